@@ -1,0 +1,168 @@
+//! Messages with a place, a cause and a hint.
+
+use std::fmt;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use whowins_budget::Stop;
+
+/// A stretch of a [`Source`], in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    /// Its first byte.
+    pub start: usize,
+    /// The byte after its last.
+    pub end: usize,
+}
+
+impl Span {
+    /// From the start of this span to the end of `last`.
+    #[must_use]
+    pub fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end.max(self.start) }
+    }
+}
+
+/// A text and where it came from.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Source {
+    /// A file's path, or a name such as `--where`.
+    pub origin: String,
+    /// The decoded text.
+    pub text: String,
+}
+
+impl Source {
+    /// Shares `text` between a game and its messages.
+    pub fn new(origin: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
+        Arc::new(Source { origin: origin.into(), text: text.into() })
+    }
+
+    /// The text of `span`.
+    pub fn slice(&self, span: Span) -> &str {
+        self.text.get(span.start..span.end).unwrap_or_default()
+    }
+
+    /// The line and the column in characters of a byte offset, both from 1.
+    pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let before = self.slice(Span { start: 0, end: offset });
+        (before.matches('\n').count() + 1, before.chars().rev().take_while(|&c| c != '\n').count() + 1)
+    }
+}
+
+/// What is wrong, where, and what to do about it. It displays with its line, as an error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    message: String,
+    hint: Option<String>,
+    span: Option<Span>,
+    source: Option<Arc<Source>>,
+}
+
+impl Diagnostic {
+    /// A message with no place yet.
+    pub fn new(message: impl Into<String>) -> Diagnostic {
+        Diagnostic(Box::new(Details { message: message.into(), hint: None, span: None, source: None }))
+    }
+
+    /// A message about `span`; [`Diagnostic::within`] says of which text.
+    pub fn at(span: Span, message: impl Into<String>) -> Diagnostic {
+        let mut diagnostic = Diagnostic::new(message);
+        diagnostic.0.span = Some(span);
+        diagnostic
+    }
+
+    /// Adds what to do about it.
+    #[must_use]
+    pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// Names the text that the span points into, unless one is named already.
+    #[must_use]
+    pub fn within(mut self, source: &Arc<Source>) -> Diagnostic {
+        self.0.source.get_or_insert_with(|| Arc::clone(source));
+        self
+    }
+
+    /// Extends the message, as with the position at which it arose.
+    #[must_use]
+    pub fn followed_by(mut self, more: &str) -> Diagnostic {
+        self.0.message.push_str(more);
+        self
+    }
+
+    /// The cause alone.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it.
+    pub fn help(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    /// The text and the stretch of it that are at fault.
+    pub fn place(&self) -> Option<(&Source, Span)> {
+        let (source, span) = (self.0.source.as_deref()?, self.0.span?);
+        source.text.get(span.start..span.end).map(|_| (source, span))
+    }
+
+    /// The whole message with its marked line, starting with `error:` or `warning:`.
+    pub fn render(&self, warning: bool, colour: bool) -> String {
+        let level = if warning { Level::WARNING } else { Level::ERROR };
+        let mut group = Group::with_title(level.primary_title(self.message()));
+        if let Some((source, span)) = self.place() {
+            let mark = AnnotationKind::Primary.span(span.start..span.end);
+            group = group.element(Snippet::source(&source.text).path(&source.origin).annotation(mark));
+        }
+        if let Some(hint) = self.help() {
+            group = group.element(Level::HELP.with_name("hint").message(hint));
+        }
+        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false, false))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// Why there is no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The rules or the numbers are at fault.
+    #[error(transparent)]
+    Input(#[from] Diagnostic),
+    /// A budget ran out.
+    #[error(transparent)]
+    Stop(#[from] Stop),
+}
+
+impl Error {
+    /// Applies `change` to an input error.
+    #[must_use]
+    pub fn map_input(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Error {
+        match self {
+            Error::Input(diagnostic) => Error::Input(change(diagnostic)),
+            stop => stop,
+        }
+    }
+}
+
+/// "did you mean `x`?" for the known word that `typed` is most likely a slip for.
+pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let (lower, length) = (typed.to_lowercase(), typed.chars().count());
+    let near = |word: &&str| word.chars().count().abs_diff(length) <= 2 && length <= 64;
+    let distances =
+        known.into_iter().filter(near).map(|word| (strsim::osa_distance(&lower, &word.to_lowercase()), word));
+    let (distance, word) = distances.min_by_key(|found| found.0)?;
+    (distance <= (length + 1) / 3).then(|| format!("did you mean `{word}`?"))
+}

@@ -1,0 +1,62 @@
+//! What each operation means, and when it is an error.
+
+use crate::limits::MAX_BITS;
+use crate::{BinOp, Diagnostic, Int, Span, UnOp};
+
+pub(crate) fn too_large(span: Span) -> Diagnostic {
+    let hint = format!("a number may have up to {MAX_BITS} bits, which is about 315,000 digits");
+    Diagnostic::at(span, "this number is too large").hint(hint)
+}
+
+pub(super) fn guard(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::at(span, message).hint("guard it with a condition to its left, such as an earlier `if` clause")
+}
+
+pub(crate) fn unary(op: UnOp, a: &Int, span: Span) -> Result<Int, Diagnostic> {
+    let negative = |name: &str| guard(span, format!("`{name}` of the negative number {}", a.brief()));
+    match op {
+        UnOp::Neg => Ok(-a),
+        UnOp::Abs => Ok(a.abs()),
+        UnOp::Isqrt => a.isqrt().ok_or_else(|| negative("isqrt")),
+        UnOp::Popcount if a.is_negative() => Err(negative("popcount")),
+        UnOp::Popcount => Ok(a.popcount().into()),
+    }
+}
+
+#[inline]
+pub(crate) fn binary(op: BinOp, a: &Int, b: &Int, span: Span) -> Result<Int, Diagnostic> {
+    let divided = || a.div_mod(b).ok_or_else(|| guard(span, "division by zero"));
+    let value = match op {
+        BinOp::Add => a + b,
+        BinOp::Sub => a - b,
+        BinOp::Mul => a * b,
+        BinOp::Div => divided()?.0,
+        BinOp::Mod => divided()?.1,
+        BinOp::Pow | BinOp::Shl | BinOp::Shr => scaled(op, a, b, span)?,
+        BinOp::And => a & b,
+        BinOp::Or => a | b,
+        BinOp::Xor => a ^ b,
+        BinOp::Min => a.min(b).clone(),
+        BinOp::Max => a.max(b).clone(),
+        BinOp::Gcd => a.gcd(b),
+    };
+    if value.bits() > MAX_BITS { Err(too_large(span)) } else { Ok(value) }
+}
+
+/// Powers and shifts, refused before they are computed where the result must be too large.
+fn scaled(op: BinOp, a: &Int, by: &Int, span: Span) -> Result<Int, Diagnostic> {
+    if by.is_negative() {
+        let what = if op == BinOp::Pow { "exponent" } else { "shift" };
+        return Err(guard(span, format!("the {what} {} is negative", by.brief())));
+    }
+    let count = by.to_u64().unwrap_or(u64::MAX);
+    Ok(match op {
+        BinOp::Shr => a.shifted_right(count),
+        BinOp::Shl if a.is_zero() => Int::ZERO,
+        BinOp::Shl if count <= MAX_BITS => a.shifted_left(count),
+        // For 0, 1 and -1 only the exponent's parity matters.
+        BinOp::Pow if a.bits() <= 1 => a.pow(if by.is_zero() { 0 } else { 2 - u32::from(by.is_odd()) }),
+        BinOp::Pow if (a.bits() - 1).saturating_mul(count) <= MAX_BITS => a.pow(count as u32),
+        _ => return Err(too_large(span)),
+    })
+}

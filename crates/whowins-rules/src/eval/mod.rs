@@ -1,0 +1,12 @@
+//! The plain evaluator. It is the definition of the language: everything faster is tested against it.
+
+mod arithmetic;
+mod calculator;
+mod members;
+mod play;
+mod sets;
+
+pub(crate) use arithmetic::{binary, too_large, unary};
+pub use calculator::Calculator;
+pub use play::Evaluator;
+pub(crate) use sets::closed_set;

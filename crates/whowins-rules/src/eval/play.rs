@@ -1,0 +1,226 @@
+//! Starts, endings and moves.
+
+use std::ops::ControlFlow;
+
+use whowins_budget::{Budget, Stop};
+
+use super::Calculator;
+use super::arithmetic::{guard, too_large};
+use crate::limits::MAX_BITS;
+use crate::{Diagnostic, Ending, Error, Instance, Int, MoveRule, Outcome, PartRule, Rules, Span, Sum};
+
+/// Plays by the rules of one instance. Errors name the line and the position.
+pub struct Evaluator {
+    instance: Instance,
+    /// Whether to run the rules as they are written, with nothing folded or tightened.
+    literal: bool,
+    calculator: Calculator,
+    target: Vec<Int>,
+    left: Sum,
+}
+
+fn build(
+    calculator: &mut Calculator,
+    parts: &[PartRule],
+    span: Span,
+    target: &mut Vec<Int>,
+    sum: &mut Sum,
+) -> Result<(), Error> {
+    sum.clear();
+    for part in parts {
+        let copies = part.copies.as_ref().map_or(Ok(Int::ONE), |copies| calculator.num(copies))?;
+        if copies.is_negative() {
+            return Err(guard(span, format!("the number of copies, {}, is negative", copies.brief())).into());
+        }
+        if !copies.is_zero() {
+            target.clear();
+            for coordinate in &part.target {
+                target.push(calculator.num(coordinate)?);
+            }
+            sum.push(target, copies);
+        }
+    }
+    Ok(calculator.meter.tick(3)?)
+}
+
+impl Evaluator {
+    /// An evaluator that spends `budget`.
+    pub fn new(instance: &Instance, budget: &Budget) -> Evaluator {
+        let calculator = Calculator::new(instance.params(), budget);
+        Evaluator { instance: instance.clone(), literal: false, calculator, target: Vec::new(), left: Sum::default() }
+    }
+
+    /// The plain twin of [`Evaluator::new`]: it runs the rules exactly as they are written.
+    pub fn literal(instance: &Instance, budget: &Budget) -> Evaluator {
+        Evaluator { literal: true, ..Evaluator::new(instance, budget) }
+    }
+
+    /// The game that it plays.
+    pub fn instance(&self) -> &Instance {
+        &self.instance
+    }
+
+    /// Spends `budget` from now on.
+    pub fn set_budget(&mut self, budget: &Budget) {
+        self.calculator.meter = budget.meter();
+    }
+
+    fn rules(instance: &Instance, literal: bool) -> &Rules {
+        if literal { &instance.game().rules } else { instance.rules() }
+    }
+
+    fn placed(&self, error: Error, position: &[Int]) -> Error {
+        // Heaps that grow until they no longer fit are endless work, not a slip in the rules.
+        let outgrown = |cause: &Diagnostic| cause.message() == too_large(Span::default()).message();
+        if matches!(&error, Error::Input(cause) if outgrown(cause))
+            && position.iter().any(|value| value.bits() > MAX_BITS / 64)
+        {
+            return Stop::Memory.into();
+        }
+        let game = self.instance.game();
+        error.map_input(|cause| cause.followed_by(&format!(", at {}", game.describe(position))).within(&game.source))
+    }
+
+    fn raw_start(&mut self, inputs: &[Int]) -> Result<Sum, Error> {
+        let (game, rules) = (self.instance.game(), Evaluator::rules(&self.instance, self.literal));
+        if inputs.len() != game.inputs.len() {
+            let wanted =
+                if game.inputs.len() == 1 { "1 number".to_owned() } else { format!("{} numbers", game.inputs.len()) };
+            let message = format!("the game takes {wanted}, not {}", inputs.len());
+            return Err(Diagnostic::new(message).hint(format!("give {}", game.inputs.join(", "))).into());
+        }
+        let mut sum = Sum::default();
+        build(self.calculator.at(inputs), &rules.start, rules.start_span, &mut self.target, &mut sum).map_err(
+            |error| {
+                error.map_input(|cause| {
+                    cause.followed_by(&format!(", for {}", self.describe_inputs(inputs))).within(&game.source)
+                })
+            },
+        )?;
+        Ok(sum)
+    }
+
+    fn describe_inputs(&self, inputs: &[Int]) -> String {
+        let named =
+            self.instance.game().inputs.iter().zip(inputs).map(|(name, value)| format!("{name} = {}", value.brief()));
+        named.collect::<Vec<_>>().join(", ")
+    }
+
+    /// The sum that `inputs` mean, or `None` where they are not legal.
+    pub fn try_start(&mut self, inputs: &[Int]) -> Result<Option<Sum>, Error> {
+        if inputs.iter().any(Int::is_negative) {
+            return Ok(None);
+        }
+        let sum = self.raw_start(inputs)?;
+        let legal = sum.parts().all(|(position, _)| self.instance.is_legal(position));
+        Ok(legal.then_some(sum))
+    }
+
+    /// The sum that `inputs` mean; inputs that are not legal are an error.
+    pub fn start(&mut self, inputs: &[Int]) -> Result<Sum, Error> {
+        if let Some(sum) = self.try_start(inputs)? {
+            return Ok(sum);
+        }
+        let message = format!("{} is not a legal start", self.describe_inputs(inputs));
+        if inputs.iter().any(Int::is_negative) {
+            return Err(Diagnostic::new(message).hint("inputs are natural numbers: 0, 1, 2, …").into());
+        }
+        let (sum, game) = (self.raw_start(inputs)?, self.instance.game());
+        let coordinates =
+            sum.parts().flat_map(|(position, _)| game.state.iter().zip(self.instance.bounds()).zip(position));
+        let hint =
+            coordinates.filter(|((_, bounds), value)| !bounds.contains(value)).map(|((variable, bounds), value)| {
+                let range = bounds
+                    .high
+                    .as_ref()
+                    .map_or("0 or more".to_owned(), |high| format!("in {}..{}", bounds.low.brief(), high.brief()));
+                format!("`{}` would be {}, and it must be {range}", variable.name, value.brief())
+            });
+        Err(Diagnostic::at(game.rules.start_span, message)
+            .hint(hint.take(1).collect::<String>())
+            .within(&game.source)
+            .into())
+    }
+
+    fn first(&mut self, lines: fn(&Rules) -> &[Ending], position: &[Int]) -> Result<Option<Outcome>, Error> {
+        for (index, line) in lines(Evaluator::rules(&self.instance, self.literal)).iter().enumerate() {
+            if index == 0 {
+                self.calculator.at(position);
+            }
+            match self.calculator.cond(&line.condition) {
+                Ok(false) => {}
+                Ok(true) => return Ok(Some(line.outcome)),
+                Err(error) => return Err(self.placed(error, position)),
+            }
+        }
+        Ok(None)
+    }
+
+    /// The result, where an ending stops play at `position`. Ask this before the moves.
+    pub fn ending(&mut self, position: &[Int]) -> Result<Option<Outcome>, Error> {
+        self.first(|rules| &rules.endings, position)
+    }
+
+    /// The result for a player who has no move at `position`.
+    pub fn stuck(&mut self, position: &[Int]) -> Result<Outcome, Error> {
+        Ok(self.first(|rules| &rules.stuck, position)?.unwrap_or(Outcome::Lose))
+    }
+
+    /// Shows `visit` everything that the rules offer from `position`, legal or not, until it breaks.
+    pub(crate) fn each_target(
+        &mut self,
+        position: &[Int],
+        visit: &mut impl FnMut(&Instance, &MoveRule, &Sum) -> Result<ControlFlow<()>, Error>,
+    ) -> Result<(), Error> {
+        let Evaluator { instance, literal, calculator, target, left } = self;
+        calculator.at(position);
+        for rule in if *literal { &instance.game().rules.moves } else { instance.tightened_moves() } {
+            let mut refused = None;
+            let flow = calculator.run(&rule.clauses, &mut |calculator| {
+                build(calculator, &rule.parts, rule.span, target, left)?;
+                // The visitor's own errors are passed on as they are.
+                Ok(visit(instance, rule, left).unwrap_or_else(|error| {
+                    refused = Some(error);
+                    ControlFlow::Break(())
+                }))
+            });
+            match flow {
+                Ok(ControlFlow::Continue(())) => {}
+                Ok(ControlFlow::Break(())) => return refused.map_or(Ok(()), Err),
+                Err(error) => return Err(self.placed(error, position)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows `visit` what each legal move from `position` leaves, until it breaks. One result may come more than
+    /// once. Endings are not tested.
+    pub fn each_move(
+        &mut self,
+        position: &[Int],
+        mut visit: impl FnMut(&Sum) -> Result<ControlFlow<()>, Error>,
+    ) -> Result<(), Error> {
+        self.each_target(position, &mut |instance, _, left| {
+            if left.parts().all(|(part, _)| instance.is_legal(part)) {
+                visit(left)
+            } else {
+                Ok(ControlFlow::Continue(()))
+            }
+        })
+    }
+
+    /// What the legal moves from `position` leave, sorted and each once; nothing where an ending holds.
+    pub fn moves(&mut self, position: &[Int]) -> Result<Vec<Sum>, Error> {
+        let (mut moves, mut room) = (Vec::new(), self.calculator.meter.budget().reservation());
+        if self.ending(position)?.is_none() {
+            self.each_move(position, |left| {
+                room.grow(left.parts().flat_map(|part| part.0).map(|value| 48 + value.heap_bytes()).sum())?;
+                room.push(&mut moves, left.clone())?;
+                Ok(ControlFlow::Continue(()))
+            })?;
+        }
+        moves.sort_unstable();
+        moves.dedup();
+        Ok(moves)
+    }
+}

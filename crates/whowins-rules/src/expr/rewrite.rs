@@ -1,0 +1,158 @@
+//! Substitution with constant folding. A constant part that fails is left alone, to fail only where play reaches it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{BinOp, Clause, Cond, Let, Num, Set};
+use crate::eval::{binary, unary};
+use crate::{IntSet, ParamValue};
+
+type Leaf<'a> = dyn Fn(&Num) -> Option<Num> + 'a;
+
+/// Replaces params and leaves, and folds what becomes constant.
+pub(crate) struct Rewriter<'a> {
+    params: &'a [ParamValue],
+    /// Where leaves are replaced, `let`s are written out: their values are remembered per position.
+    leaf: Option<&'a Leaf<'a>>,
+    nums: HashMap<usize, Num>,
+    conds: HashMap<usize, Cond>,
+    sets: HashMap<usize, Set>,
+}
+
+macro_rules! named {
+    ($self:ident, $named:ident, $cache:ident, $rewrite:ident, $type:ident) => {{
+        if let Some(done) = $self.$cache.get(&$named.index) {
+            return done.clone();
+        }
+        let done = match $self.$rewrite(&$named.body) {
+            body if $self.leaf.is_some() || matches!(body, $type::Const(_)) => body,
+            body => $type::Let(Arc::new(Let { name: $named.name.clone(), index: $named.index, body })),
+        };
+        $self.$cache.insert($named.index, done.clone());
+        done
+    }};
+}
+
+impl<'a> Rewriter<'a> {
+    pub(crate) fn new(params: &'a [ParamValue], leaf: Option<&'a Leaf<'a>>) -> Rewriter<'a> {
+        Rewriter { params, leaf, nums: HashMap::new(), conds: HashMap::new(), sets: HashMap::new() }
+    }
+
+    pub(crate) fn num(&mut self, num: &Num) -> Num {
+        match num {
+            Num::Const(_) => num.clone(),
+            Num::Param(index) if let Some(ParamValue::Number(value)) = self.params.get(*index) => {
+                Num::Const(value.clone())
+            }
+            Num::Var(_) | Num::Local(_) | Num::Param(_) => {
+                self.leaf.and_then(|leaf| leaf(num)).unwrap_or_else(|| num.clone())
+            }
+            Num::Let(named) => named!(self, named, nums, num, Num),
+            Num::Unary(op, a, at) => {
+                let a = self.num(a);
+                let value = a.constant().and_then(|a| unary(*op, a, at.0).ok());
+                value.map_or_else(|| Num::Unary(*op, Box::new(a), *at), Num::Const)
+            }
+            Num::Binary(op, a, b, at) => {
+                let (a, b) = (self.num(a), self.num(b));
+                // Work on huge numbers waits for the evaluator, which has a budget.
+                let small = |num: &Num| num.constant().filter(|value| value.bits() <= 4096).cloned();
+                let slow = |a: &crate::Int, b: &crate::Int| *op == BinOp::Pow && b * &a.bits().into() > 8192.into();
+                let operands = small(&a).zip(small(&b)).filter(|(a, b)| !slow(a, b));
+                let value = operands.and_then(|(a, b)| binary(*op, &a, &b, at.0).ok());
+                value.map_or_else(|| Num::Binary(*op, Box::new(a), Box::new(b), *at), Num::Const)
+            }
+            Num::If(test, yes, no) => match self.cond(test) {
+                Cond::Const(holds) => self.num(if holds { yes } else { no }),
+                test => Num::choice(test, self.num(yes), self.num(no)),
+            },
+            Num::Least(set, at) => match self.set(set) {
+                Set::Const(ref known) if let Some(least) = known.min() => Num::Const(least.clone()),
+                set => Num::Least(Box::new(set), *at),
+            },
+            Num::Greatest(set, at) => match self.set(set) {
+                Set::Const(ref known) if let Some(greatest) = known.max() => Num::Const(greatest.clone()),
+                set => Num::Greatest(Box::new(set), *at),
+            },
+        }
+    }
+
+    pub(crate) fn cond(&mut self, cond: &Cond) -> Cond {
+        match cond {
+            Cond::Const(_) => cond.clone(),
+            Cond::Let(named) => named!(self, named, conds, cond, Cond),
+            Cond::Not(inner) => self.cond(inner).negated(),
+            Cond::And(items) => Cond::all(items.iter().map(|item| self.cond(item))),
+            Cond::Or(items) => Cond::any(items.iter().map(|item| self.cond(item))),
+            Cond::Compare(op, a, b) => match (self.num(a), self.num(b)) {
+                (Num::Const(a), Num::Const(b)) => Cond::Const(op.holds(&a, &b)),
+                (a, b) => Cond::Compare(*op, a, b),
+            },
+            Cond::In(a, set) => match (self.num(a), self.set(set)) {
+                (Num::Const(a), Set::Const(known)) => Cond::Const(known.contains(&a)),
+                (a, set) => Cond::In(a, set),
+            },
+            Cond::If(test, yes, no) => match self.cond(test) {
+                Cond::Const(holds) => self.cond(if holds { yes } else { no }),
+                test => Cond::If(Box::new(test), Box::new(self.cond(yes)), Box::new(self.cond(no))),
+            },
+        }
+    }
+
+    pub(crate) fn set(&mut self, set: &Set) -> Set {
+        let folded = match set {
+            Set::Param(index) if let Some(ParamValue::Set(known)) = self.params.get(*index) => {
+                return Set::Const(known.clone());
+            }
+            Set::Const(_) | Set::Param(_) | Set::Squares | Set::Primes(_) | Set::Fibonacci => return set.clone(),
+            Set::Let(named) => return named!(self, named, sets, set, Set),
+            Set::Range(low, high) => match (self.num(low), self.num(high)) {
+                (Num::Const(low), Num::Const(high)) => return Set::Const(IntSet::from_runs(vec![(low, high)])),
+                (low, high) => return Set::Range(low, high),
+            },
+            Set::List(items) => {
+                Set::List(items.iter().map(|(a, b)| (self.num(a), b.as_ref().map(|b| self.num(b)))).collect())
+            }
+            Set::Comprehension(item, clauses) => Set::Comprehension(self.num(item), self.clauses(clauses)),
+            Set::Divisors(of, at) => Set::Divisors(self.num(of), *at),
+            Set::Digits(of, base, at) => Set::Digits(self.num(of), self.num(base), *at),
+            Set::Powers(base, at) => return Set::Powers(self.num(base), *at),
+            Set::Upto(inner, cap) => Set::Upto(Box::new(self.set(inner)), self.num(cap)),
+            Set::If(test, yes, no) => match self.cond(test) {
+                Cond::Const(holds) => return self.set(if holds { yes } else { no }),
+                test => return Set::If(Box::new(test), Box::new(self.set(yes)), Box::new(self.set(no))),
+            },
+        };
+        crate::eval::closed_set(&folded).map_or(folded, Set::Const)
+    }
+
+    pub(crate) fn clauses(&mut self, clauses: &[Clause]) -> Vec<Clause> {
+        let rewritten = clauses.iter().map(|clause| match clause {
+            Clause::For(slot, set) => Clause::For(*slot, self.set(set)),
+            Clause::If(test) => Clause::If(self.cond(test)),
+        });
+        rewritten.filter(|clause| *clause != Clause::If(Cond::Const(true))).collect()
+    }
+}
+
+macro_rules! substitution {
+    ($type:ident, $rewrite:ident) => {
+        impl $type {
+            /// Replaces each variable, `for` variable or number param for which `leaf` gives an expression, writes
+            /// out the `let`s, and folds constants.
+            #[must_use]
+            pub fn substitute(&self, leaf: &dyn Fn(&Num) -> Option<Num>) -> $type {
+                Rewriter::new(&[], Some(leaf)).$rewrite(self)
+            }
+
+            /// Replaces the params by their values and folds constants.
+            #[must_use]
+            pub fn with_params(&self, params: &[ParamValue]) -> $type {
+                Rewriter::new(params, None).$rewrite(self)
+            }
+        }
+    };
+}
+substitution!(Num, num);
+substitution!(Cond, cond);
+substitution!(Set, set);

@@ -1,0 +1,99 @@
+//! Read-only questions about an expression of any type.
+
+use super::{BinOp, Clause, Cond, Num, Set, UnOp};
+
+/// An expression of any type.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum Node<'a> {
+    Num(&'a Num),
+    Cond(&'a Cond),
+    Set(&'a Set),
+}
+
+impl<'a> From<&'a Clause> for Node<'a> {
+    fn from(clause: &'a Clause) -> Node<'a> {
+        match clause {
+            Clause::For(_, set) => Node::Set(set),
+            Clause::If(test) => Node::Cond(test),
+        }
+    }
+}
+
+impl<'a> Node<'a> {
+    /// Its direct parts; that of a `let` is its body.
+    pub fn children(self) -> Vec<Node<'a>> {
+        let (n, c, s) = (Node::Num, Node::Cond, Node::Set);
+        match self {
+            Node::Num(num) => match num {
+                Num::Const(_) | Num::Var(_) | Num::Local(_) | Num::Param(_) => vec![],
+                Num::Let(named) => vec![n(&named.body)],
+                Num::Unary(_, a, _) => vec![n(a)],
+                Num::Binary(_, a, b, _) => vec![n(a), n(b)],
+                Num::If(test, a, b) => vec![c(test), n(a), n(b)],
+                Num::Least(set, _) | Num::Greatest(set, _) => vec![s(set)],
+            },
+            Node::Cond(cond) => match cond {
+                Cond::Const(_) => vec![],
+                Cond::Let(named) => vec![c(&named.body)],
+                Cond::Not(a) => vec![c(a)],
+                Cond::And(items) | Cond::Or(items) => items.iter().map(c).collect(),
+                Cond::Compare(_, a, b) => vec![n(a), n(b)],
+                Cond::In(a, set) => vec![n(a), s(set)],
+                Cond::If(test, a, b) => vec![c(test), c(a), c(b)],
+            },
+            Node::Set(set) => match set {
+                Set::Const(_) | Set::Param(_) | Set::Squares | Set::Primes(_) | Set::Fibonacci => vec![],
+                Set::Let(named) => vec![s(&named.body)],
+                Set::Range(a, b) | Set::Digits(a, b, _) => vec![n(a), n(b)],
+                Set::List(items) => items.iter().flat_map(|(a, b)| std::iter::once(a).chain(b)).map(n).collect(),
+                Set::Comprehension(item, clauses) => clauses.iter().map(Node::from).chain([n(item)]).collect(),
+                Set::Divisors(a, _) | Set::Powers(a, _) => vec![n(a)],
+                Set::Upto(set, a) => vec![s(set), n(a)],
+                Set::If(test, a, b) => vec![c(test), s(a), s(b)],
+            },
+        }
+    }
+
+    /// Itself and all its parts, parents first, through `let`s.
+    pub fn walk(self) -> impl Iterator<Item = Node<'a>> {
+        let mut stack = vec![self];
+        std::iter::from_fn(move || {
+            let node = stack.pop()?;
+            stack.extend(node.children().into_iter().rev());
+            Some(node)
+        })
+    }
+
+    /// Whether `part`, such as a variable, occurs in it.
+    pub fn mentions(self, part: &Num) -> bool {
+        self.walk().any(|node| matches!(node, Node::Num(num) if num == part))
+    }
+
+    /// Whether it uses a variable of the scope.
+    pub fn uses_variables(self) -> bool {
+        self.walk().any(|node| matches!(node, Node::Num(Num::Var(_))))
+    }
+
+    /// The literals in it, with the ends of the runs of known sets.
+    pub fn constants(self) -> impl Iterator<Item = &'a crate::Int> {
+        self.walk().flat_map(|node| match node {
+            Node::Num(Num::Const(value)) => vec![value],
+            Node::Set(Set::Const(set)) => set.runs().iter().flat_map(|(low, high)| [low, high]).collect(),
+            _ => vec![],
+        })
+    }
+
+    /// False only where no values make it an error, the limit on a number's size apart.
+    pub fn can_fail(self) -> bool {
+        let at_least = |num: &Num, least: i64| num.constant().is_some_and(|value| *value >= least.into());
+        self.walk().any(|node| match node {
+            Node::Num(Num::Unary(op, ..)) => matches!(op, UnOp::Isqrt | UnOp::Popcount),
+            Node::Num(Num::Binary(BinOp::Div | BinOp::Mod, _, by, _)) => by.constant().is_none_or(crate::Int::is_zero),
+            Node::Num(Num::Binary(BinOp::Pow | BinOp::Shl | BinOp::Shr, _, by, _)) => !at_least(by, 0),
+            Node::Num(Num::Least(..) | Num::Greatest(..)) | Node::Set(Set::Digits(..)) => true,
+            Node::Set(Set::Powers(base, _)) => !at_least(base, 2),
+            _ => false,
+        })
+    }
+}

@@ -1,0 +1,14 @@
+//! Sizes past which input is refused. Each is far above real use.
+
+/// The bytes in one file of rules.
+pub const MAX_SOURCE_BYTES: usize = 1 << 20;
+/// How deeply one expression may nest, the `let`s that it uses included.
+pub const MAX_DEPTH: usize = 400;
+/// The terms in one game, with every `let` written out where it is used.
+pub const MAX_TERMS: usize = 500_000;
+/// The `for` and `if` clauses in one run.
+pub const MAX_CLAUSES: usize = 100;
+/// The state variables of one game, and its inputs.
+pub const MAX_VARIABLES: usize = 256;
+/// The bits in one number: about 315,000 decimal digits.
+pub const MAX_BITS: u64 = 1 << 20;

@@ -1,0 +1,50 @@
+//! Sums of positions.
+
+use crate::Int;
+
+/// Independent games side by side; a turn is a move in one of them. A lone position is a sum of one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Sum {
+    /// The positions, one after another, all of one width.
+    coordinates: Vec<Int>,
+    /// Each at least 1.
+    copies: Vec<Int>,
+}
+
+impl Sum {
+    /// The sum of one position.
+    pub fn of(position: &[Int]) -> Sum {
+        Sum { coordinates: position.to_vec(), copies: vec![Int::ONE] }
+    }
+
+    /// Adds `copies` of `position` as a last part; no copies add nothing.
+    pub fn push(&mut self, position: &[Int], copies: Int) {
+        if copies > Int::ZERO {
+            self.coordinates.extend_from_slice(position);
+            self.copies.push(copies);
+        }
+    }
+
+    /// Adds the parts of `other`.
+    pub fn extend(&mut self, other: &Sum) {
+        self.coordinates.extend_from_slice(&other.coordinates);
+        self.copies.extend_from_slice(&other.copies);
+    }
+
+    /// Removes every part.
+    pub fn clear(&mut self) {
+        self.coordinates.clear();
+        self.copies.clear();
+    }
+
+    /// Each part's position and its number of copies, as they were added.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = (&[Int], &Int)> + Clone {
+        let width = self.coordinates.len().checked_div(self.copies.len()).unwrap_or(1);
+        self.coordinates.chunks_exact(width).zip(&self.copies)
+    }
+
+    /// Its position, where it is exactly one.
+    pub fn single(&self) -> Option<&[Int]> {
+        (self.copies == [Int::ONE]).then_some(&self.coordinates)
+    }
+}

@@ -1,0 +1,204 @@
+//! The expression grammar, by precedence climbing.
+
+use super::Token;
+use super::ast::{Clause, Expr, Kind, Relation};
+use super::parser::{Parsed, Parser};
+use crate::expr::Level;
+use crate::limits::{MAX_CLAUSES, MAX_DEPTH};
+use crate::{BinOp, CmpOp, Diagnostic, Span};
+
+const CHOICE: &str = "if n > 0 then 1 else 2";
+
+impl Parser {
+    pub fn expression(&mut self) -> Parsed<Expr> {
+        self.binding(Level::If)
+    }
+
+    /// Expressions between commas, as in `--set takes=1,4`.
+    pub fn list(&mut self) -> Parsed<Expr> {
+        let start = self.span();
+        let items = if *self.peek(0) == Token::End { Vec::new() } else { self.separated(Parser::expression)? };
+        self.node(Kind::List(items), start)
+    }
+
+    /// An expression whose operators bind at least as tightly as `least`.
+    fn binding(&mut self, least: Level) -> Parsed<Expr> {
+        self.nesting += 1;
+        if self.nesting > MAX_DEPTH {
+            return Err(crate::check::too_deep(self.span()));
+        }
+        let start = self.span();
+        let mut left = self.prefix()?;
+        while let Some(level) = self.operator().filter(|&level| level >= least) {
+            let kind = self.infix(left, level)?;
+            left = self.node(kind, start)?;
+        }
+        self.nesting -= 1;
+        Ok(left)
+    }
+
+    fn operator(&self) -> Option<Level> {
+        let Token::Sign(sign) = self.peek(0) else { return None };
+        Some(match *sign {
+            "or" => Level::Or,
+            "and" => Level::And,
+            "upto" => Level::Upto,
+            ".." => Level::Range,
+            _ if self.relation().is_some() => Level::Compare,
+            _ => BinOp::from_sign(sign)?.level(),
+        })
+    }
+
+    fn relation(&self) -> Option<Relation> {
+        match (self.peek(0), self.peek(1)) {
+            (Token::Sign("in"), _) => Some(Relation::In),
+            (Token::Sign("not"), Token::Sign("in")) => Some(Relation::NotIn),
+            (Token::Sign(sign), _) => CmpOp::ALL.into_iter().find(|op| op.sign() == *sign).map(Relation::Compare),
+            _ => None,
+        }
+    }
+
+    fn infix(&mut self, left: Expr, level: Level) -> Parsed<Kind> {
+        if level == Level::Compare {
+            let mut links = Vec::new();
+            while let Some(relation) = self.relation() {
+                self.eat("not");
+                self.advance();
+                links.push((relation, self.binding(level.tighter())?));
+            }
+            return Ok(Kind::Chain(Box::new(left), links));
+        }
+        if matches!(level, Level::Or | Level::And) {
+            let mut items = vec![left];
+            while self.eat(if level == Level::Or { "or" } else { "and" }) {
+                items.push(self.binding(level.tighter())?);
+            }
+            return Ok(if level == Level::Or { Kind::Or(items) } else { Kind::And(items) });
+        }
+        let op = if let Token::Sign(sign) = self.peek(0) { BinOp::from_sign(sign) } else { None };
+        self.advance();
+        let right = self.binding(if level == Level::Power { Level::Negate } else { level.tighter() })?;
+        let (left, right) = (Box::new(left), Box::new(right));
+        Ok(match op {
+            Some(op) => Kind::Binary(op, left, right),
+            None if level == Level::Upto => Kind::Upto(left, right),
+            None => Kind::Range(left, right),
+        })
+    }
+
+    fn prefix(&mut self) -> Parsed<Expr> {
+        let start = self.span();
+        let token = self.peek(0).clone();
+        let kind = match token {
+            Token::Word(_) => self.name_or_call()?,
+            Token::Number(value) => {
+                self.advance();
+                Kind::Number(value)
+            }
+            _ if self.eat("true") => Kind::Truth(true),
+            _ if self.eat("false") => Kind::Truth(false),
+            _ if self.eat("turn") => Kind::Turn,
+            _ if self.eat("-") => Kind::Negate(Box::new(self.binding(Level::Negate)?)),
+            _ if self.eat("not") => Kind::Not(Box::new(self.binding(Level::Not)?)),
+            _ if self.eat("if") => self.choice()?,
+            _ if self.eat("{") => self.braces()?,
+            _ if self.eat("(") => {
+                let mut items = self.separated(Parser::expression)?;
+                self.expect(")", "(a - 1, b)")?;
+                if items.len() == 1 {
+                    return Ok(Expr { span: self.since(start), ..items.remove(0) });
+                }
+                Kind::Tuple(items)
+            }
+            Token::Sign("[") => return Err(self.expected("an expression", "a set is written with braces: `{1, 2, 3}`")),
+            Token::Sign("=" | "<" | ">") => {
+                return Err(self.expected("an expression", "the comparisons are `== != < <= > >=`"));
+            }
+            _ => return Err(self.expected("an expression", "a number, a name or a bracket is missing here")),
+        };
+        self.node(kind, start)
+    }
+
+    fn name_or_call(&mut self) -> Parsed<Kind> {
+        let name = self.name("n")?;
+        if !self.eat("(") {
+            return Ok(Kind::Name(name.text));
+        }
+        let arguments = if self.sees(")") { Vec::new() } else { self.separated(Parser::expression)? };
+        self.expect(")", "max(a, b)")?;
+        Ok(Kind::Call(name, arguments))
+    }
+
+    fn choice(&mut self) -> Parsed<Kind> {
+        let condition = self.expression()?;
+        self.expect("then", CHOICE)?;
+        let yes = self.expression()?;
+        self.expect("else", CHOICE)?;
+        Ok(Kind::If(Box::new([condition, yes, self.expression()?])))
+    }
+
+    fn braces(&mut self) -> Parsed<Kind> {
+        let mut items = Vec::new();
+        while !self.sees("}") {
+            let item = self.expression()?;
+            if items.is_empty() && (self.sees("for") || self.sees("if")) {
+                let clauses = self.clauses()?;
+                self.expect("}", "{d * d for d in 1..9 if d != 5}")?;
+                return Ok(Kind::Comprehension(Box::new(item), clauses));
+            }
+            items.push(item);
+            if !self.eat(",") {
+                break;
+            }
+        }
+        self.expect("}", "{1, 3, 7..9}")?;
+        Ok(Kind::List(items))
+    }
+
+    pub(super) fn clauses(&mut self) -> Parsed<Vec<Clause>> {
+        const LOOP: &str = "for k in 1..3";
+        let mut clauses = Vec::new();
+        loop {
+            let start = self.span();
+            if self.eat("for") {
+                let name = self.name(LOOP)?;
+                if !self.eat("in") {
+                    return Err(self.expected("`in`", super::parser::like(LOOP)));
+                }
+                clauses.push(Clause::For(name, self.expression()?));
+            } else if self.eat("if") {
+                clauses.push(Clause::If(self.expression()?));
+            } else {
+                return Ok(clauses);
+            }
+            if clauses.len() > MAX_CLAUSES {
+                let message = format!("too many clauses: the limit is {MAX_CLAUSES} in a run");
+                return Err(Diagnostic::at(start, message).hint("join conditions with `and`"));
+            }
+        }
+    }
+
+    fn node(&self, kind: Kind, start: Span) -> Parsed<Expr> {
+        let deepest = |items: &[Expr]| items.iter().map(|item| item.depth).max().unwrap_or(0);
+        let below = match &kind {
+            Kind::Number(_) | Kind::Truth(_) | Kind::Turn | Kind::Name(_) => 0,
+            // `min` and `max` of many numbers become a chain of pairs.
+            Kind::Call(_, items) => deepest(items) + items.len(),
+            Kind::Tuple(items) | Kind::And(items) | Kind::Or(items) | Kind::List(items) => deepest(items),
+            Kind::Negate(inner) | Kind::Not(inner) => inner.depth,
+            Kind::Binary(_, a, b) | Kind::Range(a, b) | Kind::Upto(a, b) => a.depth.max(b.depth),
+            Kind::Chain(first, links) => links.iter().map(|link| link.1.depth).fold(first.depth, usize::max),
+            Kind::If(items) => deepest(&items[..]),
+            Kind::Comprehension(item, clauses) => {
+                let depths = clauses.iter().map(|(Clause::For(_, inner) | Clause::If(inner))| inner.depth);
+                depths.fold(item.depth, usize::max) + clauses.len()
+            }
+        };
+        let span = self.since(start);
+        if below >= MAX_DEPTH {
+            Err(crate::check::too_deep(self.span()))
+        } else {
+            Ok(Expr { kind, span, depth: below + 1 })
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Seeded random games, as text, for tests and benchmarks.
+//!
+//! This crate is private to whowins and promises nothing.
+
+mod random;
+
+pub use fastrand::Rng;
+pub use random::{heap_game, split_game, wild_game};
