@@ -1,0 +1,3 @@
+//! Every engine against the reference solver.
+
+mod search;
