@@ -1,3 +1,5 @@
 //! Every engine against the reference solver.
 
+mod periods;
 mod search;
+mod shapes;
