@@ -1,0 +1,28 @@
+//! One file for each subcommand. Each has an `Args` and a `run`.
+
+mod completions;
+mod games;
+mod judge;
+mod solve;
+
+use crate::context::Context;
+use crate::failure::Done;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Solve(solve::Args),
+    Judge(judge::Args),
+    Games(games::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, context: &mut Context) -> Done {
+        match self {
+            Command::Solve(args) => solve::run(&args, context),
+            Command::Judge(args) => judge::run(&args, context),
+            Command::Games(args) => games::run(&args, context),
+            Command::Completions(args) => completions::run(&args, context),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! A game with its options, and the ways to load one.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use whowins_rules::limits::MAX_SOURCE_BYTES;
+use whowins_rules::{self as rules, Instance, ParamValue, did_you_mean, shorthand};
+
+use crate::{Budget, Builtin, Error, Warning};
+
+/// A result, always for the player to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Outcome {
+    /// That player can force a win.
+    Win,
+    /// The other player can.
+    Lose,
+    /// Neither can.
+    Draw,
+}
+
+impl Outcome {
+    pub(crate) fn of(outcome: rules::Outcome) -> Outcome {
+        [Outcome::Win, Outcome::Lose, Outcome::Draw][outcome as usize]
+    }
+
+    pub(crate) fn inner(self) -> rules::Outcome {
+        rules::Outcome::ALL[self as usize]
+    }
+
+    /// `win`, `lose` or `draw`.
+    pub fn name(self) -> &'static str {
+        self.inner().word()
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Checked rules, with any params that were set. Cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub(crate) rules: Arc<rules::Game>,
+    /// One entry for each param.
+    pub(crate) overrides: Vec<Option<ParamValue>>,
+}
+
+impl Game {
+    /// Checks rules that are given as text.
+    pub fn parse(text: &str) -> Result<Game, Error> {
+        Game::from_bytes("rules", text.as_bytes())
+    }
+
+    /// Decodes and checks the contents of a `.game` file. `origin` names it in messages.
+    pub fn from_bytes(origin: &str, bytes: &[u8]) -> Result<Game, Error> {
+        let rules = rules::Game::from_bytes(origin, bytes).map_err(Error::of)?;
+        Ok(Game { overrides: vec![None; rules.params.len()], rules: Arc::new(rules) })
+    }
+
+    /// Reads a `.game` file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Game, Error> {
+        let (mut bytes, origin) = (Vec::new(), path.as_ref().display().to_string());
+        // One byte past the limit is enough to refuse a file, even an endless one.
+        File::open(path).and_then(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)).map_err(
+            |cause| Error::input(format!("cannot read {origin}: {cause}"), "give the path of a `.game` file"),
+        )?;
+        Game::from_bytes(&origin, &bytes)
+    }
+
+    /// The built-in game of that name.
+    pub fn builtin(name: &str) -> Result<Game, Error> {
+        if let Some(found) = Builtin::all().iter().find(|known| known.name.eq_ignore_ascii_case(name)) {
+            return Game::from_bytes(found.name, found.rules.as_bytes());
+        }
+        let hint = did_you_mean(name, Builtin::all().iter().map(|known| known.name)).unwrap_or_else(|| {
+            if name.split_whitespace().nth(1).is_some() {
+                "rules on the command line start with `rules:`".to_owned()
+            } else {
+                format!("`whowins games` lists them; for a file of that name write `./{name}`")
+            }
+        });
+        Err(Error::input(format!("no built-in game is called `{name}`"), hint))
+    }
+
+    /// Loads what the command line calls GAME: `rules:…`, a path that ends in `.game` or holds a `/`, an octal code,
+    /// `take:1,3,7,8`, or the name of a built-in game.
+    pub fn load(argument: &str) -> Result<Game, Error> {
+        let written = |rules: Result<String, _>| Game::from_bytes(argument, rules.map_err(Error::of)?.as_bytes());
+        if let Some(text) = argument.strip_prefix("rules:") {
+            Game::parse(text)
+        } else if argument.to_ascii_lowercase().ends_with(".game") || argument.contains(std::path::is_separator) {
+            Game::open(argument)
+        } else if let Some(list) = argument.strip_prefix("take:") {
+            written(shorthand::take(list))
+        } else if shorthand::looks_octal(argument) {
+            written(shorthand::octal(argument))
+        } else {
+            Game::builtin(argument)
+        }
+    }
+
+    /// Sets a param, once: to a number such as `1e6`, or to a set such as `1,4` or `1..5`.
+    pub fn with_param(mut self, name: &str, value: &str) -> Result<Game, Error> {
+        let index = self.rules.param(name).map_err(Error::of)?;
+        if self.overrides[index].is_some() {
+            let hint = format!("keep one value; a set is written like `{name}=1,4`");
+            return Err(Error::input(format!("the param `{name}` is set twice"), hint));
+        }
+        self.overrides[index] = Some(self.rules.parse_param(index, value).map_err(Error::of)?);
+        Ok(self)
+    }
+
+    /// Swaps win and lose in every ending, the default included.
+    #[must_use]
+    pub fn misere(self) -> Game {
+        Game { rules: Arc::new(Arc::unwrap_or_clone(self.rules).misere()), ..self }
+    }
+
+    /// Lets the player of that name start.
+    pub fn with_first(self, player: &str) -> Result<Game, Error> {
+        Ok(Game { rules: Arc::new(Arc::unwrap_or_clone(self.rules).with_first(player).map_err(Error::of)?), ..self })
+    }
+
+    /// Its `name`, if it has one.
+    pub fn title(&self) -> Option<&str> {
+        self.rules.title.as_deref()
+    }
+
+    /// The text of its rules.
+    pub fn source(&self) -> &str {
+        &self.rules.source.text
+    }
+
+    /// The player who starts, then the other.
+    pub fn players(&self) -> [&str; 2] {
+        [self.rules.first, 1 - self.rules.first].map(|index| self.rules.players[index].as_str())
+    }
+
+    /// The names of the numbers that a user gives.
+    pub fn inputs(&self) -> &[String] {
+        &self.rules.inputs
+    }
+
+    /// The names of a position's numbers.
+    pub fn state(&self) -> Vec<&str> {
+        self.rules.state.iter().map(|variable| variable.name.as_str()).collect()
+    }
+
+    /// Each param's name and value, as the rule language writes them.
+    pub fn params(&self, budget: &Budget) -> Result<Vec<(String, String)>, Error> {
+        let instance = self.instance(budget)?;
+        let pairs = self.rules.params.iter().zip(instance.params());
+        Ok(pairs.map(|(param, value)| (param.name.clone(), value.to_string())).collect())
+    }
+
+    /// The slips that a short look at the rules finds.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let brief = whowins_budget::Budget::default().with_steps(1_000_000);
+        let instance = Instance::new(&self.rules, &self.overrides, &brief);
+        instance.iter().flat_map(rules::warnings).map(Warning).collect()
+    }
+
+    /// The game under its params.
+    pub(crate) fn instance(&self, budget: &Budget) -> Result<Instance, Error> {
+        Instance::new(&self.rules, &self.overrides, &budget.0).map_err(Error::of)
+    }
+}

@@ -1,0 +1,34 @@
+//! Solves two-player take-away games from their rules.
+//!
+//! ```
+//! use whowins::{Budget, Game, Integer, Outcome};
+//!
+//! let game = Game::parse("state n; move n - k for k in {1, 3, 7, 8}; stuck win")?;
+//! let budget = Budget::default();
+//!
+//! let solution = game.solve(&[Integer::from(10)], &budget)?;
+//! assert_eq!(solution.outcome, Outcome::Win);
+//! assert_eq!(solution.best_moves[0].to[0].position, [Integer::from(3)]);
+//!
+//! assert_eq!(game.judge(b"1 2 18", &budget)?.output, "Bob\nAlice\nBob\n");
+//! # Ok::<(), whowins::Error>(())
+//! ```
+//!
+//! Everything starts from a [`Game`]. Work is bounded by a [`Budget`], and nothing is printed.
+
+mod budget;
+mod builtin;
+mod error;
+mod game;
+mod integer;
+mod judge;
+mod oracle;
+mod solve;
+
+pub use budget::{Budget, Cancel, Observer};
+pub use builtin::Builtin;
+pub use error::{Error, ErrorKind, Place, Warning};
+pub use game::{Game, Outcome};
+pub use integer::Integer;
+pub use judge::Judgement;
+pub use solve::{Method, Move, Part, Solution};
