@@ -1,0 +1,136 @@
+//! Automata against plain arithmetic.
+
+use fastrand::Rng;
+use num_bigint::{BigInt, BigUint};
+use whowins_automata::{Compiler, Dfa, Form, Formula, Numeration, Pattern};
+use whowins_budget::Budget;
+
+const NUMERATIONS: [Numeration; 4] =
+    [Numeration::Base(2), Numeration::Base(3), Numeration::Base(10), Numeration::Fibonacci];
+/// Every quantifier in a random formula is cut off here, so that a loop can check it.
+const BOUND: i64 = 12;
+
+fn compile(numeration: Numeration, formula: &Formula, tracks: &[u32]) -> Dfa {
+    let budget = Budget::default();
+    Compiler::new(numeration).compile(formula, &budget).unwrap().over(tracks, &budget).unwrap()
+}
+
+fn holds(dfa: &Dfa, values: &[u64]) -> bool {
+    dfa.run(&values.iter().map(|&value| dfa.numeration().word_digits(value)).collect::<Vec<_>>()) != 0
+}
+
+type Twin = Box<dyn Fn(&mut [i64; 4]) -> bool>;
+
+fn random(rng: &mut Rng, known: u32, depth: u8) -> (Formula, Twin) {
+    if depth == 0 {
+        let (by, constant): (Vec<i64>, _) = ((0..known).map(|_| rng.i64(-2..=2)).collect(), rng.i64(-30..30));
+        let form =
+            (0..).zip(&by).fold(Form::of(constant), |form, (track, &by)| &form + &(&Form::track(track) * &by.into()));
+        let value = move |x: &[i64; 4]| constant + by.iter().zip(x).map(|(by, x)| by * x).sum::<i64>();
+        return match rng.i64(0..5) {
+            0 | 1 => (Formula::at_most(&form, &Form::of(0)), Box::new(move |x| value(x) <= 0)),
+            2 | 3 => (Formula::equal(&form, &Form::of(0)), Box::new(move |x| value(x) == 0)),
+            _ => (Formula::multiple(form, &3.into()), Box::new(move |x| value(x) % 3 == 0)),
+        };
+    }
+    if known < 3 && rng.bool() {
+        let (body, twin) = random(rng, known + 1, depth - 1);
+        let formula =
+            Formula::exists(&[known], Formula::all([Formula::at_most(&Form::track(known), &Form::of(BOUND)), body]));
+        let some = move |x: &mut [i64; 4]| {
+            (0..=BOUND).any(|value| {
+                x[known as usize] = value;
+                twin(x)
+            })
+        };
+        return (formula, Box::new(some));
+    }
+    let ((a, p), (b, q)) = (random(rng, known, depth - 1), random(rng, known, depth - 1));
+    match rng.u8(..3) {
+        0 => (Formula::all([a, b]), Box::new(move |x| p(x) && q(x))),
+        1 => (Formula::any([a, !b]), Box::new(move |x| p(x) || !q(x))),
+        _ => (!Formula::any([a, b]), Box::new(move |x| !(p(x) || q(x)))),
+    }
+}
+
+#[test]
+fn random_formulas_agree_with_arithmetic() {
+    let mut rng = Rng::with_seed(1);
+    for round in 0..400 {
+        let known = rng.u32(1..=2);
+        let (formula, twin) = random(&mut rng, known, 2);
+        let dfa = compile(NUMERATIONS[round % 4], &formula, &[0, 1]);
+        let members = (0..40).flat_map(|x| (0..40).map(move |y| [x, y])).filter(|&[x, y]| {
+            assert_eq!(holds(&dfa, &[x, y]), twin(&mut [x as i64, y as i64, 0, 0]), "{formula:?} at {x}, {y}");
+            holds(&dfa, &[x, y])
+        });
+        let members: Vec<Vec<BigUint>> = members.map(|pair| pair.map(BigUint::from).to_vec()).collect();
+        let least = dfa.least(&Budget::default()).unwrap();
+        assert!(members.first().is_none_or(|first| least.as_ref().is_some_and(|least| least <= first)));
+        assert!(least.iter().chain(&dfa.shortest()).all(|member| dfa.output(member, &Budget::default()) == Ok(1)));
+    }
+}
+
+#[test]
+fn a_constant_costs_its_digits() {
+    for numeration in NUMERATIONS {
+        let bound = 10u64.pow(18);
+        let dfa = compile(numeration, &Formula::at_most(&Form::track(0), &Form::of(bound)), &[0]);
+        assert!(dfa.outputs().len() < 500 && holds(&dfa, &[bound]) && !holds(&dfa, &[bound + 1]));
+    }
+}
+
+#[test]
+fn a_witness_may_be_longer_than_the_free_numbers() {
+    for numeration in NUMERATIONS {
+        let far_above = Formula::less(&(&Form::track(0) * &BigInt::from(9)), &(&Form::track(1) + -1000));
+        assert!(compile(numeration, &!Formula::exists(&[1], far_above), &[0]).is_empty());
+    }
+}
+
+#[test]
+fn a_guessed_machine_cannot_see_leading_zeros() {
+    let even_length =
+        Dfa::from_machine(Numeration::Base(2), &[0], 1, |_, even: &u32, _| 1 - even, |&even| even, &Budget::default())
+            .unwrap();
+    assert_eq!([vec![1, 0], vec![0, 1, 0], vec![0, 0, 1]].map(|digits| even_length.run(&[digits])), [1, 1, 0]);
+}
+
+#[test]
+fn complements_and_unions_admit_no_word_outside_zeckendorf() {
+    // 011 would be a second way to write 3.
+    let (x, three) = (Form::track(0), Form::of(3));
+    let others = Formula::any([!Formula::equal(&x, &three), Formula::equal(&Form::track(1), &three)]);
+    let both = Formula::all([
+        others,
+        !Formula::less(&x, &three),
+        !Formula::less(&three, &x),
+        Formula::equal(&Form::track(1), &Form::of(0)),
+    ]);
+    assert!(compile(Numeration::Fibonacci, &both, &[0]).is_empty());
+    assert_eq!(compile(Numeration::Fibonacci, &!Formula::equal(&x, &three), &[0]).run(&[vec![1, 1]]), 0);
+}
+
+#[test]
+fn patterns_and_bits() {
+    let members = |pattern: Pattern| {
+        let dfa = compile(pattern.numeration().unwrap(), &Formula::Has(0, pattern), &[0]);
+        (0..22).filter(|&n| holds(&dfa, &[n])).collect::<Vec<_>>()
+    };
+    assert_eq!(members(Pattern::Power(4)), [1, 4, 16]);
+    assert_eq!(members(Pattern::Fibonacci), [1, 2, 3, 5, 8, 13, 21]);
+    assert_eq!(members(Pattern::HasDigit { digit: 0, base: 10 }), [0, 10, 20]);
+    assert_eq!(members(Pattern::Ones { count: 3, modulus: None }), [7, 11, 13, 14, 19, 21]);
+    let and_not = compile(Numeration::Base(2), &Formula::Bitwise([false, false, true, false], [2, 0, 1]), &[0, 1, 2]);
+    let found = and_not.solutions(&[(2, 12u8.into()), (0, 10u8.into())], 9, &Budget::default()).unwrap();
+    assert_eq!(found, [[10u8, 4, 12].map(BigUint::from)]);
+}
+
+#[test]
+fn digits_read_back() {
+    for (numeration, value) in
+        NUMERATIONS.into_iter().flat_map(|n| [0u32, 1, 40, 41, 200].map(|e| (n, BigUint::from(3u8).pow(e) - 1u8)))
+    {
+        assert_eq!(numeration.value(&numeration.digits(&value, &Budget::default()).unwrap()), value);
+    }
+}
