@@ -180,12 +180,21 @@ impl Paths<'_> {
         found
     }
 
+    /// The last member in the order of their digits.
+    pub fn last(&self) -> Option<Vec<BigUint>> {
+        self.walk(|_, choices| choices - 1)
+    }
+
     /// A member by a random walk that keeps to zeros for its first `quiet` columns where it can.
     pub fn random(&self, quiet: usize, rng: &mut fastrand::Rng) -> Option<Vec<BigUint>> {
+        self.walk(|column, choices| if column < quiet { 0 } else { rng.usize(..choices) })
+    }
+
+    fn walk(&self, mut choose: impl FnMut(usize, usize) -> usize) -> Option<Vec<BigUint>> {
         let (mut node, mut digits) = (*self.alive[0].first()?, Vec::new());
         for step in 0..self.alive.len() - 1 {
-            let choices = if step / self.fixed.len() < quiet { 1 } else { self.living_edges(step, node).count() };
-            let (digit, next) = self.living_edges(step, node).nth(rng.usize(..choices))?;
+            let choice = choose(step / self.fixed.len(), self.living_edges(step, node).count());
+            let (digit, next) = self.living_edges(step, node).nth(choice)?;
             digits.push(digit);
             node = next;
         }

@@ -188,6 +188,11 @@ impl Rules {
         matches!(self.start[..], [PartRule { copies: None, .. }])
     }
 
+    /// Whether the `inputs` inputs are the position itself.
+    pub fn starts_at_inputs(&self, inputs: usize) -> bool {
+        self.starts_single() && self.start[0].target.iter().cloned().eq((0..inputs).map(Num::Var))
+    }
+
     /// What happens to a player with no move.
     pub fn convention(&self) -> Convention {
         let always = |outcome| self.stuck.iter().all(|line| line.outcome == outcome);

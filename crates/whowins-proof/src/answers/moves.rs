@@ -1,0 +1,159 @@
+//! The moves that keep a win or a draw, from positions of any size.
+
+use std::ops::ControlFlow;
+
+use whowins_automata::{Compiler, Form, Formula};
+use whowins_budget::{Budget, Stop};
+use whowins_rules::{Error, Evaluator, Int, Outcome, Sum};
+use whowins_table::TakeAndBreak;
+
+use crate::failure::{Attempt, optional};
+use crate::logic::{Piece, big, ints, naturals, tracks, value_track};
+use crate::values::Goal;
+use crate::verify::obligations::{leaves_value, relation};
+use crate::verify::{Method, Theorem};
+
+/// Up to here, trying every move is quicker than building automata.
+const DIRECT_STEPS: u64 = 100_000;
+
+/// What a good move must leave.
+enum Aim {
+    Outcome(Outcome),
+    Nimber(Int),
+}
+
+impl Theorem {
+    /// Up to `limit` moves that keep a win or a draw, each as the index of a part and what replaces one copy of it,
+    /// ordered so. It is `None` where the theorem does not cover the sum.
+    pub fn good_moves(&self, sum: &Sum, limit: usize, budget: &Budget) -> Result<Option<Vec<(usize, Sum)>>, Error> {
+        let Some(outcome) = self.outcome(sum, budget)? else { return Ok(None) };
+        let (total, mut found) = (self.grundy(sum, budget)?, Vec::new());
+        for (index, (position, _)) in sum.parts().enumerate().filter(|_| outcome != Outcome::Lose) {
+            if found.len() >= limit {
+                break;
+            }
+            let aim = match (&total, self.grundy(&Sum::of(position), budget)?) {
+                (Some(total), Some(own)) => Aim::Nimber(total ^ &own),
+                _ => Aim::Outcome(outcome.opposite()),
+            };
+            let Some(mut moves) = self.moves_to(position, &aim, limit, budget)? else { return Ok(None) };
+            moves.sort_unstable();
+            moves.dedup();
+            found.extend(moves.into_iter().map(|left| (index, left)));
+        }
+        found.truncate(limit);
+        Ok(Some(found))
+    }
+
+    fn meets(&self, left: &Sum, aim: &Aim, budget: &Budget) -> Result<bool, Error> {
+        Ok(match aim {
+            Aim::Outcome(outcome) => self.outcome(left, budget)? == Some(*outcome),
+            Aim::Nimber(nimber) => self.grundy(left, budget)?.as_ref() == Some(nimber),
+        })
+    }
+
+    fn moves_to(&self, position: &[Int], aim: &Aim, limit: usize, budget: &Budget) -> Result<Option<Vec<Sum>>, Error> {
+        let in_logic = !matches!(self.method(), Method::Exhaustion { .. });
+        match self.try_each(position, aim, &if in_logic { budget.with_steps(DIRECT_STEPS) } else { budget.clone() }) {
+            Err(Error::Stop(Stop::Steps)) if in_logic => budget.check()?,
+            direct => return direct.map(Some),
+        }
+        match self.method() {
+            Method::GuySmith { game, preperiod, period, .. } => {
+                self.octal_moves(game, &position[0], preperiod + period * limit, aim, limit, budget).map(Some)
+            }
+            _ => optional(self.solve_for_moves(position, aim, limit, budget)),
+        }
+    }
+
+    fn try_each(&self, position: &[Int], aim: &Aim, budget: &Budget) -> Result<Vec<Sum>, Error> {
+        let (mut evaluator, mut moves, mut meter) =
+            (Evaluator::new(self.instance(), budget), Vec::new(), budget.meter());
+        if evaluator.ending(position)?.is_none() {
+            evaluator.each_move(position, |left| {
+                meter.tick(30 + position.iter().map(Int::bits).sum::<u64>() / 8)?;
+                moves.extend(self.meets(left, aim, budget)?.then(|| left.clone()));
+                Ok(ControlFlow::Continue(()))
+            })?;
+        }
+        Ok(moves)
+    }
+
+    /// The values of both heaps repeat, so the first cuts that work leave a heap of at most `reach`.
+    fn octal_moves(
+        &self,
+        game: &TakeAndBreak,
+        heap: &Int,
+        reach: usize,
+        aim: &Aim,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Vec<Sum>, Error> {
+        let (mut moves, mut meter) = (Vec::new(), budget.meter());
+        for (take, digit) in game.digits.iter().enumerate() {
+            let rest = heap - &take.into();
+            let whole = (digit & 2 != 0 && rest > Int::ZERO) || (digit & 1 != 0 && rest.is_zero());
+            let cuts = (1..=reach.max(1)).map(Int::from).take_while(|small| digit & 4 != 0 && small * 2 <= rest);
+            let before = moves.len();
+            for small in whole.then_some(Int::ZERO).into_iter().chain(cuts) {
+                meter.tick(10 + heap.bits() / 64)?;
+                let mut left = Sum::default();
+                left.push(std::slice::from_ref(&small), Int::from(u8::from(!small.is_zero())));
+                left.push(&[&rest - &small], Int::ONE);
+                moves.extend(self.meets(&left, aim, budget)?.then_some(left));
+                if moves.len() - before >= limit {
+                    break;
+                }
+            }
+        }
+        Ok(moves)
+    }
+
+    /// Reads the moves off the product of each piece's automaton with the theorem's.
+    fn solve_for_moves(&self, position: &[Int], aim: &Aim, limit: usize, budget: &Budget) -> Attempt<Vec<Sum>> {
+        let model = self.model(budget)?;
+        let values = self.values(model.numeration, budget)?;
+        let mut given: Vec<_> = tracks(position.len()).into_iter().zip(naturals(position)).collect();
+        let wanted = relation(match aim {
+            Aim::Outcome(outcome) => values.with_outcome(*outcome, budget)?,
+            Aim::Nimber(nimber) => {
+                given.push((value_track(0), big(nimber).magnitude().clone()));
+                values.graph(budget)?
+            }
+        });
+        let (mut compiler, mut moves) = (Compiler::new(values.dfa().numeration()), Vec::new());
+        for piece in &model.pieces {
+            let leaves = if self.knows() == Goal::Grundy {
+                leaves_value(piece, &wanted)
+            } else {
+                wanted(&piece.parts[0].tracks)
+            };
+            let good = compiler
+                .compile(&Formula::all([piece.relation.clone(), leaves]), budget)?
+                .over(&piece.moved, budget)?;
+            for found in good.solutions(&given, limit, budget)? {
+                let known: Vec<_> = tracks(position.len())
+                    .into_iter()
+                    .zip(position.iter().cloned())
+                    .chain(good.tracks().iter().copied().zip(ints(found)))
+                    .collect();
+                moves.push(left_by(piece, |track| {
+                    known.iter().find(|pair| pair.0 == track).map(|pair| pair.1.clone()).unwrap_or_default()
+                }));
+            }
+        }
+        Ok(moves)
+    }
+}
+
+/// What a piece leaves, given the number on each track.
+pub(crate) fn left_by(piece: &Piece, value: impl Fn(u32) -> Int) -> Sum {
+    let count = |copies: &Form| {
+        copies.terms.keys().next().map_or_else(|| copies.constant.clone().into(), |&track| value(track))
+    };
+    let mut left = Sum::default();
+    for part in &piece.parts {
+        left.push(&Vec::from_iter(part.tracks.iter().map(|&track| value(track))), count(&part.copies));
+    }
+    left
+}

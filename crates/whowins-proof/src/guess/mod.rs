@@ -1,0 +1,8 @@
+//! Guessing. Nothing here is trusted: a wrong guess is merely rejected.
+
+mod learner;
+pub(crate) mod periodic;
+pub(crate) mod rankings;
+mod search;
+
+pub use search::{Prover, find_theorem};

@@ -1,0 +1,91 @@
+//! Looking for a ranking: linear, max and lexicographic.
+
+use std::sync::Arc;
+
+use whowins_automata::{Dfa, Formula, Track};
+use whowins_budget::Budget;
+use whowins_rules::{BinOp, Instance, Int, Linear, Node, Num};
+
+use crate::failure::Attempt;
+use crate::logic::tracks;
+use crate::verify::{Ranking, Verifier};
+
+/// Numbers that may fall during play, the likeliest first.
+pub(crate) fn candidates(instance: &Instance) -> Vec<Num> {
+    let state = instance.game().state.len();
+    let heaps: Vec<usize> = (0..state)
+        .filter(|&index| instance.bounds()[index].high.as_ref().is_none_or(|high| *high > Int::from(3)))
+        .collect();
+    let ends = instance.bounds().iter().filter_map(|bounds| bounds.high.as_ref());
+    let ceiling =
+        instance.rules().nodes().flat_map(Node::constants).chain(ends).map(Int::abs).max().unwrap_or_default();
+    let weighted = |weights: &[(usize, i64)]| {
+        let terms = weights.iter().map(|&(index, weight)| (Num::Var(index), weight.into())).collect();
+        // What grows must stop somewhere, and the rules' largest number is the best hint where.
+        let constant = &ceiling * weights.iter().map(|weight| -weight.1).max().unwrap_or(0).max(0);
+        Linear { terms, constant }.to_num()
+    };
+    let spread = |weight: &dyn Fn(i64) -> i64| {
+        weighted(&heaps.iter().zip(1..).map(|(&index, place)| (index, weight(place))).collect::<Vec<_>>())
+    };
+    let extreme = |op| heaps.iter().map(|&index| Num::Var(index)).reduce(|a, b| a.op(op, b));
+    let mut all = vec![spread(&|_| 1)];
+    all.extend(heaps.iter().map(|&index| Num::Var(index)).chain(extreme(BinOp::Max)));
+    all.extend([spread(&|place| place), spread(&|place| heaps.len() as i64 + 1 - place), spread(&|_| -1)]);
+    all.extend(
+        (0..instance.width())
+            .flat_map(|index| [weighted(&[(index, 1)]), weighted(&[(index, -1)])])
+            .chain(extreme(BinOp::Min)),
+    );
+    for (a, b) in (0..state.min(5)).flat_map(|a| (0..state.min(5)).map(move |b| (a, b))).filter(|(a, b)| a != b) {
+        all.extend([(1, 1), (1, -1), (2, 1), (3, 1), (3, 2), (5, 1)].map(|(p, q)| weighted(&[(a, p), (b, q)])));
+    }
+    let mut seen = rustc_hash::FxHashSet::default();
+    all.retain(|num| num.constant().is_none() && seen.insert(num.clone()));
+    all
+}
+
+/// Hands the verifier a ranking, if one is found. After Alias, Darte, Feautrier and Gonnord: take a number that no
+/// remaining move raises, set aside the moves that lower it, and go on with the rest.
+pub(crate) fn find(verifier: &mut Verifier, budget: &Budget) -> Attempt<bool> {
+    let (model, numeration) = (Arc::clone(&verifier.model), verifier.numeration());
+    let (here, candidates) = (tracks(model.instance.width()), candidates(&model.instance));
+    for single in candidates.iter().take(2 + model.instance.width()) {
+        if verifier.accept_ranking(&Ranking(vec![single.clone()]), budget)? {
+            return Ok(true);
+        }
+    }
+    let mut remaining: Vec<(Dfa, &[Track])> = Vec::new();
+    for piece in &model.pieces {
+        let moves = verifier.compile(&piece.relation, numeration, budget)?;
+        remaining.extend(piece.parts.iter().map(|part| (moves.clone(), &part.tracks[..])));
+    }
+    let mut chosen = Vec::new();
+    while remaining.iter().any(|moves| !moves.0.is_empty()) {
+        let before = chosen.len();
+        'candidates: for candidate in
+            candidates.iter().filter(|candidate| !chosen.contains(*candidate)).cloned().collect::<Vec<_>>()
+        {
+            let (single, mut rest, mut helps) = (Ranking(vec![candidate.clone()]), Vec::new(), false);
+            for (moves, there) in &remaining {
+                let mut among = |test: Formula| {
+                    verifier.compile(&Formula::all([Formula::Accepts(moves.clone()), test]), numeration, budget)
+                };
+                if !among(!single.lowered(&here, there, false, budget)?)?.is_empty() {
+                    continue 'candidates;
+                }
+                let falls = single.lowered(&here, there, true, budget)?.shared();
+                helps |= !among(falls.clone())?.is_empty();
+                rest.push((among(!falls)?, *there));
+            }
+            if helps {
+                (remaining, ()) = (rest, chosen.push(candidate));
+                break;
+            }
+        }
+        if chosen.len() == before {
+            return Ok(false);
+        }
+    }
+    verifier.accept_ranking(&Ranking(chosen), budget)
+}

@@ -1,0 +1,60 @@
+//! Sets of examples.
+
+/// One bit for each example. Spare bits are 0.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Bits(pub Vec<u64>);
+
+impl Bits {
+    pub fn none(examples: usize) -> Bits {
+        Bits(vec![0; examples.div_ceil(64)])
+    }
+
+    pub fn of<T>(items: &[T], test: impl Fn(&T) -> bool) -> Bits {
+        Bits(
+            items
+                .chunks(64)
+                .map(|chunk| chunk.iter().rev().fold(0, |word, item| word << 1 | u64::from(test(item))))
+                .collect(),
+        )
+    }
+
+    pub fn insert(&mut self, index: usize) {
+        self.0[index / 64] |= 1 << (index % 64);
+    }
+
+    pub fn count(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(|&word| word == 0)
+    }
+
+    fn join(&self, other: &Bits, join: fn(u64, u64) -> u64) -> Bits {
+        Bits(self.0.iter().zip(&other.0).map(|(&a, &b)| join(a, b)).collect())
+    }
+
+    pub fn and(&self, other: &Bits) -> Bits {
+        self.join(other, |a, b| a & b)
+    }
+
+    pub fn or(&self, other: &Bits) -> Bits {
+        self.join(other, |a, b| a | b)
+    }
+
+    pub fn without(&self, other: &Bits) -> Bits {
+        self.join(other, |a, b| a & !b)
+    }
+
+    pub fn meets(&self, other: &Bits) -> bool {
+        self.0.iter().zip(&other.0).any(|(a, b)| a & b != 0)
+    }
+
+    pub fn covers(&self, other: &Bits) -> bool {
+        self.0.iter().zip(&other.0).all(|(a, b)| b & !a == 0)
+    }
+
+    pub fn shared(&self, other: &Bits) -> u32 {
+        self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones()).sum()
+    }
+}

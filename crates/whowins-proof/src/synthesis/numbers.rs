@@ -1,0 +1,106 @@
+//! Numbers: one term, or an `if` among a few.
+
+use whowins_budget::Budget;
+use whowins_rules::{BinOp, Num};
+
+use super::atoms::Atoms;
+use super::bits::Bits;
+use super::{Example, Term, Vocabulary, terms};
+use crate::failure::Attempt;
+
+const MAX_BRANCHES: usize = 4;
+const MAX_COST: u32 = 420;
+
+/// A term, and the examples that it gets right.
+struct Branch {
+    num: Num,
+    cost: u32,
+    right: Bits,
+}
+
+fn branches(pool: &[Term], vocabulary: &Vocabulary, examples: &[Example], budget: &Budget) -> Attempt<Vec<Branch>> {
+    let wanted: Vec<i64> = examples.iter().map(|example| example.value).collect();
+    let mut found = Vec::new();
+    let mut offer = |term: &Term| {
+        let gaps: Vec<i64> =
+            wanted.iter().zip(&term.values).map(|(wanted, value)| wanted.saturating_sub(*value)).collect();
+        for offset in [0, 1, -1, 2, -2].into_iter().take(if term.cost <= 55 { 5 } else { 1 }) {
+            let right = Bits::of(&gaps, |&gap| gap == offset);
+            if right.count() as usize * 16 >= wanted.len() {
+                found.extend(term.plus(offset).map(|Term { num, cost, .. }| Branch { num, cost, right }));
+            }
+        }
+    };
+    for term in pool {
+        budget.spend(wanted.len() as u64)?;
+        offer(term);
+        if term.cost <= 35 {
+            let shifted = [-1, 0, 1].map(|offset| term.plus(offset));
+            let quotients = shifted.iter().flatten().flat_map(|term| {
+                (2..=4)
+                    .chain(vocabulary.constants.iter().copied().filter(|&by| by > 4))
+                    .map(|by| term.with(BinOp::Div, by))
+            });
+            let floored = term.plus(-1).and_then(|less| less.with(BinOp::Max, 0));
+            let flipped = term.with(BinOp::Xor, 1).filter(|_| vocabulary.bitwise);
+            let late = vocabulary.moduli.iter().map(|&modulus| term.plus(-1)?.with(BinOp::Mod, modulus));
+            quotients
+                .chain([floored, flipped, term.times(2), term.with(BinOp::Min, 1), term.with(BinOp::Min, 2)])
+                .chain(late)
+                .flatten()
+                .for_each(|term| offer(&term));
+        }
+    }
+    let constants = (0..10).map(|value| Branch {
+        num: value.into(),
+        cost: 10,
+        right: Bits::of(&wanted, |&wanted| wanted == value),
+    });
+    found.extend(constants.filter(|branch| !branch.right.is_empty()));
+    found.sort_by_key(|branch| branch.cost);
+    Ok(found)
+}
+
+pub(super) fn fit(vocabulary: &Vocabulary, examples: &[Example], budget: &Budget) -> Attempt<Option<Num>> {
+    let (pool, all) = (terms(vocabulary, examples, budget)?, Bits::of(examples, |_| true));
+    let branches = branches(&pool, vocabulary, examples, budget)?;
+    if let Some(whole) = branches.iter().find(|branch| branch.right == all) {
+        return Ok(Some(whole.num.clone()));
+    }
+    let (atoms, mut best) = (Atoms::new(vocabulary, pool, examples, budget)?, None::<(u32, Num)>);
+    // One cover by the widest terms, and one that leans to the plainest.
+    for thrift in [800.0, 120.0] {
+        let (mut left, mut cover) = (all.clone(), Vec::new());
+        while !left.is_empty() && cover.len() < MAX_BRANCHES {
+            let merit = |branch: &&Branch| {
+                f64::from(branch.right.shared(&left)) / f64::from(left.count()) - f64::from(branch.cost) / thrift
+            };
+            let Some(next) =
+                branches.iter().filter(|branch| branch.right.meets(&left)).max_by(|a, b| merit(a).total_cmp(&merit(b)))
+            else {
+                break;
+            };
+            left = left.without(&next.right);
+            cover.push(next);
+        }
+        if left.is_empty() {
+            best = best.into_iter().chain(chain(&atoms, &cover, &all, budget)?).min_by_key(|found| found.0);
+        }
+    }
+    Ok(best.filter(|found| found.0 <= MAX_COST).map(|found| found.1))
+}
+
+/// Tests for the last branch of `cover` first, and leaves the widest as the `else`.
+fn chain(atoms: &Atoms<'_>, cover: &[&Branch], among: &Bits, budget: &Budget) -> Attempt<Option<(u32, Num)>> {
+    let Some((own, others)) = cover.split_last() else { return Ok(None) };
+    if others.is_empty() {
+        return Ok(Some((own.cost, own.num.clone())));
+    }
+    let needed = others.iter().fold(among.clone(), |needed, other| needed.without(&other.right));
+    let Some(test) = atoms.separate(&needed, &among.without(&own.right), budget)? else { return Ok(None) };
+    let rest = chain(atoms, others, &among.without(&needed), budget)?;
+    Ok(rest.map(|(cost, rest)| match test.cond {
+        whowins_rules::Cond::Const(false) => (cost, rest),
+        cond => (cost + own.cost + test.cost + 30, Num::choice(cond, own.num.clone(), rest)),
+    }))
+}

@@ -1,0 +1,76 @@
+//! What a formula may be made of.
+
+use std::collections::BTreeSet;
+
+use whowins_automata::{Numeration, Pattern};
+use whowins_rules::{At, Instance, Int, Node, Num, Set};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Vocabulary {
+    /// An example's point has these variables first, then `params`.
+    pub variables: usize,
+    pub params: Vec<Num>,
+    /// The variable that is `turn`, which can only be compared.
+    pub turn: Option<usize>,
+    /// The numbers in the rules, and their neighbours.
+    pub constants: BTreeSet<i64>,
+    pub moduli: BTreeSet<i64>,
+    pub sets: Vec<Set>,
+    pub bitwise: bool,
+    /// Products, `gcd` and the like, which only a table can check.
+    pub nonlinear: bool,
+}
+
+impl Vocabulary {
+    /// What `numeration` can verify; with none, everything.
+    pub fn new(instance: &Instance, variables: usize, numeration: Option<Numeration>) -> Vocabulary {
+        let rules = instance.rules();
+        let written = rules.nodes().chain(rules.start.iter().flat_map(|part| part.nodes())).flat_map(Node::constants);
+        let written: BTreeSet<i64> =
+            written.filter_map(Int::to_i64).filter(|value| (0..1 << 50).contains(value)).collect();
+        let few: Vec<i64> = written.iter().take(6).chain(written.iter().rev().take(3)).copied().collect();
+        let constants: BTreeSet<i64> = few.iter().flat_map(|&value| [value - 1, value, value + 1]).collect();
+        let powers = [2, 3, 4, 5, 8, 9, 10]
+            .into_iter()
+            .chain(few.iter().map(|&base| base as u64).filter(|base| (6..=36).contains(base)));
+        let powers = BTreeSet::from_iter(powers)
+            .into_iter()
+            .filter(|&base| numeration.is_none_or(|own| Pattern::Power(base).numeration() == Some(own)));
+        let mut sets: Vec<Set> = powers.map(|base| Set::Powers(base.into(), At::default())).collect();
+        sets.extend(numeration.is_none_or(|own| own == Numeration::Fibonacci).then_some(Set::Fibonacci));
+        sets.extend([Set::Squares, Set::Primes(At::default())].into_iter().filter(|_| numeration.is_none()));
+        Vocabulary {
+            variables,
+            params: Vec::new(),
+            turn: None,
+            moduli: (2..=8)
+                .chain(few.iter().flat_map(|&value| [value, value + 1]))
+                .filter(|modulus| (2..=100_000).contains(modulus))
+                .collect(),
+            constants,
+            sets,
+            bitwise: numeration.is_none_or(|own| own == Numeration::Base(2)),
+            nonlinear: numeration.is_none(),
+        }
+    }
+
+    /// The same over the coordinates of a position.
+    pub fn of_positions(instance: &Instance, numeration: Option<Numeration>) -> Vocabulary {
+        let game = instance.game();
+        Vocabulary {
+            turn: game.has_turn.then_some(game.state.len()),
+            ..Vocabulary::new(instance, instance.width(), numeration)
+        }
+    }
+
+    /// What writing `value` costs. A name or an operator costs 10.
+    pub(super) fn price(&self, value: i64) -> u32 {
+        match value.unsigned_abs() {
+            0 => 8,
+            1 => 10,
+            _ if self.constants.contains(&value) => 11,
+            2..10 => 12,
+            _ => 18,
+        }
+    }
+}

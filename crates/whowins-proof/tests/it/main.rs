@@ -1,0 +1,1 @@
+//! The prover, from rules to theorems.
