@@ -47,6 +47,9 @@ impl Compiler {
                 self.shared.insert(address, (Arc::clone(inner), dfa.clone()));
                 Ok(dfa)
             }
+            Formula::Call(predicate, tracks) => {
+                Ok(self.compile(&predicate.body, budget)?.over(&predicate.tracks, budget)?.on(tracks))
+            }
             Formula::Not(inner) => self.compile(inner, budget)?.complement(budget),
             Formula::And(items) => {
                 let mut all = self.compile(&items[0], budget)?;

@@ -38,6 +38,17 @@ impl Pattern {
     }
 }
 
+/// A formula with a name, to be stated on other tracks.
+#[derive(Debug)]
+pub struct Predicate {
+    /// What it is called where it is written out.
+    pub name: &'static str,
+    /// Its parameters, ascending; they include every free track of the body.
+    pub tracks: Vec<Track>,
+    /// What it says.
+    pub body: Formula,
+}
+
 /// A statement about natural numbers.
 #[derive(Clone, Debug)]
 pub enum Formula {
@@ -58,6 +69,8 @@ pub enum Formula {
     Accepts(Dfa),
     /// A formula that is used often, and so compiled once.
     Shared(Arc<Formula>),
+    /// A predicate, on these ascending tracks.
+    Call(Arc<Predicate>, Vec<Track>),
     /// Negation.
     Not(Box<Formula>),
     /// Conjunction.
@@ -200,6 +213,7 @@ impl Formula {
     pub fn children(&self) -> &[Formula] {
         match self {
             Formula::Shared(inner) => std::slice::from_ref(inner),
+            Formula::Call(predicate, _) => std::slice::from_ref(&predicate.body),
             Formula::Not(inner) | Formula::Exists(_, inner) => std::slice::from_ref(inner),
             Formula::And(items) | Formula::Or(items) => items,
             _ => &[],
@@ -214,6 +228,7 @@ impl Formula {
             }
             Formula::Has(track, _) => BTreeSet::from([*track]),
             Formula::Bitwise(_, tracks) => BTreeSet::from(*tracks),
+            Formula::Call(_, tracks) => tracks.iter().copied().collect(),
             Formula::Accepts(dfa) => dfa.tracks().iter().copied().collect(),
             Formula::Exists(bound, body) => body.free().into_iter().filter(|track| !bound.contains(track)).collect(),
             _ => self.children().iter().flat_map(Formula::free).collect(),

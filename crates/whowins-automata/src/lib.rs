@@ -16,7 +16,7 @@ mod paths;
 pub use compile::Compiler;
 pub use dfa::Dfa;
 pub use form::Form;
-pub use formula::{Formula, Pattern};
+pub use formula::{Formula, Pattern, Predicate};
 pub use numeration::{Numeration, Prefix};
 pub use paths::Paths;
 use whowins_budget::Stop;

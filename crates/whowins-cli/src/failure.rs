@@ -81,7 +81,7 @@ impl Failure {
                 tell(&error.render(colours(&io::stderr())));
                 let code = match error.kind() {
                     ErrorKind::Time | ErrorKind::Memory | ErrorKind::Interrupted => OUT_OF_BUDGET,
-                    ErrorKind::NoProgram => Exit::Negative as u8,
+                    ErrorKind::NoProgram | ErrorKind::NoProof => Exit::Negative as u8,
                     _ => BAD_INPUT,
                 };
                 (code, object(error.kind().name(), error.message(), error.hint(), error.place()))

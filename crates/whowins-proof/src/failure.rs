@@ -12,6 +12,10 @@ pub enum Failure {
     Stop(Stop),
     /// The rules use something that the logic lacks, named like "`squares`" or "a product of two variables".
     Outside(String),
+    /// Likewise the user's claim.
+    Claim(String),
+    /// The checker's language cannot state the proof, for this reason.
+    Unstatable(&'static str),
     /// The rules fail at some legal position, or the question has no meaning for them.
     Rules(Diagnostic),
     /// The checkpoint cannot be used.
@@ -75,6 +79,8 @@ impl fmt::Display for Failure {
             }
             Failure::Stop(_) => f.write_str("the search ran out of time before it found a pattern that it could prove"),
             Failure::Outside(what) => write!(f, "the rules use {what}, which the prover's logic lacks"),
+            Failure::Claim(what) => write!(f, "the claim uses {what}, which the prover's logic lacks"),
+            Failure::Unstatable(why) => write!(f, "this format cannot state the proof: {why}"),
             Failure::Rules(cause) | Failure::Checkpoint(cause) => f.write_str(cause.message()),
             Failure::MisereSums => f.write_str("misère sums do not follow from the values of their parts"),
             Failure::NoRanking => f.write_str("nothing was found that shows that play ends"),

@@ -113,7 +113,7 @@ fn conjecture(
     let (vocabulary, period) = (Vocabulary::new(instance, instance.game().inputs.len(), None), survey.period());
     let formulas = match &period {
         Some(periodic) => of_period(periodic, goal, vocabulary, budget)?,
-        None => Formulas::fit(goal, &vocabulary, &|question| Ok(Box::new(survey.evidence(question))), budget)?,
+        None => Formulas::fit(goal, &vocabulary, &|question| Ok(Box::new(survey.evidence(question))), 2, budget)?,
     };
     let says_something =
         period.is_some() || if goal == Goal::Grundy { formulas.grundy.is_some() } else { formulas.lose.is_some() };

@@ -88,6 +88,11 @@ impl Survey {
         }
     }
 
+    /// The same table, counted as not looked at.
+    pub(crate) fn forgotten(self) -> Survey {
+        Survey { side: 0, rows: Vec::new(), ..self }
+    }
+
     /// Every legal input with no number above this was computed; `None` where none was.
     pub fn checked(&self) -> Option<u64> {
         self.side.checked_sub(1).filter(|_| !self.rows.is_empty())

@@ -65,7 +65,12 @@ impl Instance {
         Instance::new(&Arc::new(Game::parse("rules", text)?), &[], &Budget::default())
     }
 
-    fn bind(game: &Arc<Game>, overrides: &[Option<ParamValue>], budget: &Budget) -> Result<Instance, Error> {
+    /// The value of each param under `overrides`, without the rest of an instance.
+    pub fn param_values(
+        game: &Game,
+        overrides: &[Option<ParamValue>],
+        budget: &Budget,
+    ) -> Result<Vec<ParamValue>, Error> {
         let mut params = Vec::new();
         for (index, param) in game.params.iter().enumerate() {
             let value = match (overrides.get(index).and_then(Option::as_ref), &param.default) {
@@ -75,6 +80,11 @@ impl Instance {
             };
             params.push(value);
         }
+        Ok(params)
+    }
+
+    fn bind(game: &Arc<Game>, overrides: &[Option<ParamValue>], budget: &Budget) -> Result<Instance, Error> {
+        let params = Instance::param_values(game, overrides, budget)?;
         let mut calculator = Calculator::new(&params, budget);
         let mut bounds = Vec::new();
         for variable in &game.state {

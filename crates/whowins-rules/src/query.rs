@@ -104,6 +104,11 @@ impl<'a> QueryScope<'a> {
         self.check(source, |checker, expr| checker.num(expr))
     }
 
+    /// Checks a finite set.
+    pub fn set(&self, source: &Arc<Source>) -> Result<Set, Diagnostic> {
+        self.check(source, |checker, expr| checker.set(expr).and_then(|set| checker.finite(set, expr.span)))
+    }
+
     fn check<T>(&self, source: &Arc<Source>, rule: fn(&mut Checker<'_>, &Expr) -> Checked<T>) -> Checked<T> {
         let mut checker = Checker::new(source);
         checker.locals.clone_from(&self.game.locals);

@@ -19,6 +19,8 @@ pub enum ErrorKind {
     Interrupted,
     /// No program is known to be correct for all that the limits allow.
     NoProgram,
+    /// There is no proof to export, or the format cannot state it.
+    NoProof,
 }
 
 /// Why there is no answer. It displays with the line at fault and a hint.
@@ -56,6 +58,7 @@ impl ErrorKind {
             ErrorKind::Memory => "memory",
             ErrorKind::Interrupted => "interrupted",
             ErrorKind::NoProgram => "no_program",
+            ErrorKind::NoProof => "no_proof",
         }
     }
 }
@@ -92,7 +95,7 @@ impl Error {
     #[must_use]
     pub(crate) fn reached(self, what: impl FnOnce() -> String) -> Error {
         match self.kind {
-            ErrorKind::Input | ErrorKind::NoProgram => self,
+            ErrorKind::Input | ErrorKind::NoProgram | ErrorKind::NoProof => self,
             kind => Error::new(kind, self.diagnostic.followed_by(&format!(": {}", what()))),
         }
     }

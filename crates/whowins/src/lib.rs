@@ -23,6 +23,7 @@ mod game;
 mod integer;
 mod judge;
 mod oracle;
+mod prove;
 mod solve;
 
 pub use budget::{Budget, Cancel, Observer};
@@ -31,4 +32,5 @@ pub use error::{Error, ErrorKind, Place, Warning};
 pub use game::{Game, Outcome};
 pub use integer::Integer;
 pub use judge::Judgement;
+pub use prove::{Checker, Pattern, ProveOptions, Status};
 pub use solve::{Method, Move, Part, Solution};

@@ -3,6 +3,7 @@
 mod completions;
 mod games;
 mod judge;
+mod prove;
 mod solve;
 
 use crate::context::Context;
@@ -12,6 +13,7 @@ use crate::failure::Done;
 pub enum Command {
     Solve(solve::Args),
     Judge(judge::Args),
+    Prove(prove::Args),
     Games(games::Args),
     Completions(completions::Args),
 }
@@ -21,6 +23,7 @@ impl Command {
         match self {
             Command::Solve(args) => solve::run(&args, context),
             Command::Judge(args) => judge::run(&args, context),
+            Command::Prove(args) => prove::run(&args, context),
             Command::Games(args) => games::run(&args, context),
             Command::Completions(args) => completions::run(&args, context),
         }

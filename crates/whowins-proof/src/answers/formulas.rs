@@ -59,22 +59,23 @@ pub(crate) fn bounded<T>(
 }
 
 impl Formulas {
-    /// Fits each formula that `goal` calls for to the evidence for it.
+    /// Fits each formula that `goal` calls for to the evidence for it, with `effort` times the usual allowance.
     pub(crate) fn fit(
         goal: Goal,
         vocabulary: &Vocabulary,
         evidence: &dyn Fn(Question) -> Attempt<Box<dyn Evidence>>,
+        effort: u64,
         budget: &Budget,
     ) -> Attempt<Formulas> {
         let condition = |outcome| {
-            bounded(FORMULA_STEPS, budget, |budget| {
+            bounded(effort * FORMULA_STEPS, budget, |budget| {
                 synthesis::condition(vocabulary, &*evidence(Question::Is(outcome))?, budget)
             })
         };
         if goal == Goal::Outcome {
             return Ok(Formulas { lose: condition(Outcome::Lose)?, draw: condition(Outcome::Draw)?, grundy: None });
         }
-        let grundy = bounded(FORMULA_STEPS, budget, |budget| {
+        let grundy = bounded(effort * FORMULA_STEPS, budget, |budget| {
             synthesis::number(vocabulary, &*evidence(Question::Grundy)?, budget)
         })?;
         let lose = condition(Outcome::Lose)?.or_else(|| grundy.clone().map(|grundy| grundy.compare(CmpOp::Eq, 0)));
@@ -240,6 +241,7 @@ impl Theorem {
                 self.asked,
                 &Vocabulary::of_positions(self.instance(), Some(chart.legal.numeration())),
                 &|question| chart.evidence(question, budget),
+                1,
                 budget,
             )
         };
@@ -256,6 +258,7 @@ impl Theorem {
                 self.asked,
                 &vocabulary(Some(chart.legal.numeration())),
                 &|question| chart.evidence(question, budget),
+                1,
                 budget,
             )?,
             Err(Failure::Stop(stop)) => return Err(stop.into()),

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 pub use chart::Automaton;
 pub(crate) use chart::Chart;
 pub use formulas::Formulas;
-pub(crate) use formulas::{Question, bounded, of_period};
+pub(crate) use formulas::{Question, bounded, by_residues, of_period};
 pub use period::{Periodic, Periodicity};
 pub use strategy::Advice;
 

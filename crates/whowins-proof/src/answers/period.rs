@@ -4,10 +4,12 @@ use whowins_automata::{Compiler, Dfa, Form, Formula};
 use whowins_budget::Budget;
 
 use super::{Chart, remembered};
-use crate::failure::{Attempt, Failure};
+use crate::failure::Attempt;
 use crate::guess::periodic::period_of;
+use crate::logic::ints;
 use crate::values::{Goal, Values, outcome_of};
 use crate::verify::{Knowledge, Theorem};
+use whowins_rules::Int;
 
 /// Values of one input that repeat.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +28,9 @@ pub struct Periodic {
 pub enum Periodicity {
     /// They do.
     Periodic(Periodic),
+    /// They do, but the values up to there are too many to list.
+    #[allow(missing_docs)]
+    Late { preperiod: Int, period: Int },
     /// It is proved that no period exists.
     Never,
     /// No period is known, or the game has several inputs or finitely many.
@@ -130,7 +135,10 @@ fn of_chart(chart: &Chart, goal: Goal, budget: &Budget) -> Attempt<Periodicity> 
     let repeats = compiler
         .compile(&Formula::all([Formula::less(&Form::default(), &period), !Formula::exists(&[0, 1], apart)]), budget)?;
     let Some(least) = repeats.over(&[2, 3], budget)?.least(budget)? else { return Ok(Periodicity::Never) };
-    let small = |value| usize::try_from(value).ok().filter(|&value| value <= 1 << 22).ok_or(Failure::NoPattern);
-    let (period, preperiod) = (small(&least[0])?, small(&least[1])?);
+    let least = ints(least);
+    let small = |value: &Int| value.to_usize().filter(|&value| value <= 1 << 20);
+    let Some((period, preperiod)) = small(&least[0]).zip(small(&least[1])) else {
+        return Ok(Periodicity::Late { period: least[0].clone(), preperiod: least[1].clone() });
+    };
     Ok(Periodicity::Periodic(Periodic::least(first(preperiod + period)?, preperiod, period)))
 }

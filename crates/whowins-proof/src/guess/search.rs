@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use whowins_automata::Numeration;
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{BinOp, Convention, Instance, Node, Num};
+use whowins_rules::{BinOp, Convention, Instance, Int, Node, Num};
 use whowins_table::Solver;
 
-use super::{learner, periodic, rankings};
+use super::{learner, patch, periodic, rankings};
 use crate::answers::{Formulas, Periodic, bounded};
 use crate::failure::{Attempt, Failure};
 use crate::layout::{Layout, Repeating};
@@ -318,7 +318,20 @@ impl Prover {
         }
         values.truncate((preperiod + period) * colours);
         let guess = Repeating { layout: self.layout.clone(), goal: self.goal, preperiod, period, values };
-        let found = self.check(&guess.to_values(base, budget)?, budget)?;
+        let mut guess = guess.to_values(base, budget)?;
+        let mut found = self.check(&guess, budget)?;
+        // Only the rules' own large numbers can cause an exception far beyond the table.
+        let far = Int::from(64 * size);
+        let exceptions =
+            self.instance.rules().nodes().flat_map(Node::constants).filter(|&constant| *constant > far).count();
+        for _ in 0..exceptions.min(8) {
+            let Some(verifier) = self.verifier.as_mut().filter(|_| found.is_none()) else { break };
+            let patched = bounded(20_000 * size as u64, budget, |budget| {
+                patch::patched(verifier, &self.layout, &guess, size, budget)
+            })?;
+            let Some(patched) = patched else { break };
+            (found, guess) = (self.check(&patched, budget)?, patched);
+        }
         self.refuted.extend((found.is_none() && !self.unfounded).then_some((preperiod, period)));
         Ok(found)
     }

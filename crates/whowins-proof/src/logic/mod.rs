@@ -28,9 +28,26 @@ pub(crate) fn tracks(width: usize) -> Vec<Track> {
     (0..width).map(|coordinate| track(coordinate, 0)).collect()
 }
 
+/// The track for the number of copies of part `copy`.
+fn copies_track(copy: usize) -> Track {
+    track(999, copy)
+}
+
 /// The tracks for Grundy values; they follow all coordinates.
 pub(crate) fn value_track(index: usize) -> Track {
     track(1000, 0) + index as Track
+}
+
+/// A track's name in an export.
+pub(crate) fn track_name(named: Track) -> String {
+    let (coordinate, copy) = (named / track(1, 0), named % track(1, 0) / 2);
+    match named {
+        FIRST_FRESH.. => format!("t{}", named - FIRST_FRESH),
+        _ if named >= value_track(0) => format!("g{}", named - value_track(0)),
+        _ if named >= copies_track(0) => format!("copies_{copy}"),
+        _ if copy == 0 => format!("x{coordinate}"),
+        _ => format!("x{coordinate}_{copy}"),
+    }
 }
 
 pub(crate) fn big(value: &Int) -> BigInt {

@@ -5,7 +5,7 @@ use whowins_budget::Budget;
 use whowins_rules::{Clause, CmpOp, Ending, Instance, Node, Outcome, PartRule};
 
 use super::translator::{Case, Cases, Scope, Translator, within};
-use super::{MAX_PARTS, track, tracks};
+use super::{MAX_PARTS, copies_track, track, tracks};
 use crate::failure::{Attempt, Failure};
 
 /// One part of what a move leaves.
@@ -201,7 +201,7 @@ impl Translator {
         let counts =
             rule.copies.as_ref().map_or(Ok(vec![Case::always(Form::of(1))]), |copies| self.num(copies, scope))?;
         self.then(counts, |this, count| {
-            let copies = if count.value().is_some() { count.clone() } else { Form::track(track(999, copy)) };
+            let copies = if count.value().is_some() { count.clone() } else { Form::track(copies_track(copy)) };
             let some = |odd: bool| {
                 let parity = Formula::multiple(count + i32::from(odd), &2.into());
                 Case::when(

@@ -56,6 +56,7 @@ impl Atoms<'_> {
                 by.constant().is_some_and(|by| *by <= 4.into()) && self.terms[atom.term].cost <= 52
             }
             (Test::AtMost(1), Num::Binary(BinOp::Max, ..)) => true,
+            (Test::AtMost(bound @ 10..), Num::Var(_)) => self.vocabulary.constants.contains(bound),
             (Test::Equals(0), Num::Var(_)) | (Test::AtMost(-1 | 0), Num::Binary(BinOp::Sub, ..)) => atom.cost <= 45,
             _ => false,
         };

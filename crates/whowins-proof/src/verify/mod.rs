@@ -97,6 +97,21 @@ impl Verifier {
             .transpose()
     }
 
+    /// All the positions at which `values` contradict the rules.
+    pub(crate) fn violations(&mut self, values: &Values, budget: &Budget) -> Attempt<Dfa> {
+        let here = tracks(self.model.instance.width());
+        let at_position = |Obligation { violation, .. }| {
+            Formula::exists(
+                &Vec::from_iter(violation.free().into_iter().filter(|track| !here.contains(track))),
+                violation,
+            )
+        };
+        let all = Formula::any(
+            obligations::recurrence(&self.model, &Statement::of(values, budget)?).into_iter().map(at_position),
+        );
+        Ok(self.compile(&all, values.dfa().numeration(), budget)?.over(&here, budget)?)
+    }
+
     /// Whether every move lowers `ranking`. If so, all play ends, and later proofs rely on it.
     pub fn accept_ranking(&mut self, ranking: &Ranking, budget: &Budget) -> Result<bool, Failure> {
         let holds = self

@@ -1,0 +1,159 @@
+//! The user's own losing condition: proved, or refuted by the least counterexample.
+
+use whowins_automata::{Formula, Numeration};
+use whowins_budget::{Budget, Stop};
+use whowins_rules::{Calculator, Cond, Error, Instance, Int, Node, Num, Outcome};
+
+use crate::answers::{Formulas, bounded};
+use crate::failure::{Attempt, Failure};
+use crate::finding::{DEFAULT_TIME, SURVEY_STEPS, check_goal, part_of};
+use crate::guess::{Prover, rankings};
+use crate::logic::{Scope, Translator, ints, tracks};
+use crate::survey::Survey;
+use crate::synthesis::Candidate;
+use crate::values::Goal;
+use crate::verify::{Ranking, Theorem, Verdict, Verifier};
+
+/// What each quick try may spend before a table is searched for a counterexample.
+const QUICK_STEPS: u64 = 30_000_000;
+
+/// What became of a claim.
+#[derive(Clone, Debug)]
+pub enum Ruling {
+    /// It holds at exactly the losing inputs of this theorem.
+    Proved(Theorem),
+    /// It is wrong at these inputs, the first in the order of a table.
+    Refuted {
+        /// The counterexample.
+        inputs: Vec<Int>,
+        /// Whether the claim holds there; the position is then not lost.
+        claimed: bool,
+    },
+    /// It fits the table, and there is no proof.
+    Open {
+        /// What it fits.
+        survey: Survey,
+        /// Why there is no proof.
+        reason: Failure,
+    },
+}
+
+/// Whether a position can be a draw although all play ends.
+pub(crate) fn has_drawn_endings(instance: &Instance) -> bool {
+    instance.rules().endings.iter().chain(&instance.rules().stuck).any(|line| line.outcome == Outcome::Draw)
+}
+
+/// The numeration that a claim needs, if it needs one.
+pub(crate) fn numeration_of(claim: &Cond, inputs: usize, budget: &Budget) -> Attempt<Option<Numeration>> {
+    let mut needs = Vec::new();
+    let formula =
+        Translator::new(budget).cond(claim, &Scope::of(&tracks(inputs))).map_err(|failure| match failure {
+            Failure::Outside(what) => Failure::Claim(what),
+            other => other,
+        })?;
+    formula.needs(&mut needs);
+    Ok(needs.into_iter().flatten().next())
+}
+
+/// Judges `claim`, a condition over the inputs and params. Where it is an error at some legal inputs, that error is
+/// returned for the caller to place in the claim's text.
+pub fn judge_claim(instance: &Instance, claim: &Cond, budget: &Budget) -> Result<Ruling, ClaimError> {
+    check_goal(instance, Goal::Outcome).map_err(|cause| ClaimError::Game(cause.into()))?;
+    let (budget, claim) = (&budget.or_timeout(DEFAULT_TIME), &claim.with_params(instance.params()));
+    let needed = numeration_of(claim, instance.game().inputs.len(), budget);
+    let mut prover = Prover::new(instance, Goal::Outcome, budget).preferring(needed.clone().ok().flatten());
+    let mut by_theorem = |budget: &Budget| compare(&prover.run(budget)?, claim, needed.clone()?, budget);
+    let quick =
+        needed.clone().and_then(|_| match bounded(QUICK_STEPS, budget, |budget| directly(instance, claim, budget)) {
+            Ok(Some(found)) => Ok(found),
+            _ => by_theorem(&part_of(budget, 0.3).with_steps(QUICK_STEPS)),
+        });
+    let found = match quick {
+        Ok(found) => found,
+        Err(reason) => {
+            let survey = Survey::new(instance, Goal::Outcome, &part_of(budget, 0.4).with_steps(SURVEY_STEPS))
+                .map_err(ClaimError::Game)?;
+            let last_try = match first_mistake(&survey, claim, budget) {
+                Ok(Some(inputs)) => Ok(Err(inputs)),
+                Ok(None) if matches!(reason, Failure::Stop(_)) => by_theorem(budget),
+                Ok(None) => Err(reason),
+                Err(stop) => return Ok(Ruling::Open { survey: survey.forgotten(), reason: stop.into() }),
+            };
+            match last_try {
+                Ok(found) => found,
+                Err(reason) => return Ok(Ruling::Open { survey, reason }),
+            }
+        }
+    };
+    let inputs = match found {
+        Ok(theorem) => return Ok(Ruling::Proved(theorem)),
+        Err(inputs) => inputs,
+    };
+    let claimed = Calculator::new(&[], &Budget::default().with_steps(QUICK_STEPS)).at(&inputs).cond(claim);
+    claimed
+        .map(|claimed| Ruling::Refuted { inputs: inputs.clone(), claimed })
+        .map_err(|error| ClaimError::Claim(inputs, error))
+}
+
+/// Why a claim could not be judged.
+#[derive(Clone, Debug)]
+pub enum ClaimError {
+    /// The game is at fault.
+    Game(Error),
+    /// The claim is an error at these inputs.
+    Claim(Vec<Int>, Error),
+}
+
+/// A theorem that agrees with the claim, or the least inputs at which the claim is wrong or an error.
+type Found = Result<Theorem, Vec<Int>>;
+
+fn compare(theorem: &Theorem, claim: &Cond, needed: Option<Numeration>, budget: &Budget) -> Attempt<Found> {
+    let evidence = theorem.inputs_in(needed, budget)?.separated(Outcome::Lose, budget)?;
+    let wrong = evidence.wrong(&Candidate::Cond(claim.clone()), budget)?;
+    let wrong = wrong.ok_or_else(|| Failure::Claim("the digits of another numeration than the game's".to_owned()))?;
+    Ok(wrong.yes.or(&wrong.no, budget)?.least(budget)?.map_or_else(|| Ok(theorem.clone()), |least| Err(ints(least))))
+}
+
+/// Hands the claim itself to the verifier, which needs no table and so reaches exceptions of any size.
+fn directly(instance: &Instance, claim: &Cond, budget: &Budget) -> Attempt<Option<Found>> {
+    let rules = instance.rules();
+    if !rules.starts_at_inputs(instance.game().inputs.len()) || rules.has_splits() || has_drawn_endings(instance) {
+        return Ok(None);
+    }
+    let mut verifier = Verifier::new(instance, budget)?;
+    let fault = Formula::all([
+        verifier.model.legal.clone(),
+        Translator::new(budget).fault(Node::Cond(claim), &Scope::of(&tracks(instance.width())))?,
+    ]);
+    let formulas = Formulas { lose: Some(claim.clone()), draw: Some(Cond::Const(false)), grundy: None };
+    let Some(values) = formulas.to_values(Goal::Outcome, instance.width(), verifier.model.numeration, budget)? else {
+        return Ok(None);
+    };
+    if !verifier.compile(&fault, values.dfa().numeration(), budget)?.is_empty() {
+        return Ok(None);
+    }
+    let in_table_order = verifier.accept_ranking(&Ranking((0..instance.width()).map(Num::Var).collect()), budget)?;
+    rankings::find(&mut verifier, budget)?;
+    Ok(match verifier.induction(&values, &[], budget)? {
+        Verdict::Proved(theorem) => Some(Ok(theorem)),
+        // The verifier's position may only lead to the misjudged one. But where every move goes up the table, all that
+        // the first violation leads to is judged rightly, so it is wrong itself.
+        Verdict::Violated(_) if in_table_order => {
+            verifier.violations(&values, budget)?.least(budget)?.map(|least| Err(ints(least)))
+        }
+        _ => None,
+    })
+}
+
+fn first_mistake(survey: &Survey, claim: &Cond, budget: &Budget) -> Result<Option<Vec<Int>>, Stop> {
+    let (mut calculator, mut first) = (Calculator::new(&[], budget), None::<Vec<Int>>);
+    for row in &survey.rows {
+        let inputs: Vec<Int> = row.point.iter().map(|&value| value.into()).collect();
+        match calculator.at(&inputs).cond(claim) {
+            Err(Error::Stop(stop)) => return Err(stop),
+            Ok(claimed) if claimed == (row.value == Outcome::Lose as i64) => {}
+            _ => first = first.into_iter().chain([inputs]).min(),
+        }
+    }
+    Ok(first)
+}

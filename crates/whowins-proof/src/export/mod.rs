@@ -1,0 +1,195 @@
+//! A proof's obligations for an outside checker. They are written from the rules and the claimed values: the checker
+//! sees none of our automata for the rules, and none of our decisions.
+
+mod mona;
+mod smtlib;
+mod statement;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use whowins_automata::{Formula, Predicate, Track};
+use whowins_budget::Budget;
+use whowins_rules::{Cond, Instance, Node, Outcome};
+
+use crate::answers::Formulas;
+use crate::claim::{has_drawn_endings, numeration_of};
+use crate::failure::{Attempt, Failure};
+use crate::finding::{DEFAULT_TIME, check_goal};
+use crate::guess::{Prover, rankings};
+use crate::logic::{Model, Scope, Translator, track, track_name, tracks, value_track};
+use crate::values::Goal;
+use crate::verify::obligations::{self, Obligation, Statement, leaves_value};
+use crate::verify::{Method, Verifier};
+
+/// The language of an outside checker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Checker {
+    /// SMT-LIB 2 over linear integer arithmetic: every `check-sat` must answer `unsat`.
+    SmtLib,
+    /// MONA's WS1S: the formula must be valid.
+    Mona,
+}
+
+/// The obligations that prove the game's values or, with a `claim` over the inputs, that losing condition.
+/// A false claim is exported too: the checker then rejects it.
+pub fn export(
+    instance: &Instance,
+    goal: Goal,
+    claim: Option<&Cond>,
+    checker: Checker,
+    budget: &Budget,
+) -> Result<String, Failure> {
+    check_goal(instance, goal).map_err(Failure::Rules)?;
+    let (budget, inputs) = (&budget.or_timeout(DEFAULT_TIME), instance.game().inputs.len());
+    let claim = claim.map(|claim| claim.with_params(instance.params()));
+    let needed = claim.as_ref().map_or(Ok(None), |claim| numeration_of(claim, inputs, budget))?;
+    let mut verifier = Verifier::new(instance, budget)?;
+    let (model, ends) = (Arc::clone(&verifier.model), rankings::find(&mut verifier, budget)?);
+    let stands_alone = ends
+        && instance.rules().starts_at_inputs(inputs)
+        && !instance.rules().has_splits()
+        && !has_drawn_endings(instance);
+    let (mut about_inputs, mut all) = (Formulas { lose: claim.clone(), ..Formulas::default() }, Vec::new());
+    let (statement, loops) = match claim.filter(|_| stands_alone) {
+        Some(claim) => (statement::of_conditions(&claim, &Cond::Const(false), instance.width(), budget)?, None),
+        None => {
+            let theorem = Prover::new(instance, goal, budget).preferring(needed).run(budget)?;
+            if about_inputs.lose.is_none() {
+                about_inputs = theorem.formulas(budget);
+            }
+            let loops = if let Method::Induction { ranking, idle: Some(idle), .. } = theorem.method() {
+                Some((ranking.clone(), *idle))
+            } else {
+                None
+            };
+            (statement::of_theorem(&theorem.asking(Goal::Grundy), checker, budget)?, loops)
+        }
+    };
+    all.push(Obligation { text: "the rules are an error at no legal position", violation: model.fault.clone() });
+    all.extend(obligations::recurrence(&model, &statement));
+    all.extend(match (verifier.ranking(), loops) {
+        (Some(ranking), _) => obligations::termination(&model, ranking, budget)?,
+        (None, Some((ranking, idle))) => obligations::progress(&model, &statement, &ranking, idle, budget)?,
+        (None, None) => return Err(Failure::NoRanking),
+    });
+    all.extend(at_the_start(instance, &statement, &about_inputs, budget)?);
+    all.retain(|obligation| !matches!(obligation.violation, Formula::Const(false)));
+    let notes = notes(instance, &about_inputs);
+    match checker {
+        Checker::SmtLib => smtlib::write(&notes, &all),
+        Checker::Mona => mona::write(&notes, &all, budget),
+    }
+}
+
+/// The formulas over the inputs say what the statement says of the position that they start.
+fn at_the_start(
+    instance: &Instance,
+    statement: &Statement,
+    formulas: &Formulas,
+    budget: &Budget,
+) -> Attempt<Vec<Obligation>> {
+    let ((pieces, start_fault), mut translator) = (Model::start(instance, budget)?, Translator::new(budget));
+    let (scope, value, mut all) =
+        (Scope::of(&tracks(instance.game().inputs.len())), whowins_automata::Form::track(value_track(0)), Vec::new());
+    let differ = |a: Formula, b: Formula| Formula::any([Formula::all([a.clone(), !b.clone()]), Formula::all([!a, b])]);
+    for piece in &pieces {
+        let mut demand = |text, conjuncts: Vec<Formula>| {
+            all.push(Obligation {
+                text,
+                violation: Formula::all([piece.relation.clone(), !start_fault.clone()].into_iter().chain(conjuncts)),
+            })
+        };
+        for (outcome, cond) in [(Outcome::Lose, &formulas.lose), (Outcome::Draw, &formulas.draw)] {
+            let Some(cond) = cond else { continue };
+            let said = translator.cond(cond, &scope)?;
+            demand("the formula is an error at no legal input", vec![translator.fault(Node::Cond(cond), &scope)?]);
+            demand(
+                "the formula over the inputs says the same",
+                match statement {
+                    Statement::Outcomes(sets) => vec![differ(said, sets[outcome as usize](&piece.parts[0].tracks))],
+                    Statement::Grundy(_) if outcome == Outcome::Draw => vec![said],
+                    Statement::Grundy(graph) => {
+                        vec![leaves_value(piece, graph), differ(said, Formula::equal(&value, &Default::default()))]
+                    }
+                },
+            );
+        }
+        if let (Some(grundy), Statement::Grundy(graph)) = (&formulas.grundy, statement) {
+            let said = translator.with(grundy, &scope, |_, said| Ok(Formula::equal(said, &value)))?;
+            demand("the Grundy value over the inputs says the same", vec![leaves_value(piece, graph), !said]);
+        }
+    }
+    Ok(all)
+}
+
+/// Comment lines in plain ASCII.
+fn notes(instance: &Instance, formulas: &Formulas) -> Vec<String> {
+    let (game, names) = (instance.game(), instance.game().input_names());
+    let mut notes = vec!["Obligations written by whowins from these rules:".to_owned()];
+    notes.extend(game.source.text.lines().map(|line| format!("    {line}")));
+    notes.extend(game.swapped.then(|| "with win and lose swapped".to_owned()));
+    notes.extend(
+        game.params.iter().zip(instance.params()).map(|(param, value)| format!("with {} = {value}", param.name)),
+    );
+    notes.extend(
+        formulas.lose.iter().map(|lose| format!("Claimed: the first player loses exactly when {}", names.cond(lose))),
+    );
+    notes.extend(formulas.grundy.iter().map(|grundy| format!("Claimed: the Grundy value is {}", names.num(grundy))));
+    let coordinates = game
+        .state_names()
+        .variables
+        .into_iter()
+        .enumerate()
+        .map(|(index, name)| format!("{} is {name}", track_name(track(index, 0))));
+    notes.push(format!(
+        "All variables are natural numbers: {}; a suffix _j marks part j of a move.",
+        Vec::from_iter(coordinates).join(", ")
+    ));
+    notes.push("In the obligations about the inputs, the x without a suffix are the inputs.".to_owned());
+    let plain = |c: char| if c.is_ascii_graphic() || c == ' ' { c.to_string() } else { c.escape_unicode().to_string() };
+    notes.iter().map(|note| note.chars().map(plain).collect()).collect()
+}
+
+/// Shared formulas and predicates, each written once under a name.
+#[derive(Default)]
+struct Definitions {
+    /// By address.
+    names: FxHashMap<usize, String>,
+    text: String,
+}
+
+/// A formula that is used by name.
+struct Named<'a> {
+    address: usize,
+    name: Option<&'a str>,
+    parameters: Vec<Track>,
+    arguments: Vec<Track>,
+    body: &'a Formula,
+}
+
+impl<'a> Named<'a> {
+    fn shared(body: &'a Arc<Formula>) -> Named<'a> {
+        let tracks = Vec::from_iter(body.free());
+        Named { address: Arc::as_ptr(body) as usize, name: None, parameters: tracks.clone(), arguments: tracks, body }
+    }
+
+    fn call(predicate: &'a Arc<Predicate>, arguments: &[Track]) -> Named<'a> {
+        let (address, parameters) = (Arc::as_ptr(predicate) as usize, predicate.tracks.clone());
+        Named { address, name: Some(predicate.name), parameters, arguments: arguments.to_vec(), body: &predicate.body }
+    }
+}
+
+impl Definitions {
+    /// The name of `named`; on its first use `define` writes its definition under that name.
+    fn name(&mut self, named: &Named<'_>, define: impl FnOnce(&mut Self, &str) -> Attempt<String>) -> Attempt<String> {
+        if let Some(name) = self.names.get(&named.address) {
+            return Ok(name.clone());
+        }
+        let name = named.name.map_or_else(|| format!("rules{}", self.names.len() + 1), str::to_owned);
+        self.names.insert(named.address, name.clone());
+        let definition = define(self, &name)?;
+        self.text += &definition;
+        Ok(name)
+    }
+}

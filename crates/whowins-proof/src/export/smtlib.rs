@@ -1,0 +1,88 @@
+//! Obligations in SMT-LIB 2.
+
+use num_bigint::BigInt;
+use num_traits::{One, Signed, Zero};
+use whowins_automata::{Form, Formula, Track};
+
+use super::{Definitions, Named};
+use crate::failure::{Attempt, Failure};
+use crate::logic::track_name;
+use crate::verify::obligations::Obligation;
+
+fn apply(function: &str, arguments: impl IntoIterator<Item = String>) -> String {
+    let arguments = Vec::from_iter(arguments);
+    if arguments.is_empty() { function.to_owned() } else { format!("({function} {})", arguments.join(" ")) }
+}
+
+fn number(value: &BigInt) -> String {
+    if value.is_negative() { format!("(- {})", value.abs()) } else { value.to_string() }
+}
+
+fn form(form: &Form) -> String {
+    let term = |(&track, by): (&Track, &BigInt)| {
+        if by.is_one() { track_name(track) } else { format!("(* {} {})", number(by), track_name(track)) }
+    };
+    let mut items = Vec::from_iter(
+        form.terms
+            .iter()
+            .map(term)
+            .chain((!form.constant.is_zero() || form.terms.is_empty()).then(|| number(&form.constant))),
+    );
+    if items.len() == 1 { items.remove(0) } else { apply("+", items) }
+}
+
+fn binders(tracks: &[Track]) -> String {
+    Vec::from_iter(tracks.iter().map(|&track| format!("({} Int)", track_name(track)))).join(" ")
+}
+
+fn exists(tracks: &[Track], body: String) -> String {
+    let natural = tracks.iter().map(|&track| format!("(>= {} 0)", track_name(track)));
+    if tracks.is_empty() {
+        body
+    } else {
+        format!("(exists ({}) {})", binders(tracks), apply("and", natural.chain([body])))
+    }
+}
+
+fn formula(definitions: &mut Definitions, formula: &Formula) -> Attempt<String> {
+    let mut each =
+        |items: &[Formula]| items.iter().map(|item| self::formula(definitions, item)).collect::<Attempt<Vec<_>>>();
+    let named = match formula {
+        Formula::Const(value) => return Ok(value.to_string()),
+        Formula::Zero(zero) => return Ok(format!("(= {} 0)", form(zero))),
+        Formula::NonPositive(small) => return Ok(format!("(<= {} 0)", form(small))),
+        Formula::Multiple(multiple, modulus) => return Ok(format!("(= (mod {} {modulus}) 0)", form(multiple))),
+        Formula::Not(_) => return Ok(apply("not", each(formula.children())?)),
+        Formula::And(items) => return Ok(apply("and", each(items)?)),
+        Formula::Or(items) => return Ok(apply("or", each(items)?)),
+        Formula::Exists(tracks, _) => return Ok(exists(tracks, each(formula.children())?.concat())),
+        Formula::Has(..) | Formula::Bitwise(..) | Formula::Accepts(_) => {
+            return Err(Failure::Unstatable(
+                "it speaks of digits, as powers, bit operations and automata do, and SMT-LIB's integers have none; try `--export mona`",
+            ));
+        }
+        Formula::Shared(body) => Named::shared(body),
+        Formula::Call(predicate, arguments) => Named::call(predicate, arguments),
+    };
+    let define = |definitions: &mut Definitions, name: &str| {
+        Ok(format!(
+            "(define-fun {name} ({}) Bool\n  {})\n",
+            binders(&named.parameters),
+            self::formula(definitions, named.body)?
+        ))
+    };
+    Ok(apply(&definitions.name(&named, define)?, named.arguments.iter().map(|&track| track_name(track))))
+}
+
+pub(super) fn write(notes: &[String], obligations: &[Obligation]) -> Attempt<String> {
+    let (mut definitions, mut checks) = (Definitions::default(), String::new());
+    for Obligation { text, violation } in obligations {
+        let closed = exists(&Vec::from_iter(violation.free()), formula(&mut definitions, violation)?);
+        checks += &format!("\n; {text}\n(push 1)\n(assert {closed})\n(check-sat)\n(pop 1)\n");
+    }
+    let notes: String = notes.iter().map(|note| format!("; {note}\n")).collect();
+    Ok(format!(
+        "{notes}; Each check looks for a violation, so every answer must be unsat.\n(set-logic LIA)\n{}{checks}",
+        definitions.text
+    ))
+}
