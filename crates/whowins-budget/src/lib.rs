@@ -152,6 +152,11 @@ impl Budget {
         self.deadline.map(|end| end.saturating_duration_since(Instant::now()))
     }
 
+    /// The steps that were spent since the last [`Budget::with_steps`].
+    pub fn steps_spent(&self) -> u64 {
+        self.steps.as_ref().map_or(0, |steps| steps.spent.load(Relaxed))
+    }
+
     /// The bytes that are not reserved.
     pub fn memory_left(&self) -> u64 {
         self.pool.left()

@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use whowins_budget::{Budget, Reservation};
-use whowins_rules::{Diagnostic, Error};
+use whowins_rules::{Diagnostic, Error, Outcome};
+
+use crate::sweep::rank;
 
 const MAGIC: &[u8; 16] = b"whowins values\n\0";
 const VERSION: u32 = 1;
@@ -18,9 +20,12 @@ const VERSION: u32 = 1;
 /// Values as a kernel holds them.
 #[derive(Clone, Copy)]
 pub(crate) enum Packed<'a> {
-    /// So many bits, the lowest of a byte first.
-    Bits(&'a [u8], usize),
-    Bytes(&'a [u8]),
+    /// One bit for whether a heap loses, or two for its rank; the lowest of a byte come first.
+    Bits {
+        bytes: &'a [u8],
+        bits: u32,
+        len: usize,
+    },
     Halves(&'a [u16]),
     Words(&'a [u32]),
 }
@@ -29,8 +34,7 @@ impl Packed<'_> {
     /// The bits of a value, and the number of values.
     fn size(self) -> (u32, usize) {
         match self {
-            Packed::Bits(_, len) => (1, len),
-            Packed::Bytes(values) => (8, values.len()),
+            Packed::Bits { bits, len, .. } => (bits, len),
             Packed::Halves(values) => (16, values.len()),
             Packed::Words(values) => (32, values.len()),
         }
@@ -47,14 +51,18 @@ pub(crate) struct Saved {
 }
 
 impl Saved {
+    /// A value; an outcome is always given as its rank.
     pub fn get(&self, index: usize) -> u32 {
         let bytes = &self.file[self.start + index * self.bits / 8..];
         // The checksum follows the values, so there are always four bytes to read.
-        u32::from_le_bytes(bytes.as_chunks().0[0]) >> (index * self.bits % 8) & u32::MAX >> (32 - self.bits)
+        let value =
+            u32::from_le_bytes(bytes.as_chunks().0[0]) >> (index * self.bits % 8) & u32::MAX >> (32 - self.bits);
+        if self.bits == 1 { rank(if value == 1 { Outcome::Lose } else { Outcome::Win }).into() } else { value }
     }
 
+    /// The first values, as far as they fit 16 bits.
     pub fn halves(&self) -> Vec<u16> {
-        (0..self.len).map(|index| self.get(index) as u16).collect()
+        (0..self.len).map_while(|index| self.get(index).try_into().ok()).collect()
     }
 }
 
@@ -74,7 +82,7 @@ impl Checkpoint {
         let mut checkpoint = Checkpoint { path, key, held: 0, due: Instant::now() + Duration::from_millis(500) };
         let saved = match fs::metadata(&checkpoint.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                checkpoint.write(Packed::Bytes(&[]))?;
+                checkpoint.write(Packed::Halves(&[]))?;
                 None
             }
             Err(error) => return Err(checkpoint.refused(&error)),
@@ -125,7 +133,7 @@ impl Checkpoint {
             return Err(self.unusable("was made for other rules, params or columns"));
         }
         let (bits, len, start) = (number(at)?, u64::from(number(at + 4)?) | u64::from(number(at + 8)?) << 32, at + 12);
-        if ![1, 8, 16, 32].contains(&bits)
+        if ![1, 2, 16, 32].contains(&bits)
             || (u128::from(len) * u128::from(bits)).div_ceil(8) != (body.len() - start) as u128
         {
             return Err(damaged());
@@ -174,8 +182,7 @@ impl Checkpoint {
         ];
         head.into_iter().try_for_each(&mut put)?;
         match values {
-            Packed::Bits(bytes, len) => put(&bytes[..len.div_ceil(8)])?,
-            Packed::Bytes(bytes) => put(bytes)?,
+            Packed::Bits { bytes, .. } => put(&bytes[..(len * bits as usize).div_ceil(8)])?,
             Packed::Halves(values) => values.chunks(1 << 15).try_for_each(|chunk| {
                 put(chunk.iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().as_flattened())
             })?,

@@ -2,22 +2,29 @@
 //!
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.
 
-#![allow(dead_code, unused_imports)]
-
+mod batch;
 mod breaking;
 mod checkpoint;
+mod grid;
+mod kernel;
 mod lanes;
 mod lines;
+mod listing;
 mod parallel;
+mod plan;
 pub mod reference;
 mod search;
 pub mod shape;
 mod simd;
 mod solver;
 mod subtraction;
+mod sweep;
+mod table;
 mod value;
+mod view;
 
 pub use breaking::{Period, PeriodSearch, TakeAndBreak, octal_period};
+pub use listing::{Fallback, Listing, RowSink, Summary};
 pub use search::Search;
 pub use simd::Simd;
 pub use solver::Solver;

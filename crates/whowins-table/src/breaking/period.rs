@@ -44,7 +44,7 @@ pub fn octal_period(game: &TakeAndBreak, checkpoint: Option<&Path>, budget: &Bud
     let found = loop {
         let len = heaps.kernel.values().len();
         budget.progress("looking for a period", len as u64, None);
-        let flow = heaps.extend(len + (len / 64).clamp(64, 1 << 15), budget);
+        let flow = budget.check().and_then(|()| heaps.extend(len + (len / 64).clamp(64, 1 << 15), budget));
         let ended = heaps.period.map(Ok).or(flow.err().map(Err));
         if let Some(checkpoint) = &mut checkpoint {
             checkpoint.save(Packed::Halves(heaps.kernel.values()), ended.is_some())?;

@@ -9,7 +9,7 @@ use super::graph::Graph;
 use super::store::{Id, Node, State};
 
 /// The time that a search through positions without bound gets, unless the budget has a deadline.
-const OPEN_ENDED: Duration = Duration::from_secs(10);
+pub(crate) const OPEN_ENDED: Duration = Duration::from_secs(10);
 /// This many positions beyond the start's size, or one this many bits longer, suggest that play has no bound.
 const GROWN_POSITIONS: usize = 100_000;
 const GROWN_BITS: u64 = 256;
@@ -75,6 +75,13 @@ impl Graph {
                 if grown > GROWN_POSITIONS || size.bits() > start_size.bits() + GROWN_BITS {
                     return Ok(false);
                 }
+            }
+            if state == State::New
+                && let Some(grundy) = self.in_slice(id, budget)?
+            {
+                self.store.nodes[id as usize] =
+                    Node { state: State::Solved, ends: true, splits: true, grundy, ..Node::NEW };
+                continue;
             }
             self.store.nodes[id as usize].state = State::Open;
             self.expand(id, budget)?;

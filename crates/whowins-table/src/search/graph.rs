@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Reservation};
 use whowins_rules::{Diagnostic, Error, Evaluator, Instance, Int, Outcome, Sum};
 
+use super::slices::Slices;
 use super::store::{Id, Store};
 
 /// What a key stands for.
@@ -39,6 +40,7 @@ pub(super) struct Graph {
     pub evaluator: Evaluator,
     pub moves: Moves,
     nodes: Nodes,
+    slices: Slices,
     /// For sums: the moves of each position met.
     options: FxHashMap<Vec<Int>, Vec<Sum>>,
     room: Reservation,
@@ -62,6 +64,7 @@ impl Graph {
             evaluator,
             moves: Moves::default(),
             nodes,
+            slices: Slices::default(),
             options: FxHashMap::default(),
             room: budget.reservation(),
         }
@@ -70,6 +73,14 @@ impl Graph {
     /// Whether keys can grow without bound. Sums are searched only once all play is known to end.
     pub fn is_unbounded(&self) -> bool {
         self.nodes == Nodes::Positions && self.evaluator.instance().bounds().iter().any(|bounds| bounds.high.is_none())
+    }
+
+    /// The Grundy value of a position that a kernel can give.
+    pub fn in_slice(&mut self, id: Id, budget: &Budget) -> Result<Option<u32>, Error> {
+        match self.nodes {
+            Nodes::Positions => Ok(self.slices.grundy(self.evaluator.instance(), self.store.key(id), budget)?),
+            Nodes::Sums => Ok(None),
+        }
     }
 
     fn options(&mut self, position: &[Int]) -> Result<&[Sum], Error> {

@@ -3,12 +3,14 @@
 mod depth_first;
 mod graph;
 mod retrograde;
+mod slices;
 mod store;
 
 use whowins_budget::Budget;
 use whowins_rules::{Convention, Error, Instance, Int, Outcome, Sum};
 
 use crate::{Value, Wanted};
+pub(crate) use depth_first::OPEN_ENDED;
 use graph::{Graph, Nodes};
 
 /// A sparse search with exact integers, loops, growing heaps, splits and misère sums.

@@ -40,7 +40,9 @@ fn direction(rule: &MoveRule, mut formula: Formula) -> Option<Vec<usize>> {
     let direction = taken.iter().map(step).collect::<Option<Vec<usize>>>()?;
 
     // No count below 1 may be allowed, and every other one must be, whatever natural numbers it leaves.
-    let below = formula.with(&fresh, &minus(constant(0), &variable(fresh.clone())));
+    let below = Formula::Any(
+        [constant(0), minus(constant(-1), &variable(fresh.clone()))].map(|count| formula.with(&fresh, &count)).into(),
+    );
     for (axis, form) in taken.iter().enumerate() {
         formula = formula.with(&Num::Var(axis), &variable(Num::Var(axis)).plus(form, &Int::ONE));
     }

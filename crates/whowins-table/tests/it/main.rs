@@ -1,5 +1,10 @@
 //! Every engine against the reference solver.
 
+mod checkpoints;
+mod kernels;
+mod listing;
 mod periods;
 mod search;
 mod shapes;
+mod solver;
+mod support;

@@ -1,0 +1,326 @@
+//! Assembles a program. Equal operations are made once, in the outermost frame that has their operands.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use whowins_budget::{Budget, Reservation};
+use whowins_rules::BinOp;
+
+use super::op::{FLOAT, range, saturating};
+use super::{Built, Frame, Function, LIMIT, Op, Program, Reg, Source, Step, Unsupported};
+
+/// The most columns and steps of a program, and the most expressions that building it may visit.
+const SIZE: usize = 8192;
+const EFFORT: usize = 1 << 20;
+
+/// Where code runs: a frame, and which of its lanes count.
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes {
+    pub frame: usize,
+    pub live: Reg,
+}
+
+/// A column's frame and range. The range holds in every lane, live or not.
+#[derive(Clone, Copy)]
+struct Known {
+    frame: usize,
+    range: (i64, i64),
+}
+
+pub(crate) struct Builder {
+    columns: Vec<Known>,
+    frames: Vec<Frame>,
+    pub(super) inputs: Vec<Reg>,
+    pub(super) locals: FxHashMap<usize, Reg>,
+    constants: FxHashMap<i64, Reg>,
+    applied: FxHashMap<(Op, [Reg; 3]), Reg>,
+    imported: FxHashMap<(Reg, usize), Reg>,
+    faults: FxHashSet<(Reg, usize)>,
+    /// The set of digits of a column in a base.
+    pub(super) digit_sets: FxHashMap<(Reg, i64), Reg>,
+    pub(super) tables: Reservation,
+    sites: usize,
+    effort: usize,
+}
+
+impl Builder {
+    /// A program whose variables lie in `ranges`, within ± [`LIMIT`].
+    pub fn new(ranges: &[(i64, i64)], budget: &Budget) -> (Builder, Lanes) {
+        let mut builder = Builder {
+            columns: Vec::new(),
+            frames: Vec::new(),
+            inputs: Vec::new(),
+            locals: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            applied: FxHashMap::default(),
+            imported: FxHashMap::default(),
+            faults: FxHashSet::default(),
+            digit_sets: FxHashMap::default(),
+            tables: budget.reservation(),
+            sites: 0,
+            effort: 0,
+        };
+        builder.frame(0, (0, 0));
+        builder.inputs = ranges.iter().map(|&range| builder.column(0, range)).collect();
+        let live = builder.constant(1);
+        (builder, Lanes { frame: 0, live })
+    }
+
+    pub fn finish(self) -> Built<Program> {
+        let mut constants = vec![None; self.columns.len()];
+        self.constants.iter().for_each(|(&value, reg)| constants[reg.0] = Some(value));
+        self.fits().map(|()| Program { frames: self.frames, constants, inputs: self.inputs, _tables: self.tables })
+    }
+
+    fn fits(&self) -> Built<()> {
+        if self.columns.len() + self.sites <= SIZE && self.effort <= EFFORT { Ok(()) } else { Err(Unsupported) }
+    }
+
+    /// Counts one expression.
+    pub(super) fn visit(&mut self) -> Built<()> {
+        self.effort += 1;
+        self.fits()
+    }
+
+    fn column(&mut self, frame: usize, range: (i64, i64)) -> Reg {
+        self.columns.push(Known { frame, range });
+        Reg(self.columns.len() - 1)
+    }
+
+    fn frame(&mut self, parent: usize, range: (i64, i64)) -> usize {
+        let frame = self.frames.len();
+        let (variable, lane) = (self.column(frame, range), self.column(frame, (0, super::BLOCK as i64)));
+        self.frames.push(Frame { parent, variable, lane, imports: Vec::new(), steps: Vec::new() });
+        frame
+    }
+
+    pub fn input(&self, index: usize) -> Reg {
+        self.inputs[index]
+    }
+
+    pub fn constant(&mut self, value: i64) -> Reg {
+        let known = self.constants.get(&value).copied();
+        let reg = known.unwrap_or_else(|| self.column(0, (value, value)));
+        *self.constants.entry(value).or_insert(reg)
+    }
+
+    pub fn range(&self, reg: Reg) -> (i64, i64) {
+        self.columns[reg.0].range
+    }
+
+    pub fn value(&self, reg: Reg) -> Option<i64> {
+        let (low, high) = self.range(reg);
+        (low == high).then_some(low)
+    }
+
+    /// The column as `frame` sees it.
+    pub fn import(&mut self, reg: Reg, frame: usize) -> Reg {
+        if let Some(value) = self.value(reg) {
+            return self.constant(value);
+        }
+        if self.columns[reg.0].frame == frame {
+            return reg;
+        }
+        if let Some(&copy) = self.imported.get(&(reg, frame)) {
+            return copy;
+        }
+        let outer = self.import(reg, self.frames[frame].parent);
+        let copy = self.column(frame, self.range(reg));
+        self.frames[frame].imports.push((outer, copy));
+        self.imported.insert((reg, frame), copy);
+        copy
+    }
+
+    /// For each lane of `frame`, the lane of the position that it comes from.
+    pub fn root(&mut self, frame: usize) -> Reg {
+        self.import(self.frames[0].lane, frame)
+    }
+
+    /// `op` on operands that suit it, with a result in `range`.
+    pub(super) fn apply(&mut self, op: Op, args: [Reg; 3], range: (i64, i64)) -> Reg {
+        if range.0 == range.1 {
+            return self.constant(range.0);
+        }
+        if let Some(&out) = self.applied.get(&(op, args)) {
+            return out;
+        }
+        // The operands' frames enclose one another, and an inner one is made later.
+        let frame = args.iter().map(|reg| self.columns[reg.0].frame).fold(0, usize::max);
+        let imported = args.map(|reg| self.import(reg, frame));
+        let out = self.column(frame, range);
+        self.frames[frame].steps.push(Step::Apply { out, op, args: imported });
+        self.applied.insert((op, args), out);
+        out
+    }
+
+    pub(super) fn call(&mut self, function: Function, arg: Reg, range: (i64, i64)) -> Reg {
+        let frame = self.columns[arg.0].frame;
+        let out = self.column(frame, range);
+        self.frames[frame].steps.push(Step::Call { out, function, arg });
+        out
+    }
+
+    /// `a op b`, as [`Op::Saturating`] defines it. A shift or an exponent is not negative.
+    pub fn saturating(&mut self, op: BinOp, a: Reg, b: Reg) -> Reg {
+        let (left, right) = (self.range(a), self.range(b));
+        let is_condition = |range: (i64, i64)| range.0 >= 0 && range.1 <= 1;
+        match (op, self.value(a), self.value(b)) {
+            (_, Some(a), Some(b)) => return self.constant(saturating(op, a, b)),
+            (BinOp::Add | BinOp::Mul | BinOp::And | BinOp::Or | BinOp::Xor, Some(_), _) => {
+                return self.saturating(op, b, a);
+            }
+            (BinOp::Add | BinOp::Sub | BinOp::Or | BinOp::Xor | BinOp::Shl | BinOp::Shr, _, Some(0)) => return a,
+            (BinOp::Mul | BinOp::Div | BinOp::Pow, _, Some(1)) => return a,
+            (BinOp::Pow, _, Some(2)) => return self.saturating(BinOp::Mul, a, a),
+            (BinOp::And, _, Some(1)) if is_condition(left) => return a,
+            (BinOp::Or, _, Some(1)) if is_condition(left) => return b,
+            (BinOp::Min | BinOp::Max, ..) if left.1 <= right.0 || right.1 <= left.0 => {
+                return if (left.1 <= right.0) == (op == BinOp::Min) { a } else { b };
+            }
+            (BinOp::Div | BinOp::Mod, _, Some(by)) if by > 0 && by.count_ones() == 1 => {
+                let (op, by) =
+                    if op == BinOp::Div { (BinOp::Shr, i64::from(by.ilog2())) } else { (BinOp::And, by - 1) };
+                return self.by_constant(op, a, by);
+            }
+            _ => {}
+        }
+        let result = range(op, left, right);
+        let divides = right.0 > 0 && right.1 < FLOAT && left.0 > -FLOAT && left.1 < FLOAT;
+        let native = match op {
+            BinOp::Min => Op::Min,
+            BinOp::Max => Op::Max,
+            _ if result.0 <= -LIMIT || result.1 >= LIMIT => Op::Saturating(op),
+            BinOp::Add => Op::Add,
+            BinOp::Sub => Op::Sub,
+            BinOp::Mul => Op::Mul,
+            BinOp::And => Op::And,
+            BinOp::Or => Op::Or,
+            BinOp::Xor => Op::Xor,
+            BinOp::Shl if right.1 < 64 => Op::Shl,
+            BinOp::Shr if right.1 < 64 => Op::Shr,
+            BinOp::Div if divides => Op::Div,
+            BinOp::Mod if divides => Op::Mod,
+            _ => Op::Saturating(op),
+        };
+        self.apply(native, [a, b, b], result)
+    }
+
+    pub fn by_constant(&mut self, op: BinOp, a: Reg, b: i64) -> Reg {
+        let b = self.constant(b);
+        self.saturating(op, a, b)
+    }
+
+    /// `a op b`, with a fault where the result is too large.
+    pub fn exact(&mut self, op: BinOp, a: Reg, b: Reg, lanes: Lanes) -> Reg {
+        let result = self.saturating(op, a, b);
+        let fits = self.within(result, 1 - LIMIT, LIMIT - 1);
+        self.require(fits, lanes);
+        result
+    }
+
+    pub fn at_most(&mut self, a: Reg, b: Reg) -> Reg {
+        let (left, right) = (self.range(a), self.range(b));
+        self.apply(Op::AtMost, [a, b, b], (i64::from(left.1 <= right.0), i64::from(left.0 <= right.1)))
+    }
+
+    pub fn equal(&mut self, a: Reg, b: Reg) -> Reg {
+        let (left, right) = (self.range(a), self.range(b));
+        let always = left.1 <= right.0 && right.1 <= left.0;
+        self.apply(Op::Equal, [a, b, b], (i64::from(always), i64::from(left.0 <= right.1 && right.0 <= left.1)))
+    }
+
+    pub fn within(&mut self, value: Reg, low: i64, high: i64) -> Reg {
+        let (first, last) = (self.constant(low), self.constant(high));
+        if low == high {
+            return self.equal(value, first);
+        }
+        let (above, below) = (self.at_most(first, value), self.at_most(value, last));
+        self.and(above, below)
+    }
+
+    pub fn and(&mut self, a: Reg, b: Reg) -> Reg {
+        if a == b { a } else { self.saturating(BinOp::And, a, b) }
+    }
+
+    pub fn not(&mut self, a: Reg) -> Reg {
+        self.by_constant(BinOp::Xor, a, 1)
+    }
+
+    pub fn select(&mut self, test: Reg, yes: Reg, no: Reg) -> Reg {
+        match self.value(test) {
+            Some(0) => no,
+            None if yes != no => {
+                let (a, b) = (self.range(yes), self.range(no));
+                self.apply(Op::Select, [test, yes, no], (a.0.min(b.0), a.1.max(b.1)))
+            }
+            _ => yes,
+        }
+    }
+
+    pub fn select_or(&mut self, test: Reg, yes: Reg, no: i64) -> Reg {
+        let no = self.constant(no);
+        self.select(test, yes, no)
+    }
+
+    /// The lanes where `test` holds too.
+    pub fn only(&mut self, lanes: Lanes, test: Reg) -> Lanes {
+        Lanes { live: self.and(lanes.live, test), ..lanes }
+    }
+
+    pub fn except(&mut self, lanes: Lanes, test: Reg) -> Lanes {
+        let fails = self.not(test);
+        self.only(lanes, fails)
+    }
+
+    pub fn is_dead(&self, lanes: Lanes) -> bool {
+        self.value(lanes.live) == Some(0)
+    }
+
+    /// Marks the positions as faulty where `test` fails in a live lane.
+    pub fn require(&mut self, test: Reg, lanes: Lanes) {
+        let bad = self.except(lanes, test);
+        if !self.is_dead(bad) && self.faults.insert((bad.live, lanes.frame)) {
+            let step = Step::Fault { root: self.root(lanes.frame), bad: self.import(bad.live, lanes.frame) };
+            self.frames[lanes.frame].steps.push(step);
+        }
+    }
+
+    /// Runs `body` in a new frame, with a lane for each member of `source`, which lie in `range`.
+    pub(super) fn unfold(
+        &mut self,
+        source: Source,
+        range: (i64, i64),
+        lanes: Lanes,
+        body: &mut super::sets::Body,
+    ) -> Built<()> {
+        if range.0 > range.1 || self.is_dead(lanes) {
+            return Ok(());
+        }
+        let frame = self.frame(lanes.frame, range);
+        let inner = Lanes { frame, live: self.constant(1) };
+        body(self, self.frames[frame].variable, inner)?;
+        let live = self.import(lanes.live, lanes.frame);
+        self.frames[lanes.frame].steps.push(Step::Loop { frame, live, source });
+        Ok(())
+    }
+
+    /// A column of `frame` that starts as `value`, for inner frames to fold into. Read it only after the last fold.
+    pub(super) fn total(&mut self, frame: usize, value: i64) -> Reg {
+        let out = self.column(frame, (value, value));
+        self.frames[frame].steps.push(Step::Fill { out, value });
+        out
+    }
+
+    pub(super) fn fold_into(&mut self, total: Reg, value: Reg, least: bool, frame: usize) {
+        let (own, new) = (self.range(total), self.range(value));
+        self.columns[total.0].range = if least { (own.0.min(new.0), own.1) } else { (own.0, own.1.max(new.1)) };
+        let lane = self.import(self.frames[self.columns[total.0].frame].lane, frame);
+        let step = Step::Fold { total, lane, value: self.import(value, frame), least };
+        self.frames[frame].steps.push(step);
+    }
+
+    /// Shows the columns to the caller at this point of `frame`, under the number that it returns.
+    pub fn emit(&mut self, frame: usize) -> usize {
+        self.frames[frame].steps.push(Step::Emit { site: self.sites });
+        self.sites += 1;
+        self.sites - 1
+    }
+}

@@ -1,0 +1,207 @@
+//! Runs a program.
+
+use std::sync::Arc;
+
+use whowins_budget::{Meter, Stop};
+
+use super::{BLOCK, Program, Reg, Source, Step, functions};
+use crate::simd::Simd;
+
+/// One group more than a block, so that a run of lanes can be filled a whole group at a time.
+#[derive(Clone)]
+#[repr(align(64))]
+struct Column([[i64; 8]; BLOCK / 8 + 1]);
+
+impl Column {
+    #[inline(always)]
+    fn lanes(&self) -> &[i64] {
+        self.0.as_flattened()
+    }
+
+    #[inline(always)]
+    fn lanes_mut(&mut self) -> &mut [i64] {
+        self.0.as_flattened_mut()
+    }
+
+    /// Writes `first`, `first + step`, … to `count` lanes from `at`, and up to seven more.
+    #[inline(always)]
+    fn fill(&mut self, at: usize, count: usize, first: i64, step: i64) {
+        let mut values: [i64; 8] = std::array::from_fn(|i| first + step * i as i64);
+        for group in self.lanes_mut()[at..].as_chunks_mut().0.iter_mut().take(count.div_ceil(8)) {
+            *group = values;
+            values = values.map(|value| value + 8 * step);
+            std::hint::black_box(());
+        }
+    }
+}
+
+/// The columns of the lanes that are running.
+pub(crate) struct Columns<'a> {
+    columns: &'a [Column],
+    pub len: usize,
+}
+
+impl<'a> Columns<'a> {
+    #[inline(always)]
+    pub fn get(&self, reg: Reg) -> &'a [i64] {
+        &self.columns[reg.0].lanes()[..self.len]
+    }
+}
+
+type Sink<'a> = dyn FnMut(usize, Columns) -> Result<(), Stop> + 'a;
+
+#[derive(Clone)]
+pub(crate) struct Machine {
+    program: Arc<Program>,
+    columns: Vec<Column>,
+    faults: [bool; BLOCK],
+    simd: Simd,
+}
+
+impl Machine {
+    pub fn new(program: Program, simd: Simd) -> Machine {
+        let mut columns: Vec<Column> =
+            program.constants.iter().map(|value| Column([[value.unwrap_or(0); 8]; _])).collect();
+        program.frames.iter().for_each(|frame| columns[frame.lane.0].fill(0, BLOCK, 0, 1));
+        Machine { program: Arc::new(program), columns, faults: [false; BLOCK], simd }
+    }
+
+    /// The lanes of a variable, to fill before a run with numbers in its range.
+    pub fn input(&mut self, index: usize) -> &mut [i64] {
+        &mut self.columns[self.program.inputs[index].0].lanes_mut()[..BLOCK]
+    }
+
+    pub fn input_at(&self, index: usize, lane: usize) -> i64 {
+        self.columns[self.program.inputs[index].0].lanes()[lane]
+    }
+
+    pub fn has_loops(&self) -> bool {
+        self.program.frames.len() > 1
+    }
+
+    /// The columns of the positions, after a run of `len` of them.
+    pub fn columns(&self, len: usize) -> Columns<'_> {
+        Columns { columns: &self.columns, len }
+    }
+
+    /// Which positions of the last run are left to the plain evaluator.
+    pub fn faults(&self) -> &[bool; BLOCK] {
+        &self.faults
+    }
+
+    /// Runs the first `len` lanes; `sink` gets each emitting site's number and columns.
+    pub fn run(&mut self, len: usize, meter: &mut Meter, sink: &mut Sink) -> Result<(), Stop> {
+        self.faults = [false; BLOCK];
+        let Machine { program, columns, faults, simd } = self;
+        Run { program, columns, faults, simd: *simd, meter, sink }.frame(0, len)
+    }
+}
+
+struct Run<'a, 'b> {
+    program: &'a Program,
+    columns: &'a mut [Column],
+    faults: &'a mut [bool; BLOCK],
+    simd: Simd,
+    meter: &'a mut Meter,
+    sink: &'a mut Sink<'b>,
+}
+
+impl Run<'_, '_> {
+    fn frame(&mut self, frame: usize, len: usize) -> Result<(), Stop> {
+        self.simd.run(
+            #[inline(always)]
+            || {
+                let steps = &self.program.frames[frame].steps;
+                self.meter.tick((1 + (8 + steps.len()) * (16 + len) / 64) as u64)?;
+                for step in steps {
+                    self.step(step, len)?;
+                }
+                Ok(())
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn step(&mut self, step: &Step, len: usize) -> Result<(), Stop> {
+        let groups = len.div_ceil(8);
+        match step {
+            // A result's column is made after its operands'.
+            Step::Apply { out, op, args: [a, b, c] } => {
+                let (earlier, out) = self.columns.split_at_mut(out.0);
+                op.apply(&mut out[0].0[..groups], [&earlier[a.0].0, &earlier[b.0].0, &earlier[c.0].0]);
+            }
+            Step::Call { out, function, arg } => {
+                let (earlier, out) = self.columns.split_at_mut(out.0);
+                function(&earlier[arg.0].lanes()[..len], &mut out[0].lanes_mut()[..len]);
+            }
+            Step::Fill { out, value } => self.columns[out.0].fill(0, len, *value, 0),
+            Step::Fold { total, lane, value, least } => {
+                for i in 0..len {
+                    let (lane, value) = (self.columns[lane.0].lanes()[i], self.columns[value.0].lanes()[i]);
+                    let total = &mut self.columns[total.0].lanes_mut()[lane as usize];
+                    *total = if *least { value.min(*total) } else { value.max(*total) };
+                }
+            }
+            Step::Fault { root, bad } => {
+                let (root, bad) = (self.columns[root.0].lanes(), &self.columns[bad.0].lanes()[..len]);
+                if bad.iter().fold(0, |any, bad| any | bad) != 0 {
+                    bad.iter()
+                        .zip(root)
+                        .filter(|pair| *pair.0 != 0)
+                        .for_each(|(_, &root)| self.faults[root as usize] = true);
+                }
+            }
+            Step::Loop { frame, live, source } => self.unfold(*frame, *live, source, len)?,
+            Step::Emit { site } => (self.sink)(*site, Columns { columns: self.columns, len })?,
+        }
+        Ok(())
+    }
+
+    /// Runs `inner` with a lane for each member of each live lane's set.
+    #[inline(always)]
+    fn unfold(&mut self, inner: usize, live: Reg, source: &Source, len: usize) -> Result<(), Stop> {
+        let frame = &self.program.frames[inner];
+        let (mut filled, mut found) = (0, Vec::new());
+        for lane in 0..len {
+            let read = |reg: &Reg| self.columns[reg.0].lanes()[lane];
+            if read(&live) == 0 {
+                continue;
+            }
+            found.clear();
+            // The members are either listed, or so many from `first` on.
+            let (mut first, mut left, mut listed) = (0, 0, &[][..]);
+            match source {
+                Source::Range(low, high) => (first, left) = (read(low), (read(high) - read(low) + 1).max(0) as usize),
+                Source::List(list, cap) => listed = &list[..list.partition_point(|&member| member <= read(cap))],
+                Source::Divisors(of, factors) => functions::divisors(read(of), factors, &mut found),
+                Source::Digits(of, base) => {
+                    let rests =
+                        std::iter::successors(Some(read(of)), |rest| Some(rest / read(base)).filter(|&rest| rest > 0));
+                    found.extend(rests.map(|rest| rest % read(base)));
+                }
+                Source::Powers(base, cap) => {
+                    found.extend(functions::powers(read(base)).take_while(|&power| power <= read(cap)))
+                }
+            }
+            let mut listed = if found.is_empty() { listed } else { &found[..] };
+            left += listed.len();
+            while left > 0 {
+                let count = left.min(BLOCK - filled);
+                let variable = &mut self.columns[frame.variable.0];
+                match listed.split_off(..count) {
+                    Some(members) => variable.lanes_mut()[filled..filled + count].copy_from_slice(members),
+                    None => variable.fill(filled, count, first, 1),
+                }
+                for (outer, copy) in &frame.imports {
+                    let value = self.columns[outer.0].lanes()[lane];
+                    self.columns[copy.0].fill(filled, count, value, 0);
+                }
+                (first, left, filled) = (first + count as i64, left - count, filled + count);
+                if filled == BLOCK {
+                    self.frame(inner, std::mem::take(&mut filled))?;
+                }
+            }
+        }
+        if filled > 0 { self.frame(inner, filled) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,149 @@
+//! What every dense engine offers.
+
+use whowins_budget::{Budget, Stop};
+use whowins_rules::Outcome;
+
+use crate::breaking::Heaps;
+use crate::checkpoint::{Packed, Saved};
+use crate::lines::{LineFlags, LineSets};
+use crate::subtraction::{Losers, Values};
+use crate::sweep::rank;
+use crate::view::View;
+
+/// What a table holds beside the outcome.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Outcome,
+    Plies,
+    Grundy,
+}
+
+/// Computes the cells of a grid in order. After a stop, what it holds is still right, and it can go on.
+pub(crate) trait Kernel: Send {
+    /// How many cells are computed; this may pass the grid's end.
+    fn len(&self) -> usize;
+    /// Computes at least `len` cells of the grid.
+    fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Stop>;
+    fn view(&self) -> View<'_>;
+
+    /// The values to save, where it can resume from them.
+    fn packed(&self) -> Option<Packed<'_>> {
+        None
+    }
+
+    /// Takes over saved values, as far as it can hold them.
+    fn resume(&mut self, _saved: &Saved) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// What it has found out so far, for `--verbose`.
+    fn findings(&self) -> Option<String> {
+        None
+    }
+}
+
+impl Kernel for Heaps {
+    fn len(&self) -> usize {
+        if self.period.is_some() { usize::MAX } else { self.kernel.values().len() }
+    }
+
+    fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
+        Heaps::extend(self, len, budget)
+    }
+
+    fn view(&self) -> View<'_> {
+        View::Small(self.kernel.values(), self.period.map(|found| found.period))
+    }
+
+    fn packed(&self) -> Option<Packed<'_>> {
+        Some(Packed::Halves(self.kernel.values()))
+    }
+
+    fn resume(&mut self, saved: &Saved) -> Result<(), Stop> {
+        self.kernel.resume(&saved.halves())
+    }
+
+    fn findings(&self) -> Option<String> {
+        Some(match self.period {
+            Some(found) => format!(
+                "the Guy–Smith criterion proves period {} from heap {}, which gives the rest",
+                found.period, found.preperiod
+            ),
+            None => self.kernel.describe(),
+        })
+    }
+}
+
+impl Kernel for Losers {
+    fn len(&self) -> usize {
+        Losers::len(self)
+    }
+
+    fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
+        Losers::extend(self, len, budget)
+    }
+
+    fn view(&self) -> View<'_> {
+        View::Bits(self.bits())
+    }
+
+    fn packed(&self) -> Option<Packed<'_>> {
+        Some(Packed::Bits { bytes: self.bits(), bits: 1, len: Losers::len(self) })
+    }
+
+    fn resume(&mut self, saved: &Saved) -> Result<(), Stop> {
+        let is = |heap: usize, outcome: Outcome| saved.get(heap) == u32::from(rank(outcome));
+        let decided = (0..saved.len).take_while(|&heap| is(heap, Outcome::Win) || is(heap, Outcome::Lose)).count();
+        self.seed(decided, |heap| is(heap, Outcome::Lose))
+    }
+}
+
+impl Kernel for Values {
+    fn len(&self) -> usize {
+        self.values().len()
+    }
+
+    fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
+        Values::extend(self, len, budget)
+    }
+
+    fn view(&self) -> View<'_> {
+        View::Small(self.values(), None)
+    }
+
+    fn packed(&self) -> Option<Packed<'_>> {
+        Some(Packed::Halves(self.values()))
+    }
+
+    fn resume(&mut self, saved: &Saved) -> Result<(), Stop> {
+        self.seed(&saved.halves())
+    }
+}
+
+impl Kernel for LineFlags {
+    fn len(&self) -> usize {
+        LineFlags::len(self)
+    }
+
+    fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
+        LineFlags::extend(self, len, budget)
+    }
+
+    fn view(&self) -> View<'_> {
+        View::Losers(self.losers())
+    }
+}
+
+impl Kernel for LineSets {
+    fn len(&self) -> usize {
+        self.values().len()
+    }
+
+    fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
+        LineSets::extend(self, len, budget)
+    }
+
+    fn view(&self) -> View<'_> {
+        View::Small(self.values(), None)
+    }
+}

@@ -1,0 +1,88 @@
+use whowins_budget::Budget;
+use whowins_rules::{Instance, Int, Outcome, Sum};
+use whowins_table::{Search, Solver, Wanted};
+use whowins_testkit::{Rng, heap_game, split_game};
+
+use crate::support::observed;
+
+#[test]
+fn random_questions_agree_with_the_search() {
+    let (mut rng, mut with_tables) = (Rng::with_seed(8), 0);
+    for round in 0..90 {
+        let rules = if round % 3 == 0 { split_game(&mut rng) } else { heap_game(&mut rng) };
+        let (instance, (budget, notes)) = (Instance::parse(&rules).unwrap(), observed(&Budget::default()));
+        let (mut solver, mut search) = (Solver::new(&instance, &budget), Search::new(&instance, &budget));
+        let (has_splits, heaps) = (instance.rules().has_splits(), instance.game().state.len());
+        let top = if has_splits {
+            150
+        } else if heaps == 1 {
+            5000
+        } else {
+            70
+        };
+        for _ in 0..12 {
+            let mut sum = Sum::default();
+            let is_sum = instance.has_grundy_values() && rng.bool();
+            for _ in 0..1 + usize::from(is_sum) {
+                let position: Vec<Int> =
+                    (0..instance.width()).map(|axis| rng.u64(..if axis < heaps { top } else { 2 }).into()).collect();
+                sum.push(&position, if is_sum { rng.u64(1..4) } else { 1 }.into());
+            }
+            let wanted = Wanted { plies: !is_sum && !has_splits && rng.bool(), grundy: rng.bool() };
+            let (got, expected) =
+                (solver.value(&sum, wanted, &budget).unwrap(), search.value(&sum, wanted, &budget).unwrap());
+            assert_eq!(got.outcome, expected.outcome, "{rules} at {sum:?}");
+            assert!(
+                (!wanted.plies || got.plies == expected.plies) && (!wanted.grundy || got.grundy == expected.grundy),
+                "{rules} at {sum:?}"
+            );
+        }
+        with_tables += usize::from(!notes().is_empty());
+    }
+    assert!(with_tables > 40, "only {with_tables} games got a table");
+}
+
+#[test]
+fn few_reachable_positions_get_no_table() {
+    let instance = Instance::parse("state n; move d for d in divisors(n) if d < n").unwrap();
+    let (budget, notes) = observed(&Budget::default());
+    let value = Solver::new(&instance, &budget).value(&Sum::of(&[720_720.into()]), Wanted::GRUNDY, &budget).unwrap();
+    assert_eq!((value.grundy, notes().as_str()), (Some(10), ""));
+}
+
+#[test]
+fn a_position_that_play_cannot_reach_causes_no_error() {
+    let (instance, budget) = (Instance::parse("state n; move n - 2 if 1 // (n % 2) == 1").unwrap(), Budget::default());
+    let mut solver = Solver::new(&instance, &budget);
+    assert_eq!(solver.value(&Sum::of(&[100_003.into()]), Wanted::OUTCOME, &budget).unwrap().outcome, Outcome::Win);
+    assert!(
+        solver
+            .value(&Sum::of(&[100_000.into()]), Wanted::OUTCOME, &budget)
+            .unwrap_err()
+            .to_string()
+            .contains("division by zero")
+    );
+}
+
+#[test]
+fn an_octal_game_inside_a_wider_one_uses_its_period() {
+    let rules = "state n, ring in 0..1; move (n - k, 0) for k in 1..2 if ring == 1
+        split (a, 0), (n - k - a, 0) if ring == 0 for k in 1..2 for a in 0..n - k";
+    let (instance, budget) = (Instance::parse(rules).unwrap(), Budget::default().with_steps(10_000_000));
+    let mut solver = Solver::new(&instance, &budget);
+    let mut grundy =
+        |n: u64, ring: u64| solver.value(&Sum::of(&[n.into(), ring.into()]), Wanted::GRUNDY, &budget).unwrap().grundy;
+    assert_eq!([grundy(1_200_000_003, 0), grundy(1_200_000_003, 1), grundy(2, 1)], [Some(8), Some(0), Some(2)]);
+}
+
+#[test]
+fn the_estimate_grows_with_the_batch_and_gives_up_beyond_memory() {
+    let (instance, budget) =
+        (Instance::parse("state n; move n - k for k in squares upto n").unwrap(), Budget::default());
+    let mut solver = Solver::new(&instance, &budget);
+    let [small, large, huge] = [1_000u64, 10_000_000, 1 << 55].map(|heap| {
+        solver.expect(&Sum::of(&[heap.into()]));
+        solver.estimate(Wanted::OUTCOME, &budget)
+    });
+    assert!(small.unwrap() * 100 < large.unwrap() && huge.is_none());
+}
