@@ -14,6 +14,8 @@ pub struct Context {
     pub budget: Budget,
     /// Standard output. It is flushed when the command ends.
     pub out: BufWriter<Stdout>,
+    /// The budget without its deadline, and `--timeout`, for commands that time each step on its own.
+    pub untimed: (Budget, Option<std::time::Duration>),
     cancel: Cancel,
 }
 
@@ -43,16 +45,17 @@ impl Context {
         if let Some(bytes) = flags.max_memory {
             budget = budget.with_memory(bytes);
         }
-        if let Some(time) = flags.timeout {
-            budget = budget.with_timeout(time);
-        }
         if let Some(threads) = flags.threads {
             budget = budget.with_threads(threads.get());
         }
         if flags.verbose {
             budget = budget.with_observer(Arc::new(Notes));
         }
-        Context { json: flags.json, budget, out: BufWriter::with_capacity(1 << 16, io::stdout()), cancel }
+        let untimed = (budget.clone(), flags.timeout);
+        if let Some(time) = flags.timeout {
+            budget = budget.with_timeout(time);
+        }
+        Context { json: flags.json, budget, untimed, out: BufWriter::with_capacity(1 << 16, io::stdout()), cancel }
     }
 
     /// From now on Ctrl-C cancels the budget, so the work ends tidily; a second one ends the program at once.

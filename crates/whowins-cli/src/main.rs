@@ -2,6 +2,7 @@
 
 mod commands;
 mod context;
+mod document;
 mod failure;
 mod flags;
 

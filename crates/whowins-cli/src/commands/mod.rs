@@ -3,8 +3,11 @@
 mod completions;
 mod games;
 mod judge;
+mod play;
+mod plot;
 mod prove;
 mod solve;
+mod tree;
 
 use crate::context::Context;
 use crate::failure::Done;
@@ -14,6 +17,9 @@ pub enum Command {
     Solve(solve::Args),
     Judge(judge::Args),
     Prove(prove::Args),
+    Plot(plot::Args),
+    Tree(tree::Args),
+    Play(play::Args),
     Games(games::Args),
     Completions(completions::Args),
 }
@@ -24,6 +30,9 @@ impl Command {
             Command::Solve(args) => solve::run(&args, context),
             Command::Judge(args) => judge::run(&args, context),
             Command::Prove(args) => prove::run(&args, context),
+            Command::Plot(args) => plot::run(&args, context),
+            Command::Tree(args) => tree::run(&args, context),
+            Command::Play(args) => play::run(&args, context),
             Command::Games(args) => games::run(&args, context),
             Command::Completions(args) => completions::run(&args, context),
         }

@@ -1,6 +1,6 @@
 //! The one source of answers about an instance, for sums of any size.
 
-mod moves;
+pub(crate) mod moves;
 
 use whowins_budget::Budget;
 use whowins_rules::{Evaluator, Instance, Int, Outcome, Sum};
@@ -48,6 +48,12 @@ impl Oracle {
         }
     }
 
+    /// Spends `budget` from now on.
+    pub(crate) fn set_budget(&mut self, budget: &Budget) {
+        self.budget = budget.clone();
+        self.evaluator.set_budget(budget);
+    }
+
     /// The sum that several lists of inputs mean together.
     pub(crate) fn start(&mut self, terms: impl IntoIterator<Item = impl AsRef<[Int]>>) -> Inner<Sum> {
         let mut sum = Sum::default();
@@ -55,6 +61,16 @@ impl Oracle {
             sum.extend(&self.evaluator.start(inputs.as_ref())?);
         }
         Ok(sum)
+    }
+
+    /// The sum that `inputs` mean, or `None` where they are not legal.
+    pub(crate) fn legal_start(&mut self, inputs: &[Int]) -> Inner<Option<Sum>> {
+        self.evaluator.try_start(inputs)
+    }
+
+    /// The Grundy value of a sum of legal positions, where it has one.
+    pub(crate) fn grundy(&mut self, sum: &Sum) -> Inner<Option<Int>> {
+        Ok(self.solver.value(sum, Wanted::GRUNDY, &self.budget)?.grundy.map(Int::from))
     }
 
     /// Who wins a sum of legal positions.

@@ -1,0 +1,187 @@
+//! `whowins play`
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+
+use whowins::{Budget, ErrorKind, Game, Outcome, Play};
+
+use crate::context::Context;
+use crate::failure::{Done, Exit, Failure};
+use crate::flags::{GameArgs, InputArgs};
+
+/// How many moves `moves` lists.
+const LISTED_MOVES: usize = 30;
+/// No move is longer, in bytes.
+const LONGEST_LINE: u64 = 1 << 20;
+
+const EXAMPLES: &str = "\
+Examples:
+  whowins play last-ball 20
+  whowins play nim 3 + 4 + 1e18 --as Bob";
+
+/// Play against perfect play
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    inputs: InputArgs,
+    /// Your side: a player's name, `first` or `second` [default: first]
+    #[arg(long = "as", value_name = "PLAYER")]
+    side: Option<String>,
+}
+
+struct Table<'a> {
+    context: &'a mut Context,
+    game: &'a Game,
+    play: Play,
+    /// The user's index in `Game::players`.
+    side: usize,
+}
+
+fn side(game: &Game, asked: Option<&str>) -> Result<usize, Failure> {
+    let (Some(asked), [first, second]) = (asked, game.players()) else { return Ok(0) };
+    let exact = [first, second].iter().position(|name| *name == asked);
+    let loose = || [first, second, "first", "second"].iter().position(|name| name.eq_ignore_ascii_case(asked));
+    exact.or_else(loose).map(|at| at % 2).ok_or_else(|| {
+        Failure::input(format!("no player is called `{asked}`"), format!("say `--as {first}` or `--as {second}`"))
+    })
+}
+
+/// A name as one harmless line.
+fn shown(name: &str) -> String {
+    name.replace(char::is_control, " ")
+}
+
+impl Table<'_> {
+    /// `--timeout` is for each move, since the user's thinking is free.
+    fn budget(&self) -> Budget {
+        let (budget, timeout) = &self.context.untimed;
+        timeout.map_or_else(|| budget.clone(), |time| budget.with_timeout(time))
+    }
+
+    fn say(&mut self, text: &str) -> io::Result<()> {
+        writeln!(self.context.out, "{text}")
+    }
+
+    fn name(&self, side: usize) -> String {
+        shown(self.game.players()[side % 2])
+    }
+
+    fn help(&mut self) -> Result<(), Failure> {
+        let example = self.play.moves(1, &self.budget())?.concat();
+        let target = example.split_once(" -> ").map_or("", |sides| sides.1);
+        let take = if self.game.state().len() == 1 { ", or `take` and a number" } else { "" };
+        if !example.is_empty() {
+            self.say(&format!("Type a move like `{example}`, or just `{target}`{take}."))?;
+        }
+        Ok(self.say("Other words: hint, moves, undo, help, quit.")?)
+    }
+
+    fn hint(&mut self) -> Result<(), Failure> {
+        let budget = self.budget();
+        let (outcome, best) = (self.play.outcome(&budget)?, self.play.best_move(&budget)?.unwrap_or_default());
+        Ok(self.say(&match outcome {
+            Outcome::Win => format!("You can win: play {best}."),
+            Outcome::Draw => format!("You can hold a draw: play {best}."),
+            Outcome::Lose => format!("Every move loses against perfect play; try {best}."),
+        })?)
+    }
+
+    fn list(&mut self) -> Result<(), Failure> {
+        let mut moves = self.play.moves(LISTED_MOVES + 1, &self.budget())?;
+        moves.iter_mut().skip(LISTED_MOVES).for_each(|further| *further = "...".to_owned());
+        Ok(self.say(&moves.join("; "))?)
+    }
+
+    /// Goes back to the user's last turn.
+    fn undo(&mut self) -> io::Result<()> {
+        if self.play.plies() <= self.side {
+            return self.say("There is no move of yours to undo.");
+        }
+        while self.play.undo() && self.play.plies() % 2 != self.side {}
+        self.say("Your last move is undone.")
+    }
+
+    /// Does what one line says. A refused move, or a hint that runs out of time, leaves the game as it is.
+    fn obey(&mut self, line: &str) -> Result<(), Failure> {
+        let done = match line.to_lowercase().as_str() {
+            "" => Ok(()),
+            "help" | "?" => self.help(),
+            "hint" | "h" => self.hint(),
+            "moves" | "m" => self.list(),
+            "undo" | "u" => Ok(self.undo()?),
+            _ => match self.play.make_move(line, &self.budget()) {
+                Ok(made) => Ok(self.say(&format!("You play {made}."))?),
+                Err(error) => Err(error.into()),
+            },
+        };
+        let Err(Failure::Library(error)) = &done else { return done };
+        if error.kind() == ErrorKind::Interrupted {
+            return done;
+        }
+        let refusal = format!("{} {}", self.context.paint("1;31", "No:"), shown(error.message()));
+        Ok(self.say(
+            &error.hint().map_or(format!("{refusal}."), |hint| format!("{refusal}.\n    Hint: {}.", shown(hint))),
+        )?)
+    }
+
+    /// The user's next line, or `None` at the end of input.
+    fn ask(&mut self, prompt: &str) -> Result<Option<String>, Failure> {
+        write!(self.context.out, "{prompt} > ")?;
+        self.context.out.flush()?;
+        let mut bytes = Vec::new();
+        let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes);
+        if read.as_ref().is_ok_and(|count| *count as u64 == LONGEST_LINE) {
+            return Err(Failure::input("a line of the input is too long to be a move", "give one move a line"));
+        }
+        read.map_err(|cause| Failure::input(format!("cannot read the move: {cause}"), "give one move a line"))?;
+        let line = shown(&String::from_utf8_lossy(&bytes)).trim_start_matches('\u{feff}').trim().to_owned();
+        // A terminal shows what was typed by itself.
+        if bytes.is_empty() || !io::stdin().is_terminal() {
+            self.say(&line)?;
+        }
+        Ok((!bytes.is_empty() && !["quit", "q", "exit"].contains(&line.to_lowercase().as_str())).then_some(line))
+    }
+
+    fn run(&mut self) -> Result<(), Failure> {
+        loop {
+            let (mover, budget, position) = (self.play.plies() % 2, self.budget(), self.play.position());
+            if let Some(result) = self.play.result(&budget)? {
+                let verdict = match (result, mover == self.side) {
+                    (Outcome::Draw, _) => self.context.paint("1;33", "It is a draw."),
+                    (Outcome::Win, true) | (Outcome::Lose, false) => self.context.paint("1;32", "You win."),
+                    _ => self.context.paint("1;31", &format!("{} wins.", self.name(self.side + 1))),
+                };
+                return Ok(
+                    self.say(&format!("The game is over at {position}, with {} to move. {verdict}", self.name(mover)))?
+                );
+            }
+            if mover != self.side {
+                self.context.out.flush()?;
+                let best = self.play.best_move(&budget)?.unwrap_or_default();
+                let made = self.play.make_move(&best, &self.budget())?;
+                self.say(&format!("{} plays {made}.", self.name(mover)))?;
+            } else if let Some(line) = self.ask(&self.context.paint("1", &position))? {
+                self.obey(&line)?;
+            } else {
+                return Ok(self.say(&format!("The game is left unfinished at {position}."))?);
+            }
+        }
+    }
+}
+
+pub fn run(args: &Args, context: &mut Context) -> Done {
+    if context.json {
+        return Err(Failure::input("`play` is a dialogue and has no JSON", "`solve --json` gives the best moves"));
+    }
+    let (game, terms) = (args.game.load(context)?, args.inputs.terms(context)?);
+    let (side, play) = (side(&game, args.side.as_deref())?, game.play(&terms, &context.budget)?);
+    let mut table = Table { context, game: &game, play, side };
+    let title = game.title().map(|title| format!("{}. ", shown(title))).unwrap_or_default();
+    let order = ["first", "second"][side];
+    table.say(&format!("{title}You are {} and move {order}, from {}.", table.name(side), table.play.position()))?;
+    table.help()?;
+    table.run()?;
+    Ok(Exit::Answered)
+}

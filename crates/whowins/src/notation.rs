@@ -1,0 +1,70 @@
+//! Positions, sums and titles as people write them.
+
+use whowins_rules::{self as rules, Instance, Int, Sum};
+
+use crate::Locale;
+
+/// `5`, or `(3, 5)`.
+pub(crate) fn tuple(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.len() == 1 { items.concat() } else { format!("({})", items.join(", ")) }
+}
+
+/// A position without its `turn`.
+pub(crate) fn position(game: &rules::Game, position: &[Int]) -> String {
+    tuple(&position[..game.state.len()])
+}
+
+/// `3 + 4 + 2 of 5`.
+pub(crate) fn sum(game: &rules::Game, sum: &Sum) -> String {
+    let part = |(at, copies): (&[Int], &Int)| match copies.to_usize() {
+        Some(few @ ..=3) => vec![position(game, at); few].join(" + "),
+        _ => format!("{copies} of {}", position(game, at)),
+    };
+    if sum.parts().len() == 0 { "nothing".to_owned() } else { sum.parts().map(part).collect::<Vec<_>>().join(" + ") }
+}
+
+/// The same sum with equal parts merged and all in order, so that equal sums compare equal.
+pub(crate) fn sorted(sum: &Sum) -> Sum {
+    let mut parts: Vec<_> = sum.parts().collect();
+    parts.sort_unstable();
+    let mut merged = Sum::default();
+    for run in parts.chunk_by(|a, b| a.0 == b.0) {
+        merged.push(run[0].0, run.iter().fold(Int::ZERO, |total, part| &total + part.1));
+    }
+    merged
+}
+
+/// The player whose turn it is, in a game with `turn`.
+pub(crate) fn mover<'a>(game: &'a rules::Game, sum: &Sum) -> Option<&'a str> {
+    let turn = sum.single()?.get(game.state.len())?;
+    Some(&game.players[usize::from(!turn.is_zero())])
+}
+
+/// A user's text on one line, with nothing left that a terminal or an XML reader would act on or refuse.
+pub(crate) fn printable(text: &str) -> String {
+    let hidden = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{fffe}' | '\u{ffff}');
+    text.chars().map(|c| if hidden(c) { ' ' } else { c }).collect()
+}
+
+/// At most `most` characters of `text`, from both its ends.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    let letters: Vec<char> = text.chars().collect();
+    if letters.len() <= most {
+        return text.to_owned();
+    }
+    letters[..most / 2].iter().chain(&['…']).chain(&letters[letters.len() - most / 2 + 1..]).collect()
+}
+
+/// The game's name, or a word for a game that has none.
+pub(crate) fn title(game: &rules::Game, locale: Locale) -> String {
+    let name = game.title.as_deref().map(printable).filter(|name| !name.trim().is_empty());
+    let name = name.unwrap_or_else(|| locale.pick("Who wins?", "谁会赢？").to_owned());
+    if game.swapped { name + locale.pick(" (misère)", "（胜负互换）") } else { name }
+}
+
+/// Each param as `m = 3`.
+pub(crate) fn params(instance: &Instance) -> Vec<String> {
+    let pairs = instance.game().params.iter().zip(instance.params());
+    pairs.map(|(param, value)| format!("{} = {value}", param.name)).collect()
+}
