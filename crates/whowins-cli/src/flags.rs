@@ -98,6 +98,20 @@ impl InputArgs {
     }
 }
 
+/// The bound for what `limits` leaves open.
+#[derive(Args)]
+pub struct Unlimited {
+    /// How large a number may be that is read and has no limit [default: 10^18]
+    #[arg(long, value_name = "N")]
+    to: Option<String>,
+}
+
+impl Unlimited {
+    pub fn bound(&self) -> Result<Option<Integer>, Failure> {
+        Ok(self.to.as_deref().map(str::parse).transpose()?)
+    }
+}
+
 /// A size such as `2G`, `512MB`, `1.5GiB` or `1000000`. Units are powers of 1024.
 fn bytes(text: &str) -> Result<u64, String> {
     let lower = text.trim().to_ascii_lowercase();

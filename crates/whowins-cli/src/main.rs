@@ -1,5 +1,6 @@
 //! The `whowins` command.
 
+mod child;
 mod commands;
 mod context;
 mod document;

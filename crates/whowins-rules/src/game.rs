@@ -164,6 +164,12 @@ impl MoveRule {
         if let [PartRule { copies: None, target }] = &self.parts[..] { Some(target) } else { None }
     }
 
+    /// The same moves, with long loops cut off where every further target would be negative.
+    #[must_use]
+    pub fn tightened(&self) -> MoveRule {
+        crate::tighten::rule(self)
+    }
+
     /// Its expressions: the clauses, then the parts.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
         self.clauses.iter().map(Node::from).chain(self.parts.iter().flat_map(PartRule::nodes))

@@ -76,6 +76,11 @@ impl Budget {
         Budget(self.0.with_cancel(&cancel.0))
     }
 
+    /// Whether its deadline has passed or its switch is thrown.
+    pub fn is_spent(&self) -> bool {
+        self.0.check().is_err()
+    }
+
     /// Reports to `observer`, in place of any earlier one.
     #[must_use]
     pub fn with_observer(&self, observer: Arc<dyn Observer>) -> Budget {

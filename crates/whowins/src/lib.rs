@@ -18,6 +18,9 @@
 
 mod budget;
 mod builtin;
+mod check;
+mod domain;
+mod emit;
 mod error;
 mod game;
 mod integer;
@@ -30,10 +33,13 @@ mod play;
 mod plot;
 mod prove;
 mod solve;
+mod test_data;
 mod tree;
 
 pub use budget::{Budget, Cancel, Observer};
 pub use builtin::Builtin;
+pub use check::{CheckOptions, Counterexample, Report, Run, Verdict};
+pub use emit::{Approach, EmitOptions, Language, Program};
 pub use error::{Error, ErrorKind, Place, Warning};
 pub use game::{Game, Outcome};
 pub use integer::Integer;
@@ -43,4 +49,5 @@ pub use play::Play;
 pub use plot::{Plot, PlotOptions};
 pub use prove::{Checker, Pattern, ProveOptions, Status};
 pub use solve::{Method, Move, Part, Solution};
+pub use test_data::{Test, TestData, TestOptions};
 pub use tree::{Tree, TreeOptions};

@@ -2,6 +2,7 @@
 
 use whowins_rules::{self as rules, Sum};
 
+use crate::error::Inner;
 use crate::oracle::Oracle;
 use crate::{Budget, Error, Game, Integer, Outcome};
 
@@ -90,13 +91,20 @@ impl Game {
     /// Says who wins several games played side by side, each given by its inputs.
     pub fn solve_sum(&self, terms: &[impl AsRef<[Integer]>], budget: &Budget) -> Result<Solution, Error> {
         let mut oracle = Oracle::new(&self.instance(budget)?, &budget.0);
-        let start = oracle.start(terms.iter().map(|inputs| Integer::peel(inputs.as_ref()))).map_err(Error::of)?;
-        let analysis = oracle.analyse(&start, LISTED_MOVES).map_err(|cause| oracle.failure(cause))?;
-        let listed = |(component, to): &(usize, Sum)| Move { component: *component, to: Part::list(&self.rules, to) };
+        let terms: Vec<_> = terms.iter().map(|inputs| Integer::peel(inputs.as_ref())).collect();
+        Solution::find(self, &mut oracle, &terms).map_err(|cause| oracle.failure(cause))
+    }
+}
+
+impl Solution {
+    pub(crate) fn find(game: &Game, oracle: &mut Oracle, terms: &[Vec<rules::Int>]) -> Inner<Solution> {
+        let start = oracle.start(terms)?;
+        let analysis = oracle.analyse(&start, LISTED_MOVES)?;
+        let listed = |(component, to): &(usize, Sum)| Move { component: *component, to: Part::list(&game.rules, to) };
         Ok(Solution {
-            start: Part::list(&self.rules, &start),
+            start: Part::list(&game.rules, &start),
             outcome: Outcome::of(analysis.outcome),
-            winner: self.rules.winner(analysis.outcome).map(str::to_owned),
+            winner: game.rules.winner(analysis.outcome).map(str::to_owned),
             grundy: analysis.grundy.map(Integer),
             plies: analysis.plies.map(Integer::from),
             method: analysis.method,

@@ -1,12 +1,15 @@
 //! One file for each subcommand. Each has an `Args` and a `run`.
 
+mod check;
 mod completions;
+mod emit;
 mod games;
 mod judge;
 mod play;
 mod plot;
 mod prove;
 mod solve;
+mod tests;
 mod tree;
 
 use crate::context::Context;
@@ -20,6 +23,9 @@ pub enum Command {
     Plot(plot::Args),
     Tree(tree::Args),
     Play(play::Args),
+    Emit(emit::Args),
+    Check(check::Args),
+    Tests(tests::Args),
     Games(games::Args),
     Completions(completions::Args),
 }
@@ -33,6 +39,9 @@ impl Command {
             Command::Plot(args) => plot::run(&args, context),
             Command::Tree(args) => tree::run(&args, context),
             Command::Play(args) => play::run(&args, context),
+            Command::Emit(args) => emit::run(&args, context),
+            Command::Check(args) => check::run(&args, context),
+            Command::Tests(args) => tests::run(&args, context),
             Command::Games(args) => games::run(&args, context),
             Command::Completions(args) => completions::run(&args, context),
         }

@@ -52,7 +52,7 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     Ok(Exit::Answered)
 }
 
-fn move_object(best: &Move) -> Value {
+pub fn move_object(best: &Move) -> Value {
     let position = |part: &Part| part.position.iter().map(Integer::to_string).collect::<Value>();
     let few = |part: &Part| part.copies.to_u64().filter(|&copies| copies <= WRITTEN_COPIES);
     let written = best.to.iter().map(|part| Some(vec![position(part); few(part)? as usize]));

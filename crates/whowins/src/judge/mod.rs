@@ -3,7 +3,7 @@
 mod numbers;
 mod reader;
 
-use whowins_rules::{self as rules, Instance, Int, Outcome};
+use whowins_rules::{self as rules, Instance, Int, Outcome, Sum};
 
 use crate::error::Inner;
 use crate::oracle::Oracle;
@@ -39,10 +39,8 @@ pub(crate) fn is_numbered(game: &rules::Game, outcome: Outcome) -> bool {
     game.format.words[outcome as usize].as_ref().is_some_and(|word| word.contains("{case}"))
 }
 
-fn answer(oracle: &mut Oracle, input: &Input<'_>, case: usize) -> Inner<Outcome> {
-    let terms = (0..input.cases[case].terms).map(|term| input.term(case, term).cloned().collect::<Vec<Int>>());
-    let sum = oracle.start(terms)?;
-    oracle.outcome(&sum)
+fn start(oracle: &mut Oracle, input: &Input<'_>, case: usize) -> Inner<Sum> {
+    oracle.start((0..input.cases[case].terms).map(|term| input.term(case, term).cloned().collect::<Vec<Int>>()))
 }
 
 /// Adds the case to an input error.
@@ -67,10 +65,14 @@ impl Game {
             let instance = Instance::new(&self.rules, &input.params[input.cases[group[0]].params], &budget.0);
             let instance = instance.map_err(|cause| Error::of(placed(cause, &input, group[0])))?;
             let mut oracle = Oracle::new(&instance, &budget.0);
-            // The largest case decides between table and theorem, and the rest reuse its work.
-            let size = |&&case: &&usize| (0..input.cases[case].terms).flat_map(|term| input.term(case, term)).max();
-            for &case in group.iter().max_by_key(size).filter(|_| group.len() > 1).into_iter().chain(group) {
-                outcomes[case] = answer(&mut oracle, &input, case).map_err(|cause| {
+            // All starts are checked before any long work, and one table is planned for them all.
+            for &case in group.iter().filter(|_| group.len() > 1) {
+                let sum = start(&mut oracle, &input, case).map_err(|cause| Error::of(placed(cause, &input, case)))?;
+                oracle.expect(&sum);
+            }
+            for &case in group {
+                let outcome = start(&mut oracle, &input, case).and_then(|sum| oracle.outcome(&sum));
+                outcomes[case] = outcome.map_err(|cause| {
                     oracle.failure(placed(cause, &input, case)).reached(|| format!("see case {}", case + 1))
                 })?;
             }

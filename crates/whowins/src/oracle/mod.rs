@@ -1,16 +1,21 @@
 //! The one source of answers about an instance, for sums of any size.
 
 pub(crate) mod moves;
+mod race;
 
-use whowins_budget::Budget;
-use whowins_rules::{Evaluator, Instance, Int, Outcome, Sum};
-use whowins_table::{Solver, Wanted};
+use whowins_budget::{Budget, Stop};
+use whowins_proof::Goal;
+use whowins_rules::{Error as Cause, Evaluator, Instance, Int, Outcome, Sum};
+use whowins_table::{Solver, Value, Wanted};
 
 use crate::error::Inner;
 use crate::{Error, Method};
+use race::{Race, Source};
 
-/// The steps that an extra, such as plies, may cost once the outcome is known.
+/// The steps that an extra, such as plies, may cost once the outcome is known; and where a theorem was needed for that.
 const EXTRA_STEPS: u64 = 20_000_000;
+const LONG_SHOT_STEPS: u64 = 1_000_000;
+const PLIES: Wanted = Wanted { plies: true, grundy: false };
 
 /// All that is known about a sum.
 pub(crate) struct Analysis {
@@ -25,15 +30,17 @@ pub(crate) struct Analysis {
 
 /// Answers questions about one instance, and keeps its work for later ones. It stays usable after an error.
 pub(crate) struct Oracle {
+    instance: Instance,
     budget: Budget,
     evaluator: Evaluator,
     solver: Solver,
+    race: Race,
 }
 
-/// Turns the end of an attempt's own steps or memory into `None`.
-fn attempt<T>(result: Inner<T>, budget: &Budget) -> Inner<Option<T>> {
+/// For what an answer can do without: only an interruption is an error.
+fn optional<T>(result: Inner<T>) -> Inner<Option<T>> {
     match result {
-        Err(whowins_rules::Error::Stop(_)) => Ok(budget.check().map(|()| None)?),
+        Err(Cause::Stop(stop)) if stop != Stop::Cancelled => Ok(None),
         other => other.map(Some),
     }
 }
@@ -42,9 +49,11 @@ impl Oracle {
     /// An oracle that spends `budget` on all its questions together.
     pub(crate) fn new(instance: &Instance, budget: &Budget) -> Oracle {
         Oracle {
+            instance: instance.clone(),
             budget: budget.clone(),
             evaluator: Evaluator::new(instance, budget),
             solver: Solver::new(instance, budget),
+            race: Race::new(budget),
         }
     }
 
@@ -52,11 +61,14 @@ impl Oracle {
     pub(crate) fn set_budget(&mut self, budget: &Budget) {
         self.budget = budget.clone();
         self.evaluator.set_budget(budget);
+        self.race.set_budget(budget);
     }
 
     /// The sum that several lists of inputs mean together.
     pub(crate) fn start(&mut self, terms: impl IntoIterator<Item = impl AsRef<[Int]>>) -> Inner<Sum> {
-        let mut sum = Sum::default();
+        let mut terms = terms.into_iter();
+        let mut sum =
+            terms.next().map_or_else(|| Ok(Sum::default()), |inputs| self.evaluator.start(inputs.as_ref()))?;
         for inputs in terms {
             sum.extend(&self.evaluator.start(inputs.as_ref())?);
         }
@@ -68,29 +80,76 @@ impl Oracle {
         self.evaluator.try_start(inputs)
     }
 
-    /// The Grundy value of a sum of legal positions, where it has one.
-    pub(crate) fn grundy(&mut self, sum: &Sum) -> Inner<Option<Int>> {
-        Ok(self.solver.value(sum, Wanted::GRUNDY, &self.budget)?.grundy.map(Int::from))
+    /// Announces a later question, so that one table serves a whole batch.
+    pub(crate) fn expect(&mut self, sum: &Sum) {
+        self.solver.expect(sum);
     }
 
     /// Who wins a sum of legal positions.
     pub(crate) fn outcome(&mut self, sum: &Sum) -> Inner<Outcome> {
-        Ok(self.solver.value(sum, Wanted::OUTCOME, &self.budget)?.outcome)
+        Ok(self.decide(sum, Goal::Outcome)?.outcome)
+    }
+
+    /// The Grundy value of a sum of legal positions, where it has one.
+    pub(crate) fn grundy(&mut self, sum: &Sum) -> Inner<Option<Int>> {
+        Ok(self.decide(sum, Goal::Grundy)?.grundy)
+    }
+
+    /// The value by a table, if that comes cheaply.
+    fn extra(&mut self, sum: &Sum, wanted: Wanted, source: &Source) -> Inner<Option<Value>> {
+        let steps = match source {
+            Source::Table => EXTRA_STEPS.max(self.race.table_steps()),
+            Source::Theorem(_) => match self.solver.estimate(wanted, &self.budget) {
+                Some(estimate) if estimate <= EXTRA_STEPS => 2 * EXTRA_STEPS,
+                Some(_) => return Ok(None),
+                None => LONG_SHOT_STEPS,
+            },
+        };
+        optional(self.solver.value(sum, wanted, &self.budget.with_steps(steps)))
     }
 
     /// The outcome, up to `limit` good moves, and the Grundy value and the plies where they come cheaply.
     pub(crate) fn analyse(&mut self, sum: &Sum, limit: usize) -> Inner<Analysis> {
-        let outcome = self.outcome(sum)?;
-        let mut extra =
-            |wanted| attempt(self.solver.value(sum, wanted, &self.budget.with_steps(EXTRA_STEPS)), &self.budget);
-        let grundy = extra(Wanted::GRUNDY)?.and_then(|value| value.grundy).map(Int::from);
-        let plies = extra(Wanted { plies: true, grundy: false })?.and_then(|value| value.plies);
-        let (moves, more_moves) = self.table_moves(sum, outcome, plies.is_some(), limit)?;
-        Ok(Analysis { outcome, grundy, plies, method: Method::Table, moves, more_moves })
+        let race::Decision { outcome, mut grundy, source } = self.decide(sum, Goal::Outcome)?;
+        self.solver.expect(sum);
+        let plies = self.extra(sum, PLIES, &source)?;
+        if grundy.is_none() && self.instance.has_grundy_values() {
+            grundy = match self.extra(sum, Wanted::GRUNDY, &source)? {
+                Some(value) => value.grundy.map(Int::from),
+                None => self.grundy_by_theorem(sum, 3 * LONG_SHOT_STEPS)?,
+            };
+        }
+        let method = if plies.is_some() || matches!(source, Source::Table) { Method::Table } else { Method::Theorem };
+        let plies = plies.and_then(|value| value.plies);
+        let (moves, more_moves) = self.moves(sum, outcome, &source, plies.is_some(), limit)?;
+        Ok(Analysis { outcome, grundy, plies, method, moves, more_moves })
+    }
+
+    /// Some move that keeps a win or a draw.
+    pub(crate) fn good_move(&mut self, sum: &Sum) -> Inner<Option<(usize, Sum)>> {
+        let race::Decision { outcome, source, .. } = self.decide(sum, Goal::Outcome)?;
+        Ok(self.moves(sum, outcome, &source, false, 1)?.0.pop())
+    }
+
+    /// Up to `count` inputs within `ranges` that have this outcome, if a theorem is known by now.
+    pub(crate) fn examples(
+        &mut self,
+        outcome: Outcome,
+        ranges: &[(Int, Int)],
+        seed: u64,
+        count: usize,
+    ) -> Vec<Vec<Int>> {
+        self.race
+            .theorem(Goal::Outcome)
+            .map(|theorem| theorem.sample(outcome, ranges, seed, count, &self.budget))
+            .unwrap_or_default()
     }
 
     /// The public form of an error of this oracle, with what was reached.
-    pub(crate) fn failure(&self, cause: whowins_rules::Error) -> Error {
-        Error::of(cause).reached(|| "no table reached the position, so the result is unknown".to_owned())
+    pub(crate) fn failure(&self, cause: Cause) -> Error {
+        let why = self.race.obstacle().map(|failure| format!(" ({failure})")).unwrap_or_default();
+        Error::of(cause).reached(|| {
+            format!("the result is unknown, as no table reached the position and no theorem was found{why}")
+        })
     }
 }

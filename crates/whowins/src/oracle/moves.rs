@@ -1,12 +1,14 @@
-//! Good moves, found by trying every move.
+//! The moves that keep a win or a draw.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use whowins_budget::Budget;
 use whowins_rules::{Outcome, Sum};
-use whowins_table::Wanted;
+use whowins_table::{Solver, Wanted};
 
-use super::Oracle;
+use super::race::Source;
+use super::{Oracle, optional};
 use crate::error::Inner;
 
 /// What `sum` becomes when one copy of its part `index` is replaced by `left`.
@@ -21,30 +23,67 @@ pub(crate) fn after(sum: &Sum, index: usize, left: &Sum) -> Sum {
     next
 }
 
+/// The first moves in the order of plies where known, then part, then target; one more than is wanted.
+type Best = BTreeSet<(Option<u64>, usize, Sum)>;
+
+fn nimber(solver: &mut Solver, sum: &Sum, budget: &Budget) -> Inner<Option<u64>> {
+    Ok(solver.value(sum, Wanted::GRUNDY, budget)?.grundy)
+}
+
 impl Oracle {
-    /// The first `limit` moves that keep `outcome`, and whether there are more.
-    pub(super) fn table_moves(
+    /// The first `limit` moves that keep `outcome`, and whether there are, or may be, more.
+    pub(super) fn moves(
         &mut self,
         sum: &Sum,
         outcome: Outcome,
+        source: &Source,
         plies: bool,
         limit: usize,
     ) -> Inner<(Vec<(usize, Sum)>, bool)> {
-        let (mut best, mut more) = (BTreeSet::new(), false);
-        let Oracle { evaluator, solver, budget, .. } = self;
+        let (mut moves, complete) = match source {
+            _ if outcome == Outcome::Lose => (Vec::new(), true),
+            Source::Theorem(theorem) if !plies => {
+                let found = optional(theorem.good_moves(sum, limit + 1, &self.budget))?.flatten();
+                found.map_or((Vec::new(), false), |moves| (moves, true))
+            }
+            _ => {
+                let mut best = Best::new();
+                let complete = optional(self.try_every_move(sum, outcome, plies, limit + 1, &mut best))?.is_some();
+                (best.into_iter().map(|(_, index, left)| (index, left)).collect(), complete)
+            }
+        };
+        let more = !complete || moves.len() > limit;
+        moves.truncate(limit);
+        Ok((moves, more))
+    }
+
+    fn try_every_move(&mut self, sum: &Sum, outcome: Outcome, plies: bool, most: usize, best: &mut Best) -> Inner<()> {
+        let Oracle { evaluator, solver, budget, instance, .. } = self;
+        // With Grundy values, a move can be judged without the other parts.
+        let by_parts = !plies && sum.single().is_none() && instance.has_grundy_values();
+        let total = if by_parts { nimber(solver, sum, budget)? } else { None };
         for (index, (position, _)) in sum.parts().enumerate() {
-            if outcome == Outcome::Lose || evaluator.ending(position)?.is_some() {
+            if (!plies && best.len() == most) || evaluator.ending(position)?.is_some() {
                 break;
             }
+            let aim = match total {
+                Some(total) => nimber(solver, &Sum::of(position), budget)?.map(|own| total ^ own),
+                None => None,
+            };
             evaluator.each_move(position, |left| {
-                let value = solver.value(&after(sum, index, left), Wanted { plies, grundy: false }, budget)?;
-                if value.outcome == outcome.opposite() {
-                    best.insert((value.plies.filter(|_| plies), index, left.clone()));
-                    more |= best.len() > limit && best.pop_last().is_some();
+                let rank = if aim.is_some() {
+                    (nimber(solver, left, budget)? == aim).then_some(None)
+                } else {
+                    let value = solver.value(&after(sum, index, left), Wanted { plies, grundy: false }, budget)?;
+                    (value.outcome == outcome.opposite()).then_some(value.plies.filter(|_| plies))
+                };
+                best.extend(rank.map(|rank| (rank, index, left.clone())));
+                if best.len() > most {
+                    best.pop_last();
                 }
                 Ok(ControlFlow::Continue(()))
             })?;
         }
-        Ok((best.into_iter().map(|(_, index, left)| (index, left)).collect(), more))
+        Ok(())
     }
 }

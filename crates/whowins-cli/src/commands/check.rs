@@ -1,0 +1,142 @@
+//! `whowins check`
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use whowins::{Cancel, CheckOptions, Counterexample, Integer, Outcome, Report, Run, Verdict};
+
+use super::solve::{describe, move_object};
+use crate::child;
+use crate::context::Context;
+use crate::failure::{Done, Exit, Failure};
+use crate::flags::{GameArgs, Unlimited, seconds};
+
+/// How much of an input or an output the text shows.
+const SHOWN_LINES: usize = 20;
+const SHOWN_COLUMNS: usize = 400;
+
+const EXAMPLES: &str = "\
+Examples:
+  whowins check box -- ./a.out
+  whowins check my.game --seed 7 -- python3 solution.py";
+
+/// Run a solution against the truth, and find the least input that breaks it
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The same seed gives the same cases
+    #[arg(long, default_value_t = 0, value_name = "S")]
+    seed: u64,
+    /// The time for one run of the solution
+    #[arg(long, default_value = "3", value_name = "SECONDS", value_parser = seconds)]
+    case_timeout: Duration,
+    /// About how often to run the solution; it matters where an input holds few cases [default: 1600]
+    #[arg(long, value_name = "N")]
+    runs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    unlimited: Unlimited,
+    /// The solution and its arguments
+    #[arg(last = true, required = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
+}
+
+pub fn run(args: &Args, context: &mut Context) -> Done {
+    let (game, mut options) = (args.game.load(context)?, CheckOptions::default());
+    options.seed = args.seed;
+    options.runs = args.runs.map_or(options.runs, usize::from);
+    options.to = args.unlimited.bound()?;
+    context.catch_interrupt();
+    let (cannot_start, cancel) = (OnceLock::new(), Cancel::default());
+    let budget = context.budget.with_cancel(&cancel);
+    let solution = |input: &str| {
+        child::run(&args.command, input, args.case_timeout, || budget.is_spent()).unwrap_or_else(|cause| {
+            cannot_start.get_or_init(|| cause);
+            cancel.cancel();
+            Run::TimedOut
+        })
+    };
+    let report = game.check(&options, solution, &budget);
+    if let Some(cause) = cannot_start.get() {
+        let hint = "give a program after `--`, as in `-- ./a.out` or `-- python3 solution.py`";
+        return Err(Failure::input(format!("cannot run `{}`: {cause}", args.command[0].display()), hint));
+    }
+    let report = report?;
+    match &report.counterexample {
+        _ if context.json => context.print_json(&object(&report))?,
+        Some(found) => print_failure(found, args.case_timeout, context)?,
+        None => print_success(&report, context)?,
+    }
+    Ok(if report.counterexample.is_some() { Exit::Negative } else { Exit::Answered })
+}
+
+fn object(report: &Report) -> Value {
+    let found = report.counterexample.as_ref();
+    let solution = found.and_then(|found| found.solution.as_ref());
+    json!({
+        "verdict": found.map_or("ok", |found| found.verdict.name()),
+        "input": found.map(|found| &found.input),
+        "expected": found.map(|found| &found.expected),
+        "got": found.map(|found| &found.got),
+        "best_move": solution.and_then(|solution| solution.best_moves.first()).map(move_object),
+        "cases": report.cases,
+        "exhaustive": report.exhaustive,
+        "largest": report.largest.to_string(),
+        "unreached": report.unreached.as_ref().map(Integer::to_string),
+    })
+}
+
+/// Indented and cut short, with nothing that a terminal would obey.
+fn quoted(text: &str) -> String {
+    let line = |line: &str| {
+        let shown = line
+            .chars()
+            .take(SHOWN_COLUMNS)
+            .map(|c| if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.to_string() });
+        format!("  {}{}", shown.collect::<String>(), if line.chars().count() > SHOWN_COLUMNS { " ..." } else { "" })
+    };
+    let mut lines: Vec<String> = text.lines().take(SHOWN_LINES).map(line).collect();
+    lines.extend(text.lines().nth(SHOWN_LINES).map(|_| "  ... (--json has it all)".to_owned()));
+    if lines.is_empty() { "  (nothing)".to_owned() } else { lines.join("\n") }
+}
+
+fn print_failure(found: &Counterexample, limit: Duration, context: &mut Context) -> io::Result<()> {
+    let (headline, label) = match found.verdict {
+        Verdict::Timeout => (format!("No answer within {} s.", limit.as_secs_f64()), None),
+        Verdict::Crash => ("The solution crashed.".to_owned(), Some("It ended with")),
+        _ => ("Wrong answer.".to_owned(), Some("Got")),
+    };
+    let headline = context.paint("1;31", &headline);
+    let out = &mut context.out;
+    writeln!(out, "{headline}\nInput:\n{}\nExpected:\n{}", quoted(&found.input), quoted(&found.expected))?;
+    label.map_or(Ok(()), |label| writeln!(out, "{label}:\n{}", quoted(&found.got)))?;
+    let Some(solution) = &found.solution else { return Ok(()) };
+    match (solution.outcome, solution.best_moves.first().map(|best| describe(&solution.start, best))) {
+        (Outcome::Win, Some(best)) => writeln!(out, "The first player wins by {best}."),
+        (Outcome::Draw, Some(best)) => writeln!(out, "The first player draws by {best}."),
+        (Outcome::Lose, _) => writeln!(out, "The first player has no move that avoids a loss."),
+        _ => Ok(()),
+    }
+}
+
+fn print_success(report: &Report, context: &mut Context) -> io::Result<()> {
+    let Report { cases, runs, losses, draws, small_cases, largest, .. } = report;
+    let headline = context.paint("1;32", "Passed");
+    let (out, wins) = (&mut context.out, cases - losses - draws);
+    writeln!(
+        out,
+        "{headline} {cases} cases in {runs} runs: {wins} won by the first player, {losses} lost, {draws} drawn."
+    )?;
+    if report.exhaustive {
+        return writeln!(out, "They are all the cases that the limits allow.");
+    }
+    writeln!(out, "They are the {small_cases} smallest, and chosen ones at every scale up to {largest}.")?;
+    report.unreached.iter().try_for_each(|from| {
+        writeln!(out, "The truth did not reach the limits: some cases with numbers from {from} up could not be answered, and were left out.")
+    })
+}

@@ -1,0 +1,128 @@
+//! A table that is filled in an order in which every move leads to an earlier position.
+
+use whowins_rules::{BinOp, Int};
+
+use super::shape::Key;
+use super::{Play, Shape, Values, sizes};
+use crate::emit::analysis::{End, Interval};
+use crate::emit::code::{Block, Expr, Func, Loop, Op, Stmt, Term, Type, Var, when};
+use crate::emit::contest::{Answer, Plan};
+use crate::emit::lower::{Scope, Writer};
+use crate::emit::problem::Problem;
+use crate::emit::{Fit, Unfit};
+
+pub(crate) struct Sweep<'a> {
+    play: Play<'a>,
+    order: &'a [Key],
+    ranges: &'a [Interval],
+    table: Var,
+    /// Tests the endings before it reads the table, where that leaves them out.
+    front: Option<Func>,
+}
+
+fn end(end: &End) -> Expr {
+    end.finite().cloned().unwrap_or(Int::ZERO).into()
+}
+
+impl<'a> Sweep<'a> {
+    pub(crate) fn new(problem: &'a Problem<'a>, shape: &'a Shape, writer: &mut Writer<'_>) -> Fit<Sweep<'a>> {
+        let play = Play::new(problem, shape)?;
+        let ranges = play.stored();
+        let kind = Type::Table { flags: play.values == Values::Wins, sizes: sizes(problem, ranges)? };
+        let order = shape
+            .order
+            .as_deref()
+            .ok_or_else(|| Unfit::Because("no order was found in which every move leads backwards".to_owned()))?;
+        let table = writer.code.global(play.values.name(), kind, play.values.about());
+        Ok(Sweep { play, order, ranges, table, front: None })
+    }
+
+    fn lookup(&self, position: Vec<Expr>) -> Expr {
+        match self.front {
+            Some(front) => Expr::Call(front, position),
+            None => Expr::Index(self.table, position),
+        }
+    }
+
+    fn write_evaluate(&self, writer: &mut Writer<'_>, outer: &Scope) -> Fit<Func> {
+        let (play, values) = (&self.play, self.play.values);
+        let (vars, mut scope) = play.position(writer, outer, self.ranges)?;
+        let mut body = play
+            .endings(writer, &mut scope, &play.problem.rules.endings, &|outcome| vec![values.of(outcome).returned()])?;
+        body.extend(
+            play.evaluate(writer, &mut scope, &|position| self.lookup(position), &|value| vec![value.returned()])?,
+        );
+        Ok(writer.code.define(
+            "evaluate",
+            "Every move leads to a position that is already known.",
+            &vars,
+            Some(values.kind()),
+            body,
+        ))
+    }
+
+    /// The loops around `body`, which run to `tops`.
+    fn loops(&self, writer: &mut Writer<'_>, vars: &[Var], tops: &[Expr], mut body: Block) -> Block {
+        let (heaps, total) = (&self.play.shape.heaps, writer.code.int("total"));
+        // Inside a loop over the total, the last heap follows from the others.
+        let mut derived = self.order.contains(&Key::Total);
+        for &key in self.order.iter().rev() {
+            let (Key::Up(index) | Key::Down(index)) = key else {
+                let range =
+                    heaps.iter().fold(Interval::new(0, 0), |sum, &index| sum.binary(BinOp::Add, &self.ranges[index]));
+                body = vec![total.count(end(&range.low), end(&range.high), range.size(), body)];
+                continue;
+            };
+            let (var, low, high) = (vars[index], end(&self.ranges[index].low), tops[index].clone());
+            body = if heaps.contains(&index) && std::mem::take(&mut derived) {
+                let rest = heaps
+                    .iter()
+                    .filter(|&&other| other != index)
+                    .fold(Expr::from(total), |rest, &other| rest - vars[other]);
+                vec![var.be(rest), when(var.at_least(low).and(var.at_most(high)), body)]
+            } else {
+                vec![Stmt::Loop(
+                    Loop::Range { var, low, high, down: key == Key::Down(index) },
+                    self.ranges[index].size(),
+                    body,
+                )]
+            };
+        }
+        body
+    }
+}
+
+impl Plan for Sweep<'_> {
+    fn prepare(&mut self, writer: &mut Writer<'_>, scope: &Scope, one_start: bool) -> Fit<Block> {
+        let (problem, shape) = (self.play.problem, self.play.shape);
+        let (values, table) = (self.play.values, self.table);
+        self.front = self
+            .play
+            .front(writer, scope, "value", &|outcome| values.of(outcome), &|position| Expr::Index(table, position))?;
+        let (evaluate, (vars, _)) =
+            (self.write_evaluate(writer, scope)?, self.play.position(writer, scope, self.ranges)?);
+        let (mut tops, mut params, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, (range, name)) in self.ranges.iter().zip(problem.game.state_names().variables).enumerate() {
+            tops.push(end(&range.high));
+            if one_start && shape.shrinks[index] && range.size() > 2.0 {
+                let (start, top) = (&problem.rules.start[0].target[index], writer.code.int(&format!("max_{name}")));
+                let value = writer.num(scope, start)?;
+                arguments.push(if scope.facts.range(start).high <= range.high {
+                    value
+                } else {
+                    value.op(Op::Min, end(&range.high))
+                });
+                params.push(top);
+                tops[index] = top.into();
+            }
+        }
+        let position: Vec<Expr> = vars.iter().map(|&var| var.into()).collect();
+        let body =
+            self.loops(writer, &vars, &tops, vec![Stmt::Set(self.table, position.clone(), evaluate.call(position))]);
+        Ok(vec![Stmt::Call(writer.code.define("fill_table", "", &params, None, body), arguments)])
+    }
+
+    fn answer(&mut self, writer: &mut Writer<'_>, scope: &Scope, _: &mut Block) -> Fit<Answer> {
+        self.play.answer(writer, scope, &|position| self.lookup(position))
+    }
+}

@@ -1,0 +1,201 @@
+//! Table against theorem. Neither's cost is known beforehand, so they take turns of growing length, and both resume.
+
+use std::time::{Duration, Instant};
+
+use whowins_budget::{Budget, Stop};
+use whowins_proof::{DEFAULT_TIME, Failure, Goal, Prover, Theorem};
+use whowins_rules::{Error, Int, Outcome, Sum};
+use whowins_table::Wanted;
+
+use super::{Oracle, optional};
+use crate::error::Inner;
+
+/// The table's first turn, in steps. It ends before a dense table would be planned.
+const FIRST_TABLE_TURN: u64 = 15_000;
+/// No shorter turn is worth starting.
+const SHORTEST_TURN: u64 = 100_000;
+/// The prover's lead. Most proofs take less.
+const HEAD_START: u64 = 2_500_000;
+/// Where a table is known to fit, the prover gets this fraction of its cost.
+const PROOF_FRACTION: u64 = 4;
+/// A search that holds this many bytes waits until the prover has had `FAIR_CHANCE` steps.
+const HEAVY: u64 = 96 << 20;
+const FAIR_CHANCE: u64 = 300_000_000;
+
+pub(super) enum Source {
+    Table,
+    Theorem(Theorem),
+}
+
+pub(super) struct Decision {
+    pub(super) outcome: Outcome,
+    /// Always there if it was asked for and is defined.
+    pub(super) grundy: Option<Int>,
+    pub(super) source: Source,
+}
+
+#[derive(Default)]
+enum Progress {
+    #[default]
+    Unstarted,
+    Searching(Box<Prover>),
+    Proved(Theorem),
+    Abandoned(Failure),
+}
+
+/// The search for one kind of theorem.
+#[derive(Default)]
+struct Proof {
+    progress: Progress,
+    steps: u64,
+    time: Duration,
+}
+
+pub(super) struct Race {
+    /// For outcomes, and for Grundy values.
+    proofs: [Proof; 2],
+    /// The table's present turn. It runs on over many questions.
+    turn: Budget,
+    /// What its earlier turns spent.
+    earlier: u64,
+    free_memory: u64,
+}
+
+impl Race {
+    pub(super) fn new(budget: &Budget) -> Race {
+        Race {
+            proofs: Default::default(),
+            turn: budget.with_steps(FIRST_TABLE_TURN),
+            earlier: 0,
+            free_memory: budget.memory_left(),
+        }
+    }
+
+    /// Starts the table's next turn, under `budget`.
+    pub(super) fn set_budget(&mut self, budget: &Budget) {
+        self.next_turn(budget, FIRST_TABLE_TURN);
+    }
+
+    fn next_turn(&mut self, budget: &Budget, steps: u64) {
+        self.earlier = self.table_steps();
+        self.turn = budget.with_steps(steps);
+    }
+
+    pub(super) fn table_steps(&self) -> u64 {
+        self.earlier.saturating_add(self.turn.steps_spent())
+    }
+
+    fn proof(&mut self, goal: Goal) -> &mut Proof {
+        &mut self.proofs[usize::from(goal == Goal::Grundy)]
+    }
+
+    pub(super) fn theorem(&self, goal: Goal) -> Option<&Theorem> {
+        self.proofs.iter().find_map(|proof| match &proof.progress {
+            Progress::Proved(theorem) if goal == Goal::Outcome || theorem.knows() == Goal::Grundy => Some(theorem),
+            _ => None,
+        })
+    }
+
+    /// Why there is no theorem, where the search has ended.
+    pub(super) fn obstacle(&self) -> Option<&Failure> {
+        self.proofs
+            .iter()
+            .find_map(|proof| if let Progress::Abandoned(failure) = &proof.progress { Some(failure) } else { None })
+    }
+}
+
+impl Oracle {
+    /// Lets the prover go on until it has had `allowance` steps in all. Says whether it could use more.
+    fn prove(&mut self, goal: Goal, allowance: u64) -> Inner<bool> {
+        let (proof, budget) = (self.race.proof(goal), &self.budget);
+        let steps = allowance.saturating_sub(proof.steps);
+        // Part of a turn's work is lost when it ends, so turns must grow.
+        if steps >= SHORTEST_TURN.max(proof.steps / 2) {
+            if matches!(proof.progress, Progress::Unstarted) {
+                proof.progress = Progress::Searching(Box::new(Prover::new(&self.instance, goal, budget)));
+            }
+            if let Progress::Searching(prover) = &mut proof.progress {
+                let (turn, start) =
+                    (budget.with_steps(steps).or_timeout(DEFAULT_TIME.saturating_sub(proof.time)), Instant::now());
+                let result = prover.run(&turn);
+                proof.steps = proof.steps.saturating_add(turn.steps_spent());
+                proof.time += start.elapsed();
+                match result {
+                    Ok(theorem) => proof.progress = Progress::Proved(theorem),
+                    Err(Failure::Stop(stop)) if stop == Stop::Steps || budget.check().is_err() => budget.check()?,
+                    Err(failure) => {
+                        budget.note(|| format!("no theorem: {failure}"));
+                        proof.progress = Progress::Abandoned(failure);
+                    }
+                }
+            }
+        }
+        Ok(matches!(proof.progress, Progress::Unstarted | Progress::Searching(_)))
+    }
+
+    fn by_theorem(&self, sum: &Sum, goal: Goal) -> Inner<Option<Decision>> {
+        let Some(theorem) = self.race.theorem(goal) else { return Ok(None) };
+        let grundy = theorem.grundy(sum, &self.budget)?;
+        let outcome = match &grundy {
+            Some(value) => Some(if value.is_zero() { Outcome::Lose } else { Outcome::Win }),
+            None => theorem.outcome(sum, &self.budget)?,
+        };
+        Ok(outcome.map(|outcome| Decision { outcome, grundy, source: Source::Theorem(theorem.clone()) }))
+    }
+
+    /// The Grundy value by a theorem that takes at most `steps` to find.
+    pub(super) fn grundy_by_theorem(&mut self, sum: &Sum, steps: u64) -> Inner<Option<Int>> {
+        let decision = optional(self.prove(Goal::Grundy, steps).and_then(|_| self.by_theorem(sum, Goal::Grundy)))?;
+        Ok(decision.flatten().and_then(|decision| decision.grundy))
+    }
+
+    /// How many steps the prover should have had by now.
+    fn allowance(&mut self, wanted: Wanted) -> u64 {
+        let (spent, held) = (self.race.table_steps(), self.race.free_memory.saturating_sub(self.budget.memory_left()));
+        match self.solver.estimate(wanted, &self.budget) {
+            Some(estimate) if estimate >= spent / 2 => {
+                (estimate / PROOF_FRACTION).min(spent.saturating_mul(4).saturating_add(HEAD_START))
+            }
+            _ => spent.saturating_add(if held > HEAVY { FAIR_CHANCE } else { HEAD_START }),
+        }
+    }
+
+    pub(super) fn decide(&mut self, sum: &Sum, asked: Goal) -> Inner<Decision> {
+        let wanted = if asked == Goal::Grundy { Wanted::GRUNDY } else { Wanted::OUTCOME };
+        let goal = if sum.single().is_some() { asked } else { Goal::Grundy };
+        let mut hopeful = goal == Goal::Outcome || self.instance.has_grundy_values();
+        // Why the table gave up.
+        let mut stopped = None;
+        loop {
+            if let Some(decision) = self.by_theorem(sum, goal)? {
+                return Ok(decision);
+            }
+            if let Some(stop) = stopped {
+                return Err(Error::Stop(stop));
+            }
+            match self.solver.value(sum, wanted, if hopeful { &self.race.turn } else { &self.budget }) {
+                Ok(value) => {
+                    return Ok(Decision {
+                        outcome: value.outcome,
+                        grundy: value.grundy.map(Int::from),
+                        source: Source::Table,
+                    });
+                }
+                Err(Error::Stop(stop)) if hopeful => {
+                    self.budget.check()?;
+                    self.solver.expect(sum);
+                    let allowance = if stop == Stop::Steps {
+                        self.allowance(wanted)
+                    } else {
+                        // Its memory is of more use to the prover.
+                        (self.solver, stopped) = (whowins_table::Solver::new(&self.instance, &self.budget), Some(stop));
+                        u64::MAX
+                    };
+                    hopeful = self.prove(goal, allowance)?;
+                    self.race.next_turn(&self.budget, self.race.table_steps().max(SHORTEST_TURN));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+}
