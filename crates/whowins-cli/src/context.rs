@@ -3,10 +3,11 @@
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::Arc;
 
-use whowins::{Budget, Cancel, Observer, Warning};
+use whowins::{Budget, Cancel, Warning};
 
 use crate::failure::Failure;
 use crate::flags::Common;
+use crate::progress::{self, Reporter};
 
 pub struct Context {
     /// Whether to print one JSON object in place of text.
@@ -27,15 +28,8 @@ pub fn colours(stream: &impl IsTerminal) -> bool {
 
 /// Writes a line to standard error. Where that is closed, there is nobody left to tell.
 pub fn tell(line: &str) {
+    progress::clear();
     let _ = writeln!(io::stderr(), "{line}");
-}
-
-struct Notes;
-
-impl Observer for Notes {
-    fn note(&self, text: &str) {
-        tell(&format!("note: {text}"));
-    }
 }
 
 impl Context {
@@ -48,9 +42,7 @@ impl Context {
         if let Some(threads) = flags.threads {
             budget = budget.with_threads(threads.get());
         }
-        if flags.verbose {
-            budget = budget.with_observer(Arc::new(Notes));
-        }
+        budget = budget.with_observer(Arc::new(Reporter { verbose: flags.verbose }));
         let untimed = (budget.clone(), flags.timeout);
         if let Some(time) = flags.timeout {
             budget = budget.with_timeout(time);
@@ -90,6 +82,7 @@ impl Context {
     }
 
     pub fn finish(mut self) -> Result<(), Failure> {
+        progress::hide();
         Ok(self.out.flush()?)
     }
 }

@@ -6,6 +6,7 @@ mod context;
 mod document;
 mod failure;
 mod flags;
+mod progress;
 
 use std::process::ExitCode;
 

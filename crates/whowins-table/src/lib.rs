@@ -5,6 +5,7 @@
 mod batch;
 mod breaking;
 mod checkpoint;
+mod explore;
 mod grid;
 mod kernel;
 mod lanes;
@@ -17,6 +18,7 @@ mod search;
 pub mod shape;
 mod simd;
 mod solver;
+mod sparse;
 mod subtraction;
 mod sweep;
 mod table;

@@ -10,11 +10,9 @@ use crate::batch::LIMIT;
 use crate::kernel::Kind;
 use crate::plan::{Extent, Method, Plan, kinds};
 use crate::search::OPEN_ENDED;
+use crate::sparse::{Sparse, WARM_UP};
 use crate::table::Table;
-use crate::{Search, Simd, Value, Wanted};
-
-/// The steps that the search gets before anything is planned.
-const UNPLANNED: u64 = 20_000;
+use crate::{Simd, Value, Wanted};
 
 /// The dense engine's state for one kind of value.
 #[derive(Default)]
@@ -28,9 +26,7 @@ struct Dense {
 /// Computes values of one instance and keeps them for later questions. It stays usable after an error.
 pub struct Solver {
     instance: Instance,
-    search: Search,
-    /// The steps that the search has spent since a table was last started.
-    searched: u64,
+    sparse: Sparse,
     /// The box around the positions that were asked about or announced; empty before the first.
     extent: Extent,
     expects_sums: bool,
@@ -50,11 +46,9 @@ fn holds(extent: &[(i64, i64)], sum: &Sum) -> bool {
 impl Solver {
     /// A solver that has computed nothing, and takes its memory from `budget`.
     pub fn new(instance: &Instance, budget: &Budget) -> Solver {
-        let search = Search::new(instance, budget);
         Solver {
             instance: instance.clone(),
-            search,
-            searched: 0,
+            sparse: Sparse::new(instance, budget),
             extent: Extent::new(),
             expects_sums: false,
             dense: Default::default(),
@@ -92,7 +86,7 @@ impl Solver {
     pub fn value(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
         let is_small = sum.parts().len() > 0 && sum.parts().flat_map(|part| part.0).all(|value| word(value).is_some());
         let Some(kinds) = kinds(&self.instance, sum.single().is_some(), wanted).filter(|_| is_small) else {
-            return self.search.value(sum, wanted, budget);
+            return self.sparse.search.value(sum, wanted, budget);
         };
         // A table of any kind tells an outcome.
         let outcome_in =
@@ -106,10 +100,10 @@ impl Solver {
         }
         let mut merged: Option<Value> = None;
         for &kind in kinds {
-            let Some(value) = self.look_up(kind, sum, budget)? else { return self.search.value(sum, wanted, budget) };
+            let Some(value) = self.look_up(kind, sum, budget)? else { return self.sparse.value(sum, wanted, budget) };
             merged = Some(Value { plies: merged.unwrap_or(value).plies, ..value });
         }
-        merged.map_or_else(|| self.search.value(sum, wanted, budget), Ok)
+        merged.map_or_else(|| self.sparse.value(sum, wanted, budget), Ok)
     }
 
     fn covers(&self, kind: Kind, sum: &Sum) -> bool {
@@ -127,23 +121,23 @@ impl Solver {
         kinds: &[Kind],
         budget: &Budget,
     ) -> Result<Option<Value>, Error> {
-        if let Some(value) = self.search_within(UNPLANNED, sum, wanted, budget)? {
+        if let Some(value) = self.sparse.value_within(WARM_UP, sum, wanted, budget)? {
             return Ok(Some(value));
         }
         let missing: Vec<Kind> = kinds.iter().copied().filter(|&kind| !self.covers(kind, sum)).collect();
         let mut allowance = 0u64;
         for &kind in &missing {
             let Some(plan) = self.plan(kind, sum, budget) else {
-                return self.search.value(sum, wanted, budget).map(Some);
+                return self.sparse.value(sum, wanted, budget).map(Some);
             };
             // Where a kernel suits the rules, play nearly always fills the box.
             allowance =
-                allowance.saturating_add(plan.steps / if matches!(plan.method, Method::Sweep) { 3 } else { 64 });
+                allowance.saturating_add(plan.steps / if matches!(plan.method, Method::Sweep) { 6 } else { 64 });
         }
-        if let Some(value) = self.search_within(allowance, sum, wanted, budget)? {
+        if let Some(value) = self.sparse.value_within(allowance, sum, wanted, budget)? {
             return Ok(Some(value));
         }
-        (self.search, self.searched) = (Search::new(&self.instance, budget), 0);
+        self.sparse = Sparse::new(&self.instance, budget);
         for kind in missing {
             let dense = &mut self.dense[kind as usize];
             if let Some((_, planned)) = &mut dense.planned
@@ -158,25 +152,6 @@ impl Solver {
             }
         }
         Ok(None)
-    }
-
-    /// Searches until the steps since the last table come to `allowance`.
-    fn search_within(
-        &mut self,
-        allowance: u64,
-        sum: &Sum,
-        wanted: Wanted,
-        budget: &Budget,
-    ) -> Result<Option<Value>, Error> {
-        let Some(left) = allowance.checked_sub(self.searched) else { return Ok(None) };
-        let (limited, before) = (budget.with_steps(left), self.search.reached());
-        let found = self.search.value(sum, wanted, &limited);
-        // A short search may end before its steps are counted.
-        self.searched += limited.steps_spent().max(30 * (self.search.reached() - before) as u64);
-        match found {
-            Err(Error::Stop(Stop::Steps | Stop::Memory)) => Ok(budget.check().map(|()| None)?),
-            found => found.map(Some),
-        }
     }
 
     /// A plan for all that was announced, or else for this sum alone.

@@ -33,6 +33,7 @@ mod play;
 mod plot;
 mod prove;
 mod solve;
+mod table;
 mod test_data;
 mod tree;
 
@@ -49,5 +50,6 @@ pub use play::Play;
 pub use plot::{Plot, PlotOptions};
 pub use prove::{Checker, Pattern, ProveOptions, Status};
 pub use solve::{Method, Move, Part, Solution};
+pub use table::{Row, TableOptions, TableSummary};
 pub use test_data::{Test, TestData, TestOptions};
 pub use tree::{Tree, TreeOptions};

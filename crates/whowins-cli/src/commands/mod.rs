@@ -9,6 +9,7 @@ mod play;
 mod plot;
 mod prove;
 mod solve;
+mod table;
 mod tests;
 mod tree;
 
@@ -18,6 +19,7 @@ use crate::failure::Done;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Solve(solve::Args),
+    Table(table::Args),
     Judge(judge::Args),
     Prove(prove::Args),
     Plot(plot::Args),
@@ -34,6 +36,7 @@ impl Command {
     pub fn run(self, context: &mut Context) -> Done {
         match self {
             Command::Solve(args) => solve::run(&args, context),
+            Command::Table(args) => table::run(&args, context),
             Command::Judge(args) => judge::run(&args, context),
             Command::Prove(args) => prove::run(&args, context),
             Command::Plot(args) => plot::run(&args, context),

@@ -3,3 +3,4 @@
 mod docs;
 mod frame;
 mod run;
+mod table;

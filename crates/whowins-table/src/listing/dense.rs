@@ -18,7 +18,7 @@ fn inputs_at(grid: &Grid, cell: usize) -> Vec<Int> {
     grid.axes.iter().map(|axis| Int::from(axis.at(cell))).collect()
 }
 
-impl Run<'_, '_> {
+impl Run<'_, '_, '_> {
     /// Deals with the first rows, usually all, and returns the inputs of the next.
     pub(super) fn dense(&mut self, ranges: &[(Int, Int)]) -> Result<Option<Vec<Int>>, Error> {
         let first = || Ok(Some(ranges.iter().map(|range| range.0.clone()).collect()));

@@ -41,13 +41,13 @@ pub struct Listing<'a> {
 }
 
 /// A listing under way.
-struct Run<'a, 'b> {
+struct Run<'a, 'b, 'c> {
     listing: &'a Listing<'a>,
     wanted: Wanted,
     budget: &'a Budget,
     evaluator: Evaluator,
     calculator: Calculator,
-    fallback: &'a mut Fallback<'b>,
+    fallback: &'a mut Fallback<'c>,
     sink: Option<&'a mut RowSink<'b>>,
     summary: &'a mut Summary,
     /// The inputs of the last row that is dealt with, legal and kept or not.
@@ -103,10 +103,10 @@ impl<'a> Listing<'a> {
 
     /// Goes through the rows in order, the last input fastest, until `sink` breaks.
     /// After an error, `summary` holds for the rows up to the inputs in `reached`.
-    pub fn run<'b>(
+    pub fn run(
         &self,
-        fallback: &mut Fallback<'b>,
-        sink: Option<&mut RowSink<'b>>,
+        fallback: &mut Fallback,
+        sink: Option<&mut RowSink>,
         summary: &mut Summary,
         reached: &mut Option<Vec<Int>>,
         budget: &Budget,
@@ -153,7 +153,7 @@ impl<'a> Listing<'a> {
     }
 }
 
-impl Run<'_, '_> {
+impl Run<'_, '_, '_> {
     /// The plain way, from the row `inputs` on.
     fn one_by_one(&mut self, ranges: &[(Int, Int)], mut inputs: Vec<Int>) -> Result<(), Error> {
         self.budget.note(|| "row by row, by sparse search or a theorem: no dense table suits these rows".to_owned());

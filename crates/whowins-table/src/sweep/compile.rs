@@ -28,7 +28,7 @@ pub(super) struct Compiled {
 }
 
 /// Whether a position is legal.
-pub(crate) fn is_legal(builder: &mut Builder, instance: &Instance, position: &[Reg]) -> Reg {
+fn is_legal(builder: &mut Builder, instance: &Instance, position: &[Reg]) -> Reg {
     let word = |value: &whowins_rules::Int| value.to_i64().unwrap_or(LIMIT).min(LIMIT);
     position.iter().zip(instance.bounds()).fold(builder.constant(1), |legal, (&value, bounds)| {
         let inside = builder.within(value, word(&bounds.low), bounds.high.as_ref().map_or(LIMIT, word));
@@ -111,7 +111,7 @@ pub(super) fn compile(instance: &Instance, grid: &Grid, budget: &Budget) -> Buil
 }
 
 /// The outcome of the first line that holds, and the lanes where none does.
-fn first_outcome(builder: &mut Builder, lines: &[Ending], mut lanes: Lanes) -> Built<(Reg, Lanes)> {
+pub(crate) fn first_outcome(builder: &mut Builder, lines: &[Ending], mut lanes: Lanes) -> Built<(Reg, Lanes)> {
     let mut tests = Vec::new();
     for line in lines {
         let holds = builder.cond(&line.condition, lanes)?;

@@ -20,7 +20,7 @@ use crate::grid::Grid;
 use crate::kernel::{Kernel, Kind};
 use crate::simd::Simd;
 use crate::view::View;
-pub(crate) use compile::{locate, parts};
+pub(crate) use compile::{first_outcome, locate, parts};
 use moves::{Lister, Moves};
 pub(crate) use segment::Segment;
 pub(crate) use values::decode_plies;

@@ -1,7 +1,7 @@
 use whowins_budget::Budget;
 use whowins_rules::{Instance, Int, Outcome, Sum};
 use whowins_table::{Search, Solver, Wanted};
-use whowins_testkit::{Rng, heap_game, split_game};
+use whowins_testkit::{Rng, heap_game, split_game, wild_game};
 
 use crate::support::observed;
 
@@ -37,9 +37,48 @@ fn random_questions_agree_with_the_search() {
                 "{rules} at {sum:?}"
             );
         }
-        with_tables += usize::from(!notes().is_empty());
+        with_tables += usize::from(notes().contains("positions:"));
     }
     assert!(with_tables > 40, "only {with_tables} games got a table");
+}
+
+/// Larger copies of the wild games, and games in circles with few or many moves.
+#[test]
+fn the_breadth_first_search_agrees_with_the_plain_one() {
+    let (mut rng, mut explored) = (Rng::with_seed(9), 0);
+    for round in 0..240 {
+        let ending = ["lose if n == 1", "draw if n == 7; win if n == 2", "move (0, 0) if n == 5", ""][rng.usize(..4)];
+        let (jump, most) = (rng.u8(1..9), [2, 3, 60][rng.usize(..3)]);
+        let rules = match round % 4 {
+            0 => format!(
+                "state n in 0..400, m in 0..1; move ((n + k * k * {jump}) % 401, 1 - m) for k in 1..{most} if n > m; {ending}"
+            ),
+            1 => format!(
+                "state n in 0..99, m in 0..99; move (m, n - k * {jump}) for k in 1..{most}; move (n, n) if m == 77; {ending}"
+            ),
+            _ => wild_game(&mut rng).replacen("..", "..9", 1),
+        };
+        let (instance, (budget, notes)) = (Instance::parse(&rules).unwrap(), observed(&Budget::default()));
+        let (mut solver, mut search) = (Solver::new(&instance, &budget), Search::new(&instance, &budget));
+        for _ in 0..30 {
+            let pick = |bounds: &whowins_rules::Bounds| {
+                rng.u64(bounds.low.to_u64().unwrap()..=bounds.high.as_ref().unwrap().to_u64().unwrap().min(400))
+            };
+            let sum = Sum::of(&instance.bounds().iter().map(pick).map(Int::from).collect::<Vec<_>>());
+            // A question that was cut short must leave no trace.
+            if rng.u8(..4) == 0 {
+                let _ = solver.value(&sum, Wanted::ALL, &budget.with_steps(5000));
+            } else {
+                assert_eq!(
+                    solver.value(&sum, Wanted::ALL, &budget).ok(),
+                    search.value(&sum, Wanted::ALL, &budget).ok(),
+                    "{rules} at {sum:?}"
+                );
+            }
+        }
+        explored += usize::from(notes().contains("breadth-first"));
+    }
+    assert!(explored > 80, "only {explored} games were explored");
 }
 
 #[test]
@@ -47,7 +86,7 @@ fn few_reachable_positions_get_no_table() {
     let instance = Instance::parse("state n; move d for d in divisors(n) if d < n").unwrap();
     let (budget, notes) = observed(&Budget::default());
     let value = Solver::new(&instance, &budget).value(&Sum::of(&[720_720.into()]), Wanted::GRUNDY, &budget).unwrap();
-    assert_eq!((value.grundy, notes().as_str()), (Some(10), ""));
+    assert_eq!((value.grundy, notes().contains("positions:")), (Some(10), false));
 }
 
 #[test]

@@ -1,0 +1,115 @@
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::json;
+
+use crate::run::{BINARY, Ran, whowins};
+
+fn table(line: &str) -> Ran {
+    let words = shlex::split(line).unwrap();
+    whowins(&["table"].into_iter().chain(words.iter().map(String::as_str)).collect::<Vec<_>>())
+}
+
+const DRAWING: &str = "rules:'state n; move n - 2; stuck draw if n == 1'";
+
+#[test]
+fn each_format() {
+    let rows = |flags: &str| table(&format!("{DRAWING} --from 1 --to 2 --columns plies,outcome {flags}")).ok();
+    assert_eq!(rows(""), "n  plies  outcome\n1      -     draw\n2      1      win\n");
+    assert_eq!(rows("--format csv"), "n,plies,outcome\n1,,draw\n2,1,win\n");
+    let objects =
+        [json!({"n": "1", "plies": null, "outcome": "draw"}), json!({"n": "2", "plies": "1", "outcome": "win"})];
+    assert_eq!(rows("--format jsonl"), format!("{}\n{}\n", objects[0], objects[1]));
+    assert_eq!(rows("--json"), format!("{}\n", json!({"table": objects})));
+    assert_eq!(rows("--format csv --where false"), "n,plies,outcome\n");
+    assert_eq!(table("kayles --to 4 --columns grundy --format bfile").ok(), "0 0\n1 1\n2 2\n3 3\n4 1\n");
+    assert_eq!(table("squares --to 5 --where 'outcome == lose' --format bfile").ok(), "1 0\n2 2\n3 5\n");
+}
+
+#[test]
+fn each_input_has_its_own_bounds_and_illegal_ones_are_left_out() {
+    let game = "rules:'param m = 1; state a, b in 1..2; move (a - m, b)'";
+    assert_eq!(
+        table(&format!("{game} --from 3,0 --to 4,9 --where 'b > m' --format csv")).ok(),
+        "a,b,outcome\n3,2,win\n4,2,lose\n"
+    );
+}
+
+/// Project Euler 260 states this sum.
+#[test]
+fn a_sum_over_the_losing_rows() {
+    let game = "rules:'state x, y, z; move (x - i * n, y - j * n, z - k * n) for n in 1..max(x, y, z) \
+        for i in 0..1 for j in 0..1 for k in 0..1 if i + j + k > 0'";
+    let ran = table(&format!(
+        "{game} --to 100 --where 'outcome == lose and x <= y <= z' --sum 'x + y + z' --summary --json -v"
+    ));
+    assert_eq!(ran.json()["sum"], "173895");
+    assert!(ran.err.contains("per-line kernel"), "{ran:?}");
+}
+
+#[test]
+fn a_proved_period_counts_more_rows_than_any_table() {
+    let summary = table("take:1,2 --from 1e30 --to 10^30+3*10^17 --summary --json").json();
+    assert_eq!(
+        summary,
+        json!({"rows": "300000000000000001", "win": "200000000000000001", "lose": "100000000000000000", "draw": "0"})
+    );
+}
+
+#[test]
+fn bad_flags_are_refused_with_no_output() {
+    for (line, cause) in [
+        ("nim --to 1,000", "not a list of bounds"),
+        ("nim --to 3,4", "has 2 numbers"),
+        ("nim --to -1", "negative"),
+        ("nim --from 5 --to 4", "down to"),
+        ("nim --to 4 --where 'outcom == lose'", "outcome"),
+        ("nim --to 4 --where '1 // n > 0'", "division by zero, for n = 0"),
+        ("nim --to 4 --sum n", "--summary"),
+        ("wythoff --to 4 --format bfile", "one input"),
+        ("wythoff --to 4 --checkpoint unused", "more than one input"),
+        ("nim --to 4 --checkpoint no/such/folder", "cannot use the checkpoint"),
+    ] {
+        let ran = table(line);
+        assert!(ran.code == 2 && ran.out.is_empty() && ran.err.contains(cause), "{line}: {ran:?}");
+    }
+}
+
+#[test]
+fn a_spent_budget_says_what_was_reached() {
+    let ran = table("0.6 --to 1e12 --summary --max-memory 1M --json");
+    assert_eq!((ran.code, &ran.json()["error"]["kind"]), (3, &json!("memory")));
+    assert!(ran.json()["error"]["message"].as_str().unwrap().contains("reached n = "), "{ran:?}");
+}
+
+#[test]
+fn rows_stream_and_a_closed_pipe_ends_quietly() {
+    let mut command = Command::new(BINARY);
+    command.args(["table", "squares", "--to", "1e15", "--format", "csv"]).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let first: Vec<String> = BufReader::new(child.stdout.take().unwrap()).lines().take(3).map(Result::unwrap).collect();
+    assert_eq!(first, ["n,outcome", "0,lose", "1,win"]);
+    let ended = child.wait_with_output().unwrap();
+    assert!(ended.status.success() && ended.stderr.is_empty(), "{ended:?}");
+}
+
+#[test]
+fn a_killed_run_resumes_from_its_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("values");
+    let mut child = Command::new(BINARY)
+        .args(["table", "0.6", "--to", "1e9", "--summary", "--checkpoint"])
+        .arg(&path)
+        .spawn()
+        .unwrap();
+    while path.metadata().map_or(0, |file| file.len()) < 1000 {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let question = "0.6 --to 30000 --columns grundy --summary";
+    let resumed = table(&format!("{question} -v --checkpoint {}", shlex::try_quote(path.to_str().unwrap()).unwrap()));
+    assert!(resumed.err.contains("resuming after"), "{resumed:?}");
+    assert_eq!(resumed.ok(), table(question).ok());
+}
