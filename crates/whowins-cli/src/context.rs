@@ -17,6 +17,8 @@ pub struct Context {
     pub out: BufWriter<Stdout>,
     /// The budget without its deadline, and `--timeout`, for commands that time each step on its own.
     pub untimed: (Budget, Option<std::time::Duration>),
+    /// `--max-memory` and `--threads`, for a command that makes budgets of its own.
+    pub asked: (Option<u64>, Option<usize>),
     cancel: Cancel,
 }
 
@@ -47,7 +49,15 @@ impl Context {
         if let Some(time) = flags.timeout {
             budget = budget.with_timeout(time);
         }
-        Context { json: flags.json, budget, untimed, out: BufWriter::with_capacity(1 << 16, io::stdout()), cancel }
+        let asked = (flags.max_memory, flags.threads.map(usize::from));
+        Context {
+            json: flags.json,
+            budget,
+            untimed,
+            asked,
+            out: BufWriter::with_capacity(1 << 16, io::stdout()),
+            cancel,
+        }
     }
 
     /// From now on Ctrl-C cancels the budget, so the work ends tidily; a second one ends the program at once.

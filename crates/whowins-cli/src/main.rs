@@ -7,6 +7,7 @@ mod document;
 mod failure;
 mod flags;
 mod progress;
+mod server;
 
 use std::process::ExitCode;
 

@@ -11,7 +11,7 @@ use crate::picture::{Colour, Heading, Key};
 use crate::play::Referee;
 use crate::{Budget, Error, Game, Integer, Locale, Outcome};
 
-/// The most positions that can be asked for. Placing them takes time that grows faster than their number.
+/// The most positions that can be asked for.
 const MOST_NODES: usize = 200;
 /// How many of the start's moves are drawn where not all fit.
 const SAMPLE_MOVES: usize = 9;

@@ -3,11 +3,13 @@
 mod check;
 mod completions;
 mod emit;
+mod explain;
 mod games;
 mod judge;
 mod play;
 mod plot;
 mod prove;
+mod serve;
 mod solve;
 mod table;
 mod tests;
@@ -22,12 +24,14 @@ pub enum Command {
     Table(table::Args),
     Judge(judge::Args),
     Prove(prove::Args),
+    Explain(explain::Args),
     Plot(plot::Args),
     Tree(tree::Args),
     Play(play::Args),
     Emit(emit::Args),
     Check(check::Args),
     Tests(tests::Args),
+    Serve(serve::Args),
     Games(games::Args),
     Completions(completions::Args),
 }
@@ -39,12 +43,14 @@ impl Command {
             Command::Table(args) => table::run(&args, context),
             Command::Judge(args) => judge::run(&args, context),
             Command::Prove(args) => prove::run(&args, context),
+            Command::Explain(args) => explain::run(&args, context),
             Command::Plot(args) => plot::run(&args, context),
             Command::Tree(args) => tree::run(&args, context),
             Command::Play(args) => play::run(&args, context),
             Command::Emit(args) => emit::run(&args, context),
             Command::Check(args) => check::run(&args, context),
             Command::Tests(args) => tests::run(&args, context),
+            Command::Serve(args) => serve::run(&args, context),
             Command::Games(args) => games::run(&args, context),
             Command::Completions(args) => completions::run(&args, context),
         }

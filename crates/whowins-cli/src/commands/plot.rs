@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use whowins::{Integer, PlotOptions};
+use whowins::PlotOptions;
 
 use crate::context::Context;
 use crate::document::{self, Lang};
@@ -29,11 +29,11 @@ pub struct Args {
     #[command(flatten)]
     game: GameArgs,
     /// The greatest input, or one for each: 40,9 [default: what can be read at a glance]
-    #[arg(long, value_name = "N", value_delimiter = ',')]
-    to: Vec<String>,
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    to: Option<String>,
     /// The least input, or one for each
-    #[arg(long, value_name = "M", value_delimiter = ',')]
-    from: Vec<String>,
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    from: Option<String>,
     /// Draw Grundy values in place of outcomes
     #[arg(long)]
     grundy: bool,
@@ -57,9 +57,10 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     if format == Format::Png && out.is_none() {
         return Err(Failure::input("a PNG needs a file", "add `--out picture.png`"));
     }
-    let numbers = |texts: &[String]| texts.iter().map(|text| text.parse()).collect::<Result<Vec<Integer>, _>>();
+    let bounds =
+        |flag, text: &Option<String>| text.as_ref().map_or(Ok(Vec::new()), |text| super::table::bounds(flag, text));
     let mut options = PlotOptions::default();
-    (options.from, options.to) = (numbers(&args.from)?, numbers(&args.to)?);
+    (options.from, options.to) = (bounds("--from", &args.from)?, bounds("--to", &args.to)?);
     (options.grundy, options.fold, options.locale) = (args.grundy, args.fold, args.lang.into());
     context.catch_interrupt();
     let plot = game.plot(&options, &context.budget)?;

@@ -2,5 +2,8 @@
 
 mod docs;
 mod frame;
+mod pictures;
+mod play;
 mod run;
+mod serve;
 mod table;

@@ -2,6 +2,7 @@
 
 mod chart;
 mod formulas;
+mod lemma;
 mod moves;
 mod period;
 mod strategy;

@@ -1,18 +1,13 @@
-//! Boxes and arrows. layout-rs places them; the drawing is ours, so that it looks and escapes like the rest.
+//! Boxes and arrows, as SVG or DOT.
 
-use layout::core::base::Orientation;
-use layout::core::format::{ClipHandle, RenderBackend};
-use layout::core::geometry::{Point, Position};
-use layout::core::style::StyleAttr;
-use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
-use layout::topo::layout::VisualGraph;
-
+use super::layers::{self, Layers, Link};
 use super::{Anchor, Area, Canvas, Colour, Heading, Svg, Type};
 use crate::notation::printable;
 
 const LABEL: Type = Type { size: 14.0, colour: Colour::INK, anchor: Anchor::Middle };
-/// Untangling takes layout-rs about the fourth power of the bends in time, so it is left out past this many.
-const MOST_BENDS: usize = 300;
+const HEIGHT: f64 = 42.0;
+/// How far an edge from a node to itself reaches out.
+const LOOP: f64 = 24.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -39,135 +34,91 @@ pub(crate) struct Graph {
     pub edges: Vec<Edge>,
 }
 
-struct Curve {
-    points: Vec<(f64, f64)>,
-    /// Whether the head is at the first point.
-    backwards: bool,
-    stressed: bool,
-}
-
-/// Keeps the places that layout-rs would draw at.
-#[derive(Default)]
-struct Placed {
-    boxes: Vec<Area>,
-    curves: Vec<Curve>,
-    labels: Vec<((f64, f64), String)>,
-}
-
-impl RenderBackend for Placed {
-    fn draw_rect(&mut self, at: Point, size: Point, _: &StyleAttr, _: Option<String>, _: Option<ClipHandle>) {
-        self.boxes.push(Area::new(at.x, at.y, size.x, size.y));
-    }
-
-    fn draw_line(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
-
-    fn draw_circle(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
-
-    fn draw_text(&mut self, at: Point, text: &str, _: &StyleAttr) {
-        self.labels.extend((!text.is_empty()).then(|| ((at.x, at.y), text.to_owned())));
-    }
-
-    fn draw_arrow(
-        &mut self,
-        path: &[(Point, Point)],
-        _: bool,
-        heads: (bool, bool),
-        _: &StyleAttr,
-        mark: Option<String>,
-        _: &str,
-    ) {
-        let points = path.iter().flat_map(|(a, b)| [(a.x, a.y), (b.x, b.y)]).collect();
-        self.curves.push(Curve { points, backwards: heads.0, stressed: mark.is_some() });
-    }
-
-    fn create_clip(&mut self, _: Point, _: Point, _: usize) -> ClipHandle {
-        0
-    }
-}
-
 /// A string in DOT. Graphviz reads HTML entities in plain labels too.
 fn quoted(text: &str) -> String {
     printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }
 
+fn arrow(svg: &mut Svg, points: &[(f64, f64)], stressed: bool) {
+    let (colour, width, head) = if stressed { (Colour::STRESS, 2.0, 10.0) } else { (Colour::EDGE, 1.1, 8.0) };
+    svg.curve(points, colour, width);
+    // The head lies along the curve's last stretch.
+    let [a, b, c, tip] = points[points.len() - 4..] else { return };
+    let behind =
+        (0.02 * a.0 + 0.13 * b.0 + 0.42 * c.0 + 0.43 * tip.0, 0.02 * a.1 + 0.13 * b.1 + 0.42 * c.1 + 0.43 * tip.1);
+    svg.head(tip, behind, colour, head);
+}
+
+impl Node {
+    fn width(&self) -> f64 {
+        LABEL.width(&self.label).max(Type::NOTE.width(&self.note)).max(28.0) + 14.0
+    }
+
+    fn draw(&self, svg: &mut Svg, (x, y): (f64, f64)) {
+        let colour = self.fill.ink();
+        svg.node(Area::new(x - self.width() / 2.0, y - HEIGHT / 2.0, self.width(), HEIGHT), self.fill, self.dashed);
+        svg.text((x, y - 8.0), &self.label, Type { colour, ..LABEL });
+        svg.text((x, y + 10.0), &self.note, Type { size: 11.0, colour, ..LABEL });
+    }
+}
+
 impl Graph {
-    /// About how many rows all the edges cross together, when each node stands above those it leads to.
-    fn bends(&self) -> usize {
-        fn height(graph: &Graph, node: usize, heights: &mut [Option<usize>]) -> usize {
-            if heights[node].is_none() {
-                heights[node] = Some(0);
-                let leaving = graph.edges.iter().filter(|edge| edge.from == node && edge.to != node);
-                let below =
-                    leaving.map(|edge| height(graph, edge.to, heights) + 1 + usize::from(!edge.label.is_empty()));
-                heights[node] = below.max().or(Some(0));
-            }
-            heights[node].unwrap_or(0)
-        }
-        let mut heights = vec![None; self.nodes.len()];
-        let span = |edge: &Edge| height(self, edge.from, &mut heights).abs_diff(height(self, edge.to, &mut heights));
-        self.edges.iter().map(span).sum()
-    }
-
-    fn place(&self) -> Placed {
-        let mut graph = VisualGraph::new(Orientation::TopToBottom);
-        let add = |node: &Node| {
-            let width = LABEL.width(&node.label).max(Type::NOTE.width(&node.note)).max(28.0) + 14.0;
-            let size = Point::new(width, if node.note.is_empty() { 30.0 } else { 42.0 });
-            let mut element =
-                Element::create(ShapeKind::new_box(""), StyleAttr::simple(), Orientation::LeftToRight, size);
-            element.pos = Position::new(Point::zero(), size, Point::zero(), Point::new(18.0, 38.0));
-            graph.add_node(element)
-        };
-        let handles: Vec<_> = self.nodes.iter().map(add).collect();
-        for edge in &self.edges {
-            let mut arrow = Arrow::simple(&edge.label);
-            arrow.look.font_size = 9;
-            arrow.properties = edge.stressed.then(String::new);
-            graph.add_edge(arrow, handles[edge.from], handles[edge.to]);
-        }
-        let mut placed = Placed::default();
-        graph.do_it(false, self.bends() > MOST_BENDS, false, &mut placed);
-        placed
-    }
-
     pub fn to_svg(&self) -> String {
-        let mut placed = self.place();
-        let corners =
-            placed.boxes.iter().flat_map(|area| [(area.x, area.y), (area.x + area.width, area.y + area.height)]);
-        let ends = placed
-            .labels
-            .iter()
-            .flat_map(|((x, y), text)| [-0.5, 0.5].map(|side| (x + side * Type::NOTE.width(text), *y)));
-        let points = corners.chain(ends).chain(placed.curves.iter().flat_map(|curve| curve.points.iter().copied()));
-        let [left, top, right, bottom] = points
-            .fold([f64::MAX, f64::MAX, f64::MIN, f64::MIN], |[a, b, c, d], (x, y)| {
-                [a.min(x), b.min(y), c.max(x), d.max(y)]
-            });
-        let (mut svg, origin) = self.heading.canvas::<Svg>(right - left, bottom - top);
-        let moved = |(x, y): (f64, f64)| (x - left + origin.0, y - top + origin.1);
+        let (loops, edges): (Vec<&Edge>, Vec<&Edge>) = self.edges.iter().partition(|edge| edge.from == edge.to);
+        let mut widths: Vec<f64> = self.nodes.iter().map(Node::width).collect();
+        loops.iter().for_each(|edge| widths[edge.from] += 2.0 * (LOOP + Type::NOTE.width(&edge.label)));
+        let link = |edge: &&Edge| Link { from: edge.from, to: edge.to, label: Type::NOTE.width(&edge.label) };
+        let links: Vec<Link> = edges.iter().map(link).collect();
+        let Layers { row, x, paths } = layers::place(&widths, &links);
 
-        placed.curves.sort_by_key(|curve| curve.stressed);
-        for curve in &placed.curves {
-            let points: Vec<_> = curve.points.iter().copied().map(moved).collect();
-            let (colour, width, head) =
-                if curve.stressed { (Colour::STRESS, 2.2, 11.0) } else { (Colour::RULE, 1.2, 9.0) };
-            let (tip, behind) = if curve.backwards { (0, 1) } else { (points.len() - 1, points.len() - 2) };
-            svg.curve(&points, colour, width);
-            svg.head(points[tip], points[behind], colour, head);
-        }
-        for (node, area) in self.nodes.iter().zip(&placed.boxes) {
-            let (x, y) = moved((area.x, area.y));
-            let (area, colour) = (Area { x, y, ..*area }, node.fill.ink());
-            let (x, y) = area.centre();
-            svg.node(area, node.fill, node.dashed);
-            svg.text((x, if node.note.is_empty() { y } else { y - 8.0 }), &node.label, Type { colour, ..LABEL });
-            if !node.note.is_empty() {
-                svg.text((x, y + 10.0), &node.note, Type { size: 11.0, colour, ..LABEL });
+        let widest_label = links.iter().map(|link| link.label).fold(0.0, f64::max);
+        let reach = |at: usize| widths.get(at).map_or(widest_label + 4.0, |width| width / 2.0);
+        let left = (0..x.len()).map(|at| x[at] - reach(at)).fold(f64::MAX, f64::min);
+        let right = (0..x.len()).map(|at| x[at] + reach(at)).fold(f64::MIN, f64::max);
+        let pitch = if widest_label > 0.0 { 54.0 } else { (60.0 + (right - left) / 20.0).clamp(78.0, 150.0) };
+        let height = HEIGHT + pitch * row.iter().copied().max().unwrap_or(0) as f64;
+        let (mut svg, origin) = self.heading.canvas::<Svg>(right - left, height);
+        let centre = |at: usize| (x[at] - left + origin.0, origin.1 + HEIGHT / 2.0 + pitch * row[at] as f64);
+
+        // The edges on one side of a box fan out in the order of where they go.
+        let port = |edge: usize, node: usize, next: usize| {
+            let ends = paths.iter().enumerate().flat_map(|(edge, path)| {
+                [(path[0], path[1], edge), (path[path.len() - 1], path[path.len() - 2], edge)]
+            });
+            let side: Vec<_> = ends.filter(|end| end.0 == node && row[end.1] == row[next]).collect();
+            let before = side.iter().filter(|end| (x[end.1], end.2) < (x[next], edge)).count();
+            ((before as f64 + 0.5) / side.len() as f64 - 0.5) * (self.nodes[node].width() - 8.0)
+        };
+        let mut order: Vec<usize> = (0..edges.len()).collect();
+        order.sort_by_key(|&edge| edges[edge].stressed);
+        for edge in order {
+            let (path, mut points) = (&paths[edge], Vec::new());
+            for (step, pair) in path.windows(2).enumerate() {
+                let end = |at: usize, other: usize, side: f64| match centre(at) {
+                    (x, y) if at < self.nodes.len() => (x + port(edge, at, other), y + side * HEIGHT / 2.0),
+                    (x, y) => (x, y + if widest_label > 0.0 { 0.0 } else { side * HEIGHT / 4.0 }),
+                };
+                let (from, to) = (end(pair[0], pair[1], 1.0), end(pair[1], pair[0], -1.0));
+                let middle = (from.1 + to.1) / 2.0;
+                points.extend(points.last().copied().into_iter().chain((step > 0).then_some(from)));
+                points.extend([from, (from.0, middle), (to.0, middle), to]);
+            }
+            if path[0] != edges[edge].from {
+                points.reverse();
+            }
+            arrow(&mut svg, &points, edges[edge].stressed);
+            if !edges[edge].label.is_empty() {
+                let (x, y) = centre(path[1]);
+                svg.text((x + 4.0, y), &edges[edge].label, Type::label(Colour::INK, Anchor::Start));
             }
         }
-        for (at, text) in &placed.labels {
-            svg.text(moved(*at), text, Type::label(Colour::INK, Anchor::Middle));
+        for edge in loops {
+            let (x, y) = centre(edge.from);
+            let x = x + self.nodes[edge.from].width() / 2.0;
+            arrow(&mut svg, &[(x, y - 8.0), (x + LOOP, y - 20.0), (x + LOOP, y + 20.0), (x, y + 8.0)], edge.stressed);
+            svg.text((x + LOOP - 2.0, y), &edge.label, Type::label(Colour::INK, Anchor::Start));
         }
+        self.nodes.iter().enumerate().for_each(|(at, node)| node.draw(&mut svg, centre(at)));
         svg.finish()
     }
 
@@ -179,7 +130,7 @@ impl Graph {
         let mut dot = format!(
             "digraph play {{\n  label=\"{heading}\"; labelloc=t; fontname=\"sans-serif\";\n  \
              node [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\"];\n  edge [color=\"{}\"];\n",
-            Colour::RULE
+            Colour::EDGE
         );
         for (index, node) in self.nodes.iter().enumerate() {
             let (label, fill, ink) = (lines(&[&node.label, &node.note]), node.fill, node.fill.ink());

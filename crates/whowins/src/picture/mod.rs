@@ -2,6 +2,7 @@
 
 mod bitmap;
 pub(crate) mod graph;
+mod layers;
 mod svg;
 
 use std::fmt;
@@ -27,6 +28,7 @@ impl Colour {
     pub const INK: Colour = Colour([0x1f, 0x29, 0x33]);
     pub const FAINT: Colour = Colour([0x5f, 0x6b, 0x76]);
     pub const RULE: Colour = Colour([0xb4, 0xbc, 0xc4]);
+    pub const EDGE: Colour = Colour([0x8e, 0x99, 0xa3]);
     pub const STRESS: Colour = Colour([0xd5, 0x5e, 0x00]);
 
     /// Okabe and Ito's blue and orange on a pale ground. They differ in lightness too, so no hue need be seen.

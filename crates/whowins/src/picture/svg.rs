@@ -34,11 +34,10 @@ impl Svg {
         self.0 += &format!("<rect {} rx=\"7\" fill=\"{fill}\" stroke=\"{stroke}\"{dashes}/>\n", placed(area));
     }
 
-    /// A smooth curve: its start and first control point, then a control point and an end for each stretch.
+    /// Cubic Bézier curves: a start, then two control points and an end for each.
     pub fn curve(&mut self, points: &[(f64, f64)], colour: Colour, width: f64) {
         let text: Vec<String> = points.iter().copied().map(pair).collect();
-        let rest: String = text[4..].chunks(2).map(|stretch| format!("S{}", stretch.join(" "))).collect();
-        let path = format!("M{}C{}{rest}", text[0], text[1..4].join(" "));
+        let path = format!("M{}C{}", text[0], text[1..].join(" "));
         self.0 += &format!("<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\"/>\n");
     }
 

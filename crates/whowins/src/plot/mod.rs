@@ -147,6 +147,9 @@ fn compute(oracle: &mut Oracle, axes: &[Axis], grundy: bool, budget: &Budget) ->
     let _room = budget.0.reserve(count as u64 * (size_of::<Cell>() as u64 + 6))?;
     let mut cells = Vec::with_capacity(count);
     for index in 0..count {
+        oracle.legal_start(&inputs_at(axes, index))?.iter().for_each(|sum| oracle.expect(sum));
+    }
+    for index in 0..count {
         cells.push(match oracle.legal_start(&inputs_at(axes, index))? {
             None => Cell::Illegal,
             Some(sum) if !grundy => Cell::Outcome(Outcome::of(oracle.outcome(&sum)?)),

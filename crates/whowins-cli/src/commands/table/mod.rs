@@ -1,5 +1,6 @@
 //! `whowins table`
 
+mod picture;
 mod rows;
 
 use std::io::{IsTerminal, Write};
@@ -60,7 +61,7 @@ pub struct Args {
     /// Keep the rows where this holds: 'outcome == lose and plies == 4'
     #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
     filter: Option<String>,
-    /// How to write the rows [default: text]
+    /// How to write the rows [default: text; on a terminal, a small table is folded into a picture]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
     /// Count the rows in place of listing them
@@ -74,7 +75,7 @@ pub struct Args {
     checkpoint: Option<PathBuf>,
 }
 
-fn bounds(flag: &str, text: &str) -> Result<Vec<Integer>, Failure> {
+pub(super) fn bounds(flag: &str, text: &str) -> Result<Vec<Integer>, Failure> {
     let words: Vec<&str> = text.split([',', '，']).map(str::trim).collect();
     // `1,000` would otherwise be read as the two bounds 1 and 0.
     let is_group =
@@ -112,6 +113,9 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
         let summary = game.table_summary(&options, &context.budget)?;
         progress::hide();
         print_summary(&summary, &options, context)?;
+    } else if let Some(picture) = picture::for_terminal(&game, args, &options, context) {
+        progress::hide();
+        context.out.write_all(picture.as_bytes())?;
     } else {
         list(&game, args, &options, context)?;
     }

@@ -1,0 +1,101 @@
+// Asking the server. All that is known about games is known there.
+
+import { make, withCode } from "./dom.js";
+import { words } from "./words.js";
+
+/**
+ * @typedef {object} Remark An error or a warning.
+ * @property {string} message
+ * @property {string} [kind]
+ * @property {string | null} [hint]
+ * @property {{line: number, column: number} | null} [place]
+ */
+
+/** @typedef {{rules: string, lang: string, grundy: boolean, language: string}} Question */
+
+/**
+ * @typedef {object} Theorem
+ * @property {"proved" | "conjecture" | "unknown"} status
+ * @property {string} first
+ * @property {string | null} lose
+ * @property {string | null} draw
+ * @property {string | null} grundy
+ * @property {[string, string][]} params
+ * @property {string | null} period
+ * @property {string | null} preperiod
+ * @property {string | null} checked
+ * @property {string[][]} losing
+ * @property {string} evidence
+ */
+
+/**
+ * @typedef {object} Position
+ * @property {string} position
+ * @property {[string, string]} players
+ * @property {string[]} moves
+ * @property {"win" | "lose" | "draw"} outcome
+ * @property {string | null} winner
+ * @property {boolean} over
+ * @property {string | null} best
+ * @property {string[]} legal
+ * @property {boolean} more
+ */
+
+/**
+ * @typedef {object} Answers
+ * @property {{title: string | null, inputs: string[], warnings: Remark[]}} rules
+ * @property {Theorem} theorem
+ * @property {{svg: string}} picture
+ * @property {Position} play
+ * @property {{markdown: string, html: string}} editorial
+ * @property {{source: string}} program
+ */
+
+/** @type {Map<string, AbortController>} */
+const running = new Map();
+
+/** Hangs up on every question, which stops the server's work on them. */
+export function cancelAll() {
+  for (const controller of running.values()) controller.abort();
+}
+
+/**
+ * Asks, in place of any earlier question on that route. A cancelled question gives `null`.
+ * @template {keyof Answers} R
+ * @param {R} route
+ * @param {object} question
+ * @returns {Promise<Answers[R] | {error: Remark} | null>}
+ */
+export async function ask(route, question) {
+  running.get(route)?.abort();
+  const controller = new AbortController();
+  running.set(route, controller);
+  const { signal } = controller;
+  try {
+    const headers = { "content-type": "application/json" };
+    const response = await fetch(`/api/${route}`, { method: "POST", headers, body: JSON.stringify(question), signal });
+    const answer = await response.json();
+    return signal.aborted ? null : answer;
+  } catch {
+    return signal.aborted ? null : { error: { kind: "offline", message: "" } };
+  }
+}
+
+/** @returns {Promise<{name: string, title: string, rules: string}[]>} */
+export async function builtinGames() {
+  return (await fetch("/api/games")).json();
+}
+
+/**
+ * A remark as the page shows it. A spent budget gets the page's own words, since the server's name flags.
+ * @param {Remark} remark
+ * @param {"error" | "warning"} level
+ * @returns {HTMLElement}
+ */
+export function remarkBox(remark, level = "error") {
+  const own = new Map(Object.entries(words().troubles)).get(remark.kind ?? "");
+  if (own) return make("p", "remark warning", own);
+  const place = remark.place ? [make("strong", "", words().line(remark.place.line))] : [];
+  const hint = remark.hint ? [make("small", "", ...withCode(remark.hint))] : [];
+  return make("p", `remark ${level}`, ...place, ...withCode(remark.message), ...hint);
+}

@@ -1,0 +1,56 @@
+//! `whowins serve`
+
+use std::io::{self, IsTerminal, Write};
+use std::net::{Ipv4Addr, TcpListener};
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::context::Context;
+use crate::failure::{Done, Exit, Failure};
+use crate::server::{self, Limits};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(15);
+const DEFAULT_MEMORY: u64 = 256 << 20;
+
+/// Open a page in the browser: type the rules, see the theorem
+#[derive(clap::Args)]
+#[command(after_help = "`--timeout` and `--max-memory` are for each request; they default to 15 s and 256M.")]
+pub struct Args {
+    /// The port on 127.0.0.1; 0 takes any free one
+    #[arg(long, short, default_value_t = 7348)]
+    port: u16,
+    /// Only print the address, and start no browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+pub fn run(args: &Args, context: &mut Context) -> Done {
+    let refusal = |cause: io::Error| {
+        let hint = "choose another with `--port`; `--port 0` takes any free one";
+        match cause.kind() {
+            io::ErrorKind::AddrInUse => Failure::input(format!("port {} is in use", args.port), hint),
+            _ => Failure::input(format!("cannot listen on port {}: {cause}", args.port), hint),
+        }
+    };
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).map_err(refusal)?;
+    let url = format!("http://{}/", listener.local_addr().map_err(refusal)?);
+    if context.json {
+        context.print_json(&json!({"url": url}))?;
+    } else {
+        writeln!(context.out, "The page is at {url} (Ctrl-C stops it).")?;
+    }
+    context.out.flush()?;
+    if !args.no_open && io::stdout().is_terminal() {
+        // Where no browser starts, the address above is still there to click.
+        let _ = open::that_detached(&url);
+    }
+    let (timeout, (memory, threads)) = (context.untimed.1, context.asked);
+    let limits = Limits {
+        time: timeout.unwrap_or(DEFAULT_TIME),
+        memory: memory.unwrap_or(DEFAULT_MEMORY),
+        threads: threads.unwrap_or(1),
+    };
+    server::serve(listener, limits).map_err(refusal)?;
+    Ok(Exit::Answered)
+}

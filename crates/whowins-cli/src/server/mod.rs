@@ -1,0 +1,170 @@
+//! The page's server: who may ask, and how much a request may spend. The answers are in [`answers`].
+
+mod answers;
+mod html;
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::body::to_bytes;
+use axum::extract::{Path, Request, State};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use serde_json::{Value, json};
+use tokio::sync::Semaphore;
+use tokio::time::timeout;
+use whowins::{Budget, Cancel};
+
+/// The largest request, in bytes.
+const MOST_BYTES: usize = 128 << 10;
+/// How many requests are worked on at once.
+const WORKERS: usize = 6;
+/// How long a request may take to arrive, to get a worker, or to stop once its time is up.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// The page runs only its own scripts and talks only to this server.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
+                      connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+macro_rules! files {
+    ($($route:literal $name:literal $kind:literal,)*) => {
+        [$(($route, concat!($kind, "; charset=utf-8"), include_str!(concat!("../../page/", $name)))),*]
+    };
+}
+
+/// Each file of the page: its route, its type and its text.
+const FILES: [(&str, &str, &str); 10] = files![
+    "/" "index.html" "text/html",
+    "/style.css" "style.css" "text/css",
+    "/icon.svg" "icon.svg" "image/svg+xml",
+    "/main.js" "src/main.js" "text/javascript",
+    "/api.js" "src/api.js" "text/javascript",
+    "/dom.js" "src/dom.js" "text/javascript",
+    "/editor.js" "src/editor.js" "text/javascript",
+    "/play.js" "src/play.js" "text/javascript",
+    "/results.js" "src/results.js" "text/javascript",
+    "/words.js" "src/words.js" "text/javascript",
+];
+
+/// What one request may spend.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub time: Duration,
+    pub memory: u64,
+    pub threads: usize,
+}
+
+struct Server {
+    port: u16,
+    limits: Limits,
+    workers: Arc<Semaphore>,
+}
+
+/// Stops the work when the browser hangs up, since the request's future is dropped then.
+struct CancelOnDrop(Cancel);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+fn reply(status: StatusCode, body: &Value) -> Response {
+    (status, [(header::CONTENT_TYPE, "application/json")], body.to_string()).into_response()
+}
+
+fn refuse(status: StatusCode, kind: &str, message: &str) -> Response {
+    reply(status, &json!({"error": {"kind": kind, "message": message}}))
+}
+
+impl Server {
+    /// Another site can reach a local port through a name of its own or from its own page; both show in the headers.
+    fn is_own(&self, headers: &HeaderMap) -> bool {
+        let local = |address: &str| {
+            let (name, port) = address.split_once(':').unwrap_or((address, "80"));
+            (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && port == self.port.to_string()
+        };
+        let all = |name, prefix: &str| {
+            headers
+                .get_all(name)
+                .iter()
+                .all(|value| value.to_str().ok().and_then(|text| text.strip_prefix(prefix)).is_some_and(local))
+        };
+        headers.contains_key(header::HOST) && all(header::HOST, "") && all(header::ORIGIN, "http://")
+    }
+}
+
+async fn guard(State(server): State<Arc<Server>>, request: Request, next: Next) -> Response {
+    if !server.is_own(request.headers()) {
+        return refuse(
+            StatusCode::FORBIDDEN,
+            "foreign",
+            &format!("only the page at http://127.0.0.1:{}/ may ask", server.port),
+        );
+    }
+    let mut response = next.run(request).await;
+    let fixed = [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-store"),
+    ];
+    response.headers_mut().extend(fixed.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}
+
+async fn ask(State(server): State<Arc<Server>>, Path(route): Path<String>, request: Request) -> Response {
+    let Some(answer) = answers::route(&route) else {
+        return refuse(StatusCode::NOT_FOUND, "usage", "there is no such route");
+    };
+    let body = match timeout(PATIENCE, to_bytes(request.into_body(), MOST_BYTES)).await {
+        Ok(Ok(body)) => body,
+        Ok(Err(_)) => {
+            return refuse(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                "size",
+                &format!("a request may have up to {} KiB", MOST_BYTES >> 10),
+            );
+        }
+        Err(_) => return refuse(StatusCode::REQUEST_TIMEOUT, "usage", "the request did not arrive in time"),
+    };
+    let Ok(question @ Value::Object(_)) = serde_json::from_slice(&body) else {
+        return refuse(StatusCode::BAD_REQUEST, "usage", "the request is not a JSON object");
+    };
+    let Ok(Ok(worker)) = timeout(PATIENCE, Arc::clone(&server.workers).acquire_owned()).await else {
+        return refuse(StatusCode::SERVICE_UNAVAILABLE, "busy", "too many requests are running");
+    };
+    let (stop, Limits { time, memory, threads }) = (CancelOnDrop(Cancel::default()), server.limits);
+    let budget = Budget::default().with_timeout(time).with_memory(memory).with_threads(threads).with_cancel(&stop.0);
+    let work = tokio::task::spawn_blocking(move || {
+        let _worker = worker;
+        answers::respond(answer, &question, &budget)
+    });
+    match timeout(time + PATIENCE, work).await {
+        Ok(Ok(Ok(body))) => reply(StatusCode::OK, &body),
+        Ok(Ok(Err(error))) => reply(StatusCode::UNPROCESSABLE_ENTITY, &error),
+        Ok(Err(_)) => refuse(StatusCode::INTERNAL_SERVER_ERROR, "fault", "whowins has a bug: the terminal shows where"),
+        Err(_) => refuse(StatusCode::UNPROCESSABLE_ENTITY, "time", "out of time"),
+    }
+}
+
+/// Serves the page until the process ends.
+pub fn serve(listener: std::net::TcpListener, limits: Limits) -> io::Result<()> {
+    let server =
+        Arc::new(Server { port: listener.local_addr()?.port(), limits, workers: Arc::new(Semaphore::new(WORKERS)) });
+    let files = FILES.into_iter().fold(Router::new(), |router, (route, kind, text)| {
+        router.route(route, get(async move || ([(header::CONTENT_TYPE, kind)], text)))
+    });
+    let router = files
+        .route("/api/games", get(async || reply(StatusCode::OK, &answers::games())))
+        .route("/api/{route}", post(ask))
+        .layer(from_fn_with_state(Arc::clone(&server), guard))
+        .with_state(server);
+    listener.set_nonblocking(true)?;
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(crate::STACK_BYTES).build()?;
+    runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await })
+}

@@ -1,0 +1,88 @@
+//! Whole games through a pipe.
+
+use crate::run::{whowins, whowins_with};
+
+fn play(arguments: &[&str], lines: &str) -> String {
+    whowins_with(&[&["play"], arguments].concat(), lines.as_bytes()).ok()
+}
+
+#[track_caller]
+fn in_order(out: &str, parts: &[&str]) {
+    parts
+        .iter()
+        .fold(out, |rest, part| rest.split_once(part).unwrap_or_else(|| panic!("no `{part}` in order in:\n{out}")).1);
+}
+
+#[test]
+fn the_right_moves_win_and_a_slip_is_punished() {
+    in_order(&play(&["take:1,2,3", "9"], "8\n4\n0\n"), &["You play 9 -> 8.", "Bob plays 8 -> ", "-> 0.", "You win."]);
+    in_order(
+        &play(&["take:1,2,3", "9"], "take 2\n3\n"),
+        &["You play 9 -> 7.", "Bob plays 7 -> 4.", "Bob plays 3 -> 0.", "Bob wins."],
+    );
+}
+
+#[test]
+fn either_side_can_be_played_to_a_win_a_loss_or_a_draw() {
+    in_order(
+        &play(&["box", "3", "--as", "second"], "1 1\n"),
+        &["You are Bob", "Alice plays (3, 1) -> (1, 2).", "You win."],
+    );
+    in_order(&play(&["last-ball", "1"], "0\n"), &["with B to move. B wins."]);
+    in_order(&play(&["odd-balls", "2"], "(0, 0, 0)\n"), &["It is a draw."]);
+    let own_moves = "rules:state n; move n - 1 if turn == Alice; move n - 2 if turn == Bob";
+    in_order(
+        &play(&[own_moves, "4", "--as", "Bob"], "2\n1\n"),
+        &["Alice plays 4 -> 3.", "3 -> 2 is not a legal move", "You play 3 -> 1.", "Alice wins."],
+    );
+}
+
+#[test]
+fn an_illegal_move_is_explained_and_asked_for_again() {
+    let out = play(&["take:1,3", "2"], "0\ntake 3\n5 -> 4\nfoo\n1 2\n\n1\n");
+    let parts = [
+        "2 -> 0 is not a legal move",
+        "the legal moves are 2 -> 1",
+        "`n` cannot be -1",
+        "there is no 5",
+        "`foo` is not a number",
+        "No:",
+        "You play 2 -> 1.",
+    ];
+    in_order(&out, &parts);
+}
+
+#[test]
+fn hint_undo_and_the_end_of_input() {
+    let out = play(&["nim", "3", "+", "4", "+", "5"], "undo\nhint\n2\n5 -> 2\nundo\n1+4+5\nhint");
+    let parts = [
+        "no move of yours",
+        "play 3 -> 1.",
+        "more than one heap",
+        "You play 5 -> 2.",
+        "undone",
+        "3 + 4 + 5 >",
+        "You play 3 -> 1.",
+        "You can win",
+        "unfinished",
+    ];
+    in_order(&out, &parts);
+}
+
+#[test]
+fn splits_and_huge_heaps() {
+    in_order(&play(&["kayles", "3"], "1 + 1\n0\n"), &["You play 3 -> 1 + 1.", "You win."]);
+    let out = play(&["nim", "1e30", "+", "5"], "1e30 -> 1e31\n1e30 -> 10^29\n");
+    in_order(&out, &["not a legal move", &format!("Bob plays 1{} -> 5.", "0".repeat(29)), "unfinished at 5 + 5."]);
+}
+
+#[test]
+fn lines_as_windows_and_a_chinese_keyboard_type_them() {
+    in_order(&play(&["wythoff", "2", "2"], "\u{feff}（０，０）\r\n"), &["You win."]);
+}
+
+#[test]
+fn an_unknown_side_is_refused() {
+    let ran = whowins(&["play", "nim", "3", "--as", "Carol"]);
+    assert!(ran.code == 2 && ran.err.contains("`--as Alice` or `--as Bob`"), "{ran:?}");
+}

@@ -1,0 +1,206 @@
+//! The proof by remainders: few classes of positions, and the class that each move leads to.
+//!
+//! The table is read off one large member of each class, and then shown to hold for all its members.
+
+use std::collections::BTreeSet;
+
+use whowins_budget::Budget;
+use whowins_proof::{Formulas, Goal, Theorem};
+use whowins_rules::{BinOp, CmpOp, Cond, Evaluator, Int, Node, Num, Outcome, Sum};
+
+const MOST_CLASSES: i64 = 40;
+const MOST_MOVES: usize = 12;
+/// A coordinate with at most this many values is part of the class as it is.
+const FEW_VALUES: i64 = 4;
+/// How far exceptions to the pattern are looked for.
+const EXCEPTIONS: i64 = 200;
+
+/// One move that the members of a class have.
+pub(super) struct Arrow {
+    /// What it adds to each heap; 0 for the other coordinates.
+    pub shift: Vec<i64>,
+    pub class: Vec<i64>,
+    /// That class's `Outcome as i64`, or its Grundy value.
+    pub value: i64,
+}
+
+pub(super) struct Class {
+    pub key: Vec<i64>,
+    pub value: i64,
+    /// No member has any other move. For Grundy values, every member has them all.
+    pub arrows: Vec<Arrow>,
+    /// The arrow that keeps a win or a draw from every member that is in play.
+    pub good: Option<usize>,
+}
+
+/// A verified table.
+pub(super) struct Classes {
+    /// What tells the classes apart: one expression for each coordinate.
+    pub keys: Vec<Num>,
+    /// The heap, and the size below which the table does not apply.
+    pub from: Option<(usize, i64)>,
+    pub rows: Vec<Class>,
+}
+
+struct Builder<'a> {
+    theorem: &'a Theorem,
+    formulas: &'a Formulas,
+    budget: &'a Budget,
+    modulus: i64,
+    /// The coordinates without bound.
+    heaps: Vec<usize>,
+    keys: Vec<Num>,
+}
+
+fn modulus(formulas: &Formulas) -> Option<i64> {
+    let roots = formulas.lose.iter().chain(&formulas.draw).map(Node::Cond).chain(formulas.grundy.iter().map(Node::Num));
+    let moduli = roots
+        .flat_map(Node::walk)
+        .filter_map(|node| if let Node::Num(Num::Binary(BinOp::Mod, _, by, _)) = node { by.constant() } else { None });
+    let least = moduli.fold(Int::ONE, |all, by| (&all * by).div_mod(&all.gcd(by)).map_or(Int::ZERO, |split| split.0));
+    least.to_i64().filter(|least| (2..=MOST_CLASSES).contains(least))
+}
+
+impl Builder<'_> {
+    fn value(&self, position: &[i64]) -> Option<i64> {
+        let sum = Sum::of(&Vec::from_iter(position.iter().map(|&value| Int::from(value))));
+        match self.theorem.goal() {
+            Goal::Grundy => self.theorem.grundy(&sum, self.budget).ok()??.to_i64(),
+            Goal::Outcome => Some(self.theorem.outcome(&sum, self.budget).ok()?? as i64),
+        }
+    }
+
+    /// `position` with each heap changed.
+    fn with_heaps(&self, position: &[i64], change: impl Fn(usize, i64) -> i64) -> Vec<i64> {
+        position
+            .iter()
+            .enumerate()
+            .map(|(at, &value)| if self.heaps.contains(&at) { change(at, value) } else { value })
+            .collect()
+    }
+
+    fn class(&self, key: Vec<i64>) -> Option<Class> {
+        let member = self.with_heaps(&key, |_, residue| residue + 1000 * self.modulus);
+        let (position, mut targets) = (Vec::from_iter(member.iter().map(|&value| Int::from(value))), BTreeSet::new());
+        let mut evaluator = Evaluator::new(self.theorem.instance(), self.budget);
+        if evaluator.ending(&position).ok()?.is_none() {
+            let note = |left: &Sum| {
+                targets.insert(
+                    left.single().and_then(|target| target.iter().map(Int::to_i64).collect::<Option<Vec<_>>>()),
+                );
+                Ok(if targets.len() > MOST_MOVES {
+                    std::ops::ControlFlow::Break(())
+                } else {
+                    std::ops::ControlFlow::Continue(())
+                })
+            };
+            evaluator.each_move(&position, note).ok().filter(|()| targets.len() <= MOST_MOVES)?;
+        }
+        let arrow = |target: Option<Vec<i64>>| {
+            let target = target?;
+            let shift =
+                (0..key.len()).map(|at| if self.heaps.contains(&at) { target[at] - member[at] } else { 0 }).collect();
+            Some(Arrow {
+                shift,
+                class: self.with_heaps(&target, |_, heap| heap % self.modulus),
+                value: self.value(&target)?,
+            })
+        };
+        let arrows = targets.into_iter().rev().map(arrow).collect::<Option<_>>()?;
+        Some(Class { value: self.value(&member)?, key, arrows, good: None })
+    }
+
+    /// The members of a class whose first heap is at least `least`.
+    fn members(&self, class: &Class, least: i64) -> Cond {
+        let tests = self.keys.iter().zip(&class.key).map(|(key, &value)| key.clone().compare(CmpOp::Eq, value));
+        Cond::all(tests.chain([Num::Var(self.heaps[0]).compare(CmpOp::Ge, least)]))
+    }
+
+    /// Over a position and a target: the move is this arrow.
+    fn is(&self, arrow: &Arrow) -> Cond {
+        let width = self.keys.len();
+        let wanted = |at: usize| {
+            if self.heaps.contains(&at) { Num::Var(at).op(BinOp::Add, arrow.shift[at]) } else { arrow.class[at].into() }
+        };
+        Cond::all((0..width).map(|at| Num::Var(width + at).compare(CmpOp::Eq, wanted(at))))
+    }
+
+    /// The positions that the formulas give this value.
+    fn valued(&self, value: i64) -> Option<Cond> {
+        if self.theorem.goal() == Goal::Grundy {
+            return Some(self.formulas.grundy.clone()?.compare(CmpOp::Eq, value));
+        }
+        let (lose, draw) = (self.formulas.lose.clone()?, self.formulas.draw.clone()?);
+        [Cond::any([lose.clone(), draw.clone()]).negated(), lose, draw].into_iter().nth(value as usize)
+    }
+
+    /// Shows one row for the members from `least` on, and finds its good move.
+    fn verify(&self, class: &mut Class, least: i64) -> Option<()> {
+        let (members, theorem, budget) = (self.members(class, least), self.theorem, self.budget);
+        theorem
+            .every_move(&members, &Cond::any(class.arrows.iter().map(|arrow| self.is(arrow))), budget)
+            .then_some(())?;
+        let has = |arrow: &Arrow| theorem.some_move(&members, &self.is(arrow), budget);
+        if theorem.goal() == Goal::Grundy {
+            return (class.arrows.iter().all(has) && (class.arrows.is_empty() || theorem.in_play(&members, budget)))
+                .then_some(());
+        }
+        let wanted = Outcome::ALL[class.value as usize].opposite() as i64;
+        if class.value != Outcome::Lose as i64 && !class.arrows.is_empty() {
+            class.good = Some(class.arrows.iter().position(|arrow| arrow.value == wanted && has(arrow))?);
+        }
+        Some(())
+    }
+
+    /// With one heap: the size from which every class has one value, as far as a look shows.
+    fn settled(&self, rows: &[Class]) -> i64 {
+        let odd = |class: &Class, turns: i64| {
+            let member = self.with_heaps(&class.key, |_, residue| residue + turns * self.modulus);
+            (self.value(&member) != Some(class.value)).then_some(member[self.heaps[0]] + 1)
+        };
+        let exceptions =
+            rows.iter().flat_map(|class| (0..EXCEPTIONS / self.modulus).filter_map(move |turns| odd(class, turns)));
+        exceptions.max().filter(|_| self.heaps.len() == 1).unwrap_or(0)
+    }
+}
+
+/// The table for a theorem's goal, if its formulas over a position depend on few remainders and its moves are few.
+pub(super) fn find(theorem: &Theorem, formulas: &Formulas, budget: &Budget) -> Option<Classes> {
+    // Which moves are legal may depend on finer remainders than the result does.
+    let least = modulus(formulas)?;
+    (1..=MOST_CLASSES / least).find_map(|times| modulo(least * times, theorem, formulas, budget))
+}
+
+fn modulo(modulus: i64, theorem: &Theorem, formulas: &Formulas, budget: &Budget) -> Option<Classes> {
+    let (mut heaps, mut keys, mut classes) = (Vec::new(), Vec::new(), vec![Vec::new()]);
+    for (at, bounds) in theorem.instance().bounds().iter().enumerate() {
+        let (low, high) = match &bounds.high {
+            Some(high) => (bounds.low.to_i64()?, high.to_i64()?),
+            None => (0, modulus - 1),
+        };
+        heaps.extend(bounds.high.is_none().then_some(at));
+        keys.push(if bounds.high.is_none() { Num::Var(at).op(BinOp::Mod, modulus) } else { Num::Var(at) });
+        if (bounds.high.is_some() && high - low >= FEW_VALUES) || classes.len() as i64 * (high - low + 1) > MOST_CLASSES
+        {
+            return None;
+        }
+        classes = classes.iter().flat_map(|key| (low..=high).map(move |value| [&key[..], &[value]].concat())).collect();
+    }
+    let heap = *heaps.first()?;
+    let builder = Builder { theorem, formulas, budget, modulus, heaps, keys };
+    let mut rows = classes.into_iter().map(|key| builder.class(key)).collect::<Option<Vec<_>>>()?;
+
+    let settled = builder.settled(&rows);
+    let uniform = |class: &Class| {
+        builder
+            .valued(class.value)
+            .is_some_and(|valued| theorem.implies(&builder.members(class, settled), &valued, budget))
+    };
+    rows.iter().all(uniform).then_some(())?;
+    // From `settled + reach` on, no move leaves the sizes at which the classes are uniform.
+    let reach = rows.iter().flat_map(|class| &class.arrows).map(|arrow| -arrow.shift[heap]).fold(0, i64::max);
+    let starts = (settled == 0).then_some(0).into_iter().chain((builder.heaps.len() == 1).then_some(settled + reach));
+    let least =
+        starts.into_iter().find(|&least| rows.iter_mut().all(|class| builder.verify(class, least).is_some()))?;
+    Some(Classes { keys: builder.keys, from: (least > 0).then_some((heap, least)), rows })
+}
