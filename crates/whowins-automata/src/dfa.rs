@@ -143,6 +143,7 @@ impl Dfa {
     }
 
     /// How it writes numbers.
+    #[inline]
     pub fn numeration(&self) -> Numeration {
         self.numeration
     }
@@ -153,6 +154,7 @@ impl Dfa {
     }
 
     /// The output of each state. State 0 starts.
+    #[inline]
     pub fn outputs(&self) -> &[u32] {
         &self.graph.outputs
     }

@@ -40,6 +40,7 @@ impl fmt::Display for Numeration {
 
 impl Numeration {
     /// How many digits there are.
+    #[inline]
     pub fn radix(self) -> usize {
         match self {
             Numeration::Base(base) => base.into(),

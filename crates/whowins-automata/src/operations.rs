@@ -66,7 +66,9 @@ impl Dfa {
         let advance = |dfa: &Dfa, layer: Option<usize>, node: u32, digit: u8| {
             let Some(layer) = layer else { return Some(node) };
             let next = dfa.edge(layer, node, digit);
-            (absorbing == NONE || dfa.graph.settled[(layer + 1) % dfa.tracks.len()][next as usize] != absorbing)
+            (absorbing == NONE
+                || dfa.graph.settled[if layer + 1 == dfa.tracks.len() { 0 } else { layer + 1 }][next as usize]
+                    != absorbing)
                 .then_some(next)
         };
         let step = |layer: usize, &(a, b): &(u32, u32), digit| {

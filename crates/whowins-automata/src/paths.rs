@@ -86,8 +86,16 @@ impl Dfa {
     }
 
     /// Whether `node`, reached by an edge of `layer`, has a way to an output that is not 0.
+    #[inline]
     fn may_accept(&self, layer: usize, node: u32) -> bool {
-        node != NONE && self.graph.settled[(layer + 1) % self.tracks.len()][node as usize] != 0
+        node != NONE
+            && self.graph.settled[if layer + 1 == self.tracks.len() { 0 } else { layer + 1 }][node as usize] != 0
+    }
+
+    /// The node after one digit of a column, unless no member lies that way. The states are the nodes of layer 0.
+    #[inline]
+    pub fn step(&self, layer: usize, node: u32, digit: u8) -> Option<u32> {
+        Some(self.edge(layer, node, digit)).filter(|&next| self.may_accept(layer, next))
     }
 
     /// A member with as few digits as any.

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use whowins_automata::{Dfa, Numeration, Prefix, Track};
 use whowins_budget::Budget;
-use whowins_rules::{Instance, Int, Sum};
+use whowins_rules::{Instance, Int, Outcome, Sum};
 use whowins_table::{Solver, Wanted};
 
 use crate::failure::{Attempt, Failure};
@@ -58,8 +58,20 @@ impl Layout {
         self.colour_from(self.colouring.iter().map(|colouring| position[colouring.0].to_u64()))
     }
 
+    /// By coordinate, in the table of the heaps below `side`: its least value, its number of values and its stride.
+    pub fn axes(&self, side: u64) -> Vec<(u64, u64, u64)> {
+        let (mut axes, mut stride) = (vec![(0, 0, 0); self.width], 1);
+        for (coordinate, low, count) in
+            self.heaps.iter().map(|&heap| (heap, 0, side)).chain(self.colouring.iter().copied()).rev()
+        {
+            axes[coordinate] = (low, count, stride);
+            stride *= count;
+        }
+        axes
+    }
+
     /// The values of all positions whose heaps are below `side`: the last heap varies fastest, and the colour faster
-    /// still. An illegal position has the value 0.
+    /// still. An illegal position counts as lost.
     pub fn tabulate(
         &self,
         side: u64,
@@ -77,11 +89,13 @@ impl Layout {
         let _room = budget.reserve(count.saturating_mul(16))?;
         let (mut heaps, mut values, mut sum) =
             (vec![0; self.heaps.len()], Vec::with_capacity(count as usize), Sum::default());
+        let corners = (0..self.colours).map(|colour| self.position(&vec![side - 1; heaps.len()], colour));
+        corners.filter(|corner| instance.is_legal(corner)).for_each(|corner| solver.expect(&Sum::of(&corner)));
         while values.len() < count as usize {
             for colour in 0..self.colours {
                 let position = self.position(&heaps, colour);
                 if !instance.is_legal(&position) {
-                    values.push(0);
+                    values.push(if goal == Goal::Grundy { 0 } else { Outcome::Lose as u32 });
                     continue;
                 }
                 sum.clear();

@@ -105,12 +105,7 @@ impl Survey {
     }
 
     pub(crate) fn evidence(&self, question: Question) -> Listed {
-        Listed(
-            self.rows
-                .iter()
-                .map(|row| Example { point: row.point.clone(), value: question.label(self.goal, row.value) })
-                .collect(),
-        )
+        Listed::of(&self.rows, self.goal, question)
     }
 
     /// A period that the values of one input keep nearly throughout, and eight times over. A long quiet stretch at

@@ -31,24 +31,45 @@ pub fn classics() -> Vec<Classic> {
         ("Wythoff", "wythoff".to_owned(), None),
         ("Fibonacci Nim", "fibonacci-nim".to_owned(), Some("stones in fibonacci")),
         ("Nim on three heaps", nim.to_owned(), Some("a xor b xor c == 0")),
-        ("misère Nim on three heaps", format!("{nim}; stuck win"), Some("if max(a, b, c) <= 1 then (a + b + c) % 2 == 1 else a xor b xor c == 0")),
+        (
+            "misère Nim on three heaps",
+            format!("{nim}; stuck win"),
+            Some("if max(a, b, c) <= 1 then (a + b + c) % 2 == 1 else a xor b xor c == 0"),
+        ),
         ("Moore's Nim on four heaps", moore.to_owned(), None),
         ("take at most half", take("1..n // 2"), Some("n + 1 in powers(2)")),
-        ("take no more than the last move", "rules:state n, cap; start s -> (s, s - 1); move (n - k, k) for k in 1..cap".to_owned(), Some("s in powers(2)")),
+        (
+            "take no more than the last move",
+            "rules:state n, cap; start s -> (s, s - 1); move (n - k, k) for k in 1..cap".to_owned(),
+            Some("s in powers(2)"),
+        ),
         ("take a power of 2", take("powers(2) upto n"), Some("n % 3 == 0")),
         ("take a power of 3", take("powers(3) upto n"), Some("n % 2 == 0")),
         ("take a nonzero digit", take("digits(n) if k > 0"), Some("n % 10 == 0")),
         ("take 1 or halve", "rules:state n; move n - 1; move n // 2 if n > 0".to_owned(), None),
         ("take 1..1000", take("1..1000"), Some("n % 1001 == 0")),
         ("take {3, 12, 37, 49}", take("{3, 12, 37, 49}"), None),
-        ("take two, give one", "rules:state x, y; move (x - 2 * i, y + i) for i in 1..x // 2; move (x + i, y - 2 * i) for i in 1..y // 2".to_owned(), Some("abs(x - y) <= 1")),
+        (
+            "take two, give one",
+            "rules:state x, y; move (x - 2 * i, y + i) for i in 1..x // 2; move (x + i, y - 2 * i) for i in 1..y // 2"
+                .to_owned(),
+            Some("abs(x - y) <= 1"),
+        ),
         ("own and shared buttons", buttons.to_owned(), Some("a + c % 2 <= b")),
         ("even takes against odd", parities.to_owned(), Some("n % 2 == 1 or n == 0")),
     ];
     let nimbers = [
         ("Nim", "nim".to_owned(), Some("n")),
-        ("take or split", take("1..n; split k, n - k for k in 1..n - 1"), Some("if n % 4 == 3 then n + 1 else if n % 4 == 0 and n != 0 then n - 1 else n")),
-        ("remove one or halve into k", "rules:param k = 1; state n; move n - 1; split k of n // 2 if n > 0 and n % 2 == 0".to_owned(), None),
+        (
+            "take or split",
+            take("1..n; split k, n - k for k in 1..n - 1"),
+            Some("if n % 4 == 3 then n + 1 else if n % 4 == 0 and n != 0 then n - 1 else n"),
+        ),
+        (
+            "remove one or halve into k",
+            "rules:param k = 1; state n; move n - 1; split k of n // 2 if n > 0 and n % 2 == 0".to_owned(),
+            None,
+        ),
         ("coin ring", ring.to_owned(), None),
     ];
     let classic = |grundy| move |(name, game, formula)| Classic { name, game, grundy, formula };

@@ -22,7 +22,9 @@ impl Heaps {
     }
 
     fn add(&mut self, changes: &[(usize, &str)], clauses: &str) {
-        let coordinate = |index: usize| NAMES[index].to_owned() + changes.iter().find(|change| change.0 == index).map_or("", |change| change.1);
+        let coordinate = |index: usize| {
+            NAMES[index].to_owned() + changes.iter().find(|change| change.0 == index).map_or("", |change| change.1)
+        };
         self.rules += &format!("move ({}) {clauses}\n", Vec::from_iter((0..self.count).map(coordinate)).join(", "));
     }
 
@@ -34,7 +36,12 @@ impl Heaps {
     }
 
     /// Takes `amounts[i]` from the i-th heap of every set of heaps that `allowed` accepts, given as a bit mask.
-    fn subsets(count: usize, allowed: impl Fn(u32) -> bool, amounts: [&str; 7], clauses: impl Fn(&[usize]) -> String) -> Heaps {
+    fn subsets(
+        count: usize,
+        allowed: impl Fn(u32) -> bool,
+        amounts: [&str; 7],
+        clauses: impl Fn(&[usize]) -> String,
+    ) -> Heaps {
         let mut heaps = Heaps::new(count);
         for mask in (1..1 << count).filter(|&mask| allowed(mask)) {
             let chosen = Vec::from_iter((0..count).filter(|index| mask >> index & 1 == 1));
@@ -48,14 +55,24 @@ const ANY: [&str; 7] = [" - i", " - j", " - k", " - l", " - m", " - n", " - o"];
 
 fn any_amounts(chosen: &[usize]) -> String {
     let loops = chosen.iter().zip(ANY).map(|(&heap, amount)| format!("for {} in 0..{} ", &amount[3..], NAMES[heap]));
-    format!("{}if {} > 0", String::from_iter(loops), Vec::from_iter(ANY[..chosen.len()].iter().map(|amount| &amount[3..])).join(" + "))
+    format!(
+        "{}if {} > 0",
+        String::from_iter(loops),
+        Vec::from_iter(ANY[..chosen.len()].iter().map(|amount| &amount[3..])).join(" + ")
+    )
 }
 
 fn wythoffs(add: &mut impl FnMut(&'static str, String)) {
-    let game = |one: &str, both: &str| format!("state a, b\nmove (a - k, b) for k in 1..a {one}\nmove (a, b - k) for k in 1..b {one}\nmove (a - k, b - k) for k in 1..min(a, b) {both}\n");
+    let game = |one: &str, both: &str| {
+        format!(
+            "state a, b\nmove (a - k, b) for k in 1..a {one}\nmove (a, b - k) for k in 1..b {one}\nmove (a - k, b - k) for k in 1..min(a, b) {both}\n"
+        )
+    };
     for most in 1..=5 {
         let bounded = format!("if k <= {most}");
-        [(&bounded[..], ""), ("", &bounded[..]), (&bounded[..], &bounded[..])].iter().for_each(|(one, both)| add("Wythoff, restricted takes", game(one, both)));
+        [(&bounded[..], ""), ("", &bounded[..]), (&bounded[..], &bounded[..])]
+            .iter()
+            .for_each(|(one, both)| add("Wythoff, restricted takes", game(one, both)));
     }
     let parities = ["", "if k % 2 == 1", "if k % 2 == 0"];
     for (one, both) in parities.iter().flat_map(|one| parities.iter().map(move |both| (one, both))) {
@@ -64,10 +81,29 @@ fn wythoffs(add: &mut impl FnMut(&'static str, String)) {
     let single = "state a, b\nmove (a - k, b) for k in 1..a\nmove (a, b - k) for k in 1..b\n";
     for (p, q) in [(1, 2), (1, 3), (2, 3), (2, 2), (3, 3), (2, 4)] {
         add("Wythoff, proportional takes", format!("{single}move (a - {p} * k, b - {q} * k) for k in 1..a\n"));
-        add("Wythoff, proportional takes", format!("{single}move (a - {p} * k, b - {q} * k) for k in 1..a\nmove (a - {q} * k, b - {p} * k) for k in 1..b\n"));
+        add(
+            "Wythoff, proportional takes",
+            format!(
+                "{single}move (a - {p} * k, b - {q} * k) for k in 1..a\nmove (a - {q} * k, b - {p} * k) for k in 1..b\n"
+            ),
+        );
     }
-    for both in ["k == l", "k == l and k % 2 == 1", "k == l and k <= 2", "abs(k - l) <= 1", "k == 2 * l", "k + l == 3", "k == l and k % 3 == 0", "k == 1 or l == 1"] {
-        add("Wythoff, worded by a program", format!("state a, b\nmove (a - k, b - l) for k in 0..a + b for l in 0..a + b if k + l > 0 and (k == 0 or l == 0 or ({both}))\n"));
+    for both in [
+        "k == l",
+        "k == l and k % 2 == 1",
+        "k == l and k <= 2",
+        "abs(k - l) <= 1",
+        "k == 2 * l",
+        "k + l == 3",
+        "k == l and k % 3 == 0",
+        "k == 1 or l == 1",
+    ] {
+        add(
+            "Wythoff, worded by a program",
+            format!(
+                "state a, b\nmove (a - k, b - l) for k in 0..a + b for l in 0..a + b if k + l > 0 and (k == 0 or l == 0 or ({both}))\n"
+            ),
+        );
     }
 }
 
@@ -78,20 +114,41 @@ fn nims(add: &mut impl FnMut(&'static str, String)) {
     }
     for count in 2..=5 {
         let names = NAMES[..count].join(", ");
-        add("monotonic Nim", Heaps::each(count, |index| format!("for k in 1..@{}", NAMES[..index].last().map_or(String::new(), |left| format!(" - {left}")))).rules);
+        add(
+            "monotonic Nim",
+            Heaps::each(count, |index| {
+                format!("for k in 1..@{}", NAMES[..index].last().map_or(String::new(), |left| format!(" - {left}")))
+            })
+            .rules,
+        );
         add("greedy Nim", Heaps::each(count, |_| format!("if @ == max({names}) for k in 1..@")).rules);
-        let at_an_end = |index: usize| format!("if {} == 0 or {} == 0 for k in 1..@", [&["0"], &NAMES[..index]].concat().join(" + "), [&["0"], &NAMES[index + 1..count]].concat().join(" + "));
+        let at_an_end = |index: usize| {
+            format!(
+                "if {} == 0 or {} == 0 for k in 1..@",
+                [&["0"], &NAMES[..index]].concat().join(" + "),
+                [&["0"], &NAMES[index + 1..count]].concat().join(" + ")
+            )
+        };
         add("end Nim", Heaps::each(count, at_an_end).rules);
         let mut stairs = Heaps::new(count);
-        (0..count).for_each(|index| stairs.add(&[(index, " - k"), (index.wrapping_sub(1), " + k")], &format!("for k in 1..{}", NAMES[index])));
+        (0..count).for_each(|index| {
+            stairs.add(&[(index, " - k"), (index.wrapping_sub(1), " + k")], &format!("for k in 1..{}", NAMES[index]))
+        });
         add("staircase Nim", stairs.rules);
     }
     for count in 2..=4 {
-        let free = |index: usize| String::from_iter((0..count).filter(|&other| other != index).map(|other| format!(" if @ - k != {}", NAMES[other])));
+        let free = |index: usize| {
+            String::from_iter(
+                (0..count).filter(|&other| other != index).map(|other| format!(" if @ - k != {}", NAMES[other])),
+            )
+        };
         add("Welter's game", Heaps::each(count, |index| format!("for k in 1..@{}", free(index))).rules);
     }
     for (count, run) in [(3, 2), (4, 2), (4, 3), (5, 2), (5, 3)] {
-        let ring = |mask: u32| (0..count).any(|turn| ((1 << run) - 1) << turn & ((1 << count) - 1) | ((1 << run) - 1) >> (count - turn) == mask);
+        let ring = |mask: u32| {
+            (0..count)
+                .any(|turn| ((1 << run) - 1) << turn & ((1 << count) - 1) | ((1 << run) - 1) >> (count - turn) == mask)
+        };
         add("circular Nim", Heaps::subsets(count, ring, ANY, any_amounts).rules);
     }
     for (count, most) in [(3, 2), (4, 2), (4, 3)] {
@@ -101,7 +158,10 @@ fn nims(add: &mut impl FnMut(&'static str, String)) {
         add("slow Nim", Heaps::subsets(count, |mask| mask.count_ones() == size, [" - 1"; 7], |_| String::new()).rules);
         add("slow Nim", Heaps::subsets(count, |mask| mask.count_ones() <= size, [" - 1"; 7], |_| String::new()).rules);
     }
-    for (count, takes) in [2, 3].into_iter().flat_map(|count| ["1..2", "1..3", "{1, 3, 4}", "powers(2) upto @"].map(|takes| (count, takes))) {
+    for (count, takes) in [2, 3]
+        .into_iter()
+        .flat_map(|count| ["1..2", "1..3", "{1, 3, 4}", "powers(2) upto @"].map(|takes| (count, takes)))
+    {
         add("subtraction on several heaps", Heaps::each(count, |_| format!("for k in {takes}")).rules);
     }
 }
@@ -115,17 +175,27 @@ fn others(add: &mut impl FnMut(&'static str, String)) {
         add("two-row Chomp", rules.to_owned());
     }
     for (take, give) in [(2, 1), (3, 1), (3, 2), (4, 1)] {
-        add("take and give", format!("state a, b\nmove (a - {take} * k, b + {give} * k) for k in 1..a\nmove (a + {give} * k, b - {take} * k) for k in 1..b\n"));
+        add(
+            "take and give",
+            format!(
+                "state a, b\nmove (a - {take} * k, b + {give} * k) for k in 1..a\nmove (a + {give} * k, b - {take} * k) for k in 1..b\n"
+            ),
+        );
     }
     for kept in ["a", "max(a, b)"] {
-        add("empty and divide", format!("state a, b\nmove (k, {kept} - k) for k in 1..{kept} - 1\nmove (k, b - k) for k in 1..b - 1\n"));
+        add(
+            "empty and divide",
+            format!("state a, b\nmove (k, {kept} - k) for k in 1..{kept} - 1\nmove (k, b - k) for k in 1..b - 1\n"),
+        );
     }
 }
 
 /// Every member, under normal and under misère play.
 pub fn families() -> Vec<Member> {
     let mut all = Vec::new();
-    let mut add = |family, rules: String| all.extend([rules.clone(), rules + "stuck win\n"].map(|rules| Member { family, rules }));
+    let mut add = |family, rules: String| {
+        all.extend([rules.clone(), rules + "stuck win\n"].map(|rules| Member { family, rules }))
+    };
     wythoffs(&mut add);
     nims(&mut add);
     others(&mut add);

@@ -9,15 +9,19 @@ use whowins_testkit::{classics, families};
 
 /// The time to a proof, if there is one within `limit`.
 fn time(game: &str, grundy: bool, limit: Duration) -> Option<Duration> {
-    let (start, options) = (Instant::now(), if grundy { ProveOptions::default().with_grundy() } else { ProveOptions::default() });
-    let pattern = Game::load(game).and_then(|game| game.prove(&options, &Budget::default().with_timeout(limit))).expect("the rules are sound");
+    let (start, options) =
+        (Instant::now(), if grundy { ProveOptions::default().with_grundy() } else { ProveOptions::default() });
+    let pattern = Game::load(game)
+        .and_then(|game| game.prove(&options, &Budget::default().with_timeout(limit)))
+        .expect("the rules are sound");
     Some(start.elapsed()).filter(|spent| pattern.status == Status::Proved && *spent < limit)
 }
 
 /// Each must be proved in 100 ms, by the median of five runs.
 fn run_classics() -> bool {
     let within = |classic: &whowins_testkit::Classic| {
-        let mut times = [(); 5].map(|()| time(&classic.game, classic.grundy, Duration::from_secs(5)).unwrap_or(Duration::MAX));
+        let mut times =
+            [(); 5].map(|()| time(&classic.game, classic.grundy, Duration::from_secs(5)).unwrap_or(Duration::MAX));
         times.sort();
         println!("{:8.1} ms  {}", times[2].as_secs_f64() * 1e3, classic.name);
         times[2] < Duration::from_millis(100)

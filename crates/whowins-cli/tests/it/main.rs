@@ -4,6 +4,7 @@ mod docs;
 mod frame;
 mod pictures;
 mod play;
+mod prove;
 mod run;
 mod serve;
 mod table;

@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use whowins_automata::{Compiler, Form, Formula};
+use whowins_automata::{Compiler, Formula};
 use whowins_budget::{Budget, Stop};
 use whowins_rules::{Error, Evaluator, Int, Outcome, Sum};
 use whowins_table::TakeAndBreak;
 
 use crate::failure::{Attempt, optional};
-use crate::logic::{Piece, big, ints, naturals, tracks, value_track};
+use crate::logic::{big, ints, naturals, tracks, value_track};
 use crate::values::Goal;
 use crate::verify::obligations::{leaves_value, relation};
 use crate::verify::{Method, Theorem};
@@ -137,23 +137,11 @@ impl Theorem {
                     .zip(position.iter().cloned())
                     .chain(good.tracks().iter().copied().zip(ints(found)))
                     .collect();
-                moves.push(left_by(piece, |track| {
+                moves.push(piece.leaves(|track| {
                     known.iter().find(|pair| pair.0 == track).map(|pair| pair.1.clone()).unwrap_or_default()
                 }));
             }
         }
         Ok(moves)
     }
-}
-
-/// What a piece leaves, given the number on each track.
-pub(crate) fn left_by(piece: &Piece, value: impl Fn(u32) -> Int) -> Sum {
-    let count = |copies: &Form| {
-        copies.terms.keys().next().map_or_else(|| copies.constant.clone().into(), |&track| value(track))
-    };
-    let mut left = Sum::default();
-    for part in &piece.parts {
-        left.push(&Vec::from_iter(part.tracks.iter().map(|&track| value(track))), count(&part.copies));
-    }
-    left
 }

@@ -3,13 +3,16 @@
 use whowins_automata::{Compiler, Dfa, Form, Formula};
 use whowins_budget::Budget;
 
-use super::{Chart, remembered};
+use super::{Chart, bounded, remembered};
 use crate::failure::Attempt;
 use crate::guess::periodic::period_of;
 use crate::logic::ints;
 use crate::values::{Goal, Values, outcome_of};
 use crate::verify::{Knowledge, Theorem};
 use whowins_rules::Int;
+
+/// What deciding whether any period exists may cost; it can be exponential in the states.
+const DECISION_STEPS: u64 = 10_000_000;
 
 /// Values of one input that repeat.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -132,8 +135,10 @@ fn of_chart(chart: &Chart, goal: Goal, budget: &Budget) -> Attempt<Periodicity> 
         differences(&dfa, budget)?,
         Formula::at_most(&start, &n),
     ]);
-    let repeats = compiler
-        .compile(&Formula::all([Formula::less(&Form::default(), &period), !Formula::exists(&[0, 1], apart)]), budget)?;
+    let repeats = Formula::all([Formula::less(&Form::default(), &period), !Formula::exists(&[0, 1], apart)]);
+    let Some(repeats) = bounded(DECISION_STEPS, budget, |budget| Ok(Some(compiler.compile(&repeats, budget)?)))? else {
+        return Ok(Periodicity::Unknown);
+    };
     let Some(least) = repeats.over(&[2, 3], budget)?.least(budget)? else { return Ok(Periodicity::Never) };
     let least = ints(least);
     let small = |value: &Int| value.to_usize().filter(|&value| value <= 1 << 20);

@@ -14,13 +14,6 @@ use crate::layout::Layout;
 use crate::logic::value_track;
 use crate::values::{Goal, Values};
 
-/// A guess, with how much of the table stands behind it.
-pub(crate) struct Learned {
-    pub values: Values,
-    /// The digits that the table had to spare beyond its deepest state.
-    pub margin: usize,
-}
-
 /// All tuples of `tracks` numbers with at most `length` digits.
 struct Cube {
     numeration: Numeration,
@@ -31,6 +24,7 @@ struct Cube {
 }
 
 /// `next[state][letter]`, and a tuple that leads to each state.
+#[derive(PartialEq)]
 struct Machine {
     next: Vec<Vec<usize>>,
     access: Vec<(usize, Vec<usize>)>,
@@ -90,9 +84,10 @@ impl Cube {
         Ok(levels)
     }
 
-    /// The machine, unless some state lies too deep for the table to say where it goes.
-    fn machine(&self, cells: Vec<u64>, budget: &Budget) -> Attempt<Option<Machine>> {
-        let (signatures, radix, mut meter) = (self.signatures(cells, budget)?, self.numeration.radix(), budget.meter());
+    /// The machine, unless some state lies too deep for the table to say where it goes. Where the table cannot tell a
+    /// prefix from several states, it takes the earliest or the `latest`.
+    fn machine(&self, signatures: &[Vec<u64>], latest: bool, budget: &Budget) -> Attempt<Option<Machine>> {
+        let (radix, mut meter) = (self.numeration.radix(), budget.meter());
         // A tuple's own cell is not among what follows it, so its key takes in every shorter signature too.
         let keys = |tuple: &[usize], depth: usize| -> Vec<u64> {
             let ones = tuple.iter().map(|&number| {
@@ -122,7 +117,8 @@ impl Cube {
                     let keys = keys(&child, depth + 1);
                     known.get(&keys[keys.len() - 1]).copied().unwrap_or_else(|| {
                         for key in keys {
-                            known.entry(key).or_insert(machine.access.len());
+                            let state = known.entry(key).or_insert(machine.access.len());
+                            *state = if latest { machine.access.len() } else { *state };
                         }
                         machine.access.push((depth + 1, child));
                         machine.access.len() - 1
@@ -143,7 +139,7 @@ pub(crate) fn learn(
     (numeration, length): (Numeration, usize),
     table: &[u32],
     budget: &Budget,
-) -> Attempt<Option<Learned>> {
+) -> Attempt<Vec<Values>> {
     let cube = Cube::new(numeration, layout.heaps.len() + usize::from(as_graph), length);
     let (repeats, radix) = (if as_graph { cube.side(length) } else { 1 }, numeration.radix());
     let output = |cell: usize, colour: usize| match table[cell / repeats * layout.colours + colour] {
@@ -158,18 +154,29 @@ pub(crate) fn learn(
             (0..layout.colours).fold(0, |hash: u64, colour| FxBuildHasher.hash_one((hash, output(cell, colour))))
         })
         .collect();
-    let Some(machine) = cube.machine(cells, budget)? else { return Ok(None) };
-    let step = |track: usize, &(state, letter): &(usize, usize), digit: u8| {
-        let letter = letter * radix + usize::from(digit);
-        if track + 1 == cube.tracks { (machine.next[state][letter], 0) } else { (state, letter) }
-    };
+    let signatures = cube.signatures(cells, budget)?;
+    let mut machines = Vec::from_iter(
+        [cube.machine(&signatures, false, budget)?, cube.machine(&signatures, true, budget)?].into_iter().flatten(),
+    );
+    machines.dedup();
+    // Wrong guesses cause the blow-ups, and a large one with no digit to spare is nearly always wrong.
+    machines.retain(|machine| {
+        machine.access.len() <= 16 || machine.access.last().is_some_and(|deepest| deepest.0 + 1 < length)
+    });
     let more = [value_track(0)];
-    let output = |&(state, _): &(usize, usize), colour| output(cube.index(&machine.access[state].1, length), colour);
-    let dfa = layout.automaton((numeration, &more[..usize::from(as_graph)]), (0, 0), step, output, budget)?;
-    let values = match goal {
-        Goal::Outcome => Values::Outcomes(dfa),
-        Goal::Grundy if as_graph => Values::Graph(dfa),
-        Goal::Grundy => Values::Nimbers(dfa),
+    let guess = |machine: &Machine| {
+        let step = |track: usize, &(state, letter): &(usize, usize), digit: u8| {
+            let letter = letter * radix + usize::from(digit);
+            if track + 1 == cube.tracks { (machine.next[state][letter], 0) } else { (state, letter) }
+        };
+        let output =
+            |&(state, _): &(usize, usize), colour| output(cube.index(&machine.access[state].1, length), colour);
+        let dfa = layout.automaton((numeration, &more[..usize::from(as_graph)]), (0, 0), step, output, budget)?;
+        Ok(match goal {
+            Goal::Outcome => Values::Outcomes(dfa),
+            Goal::Grundy if as_graph => Values::Graph(dfa),
+            Goal::Grundy => Values::Nimbers(dfa),
+        })
     };
-    Ok(Some(Learned { values, margin: length - 1 - machine.access.last().map_or(0, |deepest| deepest.0) }))
+    machines.iter().map(guess).collect()
 }

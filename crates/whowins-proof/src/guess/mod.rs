@@ -5,5 +5,6 @@ mod patch;
 pub(crate) mod periodic;
 pub(crate) mod rankings;
 mod search;
+mod sieve;
 
 pub use search::{Prover, find_theorem};

@@ -8,11 +8,13 @@ use whowins_budget::{Budget, Stop};
 use whowins_rules::{BinOp, Convention, Instance, Int, Node, Num};
 use whowins_table::Solver;
 
+use super::sieve::Sieve;
 use super::{learner, patch, periodic, rankings};
 use crate::answers::{Formulas, Periodic, bounded};
 use crate::failure::{Attempt, Failure};
 use crate::layout::{Layout, Repeating};
 use crate::logic::{tracks, value_track};
+use crate::synthesis::{Example, Listed, Vocabulary};
 use crate::values::{Goal, Values};
 use crate::verify::{Ranking, Theorem, Verdict, Verifier, exhaustion, guy_smith};
 
@@ -31,6 +33,20 @@ enum Way {
     Repeat(usize),
     /// Learn from the numbers with this many digits.
     Learn(Numeration, usize),
+    /// Fit a formula to the heaps below this size.
+    Fit(u64),
+}
+
+impl Way {
+    /// What its share is divided by: other numerations are less likely than base 2, and dearer on many tracks.
+    fn handicap(self, heaps: usize) -> u64 {
+        match self {
+            Way::Learn(Numeration::Base(3..), _) => (2 * heaps * heaps) as u64,
+            Way::Learn(Numeration::Fibonacci, _) if heaps > 2 => 2 * heaps as u64,
+            Way::Fit(_) => 2,
+            _ => 1,
+        }
+    }
 }
 
 /// A search for a theorem about one instance, which can be continued with more budget.
@@ -43,6 +59,7 @@ pub struct Prover {
     preferred: Option<Numeration>,
     layout: Layout,
     solver: Solver,
+    sieve: Option<Sieve>,
     verifier: Option<Verifier>,
     fallbacks: Vec<Ranking>,
     /// `None` until the rules are translated.
@@ -72,6 +89,7 @@ impl Prover {
             preferred: None,
             layout: Layout::new(instance, MAX_COLOURS),
             solver: Solver::new(instance, budget),
+            sieve: None,
             verifier: None,
             fallbacks: Vec::new(),
             ways: None,
@@ -164,6 +182,9 @@ impl Prover {
             self.fallbacks =
                 rankings::candidates(&self.instance).into_iter().take(24).map(|num| Ranking(vec![num])).collect();
         }
+        if let Some(verifier) = self.verifier.as_mut().filter(|_| self.goal == Goal::Outcome) {
+            self.sieve = Sieve::new(verifier, &self.layout, budget)?;
+        }
         // Induction explains more than a table does, so it goes first.
         let exhaust = ways.pop();
         ways.extend(
@@ -173,7 +194,12 @@ impl Prover {
             numerations
                 .into_iter()
                 .filter(|_| !self.layout.heaps.is_empty())
-                .map(|numeration| Way::Learn(numeration, 2))
+                .map(|numeration| Way::Learn(numeration, 2)),
+        );
+        ways.extend(
+            (self.layout.heaps.len() > 1)
+                .then_some(Way::Fit(if self.layout.heaps.len() > 3 { 4 } else { 16 }))
+                .into_iter()
                 .chain(exhaust),
         );
         Ok(ways)
@@ -202,13 +228,7 @@ impl Prover {
         while !ways.is_empty() {
             let mut index = 0;
             while index < ways.len() {
-                // Later numerations are less likely.
-                let share =
-                    budget.with_steps(if matches!(ways[index], Way::Learn(Numeration::Base(3..), _)) && index > 1 {
-                        self.share / 3
-                    } else {
-                        self.share
-                    });
+                let share = budget.with_steps(self.share / ways[index].handicap(self.layout.heaps.len()));
                 match self.pursue(&mut ways[index], &share) {
                     Ok(theorem) => return Ok(theorem),
                     Err(Failure::Stop(Stop::Steps)) => index += 1,
@@ -243,6 +263,7 @@ impl Prover {
                     return exhaustion(&self.instance, &layout, self.goal, &mut self.solver, budget)?
                         .ok_or(Failure::NoPattern);
                 }
+                Way::Fit(side) => (self.fit(side, budget)?, Way::Fit(2 * side)),
                 Way::Repeat(size) => (self.repeat(size, budget)?, Way::Repeat(2 * size)),
                 Way::Learn(numeration, length) => {
                     (self.learn(numeration, length, budget)?, Way::Learn(numeration, length + 1))
@@ -263,7 +284,10 @@ impl Prover {
         {
             return Err(Failure::NoPattern);
         }
-        self.layout.tabulate(side, self.goal, &self.instance, &mut self.solver, budget)
+        match &self.sieve {
+            Some(sieve) => sieve.tabulate(&self.layout, side, budget),
+            None => self.layout.tabulate(side, self.goal, &self.instance, &mut self.solver, budget),
+        }
     }
 
     fn verifier(&mut self) -> Attempt<&mut Verifier> {
@@ -347,19 +371,40 @@ impl Prover {
         for as_graph in
             [false, true].into_iter().filter(|&as_graph| if as_graph { grows } else { largest * 2 < side.max(8) })
         {
-            let Some(learned) =
-                learner::learn(&self.layout, (self.goal, as_graph), (numeration, length), &table, budget)?
-            else {
-                continue;
-            };
-            // Wrong guesses cause the blow-ups, and a large one with nothing to spare is nearly always wrong.
-            let states = learned.values.dfa().outputs().len() as u64 / self.layout.colours as u64;
-            if (learned.margin > 0 || states <= 12)
-                && let Some(theorem) = self.check(&learned.values, budget)?
-            {
-                return Ok(Some(theorem));
+            for guess in learner::learn(&self.layout, (self.goal, as_graph), (numeration, length), &table, budget)? {
+                if let Some(theorem) = self.check(&guess, budget)? {
+                    return Ok(Some(theorem));
+                }
             }
         }
         Ok(None)
+    }
+
+    /// With many heaps the tables are narrow, and a formula needs fewer digits to show than an automaton does.
+    fn fit(&mut self, side: u64, budget: &Budget) -> Attempt<Option<Theorem>> {
+        let (table, axes, needed) =
+            (self.table(side, budget)?, self.layout.axes(side), self.verifier()?.model.numeration);
+        let example = |index: usize| {
+            let point: Vec<i64> =
+                axes.iter().map(|(low, count, stride)| (low + index as u64 / stride % count) as i64).collect();
+            self.instance
+                .is_legal(&Vec::from_iter(point.iter().map(|&value| Int::from(value))))
+                .then(|| Example { point, value: table[index].into() })
+        };
+        // An odd stride visits every residue of the last heap.
+        let mut rows = Vec::from_iter((0..table.len()).step_by((table.len() / 20_000) | 1).filter_map(example));
+        budget.spend(10 * rows.len() as u64)?;
+        rows.sort_by_key(|row| row.point.iter().max().copied());
+        let vocabulary = Vocabulary::of_positions(&self.instance, needed.or(Some(Numeration::Base(2))));
+        let formulas = Formulas::fit(
+            self.goal,
+            &vocabulary,
+            &|question| Ok(Box::new(Listed::of(&rows, self.goal, question))),
+            1,
+            budget,
+        )?;
+        formulas
+            .to_values(self.goal, self.layout.width, needed, budget)?
+            .map_or(Ok(None), |guess| self.check(&guess, budget))
     }
 }

@@ -4,6 +4,8 @@ mod arithmetic;
 mod faults;
 mod model;
 mod sets;
+#[cfg(test)]
+mod tests;
 mod translator;
 
 pub(crate) use model::{Model, Piece};

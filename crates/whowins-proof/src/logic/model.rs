@@ -2,7 +2,7 @@
 
 use whowins_automata::{Form, Formula, Numeration, Track};
 use whowins_budget::Budget;
-use whowins_rules::{Clause, CmpOp, Ending, Instance, Node, Outcome, PartRule};
+use whowins_rules::{Clause, CmpOp, Ending, Instance, Int, Node, Outcome, PartRule, Sum};
 
 use super::translator::{Case, Cases, Scope, Translator, within};
 use super::{MAX_PARTS, copies_track, track, tracks};
@@ -29,6 +29,18 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
+    /// What it leaves, given the number on each track.
+    pub fn leaves(&self, value: impl Fn(Track) -> Int) -> Sum {
+        let count = |copies: &Form| {
+            copies.terms.keys().next().map_or_else(|| copies.constant.clone().into(), |&track| value(track))
+        };
+        let mut left = Sum::default();
+        for part in &self.parts {
+            left.push(&Vec::from_iter(part.tracks.iter().map(|&track| value(track))), count(&part.copies));
+        }
+        left
+    }
+
     /// One of its moves satisfies `test`.
     pub fn some(&self, test: Formula) -> Formula {
         Formula::exists(&self.moved, Formula::all([self.relation.clone(), test]))

@@ -6,9 +6,10 @@ use whowins_budget::Budget;
 use whowins_rules::{BinOp, Calculator, Cond, Error, Int, Node, Num, Set};
 
 use super::{Candidate, Example};
-use crate::answers::Chart;
+use crate::answers::{Chart, Question};
 use crate::failure::{Attempt, Failure};
 use crate::logic::{Scope, Translator, ints, value_track};
+use crate::values::Goal;
 
 /// How many mistakes are reported at a time.
 const MISTAKES: usize = 32;
@@ -124,6 +125,17 @@ impl Evidence for Nimbers {
 
 /// A finite table, with the small tuples first.
 pub(crate) struct Listed(pub Vec<Example>);
+
+impl Listed {
+    /// The evidence for `question` in `rows`, whose values are those of `goal`.
+    pub fn of(rows: &[Example], goal: Goal, question: Question) -> Listed {
+        Listed(
+            rows.iter()
+                .map(|row| Example { point: row.point.clone(), value: question.label(goal, row.value) })
+                .collect(),
+        )
+    }
+}
 
 /// The first of `items`, then random later ones.
 fn thinned<'a>(items: impl Iterator<Item = &'a Example>, count: usize) -> Vec<Example> {

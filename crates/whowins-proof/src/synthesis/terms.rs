@@ -121,7 +121,11 @@ impl Pool {
             for (op, _) in ops.filter(|&(op, allowed)| {
                 allowed && (whole || (matches!(op, BinOp::Add | BinOp::Xor) && (count <= 4 || alternate)) || count <= 3)
             }) {
-                self.add(fold(op, chosen()));
+                // Readers expect all the heaps to be treated alike.
+                self.add(fold(op, chosen()).map(|term| Term {
+                    cost: term.cost + if whole || op == BinOp::Add || op == BinOp::Xor { 0 } else { 25 },
+                    ..term
+                }));
             }
         }
         let each = |change: &dyn Fn(&Term) -> Option<Term>, op| fold(op, heaps.iter().map(change));

@@ -1,1 +1,17 @@
 //! The prover, from rules to theorems.
+
+mod random;
+mod traps;
+
+use whowins_budget::Budget;
+use whowins_proof::{Failure, Goal, Theorem, find_theorem};
+use whowins_rules::Instance;
+
+/// Steps, not time, so that a slow machine gives the same results.
+fn budget() -> Budget {
+    Budget::default().with_steps(20_000_000)
+}
+
+fn theorem(rules: &str, goal: Goal) -> Result<Theorem, Failure> {
+    find_theorem(&Instance::parse(rules).unwrap(), goal, &budget())
+}
