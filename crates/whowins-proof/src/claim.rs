@@ -2,12 +2,12 @@
 
 use whowins_automata::{Formula, Numeration};
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Calculator, Cond, Error, Instance, Int, Node, Num, Outcome};
+use whowins_rules::{Calculator, Cond, Error, Evaluator, Instance, Int, Node, Num, Outcome};
 
-use crate::answers::{Formulas, bounded};
+use crate::answers::Formulas;
 use crate::failure::{Attempt, Failure};
 use crate::finding::{DEFAULT_TIME, SURVEY_STEPS, check_goal, part_of};
-use crate::guess::{Prover, rankings};
+use crate::guess::{Prover, find_theorem, rankings};
 use crate::logic::{Scope, Translator, ints, tracks};
 use crate::survey::Survey;
 use crate::synthesis::Candidate;
@@ -15,7 +15,7 @@ use crate::values::Goal;
 use crate::verify::{Ranking, Theorem, Verdict, Verifier};
 
 /// What each quick try may spend before a table is searched for a counterexample.
-const QUICK_STEPS: u64 = 30_000_000;
+const QUICK_STEPS: u64 = 20_000_000;
 
 /// What became of a claim.
 #[derive(Clone, Debug)]
@@ -62,28 +62,10 @@ pub fn judge_claim(instance: &Instance, claim: &Cond, budget: &Budget) -> Result
     let (budget, claim) = (&budget.or_timeout(DEFAULT_TIME), &claim.with_params(instance.params()));
     let needed = numeration_of(claim, instance.game().inputs.len(), budget);
     let mut prover = Prover::new(instance, Goal::Outcome, budget).preferring(needed.clone().ok().flatten());
-    let mut by_theorem = |budget: &Budget| compare(&prover.run(budget)?, claim, needed.clone()?, budget);
-    let quick =
-        needed.clone().and_then(|_| match bounded(QUICK_STEPS, budget, |budget| directly(instance, claim, budget)) {
-            Ok(Some(found)) => Ok(found),
-            _ => by_theorem(&part_of(budget, 0.3).with_steps(QUICK_STEPS)),
-        });
-    let found = match quick {
-        Ok(found) => found,
-        Err(reason) => {
-            let survey = Survey::new(instance, Goal::Outcome, &part_of(budget, 0.4).with_steps(SURVEY_STEPS))
-                .map_err(ClaimError::Game)?;
-            let last_try = match first_mistake(&survey, claim, budget) {
-                Ok(Some(inputs)) => Ok(Err(inputs)),
-                Ok(None) if matches!(reason, Failure::Stop(_)) => by_theorem(budget),
-                Ok(None) => Err(reason),
-                Err(stop) => return Ok(Ruling::Open { survey: survey.forgotten(), reason: stop.into() }),
-            };
-            match last_try {
-                Ok(found) => found,
-                Err(reason) => return Ok(Ruling::Open { survey, reason }),
-            }
-        }
+    let found = match settle(instance, claim, &needed, &mut prover, budget) {
+        Ok(Ok(found)) => found,
+        Ok(Err(open)) => return Ok(open),
+        Err(error) => return Err(ClaimError::Game(error)),
     };
     let inputs = match found {
         Ok(theorem) => return Ok(Ruling::Proved(theorem)),
@@ -106,6 +88,70 @@ pub enum ClaimError {
 
 /// A theorem that agrees with the claim, or the least inputs at which the claim is wrong or an error.
 type Found = Result<Theorem, Vec<Int>>;
+
+/// The quick ways first, then a table, then the slow way.
+fn settle(
+    instance: &Instance,
+    claim: &Cond,
+    needed: &Attempt<Option<Numeration>>,
+    prover: &mut Prover,
+    budget: &Budget,
+) -> Result<Result<Found, Ruling>, Error> {
+    let quick = || part_of(budget, 0.3).with_steps(QUICK_STEPS);
+    if let Ok(Some(found)) = directly(instance, claim, &quick()) {
+        return Ok(Ok(found));
+    }
+    // A claim in the wrong numeration is nearly always false, and the game's own theorem shows where.
+    let theorem = prover.run(&quick()).or_else(|failure| {
+        if matches!(needed, Ok(Some(_))) { find_theorem(instance, Goal::Outcome, &quick()) } else { Err(failure) }
+    });
+    let reason = match theorem.clone().and_then(|theorem| compare(&theorem, claim, needed.clone()?, &quick())) {
+        Ok(found) => return Ok(Ok(found)),
+        Err(reason) => reason,
+    };
+    let survey = Survey::new(instance, Goal::Outcome, &part_of(budget, 0.4).with_steps(SURVEY_STEPS))?;
+    let tabled = survey
+        .rows
+        .iter()
+        .map(|row| (row.point.iter().map(|&value| value.into()).collect(), row.value == Outcome::Lose as i64));
+    let probed = theorem.iter().flat_map(|theorem| probes(theorem, &quick()));
+    Ok(match first_mistake(tabled.chain(probed), claim, budget) {
+        Ok(Some(inputs)) => Ok(Err(inputs)),
+        Ok(None) if matches!(reason, Failure::Stop(_)) => {
+            let last_try = theorem
+                .or_else(|_| prover.run(budget))
+                .and_then(|theorem| compare(&theorem, claim, needed.clone()?, budget));
+            last_try.map_err(|reason| Ruling::Open { survey, reason })
+        }
+        Ok(None) => Err(Ruling::Open { survey, reason }),
+        Err(stop) => Err(Ruling::Open { survey: survey.forgotten(), reason: stop.into() }),
+    })
+}
+
+/// Inputs at which a false claim is likely to show, with whether they lose: the first losing ones, larger ones of
+/// every outcome, and their neighbours.
+fn probes(theorem: &Theorem, budget: &Budget) -> Vec<(Vec<Int>, bool)> {
+    let (width, mut evaluator) = (theorem.instance().game().inputs.len(), Evaluator::new(theorem.instance(), budget));
+    let ranges = vec![(Int::ZERO, Int::from(10).pow(18)); width];
+    let large = Outcome::ALL.into_iter().flat_map(|outcome| theorem.sample(outcome, &ranges, 1, 1000, budget));
+    let around = |inputs: Vec<Int>| {
+        let moved = |by: i64, only: Option<usize>| {
+            Vec::from_iter(
+                inputs
+                    .iter()
+                    .enumerate()
+                    .map(|(index, value)| value + if only.is_none_or(|only| only == index) { by } else { 0 }),
+            )
+        };
+        Vec::from_iter(
+            [-1, 0, 1].into_iter().flat_map(|by| (0..width).map(Some).chain([None]).map(move |only| moved(by, only))),
+        )
+    };
+    let mut loses =
+        |inputs: &[Int]| Some(theorem.outcome(&evaluator.try_start(inputs).ok()??, budget).ok()?? == Outcome::Lose);
+    let all = theorem.first_inputs(Outcome::Lose, 2000, budget).into_iter().chain(large).flat_map(around);
+    all.filter_map(|inputs| loses(&inputs).map(|loses| (inputs, loses))).collect()
+}
 
 fn compare(theorem: &Theorem, claim: &Cond, needed: Option<Numeration>, budget: &Budget) -> Attempt<Found> {
     let evidence = theorem.inputs_in(needed, budget)?.separated(Outcome::Lose, budget)?;
@@ -145,13 +191,17 @@ fn directly(instance: &Instance, claim: &Cond, budget: &Budget) -> Attempt<Optio
     })
 }
 
-fn first_mistake(survey: &Survey, claim: &Cond, budget: &Budget) -> Result<Option<Vec<Int>>, Stop> {
+/// The least of some inputs, each with whether it loses, at which the claim is wrong or an error.
+fn first_mistake(
+    known: impl Iterator<Item = (Vec<Int>, bool)>,
+    claim: &Cond,
+    budget: &Budget,
+) -> Result<Option<Vec<Int>>, Stop> {
     let (mut calculator, mut first) = (Calculator::new(&[], budget), None::<Vec<Int>>);
-    for row in &survey.rows {
-        let inputs: Vec<Int> = row.point.iter().map(|&value| value.into()).collect();
+    for (inputs, loses) in known {
         match calculator.at(&inputs).cond(claim) {
-            Err(Error::Stop(stop)) => return Err(stop),
-            Ok(claimed) if claimed == (row.value == Outcome::Lose as i64) => {}
+            Err(Error::Stop(stop)) => return first.map(Some).ok_or(stop),
+            Ok(claimed) if claimed == loses => {}
             _ => first = first.into_iter().chain([inputs]).min(),
         }
     }

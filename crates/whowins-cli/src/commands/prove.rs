@@ -153,6 +153,7 @@ fn describe(game: &Game, pattern: &Pattern, args: &Args, context: &mut Context) 
 pub fn run(args: &Args, context: &mut Context) -> Done {
     let (game, options) = (args.game.load(context)?, args.options()?);
     context.catch_interrupt();
+    crate::progress::show();
     if let Some(format) = args.export {
         let checker = if matches!(format, Format::Smtlib) { Checker::SmtLib } else { Checker::Mona };
         let text = game.export(&options, checker, &context.budget)?;

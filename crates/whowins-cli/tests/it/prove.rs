@@ -16,8 +16,7 @@ fn prove(arguments: &[&str]) -> (i32, Value) {
 #[test]
 fn the_classics_are_proved_with_the_formulas_that_a_person_would_write() {
     for classic in classics() {
-        let (code, result) =
-            prove(&[&[classic.game.as_str()], if classic.grundy { &["--grundy"][..] } else { &[] }].concat());
+        let (code, result) = prove(&[&classic.game, "--grundy"][..1 + usize::from(classic.grundy)]);
         assert_eq!((code, &result["status"]), (0, &json!("proved")), "{}", classic.name);
         let formula = &result[if classic.grundy { "grundy" } else { "lose" }];
         assert!(classic.formula.is_none_or(|expected| formula == expected), "{}: {formula}", classic.name);
@@ -82,7 +81,7 @@ fn claims_are_proved_or_refuted_by_the_least_inputs() {
         ("box", "n % 2 == 1 or n == 0", "refuted", json!(["5"])),
         ("box", "n + 1 in powers(2) and n != 2**70 - 1", "refuted", json!(["1180591620717411303423"])),
         ("odd-balls", "x % 8 == 5", "proved", json!(null)),
-        ("wythoff", "min(a, b) == abs(a - b) * 1618 // 1000", "refuted", json!(["143", "232"])),
+        ("wythoff", "min(a, b) == abs(a - b) * 1618 // 1000", "refuted", json!(["376", "609"])),
         ("take:1,2", "n % 3 == 0 or (n in powers(3) and n > 1)", "proved", json!(null)),
         ("squares", "n not in squares", "refuted", json!(["3"])),
         ("take:1", "n * n % 2 == 0", "conjecture", json!(null)),

@@ -6,7 +6,7 @@ use whowins_budget::Budget;
 use super::{Chart, bounded, remembered};
 use crate::failure::Attempt;
 use crate::guess::periodic::period_of;
-use crate::logic::ints;
+use crate::logic::{ints, naturals};
 use crate::values::{Goal, Values, outcome_of};
 use crate::verify::{Knowledge, Theorem};
 use whowins_rules::Int;
@@ -107,27 +107,37 @@ fn of_chart(chart: &Chart, goal: Goal, budget: &Budget) -> Attempt<Periodicity> 
         |value, legal| if legal != 0 { value } else { Periodic::ILLEGAL - 1 },
         budget,
     )?;
-    let first = |count: usize| -> Attempt<Vec<u32>> {
-        budget.spend(8 * count as u64)?;
-        Ok((0..count as u64)
-            .map(|n| dfa.run(&[numeration.word_digits(n)]))
-            .map(|value| value + u32::from(value == Periodic::ILLEGAL - 1))
-            .collect())
+    let window = |from: &Int, count: usize| -> Attempt<Vec<u32>> {
+        budget.spend(count as u64 * (8 + from.bits() / 4))?;
+        let value = |n: usize| Ok(dfa.output(&naturals(&[from + &n.into()]), budget)?);
+        (0..count).map(|n| value(n).map(|value| value + u32::from(value == Periodic::ILLEGAL - 1))).collect()
     };
-    // A period is nearly always about as long as the automaton is large, and checking one is cheap.
-    let values = first(8 * dfa.outputs().len() + 64)?;
-    if let Some((preperiod, period)) = period_of(&values) {
-        let shifted = compiler.compile(
-            &Formula::all([
-                Formula::equal(&later, &(&n + &Form::of(period))),
-                Formula::at_most(&Form::of(preperiod), &n),
-            ]),
-            budget,
-        )?;
+    let from = |preperiod: Int, period: Int| -> Attempt<Periodicity> {
+        let small = |value: &Int| value.to_usize().filter(|&value| value <= 1 << 20);
+        Ok(match (small(&preperiod), small(&period)) {
+            (Some(preperiod), Some(period)) => {
+                Periodicity::Periodic(Periodic::least(window(&Int::ZERO, preperiod + period)?, preperiod, period))
+            }
+            (None, Some(period)) => Periodicity::Late {
+                period: Periodic::least(window(&preperiod, period)?, 0, period).period.into(),
+                preperiod,
+            },
+            (_, None) => Periodicity::Late { preperiod, period },
+        })
+    };
+    // A period is nearly always about as long as the automaton is large, and checking one is cheap. The second window
+    // lies past the largest constant that rules within the logic can have.
+    for far in [Int::ZERO, Int::ONE.shifted_left(110)] {
+        let Some((_, guess)) = period_of(&window(&far, 8 * dfa.outputs().len() + 64)?) else { continue };
         // Pairs outside the shift are dropped first, so the product stays near the diagonal.
+        let shifted = compiler.compile(&Formula::equal(&later, &(&n + &Form::of(guess))), budget)?;
         let pairs = shifted.zip(&dfa.on(&[0]), |paired, value| if paired != 0 { value + 1 } else { 0 }, budget)?;
-        if pairs.zip(&dfa.on(&[1]), |own, other| u32::from(own != 0 && own != other + 1), budget)?.is_empty() {
-            return Ok(Periodicity::Periodic(Periodic::least(values, preperiod, period)));
+        let differing = pairs
+            .zip(&dfa.on(&[1]), |own, other| u32::from(own != 0 && own != other + 1), budget)?
+            .project(&[1], budget)?;
+        let settled = !Formula::exists(&[0], Formula::all([Formula::Accepts(differing), Formula::at_most(&start, &n)]));
+        if let Some(least) = compiler.compile(&settled, budget)?.over(&[3], budget)?.least(budget)? {
+            return from(ints(least).remove(0), guess.into());
         }
     }
     let apart = Formula::all([
@@ -139,11 +149,8 @@ fn of_chart(chart: &Chart, goal: Goal, budget: &Budget) -> Attempt<Periodicity> 
     let Some(repeats) = bounded(DECISION_STEPS, budget, |budget| Ok(Some(compiler.compile(&repeats, budget)?)))? else {
         return Ok(Periodicity::Unknown);
     };
-    let Some(least) = repeats.over(&[2, 3], budget)?.least(budget)? else { return Ok(Periodicity::Never) };
-    let least = ints(least);
-    let small = |value: &Int| value.to_usize().filter(|&value| value <= 1 << 20);
-    let Some((period, preperiod)) = small(&least[0]).zip(small(&least[1])) else {
-        return Ok(Periodicity::Late { period: least[0].clone(), preperiod: least[1].clone() });
-    };
-    Ok(Periodicity::Periodic(Periodic::least(first(preperiod + period)?, preperiod, period)))
+    match repeats.over(&[2, 3], budget)?.least(budget)?.map(ints) {
+        Some(least) => from(least[1].clone(), least[0].clone()),
+        None => Ok(Periodicity::Never),
+    }
 }

@@ -9,6 +9,9 @@ use crate::failure::{Attempt, Failure};
 use crate::logic::track_name;
 use crate::verify::obligations::Obligation;
 
+/// After a `push`, z3 uses a solver that may never finish on quantifiers; this lets it fall back on the complete one.
+const PREAMBLE: &str = "(set-option :combined_solver.solver2_timeout 1000)\n(set-logic LIA)\n";
+
 fn apply(function: &str, arguments: impl IntoIterator<Item = String>) -> String {
     let arguments = Vec::from_iter(arguments);
     if arguments.is_empty() { function.to_owned() } else { format!("({function} {})", arguments.join(" ")) }
@@ -44,6 +47,67 @@ fn exists(tracks: &[Track], body: String) -> String {
     }
 }
 
+/// The term that `conjuncts` force `track` to equal, if one uses no `open` track: an equation, or a remainder.
+fn definition(track: Track, open: &[Track], conjuncts: &[&Formula]) -> Option<String> {
+    let solved = |equation: &Form| {
+        let value = &Form::track(track) - &(equation * equation.terms.get(&track).filter(|by| by.abs().is_one())?);
+        open.iter().all(|other| !value.terms.contains_key(other)).then(|| form(&value))
+    };
+    let below = |modulus: &BigInt| {
+        let bound = &(&Form::track(track) + 1) - &Form::of(modulus.clone());
+        conjuncts.iter().any(|conjunct| matches!(conjunct, Formula::NonPositive(form) if *form == bound))
+    };
+    conjuncts.iter().find_map(|conjunct| match conjunct {
+        Formula::Zero(equation) => solved(equation),
+        Formula::Multiple(equation, modulus) if below(modulus) => {
+            Some(format!("(mod {} {modulus})", solved(equation)?))
+        }
+        _ => None,
+    })
+}
+
+/// Some values of `open` satisfy all `conjuncts`. Solvers stall on quantifiers, so a track with only one possible
+/// value is bound by `let`, and a choice among a few moves is split until that is so.
+fn quantified(
+    definitions: &mut Definitions,
+    open: &[Track],
+    mut conjuncts: Vec<&Formula>,
+    splits: usize,
+) -> Attempt<String> {
+    let involved = |conjunct: &Formula| conjunct.free().iter().any(|track| open.contains(track));
+    while let Some(place) =
+        conjuncts.iter().position(|item| matches!(item, Formula::And(_) | Formula::Shared(_)) && involved(item))
+    {
+        conjuncts.splice(place..=place, conjuncts[place].children());
+    }
+    if let Some((track, term)) = open.iter().find_map(|&track| Some((track, definition(track, open, &conjuncts)?))) {
+        let rest = quantified(
+            definitions,
+            &Vec::from_iter(open.iter().copied().filter(|&other| other != track)),
+            conjuncts,
+            splits,
+        )?;
+        return Ok(format!("(let (({0} {term})) (and (>= {0} 0) {rest}))", track_name(track)));
+    }
+    if let Some(place) = conjuncts
+        .iter()
+        .position(|item| matches!(item, Formula::Or(choices) if choices.len() <= splits) && involved(item))
+    {
+        let choices = conjuncts[place].children();
+        let chosen = |choice| {
+            quantified(
+                definitions,
+                open,
+                [&conjuncts[..place], &[choice], &conjuncts[place + 1..]].concat(),
+                splits / choices.len(),
+            )
+        };
+        return Ok(apply("or", choices.iter().map(chosen).collect::<Attempt<Vec<_>>>()?));
+    }
+    let mut written = conjuncts.iter().map(|conjunct| formula(definitions, conjunct)).collect::<Attempt<Vec<_>>>()?;
+    Ok(exists(open, if written.len() == 1 { written.remove(0) } else { apply("and", written) }))
+}
+
 fn formula(definitions: &mut Definitions, formula: &Formula) -> Attempt<String> {
     let mut each =
         |items: &[Formula]| items.iter().map(|item| self::formula(definitions, item)).collect::<Attempt<Vec<_>>>();
@@ -55,7 +119,7 @@ fn formula(definitions: &mut Definitions, formula: &Formula) -> Attempt<String> 
         Formula::Not(_) => return Ok(apply("not", each(formula.children())?)),
         Formula::And(items) => return Ok(apply("and", each(items)?)),
         Formula::Or(items) => return Ok(apply("or", each(items)?)),
-        Formula::Exists(tracks, _) => return Ok(exists(tracks, each(formula.children())?.concat())),
+        Formula::Exists(tracks, body) => return quantified(definitions, tracks, vec![body], 128),
         Formula::Has(..) | Formula::Bitwise(..) | Formula::Accepts(_) => {
             return Err(Failure::Unstatable(
                 "it speaks of digits, as powers, bit operations and automata do, and SMT-LIB's integers have none; try `--export mona`",
@@ -82,7 +146,7 @@ pub(super) fn write(notes: &[String], obligations: &[Obligation]) -> Attempt<Str
     }
     let notes: String = notes.iter().map(|note| format!("; {note}\n")).collect();
     Ok(format!(
-        "{notes}; Each check looks for a violation, so every answer must be unsat.\n(set-logic LIA)\n{}{checks}",
+        "{notes}; Each check looks for a violation, so every answer must be unsat.\n{PREAMBLE}{}{checks}",
         definitions.text
     ))
 }

@@ -61,7 +61,10 @@ impl Atoms<'_> {
             _ => false,
         };
         let mut best = None;
-        for atom in self.atoms.iter().filter(simple).take(32) {
+        let mut tests: Vec<&Atom> = self.atoms.iter().filter(simple).collect();
+        // There are few thresholds and many remainders, which must not crowd them out.
+        tests.sort_by_key(|atom| !matches!(atom.test, Test::AtMost(1..)));
+        for atom in tests.into_iter().take(32) {
             let Some(left) = limit.checked_sub(atom.cost + 2 * JOIN + 30) else { continue };
             let Some(other) = self.list(&yes.without(&atom.holds), &no.without(&atom.holds), &[3], left, budget)?
             else {

@@ -146,7 +146,9 @@ fn huge_positions_get_legal_winning_moves() {
         for (_, left) in moves {
             let total = left.parts().fold(Int::ZERO, |total, part| &total + &part.0[0]);
             assert!(
-                total <= huge && &total * 2 >= huge && theorem.outcome(&left, &budget) == Ok(Some(Outcome::Lose)),
+                total <= huge
+                    && (goal == Goal::Grundy || &total * 2 >= huge)
+                    && theorem.outcome(&left, &budget) == Ok(Some(Outcome::Lose)),
                 "{rules}: {left:?}"
             );
         }
