@@ -34,7 +34,7 @@ pub fn classics() -> Vec<Classic> {
         (
             "misère Nim on three heaps",
             format!("{nim}; stuck win"),
-            Some("if max(a, b, c) <= 1 then (a + b + c) % 2 == 1 else a xor b xor c == 0"),
+            Some("if max(a, b, c) <= 1 then a xor b xor c != 0 else a xor b xor c == 0"),
         ),
         ("Moore's Nim on four heaps", moore.to_owned(), None),
         ("take at most half", take("1..n // 2"), Some("n + 1 in powers(2)")),

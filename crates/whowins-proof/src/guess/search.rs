@@ -350,7 +350,7 @@ impl Prover {
             self.instance.rules().nodes().flat_map(Node::constants).filter(|&constant| *constant > far).count();
         for _ in 0..exceptions.min(8) {
             let Some(verifier) = self.verifier.as_mut().filter(|_| found.is_none()) else { break };
-            let patched = bounded(20_000 * size as u64, budget, |budget| {
+            let patched = bounded(100_000 * size as u64, budget, |budget| {
                 patch::patched(verifier, &self.layout, &guess, size, budget)
             })?;
             let Some(patched) = patched else { break };

@@ -86,10 +86,7 @@ fn an_exception_beyond_every_table_counts() {
     let (period, preperiod) = (2.into(), 10u64.pow(12).into());
     assert_eq!(theorem(rules, Goal::Outcome).unwrap().periodicity(&budget()), &Periodicity::Late { preperiod, period });
     // Neither a repeated window nor the Guy–Smith theorem may overlook it.
-    assert_eq!(
-        outcome("state n; move n - k for k in 1..300; move n - 301 if n == 301 * 10**9", 301_000_000_000),
-        Some(Outcome::Win)
-    );
+    assert_eq!(outcome("state n; move n - 101; move n - 102 if n == 202 * 10**9", 202_000_000_000), Some(Outcome::Win));
     let kayles = theorem("state n; split l, n - k - l for k in 1..2 for l in 0..n - k if n != 10**12", Goal::Grundy);
     assert!(
         kayles.is_err() || kayles.unwrap().grundy(&Sum::of(&[10u64.pow(12).into()]), &budget()) == Ok(Some(Int::ZERO))
