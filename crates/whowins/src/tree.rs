@@ -121,7 +121,11 @@ pub(crate) fn draw(instance: &Instance, referee: &mut Referee, start: &Sum, opti
     let leader = if first_leads { game.first } else { 1 - game.first };
     let mut nodes = Vec::new();
     while nodes.len() < walk.places.len() {
-        let dashed = walk.expand(nodes.len())?;
+        // Where even the start is cut, more rows would only be a random sample.
+        let dashed = match nodes.first() {
+            Some(Node { dashed: true, .. }) => walk.referee.result(&walk.places[nodes.len()].0.0)?.is_none(),
+            _ => walk.expand(nodes.len())?,
+        };
         let ((sum, ours), outcome) = &walk.places[nodes.len()];
         let named = options.strategy.then(|| game.players[if *ours { leader } else { 1 - leader }].as_str());
         let word = locale.word(Outcome::of(*outcome));

@@ -14,8 +14,11 @@ const legal = find("legal", HTMLElement);
 const pass = find("pass", HTMLButtonElement);
 const undo = find("undo", HTMLButtonElement);
 
-/** Where play began, and the moves after each of the user's actions. */
-const game = { inputs: "", /** @type {string[][]} */ steps: [] };
+/**
+ * Where play began, and the moves after each of the user's actions.
+ * @type {{inputs: string, steps: string[][]}}
+ */
+const game = { inputs: "", steps: [] };
 
 /**
  * @param {string} move
@@ -27,7 +30,7 @@ const pretty = (move) => move.replace("->", "→");
 function show(now) {
   const say = words();
   const result = make("strong", "", now.winner === null ? say.drawn : say.wins(now.winner));
-  const how = now.best ? [say.by, make("code", "", pretty(now.best))] : [say.whatever];
+  const how = now.best ? [say.by, make("code", "tuple", pretty(now.best))] : [say.whatever];
   const middle = now.over ? [say.over, result] : [say.toMove(now.players[now.moves.length % 2] ?? ""), result, ...how];
   find("verdict", HTMLElement).replaceChildren(make("code", "", now.position), ...middle, say.stop);
   const made = now.moves.map((move, index) =>
@@ -38,14 +41,17 @@ function show(now) {
   const hadFocus = legal.contains(document.activeElement);
   const offered = now.best && !now.legal.includes(now.best) ? [now.best, ...now.legal] : now.legal;
   const buttons = offered.map((move) => {
-    const button = make("button", move === now.best ? "best" : "", pretty(move));
+    const label = move.startsWith(`${now.position} ->`) ? move.slice(now.position.length + 1) : move;
+    const button = make("button", move === now.best ? "best" : "", pretty(label));
     button.addEventListener("click", () => advance([move], true));
     return button;
   });
   legal.replaceChildren(now.over ? "" : make("span", "faint", say.choose), ...buttons, now.more ? "…" : "");
   pass.disabled = now.over;
   undo.disabled = game.steps.length < 2;
+  const opens = box.hidden;
   box.hidden = false;
+  if (opens) box.scrollIntoView({ block: "nearest" });
   if (hadFocus) (buttons[0] ?? undo).focus();
 }
 
@@ -90,7 +96,6 @@ export function resumePlay() {
 }
 
 function begin() {
-  game.steps = [];
   game.inputs = inputs.value.trim();
   for (const cell of picture.querySelectorAll("[data-inputs]")) {
     cell.classList.toggle("chosen", cell.getAttribute("data-inputs") === game.inputs);

@@ -1,7 +1,7 @@
 // The theorem, the picture, the editorial and the program.
 
 import { ask, remarkBox } from "./api.js";
-import { find, make } from "./dom.js";
+import { find, make, withCode } from "./dom.js";
 import { showRemarks } from "./editor.js";
 import { words } from "./words.js";
 
@@ -35,10 +35,11 @@ function statement(found) {
     lines.push(claim((found.status === "proved" ? say.loses : say.seemsToLose)(found.first), found.lose));
   if (found.draw && found.draw !== "false") lines.push(claim(say.draws, found.draw));
   const losing = found.losing.map((inputs) => (inputs.length > 1 ? `(${inputs.join(", ")})` : inputs.join("")));
-  if (losing.length) lines.push(make("p", "", `${say.losing} `, make("code", "", losing.join(", "))));
+  const listed = losing.flatMap((inputs) => [make("code", "tuple", inputs), ", "]);
+  if (losing.length) lines.push(make("p", "", `${say.noFormula} ${say.losing} `, ...listed, "…"));
   const period = found.period ? say.period(found.period, found.preperiod ?? "0") : "";
   const checked = found.checked ? say.checked(found.checked) : "";
-  return [...lines, make("p", "faint", [period, checked, say.evidence(found.evidence)].join(" "))];
+  return [...lines, make("p", "faint", ...withCode([period, checked, say.evidence(found.evidence)].join(" ")))];
 }
 
 /**

@@ -27,8 +27,8 @@ const WORKERS: usize = 6;
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// The page runs only its own scripts and talks only to this server.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
-                      connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src \
+                      'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 macro_rules! files {
     ($($route:literal $name:literal $kind:literal,)*) => {

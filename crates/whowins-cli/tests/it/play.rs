@@ -53,6 +53,12 @@ fn an_illegal_move_is_explained_and_asked_for_again() {
 }
 
 #[test]
+fn a_split_is_not_misread_as_an_addition() {
+    let out = play(&["rules:state n; move n - k for k in 1..n if turn == Alice", "9"], "1 + 1\n2 of 0\n2^2 + 1\n");
+    in_order(&out, &["`1 + 1` is not one position", "`2 of 0` is not one position", "You play 9 -> 5."]);
+}
+
+#[test]
 fn hint_undo_and_the_end_of_input() {
     let out = play(&["nim", "3", "+", "4", "+", "5"], "undo\nhint\n2\n5 -> 2\nundo\n1+4+5\nhint");
     let parts = [

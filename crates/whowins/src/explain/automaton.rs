@@ -97,10 +97,19 @@ impl Author<'_> {
         } else {
             locale.pick("the result for the player to move", "轮到的一方的胜负")
         };
+        let order = match automaton.tracks {
+            1 => locale.pick("its digits", "从高位到低位逐位读入"),
+            _ => locale.pick(
+                "the digits, padded with zeros to one length, a column at a time",
+                "补齐位数后从高位到低位逐列读入",
+            ),
+        };
         let mut claim = say!(
             locale,
-            "> **Theorem.** Write {numbers} {digits}, all equally long, and read the digits a column at a time from the left. A finite automaton that starts in S0 and follows the columns ends in a state that gives {gives}.",
-            "> **定理**：把 {numbers} {digits}，补齐位数后从高位到低位逐列读入。下面的有限自动机从 S0 出发，读完时所在的状态就给出{gives}。"
+            "> **Theorem.** Write a legal position {numbers} {digits}, and read {order} from the left. A finite \
+             automaton that starts in S0 and follows them ends in a state that gives {gives}.",
+            "> **定理**：把合法局面 {numbers} {digits}，{order}。下面的有限自动机从 S0 \
+             出发，读完时所在的状态就给出{gives}。"
         );
         if self.game.has_turn {
             let [zero, one] = self.game.players.each_ref().map(|name| super::markdown::text(name));
@@ -146,8 +155,8 @@ impl Author<'_> {
         if kept.len() < states {
             self.write(say!(
                 locale,
-                "Where a column has no next state, the position is winning whatever follows.",
-                "如果某一列没有对应的转移，那么无论后面是什么，这个局面都是必胜态。"
+                "Where there is no next state, the position is winning whatever follows.",
+                "如果某一步没有对应的转移，那么无论后面是什么，这个局面都是必胜态。"
             ));
         }
     }

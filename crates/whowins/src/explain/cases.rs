@@ -102,11 +102,15 @@ impl Author<'_> {
                 break;
             }
         }
+        self.draws = draws;
         self.section("Small cases", "从小数据入手");
         let mut definitions = vec![say!(
             locale,
-            "Call a position *winning* if the player to move can force a win, and *losing* if the other player can. Where the game goes on, a position is winning when some move leads to a losing one, and losing when every move leads to a winning one.",
-            "轮到的一方有必胜策略的局面叫**必胜态**，对方有必胜策略的局面叫**必败态**。游戏未结束时，能走到某个必败态的局面是必胜态；只能走到必胜态的局面是必败态。"
+            "Call a position *winning* if the player to move can force a win, and *losing* if the other player can. \
+             Where the game goes on, a position is winning when some move leads to a losing one, and losing when \
+             every move leads to a winning one.",
+            "轮到的一方有必胜策略的局面叫**必胜态**，对方有必胜策略的局面叫**必败态**。游戏未结束时，\
+             能走到某个必败态的局面是必胜态；只能走到必胜态的局面是必败态。"
         )];
         definitions.extend(draws.then(|| {
             say!(locale, "Where neither player can force a win, it is a *draw*.", "双方都无法取胜的局面是**平局**。")
@@ -115,8 +119,13 @@ impl Author<'_> {
         if self.nimbers {
             self.write(say!(
                 locale,
-                "For positions side by side that is not enough, so give each its *Grundy value* `G`: the mex of the values that its moves lead to, that is, the least natural number that is not among them. By the Sprague–Grundy theorem, positions side by side have the xor of their values, and are losing exactly when that is 0.",
-                "几个局面并存时，只知道各自的胜负还不够，要用 **SG 函数**：一个局面的 SG 值 `G` 是它所有后继 SG 值的 mex，即其中没有出现的最小自然数。由 Sprague–Grundy 定理，几个独立局面的 SG 值等于各自 SG 值的异或和，异或和为 0 当且仅当是必败态。"
+                "For positions side by side that is not enough, so give each its *Grundy value* `G`: the mex of the \
+                 values that its moves lead to, that is, the least natural number that is not among them. By the \
+                 Sprague–Grundy theorem, positions side by side have the xor of their values, and are losing exactly \
+                 when that is 0.",
+                "几个局面并存时，只知道各自的胜负还不够，要用 **SG 函数**：一个局面的 SG 值 `G` 是它所有后继 SG 值的 \
+                 mex，即其中没有出现的最小自然数。由 Sprague–Grundy 定理，几个独立局面的 SG 值等于各自 SG \
+                 值的异或和，异或和为 0 当且仅当是必败态。"
             ));
         }
         if !rows.is_empty() {
@@ -164,12 +173,17 @@ impl Author<'_> {
             chosen.iter().for_each(|heap| sum.extend(heap));
             let (part, left) = self.referee.oracle.good_move(&sum).ok()??;
             let mut value = |sum: &Sum| self.referee.oracle.grundy(sum).ok().flatten();
-            let values = chosen.iter().map(|heap| Some(value(heap)?.to_string())).collect::<Option<Vec<_>>>()?;
-            let (xor, old, new) = (code(format!("{} = {}", values.join(" xor "), value(&sum)?)), &values[part], value(&left)?);
+            let values = chosen.iter().map(|heap| value(heap)).collect::<Option<Vec<_>>>()?;
+            // The example is to be the move that the text describes.
+            value(&left).filter(|new| *new < values[part])?;
+            let values = Vec::from_iter(values.iter().map(Int::to_string));
+            let (xor, old, new) =
+                (code(format!("{} = {}", values.join(" xor "), value(&sum)?)), &values[part], value(&left)?);
             let (whole, turn) = (code(notation::sum(self.game, &sum)), self.turn(&Step { part, left }, &sum).ok()?);
             Some(say!(
                 locale,
-                "In {whole}, say, the values give {xor}. The move {turn} turns a {old} into a {new}, and the xor into 0.",
+                "In {whole}, say, the values give {xor}. The move {turn} turns a {old} into a {new}, and the xor into \
+                 0.",
                 "例如 {whole} 的异或和是 {xor}。走 {turn}，这一部分的 SG 值从 {old} 变成 {new}，异或和就变成了 0。"
             ))
         })
@@ -185,7 +199,8 @@ impl Author<'_> {
         let line = line.collect::<Vec<_>>().join(" → ");
         self.write(say!(
             locale,
-            "Here is a whole game for {given}. The positions in bold are those that {first} leaves; they are all losing, so {second} can only delay.",
+            "Here is a whole game for {given}. The positions in bold are those that {first} leaves; they are all \
+             losing, so {second} can only delay.",
             "下面是 {given} 时的完整一局。加粗的是 {first} 留给对方的局面，它们都是必败态，{second} 只能拖延。"
         ));
         self.write(format!("> {line}"));
@@ -205,20 +220,27 @@ impl Author<'_> {
         let mut sentences = vec![if self.nimbers {
             say!(
                 locale,
-                "Let `X` be the xor of all the values. If it is not 0, some part has a value `g` with the highest bit of `X` set, and then `g xor X < g`. By the definition of mex that part has a move to the value `g xor X`, which leaves the xor at 0.",
-                "设所有 SG 值的异或和为 `X`。若 `X` 不为 0，一定有某个部分的 SG 值 `g` 含有 `X` 的最高位，于是 `g xor X < g`。由 mex 的定义，这个部分能走到 SG 值为 `g xor X` 的局面，走完异或和就是 0。"
+                "Let `X` be the xor of all the values. If it is not 0, some part has a value `g` with the highest bit \
+                 of `X` set, and then `g xor X < g`. By the definition of mex that part has a move to the value `g \
+                 xor X`, which leaves the xor at 0.",
+                "设所有 SG 值的异或和为 `X`。若 `X` 不为 0，一定有某个部分的 SG 值 `g` 含有 `X` 的最高位，于是 `g xor \
+                 X < g`。由 mex 的定义，这个部分能走到 SG 值为 `g xor X` 的局面，走完异或和就是 0。"
             )
         } else {
             say!(
                 locale,
-                "Leave your opponent a losing position every time. Whatever the reply, the position is winning again, and you can do the same once more.",
+                "Leave your opponent a losing position every time. Whatever the reply, the position is winning again, \
+                 and you can do the same once more.",
                 "每次都把必败态留给对方。无论对方怎么走，轮到自己时又是必胜态，如此反复即可。"
             )
         }];
+        if self.draws {
+            sentences.push(say!(locale, "From a draw, move to another draw.", "处于平局时，走到另一个平局。"));
+        }
         if !self.nimbers && !theorem.is_some_and(super::proof::all_play_ends) {
             sentences.push(say!(
                 locale,
-                "Where play can go round in circles, choose the move that wins soonest.",
+                "Should play be able to go round in circles, choose the move that wins soonest.",
                 "如果局面可能循环，要选最快获胜的那一步。"
             ));
         }

@@ -204,3 +204,61 @@ fn modulo(modulus: i64, theorem: &Theorem, formulas: &Formulas, budget: &Budget)
         starts.into_iter().find(|&least| rows.iter_mut().all(|class| builder.verify(class, least).is_some()))?;
     Some(Classes { keys: builder.keys, from: (least > 0).then_some((heap, least)), rows })
 }
+
+#[cfg(test)]
+mod tests {
+    use whowins_rules::Instance;
+    use whowins_table::{Solver, Wanted};
+
+    use super::*;
+
+    /// Holds every row against the rules and a table, on all small members.
+    fn check(instance: &Instance, goal: Goal, classes: &Classes) {
+        let budget = Budget::default();
+        let (mut evaluator, mut solver) = (Evaluator::new(instance, &budget), Solver::new(instance, &budget));
+        let mut value = |sum: &Sum| match solver.value(sum, Wanted::GRUNDY, &budget).unwrap() {
+            value if goal == Goal::Grundy => value.grundy.unwrap() as i64,
+            value => value.outcome as i64,
+        };
+        let modulus =
+            |key: &Num| if let Num::Binary(_, _, by, _) = key { by.constant().unwrap().to_i64().unwrap() } else { 0 };
+        for (class, turns) in classes.rows.iter().flat_map(|class| (0..16).map(move |turns| (class, turns))) {
+            let heap = |(at, key): (usize, &Num)| class.key[at] + modulus(key) * [turns % 4, turns / 4][at % 2];
+            let member: Vec<i64> = classes.keys.iter().enumerate().map(heap).collect();
+            if classes.from.is_some_and(|(heap, least)| member[heap] < least) {
+                continue;
+            }
+            let position = Vec::from_iter(member.iter().map(|&value| Int::from(value)));
+            assert_eq!(value(&Sum::of(&position)), class.value);
+            let target = |arrow: &Arrow| {
+                let coordinate = |at: usize| {
+                    if modulus(&classes.keys[at]) > 0 { member[at] + arrow.shift[at] } else { arrow.class[at] }
+                };
+                Sum::of(&Vec::from_iter((0..member.len()).map(coordinate).map(Int::from)))
+            };
+            let moves = evaluator.moves(&position).unwrap();
+            for left in &moves {
+                assert_eq!(class.arrows.iter().find(|arrow| target(arrow) == *left).unwrap().value, value(left));
+            }
+            assert!(goal != Goal::Grundy || moves.len() == class.arrows.len());
+            assert!(moves.is_empty() || class.good.is_none_or(|good| moves.contains(&target(&class.arrows[good]))));
+        }
+    }
+
+    #[test]
+    fn the_tables_of_random_games_are_true_of_their_small_positions() {
+        let (mut random, mut tables) = (fastrand::Rng::with_seed(6), 0);
+        for round in 0..60 {
+            let rules = whowins_testkit::heap_game(&mut random);
+            let (instance, budget) = (Instance::parse(&rules).unwrap(), Budget::default().with_steps(30_000_000));
+            let goal = if round % 2 == 0 && instance.has_grundy_values() { Goal::Grundy } else { Goal::Outcome };
+            let Ok(theorem) = whowins_proof::find_theorem(&instance, goal, &budget) else { continue };
+            if let Some(classes) = find(&theorem, &theorem.position_formulas(&budget), &budget) {
+                println!("{rules}");
+                check(&instance, goal, &classes);
+                tables += 1;
+            }
+        }
+        assert!(tables >= 10, "{tables}");
+    }
+}

@@ -24,7 +24,8 @@ impl Author<'_> {
         );
         Some(say!(
             locale,
-            "From {from}, for example, the moves lead to {next}, with the values {values}. Their mex is {mex}, as the theorem says.",
+            "From {from}, for example, the moves lead to {next}, with the values {values}. Their mex is {mex}, as the \
+             theorem says.",
             "例如 {from} 的后继是 {next}，SG 值依次为 {values}，mex 是 {mex}，与定理一致。"
         ))
     }
@@ -45,7 +46,11 @@ impl Author<'_> {
         } else {
             self.paragraph([say!(locale, "> **Theorem.**", "> **定理**："), claim]);
         }
-        period.iter().filter(|_| value.is_none()).for_each(|periodic| self.list_period(periodic, true));
+        // A long formula is easier to read as the values that it gives.
+        period
+            .iter()
+            .filter(|_| value.as_ref().is_none_or(|value| value.len() > 30))
+            .for_each(|periodic| self.list_period(periodic, true));
         if !self.starts_plainly() {
             let inputs = code(tuple(&self.game.inputs));
             self.write(say!(
@@ -82,7 +87,8 @@ impl Author<'_> {
         } else {
             let body = say!(
                 locale,
-                "That takes two facts about the values that the theorem gives: no move keeps the value, and for each smaller value some move leads to it.",
+                "That takes two facts about the values that the theorem gives: no move keeps the value, and for each \
+                 smaller value some move leads to it.",
                 "这需要定理给出的值满足两点：任何一步都会改变它；对每个更小的值，都有一步能走到。"
             );
             let example = self.mex_example(theorem);

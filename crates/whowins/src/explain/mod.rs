@@ -83,6 +83,8 @@ struct Author<'a> {
     names: Names,
     /// Whether the text is about Grundy values.
     nimbers: bool,
+    /// Whether a small case is a draw.
+    draws: bool,
     budget: whowins_budget::Budget,
     referee: Referee,
     blocks: Vec<Block>,
@@ -159,6 +161,7 @@ impl Game {
             locale,
             names,
             nimbers,
+            draws: false,
             budget: time,
             referee,
             blocks: Vec::new(),

@@ -12,8 +12,10 @@ impl Author<'_> {
         let Ok(program) = self.source.emit(&EmitOptions::new(language), &Budget(share(&self.budget, 0.8))) else {
             return self.write(say!(
                 locale,
-                "No program was found that is correct and fast enough for all inputs within the limits; a number without a `limits` line is taken to reach 10^18. `whowins emit` says why, and has longer to search.",
-                "没有找到在整个数据范围内都正确而且足够快的程序（没有 `limits` 的数按 10^18 计）。运行 `whowins emit` 可以搜索更久，并看到原因。"
+                "No program was found that is correct and fast enough for all inputs within the limits; a number \
+                 without a `limits` line is taken to reach 10^18. `whowins emit` says why, and has longer to search.",
+                "没有找到在整个数据范围内都正确而且足够快的程序（没有 `limits` 的数按 10^18 计）。运行 `whowins emit` \
+                 可以搜索更久，并看到原因。"
             ));
         };
         let limit = |limit: &whowins_rules::format::Limit| {
@@ -29,7 +31,8 @@ impl Author<'_> {
         let cost = match program.approach {
             Approach::Formula => say!(
                 locale,
-                "The program evaluates the formula and needs no table: O(1) steps for each position, or O(log n) where the formula looks at digits.",
+                "The program evaluates the formula and needs no table: O(1) steps for each position, or O(log n) \
+                 where the formula looks at digits.",
                 "程序直接套用公式，不需要打表：每个局面 O(1)；如果公式要看各个数位，则是 O(log n)。"
             ),
             Approach::Period => say!(
@@ -49,7 +52,8 @@ impl Author<'_> {
             ),
             _ => say!(
                 locale,
-                "The program works positions out from their moves and keeps the results. Its time is the number of those positions times the moves of each, and its memory is one value for each.",
+                "The program works positions out from their moves and keeps the results. Its time is the number of \
+                 those positions times the moves of each, and its memory is one value for each.",
                 "程序按规则由后继推出各个局面并保存结果：时间是局面数乘以每个局面的走法数，空间是每个局面一个值。"
             ),
         };

@@ -19,6 +19,14 @@ const VARIED_VALUES: usize = 10;
 impl Author<'_> {
     /// A condition as code, or in words where it only says what kind of number something is.
     fn condition(&self, cond: &Cond, names: &Names) -> String {
+        if let Cond::If(test, yes, no) = cond {
+            let [test, yes, no] = [test, yes, no].map(|cond| code(names.cond(cond)));
+            return say!(
+                self.locale,
+                "{yes} (where {test}) or {no} (elsewhere)",
+                "{yes}（{test} 时）或 {no}（其他时候）"
+            );
+        }
         let Cond::In(key, set) = cond else { return code(names.cond(cond)) };
         let key = code(names.num(key));
         match set {
@@ -39,6 +47,7 @@ impl Author<'_> {
             (Cond::Const(false), Some(Cond::Const(false))) => {
                 return vec![say!(locale, "{subject} always wins.", "{subject}总是必胜。")];
             }
+            (_, Some(Cond::Const(true))) => String::new(),
             (Cond::Const(false), _) => say!(locale, "{subject} never loses.", "{subject}不会输。"),
             (_, Some(Cond::Const(false))) => say!(
                 locale,
@@ -143,14 +152,18 @@ impl Author<'_> {
 
     pub(super) fn first_losing(&self, inputs: &[Vec<Int>]) -> String {
         let (listed, names) = (Vec::from_iter(inputs.iter().map(tuple)).join(", "), code(tuple(&self.game.inputs)));
-        if inputs.is_empty() {
-            listed
-        } else {
-            say!(
+        match inputs.len() {
+            0 => listed,
+            1 => say!(
+                self.locale,
+                "The first losing value of {names} is {listed}.",
+                "第一个必败的 {names} 是 {listed}。"
+            ),
+            _ => say!(
                 self.locale,
                 "The first losing values of {names} are {listed}.",
                 "最前面的几个必败的 {names} 是 {listed}。"
-            )
+            ),
         }
     }
 
@@ -189,7 +202,8 @@ impl Author<'_> {
                 );
                 let warning = say!(
                     locale,
-                    "**Conjecture, not proved.** What follows fits every case that was computed, and may still be false.",
+                    "**Conjecture, not proved.** What follows fits every case that was computed, and may still be \
+                     false.",
                     "**猜想（未证明）**：以下规律与算过的所有情形吻合，但仍可能是错的。"
                 );
                 [vec![warning], answer].concat()
@@ -260,7 +274,8 @@ impl Author<'_> {
         self.paragraph([losing].into_iter().chain(self.evidence(&unknown.survey, &unknown.reason)));
         self.write(say!(
             self.locale,
-            "So work each position out from its moves, by the definitions above, and keep the results in a table so that none is worked out twice.",
+            "So work each position out from its moves, by the definitions above, and keep the results in a table so \
+             that none is worked out twice.",
             "因此只能按上面的定义，由后继推出每个局面的结果，并用递推或记忆化避免重复计算。"
         ));
     }
@@ -300,7 +315,8 @@ impl Author<'_> {
         self.section("Other parameters", "其他参数");
         let mut sentences = vec![say!(
             locale,
-            "The contest's input also gives {listed}, and all of the above is about one choice only; `whowins explain --set` takes any other.",
+            "The contest's input also gives {listed}, and all of the above is about one choice only; `whowins explain \
+             --set` takes any other.",
             "题目的输入还会给出 {listed}，而上文只讨论了一种取值；其他取值可用 `whowins explain --set` 指定。"
         )];
         let tried = locale.all(ranges.iter().map(|(name, values)| code(format!("{name} in {values}"))));

@@ -1,7 +1,7 @@
 //! The steps of the induction: no move keeps a loss, some move makes one, and a draw can be held.
 
 use whowins_proof::{Advice, Formulas, Theorem};
-use whowins_rules::{BinOp, CmpOp, Cond, Int, IntSet, Node, Num, Outcome, Set};
+use whowins_rules::{BinOp, CmpOp, Cond, Int, IntSet, Node, Num, Outcome, Set, UnOp};
 
 use super::Author;
 use super::classes::{Arrow, Class, Classes};
@@ -34,21 +34,44 @@ impl Author<'_> {
                 let (key, power, base) =
                     (shown(key), code(format!("{}**j", self.names.num(base))), self.names.num(base));
                 let lower = code(format!("{base}**(j - 1)"));
-                always(lose, between).then(|| say!(
-                    locale,
-                    "Say {key} is {power}. Any move makes it smaller than {power}, yet leaves it larger than {lower}. No power of {base} lies in between.",
-                    "设 {key} 等于 {power}。无论怎么走，它都会变得小于 {power}，但仍大于 {lower}，而这两个数之间没有 {base} 的幂。"
-                ))
+                always(lose, between).then(|| {
+                    say!(
+                        locale,
+                        "Say {key} is {power}. Any move makes it smaller than {power}, yet leaves it larger than \
+                         {lower}. No power of {base} lies in between.",
+                        "设 {key} 等于 {power}。无论怎么走，它都会变得小于 {power}，但仍大于 \
+                         {lower}，而这两个数之间没有 {base} 的幂。"
+                    )
+                })
             }
             Cond::Compare(CmpOp::Eq, key @ Num::Binary(BinOp::Mod, heap, modulus, _), Num::Const(_)) => {
                 let drop = (**heap).clone().op(BinOp::Sub, self.after(heap));
+                let uneven = vec![drop.clone().op(BinOp::Mod, (**modulus).clone()).compare(CmpOp::Ne, 0)];
                 let small = vec![drop.clone().compare(CmpOp::Gt, 0), drop.compare(CmpOp::Lt, (**modulus).clone())];
                 let (key, heap, modulus) = (shown(key), shown(heap), self.names.num(modulus));
-                always(lose, small).then(|| {
-                    say!(
+                if always(lose, small) {
+                    return Some(say!(
                         locale,
                         "A move lowers {heap} by at least 1 and by less than {modulus}, so it changes {key}.",
                         "每一步使 {heap} 至少减少 1，但减少的量小于 {modulus}，所以 {key} 一定改变。"
+                    ));
+                }
+                always(&Cond::Const(true), uneven).then(|| {
+                    say!(
+                        locale,
+                        "No move changes {heap} by a multiple of {modulus}, so every move changes {key}.",
+                        "每一步对 {heap} 的改变量都不是 {modulus} 的倍数，所以 {key} 一定改变。"
+                    )
+                })
+            }
+            Cond::Compare(CmpOp::Le, Num::Unary(UnOp::Abs, key, _), Num::Const(most)) => {
+                let (least, jump) = (&(most * 2) + 1, (**key).clone().op(BinOp::Sub, self.after(key)).apply(UnOp::Abs));
+                let key = shown(key);
+                always(lose, vec![jump.compare(CmpOp::Ge, least.clone())]).then(|| {
+                    say!(
+                        locale,
+                        "A move changes {key} by at least {least}, so it cannot stay between -{most} and {most}.",
+                        "每一步使 {key} 至少改变 {least}，所以它不可能仍在 -{most} 与 {most} 之间。"
                     )
                 })
             }
@@ -162,7 +185,8 @@ impl Author<'_> {
             if !rows.is_empty() {
                 let body = say!(
                     locale,
-                    "The table gives {keys} before and after each move, where that move is legal. Every result is winning.",
+                    "The table gives {keys} before and after each move, where that move is legal. Every result is \
+                     winning.",
                     "下表列出每种走法（如果合法）前后的 {keys}，走完之后都是必胜态。"
                 );
                 self.paragraph([lead, body]);
@@ -238,31 +262,73 @@ impl Author<'_> {
         let lead =
             say!(locale, "**From a winning position, some move leads to a losing one.**", "**必胜态总能走到必败态**：");
         match (advice.as_deref(), classes) {
-            (Some([]), _) => self.paragraph([lead, say!(locale, "Here the game is already over at every winning position.", "在这个游戏里，必胜态都已经是终局。")]),
+            (Some([]), _) => self.paragraph([
+                lead,
+                say!(
+                    locale,
+                    "Here the game is already over at every winning position.",
+                    "在这个游戏里，必胜态都已经是终局。"
+                ),
+            ]),
             (Some([only]), _) => {
                 let (mut order, mut naming) = (self.order(&only.target), String::new());
                 if let Some((floor, letter, sentence)) = self.floor(theorem, formulas, only) {
                     (order, naming) = (order.replace(&floor, letter), sentence);
                 }
-                self.paragraph([lead, naming, say!(locale, "Unless the game is over, {order}. That move is legal, and what it leaves is losing.", "游戏未结束时，{order} 即可：这一步总是合法的，而且走完是必败态。")]);
+                self.paragraph([
+                    lead,
+                    naming,
+                    say!(
+                        locale,
+                        "Unless the game is over, {order}. That move is legal, and what it leaves is losing.",
+                        "游戏未结束时，只要{order}。这一步总是合法的，而且走完是必败态。"
+                    ),
+                ]);
             }
             (_, Some(classes)) => {
-                let (keys, wins) = (self.keys(classes), classes.rows.iter().filter(|class| class.value == Outcome::Win as i64));
+                let (keys, wins) =
+                    (self.keys(classes), classes.rows.iter().filter(|class| class.value == Outcome::Win as i64));
                 let row = |class: &Class| {
                     let good = &class.arrows[class.good?];
                     Some(vec![text(&self.key(&class.key)), self.arrow(good), text(&self.key(&good.class))])
                 };
-                let rows = table(&[&keys, locale.pick("the move", "走法"), locale.pick("it leaves", "走完之后")], wins.filter_map(row));
-                self.paragraph([lead, say!(locale, "Look {keys} up. Unless the game is over, the move is legal, and what it leaves is losing.", "按 {keys} 查下表。只要游戏还没结束，这一步就合法，而且走完是必败态。")]);
+                let rows = table(
+                    &[&keys, locale.pick("the move", "走法"), locale.pick("it leaves", "走完之后")],
+                    wins.filter_map(row),
+                );
+                self.paragraph([
+                    lead,
+                    say!(
+                        locale,
+                        "Look {keys} up. Unless the game is over, the move is legal, and what it leaves is losing.",
+                        "按 {keys} 查下表。只要游戏还没结束，这一步就合法，而且走完是必败态。"
+                    ),
+                ]);
                 self.write(rows);
             }
             (Some(advice), None) => {
                 let row = |advice: &Advice| vec![code(self.names.cond(&advice.when)), self.order(&advice.target)];
                 let rows = table(&[locale.pick("if", "条件"), locale.pick("the move", "走法")], advice.iter().map(row));
-                self.paragraph([lead, say!(locale, "Unless the game is over, one of these lines applies. Its move is legal, and what it leaves is losing.", "只要游戏还没结束，下面总有一行适用；该行的走法合法，而且走完是必败态。")]);
+                self.paragraph([
+                    lead,
+                    say!(
+                        locale,
+                        "Unless the game is over, one of these lines applies. Its move is legal, and what it leaves \
+                         is losing.",
+                        "只要游戏还没结束，下面总有一行适用；该行的走法合法，而且走完是必败态。"
+                    ),
+                ]);
                 self.write(rows);
             }
-            (None, None) => self.paragraph([lead, say!(locale, "That such a move exists was checked by machine, for all positions at once. To find it, test what each move leaves.", "这样的走法一定存在，这已由程序对所有局面一并验证；实战中逐个检验后继即可找到它。")]),
+            (None, None) => self.paragraph([
+                lead,
+                say!(
+                    locale,
+                    "That such a move exists was checked by machine, for all positions at once. To find it, test what \
+                     each move leaves.",
+                    "这样的走法一定存在，这已由程序对所有局面一并验证；实战中逐个检验后继即可找到它。"
+                ),
+            ]),
         }
     }
 
@@ -270,7 +336,8 @@ impl Author<'_> {
         let locale = self.locale;
         let lead = say!(
             locale,
-            "**From a draw, no move leads to a losing position, and some move leads to another draw.** So neither player can do better.",
+            "**From a draw, no move leads to a losing position, and some move leads to another draw.** So neither \
+             player can do better.",
             "**平局走不到必败态，但能走到另一个平局**：所以双方都不会有更好的结果。"
         );
         let rows = Vec::from_iter(

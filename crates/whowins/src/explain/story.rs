@@ -137,7 +137,7 @@ impl Author<'_> {
             say!(locale, "split the position into {parts}", "把局面分成 {parts}")
         });
         if !choices.is_empty() {
-            let choices = choices.join(locale.pick(" and ", "，"));
+            let choices = choices.join(locale.pick("; ", "，"));
             line = say!(locale, "{line}, where {choices}", "{line}，其中 {choices}");
         }
         if !guards.is_empty() {

@@ -75,7 +75,7 @@ impl Graph {
         let reach = |at: usize| widths.get(at).map_or(widest_label + 4.0, |width| width / 2.0);
         let left = (0..x.len()).map(|at| x[at] - reach(at)).fold(f64::MAX, f64::min);
         let right = (0..x.len()).map(|at| x[at] + reach(at)).fold(f64::MIN, f64::max);
-        let pitch = if widest_label > 0.0 { 54.0 } else { (60.0 + (right - left) / 20.0).clamp(78.0, 150.0) };
+        let pitch = if widest_label > 0.0 { 54.0 } else { (50.0 + (right - left) / 8.0).clamp(78.0, 150.0) };
         let height = HEIGHT + pitch * row.iter().copied().max().unwrap_or(0) as f64;
         let (mut svg, origin) = self.heading.canvas::<Svg>(right - left, height);
         let centre = |at: usize| (x[at] - left + origin.0, origin.1 + HEIGHT / 2.0 + pitch * row[at] as f64);
@@ -128,8 +128,8 @@ impl Graph {
         };
         let heading = lines(&Vec::from_iter([&self.heading.title].into_iter().chain(&self.heading.notes)));
         let mut dot = format!(
-            "digraph play {{\n  label=\"{heading}\"; labelloc=t; fontname=\"sans-serif\";\n  \
-             node [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\"];\n  edge [color=\"{}\"];\n",
+            "digraph play {{\n  label=\"{heading}\"; labelloc=t; fontname=\"sans-serif\";\n  node [shape=box, \
+             style=\"rounded,filled\", fontname=\"sans-serif\"];\n  edge [color=\"{}\"];\n",
             Colour::EDGE
         );
         for (index, node) in self.nodes.iter().enumerate() {

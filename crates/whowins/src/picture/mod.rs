@@ -162,7 +162,7 @@ impl Heading {
     /// A canvas with this heading and room for a body of that size, and where the body starts.
     pub fn canvas<C: Canvas>(&self, width: f64, height: f64) -> (C, (f64, f64)) {
         let texts = self.notes.iter().map(|note| Type::NOTE.width(note)).chain([Type::TITLE.width(&self.title)]);
-        let inner = texts.fold(width.max(380.0), f64::max);
+        let inner = texts.fold(width.max(420.0), f64::max);
         let legend_top = MARGIN + 28.0 + 18.0 * self.notes.len() as f64;
         let top = legend_top + self.keys(inner).last().map_or(0.0, |key| key.2 + 1.0) * LEGEND_ROW + 10.0;
         let mut canvas = C::blank(inner + 2.0 * MARGIN, top + height + MARGIN, &self.title);

@@ -57,8 +57,8 @@ impl Canvas for Svg {
     fn blank(width: f64, height: f64, title: &str) -> Svg {
         let (width, height, title) = (width.ceil(), height.ceil(), escaped(title));
         let mut svg = Svg(format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" font-family=\"{FONTS}\" role=\"img\" aria-label=\"{title}\">\n"
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} \
+             {height}\" font-family=\"{FONTS}\" role=\"img\" aria-label=\"{title}\">\n"
         ));
         svg.rectangle(Area::new(0.0, 0.0, width, height), Colour::PAPER);
         svg
@@ -85,7 +85,8 @@ impl Canvas for Svg {
     fn image(&mut self, area: Area, pixels: &Bitmap) {
         let data = base64::engine::general_purpose::STANDARD.encode(pixels.to_png());
         self.0 += &format!(
-            "<image {} preserveAspectRatio=\"none\" image-rendering=\"pixelated\" href=\"data:image/png;base64,{data}\"/>\n",
+            "<image {} preserveAspectRatio=\"none\" image-rendering=\"pixelated\" \
+             href=\"data:image/png;base64,{data}\"/>\n",
             placed(area)
         );
     }

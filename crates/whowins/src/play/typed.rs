@@ -49,7 +49,7 @@ fn position(game: &rules::Game, text: &str) -> Result<Vec<Int>, Error> {
     Ok(numbers)
 }
 
-/// With `sums`, a `+` separates positions; otherwise it adds numbers.
+/// A `+` separates positions. Only where there are no `sums`, it may be part of a number such as `10^18 + 1`.
 pub(super) fn read(game: &rules::Game, typed: &str, sums: bool) -> Result<Typed, Error> {
     let plain = crate::notation::printable(typed).chars().filter_map(text::plain).collect::<String>();
     let plain = plain.replace('→', "->").replace("=>", "->");
@@ -62,10 +62,13 @@ pub(super) fn read(game: &rules::Game, typed: &str, sums: bool) -> Result<Typed,
         let from = heap.map(|heap| position(game, heap)).transpose()?.or(from);
         return Ok(Typed { from, to: Target::Less(number(taken)?) });
     }
-    let mut sum = Sum::default();
-    for part in (if sums { pieces(to, '+') } else { vec![to] }).into_iter().filter(|part| *part != "nothing") {
+    let (mut sum, adds) = (Sum::default(), !sums && (game.state.len() > 1 || to.contains(['^', '*', 'e'])));
+    for part in (if adds { vec![to] } else { pieces(to, '+') }).into_iter().filter(|part| *part != "nothing") {
         let (copies, part) = part.split_once(" of ").unwrap_or(("1", part));
         sum.push(&position(game, part)?, number(copies)?);
+    }
+    if !sums && sum.single().is_none() {
+        return Err(Error::input(format!("`{to}` is not one position"), "no move of this game splits a position"));
     }
     Ok(Typed { from, to: Target::Parts(sum) })
 }

@@ -124,9 +124,7 @@ impl Plot {
         let (left, name) =
             (widest(axis).max(Type::NOTE.width(&shortened(&axis.name, 20))) + 8.0, shortened(&axis.name, 20));
         let mut heading = self.heading.clone();
-        heading.notes.extend(period.map(|period| {
-            say!(self.locale, "The cells shown repeat every {period}.", "图中的格子每 {period} 个重复一次。")
-        }));
+        heading.notes.extend(period.map(|period| self.repetition(period)));
         let (mut canvas, (x, y)) =
             heading.canvas::<C>(left + width * columns as f64, 2.0 * LINE + height * rows as f64);
         let area = Area::new(x + left, y + 2.0 * LINE, width * columns as f64, height * rows as f64);

@@ -7,6 +7,7 @@ mod terminal;
 use whowins_rules::Int;
 
 use crate::error::Inner;
+use crate::locale::say;
 use crate::oracle::Oracle;
 use crate::picture::{Bitmap, Colour, Heading, Key, Svg};
 use crate::{Budget, Error, Game, Integer, Locale, Outcome};
@@ -78,12 +79,12 @@ fn inputs_at(axes: &[Axis], mut index: usize) -> Vec<Int> {
     inputs
 }
 
-/// The least period that the later half of `cells` shows at least three times over, or all of them twice.
+/// The least period that the last third of `cells` shows at least three times over, or all of them twice.
 fn seeming_period(cells: &[Cell]) -> Option<usize> {
     let repeats = |start: usize, period: usize| cells[start..cells.len() - period] == cells[start + period..];
     let varied = |start: usize| cells[start..].iter().any(|cell| *cell != cells[start]);
     (2..=LONGEST_FOLD.min(cells.len() / 2)).find(|&period| {
-        let start = (cells.len() / 2).min(cells.len().saturating_sub(3 * period));
+        let start = (2 * cells.len() / 3).min(cells.len().saturating_sub(3 * period));
         varied(start) && repeats(start, period)
     })
 }
@@ -112,6 +113,19 @@ impl Plot {
         let round = [1000, 500, 200, 100, 50, 20, 10, 5].into_iter().find(|round| *round <= wish.min(most));
         let width = period.map(|period| period * (wish.min(most) / period).max(1)).or(round).unwrap_or(1);
         (period, self.fold.unwrap_or(width))
+    }
+
+    /// Says from where the cells of a strip repeat.
+    fn repetition(&self, period: usize) -> String {
+        let exception = (0..self.cells.len() - period).rfind(|&at| self.cells[at] != self.cells[at + period]);
+        match exception.map(|last| self.axes[0].at(last + 1).brief()) {
+            Some(start) => say!(
+                self.locale,
+                "From {start} on, the cells shown repeat every {period}.",
+                "从 {start} 起，图中的格子每 {period} 个重复一次。"
+            ),
+            None => say!(self.locale, "The cells shown repeat every {period}.", "图中的格子每 {period} 个重复一次。"),
+        }
     }
 
     fn colour(&self, cell: Cell) -> Colour {

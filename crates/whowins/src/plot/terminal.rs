@@ -51,6 +51,7 @@ impl Plot {
 
         let mut lines = vec![paint("1", &self.heading.title)];
         lines.extend(self.heading.notes.iter().map(|note| printable(note)));
+        lines.extend(period.map(|period| self.repetition(period)));
         lines.push(format!("{} {}", right("", label_width + 1), across.name));
         let ticks: String = (0..across.count).map(|column| right(&across.at(column).to_string(), width)).collect();
         lines.push(format!("{} {}", right(&down.name, label_width), paint("2", &ticks)));
@@ -68,11 +69,6 @@ impl Plot {
         let mut legend: Vec<String> =
             [Outcome::Lose, Outcome::Win, Outcome::Draw].into_iter().filter_map(key).collect();
         legend.extend(self.top.map(|_| self.locale.pick("Grundy values; 0 loses", "SG 值；0 为必败态").to_owned()));
-        legend.extend(
-            period.map(|period| {
-                crate::locale::say!(self.locale, "these repeat every {period}", "每 {period} 个重复一次")
-            }),
-        );
         Some(format!("{}\n{}\n", lines.join("\n"), legend.join("   ")))
     }
 }

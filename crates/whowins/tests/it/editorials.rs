@@ -1,0 +1,97 @@
+//! Editorials.
+
+use std::time::Duration;
+
+use whowins::{Budget, Editorial, EmitOptions, ExplainOptions, Game, Locale, Status};
+
+fn explain(game: &Game, locale: Locale) -> Editorial {
+    let mut options = ExplainOptions::default();
+    options.locale = locale;
+    // So long that a slow machine writes the same text.
+    game.explain(&options, &Budget::default().with_timeout(Duration::from_secs(600))).unwrap()
+}
+
+fn english(rules: &str) -> String {
+    explain(&Game::parse(rules).unwrap(), Locale::English).to_markdown()
+}
+
+#[track_caller]
+fn says(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
+}
+
+#[test]
+fn the_founding_four_in_both_languages() {
+    for name in ["box", "odd-balls", "last-ball", "sweet"] {
+        let game = Game::builtin(name).unwrap();
+        let program = game.emit(&EmitOptions::default(), &Budget::default()).unwrap().source;
+        for (locale, tag) in [(Locale::English, "en"), (Locale::Chinese, "zh")] {
+            let text = explain(&game, locale).to_markdown();
+            says(&text, &[program.trim_end()]);
+            insta::assert_snapshot!(format!("{name}-{tag}"), text.replace(program.trim_end(), "// the program"));
+        }
+    }
+}
+
+#[test]
+fn a_conjecture_says_so_at_the_top_and_has_no_proof() {
+    let game = Game::parse("state n; move n - d for d in divisors(n) if d < n; limits n in 1..100").unwrap();
+    for (locale, top, proof) in [
+        (Locale::English, "> **Conjecture, not proved.**", "## Proof"),
+        (Locale::Chinese, "> **猜想（未证明）**", "## 证明"),
+    ] {
+        let editorial = explain(&game, locale);
+        let text = editorial.to_markdown();
+        assert_eq!(editorial.status(), Status::Conjecture);
+        assert!(
+            text.lines().nth(2).unwrap().starts_with(top) && !text.contains(proof) && !text.contains('∎'),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn without_a_pattern_it_says_what_is_known() {
+    let text = english("state n; move n - k for k in squares upto n; limits n in 1..100");
+    says(&text, &["**No pattern was found.**", "are 0, 2, 5, 7, 10, 12, 15, 17, 20, 22", "the rules use `squares`"]);
+}
+
+#[test]
+fn sums_are_explained_by_grundy_values() {
+    let text = english("state n; move n - k for k in 1..3; limits k in 1..9, n in 0..10**9; cases 1: k, n[k]");
+    says(&text, &["Sprague–Grundy", "`G(n) = n % 4`", "| 1 | 0 | 3 | 2 | {0, 2, 3} | 1 |", "`g xor X < g`"]);
+    let kayles = explain(&Game::builtin("kayles").unwrap(), Locale::English).to_markdown();
+    says(&kayles, &["period 12 once `n` is at least 71", "Guy and Smith"]);
+}
+
+#[test]
+fn a_theorem_without_a_formula_is_drawn_as_its_automaton() {
+    let editorial = explain(&Game::builtin("fibonacci-nim").unwrap(), Locale::English);
+    says(&editorial.to_markdown(), &["Zeckendorf", "```mermaid", "S0 -- \"00\" --> S0"]);
+    let (text, figures) = editorial.to_markdown_with_figures("f");
+    assert!(text.contains("](f-automaton.svg)") && figures.iter().any(|figure| figure.0 == "f-automaton.svg"));
+}
+
+#[test]
+fn each_player_gets_their_own_moves() {
+    let text = english("state a, b; move (a - 1, b) if turn == Alice; move (a, b - 1) if turn == Bob");
+    says(&text, &["(only Alice) take `1` from `a`", "(only Bob) take `1` from `b`", "Every move lowers `a + b`"]);
+}
+
+#[test]
+fn a_reason_is_given_only_where_it_holds() {
+    // Both games lose at the multiples of 3, but only the first takes less than 3.
+    says(&english("state n; move n - k for k in 1..2"), &["by less than 3"]);
+    let longer = english("state n; move n - k for k in {1, 2, 4}");
+    assert!(!longer.contains("by less than 3"));
+    says(&longer, &["No move changes `n` by a multiple of 3"]);
+}
+
+#[test]
+fn a_users_text_stays_text() {
+    let text = english(
+        "# ````\nname \"<b>&</svg> *x* [a](b)\"\nplayers _a_, __b__\nstate n; move n - (1 | n & 2); limits n in 0..9",
+    );
+    assert!(text.starts_with("# &lt;b&gt;&amp;&lt;/svg&gt; \\*x\\* \\[a\\](b)\n"), "{text}");
+    says(&text, &["\\_a\\_ and \\_\\_b\\_\\_ take turns", "\n`````text\n# ````\n"]);
+}

@@ -1,0 +1,5 @@
+//! The library, used as a dependent crate uses it.
+
+mod drawings;
+mod editorials;
+mod playing;
