@@ -181,3 +181,70 @@ impl Shape {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use whowins_rules::{Evaluator, Int};
+    use whowins_testkit::{Rng, heap_game, split_game, wild_game};
+
+    use super::*;
+    use crate::domain::Domain;
+    use crate::{Budget, Game};
+
+    fn rank(shape: &Shape, order: &[Key], position: &[Int]) -> Vec<Int> {
+        let value = |key: &Key| match *key {
+            Key::Up(index) => position[index].clone(),
+            Key::Down(index) => -&position[index],
+            Key::Total => shape.heaps.iter().fold(Int::ZERO, |total, &index| &total + &position[index]),
+        };
+        order.iter().map(value).collect()
+    }
+
+    #[test]
+    fn real_play_stays_in_the_boxes_and_follows_the_order() {
+        let (mut rng, budget, mut ordered) = (Rng::with_seed(3), Budget::default(), 0);
+        for round in 0..600 {
+            let rules = [wild_game, wild_game, heap_game, split_game][round % 4](&mut rng);
+            let game = Game::parse(&rules).unwrap();
+            let domain = Domain::new(&game, Some(&9.into())).unwrap();
+            let problem = Problem::new(&domain, game.instance(&budget).unwrap());
+            let (shape, mut evaluator) = (Shape::of(&problem), Evaluator::literal(&problem.instance, &budget.0));
+            let inside = |ranges: &[Interval], position: &[Int]| {
+                ranges.iter().zip(position).all(|(range, value)| !range.meet(&Interval::point(value)).is_empty())
+            };
+            let starts = domain
+                .small(100, |_| true)
+                .cases
+                .into_iter()
+                .filter_map(|case| evaluator.try_start(&case.0.concat()).unwrap());
+            let mut waiting: Vec<Vec<Int>> = starts.filter_map(|sum| sum.single().map(<[Int]>::to_vec)).collect();
+            let mut seen = BTreeSet::new();
+            while let Some(position) = waiting.pop() {
+                assert!(inside(&shape.reach, &position), "{rules}{position:?}");
+                for left in evaluator.moves(&position).unwrap_or_default().iter().filter(|_| !seen.contains(&position))
+                {
+                    assert!(inside(&shape.live, &position), "{rules}{position:?}");
+                    for (target, _) in left.parts() {
+                        assert!(
+                            shape
+                                .order
+                                .iter()
+                                .all(|order| rank(&shape, order, target) < rank(&shape, order, &position)),
+                            "{rules}{position:?}"
+                        );
+                        assert!(
+                            (0..target.len()).all(|index| !shape.shrinks[index] || target[index] <= position[index]),
+                            "{rules}{position:?}"
+                        );
+                        waiting.push(target.to_vec());
+                    }
+                }
+                seen.insert(position);
+            }
+            ordered += usize::from(shape.ends());
+        }
+        assert!(ordered > 300, "only {ordered} games got an order");
+    }
+}

@@ -1,0 +1,185 @@
+//! Emitted programs compile without a warning, and print what `judge` prints.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use whowins::{Budget, EmitOptions, ErrorKind, Game, Language, TestOptions};
+use whowins_testkit::{Rng, heap_game, split_game, wild_game};
+
+use crate::run::root;
+use crate::toolchain::build;
+
+fn problems() -> PathBuf {
+    root().join("../shared/games")
+}
+
+fn listed(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The program, or `None` where `emit` honestly has none.
+fn emitted(game: &Game, language: Language) -> Option<String> {
+    match game.emit(&EmitOptions::new(language), &Budget::default()) {
+        Err(error) if error.kind() == ErrorKind::NoProgram => None,
+        result => Some(result.unwrap_or_else(|error| panic!("{}\n{error}", game.source())).source),
+    }
+}
+
+/// Whether there is a program for a real problem. It must pass all the problem's files.
+fn passes_files(problem: &Path, language: Language) -> bool {
+    let Some(source) = emitted(&Game::open(problem.join("rules.game")).unwrap(), language) else { return false };
+    let program = build(language, &source, false);
+    for input in listed(problem).into_iter().filter(|path| path.extension().is_some_and(|end| end == "in")) {
+        let ran = program.run(&fs::read(&input).unwrap());
+        assert!(
+            ran.code == 0 && ran.out == fs::read_to_string(input.with_extension("out")).unwrap(),
+            "{source}\n{input:?}: {ran:?}"
+        );
+    }
+    true
+}
+
+/// In how many of `languages` there is a program. Each must agree with `judge` on a setter's files.
+fn agrees_with_judge(rules: &str, languages: &[Language]) -> usize {
+    let (game, budget) = (Game::parse(rules).unwrap_or_else(|error| panic!("{error}")), Budget::default());
+    // Random rules may fail everywhere.
+    let Ok(data) = game.test_data(&TestOptions::default(), &budget) else { return 0 };
+    let mut count = 0;
+    for (language, source) in languages.iter().filter_map(|&language| Some((language, emitted(&game, language)?))) {
+        let program = build(language, &source, true);
+        for test in data.tests.iter().step_by(data.tests.len() / 10 + 1) {
+            let (ran, expected) =
+                (program.run(test.input.as_bytes()), game.judge(test.input.as_bytes(), &budget).unwrap().output);
+            assert!(
+                ran.code == 0 && ran.out == expected,
+                "{rules}\n{source}\n{}\nexpected {expected:?}, {ran:?}",
+                test.input
+            );
+        }
+        count += 1;
+    }
+    count
+}
+
+#[test]
+#[ignore = "needs the four compilers and the real problems"]
+fn the_founding_problems_pass_in_every_language() {
+    for problem in ["box", "odd-balls", "last-ball", "sweet", "wythoff"] {
+        for &language in Language::all() {
+            assert!(passes_files(&problems().join(problem), language), "{problem} has no program in {language}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs g++ and the real problems"]
+fn most_real_problems_pass_in_cpp() {
+    let folders = listed(&problems()).into_iter().filter(|path| path.is_dir());
+    let (passed, refused): (Vec<_>, Vec<_>) = folders.partition(|problem| passes_files(problem, Language::Cpp));
+    println!(
+        "{} programs; none for {:?}",
+        passed.len(),
+        refused.iter().filter_map(|path| path.file_name()).collect::<Vec<_>>()
+    );
+    assert!(passed.len() >= 30);
+}
+
+#[test]
+#[ignore = "needs the four compilers"]
+fn every_method_and_helper_works_in_every_language() {
+    let games = [
+        // Names and words that mean something to a compiler.
+        r#"name "*/ \\u0041 coding: x ??/ 取石子\\"
+        players 甲, 乙; param int = 1; param EOF = 2; param _ = 0; state class, 石子 in 0..3; let def = class - int; let None = EOF
+        move (def, 石子); move (class - fn, 石子 - 1) for fn in 1..None; stuck draw if 石子 == 3
+        limits int in 1..3, EOF in 1..3, class in 0..30, 石子 in 0..3; cases until 0: int, EOF, class, 石子
+        say win "\"\\u0041\\n%d{}??/ 😀 {case}", lose "先手\\"; separator "'\n""#,
+        "param q = 0; state n; limits q in 0..1, n in 0..300; read q; cases until 0: n[2]
+        move n - p for p in primes upto n if p % 4 == 1; move d for d in divisors(n) if d < n if d in squares or d in fibonacci or d in primes
+        move n - max(digits(n, 3)) if n > 0 if n in powers(3) or popcount(n) == 2; move gcd(n, 12) - 1 if n in {k * k + 1 for k in 1..n}
+        split 3 of isqrt(n), n // 5 if n > 1; move n - f for f in fibonacci upto n if f > 30; move n - w for w in powers(q + 5) upto n if w > 1",
+        // Growing heaps; a loop; play that ends only by the total; a sparse search; a list of all answers.
+        "state a, b; start s -> (3, s); lose if a * b >= 500; move (a + 1, b); move (a, 2 * b); move (a, b + 2); limits s in 1..10**18",
+        "param q = 0; state s; lose if s >= 40; move s + 1 if s % 7 != q; move 2 * s; move s - 3 if s % 5 == 0; limits q in 0..6; read q",
+        "param q = 1; state x, y; move (x - 2 * i, y + i) for i in 1..q; move (x + 1, y - 3); limits q in 1..3, x in 0..40, y in 0..40; cases 3: x, q, y",
+        "state n; move n // 2 if n > 0; move n // 3 if n > 0; move isqrt(n) if n > 1; limits n in 0..10**18",
+        "state n; split n // 2, isqrt(n) if n > 1; move n // 7 if n > 0; limits k in 1..5, n in 0..10**15; cases until 0: k, n[k]",
+        "state n, used; start s -> (s, 0); move (n - k, used | 1 << k) for k in 1..n if used >> k & 1 == 0; limits s in 1..32",
+        // A period, with a sum; an automaton on positions; a set from the input.
+        "state n; split k, n - 2 - k for k in 0..n - 2; limits k in 0..4, n in 0..2**63 - 1; read k, n[k], _",
+        "state a, b; start x -> (x, x * 8 // 5); move (a - k, b) for k in 1..a; move (a, b - k) for k in 1..b; move (a - k, b - k) for k in 1..a
+        limits x in 0..10**17",
+        "param takes = {1}; state n; move n - k for k in takes; stuck win; limits top in 1..60, size in 1..4, takes in 1..top
+        read top, size, takes[size]; cases n in 1..top; separator \"\"",
+    ];
+    for rules in games {
+        assert_eq!(agrees_with_judge(rules, Language::all()), 4, "{rules}");
+    }
+}
+
+fn arithmetic(rng: &mut Rng, depth: u8) -> String {
+    let pick = |rng: &mut Rng, items: &[&str]| items[rng.usize(..items.len())].to_owned();
+    if depth == 0 {
+        return pick(rng, &["x", "y", "x", "y", "q", "q", "3", "100000", "(-7)", "2**31"]);
+    }
+    let (a, b) = (arithmetic(rng, depth - 1), arithmetic(rng, depth / 2));
+    match rng.u8(..8) {
+        0..5 => format!("({a} {} {b})", pick(rng, &["+", "-", "-", "*", "*", "//", "%", "&", "|", "xor"])),
+        5 => format!("({a} {})", pick(rng, &["** 2", "<< 5", ">> abs(q)", "// -3", "% -4", "<< abs(q)", "** abs(q)"])),
+        6 => pick(rng, &["min(@, $)", "max(@, $)", "gcd(@, $)", "isqrt(abs(@))", "popcount(abs(@))", "(-@)"])
+            .replace('@', &a)
+            .replace('$', &b),
+        _ => format!("(if {a} < {b} then {} else {})", arithmetic(rng, 0), arithmetic(rng, 1)),
+    }
+}
+
+/// Rules with a judge format. A param in the input keeps the prover out, so that dynamic programs are tried too.
+fn random_problem(rng: &mut Rng, family: usize) -> String {
+    let rules = match family {
+        0 => {
+            let (start, bits) = (format!("{} % 5", arithmetic(rng, 2)), [20, 31, 40, 62][rng.usize(..4)]);
+            format!(
+                "param q = 0; state n; start x, y -> {start}; move n - 1; limits q in -9..9, x in 0..2**{bits}, y in 0..2**{bits}\n"
+            )
+        }
+        1 => wild_game(rng),
+        2 => heap_game(rng),
+        _ => split_game(rng),
+    };
+    let inputs = Game::parse(&rules).unwrap().inputs().to_vec();
+    let (param, names) = (["q", "m", "q", "q"][family], inputs.join(", "));
+    if family == 0 {
+        return format!("{rules}cases until eof: x, y, q");
+    }
+    let reads_param = rng.u8(..3) > 0;
+    let top = if reads_param || family == 1 { "25" } else { "10**9" };
+    let limits: String = inputs.iter().map(|name| format!(", {name} in {}..{top}", rng.u8(..2))).collect();
+    let (header, own) = match (reads_param, rng.bool()) {
+        (false, _) => (String::new(), String::new()),
+        (true, true) => (format!("read {param}\n"), String::new()),
+        (true, false) => (String::new(), format!("{param}, ")),
+    };
+    let cases = match rng.u8(..4) {
+        0 if family == 3 => format!("read t; cases t: {own}k, n[k]; limits t in 1..50, k in 1..4"),
+        0 | 1 => format!("read t; cases t: {own}{names}; say win \"{{case}}+\"; separator \" \""),
+        2 => format!("cases until 0: {own}{names}"),
+        _ => format!("cases until eof: {own}_, {names}"),
+    };
+    format!("{}{rules}limits {param} in 0..3{limits}\n{header}{cases}", if family == 1 { "" } else { "param q = 0\n" })
+}
+
+/// `WHOWINS_GAMES=1000` runs more of them.
+#[test]
+#[ignore = "needs the four compilers"]
+fn random_games_agree_with_judge() {
+    let count = std::env::var("WHOWINS_GAMES").map_or(96, |count| count.parse().unwrap());
+    let programs = (0..count).map(|seed: usize| {
+        let rules = random_problem(&mut Rng::with_seed(seed as u64), seed % 4);
+        agrees_with_judge(&rules, &[Language::all()[seed / 4 % 4]])
+    });
+    let written: usize = programs.sum();
+    println!("{written} programs for {count} games");
+    assert!(written >= count * 3 / 4);
+}
