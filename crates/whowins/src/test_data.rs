@@ -121,7 +121,14 @@ impl Game {
         ];
         let mut batches = Vec::new();
         for (group, mut pool, files, most) in groups {
-            batches.extend((0..files).map_while(|file| Some((group, deal(&domain, &mut pool, file, most)?))));
+            let is_mixed = |pool: &[&Trial]| pool.iter().any(|trial| trial.outcomes.last() != pool[0].outcomes.last());
+            let mixed = is_mixed(&pool);
+            for file in 0..files {
+                // Once the rarer results are used up, further files would tip the balance.
+                if file < 2 && thin || is_mixed(&pool) == mixed {
+                    batches.extend(deal(&domain, &mut pool, file, most).map(|batch| (group, batch)));
+                }
+            }
         }
         batches.extend(batches.iter().rev().find_map(|(_, batch)| Some(("full", filled(&domain, batch)?))));
         let (mut tests, mut seen) = (Vec::new(), BTreeSet::new());

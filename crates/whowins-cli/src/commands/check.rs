@@ -52,6 +52,7 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     options.runs = args.runs.map_or(options.runs, usize::from);
     options.to = args.unlimited.bound()?;
     context.catch_interrupt();
+    crate::progress::show();
     let (cannot_start, cancel) = (OnceLock::new(), Cancel::default());
     let budget = context.budget.with_cancel(&cancel);
     let solution = |input: &str| {

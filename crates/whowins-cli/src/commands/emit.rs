@@ -37,6 +37,7 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     options.allow_conjecture = args.allow_conjecture;
     let game = args.game.load(context)?;
     context.catch_interrupt();
+    crate::progress::show();
     let program = game.emit(&options, &context.budget)?;
     if context.json {
         let language = options.language.name();

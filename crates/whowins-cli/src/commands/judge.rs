@@ -38,6 +38,7 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     let game = args.game.load(context)?;
     let input = read_input()?;
     context.catch_interrupt();
+    crate::progress::show();
     let judgement = game.judge(&input, &context.budget)?;
     judgement.warnings.iter().for_each(|warning| context.warn(warning));
     if context.json {

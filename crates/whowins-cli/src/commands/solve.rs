@@ -34,6 +34,7 @@ pub struct Args {
 pub fn run(args: &Args, context: &mut Context) -> Done {
     let (game, terms) = (args.game.load(context)?, args.inputs.terms(context)?);
     context.catch_interrupt();
+    crate::progress::show();
     let solution = game.solve_sum(&terms, &context.budget)?;
     if context.json {
         context.print_json(&json!({

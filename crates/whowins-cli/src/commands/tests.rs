@@ -75,6 +75,7 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     options.seed = args.seed;
     options.to = args.unlimited.bound()?;
     context.catch_interrupt();
+    crate::progress::show();
     let data = game.test_data(&options, &context.budget)?;
     data.warnings.iter().for_each(|warning| context.warn(warning));
     let files = files(&data.tests, args);

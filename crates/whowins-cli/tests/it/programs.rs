@@ -107,6 +107,13 @@ fn every_method_and_helper_works_in_every_language() {
         "state n; move n // 2 if n > 0; move n // 3 if n > 0; move isqrt(n) if n > 1; limits n in 0..10**18",
         "state n; split n // 2, isqrt(n) if n > 1; move n // 7 if n > 0; limits k in 1..5, n in 0..10**15; cases until 0: k, n[k]",
         "state n, used; start s -> (s, 0); move (n - k, used | 1 << k) for k in 1..n if used >> k & 1 == 0; limits s in 1..32",
+        // Stretches of targets: down a heap, up a bounded one, and along two.
+        "param l = 1; param r = 2; state n; move n - k for k in l..r; move k for k in n // 3..n // 2 if n > 99; stuck win
+        limits l in 1..90, r in l..10**9, n in 0..3000; cases until eof: n, l, r",
+        "param m = 1; param top = 9; state n in 2..top; move n + k if n % 5 > 0 for k in 1..m; limits top in 2..400, m in 1..50, n in 2..top
+        cases 9: top, m, n",
+        "param q = 0; state a, b; lose if a == 7; move (k, b) if turn == Alice for k in q..a - 1; move (a // 2, b - k) for k in 2..a + q
+        limits q in 0..3, a in 0..60, b in 5..60; read q",
         // A period, with a sum; an automaton on positions; a set from the input.
         "state n; split k, n - 2 - k for k in 0..n - 2; limits k in 0..4, n in 0..2**63 - 1; read k, n[k], _",
         "state a, b; start x -> (x, x * 8 // 5); move (a - k, b) for k in 1..a; move (a, b - k) for k in 1..b; move (a - k, b - k) for k in 1..a

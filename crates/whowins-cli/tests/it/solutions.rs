@@ -135,8 +135,22 @@ fn oj_accepts_an_emitted_program_on_the_written_tests() {
         let (folder, program) =
             (tempfile::tempdir().unwrap(), build(Language::Cpp, &whowins(&["emit", game]).ok(), false));
         whowins(&["tests", game, "--style", "oj", "--out", folder.path().join("test").to_str().unwrap()]).ok();
-        let ran =
-            feed(Command::new("oj").args(["test", "--command", &program.command[0]]).current_dir(folder.path()), b"");
+        // A fresh answer in its cache keeps oj from looking for updates on the network.
+        let (cache, known) =
+            (folder.path().join("online-judge-tools"), json!({"time": 1u64 << 40, "version": "0.0.0"}));
+        fs::create_dir(&cache).unwrap();
+        fs::write(
+            cache.join("pypi.json"),
+            json!({"online-judge-tools": known, "online-judge-api-client": known}).to_string(),
+        )
+        .unwrap();
+        let ran = feed(
+            Command::new("oj")
+                .env("XDG_CACHE_HOME", folder.path())
+                .args(["test", "--command", &program.command[0]])
+                .current_dir(folder.path()),
+            b"",
+        );
         assert!(ran.code == 0 && (ran.out + &ran.err).contains("test success"), "{game}");
     }
 }

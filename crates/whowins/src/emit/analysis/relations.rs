@@ -37,7 +37,9 @@ impl Facts {
         let (op, a, b) = match atom {
             Num::Binary(op, a, b, _) => (*op, &**a, &**b),
             Num::Unary(UnOp::Abs, a, _) => return vec![over(a), over(&times(a, &Int::from(-1)))],
-            Num::Unary(UnOp::Isqrt | UnOp::Popcount, a, _) if natural(a) => return vec![under(a)],
+            Num::Unary(UnOp::Isqrt | UnOp::Popcount, a, _) if natural(a) => {
+                return vec![under(a), difference(&a.clone().op(BinOp::Add, 1), &times(atom, &Int::from(2)))];
+            }
             _ => return Vec::new(),
         };
         let sides = [(a, b), (b, a)].into_iter();

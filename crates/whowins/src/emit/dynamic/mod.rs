@@ -4,6 +4,7 @@ mod memo;
 mod retrograde;
 mod shape;
 mod sweep;
+mod window;
 
 use whowins_rules::{CmpOp, Ending, Node, Num, Outcome, PartRule};
 
@@ -17,6 +18,7 @@ pub(super) use memo::Memo;
 pub(super) use retrograde::Retrograde;
 pub(super) use shape::Shape;
 pub(super) use sweep::Sweep;
+use window::{Nearest, Window};
 
 /// The most entries of one table, in any language.
 const MOST_ENTRIES: f64 = 2.4e8;
@@ -37,6 +39,7 @@ struct Play<'a> {
     problem: &'a Problem<'a>,
     shape: &'a Shape,
     values: Values,
+    nearest: Nearest,
 }
 
 impl Values {
@@ -86,7 +89,7 @@ impl<'a> Play<'a> {
         } else {
             Values::Wins
         };
-        Ok(Play { problem, shape, values })
+        Ok(Play { problem, shape, values, nearest: Nearest::new() })
     }
 
     /// Variables for a position in `ranges`, and the scope in which they are one.
@@ -203,6 +206,12 @@ impl<'a> Play<'a> {
     ) -> Fit<Block> {
         let mut block = writer.lets(scope, self.problem.rules.moves.iter().flat_map(|rule| rule.nodes()));
         for rule in &self.problem.rules.moves {
+            if let Some(window) = Window::of(rule, &scope.facts)
+                && let Some(&nearest) = self.nearest.get(&window.coordinate)
+            {
+                block.extend(window.write(self, writer, scope, nearest, visit)?);
+                continue;
+            }
             block.extend(writer.clauses(scope, &rule.clauses, &mut |writer, inner| {
                 let (mut inner, mut legal) = (inner.clone(), Expr::from(true));
                 for part in &rule.parts {

@@ -1,8 +1,11 @@
 //! A table that is filled in an order in which every move leads to an earlier position.
 
+use std::collections::BTreeSet;
+
 use whowins_rules::{BinOp, Int};
 
 use super::shape::Key;
+use super::window::{self, Window};
 use super::{Play, Shape, Values, sizes};
 use crate::emit::analysis::{End, Interval};
 use crate::emit::code::{Block, Expr, Func, Loop, Op, Stmt, Term, Type, Var, when};
@@ -26,7 +29,7 @@ fn end(end: &End) -> Expr {
 
 impl<'a> Sweep<'a> {
     pub(crate) fn new(problem: &'a Problem<'a>, shape: &'a Shape, writer: &mut Writer<'_>) -> Fit<Sweep<'a>> {
-        let play = Play::new(problem, shape)?;
+        let mut play = Play::new(problem, shape)?;
         let ranges = play.stored();
         let kind = Type::Table { flags: play.values == Values::Wins, sizes: sizes(problem, ranges)? };
         let order = shape
@@ -34,6 +37,19 @@ impl<'a> Sweep<'a> {
             .as_deref()
             .ok_or_else(|| Unfit::Because("no order was found in which every move leads backwards".to_owned()))?;
         let table = writer.code.global(play.values.name(), kind, play.values.about());
+        let facts = super::shape::inside(&Scope::over_inputs(problem.facts.clone()).over_state().facts, ranges);
+        let windows = problem.rules.moves.iter().filter_map(|rule| Window::of(rule, &facts));
+        for index in windows
+            .filter(|_| play.values == Values::Wins && ranges == shape.reach)
+            .map(|window| window.coordinate)
+            .collect::<BTreeSet<_>>()
+        {
+            let Some(down) = window::runs_down(order, index) else { continue };
+            let (name, side) = (&problem.game.state_names().variables[index], if down { "least" } else { "greatest" });
+            let about = format!("The {side} losing {name} {} to this one.", if down { "down" } else { "up" });
+            let kind = Type::Table { flags: false, sizes: sizes(problem, ranges)? };
+            play.nearest.insert(index, (writer.code.global(&format!("losing_{name}"), kind, &about), down));
+        }
         Ok(Sweep { play, order, ranges, table, front: None })
     }
 
@@ -117,8 +133,22 @@ impl Plan for Sweep<'_> {
             }
         }
         let position: Vec<Expr> = vars.iter().map(|&var| var.into()).collect();
-        let body =
-            self.loops(writer, &vars, &tops, vec![Stmt::Set(self.table, position.clone(), evaluate.call(position))]);
+        let mut step = vec![Stmt::Set(table, position.clone(), evaluate.call(position.clone()))];
+        for (&index, &(nearest, down)) in &self.play.nearest {
+            let range = &self.ranges[index];
+            let (first, none) =
+                if down { (tops[index].clone(), end(&range.high) + 1) } else { (end(&range.low), (-1).into()) };
+            step.push(window::record(
+                nearest,
+                Expr::Index(table, position.clone()),
+                &position,
+                index,
+                down,
+                first,
+                none,
+            ));
+        }
+        let body = self.loops(writer, &vars, &tops, step);
         Ok(vec![Stmt::Call(writer.code.define("fill_table", "", &params, None, body), arguments)])
     }
 
