@@ -14,7 +14,7 @@ use race::{Race, Source};
 
 /// The steps that an extra, such as plies, may cost once the outcome is known; and where a theorem was needed for that.
 const EXTRA_STEPS: u64 = 20_000_000;
-const LONG_SHOT_STEPS: u64 = 1_000_000;
+const LONG_SHOT_STEPS: u64 = 300_000;
 const PLIES: Wanted = Wanted { plies: true, grundy: false };
 
 /// All that is known about a sum.
@@ -116,7 +116,7 @@ impl Oracle {
         if grundy.is_none() && self.instance.has_grundy_values() {
             grundy = match self.extra(sum, Wanted::GRUNDY, &source)? {
                 Some(value) => value.grundy.map(Int::from),
-                None => self.grundy_by_theorem(sum, 3 * LONG_SHOT_STEPS)?,
+                None => self.grundy_by_theorem(sum, 4 * LONG_SHOT_STEPS)?,
             };
         }
         let method = if plies.is_some() || matches!(source, Source::Table) { Method::Table } else { Method::Theorem };

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use whowins_budget::{Budget, Stop};
 use whowins_proof::{DEFAULT_TIME, Failure, Goal, Prover, Theorem};
-use whowins_rules::{Error, Int, Outcome, Sum};
+use whowins_rules::{Calculator, Error, Int, Num, Outcome, Sum};
 use whowins_table::Wanted;
 
 use super::{Oracle, optional};
@@ -21,6 +21,9 @@ const PROOF_FRACTION: u64 = 4;
 /// A search that holds this many bytes waits until the prover has had `FAIR_CHANCE` steps.
 const HEAVY: u64 = 96 << 20;
 const FAIR_CHANCE: u64 = 300_000_000;
+/// After this many positions, a formula is worth these steps.
+const MANY_LOOKUPS: usize = 20_000;
+const FORMULA_STEPS: u64 = 10_000_000;
 
 pub(super) enum Source {
     Table,
@@ -59,6 +62,9 @@ pub(super) struct Race {
     /// What its earlier turns spent.
     earlier: u64,
     free_memory: u64,
+    /// How many positions a theorem was asked about, and its formula for Grundy values once they are many.
+    lookups: usize,
+    formula: Option<Num>,
 }
 
 impl Race {
@@ -67,6 +73,8 @@ impl Race {
             proofs: Default::default(),
             turn: budget.with_steps(FIRST_TABLE_TURN),
             earlier: 0,
+            lookups: 0,
+            formula: None,
             free_memory: budget.memory_left(),
         }
     }
@@ -133,14 +141,30 @@ impl Oracle {
         Ok(matches!(proof.progress, Progress::Unstarted | Progress::Searching(_)))
     }
 
-    fn by_theorem(&self, sum: &Sum, goal: Goal) -> Inner<Option<Decision>> {
-        let Some(theorem) = self.race.theorem(goal) else { return Ok(None) };
-        let grundy = theorem.grundy(sum, &self.budget)?;
+    /// The Grundy value, where the theorem knows those. Its formula is quicker than its automaton, but must be found.
+    fn nimber(&mut self, theorem: &Theorem, sum: &Sum) -> Inner<Option<Int>> {
+        let before = self.race.lookups;
+        self.race.lookups += sum.parts().len();
+        if (before..self.race.lookups).contains(&MANY_LOOKUPS) && theorem.knows() == Goal::Grundy {
+            let formulas = theorem.asking(Goal::Grundy).position_formulas(&self.budget.with_steps(FORMULA_STEPS));
+            self.race.formula = formulas.grundy;
+        }
+        let Some(formula) = &self.race.formula else { return theorem.grundy(sum, &self.budget) };
+        let (mut calculator, mut total) = (Calculator::new(&[], &self.budget), Int::ZERO);
+        for (position, _) in sum.parts().filter(|part| part.1.is_odd()) {
+            total = &total ^ &calculator.at(position).num(formula)?;
+        }
+        Ok(Some(total))
+    }
+
+    fn by_theorem(&mut self, sum: &Sum, goal: Goal) -> Inner<Option<Decision>> {
+        let Some(theorem) = self.race.theorem(goal).cloned() else { return Ok(None) };
+        let grundy = self.nimber(&theorem, sum)?;
         let outcome = match &grundy {
             Some(value) => Some(if value.is_zero() { Outcome::Lose } else { Outcome::Win }),
             None => theorem.outcome(sum, &self.budget)?,
         };
-        Ok(outcome.map(|outcome| Decision { outcome, grundy, source: Source::Theorem(theorem.clone()) }))
+        Ok(outcome.map(|outcome| Decision { outcome, grundy, source: Source::Theorem(theorem) }))
     }
 
     /// The Grundy value by a theorem that takes at most `steps` to find.
@@ -153,7 +177,8 @@ impl Oracle {
     fn allowance(&mut self, wanted: Wanted) -> u64 {
         let (spent, held) = (self.race.table_steps(), self.race.free_memory.saturating_sub(self.budget.memory_left()));
         match self.solver.estimate(wanted, &self.budget) {
-            Some(estimate) if estimate >= spent / 2 => {
+            // A table that has taken far more than its estimate is no longer trusted to fit.
+            Some(estimate) if spent / 2 <= estimate.saturating_add(HEAD_START) => {
                 (estimate / PROOF_FRACTION).min(spent.saturating_mul(4).saturating_add(HEAD_START))
             }
             _ => spent.saturating_add(if held > HEAVY { FAIR_CHANCE } else { HEAD_START }),

@@ -96,3 +96,14 @@ fn each_case_may_have_its_own_params() {
     let expected: String = cases.iter().map(|(n, m)| if n % (m + 1) == 0 { "L\n" } else { "W\n" }).collect();
     assert_eq!(judged("cases until eof: n, m", input.as_bytes()).unwrap().output, expected);
 }
+
+#[test]
+fn very_many_huge_heaps_are_summed() {
+    let game =
+        Game::parse("state n; move n - k for k in 1..n; split k, n - k for k in 1..n - 1; cases until eof: k, n[k]")
+            .unwrap();
+    // Lasker's Nim swaps the values of 4j + 3 and 4j + 4, so the first heaps cancel and the pairs do.
+    let pairs: String = (1..15_000u64).map(|index| format!(" {0} {0}", index << 30 | index)).collect();
+    let input = format!("30001 4000000004 4000000001 2{pairs}\n30001 4000000003 4000000001 2{pairs}");
+    assert_eq!(game.judge(input.as_bytes(), &Budget::default()).unwrap().output, "Bob\nAlice\n");
+}
