@@ -189,15 +189,17 @@ impl Explorer {
         }
         targets[..len].iter_mut().for_each(Vec::clear);
         let (mut key, mut room) = (vec![0; lister.tops.len()], meter.budget().reservation());
+        // One position may have a billion moves, so new positions are paid for as they come.
+        let mut fresh = meter.budget().meter();
         lister.machine.run(len, meter, &mut |site, columns| {
-            let (root, legal, target) = &lister.sites[site];
+            let ((root, legal, target), known) = (&lister.sites[site], keys.len());
             for (lane, &root) in
                 columns.get(*root).iter().enumerate().filter(|&(lane, _)| columns.get(*legal)[lane] != 0)
             {
                 key.iter_mut().zip(target).for_each(|(value, &reg)| *value = columns.get(reg)[lane]);
                 room.push(&mut targets[root as usize], keys.id(&key)?)?;
             }
-            Ok(())
+            fresh.tick(8 * (keys.len() - known) as u64)
         })?;
         if lister.machine.faults().contains(&true) {
             return Ok(false);

@@ -98,6 +98,10 @@ impl Oracle {
     /// The value by a table, if that comes cheaply.
     fn extra(&mut self, sum: &Sum, wanted: Wanted, source: &Source) -> Inner<Option<Value>> {
         let steps = match source {
+            // The plies of sums need a search over whole sums, which is exponential.
+            Source::Table if wanted.plies && (sum.single().is_none() || self.instance.rules().has_splits()) => {
+                EXTRA_STEPS / 8
+            }
             Source::Table => EXTRA_STEPS.max(self.race.table_steps()),
             Source::Theorem(_) => match self.solver.estimate(wanted, &self.budget) {
                 Some(estimate) if estimate <= EXTRA_STEPS => 2 * EXTRA_STEPS,

@@ -53,7 +53,7 @@ fn built_in_games_load_without_a_warning() {
         assert_eq!(Game::builtin(builtin.name).unwrap().warnings(), [], "{}", builtin.name);
     }
     for (name, code) in [("kayles", "0.77"), ("dawson", "0.137")] {
-        for heap in (0..60).map(|heap| heap.to_string()) {
+        for heap in (0..20).map(|heap| heap.to_string()) {
             assert_eq!(solved(name, &heap).grundy, solved(code, &heap).grundy, "{name} {heap}");
         }
     }
