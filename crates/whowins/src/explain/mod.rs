@@ -10,6 +10,7 @@ mod proof;
 mod statement;
 mod steps;
 mod story;
+mod textbook;
 
 use std::time::Duration;
 
@@ -144,6 +145,12 @@ impl Game {
     pub fn explain(&self, options: &ExplainOptions, budget: &Budget) -> Result<Editorial, Error> {
         let (instance, locale, time) = (self.instance(budget)?, options.locale, budget.0.or_timeout(DEFAULT_TIME));
         let (game, valued) = (instance.game(), instance.has_grundy_values());
+        if instance.bounds().iter().any(|bounds| !bounds.contains(&bounds.low)) {
+            return Err(Error::input(
+                "the game has no legal position",
+                "check that each range's first end is the smaller",
+            ));
+        }
         let goal = if valued && reads_parts(game) { Goal::Grundy } else { Goal::Outcome };
         let finding = prover::prove(&instance, goal, &share(&time, 0.33)).map_err(Error::of)?;
         let (status, theorem) = match &finding {

@@ -3,10 +3,10 @@
 use whowins_proof::{Advice, Formulas, Theorem};
 use whowins_rules::{BinOp, CmpOp, Cond, Int, IntSet, Node, Num, Outcome, Set, UnOp};
 
-use super::Author;
 use super::classes::{Arrow, Class, Classes};
 use super::markdown::{code, table, text};
 use super::proof::all_play_ends;
+use super::{Author, textbook};
 use crate::locale::say;
 use crate::notation::tuple;
 
@@ -258,7 +258,8 @@ impl Author<'_> {
 
     pub(super) fn winning_step(&mut self, theorem: &Theorem, formulas: &Formulas, classes: Option<&Classes>) {
         // Where play can loop, a move that keeps the win need not bring it nearer.
-        let (locale, advice) = (self.locale, all_play_ends(theorem).then(|| theorem.strategy(&self.budget)).flatten());
+        let find = || textbook::strategy(theorem, formulas, &self.budget).or_else(|| theorem.strategy(&self.budget));
+        let (locale, advice) = (self.locale, all_play_ends(theorem).then(find).flatten());
         let lead =
             say!(locale, "**From a winning position, some move leads to a losing one.**", "**必胜态总能走到必败态**：");
         match (advice.as_deref(), classes) {
@@ -336,9 +337,9 @@ impl Author<'_> {
         let locale = self.locale;
         let lead = say!(
             locale,
-            "**From a draw, no move leads to a losing position, and some move leads to another draw.** So neither \
-             player can do better.",
-            "**平局走不到必败态，但能走到另一个平局**：所以双方都不会有更好的结果。"
+            "**From a draw, no move leads to a losing position, and some move leads to another draw,** unless the game \
+             is over. So neither player can do better.",
+            "**平局走不到必败态，但能走到另一个平局**（游戏已结束的除外），所以双方都不会有更好的结果。"
         );
         let rows = Vec::from_iter(
             classes.iter().flat_map(|classes| &classes.rows).filter(|class| class.value == Outcome::Draw as i64),

@@ -223,9 +223,9 @@ impl Author<'_> {
             locale.all(notation::params(self.instance).iter().map(code)),
         );
         opening.extend((!ranges.is_empty()).then(|| say!(locale, "It always has {ranges}.", "始终有 {ranges}。")));
-        if !game.rules.starts_at_inputs(game.inputs.len())
-            && !(game.has_turn && game.inputs.iter().eq(game.state.iter().map(|variable| &variable.name)))
-        {
+        let copied = game.rules.start[0].target.iter().zip(0..game.state.len()).all(|(num, at)| *num == Num::Var(at));
+        let named_alike = game.inputs.iter().eq(game.state.iter().map(|variable| &variable.name));
+        if !(game.rules.starts_single() && copied && named_alike) {
             let state_names = std::mem::replace(&mut self.names, game.input_names());
             let (given, start) = (locale.all(game.inputs.iter().map(code)), self.parts(&game.rules.start));
             self.names = state_names;

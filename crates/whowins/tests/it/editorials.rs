@@ -88,6 +88,15 @@ fn a_reason_is_given_only_where_it_holds() {
 }
 
 #[test]
+fn a_textbook_strategy_is_given_only_where_it_wins() {
+    says(&english("state n; move n - k for k in 1..1000"), &["take `n % 1001`"]);
+    let nim = "state a, b, c; move (k, b, c) for k in 0..a - 1; move (a, k, c) for k in 0..b - 1; move (a, b, k) for k in 0..c - 1";
+    says(&english(nim), &["| `b xor c < a` | move to `(b xor c, b, c)` |"]);
+    // It loses at the multiples of 3 too, but only the heap 2 may take 2.
+    assert!(!english("state n; move n - 1; move n - 2 if n < 3; move n - 5").contains("take `n % 3`"));
+}
+
+#[test]
 fn a_users_text_stays_text() {
     let text = english(
         "# ````\nname \"<b>&</svg> *x* [a](b)\"\nplayers _a_, __b__\nstate n; move n - (1 | n & 2); limits n in 0..9",
