@@ -1,5 +1,6 @@
 //! `whowins play`
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use whowins::{Budget, ErrorKind, Game, Outcome, Play};
@@ -37,6 +38,8 @@ struct Table<'a> {
     play: Play,
     /// The user's index in `Game::players`.
     side: usize,
+    /// Lines that were read and not yet obeyed.
+    pending: VecDeque<String>,
 }
 
 fn side(game: &Game, asked: Option<&str>) -> Result<usize, Failure> {
@@ -51,6 +54,18 @@ fn side(game: &Game, asked: Option<&str>) -> Result<usize, Failure> {
 /// A name as one harmless line.
 fn shown(name: &str) -> String {
     name.replace(char::is_control, " ")
+}
+
+/// The input up to the next line feed: one line, or several that end in carriage returns, or none at the end.
+fn read_lines() -> Result<VecDeque<String>, Failure> {
+    let mut bytes = Vec::new();
+    let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes);
+    let refusal = |message| Failure::input(message, "give one move a line");
+    if read.map_err(|cause| refusal(format!("cannot read the move: {cause}")))? as u64 == LONGEST_LINE {
+        return Err(refusal("a line of the input is too long to be a move".to_owned()));
+    }
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
+    Ok(text.lines().map(|line| shown(line).trim().to_owned()).collect())
 }
 
 impl Table<'_> {
@@ -130,18 +145,15 @@ impl Table<'_> {
     fn ask(&mut self, prompt: &str) -> Result<Option<String>, Failure> {
         write!(self.context.out, "{prompt} > ")?;
         self.context.out.flush()?;
-        let mut bytes = Vec::new();
-        let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes);
-        if read.as_ref().is_ok_and(|count| *count as u64 == LONGEST_LINE) {
-            return Err(Failure::input("a line of the input is too long to be a move", "give one move a line"));
+        if self.pending.is_empty() {
+            self.pending = read_lines()?;
         }
-        read.map_err(|cause| Failure::input(format!("cannot read the move: {cause}"), "give one move a line"))?;
-        let line = shown(&String::from_utf8_lossy(&bytes)).trim_start_matches('\u{feff}').trim().to_owned();
+        let line = self.pending.pop_front();
         // A terminal shows what was typed by itself.
-        if bytes.is_empty() || !io::stdin().is_terminal() {
-            self.say(&line)?;
+        if line.is_none() || !io::stdin().is_terminal() {
+            self.say(line.as_deref().unwrap_or_default())?;
         }
-        Ok((!bytes.is_empty() && !["quit", "q", "exit"].contains(&line.to_lowercase().as_str())).then_some(line))
+        Ok(line.filter(|line| !["quit", "q", "exit"].contains(&line.to_lowercase().as_str())))
     }
 
     fn run(&mut self) -> Result<(), Failure> {
@@ -177,7 +189,7 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     }
     let (game, terms) = (args.game.load(context)?, args.inputs.terms(context)?);
     let (side, play) = (side(&game, args.side.as_deref())?, game.play(&terms, &context.budget)?);
-    let mut table = Table { context, game: &game, play, side };
+    let mut table = Table { context, game: &game, play, side, pending: VecDeque::new() };
     let title = game.title().map(|title| format!("{}. ", shown(title))).unwrap_or_default();
     let order = ["first", "second"][side];
     table.say(&format!("{title}You are {} and move {order}, from {}.", table.name(side), table.play.position()))?;

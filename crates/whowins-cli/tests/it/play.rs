@@ -85,6 +85,7 @@ fn splits_and_huge_heaps() {
 #[test]
 fn lines_as_windows_and_a_chinese_keyboard_type_them() {
     in_order(&play(&["wythoff", "2", "2"], "\u{feff}（０，０）\r\n"), &["You win."]);
+    in_order(&play(&["take:1", "3"], "2\r0\r"), &["You play 3 -> 2.", "You win."]);
 }
 
 #[test]
