@@ -11,8 +11,13 @@ pub(crate) const GROUPS: usize = 16;
 pub(crate) const BLANK: u8 = 0x80;
 
 /// For each heap of a block a set of codes: code c is bit `c % 8` of `planes[c / 8][heap]`.
+#[derive(Clone)]
 #[repr(align(64))]
 pub(crate) struct Planes(pub [[u8; LANES]; 2 * GROUPS]);
+
+impl Planes {
+    pub const EMPTY: Planes = Planes([[0; LANES]; 2 * GROUPS]);
+}
 
 /// For each 64 codes, a set for each heap of the block.
 #[repr(align(64))]
@@ -72,7 +77,7 @@ impl Pivots {
         self.reach
     }
 
-    /// Sets the first `groups` groups of `out` to the options of the heaps whose halves start at index `at`.
+    /// Adds to the first `groups` groups of `out` the options of the heaps whose halves start at index `at`.
     pub fn cover(&self, simd: Simd, low: &[u8], high: &[u8], at: usize, groups: usize, out: &mut Planes) {
         assert!(self.reach <= at && at + LANES <= low.len() && low.len() == high.len() && groups <= GROUPS);
         match simd.level() {
@@ -106,7 +111,7 @@ impl Pivots {
             }
             for (plane, rows) in out.0.iter_mut().zip(seen.chunks_exact(8)) {
                 for lane in 0..WIDTH {
-                    plane[first + lane] = (0..8).fold(0, |byte, bit| byte | rows[bit][lane] << bit);
+                    plane[first + lane] |= (0..8).fold(0, |byte, bit| byte | rows[bit][lane] << bit);
                 }
             }
         }
@@ -159,7 +164,10 @@ mod x86 {
                     }
                     for (plane, set) in out.0[2 * first..].iter_mut().zip(sets.as_flattened()) {
                         // SAFETY: the slice is as long as the vector.
-                        unsafe { plane[lane..lane + $bytes].as_mut_ptr().cast::<$vector>().write_unaligned(*set) };
+                        unsafe {
+                            let plane = plane[lane..lane + $bytes].as_mut_ptr().cast::<$vector>();
+                            plane.write_unaligned($merge(plane.read_unaligned(), *set, *set));
+                        }
                     }
                 }
                 for lane in (0..64).step_by($bytes) {

@@ -37,6 +37,10 @@ fn word(value: &Int) -> Option<i64> {
     value.to_i64().filter(|&value| value < LIMIT / 2)
 }
 
+fn encloses(outer: &[(i64, i64)], inner: &[(i64, i64)]) -> bool {
+    outer.iter().zip(inner).all(|(outer, inner)| outer.0 <= inner.0 && inner.1 <= outer.1)
+}
+
 fn holds(extent: &[(i64, i64)], sum: &Sum) -> bool {
     sum.parts()
         .flat_map(|part| part.0.iter().zip(extent))
@@ -133,6 +137,13 @@ impl Solver {
             // Where a kernel suits the rules, play nearly always fills the box.
             allowance =
                 allowance.saturating_add(plan.steps / if matches!(plan.method, Method::Sweep) { 6 } else { 64 });
+        }
+        // What earlier questions cost argues only for a table that later ones will share.
+        let is_shared = |kind: &Kind| {
+            self.dense[*kind as usize].planned.as_ref().is_some_and(|(planned, _)| encloses(planned, &self.extent))
+        };
+        if !missing.iter().all(is_shared) {
+            allowance = allowance.saturating_add(self.sparse.spent);
         }
         if let Some(value) = self.sparse.value_within(allowance, sum, wanted, budget)? {
             return Ok(Some(value));

@@ -15,7 +15,7 @@ pub(crate) struct Sparse {
     explorer: Option<Explorer>,
     may_explore: bool,
     /// The steps that it has spent.
-    spent: u64,
+    pub spent: u64,
 }
 
 impl Sparse {

@@ -67,7 +67,7 @@ impl Blocks {
             rare_values,
             below: (0..256).map(|code| [below(code, 0), below(code, 1)]).collect(),
             scanning: 0,
-            planes: Planes([[0; LANES]; 2 * GROUPS]),
+            planes: Planes::EMPTY,
             sets: Sets([[0; LANES]; 4]),
         });
         known.takes[1].iter().for_each(|&take| blocks.add_move(known, take, 0));
@@ -155,6 +155,7 @@ impl Blocks {
     fn block<const WORDS: usize>(&mut self, known: &mut Known) -> usize {
         let first = known.values.len();
         let at = first - self.start;
+        self.planes.0[..8 * WORDS].fill([0; LANES]);
         self.rare.cover(known.simd, &self.low, &self.high, at, self.groups, &mut self.planes);
         transpose(&self.planes, &mut self.sets, WORDS);
         let mut codes = [0; LANES];
@@ -165,9 +166,8 @@ impl Blocks {
         let greatest = known.values[first..].iter().fold(0, |bits, value| bits | value);
         known.ceiling = known.ceiling.max((usize::from(greatest) + 1).next_power_of_two());
 
+        self.planes.0[..8 * WORDS].fill([0; LANES]);
         self.witnesses.cover(known.simd, &self.low, &self.high, at, self.groups, &mut self.planes);
-        // What lies past the groups is stale, and a mask's lowest bit above 16 puts smaller rare values there.
-        self.planes.0[2 * self.groups..8 * WORDS].fill([0; LANES]);
         transpose(&self.planes, &mut self.sets, WORDS);
         let (mut cost, mut hardest) = (0, None);
         for (lane, &code) in codes.iter().enumerate().take(guessed) {

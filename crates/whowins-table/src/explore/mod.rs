@@ -167,11 +167,13 @@ impl Explorer {
         if !self.lister.as_ref().is_some_and(fits) {
             let top = |axis: usize| {
                 let before = self.lister.as_ref().map_or(0, |lister| lister.tops[axis]);
+                let limit = self.instance.bounds()[axis].high.as_ref().and_then(Int::to_i64).unwrap_or(LIMIT);
                 let needed = ids.clone().map(|id| self.keys.get(id)[axis]).fold(0, i64::max);
-                if needed <= before { before } else { needed.max(before.saturating_mul(16)).min(LIMIT - 1) }
+                if needed <= before { before } else { needed.max(before.saturating_mul(16)).min(limit).min(LIMIT - 1) }
             };
-            self.lister =
-                Some(Lister::new(&self.instance, (0..self.instance.width()).map(top).collect(), self.simd, budget)?);
+            let tops: Vec<i64> = (0..self.instance.width()).map(top).collect();
+            self.keys.expect(&tops);
+            self.lister = Some(Lister::new(&self.instance, tops, self.simd, budget)?);
         }
         Ok(())
     }

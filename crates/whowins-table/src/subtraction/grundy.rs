@@ -7,19 +7,28 @@ use crate::simd::Simd;
 
 /// A pass over the takes covers a page of 256 values. Past this many pages, one heap at a time is quicker.
 const PAGES: usize = 6;
+/// Takes of at least this many heaps are applied to that many at once, a batch of takes at a time. Else each block
+/// would touch a page of memory for every take.
+const TILE: usize = 64 * LANES;
+const BATCH: usize = 64;
 
 pub(crate) struct Values {
     takes: Vec<usize>,
-    /// The first takes, as far as they can be made.
-    pivots: Pivots,
+    /// The takes below a tile, and in batches the others, as far as they can be made.
+    near: Pivots,
+    far: Vec<Pivots>,
+    used: usize,
     values: Vec<u16>,
     greatest: usize,
     /// The halves of the values' low bytes; `low` has a list for each page, blank where a value is on another.
-    /// Heap n is at index `n + LANES - dropped`, after blanks for the negative heaps.
+    /// Heap n is at index `n + TILE - dropped`, after blanks for the negative heaps.
     low: Vec<Vec<u8>>,
     high: Vec<u8>,
     dropped: usize,
-    planes: Box<Planes>,
+    /// The halves from this index on are blanks for heaps that have no value yet.
+    encoded: usize,
+    /// For each block of a tile and each page.
+    planes: Vec<Planes>,
     sets: Vec<Sets>,
     simd: Simd,
     memory: Reservation,
@@ -30,13 +39,16 @@ impl Values {
     pub fn new(takes: Vec<usize>, simd: Simd, budget: &Budget) -> Values {
         Values {
             takes,
-            pivots: Pivots::default(),
+            near: Pivots::default(),
+            far: Vec::new(),
+            used: 0,
             values: Vec::new(),
             greatest: 0,
             low: Vec::new(),
-            high: vec![0; LANES],
+            high: vec![0; TILE],
             dropped: 0,
-            planes: Box::new(Planes([[0; LANES]; 2 * GROUPS])),
+            encoded: TILE,
+            planes: Vec::new(),
             sets: Vec::new(),
             simd,
             memory: budget.reservation(),
@@ -60,19 +72,16 @@ impl Values {
     pub fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
         let mut meter = budget.meter();
         while self.values.len() < len {
-            self.memory.make_room(&mut self.values, LANES)?;
+            self.memory.make_room(&mut self.values, TILE)?;
             // The next value is at most one more than the greatest, so a block always gets somewhere.
             let groups = (self.greatest + 1) / 16 + 1;
             if groups > PAGES * GROUPS {
                 meter.tick(self.single()?)?;
                 continue;
             }
-            self.encode(groups.div_ceil(GROUPS))?;
-            self.simd.run(
-                #[inline(always)]
-                || self.block(groups),
-            );
-            meter.tick((32 + self.pivots.len() * (2 + groups) / 32) as u64)?;
+            let blocks = (len - self.values.len()).min(TILE).div_ceil(LANES);
+            self.tile(blocks, groups)?;
+            meter.tick((blocks * (32 + self.used * (2 + groups) / 32)) as u64)?;
         }
         Ok(())
     }
@@ -88,46 +97,93 @@ impl Values {
         Ok((takes.len() + value) as u64 / 16)
     }
 
-    /// Brings the halves up to the next heap, and adds a block of blanks.
-    fn encode(&mut self, pages: usize) -> Result<(), Stop> {
-        let n = self.values.len();
-        for &take in self.takes[self.pivots.len()..].iter().take_while(|&&take| take < n + LANES) {
+    /// Appends the values of some blocks, as far as they lie within the groups.
+    fn tile(&mut self, blocks: usize, groups: usize) -> Result<(), Stop> {
+        let pages = groups.div_ceil(GROUPS);
+        self.prepare(pages)?;
+        self.planes.clear();
+        self.planes.resize(blocks * pages, Planes::EMPTY);
+        let at = self.encode(blocks * LANES);
+        for batch in &self.far {
+            for (index, planes) in self.planes.iter_mut().enumerate() {
+                let (block, page) = (index / pages, index % pages);
+                batch.cover(
+                    self.simd,
+                    &self.low[page],
+                    &self.high,
+                    at + block * LANES,
+                    (groups - page * GROUPS).min(GROUPS),
+                    planes,
+                );
+            }
+        }
+        self.simd.run(
+            #[inline(always)]
+            || {
+                for block in 0..blocks {
+                    if !self.block(block * pages, groups) {
+                        break;
+                    }
+                }
+            },
+        );
+        Ok(())
+    }
+
+    /// Adds the takes and the pages that the next tile needs, drops what it cannot reach, and makes room for it.
+    fn prepare(&mut self, pages: usize) -> Result<(), Stop> {
+        let end = self.values.len() + TILE;
+        while let Some(&take) = self.takes.get(self.used).filter(|&&take| take < end) {
             self.memory.grow(32)?;
-            self.pivots.push(take, 0);
+            if take >= TILE && self.far.last().is_none_or(|batch| batch.len() == BATCH) {
+                self.far.push(Pivots::default());
+            }
+            self.far.last_mut().unwrap_or(&mut self.near).push(take, 0);
+            self.used += 1;
         }
         while self.low.len() < pages {
             self.low.push(self.memory.filled(BLANK, self.high.len())?);
             self.sets.push(Sets([[0; LANES]; 4]));
         }
-        let needed = self.takes.last().map_or(0, |longest| longest + LANES);
-        if self.high.len() > needed.saturating_mul(2).saturating_add(1 << 14) {
-            let stale = self.high.len() - needed;
-            self.low.iter_mut().chain([&mut self.high]).for_each(|halves| drop(halves.drain(..stale)));
-            self.dropped += stale;
+        let needed = self.takes.last().map_or(0, |longest| longest + TILE);
+        let stale =
+            if self.encoded > needed.saturating_mul(2).saturating_add(1 << 14) { self.encoded - needed } else { 0 };
+        (self.dropped, self.encoded) = (self.dropped + stale, self.encoded - stale);
+        self.low.iter_mut().chain([&mut self.high]).for_each(|halves| drop(halves.drain(..stale)));
+        for halves in self.low.iter_mut().chain([&mut self.high]) {
+            self.memory.make_room(halves, (end + TILE - self.dropped).saturating_sub(halves.len()))?;
         }
-        let fresh = &self.values[self.high.len() + self.dropped - LANES..];
-        for (page, low) in self.low.iter_mut().enumerate() {
-            self.memory.make_room(low, fresh.len() + LANES)?;
-            low.extend(fresh.iter().map(|&value| if value >> 8 == page as u16 { value as u8 & 15 } else { BLANK }));
-            low.extend_from_slice(&[BLANK; LANES]);
-        }
-        self.memory.make_room(&mut self.high, fresh.len() + LANES)?;
-        self.high.extend(fresh.iter().map(|&value| value as u8 >> 4));
-        self.high.extend_from_slice(&[0; LANES]);
         Ok(())
     }
 
-    /// Appends the values of a block, as far as they lie within the groups.
+    /// Brings the halves up to the next heap, adds `blanks`, and returns that heap's index.
     #[inline(always)]
-    fn block(&mut self, groups: usize) {
-        let at = self.high.len() - LANES;
-        for (page, (low, sets)) in self.low.iter_mut().zip(&mut self.sets).enumerate() {
-            let groups = (groups - page * GROUPS).min(GROUPS);
-            self.pivots.cover(self.simd, low, &self.high, at, groups, &mut self.planes);
-            transpose(&self.planes, sets, groups.div_ceil(4));
-            low.truncate(at);
+    fn encode(&mut self, blanks: usize) -> usize {
+        let fresh = &self.values[self.encoded + self.dropped - TILE..];
+        let next = self.encoded + fresh.len();
+        for (page, low) in self.low.iter_mut().enumerate() {
+            low.truncate(self.encoded);
+            low.extend(fresh.iter().map(|&value| if value >> 8 == page as u16 { value as u8 & 15 } else { BLANK }));
+            low.resize(next + blanks, BLANK);
         }
-        self.high.truncate(at);
+        self.high.truncate(self.encoded);
+        self.high.extend(fresh.iter().map(|&value| value as u8 >> 4));
+        self.high.resize(next + blanks, 0);
+        self.encoded = next;
+        next
+    }
+
+    /// Appends the values of the block whose planes start at `first`, and says whether all lie within the groups.
+    #[inline(always)]
+    fn block(&mut self, first: usize, groups: usize) -> bool {
+        let at = self.encode(LANES);
+        for (page, ((low, sets), planes)) in
+            self.low.iter().zip(&mut self.sets).zip(&mut self.planes[first..]).enumerate()
+        {
+            let groups = (groups - page * GROUPS).min(GROUPS);
+            self.near.cover(self.simd, low, &self.high, at, groups, planes);
+            transpose(planes, sets, groups.div_ceil(4));
+        }
         let near = self.takes.iter().take_while(|&&take| take < LANES).fold(0u64, |near, take| near | 1 << take);
         for lane in 0..LANES {
             let mut value = 0;
@@ -136,7 +192,7 @@ impl Values {
                 value = ones + std::hint::select_unpredictable(ones == 64, value, 0);
             }
             if value >= 16 * groups {
-                return;
+                return false;
             }
             self.values.push(value as u16);
             self.greatest = self.greatest.max(value);
@@ -147,5 +203,6 @@ impl Values {
                 later &= later - 1;
             }
         }
+        true
     }
 }
