@@ -79,6 +79,7 @@ impl Context {
     }
 
     pub fn print_json(&mut self, value: &serde_json::Value) -> io::Result<()> {
+        progress::hide();
         writeln!(self.out, "{value}")
     }
 

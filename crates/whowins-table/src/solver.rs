@@ -8,7 +8,7 @@ use whowins_rules::{Error, Instance, Int, Sum};
 
 use crate::batch::LIMIT;
 use crate::kernel::Kind;
-use crate::plan::{Extent, Method, Plan, kinds};
+use crate::plan::{Extent, Method, Plan, kinds, whole_game_steps};
 use crate::search::OPEN_ENDED;
 use crate::sparse::{Sparse, WARM_UP};
 use crate::table::Table;
@@ -71,8 +71,8 @@ impl Solver {
         }
     }
 
-    /// About how many steps dense tables need for what was announced, or `None` where none fits. A sparse search may
-    /// be quicker in either case.
+    /// About how many steps dense tables need for what was announced, or a search of a small bounded game; `None`
+    /// where neither fits. A sparse search may be quicker in either case.
     pub fn estimate(&mut self, wanted: Wanted, budget: &Budget) -> Option<u64> {
         let kinds = kinds(&self.instance, !self.expects_sums, wanted)
             .filter(|_| self.extent.iter().all(|range| range.1 < LIMIT))?;
@@ -83,7 +83,8 @@ impl Solver {
                 Plan::new(&self.instance, &self.extent, kind, budget).map(|plan| plan.steps)
             }
         };
-        kinds.iter().map(steps).try_fold(0u64, |total, steps| Some(total.saturating_add(steps?)))
+        let dense = kinds.iter().map(steps).try_fold(0u64, |total, steps| Some(total.saturating_add(steps?)));
+        dense.or_else(|| whole_game_steps(&self.instance, budget))
     }
 
     /// The value of a sum of legal positions.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use whowins_proof::{Goal, find_theorem};
-use whowins_rules::{Instance, Int, QueryScope, Source, Sum};
+use whowins_rules::{Diagnostic, Instance, Int, QueryScope, Source, Sum};
 use whowins_table::{Listing, RowSink, Solver, Summary, Value, Wanted};
 
 use crate::error::Inner;
@@ -185,6 +185,13 @@ fn fallback(instance: &Instance, budget: &whowins_budget::Budget) -> impl FnMut(
     let (mut oracle, mut solver) = (Oracle::new(instance, budget), Solver::new(instance, budget));
     move |sum, wanted| match wanted {
         Wanted::OUTCOME => Ok(Value { outcome: oracle.outcome(sum)?, plies: None, grundy: None }),
+        Wanted::GRUNDY if let Some(grundy) = oracle.grundy(sum)? => {
+            let grundy = grundy.to_u64().ok_or_else(|| {
+                Diagnostic::new(format!("the Grundy value {} does not fit a table's 64 bits", grundy.brief()))
+                    .hint("`whowins solve` gives values of any size")
+            })?;
+            Ok(Value { outcome: oracle.outcome(sum)?, plies: None, grundy: Some(grundy) })
+        }
         _ => solver.value(sum, wanted, budget),
     }
 }

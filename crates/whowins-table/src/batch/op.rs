@@ -22,7 +22,7 @@ pub(crate) enum Op {
     Mod,
     AtMost,
     Equal,
-    /// The second where the first is not zero, else the third.
+    /// The second where the first is 1, and the third where it is 0.
     Select,
     /// Of a natural number.
     Isqrt,
@@ -138,7 +138,7 @@ impl Op {
             Op::Mod => each!(|a, b, _| divide(a, b).1),
             Op::AtMost => each!(|a, b, _| i64::from(a <= b)),
             Op::Equal => each!(|a, b, _| i64::from(a == b)),
-            Op::Select => each!(|a, b, c| if a != 0 { b } else { c }),
+            Op::Select => each!(|a, b, c| c ^ (b ^ c) & a.wrapping_neg()),
             Op::Isqrt => each!(|a, _, _| (a as u64).isqrt() as i64),
             Op::Popcount => each!(|a, _, _| i64::from(a.count_ones())),
             Op::LowBit => each!(|a, _, _| i64::from(a.trailing_zeros())),

@@ -3,8 +3,9 @@
 mod probe;
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Error, Instance, Outcome};
+use whowins_rules::{Bounds, Error, Instance, Outcome};
 
+use crate::batch::LIMIT;
 use crate::breaking::Heaps;
 use crate::grid::Grid;
 use crate::kernel::{Kernel, Kind};
@@ -15,7 +16,7 @@ use crate::subtraction::{Losers, Values};
 use crate::{Search, TakeAndBreak, Wanted, sweep};
 use probe::Probe;
 
-/// The least and the greatest value of each coordinate; all are legal and below [`crate::batch::LIMIT`].
+/// The least and the greatest value of each coordinate; all are legal and below [`LIMIT`].
 pub(crate) type Extent = Vec<(i64, i64)>;
 
 pub(crate) enum Method {
@@ -43,6 +44,16 @@ pub(crate) fn kinds(instance: &Instance, is_single: bool, wanted: Wanted) -> Opt
         (true, false) => Some(if grundy { &[Kind::Grundy] } else { &[Kind::Outcome] }),
         (false, plies) => (!plies && instance.has_grundy_values()).then_some(&[Kind::Grundy]),
     }
+}
+
+/// About how many steps it takes to explore every position, where the state is bounded and they are few.
+pub(crate) fn whole_game_steps(instance: &Instance, budget: &Budget) -> Option<u64> {
+    let range = |bounds: &Bounds| {
+        bounds.low.to_i64().zip(bounds.high.as_ref()?.to_i64()).filter(|(low, high)| low <= high && *high < LIMIT)
+    };
+    let ranges: Extent = instance.bounds().iter().map(range).collect::<Option<_>>()?;
+    let cells = Grid::natural(&ranges).filter(|grid| grid.cells <= 1 << 21 && !instance.rules().has_splits())?.cells;
+    Some((cells as f64 * (20.0 + Probe::new(instance, budget).sample(&ranges)?.moves_each)) as u64)
 }
 
 impl Plan {

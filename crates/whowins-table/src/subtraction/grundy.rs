@@ -3,14 +3,15 @@
 use whowins_budget::{Budget, Reservation, Stop};
 
 use crate::lanes::{BLANK, GROUPS, LANES, Pivots, Planes, Sets, transpose};
+use crate::parallel;
 use crate::simd::Simd;
 
 /// A pass over the takes covers a page of 256 values. Past this many pages, one heap at a time is quicker.
 const PAGES: usize = 6;
-/// Takes of at least this many heaps are applied to that many at once, a batch of takes at a time. Else each block
-/// would touch a page of memory for every take.
-const TILE: usize = 64 * LANES;
-const BATCH: usize = 64;
+/// Takes of at least this many heaps are applied to that many at once, a batch of takes at a time, so that
+/// neighbouring takes find the same values in the cache.
+const TILE: usize = 512 * LANES;
+const BATCH: usize = 96;
 
 pub(crate) struct Values {
     takes: Vec<usize>,
@@ -79,8 +80,9 @@ impl Values {
                 meter.tick(self.single()?)?;
                 continue;
             }
-            let blocks = (len - self.values.len()).min(TILE).div_ceil(LANES);
-            self.tile(blocks, groups)?;
+            self.prepare(groups.div_ceil(GROUPS))?;
+            let blocks = if self.far.is_empty() { 1 } else { (len - self.values.len()).min(TILE).div_ceil(LANES) };
+            self.tile(blocks, groups, budget.threads());
             meter.tick((blocks * (32 + self.used * (2 + groups) / 32)) as u64)?;
         }
         Ok(())
@@ -98,24 +100,22 @@ impl Values {
     }
 
     /// Appends the values of some blocks, as far as they lie within the groups.
-    fn tile(&mut self, blocks: usize, groups: usize) -> Result<(), Stop> {
+    fn tile(&mut self, blocks: usize, groups: usize, threads: usize) {
         let pages = groups.div_ceil(GROUPS);
-        self.prepare(pages)?;
         self.planes.clear();
         self.planes.resize(blocks * pages, Planes::EMPTY);
-        let at = self.encode(blocks * LANES);
-        for batch in &self.far {
-            for (index, planes) in self.planes.iter_mut().enumerate() {
-                let (block, page) = (index / pages, index % pages);
-                batch.cover(
-                    self.simd,
-                    &self.low[page],
-                    &self.high,
-                    at + block * LANES,
-                    (groups - page * GROUPS).min(GROUPS),
-                    planes,
-                );
-            }
+        if !self.far.is_empty() {
+            let at = self.encode(blocks * LANES);
+            let share = self.planes.len().div_ceil(threads.min(1 + blocks * self.used / (1 << 16)));
+            parallel::each(self.planes.chunks_mut(share).enumerate(), |(part, planes)| {
+                for batch in &self.far {
+                    for (index, planes) in (part * share..).zip(&mut *planes) {
+                        let (block, page) = (index / pages, index % pages);
+                        let groups = (groups - page * GROUPS).min(GROUPS);
+                        batch.cover(self.simd, &self.low[page], &self.high, at + block * LANES, groups, planes);
+                    }
+                }
+            });
         }
         self.simd.run(
             #[inline(always)]
@@ -127,7 +127,6 @@ impl Values {
                 }
             },
         );
-        Ok(())
     }
 
     /// Adds the takes and the pages that the next tile needs, drops what it cannot reach, and makes room for it.
@@ -147,7 +146,7 @@ impl Values {
         }
         let needed = self.takes.last().map_or(0, |longest| longest + TILE);
         let stale =
-            if self.encoded > needed.saturating_mul(2).saturating_add(1 << 14) { self.encoded - needed } else { 0 };
+            if self.encoded > needed.saturating_mul(2).saturating_add(1 << 16) { self.encoded - needed } else { 0 };
         (self.dropped, self.encoded) = (self.dropped + stale, self.encoded - stale);
         self.low.iter_mut().chain([&mut self.high]).for_each(|halves| drop(halves.drain(..stale)));
         for halves in self.low.iter_mut().chain([&mut self.high]) {

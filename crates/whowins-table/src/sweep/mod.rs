@@ -171,6 +171,24 @@ impl<V: Values> Kernel for Sweep<V> {
     }
 }
 
+/// [`Resolver::cells`] for a few plain moves, in a loop small enough to stay in registers.
+#[inline(always)]
+fn plain_cells<V: Values, const MOVES: usize>(
+    values: &mut V,
+    direct: [&[u32]; MOVES],
+    moves: &Moves,
+) -> (usize, usize) {
+    let direct = direct.map(|slots| &slots[..moves.len]);
+    for (lane, (&ending, &stuck)) in moves.ending[..moves.len].iter().zip(&moves.stuck).enumerate() {
+        let options = direct
+            .iter()
+            .fold(values.no_options(), |options, slots| values.option(options, values.get(slots[lane] as usize)));
+        let value = values.value(options, &mut [], &[], ending, stuck);
+        values.push(value);
+    }
+    (0, 0)
+}
+
 impl<V: Values> Resolver<V> {
     fn resolve(&mut self, moves: &Moves, meter: &mut Meter) -> Result<(), Stop> {
         self.values.reserve(moves.len, &mut self.memory)?;
@@ -192,6 +210,14 @@ impl<V: Values> Resolver<V> {
         let direct: Vec<&[u32]> =
             moves.sites.iter().filter(|site| site.is_direct()).map(|site| &site.numbers[..]).collect();
         let others: Vec<_> = moves.sites.iter().zip(&*lines).filter(|site| !site.0.is_direct()).collect();
+        match direct[..] {
+            _ if !others.is_empty() => {}
+            [a] => return plain_cells(values, [a], moves),
+            [a, b] => return plain_cells(values, [a, b], moves),
+            [a, b, c] => return plain_cells(values, [a, b, c], moves),
+            [a, b, c, d] => return plain_cells(values, [a, b, c, d], moves),
+            _ => {}
+        }
         let (mut open, mut read, mut grown) = (Vec::new(), 0, 0);
         for lane in 0..moves.len {
             let mut options = values.no_options();

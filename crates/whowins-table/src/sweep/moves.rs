@@ -85,7 +85,7 @@ impl Lister {
         );
         for listed in &mut moves.sites {
             listed.numbers.clear();
-            listed.ends.fill(0);
+            listed.ends.iter_mut().take(len + 1).for_each(|end| *end = 0);
         }
         machine.run(len, meter, &mut |site, columns| {
             let listed = &mut moves.sites[site];

@@ -87,7 +87,7 @@ fn taking(takes: &[usize]) -> String {
 #[test]
 fn bit_parallel() {
     let mut rng = Rng::with_seed(6);
-    for (count, bits, top) in [(3, 4, 3000), (9, 7, 3000), (20, 12, 20_000), (40, 20, 600_000)] {
+    for (count, bits, top) in [(3, 4, 3000), (9, 7, 3000), (20, 12, 20_000), (40, 20, 600_000), (12, 16, 220_000)] {
         let takes: Vec<usize> = (0..count)
             .map(|_| 1 << rng.u32(1..bits))
             .collect::<Vec<_>>()
@@ -97,10 +97,10 @@ fn bit_parallel() {
         assert_table(&taking(&takes), &[top], Wanted::OUTCOME, "bit-parallel", &subtraction_outcomes(&takes, top));
         assert_table(
             &taking(&takes),
-            &[top.min(40_000)],
+            &[top.min(150_000)],
             Wanted::GRUNDY,
             "bit-parallel",
-            &subtraction_values(&takes, top.min(40_000)),
+            &subtraction_values(&takes, top.min(150_000)),
         );
     }
     // So many takes that the losers shift them instead, and values on several pages.
