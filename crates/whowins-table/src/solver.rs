@@ -4,7 +4,7 @@
 //! search runs first, until it has spent a part of what the dense table would cost.
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Error, Instance, Int, Sum};
+use whowins_rules::{Bounds, Error, Instance, Int, Sum};
 
 use crate::batch::LIMIT;
 use crate::kernel::Kind;
@@ -39,6 +39,17 @@ fn word(value: &Int) -> Option<i64> {
 
 fn encloses(outer: &[(i64, i64)], inner: &[(i64, i64)]) -> bool {
     outer.iter().zip(inner).all(|(outer, inner)| outer.0 <= inner.0 && inner.1 <= outer.1)
+}
+
+/// `wanted`, at least doubled where it passes `before`, so that growing questions need few tables.
+fn with_room(wanted: &[(i64, i64)], before: &[(i64, i64)], instance: &Instance) -> Extent {
+    let grow = |(axis, bounds): (usize, &Bounds)| {
+        let ((low, high), (first, last)) = (wanted[axis], before[axis]);
+        let lower = (2 * first - last - 1).max(word(&bounds.low).unwrap_or(low));
+        let higher = (2 * last - first + 1).min(bounds.high.as_ref().and_then(word).unwrap_or(LIMIT / 2));
+        (if low < first { low.min(lower) } else { low }, high.max(if high > last { higher } else { last }))
+    };
+    instance.bounds().iter().enumerate().map(grow).collect()
 }
 
 fn holds(extent: &[(i64, i64)], sum: &Sum) -> bool {
@@ -176,23 +187,7 @@ impl Solver {
                 own[range] = (own[range].0.min(word(value)?), own[range].1.max(word(value)?));
             }
             let wanted = if extent.iter().all(|range| range.1 < LIMIT) { extent.clone() } else { own.clone() };
-            // Questions that keep growing get room to grow, so that there are few tables.
-            let before = dense.planned.take().map(|planned| planned.0);
-            let roomy = before.map(|before| {
-                let grow = |((&(low, high), before), bounds): ((&(i64, i64), &(i64, i64)), &whowins_rules::Bounds)| {
-                    let limit = bounds.high.as_ref().and_then(word).unwrap_or(LIMIT / 2);
-                    let lower = (2 * before.0 - before.1 - 1).max(word(&bounds.low).unwrap_or(low));
-                    (
-                        if low < before.0 { low.min(lower) } else { low },
-                        if high > before.1 {
-                            high.max((2 * before.1 - before.0 + 1).min(limit))
-                        } else {
-                            high.max(before.1)
-                        },
-                    )
-                };
-                wanted.iter().zip(&before).zip(instance.bounds()).map(grow).collect::<Extent>()
-            });
+            let roomy = dense.planned.take().map(|(before, _)| with_room(&wanted, &before, instance));
             let mut choices: Vec<Extent> = roomy.into_iter().chain([wanted, own]).collect();
             choices.dedup();
             let found = choices

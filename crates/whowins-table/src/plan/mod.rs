@@ -138,8 +138,8 @@ impl Plan {
                 }));
             }
             Method::Subtraction(shape) => match self.subtraction(shape, instance, simd, budget) {
-                Ok(Some((kernel, takes))) => {
-                    say("bit-parallel kernel", format!("the {takes} takes do not depend on the heap"));
+                Ok(Some(kernel)) => {
+                    say("bit-parallel kernel", "the takes do not depend on the heap".to_owned());
                     return Ok(Some(kernel));
                 }
                 Err(Error::Stop(stop)) => return Err(stop),
@@ -159,16 +159,16 @@ impl Plan {
         Ok(kernel)
     }
 
-    /// The kernel with the irregular first heaps filled in, and the number of takes.
+    /// The kernel with the irregular first heaps filled in.
     fn subtraction(
         &self,
         shape: &Subtraction,
         instance: &Instance,
         simd: Simd,
         budget: &Budget,
-    ) -> Result<Option<(Box<dyn Kernel>, usize)>, Error> {
+    ) -> Result<Option<Box<dyn Kernel>>, Error> {
         let Some(found) = shape.takes(self.grid.cells - 1, budget)? else { return Ok(None) };
-        let (mut search, mut first, count) = (Search::new(instance, budget), Vec::new(), found.takes.len());
+        let (mut search, mut first) = (Search::new(instance, budget), Vec::new());
         for heap in 0..found.regular_from {
             let value = search.position(&[heap.into()], budget)?;
             let small =
@@ -179,11 +179,11 @@ impl Plan {
         if self.kind == Kind::Grundy {
             let mut kernel = Values::new(found.takes, simd, budget);
             kernel.seed(&first)?;
-            return Ok(Some((Box::new(kernel), count)));
+            return Ok(Some(Box::new(kernel)));
         }
         let mut kernel = Losers::new(&found.takes, simd, budget)?;
         kernel.seed(first.len(), |heap| first[heap] == 0)?;
-        Ok(Some((Box::new(kernel), count)))
+        Ok(Some(Box::new(kernel)))
     }
 }
 

@@ -113,10 +113,8 @@ impl Formula {
             signs().all(|falls| falls == holds).then_some(holds)
         };
         let join = |items: &mut dyn Iterator<Item = Option<bool>>, all: bool| {
-            items.fold(
-                Some(all),
-                |total, item| if total == Some(!all) || item == Some(!all) { Some(!all) } else { total.and(item) },
-            )
+            let items: Vec<Option<bool>> = items.collect();
+            if items.contains(&Some(!all)) { Some(!all) } else { Some(all).filter(|_| !items.contains(&None)) }
         };
         match self {
             Formula::AtMost(form) => at_most(form, 1),
