@@ -29,8 +29,9 @@ pub fn measure(program: &str, arguments: &[&str]) -> Measured {
     }
 }
 
-/// The run with the least `time` among `rounds`, since other work on the machine only ever adds to it.
-pub fn best(rounds: usize, time: fn(&Measured) -> f64, run: impl Fn() -> Measured) -> Measured {
+/// The run with the least `time` among `ROUNDS` of them, since other work on the machine only ever adds to it.
+pub fn best(time: fn(&Measured) -> f64, run: impl Fn() -> Measured) -> Measured {
+    let rounds = std::env::var("ROUNDS").map_or(3, |rounds| rounds.parse().expect("ROUNDS is a number"));
     (0..rounds).map(|_| run()).min_by(|a, b| time(a).total_cmp(&time(b))).expect("there is a round")
 }
 

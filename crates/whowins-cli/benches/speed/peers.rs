@@ -31,8 +31,7 @@ fn ogsolve() -> String {
 }
 
 fn compare(name: &str, peer: &str, theirs: &[&str], ours: &[&str], agree: impl Fn(&str, &Value) -> bool) {
-    let (theirs, ours) =
-        (best(2, |run| run.cpu, || measure(peer, theirs)), best(3, |run| run.cpu, || whowins(ours, "1")));
+    let (theirs, ours) = (best(|run| run.cpu, || measure(peer, theirs)), best(|run| run.cpu, || whowins(ours, "1")));
     assert!(agree(&theirs.output, &serde_json::from_str(&ours.output).expect("JSON")), "{name}: the answers differ");
     println!("| {name} | {:.2} s | {:.2} s | {:.1}× |", theirs.cpu, ours.cpu, theirs.cpu / ours.cpu);
 }

@@ -24,7 +24,7 @@ pub fn report(word: &str) {
     ] {
         if format!("scaling: {name}").contains(word) {
             let run = |size: usize, threads| {
-                best(3, |run| run.wall, || whowins(&summary(games[size], tops[size], flags), threads))
+                best(|run| run.wall, || whowins(&summary(games[size], tops[size], flags), threads))
             };
             let (small, large, shared) = (run(0, "1"), run(1, "1"), run(1, "2"));
             assert_eq!(large.output, shared.output, "{name}");
