@@ -1,7 +1,7 @@
 //! Solves two-player take-away games from their rules.
 //!
 //! ```
-//! use whowins::{Budget, Game, Integer, Outcome};
+//! use whowins::{Budget, Game, Integer, Outcome, ProveOptions, Status, TableOptions};
 //!
 //! let game = Game::parse("state n; move n - k for k in {1, 3, 7, 8}; stuck win")?;
 //! let budget = Budget::default();
@@ -9,6 +9,12 @@
 //! let solution = game.solve(&[Integer::from(10)], &budget)?;
 //! assert_eq!(solution.outcome, Outcome::Win);
 //! assert_eq!(solution.best_moves[0].to[0].position, [Integer::from(3)]);
+//!
+//! let summary = game.table_summary(&TableOptions::new(149), &budget)?;
+//! assert_eq!(summary.lose, Integer::from(40));
+//!
+//! let pattern = game.prove(&ProveOptions::default(), &budget)?;
+//! assert_eq!((pattern.status, pattern.lose.as_deref()), (Status::Proved, Some("n % 15 in {1, 3, 5, 7}")));
 //!
 //! assert_eq!(game.judge(b"1 2 18", &budget)?.output, "Bob\nAlice\nBob\n");
 //! # Ok::<(), whowins::Error>(())

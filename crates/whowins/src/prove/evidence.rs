@@ -69,14 +69,14 @@ pub(super) fn varied(game: &Game, params: &[usize], varied: &Varied, found: bool
         (some(varied.proved.iter().collect()), some(varied.checked.iter().map(|checked| &checked.0).collect()));
     let sentences = if found {
         [
-            proved.map(|values| format!("It is proved for all inputs when {values}.")),
-            checked.map(|values| format!("It only fits a table when {values}.")),
+            proved.map(|values| format!("It is proved for all inputs, for {values}.")),
+            checked.map(|values| format!("It only fits a table for {values}.")),
             Some("Nothing is proved for other values.".to_owned()),
         ]
     } else {
         [
             Some("No one short formula fits all the values.".to_owned()),
-            proved.map(|values| format!("Each game by itself has a proof when {values}; see it with `--set`.")),
+            proved.map(|values| format!("Each game by itself has a proof for {values}; see it with `--set`.")),
             None,
         ]
     };
