@@ -188,6 +188,8 @@ impl Author<'_> {
                             "下文给出了所有局面的判定方法，但没有找到简短的公式。"
                         ),
                     });
+                    let losing = if parts { Vec::new() } else { theorem.first_inputs(Outcome::Lose, 8, &self.budget) };
+                    answer.push(self.first_losing(&losing));
                 }
                 [vec![say!(locale, "**Answer, proved below.**", "**结论（已证明）**：")], answer].concat()
             }
