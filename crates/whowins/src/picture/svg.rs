@@ -83,7 +83,10 @@ impl Canvas for Svg {
     }
 
     fn image(&mut self, area: Area, pixels: &Bitmap) {
-        let data = base64::engine::general_purpose::STANDARD.encode(pixels.to_png());
+        // Some viewers blur an image that they must stretch.
+        let mut stretched = Bitmap::blank(area.width, area.height, "");
+        stretched.image(Area { x: 0.0, y: 0.0, ..area }, pixels);
+        let data = base64::engine::general_purpose::STANDARD.encode(stretched.to_png());
         self.0 += &format!(
             "<image {} preserveAspectRatio=\"none\" image-rendering=\"pixelated\" \
              href=\"data:image/png;base64,{data}\"/>\n",

@@ -137,7 +137,11 @@ impl Plot {
             &format!("{name} % {columns}"),
             Type::label(Colour::INK, Anchor::Middle),
         );
-        canvas.text((area.x - 8.0, area.y - 10.0), &name, Type::label(Colour::INK, Anchor::End));
+        canvas.text(
+            (area.x - 8.0, area.y - 10.0 - (14.0 - height).max(0.0)),
+            &name,
+            Type::label(Colour::INK, Anchor::End),
+        );
         for column in (0..columns).step_by(tick_step(width, Type::NOTE.width(&columns.to_string()) + 8.0)) {
             let at = (area.x + (column as f64 + 0.5) * width - 1.0, area.y - 10.0);
             canvas.text(at, &column.to_string(), Type::label(Colour::FAINT, Anchor::Middle));
