@@ -9,6 +9,9 @@ use crate::failure::Failure;
 use crate::flags::Common;
 use crate::progress::{self, Reporter};
 
+/// How long interrupted work has to end tidily.
+const GRACE: std::time::Duration = std::time::Duration::from_secs(10);
+
 pub struct Context {
     /// Whether to print one JSON object in place of text.
     pub json: bool,
@@ -70,6 +73,11 @@ impl Context {
                 std::process::exit(130);
             }
             cancel.cancel();
+            // Work that is blocked, say on a full pipe, never looks at its budget.
+            let _ = std::thread::Builder::new().spawn(|| {
+                std::thread::sleep(GRACE);
+                std::process::exit(130)
+            });
         });
     }
 

@@ -200,7 +200,7 @@ impl<'a> Survey<'a> {
                 (0..RANDOM_CASES).filter_map(|_| Some((self.random(bits, Some(&setting), 0)?, Kind::Random))).collect();
             cases.extend(self.landmark_cases(&setting, bits).into_iter().map(|case| (case, Kind::Landmark)));
             for (index, (case, kind)) in cases.iter().enumerate() {
-                self.probe(case, *kind, index < RANDOM_CASES / 2 || !shares)?;
+                self.probe(case, *kind, index < RANDOM_CASES / 2 || (!shares && index % 7 == 0))?;
             }
             self.by_theorem(&setting, bits)?;
         }

@@ -74,7 +74,7 @@ impl Stored {
         if count > MOST_ANSWERS || volume(params) > MOST_INSTANCES {
             return Err(Unfit::Because(format!("the limits allow {count:.1e} inputs")));
         }
-        let mut known = vec![None; count as usize];
+        let (mut known, mut loops) = (vec![None; count as usize], false);
         for (place, row) in known.chunks_mut(volume(inputs)).enumerate() {
             let mut overrides = problem.domain.game.overrides.clone();
             for (axis, value) in params.iter().zip(point(params, place)) {
@@ -93,10 +93,16 @@ impl Stored {
                     match (start, meaning) {
                         (None, _) => Ok(None),
                         (Some(start), Meaning::Outcome) => Ok(Some(Int::from(oracle.outcome(&start)? as u64))),
-                        (Some(start), Meaning::Grundy) => oracle.grundy(&start),
+                        (Some(start), Meaning::Grundy) => {
+                            oracle.grundy(&start).inspect(|value| loops |= value.is_none())
+                        }
                     }
                 }))?;
             }
+        }
+        // A sum of one such heap has a result, which no Grundy value gives.
+        if loops {
+            return Err(Unfit::Because("play from some heaps may never end".to_owned()));
         }
         let mut last = known
             .iter()

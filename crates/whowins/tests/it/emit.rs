@@ -53,3 +53,9 @@ fn a_refusal_names_what_has_no_limit() {
     let error = emitted("rules:state n; move n - k for k in squares upto n", Language::Cpp).unwrap_err();
     assert!(error.hint().unwrap().starts_with("`n` has no limit"), "{error}");
 }
+
+#[test]
+fn heaps_that_may_loop_get_no_program() {
+    let game = "rules:state n; move n - 1; move n if n == 5; limits k in 1..3, n in 0..9; read k, n[k]";
+    assert_eq!(emitted(game, Language::Cpp).unwrap_err().kind(), ErrorKind::NoProgram);
+}

@@ -21,8 +21,8 @@ const SHORT_LOOP: f64 = 30.0;
 pub(super) type Nearest = BTreeMap<usize, (Var, bool)>;
 
 pub(super) struct Window<'a> {
-    /// The clauses before the loop, which is the last.
-    outer: &'a [Clause],
+    /// The clauses other than the innermost loop. None uses its variable.
+    outer: Vec<Clause>,
     target: &'a [Num],
     pub(super) coordinate: usize,
     /// The least and the greatest value of that coordinate, legal or not.
@@ -41,10 +41,14 @@ fn stretch(facts: &Facts, set: &Set) -> Option<[Num; 2]> {
 impl<'a> Window<'a> {
     /// `facts` are those at the position.
     pub(super) fn of(rule: &'a MoveRule, facts: &Facts) -> Option<Window<'a>> {
-        let (target, (Clause::For(slot, set), outer)) = (rule.single()?, rule.clauses.split_last()?) else {
+        let (target, mut outer) = (rule.single()?, rule.clauses.clone());
+        let last = outer.iter().rposition(|clause| matches!(clause, Clause::For(..)))?;
+        let Clause::For(slot, set) = &outer.remove(last) else { return None };
+        let local = Num::Local(*slot);
+        if outer[last..].iter().any(|clause| Node::from(clause).mentions(&local)) {
             return None;
-        };
-        let (local, facts) = (Num::Local(*slot), facts.after(outer));
+        }
+        let facts = facts.after(&outer);
         let moving: Vec<usize> =
             (0..target.len()).filter(|&index| Node::Num(&target[index]).mentions(&local)).collect();
         let &[coordinate] = &moving[..] else { return None };
@@ -85,7 +89,7 @@ impl<'a> Window<'a> {
         let (near, far, misses) = if down { (&low, &high, CmpOp::Gt) } else { (&high, &low, CmpOp::Lt) };
         let mut last = PartRule { copies: None, target: self.target.to_vec() };
         last.target[self.coordinate] = near.clone();
-        writer.clauses(scope, self.outer, &mut |writer, inner| {
+        writer.clauses(scope, &self.outer, &mut |writer, inner| {
             let mut inner = inner.clone();
             let legal = writer.guard(&mut inner, &low, CmpOp::Le, &high)?.and(play.allows(writer, &mut inner, &last)?);
             if inner.facts.is_impossible() {
