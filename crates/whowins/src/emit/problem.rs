@@ -12,6 +12,9 @@ use super::lower::{Scope, Writer};
 use super::{Fit, Unfit};
 use crate::domain::{Domain, leaf, mentions};
 
+/// Writes the value of a legal position.
+type ValueAt<'v> = &'v mut dyn FnMut(&mut Writer<'_>, &Scope, &[Num]) -> Fit<Expr>;
+
 pub(super) struct Problem<'a> {
     pub(super) game: &'a Game,
     pub(super) domain: &'a Domain,
@@ -157,7 +160,7 @@ impl<'a> Problem<'a> {
         writer: &mut Writer<'_>,
         scope: &Scope,
         parts: &[PartRule],
-        value: &mut dyn FnMut(&mut Writer<'_>, &Scope, &[Num]) -> Fit<Expr>,
+        value: ValueAt<'_>,
     ) -> Fit<Expr> {
         let mut total = Expr::from(0);
         for part in parts {
