@@ -4,12 +4,12 @@ use whowins_automata::{Compiler, Dfa, Form, Formula, Numeration, Track};
 use whowins_budget::Budget;
 use whowins_rules::{Int, Outcome};
 
-use super::remembered;
+use super::{Periodic, Periodicity, remembered};
 use crate::failure::{Attempt, Failure};
 use crate::logic::{Model, big, ints, tracks, value_track};
-use crate::values::{Goal, Values};
-use crate::verify::Theorem;
+use crate::values::{Goal, Values, outcome_of};
 use crate::verify::obligations::{leaves_value, relation};
+use crate::verify::{Knowledge, Theorem};
 
 /// Proved values of the goal that was asked, and the tuples for which they count.
 #[derive(Clone, Debug)]
@@ -165,6 +165,19 @@ impl Theorem {
 
     /// The first `count` legal inputs with this outcome, the short ones first.
     pub fn first_inputs(&self, outcome: Outcome, count: usize, budget: &Budget) -> Vec<Vec<Int>> {
+        // A long period makes a huge automaton, and its table has the answer.
+        if matches!(self.knowledge(), Knowledge::Periodic(_))
+            && self.starts_at_inputs()
+            && let Periodicity::Periodic(Periodic { preperiod, period, values }) = self.periodicity(budget)
+        {
+            let has_outcome = |value: u32| match self.goal() {
+                Goal::Grundy => value != Periodic::ILLEGAL && outcome_of(value == 0) == outcome,
+                Goal::Outcome => value == outcome as u32,
+            };
+            let repeated = values.iter().chain(values[*preperiod..].iter().cycle().take(count.saturating_mul(*period)));
+            let found = repeated.enumerate().filter(|&(_, &value)| has_outcome(value)).map(|(n, _)| Int::from(n));
+            return found.filter(|n| self.instance().bounds()[0].contains(n)).take(count).map(|n| vec![n]).collect();
+        }
         let first = || -> Attempt<Vec<Vec<Int>>> {
             let set = self.inputs(budget)?.set(outcome, budget)?;
             let mut found: Vec<Vec<Int>> =

@@ -97,9 +97,8 @@ impl Tally for Least {
 #[derive(Clone, Default)]
 pub(super) struct Present {
     counts: Vec<u32>,
-    bits: Vec<u64>,
-    /// Every value below this is present.
-    pub full: usize,
+    /// A bit for each value that is present, then a bit for each full word of the level below.
+    levels: [Vec<u64>; 4],
     /// How many values are [`Present::UNKNOWN`].
     pub unknown: u32,
 }
@@ -109,18 +108,22 @@ impl Present {
 
     /// The least absent value from `from` on.
     #[inline(always)]
-    pub fn absent_from(&mut self, from: usize) -> usize {
-        let mut value = from.max(self.full);
-        let is_first = value == self.full;
-        while let Some(word) = self.bits.get(value / 64) {
-            let present = (word >> (value % 64)).trailing_ones() as usize;
-            value += present;
-            if present == 0 || !value.is_multiple_of(64) {
-                break;
+    pub fn absent_from(&self, from: usize) -> usize {
+        let run = |level: usize, at: usize| {
+            self.levels[level].get(at / 64).map_or(0, |word| (word >> (at % 64)).trailing_ones() as usize)
+        };
+        let (mut level, mut at) = (0, from);
+        // Up while the run reaches the end of its word, and then down into the first word that is not full.
+        loop {
+            let len = run(level, at);
+            at += len;
+            if len == 0 || !at.is_multiple_of(64) {
+                return (0..level).rev().fold(at, |at, level| 64 * at + run(level, 64 * at));
+            }
+            if level + 1 < self.levels.len() {
+                (level, at) = (level + 1, at / 64);
             }
         }
-        self.full = if is_first { value } else { self.full };
-        value
     }
 }
 
@@ -130,36 +133,72 @@ impl Tally for Present {
         if value == Present::UNKNOWN {
             return self.unknown += 1;
         }
-        let value = value as usize;
-        if value >= self.counts.len() {
-            self.bits.resize(value / 64 + 1, 0);
-            self.counts.resize(64 * self.bits.len(), 0);
+        let mut at = value as usize;
+        if at >= self.counts.len() {
+            self.counts.resize(at / 64 * 64 + 64, 0);
         }
-        self.counts[value] += 1;
-        self.bits[value / 64] |= 1 << (value % 64);
+        self.counts[at] += 1;
+        for level in &mut self.levels {
+            if at / 64 >= level.len() {
+                level.resize(at / 64 + 1, 0);
+            }
+            level[at / 64] |= 1 << (at % 64);
+            at /= 64;
+            if level[at] != !0 {
+                break;
+            }
+        }
     }
 
     #[inline(always)]
     fn remove(&mut self, value: u32) -> bool {
-        let Some(count) = self.counts.get_mut(value as usize) else {
+        let mut at = value as usize;
+        let Some(count) = self.counts.get_mut(at) else {
             self.unknown -= 1;
             return true;
         };
         *count -= 1;
         if *count == 0 {
-            self.bits[value as usize / 64] &= !(1 << (value % 64));
-            self.full = self.full.min(value as usize);
+            for level in &mut self.levels {
+                let was_full = level[at / 64] == !0;
+                level[at / 64] &= !(1 << (at % 64));
+                at /= 64;
+                if !was_full {
+                    break;
+                }
+            }
         }
         true
     }
 
     fn clear(&mut self) {
         self.counts.clear();
-        self.bits.clear();
-        (self.full, self.unknown) = (0, 0);
+        self.levels.iter_mut().for_each(Vec::clear);
+        self.unknown = 0;
     }
 
     fn bytes(&self) -> usize {
-        4 * self.counts.capacity() + 8 * self.bits.capacity()
+        5 * self.counts.capacity()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_absent_value_is_found_across_levels() {
+        const END: u32 = 300_000;
+        let (mut rng, mut present) = (fastrand::Rng::with_seed(1), Present::default());
+        (0..END).for_each(|value| present.add(value));
+        for _ in 0..2000 {
+            let mut pick = || rng.u32(1..END) >> rng.u32(..3) >> 6 << 6 | [0, 17, 63][rng.usize(..3)];
+            let (absent, from) = ([pick(), pick()].map(|value| value.min(END - 1)), pick().min(END));
+            let absent = if absent[0] == absent[1] { &absent[1..] } else { &absent[..] };
+            absent.iter().for_each(|&value| assert!(present.remove(value)));
+            let expected = absent.iter().copied().filter(|&value| value >= from).min().unwrap_or(END);
+            assert_eq!(present.absent_from(from as usize), expected as usize);
+            absent.iter().for_each(|&value| present.add(value));
+        }
     }
 }
