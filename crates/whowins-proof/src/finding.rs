@@ -52,8 +52,15 @@ pub enum Finding {
     Unknown(Unknown),
 }
 
-/// Refuses Grundy values for a game that has none, and sums that the language does not allow.
+/// Refuses a game with no position, Grundy values for a game that has none, and sums that the language does not allow.
 pub(crate) fn check_goal(instance: &Instance, goal: Goal) -> Result<(), Diagnostic> {
+    let (game, mut ranges) = (instance.game(), instance.game().state.iter().zip(instance.bounds()));
+    if let Some((variable, _)) = ranges.find(|(_, bounds)| !bounds.contains(&bounds.low)) {
+        let message = format!("no position is legal, as the range of `{}` is empty", variable.name);
+        return Err(Diagnostic::at(variable.span, message)
+            .hint("a range is written from low to high")
+            .within(&game.source));
+    }
     if goal == Goal::Grundy && !instance.has_grundy_values() {
         let hint =
             "they need normal play, with no `turn` and no `win if`, `lose if` or `draw if`; leave out `--grundy`";

@@ -119,6 +119,7 @@ fn bad_requests_name_their_cause() {
     for (arguments, cause) in [
         (&["box", "--claim", "m == 0"][..], "unknown name `m`"),
         (&["box", "--claim", "5 // n == 9"], "division by zero, at n = 0"),
+        (&["rules:state n in 3..2"], "no position is legal"),
         (&["last-ball", "--grundy"], "no Grundy values"),
         (&["bash", "--vary", "k=1..3"], "no param `k`"),
         (&["bash", "--vary", "m=1..n"], "has no value yet"),

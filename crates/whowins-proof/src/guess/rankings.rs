@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use whowins_automata::{Dfa, Formula, Track};
 use whowins_budget::Budget;
-use whowins_rules::{BinOp, Instance, Int, Linear, Node, Num};
+use whowins_rules::{BinOp, Clause, Instance, Int, Linear, Node, Num};
 
 use crate::failure::Attempt;
 use crate::logic::tracks;
@@ -39,6 +39,17 @@ pub(crate) fn candidates(instance: &Instance) -> Vec<Num> {
     );
     for (a, b) in (0..state.min(5)).flat_map(|a| (0..state.min(5)).map(move |b| (a, b))).filter(|(a, b)| a != b) {
         all.extend([(1, 1), (1, -1), (2, 1), (3, 1), (3, 2), (5, 1)].map(|(p, q)| weighted(&[(a, p), (b, q)])));
+    }
+    // A move that adds a little may be possible only now and then: its guard is worth that much.
+    let guards = instance
+        .rules()
+        .moves
+        .iter()
+        .filter_map(|rule| if let Some(Clause::If(guard)) = rule.clauses.first() { Some(guard) } else { None });
+    for guard in guards.filter(|guard| !Node::Cond(guard).can_fail()).take(4) {
+        all.extend(
+            [2, 3, 5].map(|worth| spread(&|_| 1).op(BinOp::Add, Num::choice(guard.clone(), worth.into(), 0.into()))),
+        );
     }
     let mut seen = rustc_hash::FxHashSet::default();
     all.retain(|num| num.constant().is_none() && seen.insert(num.clone()));

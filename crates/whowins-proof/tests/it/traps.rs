@@ -59,6 +59,11 @@ fn a_loop_is_a_draw_and_never_a_win() {
 }
 
 #[test]
+fn a_rare_step_up_still_ends() {
+    assert_eq!(outcome("state n; move n - 3; move n + 1 if n % 5 == 0", 1_000_001), Some(Outcome::Lose));
+}
+
+#[test]
 fn a_move_to_a_longer_number_is_seen() {
     // The only move from 1 has more digits than 1 has, which a projection loses without leading zeros.
     let rules = "state n; move 64 if n == 1";
