@@ -220,6 +220,15 @@ impl Formula {
         }
     }
 
+    /// The nodes that cloning it copies.
+    pub fn size(&self) -> usize {
+        if matches!(self, Formula::Shared(_) | Formula::Call(..)) {
+            1
+        } else {
+            1 + self.children().iter().map(Formula::size).sum::<usize>()
+        }
+    }
+
     /// The tracks that it speaks of.
     pub fn free(&self) -> BTreeSet<Track> {
         match self {

@@ -22,12 +22,14 @@ const QUICK_STEPS: u64 = 20_000_000;
 pub enum Ruling {
     /// It holds at exactly the losing inputs of this theorem.
     Proved(Theorem),
-    /// It is wrong at these inputs, the first in the order of a table.
+    /// It is wrong at these inputs.
     Refuted {
         /// The counterexample.
         inputs: Vec<Int>,
-        /// Whether the claim holds there; the position is then not lost.
-        claimed: bool,
+        /// Whether it is known to be the first in the order of a table.
+        least: bool,
+        /// Whether the claim holds there, so that the position is not lost; `None` where that takes too long to tell.
+        claimed: Option<bool>,
     },
     /// It fits the table, and there is no proof.
     Open {
@@ -67,14 +69,14 @@ pub fn judge_claim(instance: &Instance, claim: &Cond, budget: &Budget) -> Result
         Ok(Err(open)) => return Ok(open),
         Err(error) => return Err(ClaimError::Game(error)),
     };
-    let inputs = match found {
+    let (inputs, least) = match found {
         Ok(theorem) => return Ok(Ruling::Proved(theorem)),
-        Err(inputs) => inputs,
+        Err(mistake) => mistake,
     };
-    let claimed = Calculator::new(&[], &Budget::default().with_steps(QUICK_STEPS)).at(&inputs).cond(claim);
-    claimed
-        .map(|claimed| Ruling::Refuted { inputs: inputs.clone(), claimed })
-        .map_err(|error| ClaimError::Claim(inputs, error))
+    match Calculator::new(&[], &Budget::default().with_steps(QUICK_STEPS / 10)).at(&inputs).cond(claim) {
+        Err(error @ Error::Input(_)) => Err(ClaimError::Claim(inputs, error)),
+        claimed => Ok(Ruling::Refuted { inputs, least, claimed: claimed.ok() }),
+    }
 }
 
 /// Why a claim could not be judged.
@@ -86,8 +88,9 @@ pub enum ClaimError {
     Claim(Vec<Int>, Error),
 }
 
-/// A theorem that agrees with the claim, or the least inputs at which the claim is wrong or an error.
-type Found = Result<Theorem, Vec<Int>>;
+/// A theorem that agrees with the claim, or inputs at which the claim is wrong or an error, and whether they are the
+/// least.
+type Found = Result<Theorem, (Vec<Int>, bool)>;
 
 /// The quick ways first, then a table, then the slow way.
 fn settle(
@@ -116,7 +119,13 @@ fn settle(
         .map(|row| (row.point.iter().map(|&value| value.into()).collect(), row.value == Outcome::Lose as i64));
     let probed = theorem.iter().flat_map(|theorem| probes(theorem, &quick()));
     Ok(match first_mistake(tabled.chain(probed), claim, budget) {
-        Ok(Some(inputs)) => Ok(Err(inputs)),
+        Ok(Some(inputs)) => {
+            // All that comes before is in the table only where every input but the last is 0.
+            let least = inputs.split_last().is_some_and(|(last, others)| {
+                others.iter().all(Int::is_zero) && survey.checked().is_some_and(|checked| *last <= checked.into())
+            });
+            Ok(Err((inputs, least)))
+        }
         Ok(None) if matches!(reason, Failure::Stop(_)) => {
             let last_try = theorem
                 .or_else(|_| prover.run(budget))
@@ -157,7 +166,11 @@ fn compare(theorem: &Theorem, claim: &Cond, needed: Option<Numeration>, budget: 
     let evidence = theorem.inputs_in(needed, budget)?.separated(Outcome::Lose, budget)?;
     let wrong = evidence.wrong(&Candidate::Cond(claim.clone()), budget)?;
     let wrong = wrong.ok_or_else(|| Failure::Claim("the digits of another numeration than the game's".to_owned()))?;
-    Ok(wrong.yes.or(&wrong.no, budget)?.least(budget)?.map_or_else(|| Ok(theorem.clone()), |least| Err(ints(least))))
+    Ok(wrong
+        .yes
+        .or(&wrong.no, budget)?
+        .least(budget)?
+        .map_or_else(|| Ok(theorem.clone()), |least| Err((ints(least), true))))
 }
 
 /// Hands the claim itself to the verifier, which needs no table and so reaches exceptions of any size.
@@ -185,7 +198,7 @@ fn directly(instance: &Instance, claim: &Cond, budget: &Budget) -> Attempt<Optio
         // The verifier's position may only lead to the misjudged one. But where every move goes up the table, all that
         // the first violation leads to is judged rightly, so it is wrong itself.
         Verdict::Violated(_) if in_table_order => {
-            verifier.violations(&values, budget)?.least(budget)?.map(|least| Err(ints(least)))
+            verifier.violations(&values, budget)?.least(budget)?.map(|least| Err((ints(least), true)))
         }
         _ => None,
     })

@@ -136,7 +136,7 @@ impl Layout {
             Ok(index) => {
                 let (mut prefixes, (_, low, count)) = (prefixes.clone(), self.colouring[index]);
                 prefixes[index] = numeration.push(prefixes[index], digit);
-                if prefixes[index].value >= low + count {
+                if !can_reach(numeration, prefixes[index], low..low + count) {
                     return (start.clone(), vec![Prefix::BEYOND; prefixes.len()]);
                 }
                 (state.clone(), prefixes)
@@ -148,6 +148,15 @@ impl Layout {
         let first = (start.clone(), vec![Prefix::default(); self.colouring.len()]);
         Ok(Dfa::from_machine(numeration, &[&tracks(self.width), more].concat(), first, step, output, budget)?)
     }
+}
+
+/// False only where no further digits bring `prefix` into `range`.
+fn can_reach(numeration: Numeration, prefix: Prefix, range: std::ops::Range<u64>) -> bool {
+    let longer = |&(least, most): &(Prefix, Prefix)| {
+        Some((numeration.push(least, 0), numeration.push(most, (numeration.radix() - 1) as u8)))
+    };
+    let mut spans = std::iter::successors(Some((prefix, prefix)), longer).take_while(|span| span.0.value < range.end);
+    spans.any(|span| span.1.value >= range.start)
 }
 
 /// Values of one heap, in each colour, that repeat.

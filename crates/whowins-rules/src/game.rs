@@ -201,7 +201,9 @@ impl Rules {
 
     /// What happens to a player with no move.
     pub fn convention(&self) -> Convention {
-        let always = |outcome| self.stuck.iter().all(|line| line.outcome == outcome);
+        // A condition that can be an error must still be evaluated, whatever its result.
+        let always =
+            |outcome| self.stuck.iter().all(|line| line.outcome == outcome && !Node::Cond(&line.condition).can_fail());
         match (always(Outcome::Lose), always(Outcome::Win)) {
             (true, _) => Convention::Normal,
             (_, true) => Convention::Misere,

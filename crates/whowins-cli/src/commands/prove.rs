@@ -87,6 +87,7 @@ fn object(pattern: &Pattern, varied: &[(&str, &str)]) -> Value {
         "checked": text(&pattern.checked),
         "proved_for": Vec::from_iter(pattern.proved_for.iter().map(named)),
         "counterexample": pattern.counterexample.as_deref().map(strings),
+        "least": pattern.counterexample.as_ref().map(|_| pattern.least),
         "first_losing": Vec::from_iter(pattern.first_losing.iter().map(|inputs| strings(inputs))),
         "evidence": pattern.evidence.join(" "),
     })

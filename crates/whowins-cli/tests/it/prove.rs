@@ -115,6 +115,32 @@ fn varied_params_give_one_formula_that_is_called_a_conjecture() {
 }
 
 #[test]
+fn nothing_is_said_that_is_not_so() {
+    let kayles = "split a, n - k - a for k in 1..2 for a in 0..n - k";
+    let (erring, finite) =
+        (format!("rules:state n; {kayles}; stuck lose if 1 / n > 0"), format!("rules:state n in 0..5; {kayles}"));
+    for (arguments, key, value) in [
+        (&["rules:param powers = 2; state n; move n - k for k in 1..n // 2"][..], "lose", json!(null)),
+        (
+            &["rules:param m = 3; param k = m + 1; state n; move n - j for j in 1..k", "--vary", "m=1..8"],
+            "params",
+            json!({}),
+        ),
+        (&[&finite, "--grundy"], "period", json!(null)),
+        (&[&erring], "status", json!(null)),
+        (&["take:1", "--claim", "n % 2 == 0 and n * n >= 0 and n < 10**6"], "least", json!(false)),
+        (
+            &["take:1", "--claim", "n in {2 * k for k in 0..n} and n != 10**18"],
+            "counterexample",
+            json!(["1000000000000000000"]),
+        ),
+    ] {
+        assert_eq!(prove(arguments).1[key], value, "{arguments:?}");
+    }
+    assert_eq!(whowins(&["solve", "rules:state n; move n - 1; stuck lose if 1 / n > 0", "1e6"]).code, 2);
+}
+
+#[test]
 fn bad_requests_name_their_cause() {
     for (arguments, cause) in [
         (&["box", "--claim", "m == 0"][..], "unknown name `m`"),

@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use whowins_automata::{Compiler, Formula};
+use whowins_automata::{Compiler, Formula, Numeration};
 use whowins_budget::{Budget, Stop};
 use whowins_rules::{Error, Evaluator, Int, Outcome, Sum};
 use whowins_table::TakeAndBreak;
 
 use crate::failure::{Attempt, optional};
-use crate::logic::{big, ints, naturals, tracks, value_track};
+use crate::logic::{big, ints, naturals, track, tracks, value_track};
 use crate::values::Goal;
 use crate::verify::obligations::{leaves_value, relation};
 use crate::verify::{Method, Theorem};
@@ -59,9 +59,11 @@ impl Theorem {
             direct => return direct.map(Some),
         }
         match self.method() {
-            Method::GuySmith { game, preperiod, period, .. } => {
-                self.octal_moves(game, &position[0], preperiod + period * limit, aim, limit, budget).map(Some)
-            }
+            Method::GuySmith { game, preperiod, period, .. } => optional(self.as_written(
+                &position[0],
+                self.octal_moves(game, &position[0], preperiod + period * limit, aim, limit, budget)?,
+                budget,
+            )),
             _ => optional(self.solve_for_moves(position, aim, limit, budget)),
         }
     }
@@ -107,6 +109,39 @@ impl Theorem {
             }
         }
         Ok(moves)
+    }
+
+    /// Each way in which the rules offer `moves`: in either order, and with any empty heaps that they leave.
+    fn as_written(&self, heap: &Int, moves: Vec<Sum>, budget: &Budget) -> Attempt<Vec<Sum>> {
+        let (mut compiler, mut written) = (Compiler::new(Numeration::Base(2)), Vec::new());
+        for piece in &self.model(budget)?.pieces {
+            let (offered, slots) = (compiler.compile(&piece.relation, budget)?, piece.parts.len());
+            for (left, first, second) in moves.iter().flat_map(|left| {
+                (0..slots.max(1) * (slots + 1)).map(move |at| (left, at / (slots + 1), at % (slots + 1)))
+            }) {
+                // The larger heap goes in part `first` and the other in part `second`, which may be none.
+                let sizes = Vec::from_iter(left.parts().map(|part| &part.0[0]));
+                let placed = sizes
+                    .iter()
+                    .rev()
+                    .zip([first, second])
+                    .filter_map(|(size, slot)| Some((piece.parts.get(slot)?.tracks[0], *size)));
+                let known = Vec::from_iter([(track(0, 0), heap)].into_iter().chain(placed));
+                let value = |track| known.iter().find(|pair| pair.0 == track).map_or(Int::ZERO, |pair| pair.1.clone());
+                let candidate = piece.leaves(value);
+                let total =
+                    |sum: &Sum| sum.parts().fold(Int::ZERO, |total, (part, copies)| &total + &(&part[0] * copies));
+                if total(&candidate) == total(left)
+                    && offered.output(
+                        &naturals(&Vec::from_iter(offered.tracks().iter().map(|&track| value(track)))),
+                        budget,
+                    )? != 0
+                {
+                    written.push(candidate);
+                }
+            }
+        }
+        Ok(written)
     }
 
     /// Reads the moves off the product of each piece's automaton with the theorem's.

@@ -9,7 +9,7 @@ use crate::guess::periodic::period_of;
 use crate::logic::{ints, naturals};
 use crate::values::{Goal, Values, outcome_of};
 use crate::verify::{Knowledge, Theorem};
-use whowins_rules::Int;
+use whowins_rules::{Bounds, Int};
 
 /// What deciding whether any period exists may cost; it can be exponential in the states.
 const DECISION_STEPS: u64 = 10_000_000;
@@ -66,7 +66,10 @@ impl Theorem {
     pub fn periodicity(&self, budget: &Budget) -> &Periodicity {
         let decide = || match self.knowledge() {
             _ if self.instance().game().inputs.len() != 1 => Ok(Periodicity::Unknown),
-            Knowledge::Periodic(table) if self.starts_at_inputs() && self.instance().bounds()[0].low.is_zero() => {
+            Knowledge::Periodic(table)
+                if self.starts_at_inputs()
+                    && self.instance().bounds()[0] == (Bounds { low: Int::ZERO, high: None }) =>
+            {
                 let asked = |&value: &u32| if table.goal == self.asked { value } else { outcome_of(value == 0) as u32 };
                 let _room = budget.reserve(4 * table.values.len() as u64)?;
                 Ok(Periodicity::Periodic(Periodic::least(

@@ -218,6 +218,7 @@ impl Theorem {
                 .flatten()
                 .collect::<Vec<_>>(),
         );
+        pool.retain(|term| vocabulary.allows(&term.num));
         Ok(pool)
     }
 

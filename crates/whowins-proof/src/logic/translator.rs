@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 use rustc_hash::FxHashMap;
 use whowins_automata::{Form, Formula, Pattern, Track};
-use whowins_budget::{Budget, Meter};
+use whowins_budget::{Budget, Meter, Reservation};
 use whowins_rules::{BinOp, Bounds, CmpOp, Cond, Num, UnOp};
 
 use super::{FIRST_FRESH, big};
@@ -15,6 +15,8 @@ use crate::failure::{Attempt, Failure};
 
 /// More cases than this, in any one place, are not worth deciding.
 const MAX_CASES: usize = 5000;
+/// Nor are guards with more nodes than this in all: each `if` that feeds another doubles them.
+const MAX_NODES: usize = 2_000_000;
 
 /// What holds where some values of the `fresh` tracks satisfy `guard`. An expression is a list of these, which
 /// covers every point at which it does not fail.
@@ -60,11 +62,21 @@ pub(crate) struct Translator {
     /// A loop over a known set of at most this many members is written out.
     pub(super) unroll: usize,
     pub(super) meter: Meter,
+    /// The nodes of all the guards that were built, and the memory for those that may still be held.
+    nodes: usize,
+    room: Reservation,
 }
 
 impl Translator {
     pub fn new(budget: &Budget) -> Translator {
-        Translator { next: FIRST_FRESH, intervals: FxHashMap::default(), unroll: 12, meter: budget.meter() }
+        Translator {
+            next: FIRST_FRESH,
+            intervals: FxHashMap::default(),
+            unroll: 12,
+            meter: budget.meter(),
+            nodes: 0,
+            room: budget.reservation(),
+        }
     }
 
     /// The formula for `track` being within `bounds`. What is translated afterwards is right only where it holds.
@@ -145,11 +157,14 @@ impl Translator {
             for case in
                 inner(self, &outer.value)?.into_iter().filter(|case| !matches!(case.guard, Formula::Const(false)))
             {
-                self.meter.tick(30)?;
+                let nodes = outer.guard.size() + case.guard.size();
+                self.nodes += nodes;
+                self.room.grow(64 * nodes as u64)?;
+                self.meter.tick(20 + 4 * nodes as u64)?;
                 let fresh = [&outer.fresh[..], &case.fresh].concat();
                 refined.push(Case { fresh, guard: Formula::all([outer.guard.clone(), case.guard]), value: case.value });
             }
-            if refined.len() > MAX_CASES {
+            if refined.len() > MAX_CASES || self.nodes > MAX_NODES {
                 return Err(Failure::outside("too many separate cases"));
             }
         }

@@ -57,6 +57,7 @@ fn branches(pool: &[Term], vocabulary: &Vocabulary, examples: &[Example], budget
         right: Bits::of(&wanted, |&wanted| wanted == value),
     });
     found.extend(constants.filter(|branch| !branch.right.is_empty()));
+    found.retain(|branch| vocabulary.allows(&branch.num));
     found.sort_by_key(|branch| branch.cost);
     Ok(found)
 }

@@ -258,6 +258,7 @@ pub(crate) fn terms(vocabulary: &Vocabulary, examples: &[Example], budget: &Budg
     for ones in heaps.iter().filter(|_| vocabulary.bitwise).filter_map(|heap| heap.apply(UnOp::Popcount)) {
         pool.add(ones.with(BinOp::Mod, 2));
     }
+    pool.terms.retain(|term| vocabulary.allows(&term.num));
     pool.terms.sort_by_key(|term| term.cost);
     Ok(pool.terms)
 }

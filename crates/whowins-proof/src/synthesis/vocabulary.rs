@@ -19,9 +19,21 @@ pub(crate) struct Vocabulary {
     pub bitwise: bool,
     /// Products, `gcd` and the like, which only a table can check.
     pub nonlinear: bool,
+    /// The game's own names. They hide built-ins, so a formula with those would mean something else.
+    declared: Vec<String>,
+}
+
+fn hides(declared: &[String], node: Node<'_>) -> bool {
+    declared.iter().any(|name| name.len() >= 3)
+        && node.walk().filter_map(Node::built_in).any(|used| declared.iter().any(|name| name == used))
 }
 
 impl Vocabulary {
+    /// Whether `num` can be written among the game's own names.
+    pub fn allows(&self, num: &Num) -> bool {
+        !hides(&self.declared, Node::Num(num))
+    }
+
     /// What `numeration` can verify; with none, everything.
     pub fn new(instance: &Instance, variables: usize, numeration: Option<Numeration>) -> Vocabulary {
         let rules = instance.rules();
@@ -39,7 +51,11 @@ impl Vocabulary {
         let mut sets: Vec<Set> = powers.map(|base| Set::Powers(base.into(), At::default())).collect();
         sets.extend(numeration.is_none_or(|own| own == Numeration::Fibonacci).then_some(Set::Fibonacci));
         sets.extend([Set::Squares, Set::Primes(At::default())].into_iter().filter(|_| numeration.is_none()));
+        let (game, names) = (instance.game(), instance.game().input_names());
+        let declared = [names.variables, names.params, game.state_names().variables].concat();
+        sets.retain(|set| !hides(&declared, Node::Set(set)));
         Vocabulary {
+            declared,
             variables,
             params: Vec::new(),
             turn: None,

@@ -90,12 +90,34 @@ fn an_exception_beyond_every_table_counts() {
     assert_eq!(counterexample(rules, "n % 2 == 0").unwrap(), ["1000000000000"]);
     let (period, preperiod) = (2.into(), 10u64.pow(12).into());
     assert_eq!(theorem(rules, Goal::Outcome).unwrap().periodicity(&budget()), &Periodicity::Late { preperiod, period });
-    // Neither a repeated window nor the Guy–Smith theorem may overlook it.
-    assert_eq!(outcome("state n; move n - 101; move n - 102 if n == 202 * 10**9", 202_000_000_000), Some(Outcome::Win));
-    let kayles = theorem("state n; split l, n - k - l for k in 1..2 for l in 0..n - k if n != 10**12", Goal::Grundy);
-    assert!(
-        kayles.is_err() || kayles.unwrap().grundy(&Sum::of(&[10u64.pow(12).into()]), &budget()) == Ok(Some(Int::ZERO))
-    );
+    // A repeated window and the Guy–Smith theorem would each be quick, if they overlooked it.
+    for (rules, heap, truth) in [
+        ("state n; move n - 101; move n - 102 if n == 202 * 10**9", 202_000_000_000u64, Outcome::Win),
+        ("state n; split l, n - k - l for k in 1..2 for l in 0..n - k if n != 10**12", 10u64.pow(12), Outcome::Lose),
+    ] {
+        let said = theorem(rules, Goal::Outcome).map(|theorem| theorem.outcome(&Sum::of(&[heap.into()]), &budget()));
+        assert!(said.is_err() || said == Ok(Ok(Some(truth))), "{rules}");
+    }
+}
+
+#[test]
+fn guards_that_double_are_refused_before_they_fill_memory() {
+    let lets: String = (0..30).map(|i| format!("let a{} = if a{i} > {i} then n else n + {}\n", i + 1, i + 2)).collect();
+    let failure = theorem(&format!("state n; let a0 = n\n{lets}move n - 1 if a30 > 0"), Goal::Outcome).unwrap_err();
+    assert_eq!(failure, Failure::Outside("too many separate cases".to_owned()));
+}
+
+#[test]
+fn a_small_range_far_out_is_exhausted() {
+    assert_eq!(outcome("state n in 10**18..10**18 + 5; move n - 1", 10u64.pow(18) + 3), Some(Outcome::Win));
+}
+
+#[test]
+fn an_octal_move_is_given_as_the_rules_write_it() {
+    let (huge, mut left) = (Int::from(10).pow(18), Sum::default());
+    [Int::ZERO, huge.clone()].into_iter().for_each(|heap| left.push(&[heap], Int::ONE));
+    let theorem = theorem("state n; split a, n - 1 - a for a in 0..n - 1 if a < 1", Goal::Grundy).unwrap();
+    assert_eq!(theorem.good_moves(&Sum::of(&[&huge + 1]), 9, &budget()), Ok(Some(vec![(0, left)])));
 }
 
 #[test]

@@ -75,6 +75,25 @@ impl<'a> Node<'a> {
         self.walk().any(|node| matches!(node, Node::Num(Num::Var(_))))
     }
 
+    /// The built-in function or set that it is written with, its parts apart.
+    pub fn built_in(self) -> Option<&'static str> {
+        Some(match self {
+            Node::Num(Num::Unary(UnOp::Abs, ..)) => "abs",
+            Node::Num(Num::Unary(UnOp::Isqrt, ..)) => "isqrt",
+            Node::Num(Num::Unary(UnOp::Popcount, ..)) => "popcount",
+            Node::Num(Num::Binary(op @ (BinOp::Min | BinOp::Max | BinOp::Gcd), ..)) => op.sign(),
+            Node::Num(Num::Least(..)) => "min",
+            Node::Num(Num::Greatest(..)) => "max",
+            Node::Set(Set::Divisors(..)) => "divisors",
+            Node::Set(Set::Digits(..)) => "digits",
+            Node::Set(Set::Squares) => "squares",
+            Node::Set(Set::Primes(_)) => "primes",
+            Node::Set(Set::Fibonacci) => "fibonacci",
+            Node::Set(Set::Powers(..)) => "powers",
+            _ => return None,
+        })
+    }
+
     /// The literals in it, with the ends of the runs of known sets.
     pub fn constants(self) -> impl Iterator<Item = &'a crate::Int> {
         self.walk().flat_map(|node| match node {

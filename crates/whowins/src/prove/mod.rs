@@ -65,8 +65,10 @@ pub struct Pattern {
     pub checked: Option<Integer>,
     /// With varied params: their values, in the order varied, for which the formulas are proved for all inputs.
     pub proved_for: Vec<Vec<Integer>>,
-    /// The least inputs at which a refuted claim is wrong.
+    /// Inputs at which a refuted claim is wrong.
     pub counterexample: Option<Vec<Integer>>,
+    /// Whether the counterexample is known to be the first in the order of a table, as it is within the prover's logic.
+    pub least: bool,
     /// Where there is no formula for losing: the first losing inputs.
     pub first_losing: Vec<Vec<Integer>>,
     /// What the status rests on, in sentences for people. Their wording may change.
@@ -100,6 +102,7 @@ impl<'a> Report<'a> {
             checked: None,
             proved_for: Vec::new(),
             counterexample: None,
+            least: false,
             first_losing: Vec::new(),
             evidence: Vec::new(),
         };
@@ -175,7 +178,7 @@ impl Game {
         let (claim, varied) = (self.claim(options)?, options.varied(self)?);
         let variations = proof::variations(&self.rules, &self.overrides, &varied, &setup).map_err(Error::of)?;
         let (params, instance) = (Vec::from_iter(varied.iter().map(|varied| varied.0)), &variations[0].1);
-        let report = |status| Report::new(status, instance, &params);
+        let report = |status| Report::new(status, instance, &changing(&variations, &params));
         let report = match claim {
             Some(claim) => judge_each(&variations, &params, &claim, &search)?,
             None if !params.is_empty() => {
@@ -238,6 +241,16 @@ impl Game {
     }
 }
 
+/// The varied params, and those whose defaults follow them.
+fn changing(variations: &[(Vec<Int>, Instance)], varied: &[usize]) -> Vec<usize> {
+    let first = variations[0].1.params();
+    (0..first.len())
+        .filter(|&index| {
+            varied.contains(&index) || variations.iter().any(|other| other.1.params()[index] != first[index])
+        })
+        .collect()
+}
+
 /// Judges a claim under each variation; with no varied param there is one.
 fn judge_each<'a>(
     variations: &'a [(Vec<Int>, Instance)],
@@ -247,7 +260,7 @@ fn judge_each<'a>(
 ) -> Result<Report<'a>, Error> {
     let (game, mut all) = (variations[0].1.game(), proof::Varied::default());
     let stating = |status| {
-        Report::new(status, &variations[0].1, params)
+        Report::new(status, &variations[0].1, &changing(variations, params))
             .formulas(&Formulas { lose: Some(claim.clone()), ..Formulas::default() })
     };
     let describe = |inputs: &[Int]| evidence::assignments(game.inputs.iter(), inputs);
@@ -259,15 +272,18 @@ fn judge_each<'a>(
             ),
         })?;
         match ruling {
-            Ruling::Refuted { inputs, claimed } => {
-                let truth = if claimed {
-                    "the claim holds, but the first player does not lose"
-                } else {
-                    "the first player loses, but the claim does not hold"
+            Ruling::Refuted { inputs, least, claimed } => {
+                let truth = match claimed {
+                    Some(true) => "the claim holds, but the first player does not lose",
+                    Some(false) => "the first player loses, but the claim does not hold",
+                    None => "the claim is wrong",
                 };
                 let mut report =
                     Report::new(Status::Refuted, instance, &[]).saying(format!("At {}, {truth}.", describe(&inputs)));
-                report.pattern.counterexample = Some(Integer::wrap(&inputs));
+                (report.pattern.counterexample, report.pattern.least) = (Some(Integer::wrap(&inputs)), least);
+                report.pattern.evidence.extend((!least).then(|| {
+                    "That is the least of the inputs that were tried; there may be an earlier one.".to_owned()
+                }));
                 return Ok(report);
             }
             Ruling::Proved(theorem) if params.is_empty() => {
