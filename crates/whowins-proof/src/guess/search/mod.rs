@@ -38,13 +38,15 @@ enum Way {
 }
 
 impl Way {
-    /// What its share is divided by: other numerations are less likely than base 2, and dearer on many tracks.
-    fn handicap(self, heaps: usize) -> u64 {
+    /// Its part of a round's `steps`. A period is likeliest and cheapest to check; other numerations are less likely
+    /// than base 2, and dearer on many tracks.
+    fn share(self, steps: u64, heaps: u64) -> u64 {
         match self {
-            Way::Learn(Numeration::Base(3..), _) => (2 * heaps * heaps) as u64,
-            Way::Learn(Numeration::Fibonacci, _) if heaps > 2 => 2 * heaps as u64,
-            Way::Fit(_) => 2,
-            _ => 1,
+            Way::Repeat(_) => steps.saturating_mul(3),
+            Way::Learn(Numeration::Base(3..), _) => steps / (2 * heaps * heaps),
+            Way::Learn(Numeration::Fibonacci, _) if heaps > 2 => steps / (2 * heaps),
+            Way::Fit(_) => steps / 2,
+            _ => steps,
         }
     }
 }
@@ -228,7 +230,7 @@ impl Prover {
         while !ways.is_empty() {
             let mut index = 0;
             while index < ways.len() {
-                let share = budget.with_steps(self.share / ways[index].handicap(self.layout.heaps.len()));
+                let share = budget.with_steps(ways[index].share(self.share, self.layout.heaps.len() as u64));
                 match self.pursue(&mut ways[index], &share) {
                     Ok(theorem) => return Ok(theorem),
                     Err(Failure::Stop(Stop::Steps)) => index += 1,
