@@ -93,6 +93,10 @@ impl Layout {
         corners.filter(|corner| instance.is_legal(corner)).for_each(|corner| solver.expect(&Sum::of(&corner)));
         while values.len() < count as usize {
             for colour in 0..self.colours {
+                // One position may be too little work for the solver to look at the clock.
+                if values.len() % 256 == 0 {
+                    budget.check()?;
+                }
                 let position = self.position(&heaps, colour);
                 if !instance.is_legal(&position) {
                     values.push(if goal == Goal::Grundy { 0 } else { Outcome::Lose as u32 });
