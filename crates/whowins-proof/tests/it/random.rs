@@ -1,4 +1,4 @@
-//! Theorems about random games, held against tables. `WHOWINS_GAMES=5000` makes it a long run.
+//! Theorems about random games, held against tables. `WHOWINS_GAMES=2000` makes it a long run.
 
 use whowins_automata::{Compiler, Form, Formula};
 use whowins_budget::Budget;
@@ -76,7 +76,9 @@ fn reject_a_change(theorem: &Theorem, rng: &mut Rng) {
     verifier.accept_ranking(ranking, &budget).unwrap();
     let mut verdict = |values: &Values| verifier.induction(values, std::slice::from_ref(ranking), &budget).unwrap();
     assert!(matches!(verdict(&values), Verdict::Proved(_)));
-    let start = Evaluator::new(instance, &budget).start(&inputs(instance, 1 << 40, rng)).unwrap();
+    // With splits, one change far out makes the automata of the options too large to decide.
+    let reach = if instance.rules().has_splits() { 40 } else { 1 << 40 };
+    let start = Evaluator::new(instance, &budget).start(&inputs(instance, reach, rng)).unwrap();
     let (position, dfa, step) = (start.single().unwrap(), values.dfa(), rng.u32(1..3));
     let there = dfa
         .tracks()
