@@ -50,7 +50,7 @@ pub fn export(
         && instance.rules().starts_at_inputs(inputs)
         && !instance.rules().has_splits()
         && !has_drawn_endings(instance);
-    let (mut about_inputs, mut all) = (Formulas { lose: claim.clone(), ..Formulas::default() }, Vec::new());
+    let mut about_inputs = Formulas { lose: claim.clone(), ..Formulas::default() };
     let (statement, loops) = match claim.filter(|_| stands_alone) {
         Some(claim) => (statement::of_conditions(&claim, &Cond::Const(false), instance.width(), budget)?, None),
         None => {
@@ -66,7 +66,8 @@ pub fn export(
             (statement::of_theorem(&theorem.asking(Goal::Grundy), checker, budget)?, loops)
         }
     };
-    all.push(Obligation { text: "the rules are an error at no legal position", violation: model.fault.clone() });
+    let mut all =
+        vec![Obligation { text: "the rules are an error at no legal position", violation: model.fault.clone() }];
     all.extend(obligations::recurrence(&model, &statement));
     all.extend(match (verifier.ranking(), loops) {
         (Some(ranking), _) => obligations::termination(&model, ranking, budget)?,

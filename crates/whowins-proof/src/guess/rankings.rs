@@ -90,7 +90,8 @@ pub(crate) fn find(verifier: &mut Verifier, budget: &Budget) -> Attempt<bool> {
                 rest.push((among(!falls)?, *there));
             }
             if helps {
-                (remaining, ()) = (rest, chosen.push(candidate));
+                remaining = rest;
+                chosen.push(candidate);
                 break;
             }
         }

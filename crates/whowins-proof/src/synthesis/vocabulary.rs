@@ -24,6 +24,7 @@ pub(crate) struct Vocabulary {
 }
 
 fn hides(declared: &[String], node: Node<'_>) -> bool {
+    // No built-in has a shorter name, so most games skip the walk.
     declared.iter().any(|name| name.len() >= 3)
         && node.walk().filter_map(Node::built_in).any(|used| declared.iter().any(|name| name == used))
 }
