@@ -41,7 +41,9 @@ impl Comparison {
         };
         let above = |end: i128| end - self.spread[0] > self.bound;
         let below = |end: i128| end - self.spread[1] < self.bound;
-        let (mut low, mut high, mut holds) = (first(self.spread[0])?, first(self.spread[1])?, 0i128);
+        let mut low = first(self.spread[0])?;
+        let mut high = first(self.spread[1])?;
+        let mut holds = 0i128;
         for columns in 0..127 {
             if !above(low.0) && !below(high.0) {
                 return Some(Total::Exact(value, lower));
@@ -53,7 +55,8 @@ impl Comparison {
                 let holds = if stays_below { holds | -1 << columns } else { holds };
                 return Some(Total::Decided(if self.equality { 0 } else { holds }));
             }
-            (low, high) = (next(low)?, next(high)?);
+            low = next(low)?;
+            high = next(high)?;
         }
         None
     }
@@ -88,7 +91,8 @@ pub(crate) fn linear(numeration: Numeration, form: &Form, equality: bool, budget
         form.terms.values().map(|coefficient| word(&(coefficient / &divisor), 32)).collect::<Result<Vec<_>, _>>()?;
     let spread = [coefficients.iter().filter(|&&c| c < 0).sum(), coefficients.iter().filter(|&&c| c > 0).sum()];
     let comparison = Comparison { numeration, equality, bound: word(&bound, 100)?, spread };
-    let (tracks, mut classes) = (Vec::from_iter(form.terms.keys().copied()), FxHashMap::default());
+    let tracks = Vec::from_iter(form.terms.keys().copied());
+    let mut classes = FxHashMap::default();
     let step = |layer: usize, &(total, ()): &(Total, ()), digit: u8| {
         let last = layer + 1 == tracks.len();
         let total = match total {
@@ -115,9 +119,10 @@ pub(crate) fn linear(numeration: Numeration, form: &Form, equality: bool, budget
 /// `form` is a multiple of `modulus`.
 pub(crate) fn multiple(numeration: Numeration, form: &Form, modulus: &BigInt, budget: &Budget) -> Result<Dfa, Error> {
     let reduced = |value: &BigInt| word(&value.mod_floor(modulus), 32);
-    let (coefficients, wanted) =
-        (form.terms.values().map(reduced).collect::<Result<Vec<_>, _>>()?, reduced(&-&form.constant)?);
-    let (modulus, tracks) = (word(modulus, 30)? as u64, Vec::from_iter(form.terms.keys().copied()));
+    let coefficients = form.terms.values().map(reduced).collect::<Result<Vec<_>, _>>()?;
+    let wanted = reduced(&-&form.constant)?;
+    let modulus = word(modulus, 30)? as u64;
+    let tracks = Vec::from_iter(form.terms.keys().copied());
     let step = |layer: usize, &(value, lower): &(u32, u32), digit: u8| {
         let (value, lower) =
             added(numeration, layer, (value.into(), lower.into()), coefficients[layer] * i128::from(digit));

@@ -76,18 +76,23 @@ impl Dfa {
         mut output: impl FnMut(&K) -> u32,
         budget: &Budget,
     ) -> Result<Dfa, Error> {
-        let (count, radix, zeckendorf) = (tracks.len(), numeration.radix(), numeration == Numeration::Fibonacci);
+        let count = tracks.len();
+        let radix = numeration.radix();
+        let zeckendorf = numeration == Numeration::Fibonacci;
         if count == 0 {
             return Ok(Dfa::constant(numeration, output(&start)));
         }
         if count > 64 {
             return Err(Error::TooLarge);
         }
-        let (mut meter, mut room) = (budget.meter(), budget.reservation());
+        let mut meter = budget.meter();
+        let mut room = budget.reservation();
         // Each node also knows which tracks last read a 1, where that matters.
         let mut waiting: Vec<Vec<(K, u64)>> = vec![Vec::new(); count];
         let mut known: Vec<FxHashMap<(K, u64), u32>> = vec![FxHashMap::default(); count];
-        let (mut layers, mut outputs, mut unpaid) = (vec![Vec::new(); count], Vec::new(), 0);
+        let mut layers = vec![Vec::new(); count];
+        let mut outputs = Vec::new();
+        let mut unpaid = 0;
         known[0].insert((start.clone(), 0), 0);
         waiting[0].push((start, 0));
         let mut layer = 0;

@@ -38,7 +38,9 @@ pub(crate) fn minimise(
     radix: usize,
     meter: &mut Meter,
 ) -> Result<Graph, Stop> {
-    let (count, mut table, mut cells) = (layers.len(), HashTable::new(), Vec::new());
+    let count = layers.len();
+    let mut table = HashTable::new();
+    let mut cells = Vec::new();
     let mut parts = vec![(Vec::new(), Vec::new()); count];
     parts[0] = classify(&outputs, 1, &mut table);
     loop {

@@ -75,7 +75,9 @@ impl Numeration {
             digits.reverse();
             return digits;
         }
-        let (mut rest, mut weight, mut above) = (u128::from(value), 1u128, 1u128);
+        let mut rest = u128::from(value);
+        let mut weight = 1u128;
+        let mut above = 1u128;
         while above <= rest {
             (weight, above) = (above, weight + above);
         }
@@ -95,8 +97,13 @@ impl Numeration {
         if let Numeration::Base(base) = self {
             return Ok(value.to_radix_be(base.into()));
         }
-        let (mut meter, cost, one) = (budget.meter(), 1 + value.bits() / 512, BigUint::from(1u8));
-        let (mut rest, mut weight, mut above, mut digits) = (value.clone(), one.clone(), one.clone(), Vec::new());
+        let mut meter = budget.meter();
+        let cost = 1 + value.bits() / 512;
+        let one = BigUint::from(1u8);
+        let mut rest = value.clone();
+        let mut weight = one.clone();
+        let mut above = one.clone();
+        let mut digits = Vec::new();
         while above <= rest {
             meter.tick(cost)?;
             weight += &above;
@@ -119,7 +126,8 @@ impl Numeration {
         if let Numeration::Base(base) = self {
             return BigUint::from_radix_be(digits, base.into()).unwrap_or_default();
         }
-        let (mut value, mut lower) = (BigUint::zero(), BigUint::zero());
+        let mut value = BigUint::zero();
+        let mut lower = BigUint::zero();
         for &digit in digits {
             value += digit;
             lower += &value;

@@ -62,7 +62,8 @@ impl Dfa {
         let tracks = Vec::from_iter(BTreeSet::from_iter(self.tracks.iter().chain(&other.tracks).copied()));
         let own_layers =
             |dfa: &Dfa| tracks.iter().map(|track| dfa.tracks.binary_search(track).ok()).collect::<Vec<_>>();
-        let (left, right) = (own_layers(self), own_layers(other));
+        let left = own_layers(self);
+        let right = own_layers(other);
         let advance = |dfa: &Dfa, layer: Option<usize>, node: u32, digit: u8| {
             let Some(layer) = layer else { return Some(node) };
             let next = dfa.edge(layer, node, digit);
@@ -102,7 +103,8 @@ impl Dfa {
         }
         start.sort_unstable();
         let step = |index: usize, nodes: &Vec<u32>, digit| {
-            let (layer, end) = (shown[index], shown.get(index + 1).copied().unwrap_or(count));
+            let layer = shown[index];
+            let end = shown.get(index + 1).copied().unwrap_or(count);
             let mut nodes =
                 subsets.read(if index == 0 { 0 } else { layer }, nodes, (index > 0 || first == 0).then_some(digit));
             for later in if index == 0 { 1 } else { layer + 1 }..end {
@@ -129,7 +131,8 @@ impl Subsets<'_> {
     /// The nodes after `digit`, or after any digit. Those that never accept are dropped, and one that always does
     /// stands for the whole set.
     fn read(&mut self, layer: usize, nodes: &[u32], digit: Option<u8>) -> Vec<u32> {
-        let (graph, radix) = (&self.dfa.graph, self.dfa.numeration.radix());
+        let graph = &self.dfa.graph;
+        let radix = self.dfa.numeration.radix();
         let settled = &graph.settled[(layer + 1) % graph.layers.len()];
         let digits = digit.map_or(0..radix, |digit| usize::from(digit)..usize::from(digit) + 1);
         let mut reached = Vec::with_capacity(nodes.len());

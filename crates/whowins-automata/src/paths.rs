@@ -29,8 +29,8 @@ impl Dfa {
         for digits in fixed.iter_mut().flatten() {
             digits.splice(..0, vec![0; length - digits.len()]);
         }
-        let (mut paths, mut meter) =
-            (Paths { dfa: self, fixed, alive: vec![vec![0]], _room: budget.reservation() }, budget.meter());
+        let mut paths = Paths { dfa: self, fixed, alive: vec![vec![0]], _room: budget.reservation() };
+        let mut meter = budget.meter();
         let steps = length * self.tracks.len();
         for step in 0..steps {
             let mut next: Vec<u32> =
@@ -68,7 +68,8 @@ impl Dfa {
 
     /// How many states can be reached while the given tracks read zeros.
     fn lead_in(&self, given: &[(Track, BigUint)]) -> usize {
-        let (mut seen, mut frontier) = (std::collections::BTreeSet::from([0]), vec![0]);
+        let mut seen = std::collections::BTreeSet::from([0]);
+        let mut frontier = vec![0];
         while !frontier.is_empty() {
             for (layer, track) in self.tracks.iter().enumerate() {
                 let digits = if given.iter().any(|pair| pair.0 == *track) { 1 } else { self.numeration.radix() };
@@ -110,7 +111,8 @@ impl Dfa {
         let mut queue = VecDeque::from([(0, 0u32)]);
         while let Some((layer, node)) = queue.pop_front() {
             if layer == 0 && self.outputs()[node as usize] != 0 {
-                let (mut digits, mut at) = (Vec::new(), (0, node));
+                let mut digits = Vec::new();
+                let mut at = (0, node);
                 while let Some((before, digit)) = came_from[at.0][at.1 as usize].filter(|_| at != (0, 0)) {
                     digits.push(digit);
                     at = ((at.0 + count - 1) % count, before);
@@ -119,7 +121,8 @@ impl Dfa {
                 return Some(self.tuple(&digits));
             }
             for digit in (0..self.numeration.radix()).map(|digit| digit as u8) {
-                let (after, next) = ((layer + 1) % count, self.edge(layer, node, digit));
+                let after = (layer + 1) % count;
+                let next = self.edge(layer, node, digit);
                 if next != NONE && came_from[after][next as usize].is_none() {
                     came_from[after][next as usize] = Some((node, digit));
                     queue.push_back((after, next));
@@ -131,7 +134,8 @@ impl Dfa {
 
     /// The member that comes first when tuples are ordered by their first track, then their second, and so on.
     pub fn least(&self, budget: &Budget) -> Result<Option<Vec<BigUint>>, Error> {
-        let (mut rest, mut tuple) = (self.clone(), Vec::new());
+        let mut rest = self.clone();
+        let mut tuple = Vec::new();
         for (layer, &track) in self.tracks.iter().enumerate() {
             let Some(value) = rest.project(&self.tracks[layer + 1..], budget)?.shortest().and_then(|mut one| one.pop())
             else {
@@ -157,7 +161,8 @@ impl Dfa {
 
 impl Paths<'_> {
     fn edges(&self, step: usize, node: u32) -> impl Iterator<Item = (u8, u32)> + '_ {
-        let (column, layer) = (step / self.fixed.len(), step % self.fixed.len());
+        let column = step / self.fixed.len();
+        let layer = step % self.fixed.len();
         let digits = self.fixed[layer]
             .as_ref()
             .map_or(0..=(self.dfa.numeration.radix() - 1) as u8, |digits| digits[column]..=digits[column]);
@@ -172,7 +177,8 @@ impl Paths<'_> {
 
     /// The first `limit` members in the order of their digits, each with a value for every track.
     pub fn first(&self, limit: usize) -> Vec<Vec<BigUint>> {
-        let (mut found, mut digits) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut digits = Vec::new();
         let mut stack: Vec<(usize, Option<u8>, u32)> = self.alive[0].iter().map(|&start| (0, None, start)).collect();
         while let Some((step, digit, node)) = stack.pop().filter(|_| found.len() < limit) {
             digits.truncate(step.saturating_sub(1));
@@ -199,7 +205,8 @@ impl Paths<'_> {
     }
 
     fn walk(&self, mut choose: impl FnMut(usize, usize) -> usize) -> Option<Vec<BigUint>> {
-        let (mut node, mut digits) = (*self.alive[0].first()?, Vec::new());
+        let mut node = *self.alive[0].first()?;
+        let mut digits = Vec::new();
         for step in 0..self.alive.len() - 1 {
             let choice = choose(step / self.fixed.len(), self.living_edges(step, node).count());
             let (digit, next) = self.living_edges(step, node).nth(choice)?;

@@ -44,7 +44,8 @@ impl Reservation {
 
     /// Holds exactly `bytes` from now on; on failure it holds what it did.
     pub fn resize(&mut self, bytes: u64) -> Result<(), Stop> {
-        let (held, limit) = (self.bytes, self.pool.limit);
+        let held = self.bytes;
+        let limit = self.pool.limit;
         let change = |used: u64| (used - held).checked_add(bytes).filter(|&total| total <= limit);
         self.pool.used.fetch_update(Relaxed, Relaxed, change).map_err(|_| Stop::Memory)?;
         self.bytes = bytes;

@@ -62,11 +62,13 @@ fn peak_megabytes() -> Option<f64> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (games, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/games"), tempfile::tempdir()?);
+    let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/games");
+    let scratch = tempfile::tempdir()?;
     let mut slowest = Duration::ZERO;
     println!("{:<12}{:>12}{:>12}", "slowest file", "as written", "renamed");
     for name in ["box", "odd-balls", "last-ball", "sweet"] {
-        let (written, other) = (games.join(name).join("rules.game"), scratch.path().join("other.game"));
+        let written = games.join(name).join("rules.game");
+        let other = scratch.path().join("other.game");
         fs::write(&other, renamed(&fs::read_to_string(&written)?)?)?;
         let mut worst = [Duration::ZERO; 2];
         for entry in fs::read_dir(games.join(name))? {

@@ -23,10 +23,13 @@ struct Capture {
 
 impl Capture {
     fn start(pipe: Option<impl Read + Send + 'static>, most: usize) -> io::Result<Capture> {
-        let (kept, (open, closed)) = (Arc::new(Mutex::new(Vec::new())), mpsc::channel());
-        let (shared, mut pipe) = (Arc::clone(&kept), pipe.ok_or(io::ErrorKind::BrokenPipe)?);
+        let kept = Arc::new(Mutex::new(Vec::new()));
+        let (open, closed) = mpsc::channel();
+        let shared = Arc::clone(&kept);
+        let mut pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
         thread::Builder::new().spawn(move || {
-            let (_open, mut chunk) = (open, [0; 1 << 14]);
+            let _open = open;
+            let mut chunk = [0; 1 << 14];
             while let Ok(count @ 1..) = pipe.read(&mut chunk) {
                 let mut kept = shared.lock().unwrap_or_else(PoisonError::into_inner);
                 let room = most - kept.len();
@@ -67,12 +70,14 @@ pub fn run(words: &[OsString], input: &str, limit: Duration, abandon: impl Fn() 
     command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let (mut group, start) = (Group(command.spawn()?), Instant::now());
-    let (stdin, input) = (group.0.stdin.take(), input.to_owned());
+    let mut group = Group(command.spawn()?);
+    let start = Instant::now();
+    let stdin = group.0.stdin.take();
+    let input = input.to_owned();
     // A program may stop reading early.
     thread::Builder::new().spawn(move || stdin.map(|mut stdin| stdin.write_all(input.as_bytes())))?;
-    let (output, errors) =
-        (Capture::start(group.0.stdout.take(), KEPT_OUTPUT)?, Capture::start(group.0.stderr.take(), KEPT_ERRORS)?);
+    let output = Capture::start(group.0.stdout.take(), KEPT_OUTPUT)?;
+    let errors = Capture::start(group.0.stderr.take(), KEPT_ERRORS)?;
     let status = loop {
         match group.0.try_wait()? {
             None if start.elapsed() >= limit || abandon() => return Ok(Run::TimedOut),

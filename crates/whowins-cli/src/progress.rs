@@ -78,7 +78,8 @@ impl Observer for Reporter {
             _ if state.since.is_some_and(|since| since.elapsed() > DELAY) => {
                 // Of two tasks that take turns, the one that shows keeps the screen for a moment.
                 state.bar.iter().for_each(|(bar, _)| bar.finish_and_clear());
-                (state.bar, state.since) = (Some((new_bar(task, done, total), task.to_owned())), Some(Instant::now()));
+                state.bar = Some((new_bar(task, done, total), task.to_owned()));
+                state.since = Some(Instant::now());
             }
             _ => {}
         });

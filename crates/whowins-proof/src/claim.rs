@@ -61,7 +61,8 @@ pub(crate) fn numeration_of(claim: &Cond, inputs: usize, budget: &Budget) -> Att
 /// returned for the caller to place in the claim's text.
 pub fn judge_claim(instance: &Instance, claim: &Cond, budget: &Budget) -> Result<Ruling, ClaimError> {
     check_goal(instance, Goal::Outcome).map_err(|cause| ClaimError::Game(cause.into()))?;
-    let (budget, claim) = (&budget.or_timeout(DEFAULT_TIME), &claim.with_params(instance.params()));
+    let budget = &budget.or_timeout(DEFAULT_TIME);
+    let claim = &claim.with_params(instance.params());
     let needed = numeration_of(claim, instance.game().inputs.len(), budget);
     let mut prover = Prover::new(instance, Goal::Outcome, budget).preferring(needed.clone().ok().flatten());
     let found = match settle(instance, claim, &needed, &mut prover, budget) {
@@ -140,7 +141,8 @@ fn settle(
 /// Inputs at which a false claim is likely to show, with whether they lose: the first losing ones, larger ones of
 /// every outcome, and their neighbours.
 fn probes(theorem: &Theorem, budget: &Budget) -> Vec<(Vec<Int>, bool)> {
-    let (width, mut evaluator) = (theorem.instance().game().inputs.len(), Evaluator::new(theorem.instance(), budget));
+    let width = theorem.instance().game().inputs.len();
+    let mut evaluator = Evaluator::new(theorem.instance(), budget);
     let ranges = vec![(Int::ZERO, Int::from(10).pow(18)); width];
     let large = Outcome::ALL.into_iter().flat_map(|outcome| theorem.sample(outcome, &ranges, 1, 1000, budget));
     let around = |inputs: Vec<Int>| {
@@ -210,7 +212,8 @@ fn first_mistake(
     claim: &Cond,
     budget: &Budget,
 ) -> Result<Option<Vec<Int>>, Stop> {
-    let (mut calculator, mut first) = (Calculator::new(&[], budget), None::<Vec<Int>>);
+    let mut calculator = Calculator::new(&[], budget);
+    let mut first = None::<Vec<Int>>;
     for (inputs, loses) in known {
         match calculator.at(&inputs).cond(claim) {
             Err(Error::Stop(stop)) => return first.map(Some).ok_or(stop),

@@ -117,7 +117,8 @@ fn conjecture(
     if survey.rows.len() < LEAST_EVIDENCE {
         return Ok(None);
     }
-    let (vocabulary, period) = (Vocabulary::new(instance, instance.game().inputs.len(), None), survey.period());
+    let vocabulary = Vocabulary::new(instance, instance.game().inputs.len(), None);
+    let period = survey.period();
     let formulas = match &period {
         Some(periodic) => of_period(periodic, goal, vocabulary, budget)?,
         None => Formulas::fit(goal, &vocabulary, &|question| Ok(Box::new(survey.evidence(question))), 2, budget)?,

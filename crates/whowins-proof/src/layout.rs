@@ -60,7 +60,8 @@ impl Layout {
 
     /// By coordinate, in the table of the heaps below `side`: its least value, its number of values and its stride.
     pub fn axes(&self, side: u64) -> Vec<(u64, u64, u64)> {
-        let (mut axes, mut stride) = (vec![(0, 0, 0); self.width], 1);
+        let mut axes = vec![(0, 0, 0); self.width];
+        let mut stride = 1;
         for (coordinate, low, count) in
             self.heaps.iter().map(|&heap| (heap, 0, side)).chain(self.colouring.iter().copied()).rev()
         {
@@ -87,8 +88,9 @@ impl Layout {
             .unwrap_or(u64::MAX);
         budget.spend(count.saturating_mul(4))?;
         let _room = budget.reserve(count.saturating_mul(16))?;
-        let (mut heaps, mut values, mut sum) =
-            (vec![0; self.heaps.len()], Vec::with_capacity(count as usize), Sum::default());
+        let mut heaps = vec![0; self.heaps.len()];
+        let mut values = Vec::with_capacity(count as usize);
+        let mut sum = Sum::default();
         let corners = (0..self.colours).map(|colour| self.position(&vec![side - 1; heaps.len()], colour));
         corners.filter(|corner| instance.is_legal(corner)).for_each(|corner| solver.expect(&Sum::of(&corner)));
         while values.len() < count as usize {
@@ -138,7 +140,8 @@ impl Layout {
         {
             Err(before) => (step(layer - before, state, digit), prefixes.clone()),
             Ok(index) => {
-                let (mut prefixes, (_, low, count)) = (prefixes.clone(), self.colouring[index]);
+                let mut prefixes = prefixes.clone();
+                let (_, low, count) = self.colouring[index];
                 prefixes[index] = numeration.push(prefixes[index], digit);
                 if !can_reach(numeration, prefixes[index], low..low + count) {
                     return (start.clone(), vec![Prefix::BEYOND; prefixes.len()]);

@@ -39,9 +39,12 @@ fn shell(width: usize, top: i64) -> impl Iterator<Item = Vec<i64>> {
 impl Survey {
     /// Grows the bound until the table is large or `budget` is spent. Only a fault in the rules is an error.
     pub(crate) fn new(instance: &Instance, goal: Goal, budget: &Budget) -> Result<Survey, Error> {
-        let (mut evaluator, mut solver) = (Evaluator::new(instance, budget), Solver::new(instance, budget));
-        let (mut survey, width, mut meter, mut tried) =
-            (Survey { goal, side: 0, rows: Vec::new() }, instance.game().inputs.len(), budget.meter(), 0);
+        let mut evaluator = Evaluator::new(instance, budget);
+        let mut solver = Solver::new(instance, budget);
+        let mut survey = Survey { goal, side: 0, rows: Vec::new() };
+        let width = instance.game().inputs.len();
+        let mut meter = budget.meter();
+        let mut tried = 0;
         let mut row = |point: Vec<i64>| -> Result<Option<Example>, Error> {
             meter.tick(20)?;
             let Some(sum) = evaluator.try_start(&Vec::from_iter(point.iter().map(|&value| Int::from(value))))? else {

@@ -128,7 +128,9 @@ pub fn prove_varied(
     goal: Goal,
     budget: &Budget,
 ) -> Result<Varied, Error> {
-    let (budget, mut varied, mut known) = (&budget.or_timeout(DEFAULT_TIME), Varied::default(), Vec::new());
+    let budget = &budget.or_timeout(DEFAULT_TIME);
+    let mut varied = Varied::default();
+    let mut known = Vec::new();
     let proving = part_of(budget, 0.7);
     for (index, (chosen, instance)) in variations.iter().enumerate() {
         check_goal(instance, goal)?;

@@ -108,7 +108,8 @@ impl Diagnostic {
 
     /// The text and the stretch of it that are at fault.
     pub fn place(&self) -> Option<(&Source, Span)> {
-        let (source, span) = (self.0.source.as_deref()?, self.0.span?);
+        let source = self.0.source.as_deref()?;
+        let span = self.0.span?;
         source.text.get(span.start..span.end).map(|_| (source, span))
     }
 
@@ -159,7 +160,8 @@ impl Error {
 
 /// "did you mean `x`?" for the known word that `typed` is most likely a slip for.
 pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let (lower, length) = (typed.to_lowercase(), typed.chars().count());
+    let lower = typed.to_lowercase();
+    let length = typed.chars().count();
     let near = |word: &&str| word.chars().count().abs_diff(length) <= 2 && length <= 64;
     let distances =
         known.into_iter().filter(near).map(|word| (strsim::osa_distance(&lower, &word.to_lowercase()), word));

@@ -91,7 +91,8 @@ impl Instance {
             bounds.push(match &variable.range {
                 None => Bounds { low: Int::ZERO, high: None },
                 Some((low, high)) => {
-                    let (low, high) = (calculator.num(low)?, calculator.num(high)?);
+                    let low = calculator.num(low)?;
+                    let high = calculator.num(high)?;
                     if low.is_negative() || high.is_negative() {
                         let message = format!(
                             "the range of `{}` is {}..{}, which has a negative end",

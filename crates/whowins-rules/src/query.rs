@@ -55,7 +55,8 @@ impl Game {
         }
         let source = Source::new(origin, text);
         constant(&source, |calculator| {
-            let (list, mut checker) = (parse(&source, Dialect::Number, Parser::list)?, Checker::new(&source));
+            let list = parse(&source, Dialect::Number, Parser::list)?;
+            let mut checker = Checker::new(&source);
             let set = match &list.kind {
                 Kind::List(items)
                     if let [only] = &items[..]

@@ -47,7 +47,8 @@ fn strictly<'a>(encoding: &'static Encoding, bytes: &'a [u8]) -> Option<Cow<'a, 
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let head = &bytes[..bytes.len().min(4096)];
     let zeros = |parity: usize| head.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let (even, odd) = (zeros(0), zeros(1));
+    let even = zeros(0);
+    let odd = zeros(1);
     let mostly = |these: usize, others: usize| these > 4 * others && these * 8 >= head.len();
     [(UTF_16LE, mostly(odd, even)), (UTF_16BE, mostly(even, odd))]
         .into_iter()

@@ -28,7 +28,8 @@ pub fn warnings(instance: &Instance) -> Vec<Diagnostic> {
     let starts = sample_inputs(instance).into_iter().filter_map(|inputs| evaluator.try_start(&inputs).ok().flatten());
     let mut queue: VecDeque<Vec<Int>> =
         starts.flat_map(|sum| sum.parts().map(|part| part.0.to_vec()).collect::<Vec<_>>()).collect();
-    let (mut seen, mut found) = (BTreeSet::new(), Findings::default());
+    let mut seen = BTreeSet::new();
+    let mut found = Findings::default();
     while let Some(position) = queue.pop_front().filter(|_| seen.len() < POSITIONS) {
         if seen.insert(position.clone()) {
             evaluator.set_budget(&budget.with_steps(4000));
@@ -113,7 +114,8 @@ fn sample_inputs(instance: &Instance) -> Vec<Vec<Int>> {
         .chain([&total * 2])
         .filter(|value| !value.is_negative())
         .collect();
-    let (values, width) = (Vec::from_iter(values), instance.game().inputs.len());
+    let values = Vec::from_iter(values);
+    let width = instance.game().inputs.len();
     let diagonal = values.iter().map(|value| vec![value.clone(); width]);
     // Each mixed sample strides through the values at its own pace, with more weight on the small ones.
     let mixed = (0..STARTS).map(|i| {

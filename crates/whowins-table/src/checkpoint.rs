@@ -132,7 +132,9 @@ impl Checkpoint {
         if number(20)? as usize != self.key.len() || body.get(24..at) != Some(self.key.as_bytes()) {
             return Err(self.unusable("was made for other rules, params or columns"));
         }
-        let (bits, len, start) = (number(at)?, u64::from(number(at + 4)?) | u64::from(number(at + 8)?) << 32, at + 12);
+        let bits = number(at)?;
+        let len = u64::from(number(at + 4)?) | u64::from(number(at + 8)?) << 32;
+        let start = at + 12;
         if ![1, 2, 16, 32].contains(&bits)
             || (u128::from(len) * u128::from(bits)).div_ceil(8) != (body.len() - start) as u128
         {
@@ -165,7 +167,8 @@ impl Checkpoint {
     }
 
     fn write_to(&self, path: &Path, values: Packed) -> io::Result<()> {
-        let (mut file, mut sum) = (BufWriter::new(File::create(path)?), crc32fast::Hasher::new());
+        let mut file = BufWriter::new(File::create(path)?);
+        let mut sum = crc32fast::Hasher::new();
         let mut put = |bytes: &[u8]| {
             sum.update(bytes);
             file.write_all(bytes)

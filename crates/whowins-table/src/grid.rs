@@ -62,7 +62,8 @@ impl Grid {
 
     /// The cell at which `part` begins, where its cells follow one another here too.
     pub fn offset_of(&self, part: &Grid) -> Option<usize> {
-        let (own, other) = (self.axes[0], part.axes[0]);
+        let own = self.axes[0];
+        let other = part.axes[0];
         let is_slab = self.axes[1..] == part.axes[1..]
             && own.stride == other.stride
             && own.low <= other.low
@@ -82,10 +83,11 @@ impl Grid {
     pub fn coordinates(&self, axis: usize, first: usize, mut out: &mut [i64]) {
         let axis = self.axes[axis];
         let (stride, sign) = (axis.stride.unsigned_abs() as usize, axis.stride.signum());
-        let (mut offset, mut same) = (first / stride % axis.len(), stride - first % stride);
+        let mut offset = first / stride % axis.len();
+        let mut same = stride - first % stride;
         while !out.is_empty() {
-            let (value, count) =
-                (axis.origin() + sign * offset as i64, if stride == 1 { axis.len() - offset } else { same });
+            let value = axis.origin() + sign * offset as i64;
+            let count = if stride == 1 { axis.len() - offset } else { same };
             let run;
             (run, out) = out.split_at_mut(count.min(out.len()));
             match (stride, sign) {
@@ -93,7 +95,8 @@ impl Grid {
                 (1, _) => run.iter_mut().enumerate().for_each(|(i, out)| *out = value - i as i64),
                 _ => run.fill(value),
             }
-            (offset, same) = (if stride == 1 || offset + 1 == axis.len() { 0 } else { offset + 1 }, stride);
+            offset = if stride == 1 || offset + 1 == axis.len() { 0 } else { offset + 1 };
+            same = stride;
         }
     }
 }

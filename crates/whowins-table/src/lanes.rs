@@ -34,7 +34,8 @@ pub(crate) fn transpose(planes: &Planes, sets: &mut Sets, words: usize) {
         for (step, mask) in [(1, 0x00ff_00ff_00ff_00ff_u64), (2, 0x0000_ffff_0000_ffff), (4, 0x0000_0000_ffff_ffff)] {
             for upper in 0..8 {
                 if upper & step == 0 {
-                    let (a, b) = (rows[upper], rows[upper + step]);
+                    let a = rows[upper];
+                    let b = rows[upper + step];
                     rows[upper] = std::array::from_fn(|i| a[i] & mask | (b[i] & mask) << (8 * step));
                     rows[upper + step] = std::array::from_fn(|i| a[i] >> (8 * step) & mask | b[i] & !mask);
                 }
@@ -102,10 +103,12 @@ impl Pivots {
             let mut seen = [[0u8; WIDTH]; 512];
             for pivot in &self.list {
                 let from = at + first - pivot.back;
-                let (low, high) = (&low[from..from + WIDTH], &high[from..from + WIDTH]);
+                let low = &low[from..from + WIDTH];
+                let high = &high[from..from + WIDTH];
                 let code = (pivot.low & 15 | (pivot.high & 15) << 4) as usize;
                 for lane in 0..WIDTH {
-                    let (low, high) = (usize::from(low[lane]), usize::from(high[lane]));
+                    let low = usize::from(low[lane]);
+                    let high = usize::from(high[lane]);
                     seen[((low & 15 | high << 4 | (low & 0x80) << 1) ^ code) & 511][lane] = 1;
                 }
             }

@@ -81,11 +81,14 @@ pub(crate) struct LineFlags {
 impl LineFlags {
     /// No direction is zero, and no side.
     pub fn new(directions: &[Vec<usize>], sides: &[usize], simd: Simd, budget: &Budget) -> Result<LineFlags, Stop> {
-        let (rows, mut memory) = (Rows::new(sides), budget.reservation());
+        let rows = Rows::new(sides);
+        let mut memory = budget.reservation();
         let won = memory.filled(0, rows.width.div_ceil(512) * 8)?;
-        let (mut flags, mut along) = (Vec::new(), Vec::new());
+        let mut flags = Vec::new();
+        let mut along = Vec::new();
         for (direction, _) in fitting(directions, sides) {
-            let (ring, last) = (rows.stride(direction), direction[sides.len() - 1]);
+            let ring = rows.stride(direction);
+            let last = direction[sides.len() - 1];
             let Some((_, steps)) = fitting(std::slice::from_ref(direction), &rows.sides).next() else {
                 along.push(last);
                 continue;
@@ -143,8 +146,10 @@ impl LineFlags {
                 continue;
             }
             *origin -= flags.direction[self.rows.at.len()];
-            let (bits, shift) = (&bits[*origin / 64..], *origin % 64);
-            let (lower, upper) = (bits.as_chunks::<8>().0, bits[1..].as_chunks::<8>().0);
+            let bits = &bits[*origin / 64..];
+            let shift = *origin % 64;
+            let lower = bits.as_chunks::<8>().0;
+            let upper = bits[1..].as_chunks::<8>().0;
             for ((won, lower), upper) in self.won.as_chunks_mut::<8>().0.iter_mut().zip(lower).zip(upper) {
                 *won = std::array::from_fn(|i| won[i] | lower[i] >> shift | upper[i] << 1 << (63 - shift));
             }
@@ -209,12 +214,14 @@ impl LineSets {
 
     /// No direction is zero, and no side; `greatest` fits 16 bits.
     pub fn new(directions: &[Vec<usize>], sides: &[usize], simd: Simd, budget: &Budget) -> Result<LineSets, Stop> {
-        let (rows, mut memory) = (Rows::new(sides), budget.reservation());
+        let rows = Rows::new(sides);
+        let mut memory = budget.reservation();
         let chunks = LineSets::greatest(directions, sides) / 512 + 1;
         let mut sets = Vec::new();
         for (direction, _) in fitting(directions, sides) {
             let ring = rows.stride(direction) * rows.width + direction[sides.len() - 1];
-            let (chunks, full) = (memory.filled(Chunk([0; 8]), ring.saturating_mul(chunks))?, memory.filled(0, ring)?);
+            let chunks = memory.filled(Chunk([0; 8]), ring.saturating_mul(chunks))?;
+            let full = memory.filled(0, ring)?;
             sets.push(Sets { direction: direction.clone(), chunks, full, slot: 0 });
         }
         Ok(LineSets { rows, sets, chunks, values: Vec::new(), simd, memory })

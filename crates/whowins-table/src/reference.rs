@@ -34,7 +34,8 @@ pub fn values(instance: &Instance, sums: &[Sum], budget: &Budget) -> Result<Vec<
     let mut evaluator = Evaluator::literal(instance, budget);
     let mut roots = sums.iter().map(|sum| written_out(sum, budget)).collect::<Result<Vec<_>, _>>()?;
     roots.iter_mut().for_each(|root| root.sort());
-    let (mut graph, mut waiting) = (BTreeMap::new(), roots.clone());
+    let mut graph = BTreeMap::new();
+    let mut waiting = roots.clone();
     while let Some(whole) = waiting.pop() {
         if let std::collections::btree_map::Entry::Vacant(entry) = graph.entry(whole) {
             let node = expand(&mut evaluator, entry.key(), budget)?;

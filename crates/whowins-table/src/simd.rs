@@ -38,7 +38,8 @@ impl Simd {
     pub fn best() -> Simd {
         static BEST: OnceLock<Simd> = OnceLock::new();
         *BEST.get_or_init(|| {
-            let (sets, wish) = (Simd::available(), std::env::var("WHOWINS_SIMD").unwrap_or_default());
+            let sets = Simd::available();
+            let wish = std::env::var("WHOWINS_SIMD").unwrap_or_default();
             sets.iter().copied().find(|set| set.name() == wish).unwrap_or(sets[sets.len() - 1])
         })
     }

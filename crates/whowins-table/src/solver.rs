@@ -44,7 +44,8 @@ fn encloses(outer: &[(i64, i64)], inner: &[(i64, i64)]) -> bool {
 /// `wanted`, at least doubled where it passes `before`, so that growing questions need few tables.
 fn with_room(wanted: &[(i64, i64)], before: &[(i64, i64)], instance: &Instance) -> Extent {
     let grow = |(axis, bounds): (usize, &Bounds)| {
-        let ((low, high), (first, last)) = (wanted[axis], before[axis]);
+        let (low, high) = wanted[axis];
+        let (first, last) = before[axis];
         let lower = (2 * first - last - 1).max(word(&bounds.low).unwrap_or(low));
         let higher = (2 * last - first + 1).min(bounds.high.as_ref().and_then(word).unwrap_or(LIMIT / 2));
         (if low < first { low.min(lower) } else { low }, high.max(if high > last { higher } else { last }))
@@ -171,7 +172,8 @@ impl Solver {
                     Err(Stop::Memory) => None,
                     started => started?,
                 };
-                (dense.is_open_ended, *planned) = (!plan.fits, None);
+                dense.is_open_ended = !plan.fits;
+                *planned = None;
             }
         }
         Ok(None)

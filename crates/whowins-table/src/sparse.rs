@@ -20,7 +20,8 @@ pub(crate) struct Sparse {
 
 impl Sparse {
     pub fn new(instance: &Instance, budget: &Budget) -> Sparse {
-        let (search, may_explore) = (Search::new(instance, budget), !instance.rules().has_splits());
+        let search = Search::new(instance, budget);
+        let may_explore = !instance.rules().has_splits();
         Sparse { instance: instance.clone(), search, explorer: None, may_explore, spent: 0 }
     }
 
@@ -35,7 +36,8 @@ impl Sparse {
     ) -> Result<Option<Value>, Error> {
         let Some(left) = allowance.checked_sub(self.spent).filter(|&left| left > 0) else { return Ok(None) };
         let reached = |this: &Sparse| this.search.reached() + this.explorer.as_ref().map_or(0, Explorer::reached);
-        let (limited, before) = (budget.with_steps(left), reached(self));
+        let limited = budget.with_steps(left);
+        let before = reached(self);
         let found = if allowance <= WARM_UP {
             self.search.value(sum, wanted, &limited)
         } else {

@@ -57,7 +57,8 @@ impl Table {
                 let params: Vec<String> = instance.params().iter().map(ToString::to_string).collect();
                 let others: String =
                     others.iter().map(|axis| format!("{}..{} by {}; ", axis.low, axis.high, axis.stride)).collect();
-                let (game, what) = (instance.game(), ["outcomes", "plies", "Grundy values"][self.kind as usize]);
+                let game = instance.game();
+                let what = ["outcomes", "plies", "Grundy values"][self.kind as usize];
                 let swapped = if game.swapped { "swapped" } else { "as stated" };
                 format!(
                     "{what} from {}; {others}results {swapped}; params {}; rules\n{}",
@@ -86,7 +87,8 @@ impl Table {
     pub fn reach(&mut self, needed: usize, goal: usize, budget: &Budget) -> Result<(), Error> {
         while self.len() < needed {
             budget.progress("computing the table", self.len() as u64, Some(goal as u64));
-            let (began, end) = (Instant::now(), self.len() + self.stretch);
+            let began = Instant::now();
+            let end = self.len() + self.stretch;
             let aligned = end - end % self.stretch.min(1 << 18);
             let flow = budget.check().and_then(|()| self.kernel.extend(aligned.min(goal), budget));
             if began.elapsed() < STRETCH && end <= goal {

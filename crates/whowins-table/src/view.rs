@@ -118,7 +118,8 @@ impl View<'_> {
                 summary.outcomes = Outcome::ALL.map(count);
             }
             View::Bits(_) | View::Ranks(_) if cells.len() > 256 => {
-                let (first, last) = (cells.start.next_multiple_of(64), cells.end / 64 * 64);
+                let first = cells.start.next_multiple_of(64);
+                let last = cells.end / 64 * 64;
                 for part in [cells.start..first, first..last, last..cells.end] {
                     summary.add_times(&self.tally(part, simd)?, 1);
                 }

@@ -12,7 +12,8 @@ fn takes(rng: &mut Rng, most: u32) -> String {
 }
 
 fn guard(rng: &mut Rng, names: &[&str]) -> String {
-    let (name, modulus) = (pick(rng, names), rng.u32(2..=4));
+    let name = pick(rng, names);
+    let modulus = rng.u32(2..=4);
     match rng.u8(..5) {
         0 | 1 => format!("{name} % {modulus} {} {}", pick(rng, &["==", "!="]), rng.u32(..modulus)),
         2 if names.len() > 1 => format!("{} {} {}", names[0], pick(rng, &["<", "<=", ">", "!="]), names[1]),
@@ -23,7 +24,8 @@ fn guard(rng: &mut Rng, names: &[&str]) -> String {
 /// One or two heaps that only shrink, with small takes, guards, `turn`, endings, misère play and draws.
 pub fn heap_game(rng: &mut Rng) -> String {
     let names: &[&str] = if rng.bool() { &["n"] } else { &["a", "b"] };
-    let (mut rules, partisan) = (format!("state {}\n", names.join(", ")), rng.u8(..4) == 0);
+    let mut rules = format!("state {}\n", names.join(", "));
+    let partisan = rng.u8(..4) == 0;
     for _ in 0..rng.usize(1..=3) {
         rules += &match (names.len(), rng.u8(..8)) {
             (1, 0) => "move n // 2 if n > 0".to_owned(),
@@ -72,8 +74,10 @@ fn number(rng: &mut Rng, names: &[&str], depth: u8) -> String {
     if depth == 0 {
         return if rng.u8(..3) == 0 { rng.u8(..6).to_string() } else { pick(rng, names).to_owned() };
     }
-    let (below, small) = (rng.u8(..depth), rng.u8(1..5));
-    let (a, b) = (number(rng, names, depth - 1), number(rng, names, below));
+    let below = rng.u8(..depth);
+    let small = rng.u8(1..5);
+    let a = number(rng, names, depth - 1);
+    let b = number(rng, names, below);
     match rng.u8(..16) {
         0..5 => format!("({a} {} {b})", pick(rng, &["+", "-", "-"])),
         5 => format!("({a} {} {b})", pick(rng, &["*", "//", "%", "&", "|", "xor"])),
@@ -87,7 +91,8 @@ fn number(rng: &mut Rng, names: &[&str], depth: u8) -> String {
 }
 
 fn set(rng: &mut Rng, names: &[&str], depth: u8) -> String {
-    let (a, b) = (number(rng, names, depth), number(rng, names, 0));
+    let a = number(rng, names, depth);
+    let b = number(rng, names, 0);
     match rng.u8(..12) {
         0..3 => format!("{}..{a}", rng.u8(..3)),
         3 => format!("{b}..{}", rng.u8(9..20)),
@@ -126,7 +131,8 @@ pub fn wild_game(rng: &mut Rng) -> String {
         format!("param m = {}\nstate {}\nlet w = {}\n", rng.u8(..4), ranges.join(", "), number(rng, state, 1));
     let names = [state, state, &["m", "w"]].concat();
     for _ in 0..rng.usize(1..=3) {
-        let (looped, inner) = (rng.bool(), [&names[..], &["k", "k"]].concat());
+        let looped = rng.bool();
+        let inner = [&names[..], &["k", "k"]].concat();
         let known = if looped { &inner } else { &names };
         let mut coordinate = |name: &&str| match rng.u8(..5) {
             0 => number(rng, known, 2),

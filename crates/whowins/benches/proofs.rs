@@ -9,8 +9,8 @@ use whowins_testkit::{classics, families};
 
 /// The time to a proof, if there is one within `limit`.
 fn time(game: &str, grundy: bool, limit: Duration) -> Option<Duration> {
-    let (start, options) =
-        (Instant::now(), if grundy { ProveOptions::default().with_grundy() } else { ProveOptions::default() });
+    let start = Instant::now();
+    let options = if grundy { ProveOptions::default().with_grundy() } else { ProveOptions::default() };
     let pattern = Game::load(game)
         .and_then(|game| game.prove(&options, &Budget::default().with_timeout(limit)))
         .expect("the rules are sound");

@@ -65,7 +65,8 @@ impl Game {
 
     /// Reads a `.game` file.
     pub fn open(path: impl AsRef<Path>) -> Result<Game, Error> {
-        let (mut bytes, origin) = (Vec::new(), path.as_ref().display().to_string());
+        let mut bytes = Vec::new();
+        let origin = path.as_ref().display().to_string();
         // One byte past the limit is enough to refuse a file, even an endless one.
         File::open(path).and_then(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)).map_err(
             |cause| Error::input(format!("cannot read {origin}: {cause}"), "give the path of a `.game` file"),

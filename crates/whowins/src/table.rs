@@ -153,8 +153,8 @@ impl Game {
         let instance = self.instance(budget)?;
         let scope = QueryScope::new(&self.rules, &Listing::COLUMNS);
         let mut listing = Listing::new(&instance, options.ranges(self.inputs())?);
-        (listing.wanted, listing.checkpoint) =
-            (Wanted { plies: options.plies, grundy: options.grundy }, options.checkpoint.as_deref());
+        listing.wanted = Wanted { plies: options.plies, grundy: options.grundy };
+        listing.checkpoint = options.checkpoint.as_deref();
         if let Some(source) = options.filter.as_ref().map(|text| Source::new("--where", text)) {
             listing.filter = Some((scope.cond(&source).map_err(Error::of)?.with_params(instance.params()), source));
         }
@@ -182,7 +182,8 @@ impl Game {
 
 /// Gives the values that no dense table holds.
 fn fallback(instance: &Instance, budget: &whowins_budget::Budget) -> impl FnMut(&Sum, Wanted) -> Inner<Value> {
-    let (mut oracle, mut solver) = (Oracle::new(instance, budget), Solver::new(instance, budget));
+    let mut oracle = Oracle::new(instance, budget);
+    let mut solver = Solver::new(instance, budget);
     move |sum, wanted| match wanted {
         Wanted::OUTCOME => Ok(Value { outcome: oracle.outcome(sum)?, plies: None, grundy: None }),
         Wanted::GRUNDY if let Some(grundy) = oracle.grundy(sum)? => {
@@ -197,7 +198,8 @@ fn fallback(instance: &Instance, budget: &whowins_budget::Budget) -> impl FnMut(
 }
 
 fn run(listing: &Listing, sink: Option<&mut RowSink>, budget: &whowins_budget::Budget) -> Result<Summary, Error> {
-    let (mut summary, mut reached) = (Summary::default(), None);
+    let mut summary = Summary::default();
+    let mut reached = None;
     let mut fallback = fallback(listing.instance, budget);
     listing.run(&mut fallback, sink, &mut summary, &mut reached, budget).map_err(|cause| {
         Error::of(cause).reached(|| {
@@ -226,8 +228,8 @@ fn repeating(listing: &Listing, budget: &whowins_budget::Budget) -> Option<(u64,
     let is_plain =
         listing.filter.is_none() && listing.sum.is_none() && listing.checkpoint.is_none() && !listing.wanted.plies;
     let rows = (&(high - low) + 1).to_u64().filter(|&rows| is_plain && rows > MANY_ROWS)?;
-    let (goal, budget) =
-        (if listing.wanted.grundy { Goal::Grundy } else { Goal::Outcome }, budget.with_steps(PROOF_STEPS));
+    let goal = if listing.wanted.grundy { Goal::Grundy } else { Goal::Outcome };
+    let budget = budget.with_steps(PROOF_STEPS);
     let found = find_theorem(listing.instance, goal, &budget).ok()?.period(&budget)?;
     Some((found.period as u64, found.preperiod as u64)).filter(|(period, preperiod)| period + preperiod < rows / 2)
 }

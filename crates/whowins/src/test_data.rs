@@ -53,15 +53,17 @@ fn deal(domain: &Domain, pool: &mut Vec<&Trial>, lead: usize, most: usize) -> Op
     let present: Vec<usize> = pool.iter().map(|trial| outcome(trial)).collect::<BTreeSet<_>>().into_iter().collect();
     let lead = *present.get(lead % present.len().max(1))?;
     let first = &pool.iter().find(|trial| outcome(trial) == lead)?.case;
-    let (header, capacity) = (domain.header(first), domain.capacity(first)?);
+    let header = domain.header(first);
+    let capacity = domain.capacity(first)?;
     let most = capacity.most.unwrap_or(USUAL_CASES).min(most).max(capacity.least);
     let mut queues = Outcome::ALL.map(|_| VecDeque::new());
     (0..pool.len())
         .filter(|&index| domain.header(&pool[index].case) == header)
         .for_each(|index| queues[outcome(pool[index])].push_back(index));
     queues.rotate_left(lead);
-    let (mut taken, mut numbers, mixed) =
-        (BTreeSet::new(), 0, queues.iter().filter(|queue| !queue.is_empty()).count() > 1);
+    let mut taken = BTreeSet::new();
+    let mut numbers = 0;
+    let mixed = queues.iter().filter(|queue| !queue.is_empty()).count() > 1;
     // Once only one outcome is left, more cases would tip the balance.
     while queues.iter().filter(|queue| !queue.is_empty()).count() > usize::from(mixed && taken.len() >= capacity.least)
     {
@@ -93,7 +95,8 @@ impl Game {
             .add_large()
             .and_then(|()| survey.add_small(&domain.small(SMALL_CASES, |_| true).cases))
             .map_err(Error::of)?;
-        let (trials, mut rng) = (trials_of(&survey)?, Rng::with_seed(options.seed));
+        let trials = trials_of(&survey)?;
+        let mut rng = Rng::with_seed(options.seed);
         let thin = trials.iter().any(|trial| domain.header(&trial.case) != domain.header(&trials[0].case))
             || domain.capacity(&trials[0].case).and_then(|capacity| capacity.most).is_some_and(|most| most < 10);
         let files = if thin { THIN_FILES } else { FULL_FILES };
@@ -131,7 +134,8 @@ impl Game {
             }
         }
         batches.extend(batches.iter().rev().find_map(|(_, batch)| Some(("full", filled(&domain, batch)?))));
-        let (mut tests, mut seen) = (Vec::new(), BTreeSet::new());
+        let mut tests = Vec::new();
+        let mut seen = BTreeSet::new();
         for (group, mut batch) in batches {
             if group != "sample" {
                 rng.shuffle(&mut batch.0);

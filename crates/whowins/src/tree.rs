@@ -113,7 +113,8 @@ impl Walk<'_> {
 
 /// The graph from `start`, a sum of legal positions.
 pub(crate) fn draw(instance: &Instance, referee: &mut Referee, start: &Sum, options: &TreeOptions) -> Inner<Tree> {
-    let (game, locale) = (instance.game(), options.locale);
+    let game = instance.game();
+    let locale = options.locale;
     let first_leads = referee.outcome(start)? != rules::Outcome::Lose;
     let root = (referee.tidy(start)?, options.strategy && first_leads);
     let mut walk = Walk { referee, options, places: Vec::new(), index: FxHashMap::default(), edges: Vec::new() };
@@ -137,8 +138,10 @@ pub(crate) fn draw(instance: &Instance, referee: &mut Referee, start: &Sum, opti
         nodes.push(Node { label, note, fill: Colour::of(Outcome::of(*outcome)), dashed });
     }
 
-    let (mut heading, cut) = (Heading::of(instance, locale), nodes.iter().any(|node| node.dashed));
-    let (from, leader) = (&nodes[0].label, shortened(&game.players[leader], 16));
+    let mut heading = Heading::of(instance, locale);
+    let cut = nodes.iter().any(|node| node.dashed);
+    let from = &nodes[0].label;
+    let leader = shortened(&game.players[leader], 16);
     heading.notes.push(if options.strategy {
         say!(
             locale,

@@ -23,7 +23,8 @@ type Twin = Box<dyn Fn(&mut [i64; 4]) -> bool>;
 
 fn random(rng: &mut Rng, known: u32, depth: u8) -> (Formula, Twin) {
     if depth == 0 {
-        let (by, constant): (Vec<i64>, _) = ((0..known).map(|_| rng.i64(-2..=2)).collect(), rng.i64(-30..30));
+        let by: Vec<i64> = (0..known).map(|_| rng.i64(-2..=2)).collect();
+        let constant = rng.i64(-30..30);
         let form =
             (0..).zip(&by).fold(Form::of(constant), |form, (track, &by)| &form + &(&Form::track(track) * &by.into()));
         let value = move |x: &[i64; 4]| constant + by.iter().zip(x).map(|(by, x)| by * x).sum::<i64>();
@@ -45,7 +46,8 @@ fn random(rng: &mut Rng, known: u32, depth: u8) -> (Formula, Twin) {
         };
         return (formula, Box::new(some));
     }
-    let ((a, p), (b, q)) = (random(rng, known, depth - 1), random(rng, known, depth - 1));
+    let (a, p) = random(rng, known, depth - 1);
+    let (b, q) = random(rng, known, depth - 1);
     match rng.u8(..3) {
         0 => (Formula::all([a, b]), Box::new(move |x| p(x) && q(x))),
         1 => (Formula::any([a, !b]), Box::new(move |x| p(x) || !q(x))),
@@ -99,7 +101,8 @@ fn a_guessed_machine_cannot_see_leading_zeros() {
 #[test]
 fn complements_and_unions_admit_no_word_outside_zeckendorf() {
     // 011 would be a second way to write 3.
-    let (x, three) = (Form::track(0), Form::of(3));
+    let x = Form::track(0);
+    let three = Form::of(3);
     let others = Formula::any([!Formula::equal(&x, &three), Formula::equal(&Form::track(1), &three)]);
     let both = Formula::all([
         others,

@@ -15,8 +15,8 @@ fn build(command: &mut Command) {
 }
 
 fn baseline(name: &str) -> String {
-    let (source, program) =
-        (format!("{}/benches/speed/baselines/{name}.cpp", env!("CARGO_MANIFEST_DIR")), format!("{FOLDER}/{name}"));
+    let source = format!("{}/benches/speed/baselines/{name}.cpp", env!("CARGO_MANIFEST_DIR"));
+    let program = format!("{FOLDER}/{name}");
     build(Command::new("g++").args(["-O2", "-o", &program, &source]));
     program
 }
@@ -31,7 +31,8 @@ fn ogsolve() -> String {
 }
 
 fn compare(name: &str, peer: &str, theirs: &[&str], ours: &[&str], agree: impl Fn(&str, &Value) -> bool) {
-    let (theirs, ours) = (best(|run| run.cpu, || measure(peer, theirs)), best(|run| run.cpu, || whowins(ours, "1")));
+    let theirs = best(|run| run.cpu, || measure(peer, theirs));
+    let ours = best(|run| run.cpu, || whowins(ours, "1"));
     assert!(agree(&theirs.output, &serde_json::from_str(&ours.output).expect("JSON")), "{name}: the answers differ");
     println!("| {name} | {:.2} s | {:.2} s | {:.1}× |", theirs.cpu, ours.cpu, theirs.cpu / ours.cpu);
 }

@@ -26,7 +26,9 @@ pub fn report(word: &str) {
             let run = |size: usize, threads| {
                 best(|run| run.wall, || whowins(&summary(games[size], tops[size], flags), threads))
             };
-            let (small, large, shared) = (run(0, "1"), run(1, "1"), run(1, "2"));
+            let small = run(0, "1");
+            let large = run(1, "1");
+            let shared = run(1, "2");
             assert_eq!(large.output, shared.output, "{name}");
             print!("| {name} | {} | {:.2} s | {:.0} MB ", tops[0], small.cpu, small.megabytes);
             println!(

@@ -47,13 +47,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
-    let (game, mut options) = (args.game.load(context)?, CheckOptions::default());
+    let game = args.game.load(context)?;
+    let mut options = CheckOptions::default();
     options.seed = args.seed;
     options.runs = args.runs.map_or(options.runs, usize::from);
     options.to = args.unlimited.bound()?;
     context.catch_interrupt();
     crate::progress::show();
-    let (cannot_start, cancel) = (OnceLock::new(), Cancel::default());
+    let cannot_start = OnceLock::new();
+    let cancel = Cancel::default();
     let budget = context.budget.with_cancel(&cancel);
     let solution = |input: &str| {
         child::run(&args.command, input, args.case_timeout, || budget.is_spent()).unwrap_or_else(|cause| {
@@ -128,7 +130,8 @@ fn print_failure(found: &Counterexample, limit: Duration, context: &mut Context)
 fn print_success(report: &Report, context: &mut Context) -> io::Result<()> {
     let Report { cases, runs, losses, draws, small_cases, largest, .. } = report;
     let headline = context.paint("1;32", "Passed");
-    let (out, wins) = (&mut context.out, cases - losses - draws);
+    let out = &mut context.out;
+    let wins = cases - losses - draws;
     writeln!(
         out,
         "{headline} {cases} cases in {runs} runs: {wins} won by the first player, {losses} lost, {draws} drawn."

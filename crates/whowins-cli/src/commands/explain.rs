@@ -33,10 +33,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
-    let (game, mut options) = (args.game.load(context)?, ExplainOptions::default());
-    (options.locale, options.language) = (args.lang.into(), args.program.parse()?);
+    let game = args.game.load(context)?;
+    let mut options = ExplainOptions::default();
+    options.locale = args.lang.into();
+    options.language = args.program.parse()?;
     context.catch_interrupt();
-    let (editorial, mut files) = (game.explain(&options, &context.budget)?, Vec::new());
+    let editorial = game.explain(&options, &context.budget)?;
+    let mut files = Vec::new();
     let mut markdown = editorial.to_markdown();
     if let Some(out) = &args.out {
         let figures;

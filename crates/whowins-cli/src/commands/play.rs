@@ -95,7 +95,8 @@ impl Table<'_> {
 
     fn hint(&mut self) -> Result<(), Failure> {
         let budget = self.budget();
-        let (outcome, best) = (self.play.outcome(&budget)?, self.play.best_move(&budget)?.unwrap_or_default());
+        let outcome = self.play.outcome(&budget)?;
+        let best = self.play.best_move(&budget)?.unwrap_or_default();
         Ok(self.say(&match outcome {
             Outcome::Win => format!("You can win: play {best}."),
             Outcome::Draw => format!("You can hold a draw: play {best}."),
@@ -158,7 +159,9 @@ impl Table<'_> {
 
     fn run(&mut self) -> Result<(), Failure> {
         loop {
-            let (mover, budget, position) = (self.play.plies() % 2, self.budget(), self.play.position());
+            let mover = self.play.plies() % 2;
+            let budget = self.budget();
+            let position = self.play.position();
             if let Some(result) = self.play.result(&budget)? {
                 let verdict = match (result, mover == self.side) {
                     (Outcome::Draw, _) => self.context.paint("1;33", "It is a draw."),
@@ -187,8 +190,10 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     if context.json {
         return Err(Failure::input("`play` is a dialogue and has no JSON", "`solve --json` gives the best moves"));
     }
-    let (game, terms) = (args.game.load(context)?, args.inputs.terms(context)?);
-    let (side, play) = (side(&game, args.side.as_deref())?, game.play(&terms, &context.budget)?);
+    let game = args.game.load(context)?;
+    let terms = args.inputs.terms(context)?;
+    let side = side(&game, args.side.as_deref())?;
+    let play = game.play(&terms, &context.budget)?;
     let mut table = Table { context, game: &game, play, side, pending: VecDeque::new() };
     let title = game.title().map(|title| format!("{}. ", shown(title))).unwrap_or_default();
     let order = ["first", "second"][side];

@@ -52,7 +52,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
-    let (game, out) = (args.game.load(context)?, args.out.as_deref());
+    let game = args.game.load(context)?;
+    let out = args.out.as_deref();
     let format = document::format(args.format, out, Format::Svg)?;
     if format == Format::Png && out.is_none() {
         return Err(Failure::input("a PNG needs a file", "add `--out picture.png`"));
@@ -60,8 +61,11 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     let bounds =
         |flag, text: &Option<String>| text.as_ref().map_or(Ok(Vec::new()), |text| super::table::bounds(flag, text));
     let mut options = PlotOptions::default();
-    (options.from, options.to) = (bounds("--from", &args.from)?, bounds("--to", &args.to)?);
-    (options.grundy, options.fold, options.locale) = (args.grundy, args.fold, args.lang.into());
+    options.from = bounds("--from", &args.from)?;
+    options.to = bounds("--to", &args.to)?;
+    options.grundy = args.grundy;
+    options.fold = args.fold;
+    options.locale = args.lang.into();
     context.catch_interrupt();
     let plot = game.plot(&options, &context.budget)?;
     if format == Format::Png && !plot.fits_png() {

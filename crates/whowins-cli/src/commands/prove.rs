@@ -101,12 +101,11 @@ fn describe(game: &Game, pattern: &Pattern, args: &Args, context: &mut Context) 
         _ => ("1;33", "Unknown"),
     };
     let params = Vec::from_iter(pattern.params.iter().map(|(name, value)| format!("{name} = {value}"))).join(", ");
-    let (scope, under) = (
-        if pattern.status == Status::Proved { " for all legal inputs" } else { "" },
-        if params.is_empty() { "" } else { ", with " },
-    );
+    let scope = if pattern.status == Status::Proved { " for all legal inputs" } else { "" };
+    let under = if params.is_empty() { "" } else { ", with " };
     let mut lines = vec![format!("{}{scope}{under}{params}.", context.paint(style, verdict))];
-    let (first, strong) = (game.players()[0], |formula: &String| context.paint("1", formula));
+    let first = game.players()[0];
+    let strong = |formula: &String| context.paint("1", formula);
     lines.extend(pattern.grundy.iter().map(|grundy| format!("The Grundy value is {}", strong(grundy))));
     lines.extend(pattern.lose.iter().map(|lose| match lose.as_str() {
         "false" => format!("{first}, who starts, never loses."),
@@ -152,7 +151,8 @@ fn describe(game: &Game, pattern: &Pattern, args: &Args, context: &mut Context) 
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
-    let (game, options) = (args.game.load(context)?, args.options()?);
+    let game = args.game.load(context)?;
+    let options = args.options()?;
     context.catch_interrupt();
     crate::progress::show();
     if let Some(format) = args.export {

@@ -45,7 +45,8 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
         // Where no browser starts, the address above is still there to click.
         let _ = open::that_detached(&url);
     }
-    let (timeout, (memory, threads)) = (context.untimed.1, context.asked);
+    let timeout = context.untimed.1;
+    let (memory, threads) = context.asked;
     let limits = Limits {
         time: timeout.unwrap_or(DEFAULT_TIME),
         memory: memory.unwrap_or(DEFAULT_MEMORY),

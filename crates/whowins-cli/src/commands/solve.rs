@@ -32,7 +32,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
-    let (game, terms) = (args.game.load(context)?, args.inputs.terms(context)?);
+    let game = args.game.load(context)?;
+    let terms = args.inputs.terms(context)?;
     context.catch_interrupt();
     crate::progress::show();
     let solution = game.solve_sum(&terms, &context.budget)?;

@@ -49,7 +49,8 @@ pub struct Args {
 
 /// Each file's path and text. Secret tests are numbered, since judges run them in the order of their names.
 fn files<'a>(tests: &'a [Test], args: &Args) -> Vec<(PathBuf, &'a str)> {
-    let (mut counts, mut files) = (BTreeMap::new(), Vec::new());
+    let mut counts = BTreeMap::new();
+    let mut files = Vec::new();
     for test in tests {
         let sample = test.group == "sample";
         let number = *counts.entry(sample).and_modify(|count| *count += 1).or_insert(1);
@@ -71,7 +72,8 @@ fn write(path: &Path, text: &str, force: bool) -> std::io::Result<()> {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
-    let (game, mut options) = (args.game.load(context)?, TestOptions::default());
+    let game = args.game.load(context)?;
+    let mut options = TestOptions::default();
     options.seed = args.seed;
     options.to = args.unlimited.bound()?;
     context.catch_interrupt();

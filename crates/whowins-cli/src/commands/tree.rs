@@ -49,10 +49,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
-    let (game, terms, out) = (args.game.load(context)?, args.inputs.terms(context)?, args.out.as_deref());
+    let game = args.game.load(context)?;
+    let terms = args.inputs.terms(context)?;
+    let out = args.out.as_deref();
     let format = document::format(args.format, out, Format::Svg)?;
     let mut options = TreeOptions::default();
-    (options.strategy, options.nodes, options.locale) = (args.strategy, args.nodes, args.lang.into());
+    options.strategy = args.strategy;
+    options.nodes = args.nodes;
+    options.locale = args.lang.into();
     context.catch_interrupt();
     let tree = game.tree(&terms, &options, &context.budget)?;
     if tree.is_cut() {

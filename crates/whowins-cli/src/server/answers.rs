@@ -88,7 +88,8 @@ fn theorem(game: &Game, question: &Value, budget: &Budget) -> Result<Value, Erro
 
 fn picture(game: &Game, question: &Value, budget: &Budget) -> Result<Value, Error> {
     let mut options = PlotOptions::default();
-    (options.grundy, options.locale) = (question["grundy"] == true, locale(question));
+    options.grundy = question["grundy"] == true;
+    options.locale = locale(question);
     Ok(json!({"svg": game.plot(&options, budget)?.to_svg()}))
 }
 
@@ -110,8 +111,10 @@ fn play(game: &Game, question: &Value, budget: &Budget) -> Result<Value, Error> 
     {
         moves.push(play.make_move(&best, budget)?);
     }
-    let (outcome, mut legal) = (play.outcome(budget)?, play.moves(OFFERED_MOVES + 1, budget)?);
-    let (more, winner) = (legal.len() > OFFERED_MOVES, (play.plies() + usize::from(outcome == Outcome::Lose)) % 2);
+    let outcome = play.outcome(budget)?;
+    let mut legal = play.moves(OFFERED_MOVES + 1, budget)?;
+    let more = legal.len() > OFFERED_MOVES;
+    let winner = (play.plies() + usize::from(outcome == Outcome::Lose)) % 2;
     legal.truncate(OFFERED_MOVES);
     Ok(json!({
         "position": play.position(),
@@ -128,7 +131,8 @@ fn play(game: &Game, question: &Value, budget: &Budget) -> Result<Value, Error> 
 
 fn editorial(game: &Game, question: &Value, budget: &Budget) -> Result<Value, Error> {
     let mut options = ExplainOptions::default();
-    (options.locale, options.language) = (locale(question), text(question, "language").parse()?);
+    options.locale = locale(question);
+    options.language = text(question, "language").parse()?;
     let editorial = game.explain(&options, budget)?;
     Ok(json!({"markdown": editorial.to_markdown(), "html": super::html::render(&editorial)}))
 }

@@ -137,7 +137,8 @@ async fn ask(State(server): State<Arc<Server>>, Path(route): Path<String>, reque
     let Ok(Ok(worker)) = timeout(PATIENCE, Arc::clone(&server.workers).acquire_owned()).await else {
         return refuse(StatusCode::SERVICE_UNAVAILABLE, "busy", "too many requests are running");
     };
-    let (stop, Limits { time, memory, threads }) = (CancelOnDrop(Cancel::default()), server.limits);
+    let stop = CancelOnDrop(Cancel::default());
+    let Limits { time, memory, threads } = server.limits;
     let budget = Budget::default().with_timeout(time).with_memory(memory).with_threads(threads).with_cancel(&stop.0);
     let work = tokio::task::spawn_blocking(move || {
         let _worker = worker;

@@ -43,9 +43,11 @@ fn pages() -> Vec<PathBuf> {
 
 #[test]
 fn the_examples_print_what_the_docs_say() {
-    let (mut count, mut faults) = (0, Vec::new());
+    let mut count = 0;
+    let mut faults = Vec::new();
     for page in pages() {
-        let (text, folder) = (fs::read_to_string(&page).unwrap().replace('\r', ""), tempfile::tempdir().unwrap());
+        let text = fs::read_to_string(&page).unwrap().replace('\r', "");
+        let folder = tempfile::tempdir().unwrap();
         for block in text.split("\n```").skip(1).step_by(2) {
             let (kind, body) = block.split_once('\n').unwrap_or((block, ""));
             if let Some(name) = kind.strip_prefix("game ") {

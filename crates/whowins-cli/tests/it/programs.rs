@@ -43,15 +43,16 @@ fn passes_files(problem: &Path, language: Language) -> bool {
 
 /// In how many of `languages` there is a program. Each must agree with `judge` on a setter's files.
 fn agrees_with_judge(rules: &str, languages: &[Language]) -> usize {
-    let (game, budget) = (Game::parse(rules).unwrap_or_else(|error| panic!("{error}")), Budget::default());
+    let game = Game::parse(rules).unwrap_or_else(|error| panic!("{error}"));
+    let budget = Budget::default();
     // Random rules may fail everywhere.
     let Ok(data) = game.test_data(&TestOptions::default(), &budget) else { return 0 };
     let mut count = 0;
     for (language, source) in languages.iter().filter_map(|&language| Some((language, emitted(&game, language)?))) {
         let program = build(language, &source, true);
         for test in data.tests.iter().step_by(data.tests.len() / 10 + 1) {
-            let (ran, expected) =
-                (program.run(test.input.as_bytes()), game.judge(test.input.as_bytes(), &budget).unwrap().output);
+            let ran = program.run(test.input.as_bytes());
+            let expected = game.judge(test.input.as_bytes(), &budget).unwrap().output;
             assert!(
                 ran.code == 0 && ran.out == expected,
                 "{rules}\n{source}\n{}\nexpected {expected:?}, {ran:?}",
@@ -131,7 +132,8 @@ fn arithmetic(rng: &mut Rng, depth: u8) -> String {
     if depth == 0 {
         return pick(rng, &["x", "y", "x", "y", "q", "q", "3", "100000", "(-7)", "2**31"]);
     }
-    let (a, b) = (arithmetic(rng, depth - 1), arithmetic(rng, depth / 2));
+    let a = arithmetic(rng, depth - 1);
+    let b = arithmetic(rng, depth / 2);
     match rng.u8(..8) {
         0..5 => format!("({a} {} {b})", pick(rng, &["+", "-", "-", "*", "*", "//", "%", "&", "|", "xor"])),
         5 => format!("({a} {})", pick(rng, &["** 2", "<< 5", ">> abs(q)", "// -3", "% -4", "<< abs(q)", "** abs(q)"])),
@@ -146,7 +148,8 @@ fn arithmetic(rng: &mut Rng, depth: u8) -> String {
 fn random_problem(rng: &mut Rng, family: usize) -> String {
     let rules = match family {
         0 => {
-            let (start, bits) = (format!("{} % 5", arithmetic(rng, 2)), [20, 31, 40, 62][rng.usize(..4)]);
+            let start = format!("{} % 5", arithmetic(rng, 2));
+            let bits = [20, 31, 40, 62][rng.usize(..4)];
             format!(
                 "param q = 0; state n; start x, y -> {start}; move n - 1; limits q in -9..9, x in 0..2**{bits}, y in 0..2**{bits}\n"
             )
@@ -156,7 +159,8 @@ fn random_problem(rng: &mut Rng, family: usize) -> String {
         _ => split_game(rng),
     };
     let inputs = Game::parse(&rules).unwrap().inputs().to_vec();
-    let (param, names) = (["q", "m", "q", "q"][family], inputs.join(", "));
+    let param = ["q", "m", "q", "q"][family];
+    let names = inputs.join(", ");
     if family == 0 {
         return format!("{rules}cases until eof: x, y, q");
     }

@@ -117,8 +117,8 @@ fn varied_params_give_one_formula_that_is_called_a_conjecture() {
 #[test]
 fn nothing_is_said_that_is_not_so() {
     let kayles = "split a, n - k - a for k in 1..2 for a in 0..n - k";
-    let (erring, finite) =
-        (format!("rules:state n; {kayles}; stuck lose if 1 / n > 0"), format!("rules:state n in 0..5; {kayles}"));
+    let erring = format!("rules:state n; {kayles}; stuck lose if 1 / n > 0");
+    let finite = format!("rules:state n in 0..5; {kayles}");
     for (arguments, key, value) in [
         (&["rules:param powers = 2; state n; move n - k for k in 1..n // 2"][..], "lose", json!(null)),
         (
@@ -187,8 +187,8 @@ fn accepted(arguments: &[&str], format: &str) -> bool {
 #[test]
 #[ignore = "needs z3 and mona"]
 fn outside_checkers_accept_proofs_and_reject_false_claims() {
-    let (far, looping) =
-        ("rules:state n; move n - 1; move n - 2 if n == 10**12", "rules:state n; move n if n == 4; move n - 1");
+    let far = "rules:state n; move n - 1; move n - 2 if n == 10**12";
+    let looping = "rules:state n; move n if n == 4; move n - 1";
     for format in ["smtlib", "mona"] {
         for arguments in [
             &["odd-balls"][..],

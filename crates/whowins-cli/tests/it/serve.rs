@@ -76,7 +76,8 @@ impl Server {
 fn a_foreign_host_or_origin_is_refused() {
     let server = Server::start(&[]);
     assert!(server.address.starts_with("127.0.0.1:"));
-    let (own, port) = (format!("Host: {}", server.address), server.address.split_once(':').unwrap().1);
+    let own = format!("Host: {}", server.address);
+    let port = server.address.split_once(':').unwrap().1;
     let status = |headers: &str| {
         [
             receive(server.send("GET /", headers, "")).0,
@@ -135,7 +136,8 @@ fn workers_are_few_and_hanging_up_frees_them() {
 
 #[test]
 fn rules_are_never_a_path_and_errors_have_their_place() {
-    let (server, folder) = (Server::start(&[]), tempfile::tempdir().unwrap());
+    let server = Server::start(&[]);
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my.game");
     std::fs::write(&path, "state n; move n - 1").unwrap();
     assert_eq!(server.ask("rules", json!({"rules": path})).0, 422);

@@ -47,7 +47,8 @@ fn a_crash_is_a_finding_and_a_missing_program_is_bad_input() {
 #[test]
 fn tests_overwrite_nothing_unless_told_to() {
     let folder = tempfile::tempdir().unwrap();
-    let (out, answer) = (folder.path().to_str().unwrap(), folder.path().join("sample/1.ans"));
+    let out = folder.path().to_str().unwrap();
+    let answer = folder.path().join("sample/1.ans");
     fs::create_dir(folder.path().join("sample")).unwrap();
     fs::write(&answer, "mine").unwrap();
     assert_eq!(whowins(&["tests", "box", "--out", out]).code, 2);
@@ -132,12 +133,12 @@ fn a_time_out_kills_the_whole_group_and_a_flood_is_cut_short() {
 #[ignore = "needs g++ and online-judge-tools"]
 fn oj_accepts_an_emitted_program_on_the_written_tests() {
     for game in ["wythoff", "odd-balls"] {
-        let (folder, program) =
-            (tempfile::tempdir().unwrap(), build(Language::Cpp, &whowins(&["emit", game]).ok(), false));
+        let folder = tempfile::tempdir().unwrap();
+        let program = build(Language::Cpp, &whowins(&["emit", game]).ok(), false);
         whowins(&["tests", game, "--style", "oj", "--out", folder.path().join("test").to_str().unwrap()]).ok();
         // A fresh answer in its cache keeps oj from looking for updates on the network.
-        let (cache, known) =
-            (folder.path().join("online-judge-tools"), json!({"time": 1u64 << 40, "version": "0.0.0"}));
+        let cache = folder.path().join("online-judge-tools");
+        let known = json!({"time": 1u64 << 40, "version": "0.0.0"});
         fs::create_dir(&cache).unwrap();
         fs::write(
             cache.join("pypi.json"),

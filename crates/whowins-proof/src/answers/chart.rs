@@ -51,7 +51,8 @@ impl Chart {
 
 /// Grundy values as outputs where they are few, and else as their graph.
 fn nimbers(graph: Dfa, budget: &Budget) -> Attempt<Values> {
-    let (value, mut compiler) = (value_track(0), Compiler::new(graph.numeration()));
+    let value = value_track(0);
+    let mut compiler = Compiler::new(graph.numeration());
     let tuple = &graph.tracks()[..graph.tracks().len() - 1];
     let taken = graph.project(tuple, budget)?.solutions(&[], 257, budget)?;
     let many = Formula::all([Formula::Accepts(graph.clone()), Formula::less(&Form::of(255), &Form::track(value))]);
@@ -115,8 +116,8 @@ impl Theorem {
         }
         // Inputs at which the start is an error are no more legal than those that it puts out of range.
         let (pieces, fault) = Model::start(self.instance(), budget)?;
-        let (inputs, mut compiler) =
-            (tracks(self.instance().game().inputs.len()), Compiler::new(values.dfa().numeration()));
+        let inputs = tracks(self.instance().game().inputs.len());
+        let mut compiler = Compiler::new(values.dfa().numeration());
         let mut starts = |test: &dyn Fn(&_) -> Formula, tracks: &[Track]| -> Attempt<Dfa> {
             let formula =
                 Formula::all([Formula::any(pieces.iter().map(|piece| piece.some(test(piece)))), !fault.clone()]);
@@ -211,8 +212,9 @@ impl Theorem {
                 set = set.and(&chart.compile(&Formula::all(within), budget)?, budget)?;
                 length = length.max(set.numeration().digits(high.to_big().magnitude(), budget)?.len());
             }
-            let (paths, mut rng, mut seen) =
-                (set.paths(&[], length, budget)?, fastrand::Rng::with_seed(seed), rustc_hash::FxHashSet::default());
+            let paths = set.paths(&[], length, budget)?;
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let mut seen = rustc_hash::FxHashSet::default();
             let random = (0..count.saturating_mul(4)).filter_map(|round| paths.random(round % length.max(1), &mut rng));
             let all = paths.first(1).into_iter().chain(paths.last()).chain(random).chain(paths.first(count));
             Ok(all.map(ints).filter(|inputs| seen.insert(inputs.clone())).take(count).collect())
@@ -223,7 +225,9 @@ impl Theorem {
 
 fn table(chart: &Chart) -> Option<Automaton> {
     let (Values::Outcomes(dfa) | Values::Nimbers(dfa)) = &chart.values else { return None };
-    let (tracks, radix, states) = (dfa.tracks().len(), dfa.numeration().radix(), dfa.outputs().len());
+    let tracks = dfa.tracks().len();
+    let radix = dfa.numeration().radix();
+    let states = dfa.outputs().len();
     let letters = radix.checked_pow(tracks as u32).filter(|letters| letters.saturating_mul(states) <= 1 << 21)?;
     let column = |letter: usize| (0..tracks).rev().map(move |place| (letter / radix.pow(place as u32) % radix) as u8);
     let next =

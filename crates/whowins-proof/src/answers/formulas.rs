@@ -90,7 +90,8 @@ impl Formulas {
         needed: Option<Numeration>,
         budget: &Budget,
     ) -> Attempt<Option<Values>> {
-        let (here, mut translator) = (tracks(width), Translator::new(budget));
+        let here = tracks(width);
+        let mut translator = Translator::new(budget);
         let scope = Scope::of(&here);
         let parts = match (goal, self) {
             (Goal::Outcome, Formulas { lose: Some(lose), draw: Some(draw), .. }) => {
@@ -163,7 +164,8 @@ fn among(num: Num, values: &[usize], count: usize) -> Cond {
         [(low, high)] if low.is_zero() => num.clone().compare(CmpOp::Lt, high + 1),
         _ => Cond::In(num.clone(), Set::Const(set)),
     };
-    let (direct, negated) = (plainly(set), plainly(others).negated());
+    let direct = plainly(set);
+    let negated = plainly(others).negated();
     if count > 0 && length(&negated) < length(&direct) { negated } else { direct }
 }
 
@@ -184,7 +186,8 @@ pub(crate) fn by_residues(cyclic: &Cyclic) -> Cond {
     let early = |test: &dyn Fn(usize, bool) -> bool| {
         Vec::from_iter((0..preperiod).filter(|&n| values[n].is_some_and(|value| test(n, value == 1))))
     };
-    let (extra, missing) = (early(&|n, is| is && !holds[n % period]), early(&|n, is| !is && holds[n % period]));
+    let extra = early(&|n, is| is && !holds[n % period]);
+    let missing = early(&|n, is| !is && holds[n % period]);
     let patched = Cond::any([
         Cond::all([tail.clone(), among(Num::Var(0), &missing, 0).negated()]),
         among(Num::Var(0), &extra, 0),
@@ -208,7 +211,8 @@ pub(crate) fn of_period(
     vocabulary.moduli =
         (2..=periodic.period).filter(|&part| periodic.period.is_multiple_of(part)).map(|part| part as i64).collect();
     vocabulary.sets.clear();
-    (vocabulary.bitwise, vocabulary.nonlinear) = (false, false);
+    vocabulary.bitwise = false;
+    vocabulary.nonlinear = false;
     let condition = |outcome| {
         let evidence = periodic.evidence(goal, Question::Is(outcome));
         let direct = Some(by_residues(&evidence)).filter(|direct| length(direct) <= MAX_LENGTH);
@@ -278,8 +282,8 @@ impl Theorem {
             if let Num::Var(index) = leaf { Some(target[*index].substitute(&|_| None)) } else { None }
         };
         if self.instance().rules().starts_single() {
-            let (Formulas { lose, draw, grundy }, leaf) =
-                (self.position_formulas(budget), |leaf: &Num| put(&start[0].target, leaf));
+            let Formulas { lose, draw, grundy } = self.position_formulas(budget);
+            let leaf = |leaf: &Num| put(&start[0].target, leaf);
             return Formulas {
                 lose: lose.map(|lose| lose.substitute(&leaf)),
                 draw: draw.map(|draw| draw.substitute(&leaf)),

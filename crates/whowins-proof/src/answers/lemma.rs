@@ -24,7 +24,8 @@ fn moving(model: &Model, translator: &mut Translator, then: &Cond, truth: bool) 
     if model.instance.rules().has_splits() {
         return Err(Failure::outside("a move that leaves several positions"));
     }
-    let (here, mut ways) = (tracks(model.instance.width()), Vec::new());
+    let here = tracks(model.instance.width());
+    let mut ways = Vec::new();
     for piece in &model.pieces {
         let test = holds(translator, then, &Scope::of(&[&here[..], &piece.parts[0].tracks].concat()))?;
         ways.push(piece.some(if truth { test } else { !test }));
@@ -41,7 +42,8 @@ impl Theorem {
         bad: impl FnOnce(&Model, &mut Translator) -> Attempt<Formula>,
     ) -> bool {
         let decide = |budget: &Budget, chart: &super::Chart, model: &Model| {
-            let (mut translator, scope) = (Translator::new(budget), Scope::of(chart.tracks()));
+            let mut translator = Translator::new(budget);
+            let scope = Scope::of(chart.tracks());
             let counter = [model.legal.clone(), translator.cond(when, &scope)?, bad(model, &mut translator)?];
             Ok(Some(chart.compile(&Formula::all(counter), budget)?.is_empty()))
         };
@@ -82,7 +84,8 @@ mod tests {
 
     #[test]
     fn true_statements_are_shown_and_false_ones_are_not() {
-        let (instance, budget) = (Instance::parse("state n; move n - k for k in 1..3").unwrap(), Budget::default());
+        let instance = Instance::parse("state n; move n - k for k in 1..3").unwrap();
+        let budget = Budget::default();
         let theorem = find_theorem(&instance, Goal::Outcome, &budget).unwrap();
         let class = |variable, residue| Num::Var(variable).op(BinOp::Mod, 4).compare(CmpOp::Eq, residue);
         assert!(theorem.every_move(&class(0, 0), &class(1, 0).negated(), &budget));

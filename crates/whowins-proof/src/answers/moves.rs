@@ -27,7 +27,8 @@ impl Theorem {
     /// ordered so. It is `None` where the theorem does not cover the sum.
     pub fn good_moves(&self, sum: &Sum, limit: usize, budget: &Budget) -> Result<Option<Vec<(usize, Sum)>>, Error> {
         let Some(outcome) = self.outcome(sum, budget)? else { return Ok(None) };
-        let (total, mut found) = (self.grundy(sum, budget)?, Vec::new());
+        let total = self.grundy(sum, budget)?;
+        let mut found = Vec::new();
         for (index, (position, _)) in sum.parts().enumerate().filter(|_| outcome != Outcome::Lose) {
             if found.len() >= limit {
                 break;
@@ -69,8 +70,9 @@ impl Theorem {
     }
 
     fn try_each(&self, position: &[Int], aim: &Aim, budget: &Budget) -> Result<Vec<Sum>, Error> {
-        let (mut evaluator, mut moves, mut meter) =
-            (Evaluator::new(self.instance(), budget), Vec::new(), budget.meter());
+        let mut evaluator = Evaluator::new(self.instance(), budget);
+        let mut moves = Vec::new();
+        let mut meter = budget.meter();
         if evaluator.ending(position)?.is_none() {
             evaluator.each_move(position, |left| {
                 meter.tick(30 + position.iter().map(Int::bits).sum::<u64>() / 8)?;
@@ -91,7 +93,8 @@ impl Theorem {
         limit: usize,
         budget: &Budget,
     ) -> Result<Vec<Sum>, Error> {
-        let (mut moves, mut meter) = (Vec::new(), budget.meter());
+        let mut moves = Vec::new();
+        let mut meter = budget.meter();
         for (take, digit) in game.digits.iter().enumerate() {
             let rest = heap - &take.into();
             let whole = (digit & 2 != 0 && rest > Int::ZERO) || (digit & 1 != 0 && rest.is_zero());
@@ -113,9 +116,11 @@ impl Theorem {
 
     /// Each way in which the rules offer `moves`: in either order, and with any empty heaps that they leave.
     fn as_written(&self, heap: &Int, moves: Vec<Sum>, budget: &Budget) -> Attempt<Vec<Sum>> {
-        let (mut compiler, mut written) = (Compiler::new(Numeration::Base(2)), Vec::new());
+        let mut compiler = Compiler::new(Numeration::Base(2));
+        let mut written = Vec::new();
         for piece in &self.model(budget)?.pieces {
-            let (offered, slots) = (compiler.compile(&piece.relation, budget)?, piece.parts.len());
+            let offered = compiler.compile(&piece.relation, budget)?;
+            let slots = piece.parts.len();
             for (left, first, second) in moves.iter().flat_map(|left| {
                 (0..slots.max(1) * (slots + 1)).map(move |at| (left, at / (slots + 1), at % (slots + 1)))
             }) {
@@ -156,7 +161,8 @@ impl Theorem {
                 values.graph(budget)?
             }
         });
-        let (mut compiler, mut moves) = (Compiler::new(values.dfa().numeration()), Vec::new());
+        let mut compiler = Compiler::new(values.dfa().numeration());
+        let mut moves = Vec::new();
         for piece in &model.pieces {
             let leaves = if self.knows() == Goal::Grundy {
                 leaves_value(piece, &wanted)

@@ -90,8 +90,11 @@ fn differences(dfa: &Dfa, budget: &Budget) -> Attempt<Formula> {
 }
 
 fn of_chart(chart: &Chart, goal: Goal, budget: &Budget) -> Attempt<Periodicity> {
-    let (numeration, (n, later, period, start)) =
-        (chart.legal.numeration(), (Form::track(0), Form::track(1), Form::track(2), Form::track(3)));
+    let numeration = chart.legal.numeration();
+    let n = Form::track(0);
+    let later = Form::track(1);
+    let period = Form::track(2);
+    let start = Form::track(3);
     let mut compiler = Compiler::new(numeration);
     let mut for_ever = |set: Formula, track| -> Attempt<bool> {
         let beyond = Formula::exists(&[track], Formula::all([set, Formula::at_most(&start, &Form::track(track))]));

@@ -48,12 +48,14 @@ impl Theorem {
     }
 
     fn advise(&self, budget: &Budget) -> Attempt<Option<Vec<Advice>>> {
-        let (chart, model) = (self.positions(budget)?, self.model(budget)?);
+        let chart = self.positions(budget)?;
+        let model = self.model(budget)?;
         let mut vocabulary = Vocabulary::of_positions(self.instance(), Some(chart.legal.numeration()));
         let periods = self.period(budget).map(|periodic| periodic.period as i64).filter(|&period| period > 1);
         vocabulary.moduli.extend(periods);
         let in_play = chart.compile(&model.has_move, budget)?;
-        let (mut left, mut advice) = (chart.set(Outcome::Win, budget)?.and(&in_play, budget)?, Vec::new());
+        let mut left = chart.set(Outcome::Win, budget)?.and(&in_play, budget)?;
+        let mut advice = Vec::new();
         while !left.is_empty() {
             let lessons = self.lessons(&left, budget)?;
             let mut next = None;
@@ -109,7 +111,8 @@ impl Theorem {
     fn targets(&self, lessons: &[Lesson], vocabulary: &Vocabulary, budget: &Budget) -> Attempt<Vec<Vec<Num>>> {
         let examples: Vec<Example> =
             lessons.iter().map(|lesson| Example { point: lesson.position.clone(), value: 0 }).collect();
-        let (pool, mut calculator) = (self.amounts(vocabulary, &examples, budget)?, Calculator::new(&[], budget));
+        let pool = self.amounts(vocabulary, &examples, budget)?;
+        let mut calculator = Calculator::new(&[], budget);
         let mut scored: Vec<(usize, u32, Vec<Num>)> = Vec::new();
         for rule in &self.instance().rules().moves {
             let loops: Vec<usize> = rule
@@ -117,7 +120,8 @@ impl Theorem {
                 .iter()
                 .filter_map(|clause| if let Clause::For(slot, _) = clause { Some(*slot) } else { None })
                 .collect();
-            let (target, mut winning) = (&rule.parts[0].target, FxHashMap::<Vec<i64>, Vec<usize>>::default());
+            let target = &rule.parts[0].target;
+            let mut winning = FxHashMap::<Vec<i64>, Vec<usize>>::default();
             for (index, lesson) in lessons.iter().enumerate() {
                 calculator.at(&Vec::from_iter(lesson.position.iter().map(|&value| Int::from(value))));
                 let mut steps = 0..4000;
@@ -173,10 +177,8 @@ impl Theorem {
     /// Terms for how much to take, or to leave.
     fn amounts(&self, vocabulary: &Vocabulary, examples: &[Example], budget: &Budget) -> Attempt<Vec<Term>> {
         let mut pool = synthesis::terms(vocabulary, examples, budget)?;
-        let (heaps, mut calculator): (Vec<Term>, _) = (
-            pool.iter().filter(|term| matches!(term.num, Num::Var(_))).cloned().collect(),
-            Calculator::new(&[], budget),
-        );
+        let heaps: Vec<Term> = pool.iter().filter(|term| matches!(term.num, Num::Var(_))).cloned().collect();
+        let mut calculator = Calculator::new(&[], budget);
         let plain: Vec<Term> = pool
             .iter()
             .filter(|term| term.cost <= 35 && !matches!(term.num, Num::Binary(BinOp::Mod, ..)))
@@ -224,8 +226,9 @@ impl Theorem {
 
     /// The positions from which `target` is a legal move to a loss.
     fn wins_by(&self, chart: &Chart, target: &[Num], budget: &Budget) -> Attempt<Dfa> {
-        let (scope, mut translator, lose) =
-            (Scope::of(chart.tracks()), Translator::new(budget), relation(chart.set(Outcome::Lose, budget)?));
+        let scope = Scope::of(chart.tracks());
+        let mut translator = Translator::new(budget);
+        let lose = relation(chart.set(Outcome::Lose, budget)?);
         let mut ways = Vec::new();
         for piece in &self.model(budget)?.pieces {
             let there = &piece.parts[0].tracks;

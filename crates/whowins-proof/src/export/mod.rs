@@ -41,11 +41,13 @@ pub fn export(
     budget: &Budget,
 ) -> Result<String, Failure> {
     check_goal(instance, goal).map_err(Failure::Rules)?;
-    let (budget, inputs) = (&budget.or_timeout(DEFAULT_TIME), instance.game().inputs.len());
+    let budget = &budget.or_timeout(DEFAULT_TIME);
+    let inputs = instance.game().inputs.len();
     let claim = claim.map(|claim| claim.with_params(instance.params()));
     let needed = claim.as_ref().map_or(Ok(None), |claim| numeration_of(claim, inputs, budget))?;
     let mut verifier = Verifier::new(instance, budget)?;
-    let (model, ends) = (Arc::clone(&verifier.model), rankings::find(&mut verifier, budget)?);
+    let model = Arc::clone(&verifier.model);
+    let ends = rankings::find(&mut verifier, budget)?;
     let stands_alone = ends
         && instance.rules().starts_at_inputs(inputs)
         && !instance.rules().has_splits()
@@ -90,9 +92,11 @@ fn at_the_start(
     formulas: &Formulas,
     budget: &Budget,
 ) -> Attempt<Vec<Obligation>> {
-    let ((pieces, start_fault), mut translator) = (Model::start(instance, budget)?, Translator::new(budget));
-    let (scope, value, mut all) =
-        (Scope::of(&tracks(instance.game().inputs.len())), whowins_automata::Form::track(value_track(0)), Vec::new());
+    let (pieces, start_fault) = Model::start(instance, budget)?;
+    let mut translator = Translator::new(budget);
+    let scope = Scope::of(&tracks(instance.game().inputs.len()));
+    let value = whowins_automata::Form::track(value_track(0));
+    let mut all = Vec::new();
     let differ = |a: Formula, b: Formula| Formula::any([Formula::all([a.clone(), !b.clone()]), Formula::all([!a, b])]);
     for piece in &pieces {
         let mut demand = |text, conjuncts: Vec<Formula>| {
@@ -176,7 +180,8 @@ impl<'a> Named<'a> {
     }
 
     fn call(predicate: &'a Arc<Predicate>, arguments: &[Track]) -> Named<'a> {
-        let (address, parameters) = (Arc::as_ptr(predicate) as usize, predicate.tracks.clone());
+        let address = Arc::as_ptr(predicate) as usize;
+        let parameters = predicate.tracks.clone();
         Named { address, name: Some(predicate.name), parameters, arguments: arguments.to_vec(), body: &predicate.body }
     }
 }

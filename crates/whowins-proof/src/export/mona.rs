@@ -62,7 +62,8 @@ impl Sums {
 /// `relation` between the positive part of `form` and its negative part, plus a multiple of `modulus`.
 fn compare(form: &Form, modulus: Option<&BigInt>, relation: fn(String, String) -> String) -> String {
     let reduced = |value: &BigInt| modulus.map_or_else(|| value.clone(), |modulus| value.mod_floor(modulus));
-    let (mut sums, constant) = (Sums::default(), reduced(&form.constant));
+    let mut sums = Sums::default();
+    let constant = reduced(&form.constant);
     let [left, right] = [false, true].map(|negative| {
         let terms = form
             .terms
@@ -79,7 +80,8 @@ fn compare(form: &Form, modulus: Option<&BigInt>, relation: fn(String, String) -
 
 /// A run from the top place down, with the bits of the state at each place in the sets `q0`, `q1`, ….
 fn automaton(dfa: &Dfa) -> Attempt<String> {
-    let (states, tracks) = (dfa.outputs().len() as u32, dfa.tracks());
+    let states = dfa.outputs().len() as u32;
+    let tracks = dfa.tracks();
     if dfa.numeration() != Numeration::Base(2) {
         return Err(Failure::Unstatable("it needs a numeration other than base 2, and MONA's numbers are binary"));
     }
@@ -165,9 +167,11 @@ fn formula(definitions: &mut Definitions, formula: &Formula, budget: &Budget) ->
 }
 
 pub(super) fn write(notes: &[String], obligations: &[Obligation], budget: &Budget) -> Attempt<String> {
-    let (mut definitions, mut checks) = (Definitions::default(), String::new());
+    let mut definitions = Definitions::default();
+    let mut checks = String::new();
     for Obligation { text, violation } in obligations {
-        let (free, body) = (Vec::from_iter(violation.free()), formula(&mut definitions, violation, budget)?);
+        let free = Vec::from_iter(violation.free());
+        let body = formula(&mut definitions, violation, budget)?;
         let binder = if free.is_empty() { String::new() } else { format!("ex2 {}: ", names(&free)) };
         checks += &format!("\n# {text}\n~({binder}{body});\n");
     }

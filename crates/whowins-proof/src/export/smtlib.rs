@@ -139,7 +139,8 @@ fn formula(definitions: &mut Definitions, formula: &Formula) -> Attempt<String> 
 }
 
 pub(super) fn write(notes: &[String], obligations: &[Obligation]) -> Attempt<String> {
-    let (mut definitions, mut checks) = (Definitions::default(), String::new());
+    let mut definitions = Definitions::default();
+    let mut checks = String::new();
     for Obligation { text, violation } in obligations {
         let closed = exists(&Vec::from_iter(violation.free()), formula(&mut definitions, violation)?);
         checks += &format!("\n; {text}\n(push 1)\n(assert {closed})\n(check-sat)\n(pop 1)\n");

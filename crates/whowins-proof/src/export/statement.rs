@@ -38,16 +38,19 @@ fn of_graph(graph: Formula, width: usize) -> Statement {
 }
 
 pub(super) fn of_conditions(lose: &Cond, draw: &Cond, width: usize, budget: &Budget) -> Attempt<Statement> {
-    let (mut translator, scope) = (Translator::new(budget), Scope::of(&tracks(width)));
+    let mut translator = Translator::new(budget);
+    let scope = Scope::of(&tracks(width));
     Ok(of_sets(translator.cond(lose, &scope)?, translator.cond(draw, &scope)?, width))
 }
 
 /// A short formula if the checker can read it, else a table of residues, else the automaton.
 pub(super) fn of_theorem(theorem: &Theorem, checker: Checker, budget: &Budget) -> Attempt<Statement> {
-    let (width, chart, formulas) =
-        (theorem.instance().width(), theorem.positions(budget)?, theorem.position_formulas(budget));
-    let (mut translator, scope, value) =
-        (Translator::new(budget), Scope::of(&tracks(width)), Form::track(value_track(0)));
+    let width = theorem.instance().width();
+    let chart = theorem.positions(budget)?;
+    let formulas = theorem.position_formulas(budget);
+    let mut translator = Translator::new(budget);
+    let scope = Scope::of(&tracks(width));
+    let value = Form::track(value_track(0));
     let readable = |formula: &Formula| {
         let mut needs = Vec::new();
         formula.needs(&mut needs);
@@ -88,7 +91,8 @@ pub(super) fn of_theorem(theorem: &Theorem, checker: Checker, budget: &Budget) -
 
 /// For one heap whose values repeat in every colour: where the automaton gives `output`.
 fn residues(theorem: &Theorem, chart: &Chart, output: u32, budget: &Budget) -> Attempt<Option<Cond>> {
-    let (layout, dfa) = (Layout::new(theorem.instance(), 400), chart.values.dfa());
+    let layout = Layout::new(theorem.instance(), 400);
+    let dfa = chart.values.dfa();
     let [heap] = layout.heaps[..] else { return Ok(None) };
     let mut colours = Vec::new();
     for colour in 0..layout.colours {
@@ -105,9 +109,8 @@ fn residues(theorem: &Theorem, chart: &Chart, output: u32, budget: &Budget) -> A
         let sizes = by_residues(&Cyclic { values, period }).substitute(&|_| Some(Num::Var(heap)));
         colours.push(Cond::all(own.map(|(index, value)| Num::Var(index).compare(CmpOp::Eq, value)).chain([sizes])));
     }
-    let (cond, having) = (Cond::any(colours), |has: bool| {
-        dfa.select(|other| (other == output) == has, budget)?.and(&chart.legal, budget)
-    });
+    let cond = Cond::any(colours);
+    let having = |has: bool| dfa.select(|other| (other == output) == has, budget)?.and(&chart.legal, budget);
     let exact = Separated { yes: having(true)?, no: having(false)? }
         .mistakes(&Candidate::Cond(cond.clone()), budget)?
         .is_none();

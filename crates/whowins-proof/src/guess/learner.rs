@@ -59,7 +59,8 @@ impl Cube {
     fn signatures(&self, cells: Vec<u64>, budget: &Budget) -> Attempt<Vec<Vec<u64>>> {
         let mut levels = vec![cells];
         for spare in 1..=self.length {
-            let (long, short) = (self.side(self.length + 1 - spare), self.side(self.length - spare));
+            let long = self.side(self.length + 1 - spare);
+            let short = self.side(self.length - spare);
             let mut folded = std::borrow::Cow::Borrowed(&levels[spare - 1][..]);
             for track in 0..self.tracks {
                 let inner = long.pow((self.tracks - 1 - track) as u32);
@@ -87,7 +88,8 @@ impl Cube {
     /// The machine, unless some state lies too deep for the table to say where it goes. Where the table cannot tell a
     /// prefix from several states, it takes the earliest or the `latest`.
     fn machine(&self, signatures: &[Vec<u64>], latest: bool, budget: &Budget) -> Attempt<Option<Machine>> {
-        let (radix, mut meter) = (self.numeration.radix(), budget.meter());
+        let radix = self.numeration.radix();
+        let mut meter = budget.meter();
         // A tuple's own cell is not among what follows it, so its key takes in every shorter signature too.
         let keys = |tuple: &[usize], depth: usize| -> Vec<u64> {
             let ones = tuple.iter().map(|&number| {
@@ -141,7 +143,8 @@ pub(crate) fn learn(
     budget: &Budget,
 ) -> Attempt<Vec<Values>> {
     let cube = Cube::new(numeration, layout.heaps.len() + usize::from(as_graph), length);
-    let (repeats, radix) = (if as_graph { cube.side(length) } else { 1 }, numeration.radix());
+    let repeats = if as_graph { cube.side(length) } else { 1 };
+    let radix = numeration.radix();
     let output = |cell: usize, colour: usize| match table[cell / repeats * layout.colours + colour] {
         value if as_graph => u32::from(value as usize == cell % repeats),
         value => value,

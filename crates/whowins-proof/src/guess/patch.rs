@@ -19,9 +19,11 @@ fn window(
     (first, size): (u64, u64),
     budget: &Budget,
 ) -> Attempt<Option<Vec<u32>>> {
-    let (mut evaluator, mut values) = (Evaluator::new(&verifier.model.instance, budget), Vec::new());
+    let mut evaluator = Evaluator::new(&verifier.model.instance, budget);
+    let mut values = Vec::new();
     for (heap, colour) in (first..first + size).flat_map(|heap| (0..layout.colours).map(move |colour| (heap, colour))) {
-        let (position, mut options) = (layout.position(&[heap], colour), Vec::new());
+        let position = layout.position(&[heap], colour);
+        let mut options = Vec::new();
         for left in evaluator.moves(&position)? {
             budget.spend(50)?;
             let mut total = 0;
@@ -60,7 +62,9 @@ pub(super) fn patched(
     size: usize,
     budget: &Budget,
 ) -> Attempt<Option<Values>> {
-    let (numeration, heap, old) = (guess.dfa().numeration(), track(layout.heaps[0], 0), guess.dfa());
+    let numeration = guess.dfa().numeration();
+    let heap = track(layout.heaps[0], 0);
+    let old = guess.dfa();
     let colours: Vec<_> = old.tracks().iter().copied().filter(|&other| other != heap).collect();
     let first = verifier
         .violations(guess, budget)?

@@ -7,8 +7,10 @@ use crate::logic::{track, value_track};
 /// The preperiod and the period, least in sum, with which `rows` end: the period must show twice, and the repetition
 /// must fill two fifths of them. It is linear, by the Z-algorithm on the reversed rows.
 pub(crate) fn period_of<T: PartialEq>(rows: &[T]) -> Option<(usize, usize)> {
-    let (length, back) = (rows.len(), |index: usize| &rows[rows.len() - 1 - index]);
-    let (mut matched, mut window) = (vec![0; length / 2 + 1], 0..0);
+    let length = rows.len();
+    let back = |index: usize| &rows[rows.len() - 1 - index];
+    let mut matched = vec![0; length / 2 + 1];
+    let mut window = 0..0;
     for period in 1..=length / 2 {
         let mut count = if period < window.end { matched[period - window.start].min(window.end - period) } else { 0 };
         while period + count < length && back(count) == back(period + count) {
@@ -28,9 +30,11 @@ pub(crate) fn arithmetic(values: &[u32]) -> Option<Formula> {
     let differences: Vec<i64> = values.windows(2).map(|pair| i64::from(pair[1]) - i64::from(pair[0])).collect();
     let (preperiod, period) = period_of(&differences).filter(|(preperiod, period)| preperiod + period <= 400)?;
     let saltus: i64 = differences[preperiod..][..period].iter().sum();
-    let (heap, value) = (Form::track(track(0, 0)), Form::track(value_track(0)));
+    let heap = Form::track(track(0, 0));
+    let value = Form::track(value_track(0));
     let case = |n: usize| {
-        let (past, above) = (&heap - &Form::of(n), &value - &Form::of(values[n]));
+        let past = &heap - &Form::of(n);
+        let above = &value - &Form::of(values[n]);
         let on_line = Formula::equal(&(&above * &period.into()), &(&past * &saltus.into()));
         let reach = if n < preperiod {
             vec![Formula::equal(&past, &Form::default())]
@@ -50,8 +54,8 @@ mod tests {
     fn the_period_is_that_of_a_plain_search() {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
-            let (start, cycle): (usize, Vec<bool>) =
-                (rng.usize(..9), (0..rng.usize(1..6)).map(|_| rng.bool()).collect());
+            let start: usize = rng.usize(..9);
+            let cycle: Vec<bool> = (0..rng.usize(1..6)).map(|_| rng.bool()).collect();
             let rows: Vec<bool> =
                 (0..rng.usize(..30)).map(|n| if n < start { rng.bool() } else { cycle[n % cycle.len()] }).collect();
             let pairs = (0..=rows.len()).flat_map(|sum| (1..=sum).map(move |period| (sum - period, period)));

@@ -59,8 +59,10 @@ pub(crate) fn candidates(instance: &Instance) -> Vec<Num> {
 /// Hands the verifier a ranking, if one is found. After Alias, Darte, Feautrier and Gonnord: take a number that no
 /// remaining move raises, set aside the moves that lower it, and go on with the rest.
 pub(crate) fn find(verifier: &mut Verifier, budget: &Budget) -> Attempt<bool> {
-    let (model, numeration) = (Arc::clone(&verifier.model), verifier.numeration());
-    let (here, candidates) = (tracks(model.instance.width()), candidates(&model.instance));
+    let model = Arc::clone(&verifier.model);
+    let numeration = verifier.numeration();
+    let here = tracks(model.instance.width());
+    let candidates = candidates(&model.instance);
     for single in candidates.iter().take(2 + model.instance.width()) {
         if verifier.accept_ranking(&Ranking(vec![single.clone()]), budget)? {
             return Ok(true);
@@ -77,7 +79,9 @@ pub(crate) fn find(verifier: &mut Verifier, budget: &Budget) -> Attempt<bool> {
         'candidates: for candidate in
             candidates.iter().filter(|candidate| !chosen.contains(*candidate)).cloned().collect::<Vec<_>>()
         {
-            let (single, mut rest, mut helps) = (Ranking(vec![candidate.clone()]), Vec::new(), false);
+            let single = Ranking(vec![candidate.clone()]);
+            let mut rest = Vec::new();
+            let mut helps = false;
             for (moves, there) in &remaining {
                 let mut among = |test: Formula| {
                     verifier.compile(&Formula::all([Formula::Accepts(moves.clone()), test]), numeration, budget)

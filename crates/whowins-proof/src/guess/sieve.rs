@@ -77,7 +77,8 @@ impl Marker<'_> {
                 },
                 Role::Free(coordinate) => {
                     self.meter.tick(1)?;
-                    let (before, (low, count, _)) = (self.values[coordinate], self.axes[coordinate]);
+                    let before = self.values[coordinate];
+                    let (low, count, _) = self.axes[coordinate];
                     for digit in 0..relation.dfa.numeration().radix() {
                         self.values[coordinate] = before + digit as u64 * self.weights[column];
                         if let Some(next) = relation
@@ -105,8 +106,10 @@ impl Marker<'_> {
 impl Sieve {
     /// It applies where positions have many moves, every move goes up the table, and none enlarges the largest heap.
     pub fn new(verifier: &mut Verifier, layout: &Layout, budget: &Budget) -> Attempt<Option<Sieve>> {
-        let (model, numeration) = (verifier.model.clone(), verifier.numeration());
-        let (here, heaps) = (tracks(layout.width), || layout.heaps.iter().map(|&heap| Num::Var(heap)));
+        let model = verifier.model.clone();
+        let numeration = verifier.numeration();
+        let here = tracks(layout.width);
+        let heaps = || layout.heaps.iter().map(|&heap| Num::Var(heap));
         let long = |clause: &Clause| matches!(clause, Clause::For(_, set) if !matches!(set.plain(), Set::Const(known) if known.count() <= 16.into()));
         let Some(largest) = heaps().reduce(|a, b| a.op(BinOp::Max, b)) else { return Ok(None) };
         if !model.instance.rules().moves.iter().flat_map(|rule| &rule.clauses).any(long) {
@@ -146,7 +149,8 @@ impl Sieve {
 
     /// The twin of [`Layout::tabulate`] for outcomes.
     pub fn tabulate(&self, layout: &Layout, side: u64, budget: &Budget) -> Attempt<Vec<u32>> {
-        let (axes, numeration) = (layout.axes(side), self.over[0].dfa.numeration());
+        let axes = layout.axes(side);
+        let numeration = self.over[0].dfa.numeration();
         let (count, largest) = (
             axes.iter().map(|axis| axis.1).product::<u64>(),
             axes.iter().map(|(low, count, _)| low + count - 1).max().unwrap_or(0),
@@ -207,11 +211,14 @@ mod tests {
 
     #[test]
     fn it_agrees_with_the_solver() {
-        let (mut rng, budget, mut compared) = (Rng::with_seed(1), Budget::default(), 0);
+        let mut rng = Rng::with_seed(1);
+        let budget = Budget::default();
+        let mut compared = 0;
         let random = (0..150).map(|_| heap_game(&mut rng).replacen("k in {", "k in {9..30, ", 1));
         for rules in random.chain(families().into_iter().step_by(7).map(|member| member.rules)) {
             let instance = Instance::parse(&rules).unwrap();
-            let (layout, mut verifier) = (Layout::new(&instance, 400), Verifier::new(&instance, &budget).unwrap());
+            let layout = Layout::new(&instance, 400);
+            let mut verifier = Verifier::new(&instance, &budget).unwrap();
             let Some(sieve) = Sieve::new(&mut verifier, &layout, &budget).unwrap() else { continue };
             let side = if layout.heaps.len() > 2 { 3 } else { 21 };
             let plain = layout.tabulate(side, Goal::Outcome, &instance, &mut Solver::new(&instance, &budget), &budget);

@@ -65,7 +65,8 @@ impl Translator {
             (BinOp::Pow | BinOp::Shl | BinOp::Shr, _, Some(by)) if by.is_negative() => Ok(Vec::new()),
             _ if let Some((a, b)) = literal(a).zip(literal(b)) => self.calculate(&a.op(op, b)),
             (BinOp::Min | BinOp::Max, ..) => {
-                let (ordered, (yes, no)) = (Formula::at_most(a, b), if op == BinOp::Min { (a, b) } else { (b, a) });
+                let ordered = Formula::at_most(a, b);
+                let (yes, no) = if op == BinOp::Min { (a, b) } else { (b, a) };
                 Ok(vec![Case::when(ordered.clone(), yes.clone()), Case::when(!ordered, no.clone())])
             }
             (BinOp::Div, _, Some(by)) if by.is_negative() => self.binary(op, &-a, &-b),
@@ -143,10 +144,12 @@ impl Translator {
                 Ok(vec![Case { fresh, guard, value: (value, negative) }])
             })
         };
-        let (left, right) = (operand(self, a)?, operand(self, b)?);
+        let left = operand(self, a)?;
+        let right = operand(self, b)?;
         self.then(left, |this, &(x, p)| {
             this.then(right.clone(), |this, &(y, q)| {
-                let (result, negative) = (this.on_track(&Form::default()).value, bit(p, q));
+                let result = this.on_track(&Form::default()).value;
+                let negative = bit(p, q);
                 let table = [(false, false), (false, true), (true, false), (true, true)]
                     .map(|(x, y)| bit(x ^ p, y ^ q) ^ negative);
                 Ok(vec![Case {

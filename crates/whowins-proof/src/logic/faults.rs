@@ -57,7 +57,8 @@ impl Translator {
 
     /// Conditions that are evaluated from the left while each comes out as `going`.
     pub(super) fn fault_in_run(&mut self, items: &[Cond], going: bool, scope: &Scope) -> Attempt<Formula> {
-        let (mut reached, mut faults) = (Formula::Const(true), Vec::new());
+        let mut reached = Formula::Const(true);
+        let mut faults = Vec::new();
         for item in &items[..items.iter().rposition(|item| Node::Cond(item).can_fail()).map_or(0, |last| last + 1)] {
             if matches!(reached, Formula::Const(false)) {
                 break;

@@ -42,7 +42,8 @@ pub(crate) fn value_track(index: usize) -> Track {
 
 /// A track's name in an export.
 pub(crate) fn track_name(named: Track) -> String {
-    let (coordinate, copy) = (named / track(1, 0), named % track(1, 0) / 2);
+    let coordinate = named / track(1, 0);
+    let copy = named % track(1, 0) / 2;
     match named {
         FIRST_FRESH.. => format!("t{}", named - FIRST_FRESH),
         _ if named >= value_track(0) => format!("g{}", named - value_track(0)),

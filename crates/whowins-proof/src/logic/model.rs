@@ -64,13 +64,16 @@ pub(crate) struct Model {
 
 impl Model {
     pub fn new(instance: &Instance, budget: &Budget) -> Attempt<Model> {
-        let (rules, here, mut translator) = (instance.rules(), tracks(instance.width()), Translator::new(budget));
+        let rules = instance.rules();
+        let here = tracks(instance.width());
+        let mut translator = Translator::new(budget);
         let scope = Scope::of(&here);
         let legal =
             Formula::all(here.iter().zip(instance.bounds()).map(|(&track, bounds)| translator.assume(track, bounds)))
                 .shared();
         let (ended, live, ending_fault) = translator.first(&rules.endings, legal.clone(), &scope)?;
-        let (mut pieces, mut faults) = (Vec::new(), vec![ending_fault]);
+        let mut pieces = Vec::new();
+        let mut faults = vec![ending_fault];
         for rule in &rules.moves {
             let (own, fault) = translator.rule(instance, &rule.clauses, &rule.parts, &live, &scope)?;
             pieces.extend(own);
@@ -111,7 +114,8 @@ impl Model {
 impl Translator {
     /// Within `domain`: where each outcome is that of the first line that holds, where none holds, and where one fails.
     fn first(&mut self, lines: &[Ending], domain: Formula, scope: &Scope) -> Attempt<([Formula; 3], Formula, Formula)> {
-        let (mut results, mut rest) = ([const { Vec::new() }; 3], vec![domain.clone()]);
+        let mut results = [const { Vec::new() }; 3];
+        let mut rest = vec![domain.clone()];
         for line in lines {
             let holds = self.cond(&line.condition, scope)?.shared();
             self.meter.tick(rest.len() as u64)?;
@@ -165,8 +169,8 @@ impl Translator {
         let target =
             Formula::any(part.target.iter().map(|num| self.fault(Node::Num(num), scope)).collect::<Attempt<Vec<_>>>()?);
         let Some(copies) = &part.copies else { return Ok(target) };
-        let (negative, positive) =
-            (self.against(copies, CmpOp::Lt, 0, scope)?, self.against(copies, CmpOp::Gt, 0, scope)?);
+        let negative = self.against(copies, CmpOp::Lt, 0, scope)?;
+        let positive = self.against(copies, CmpOp::Gt, 0, scope)?;
         Ok(Formula::any([self.fault(Node::Num(copies), scope)?, negative, Formula::all([positive, target])]))
     }
 
@@ -234,9 +238,13 @@ impl Translator {
 
     /// Tracks that equal the target. They are natural numbers, so a negative target is no move.
     fn target(&mut self, rule: &PartRule, copy: usize, scope: &Scope) -> Attempt<Case<Vec<Track>>> {
-        let (mut fresh, mut guards, mut target) = (Vec::new(), Vec::new(), Vec::new());
+        let mut fresh = Vec::new();
+        let mut guards = Vec::new();
+        let mut target = Vec::new();
         for (coordinate, num) in rule.target.iter().enumerate() {
-            let (cases, own, new) = (self.num(num, scope)?, track(coordinate, 0), track(coordinate, copy));
+            let cases = self.num(num, scope)?;
+            let own = track(coordinate, 0);
+            let new = track(coordinate, copy);
             if let [only] = &cases[..] {
                 let unchanged = only.value == Form::track(own);
                 fresh.extend(&only.fresh);

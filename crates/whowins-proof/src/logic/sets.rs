@@ -81,7 +81,8 @@ impl Translator {
     /// Bounds on a number, which see through `min` and `max` where cases do not.
     fn bounds(&mut self, num: &Num, scope: &Scope) -> Attempt<Interval> {
         if let Num::Binary(op @ (BinOp::Min | BinOp::Max), a, b, _) = num.plain() {
-            let (a, b) = (self.bounds(a, scope)?, self.bounds(b, scope)?);
+            let a = self.bounds(a, scope)?;
+            let b = self.bounds(b, scope)?;
             return Ok(match op {
                 BinOp::Min => (a.0.zip(b.0).map(|(a, b)| a.min(b)), lower(a.1, b.1)),
                 _ => (a.0.max(b.0), a.1.zip(b.1).map(|(a, b)| a.max(b))),
@@ -104,7 +105,8 @@ impl Translator {
             Set::Digits(_, base, _) => (Some(BigInt::ZERO), self.bounds(base, scope)?.1.map(|base| base - 1)),
             Set::Squares | Set::Primes(_) | Set::Fibonacci | Set::Powers(..) => (Some(1.into()), None),
             Set::If(_, yes, no) => {
-                let (a, b) = (self.span(yes, scope)?, self.span(no, scope)?);
+                let a = self.span(yes, scope)?;
+                let b = self.span(no, scope)?;
                 (a.0.zip(b.0).map(|(a, b)| a.min(b)), a.1.zip(b.1).map(|(a, b)| a.max(b)))
             }
             _ => {

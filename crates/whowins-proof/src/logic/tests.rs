@@ -10,13 +10,16 @@ use crate::failure::Attempt;
 
 /// Compares moves, results and errors at some positions. It fails where the rules are outside the logic.
 fn compare(rules: &str, rng: &mut Rng) -> Attempt<()> {
-    let (instance, budget) = (Instance::parse(rules).unwrap(), Budget::default().with_steps(3_000_000));
-    let (model, here) = (Model::new(&instance, &budget)?, tracks(instance.width()));
+    let instance = Instance::parse(rules).unwrap();
+    let budget = Budget::default().with_steps(3_000_000);
+    let model = Model::new(&instance, &budget)?;
+    let here = tracks(instance.width());
     let mut compiler =
         Compiler::new(model.numeration.unwrap_or([Numeration::Base(2), Numeration::Fibonacci][rng.usize(..4) / 3]));
     let mut compile =
         |formula: &Formula| -> Attempt<Dfa> { Ok(compiler.compile(formula, &budget)?.over(&here, &budget)?) };
-    let (fault, over) = (compile(&model.fault)?, model.over.iter().map(&mut compile).collect::<Attempt<Vec<_>>>()?);
+    let fault = compile(&model.fault)?;
+    let over = model.over.iter().map(&mut compile).collect::<Attempt<Vec<_>>>()?;
     let pieces = model.pieces.iter().map(|piece| compile(&piece.relation)).collect::<Attempt<Vec<_>>>()?;
     let mut evaluator = Evaluator::literal(&instance, &budget);
     for _ in 0..12 {
@@ -36,7 +39,8 @@ fn compare(rules: &str, rng: &mut Rng) -> Attempt<()> {
         for (outcome, over) in Outcome::ALL.into_iter().zip(&over) {
             assert_eq!(holds(over)?, result == Some(outcome), "{rules} at {position:?}");
         }
-        let (given, mut found) = (Vec::from_iter(here.iter().copied().zip(naturals(&position))), Vec::new());
+        let given = Vec::from_iter(here.iter().copied().zip(naturals(&position)));
+        let mut found = Vec::new();
         for (piece, dfa) in model.pieces.iter().zip(&pieces) {
             for values in dfa.solutions(&given, 10_000, &budget)?.into_iter().map(ints) {
                 found.push(piece.leaves(|track| values[dfa.tracks().binary_search(&track).unwrap()].clone()));
@@ -52,7 +56,8 @@ fn compare(rules: &str, rng: &mut Rng) -> Attempt<()> {
 #[test]
 fn formulas_give_the_evaluators_moves_results_and_errors() {
     let rounds = std::env::var("WHOWINS_GAMES").map_or(300, |count| count.parse().unwrap());
-    let (mut rng, mut compared) = (Rng::with_seed(1), 0);
+    let mut rng = Rng::with_seed(1);
+    let mut compared = 0;
     for round in 0..rounds {
         let mut rules = if round % 6 == 0 {
             split_game(&mut rng).replace("split 2 of", "split n % 3 of")

@@ -219,7 +219,8 @@ impl Translator {
                 self.then(cases, |this, a| this.unary(*op, a))?
             }
             Num::Binary(op, a, b, _) => {
-                let (left, right) = (self.num(a, scope)?, self.num(b, scope)?);
+                let left = self.num(a, scope)?;
+                let right = self.num(b, scope)?;
                 self.then(left, |this, a| this.then(right.clone(), |this, b| this.binary(*op, a, b)))?
             }
             Num::If(test, yes, no) => {
@@ -250,7 +251,8 @@ impl Translator {
             Cond::Let(named) => self.cond(&named.body, scope)?,
             Cond::Not(inner) => !self.cond(inner, scope)?,
             Cond::And(items) | Cond::Or(items) => {
-                let (all, mut parts) = (matches!(cond, Cond::And(_)), Vec::new());
+                let all = matches!(cond, Cond::And(_));
+                let mut parts = Vec::new();
                 for item in items {
                     match self.cond(item, scope)? {
                         Formula::Const(value) if value != all => return Ok(Formula::Const(value)),
@@ -289,7 +291,8 @@ fn ones_and_small<'a>(a: &'a Num, b: &Num) -> Option<(&'a Num, u32)> {
 }
 
 pub(crate) fn within(track: Track, bounds: &Bounds) -> Formula {
-    let (value, high) = (Form::track(track), bounds.high.as_ref());
+    let value = Form::track(track);
+    let high = bounds.high.as_ref();
     let below = high.map(|high| Formula::at_most(&value, &Form::of(big(high))));
     Formula::all([Formula::at_most(&Form::of(big(&bounds.low)), &value)].into_iter().chain(below))
 }

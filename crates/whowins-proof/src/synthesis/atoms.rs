@@ -95,8 +95,9 @@ impl<'a> Atoms<'a> {
             cost: 5,
             values: examples.iter().map(|example| example.point[turn]).collect(),
         }));
-        let (mut best, mut classes, mut calculator) =
-            (FxHashMap::<Bits, Atom>::default(), Vec::new(), Calculator::new(&[], budget));
+        let mut best = FxHashMap::<Bits, Atom>::default();
+        let mut classes = Vec::new();
+        let mut calculator = Calculator::new(&[], budget);
         let mut offer = |term: usize, test: Test, cost: u32, holds: &Bits| {
             if !holds.is_empty() && best.get(holds).is_none_or(|known| known.cost > cost) {
                 best.insert(holds.clone(), Atom { term, test, cost, holds: holds.clone() });

@@ -28,8 +28,8 @@ struct Pure {
 }
 
 pub(super) fn fit(vocabulary: &Vocabulary, examples: &[Example], budget: &Budget) -> Attempt<Option<Cond>> {
-    let (yes, no) =
-        (Bits::of(examples, |example| example.value != 0), Bits::of(examples, |example| example.value == 0));
+    let yes = Bits::of(examples, |example| example.value != 0);
+    let no = Bits::of(examples, |example| example.value == 0);
     if yes.is_empty() || no.is_empty() {
         return Ok(Some(Cond::Const(!yes.is_empty())));
     }
@@ -113,12 +113,15 @@ impl Atoms<'_> {
 
     /// The cheapest atom that separates the examples, and the best `width` that settle some of them.
     fn scan(&self, yes: &Bits, no: &Bits, width: usize, limit: u32) -> (Option<(Atom, bool)>, Vec<Pure>) {
-        let (mut exact, mut steps) = (None::<(Atom, bool)>, [Vec::<Pure>::new(), Vec::new()]);
-        let (sides, totals) = ([no, yes], [no.count(), yes.count()]);
+        let mut exact = None::<(Atom, bool)>;
+        let mut steps = [Vec::<Pure>::new(), Vec::new()];
+        let sides = [no, yes];
+        let totals = [no.count(), yes.count()];
         let mut consider = |atom: &Atom| {
             for (answer, holds) in [(true, true), (false, true), (true, false), (false, false)] {
-                let (own, other, total) =
-                    (sides[usize::from(answer)], sides[usize::from(!answer)], totals[usize::from(answer)]);
+                let own = sides[usize::from(answer)];
+                let other = sides[usize::from(!answer)];
+                let total = totals[usize::from(answer)];
                 if if holds { atom.holds.meets(other) } else { !atom.holds.covers(other) } {
                     continue;
                 }
@@ -130,10 +133,8 @@ impl Atoms<'_> {
                     }
                     continue;
                 }
-                let (merit, best) = (
-                    f64::from(settled) / f64::from(total) - f64::from(atom.cost) / 400.0,
-                    &mut steps[usize::from(answer)],
-                );
+                let merit = f64::from(settled) / f64::from(total) - f64::from(atom.cost) / 400.0;
+                let best = &mut steps[usize::from(answer)];
                 let place = best.partition_point(|known| known.merit >= merit);
                 if settled > 0 && place < width {
                     best.insert(place, Pure { atom: atom.clone(), holds, answer, merit });

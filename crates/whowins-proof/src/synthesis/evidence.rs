@@ -31,7 +31,8 @@ pub(crate) fn members(set: &Dfa, count: usize, reach: u64, budget: &Budget) -> A
     let needed =
         shortest.iter().max().map_or(Ok(0), |largest| numeration.digits(largest, budget).map(|digits| digits.len()))?;
     let length = (1..).find(|&length| numeration.count(length) > reach).unwrap_or(0).max(needed + 2);
-    let (paths, mut rng) = (set.paths(&[], length, budget)?, Rng::with_seed(count as u64));
+    let paths = set.paths(&[], length, budget)?;
+    let mut rng = Rng::with_seed(count as u64);
     budget.spend((count * length * set.tracks().len()) as u64)?;
     let random = (0..count / 2).filter_map(|round| paths.random(round % (length * 2 / 3), &mut rng));
     let words = |member| ints(member).iter().map(|value| value.to_i64().filter(|&value| value < 1 << 60)).collect();
@@ -43,8 +44,9 @@ pub(crate) fn members(set: &Dfa, count: usize, reach: u64, budget: &Budget) -> A
 
 /// The candidate over the tracks of `like`, with a number's value on the value track, and where it is an error.
 fn translate(candidate: &Candidate, like: &Dfa, budget: &Budget) -> Attempt<Option<(Dfa, Dfa)>> {
-    let (mut translator, scope, mut compiler) =
-        (Translator::new(budget), Scope::of(like.tracks()), Compiler::new(like.numeration()));
+    let mut translator = Translator::new(budget);
+    let scope = Scope::of(like.tracks());
+    let mut compiler = Compiler::new(like.numeration());
     let mut both = || -> Attempt<(Dfa, Dfa)> {
         let formula = match candidate {
             Candidate::Cond(cond) => translator.cond(cond, &scope)?,
@@ -73,7 +75,8 @@ impl Separated {
     /// The members of each set that the candidate gets wrong; `None` where this numeration cannot say.
     pub fn wrong(&self, candidate: &Candidate, budget: &Budget) -> Attempt<Option<Separated>> {
         let Some((holds, fault)) = translate(candidate, &self.yes, budget)? else { return Ok(None) };
-        let (fails, holds) = (holds.complement(budget)?.or(&fault, budget)?, holds.or(&fault, budget)?);
+        let fails = holds.complement(budget)?.or(&fault, budget)?;
+        let holds = holds.or(&fault, budget)?;
         Ok(Some(Separated { yes: self.yes.and(&fails, budget)?, no: self.no.and(&holds, budget)? }))
     }
 }
@@ -156,7 +159,8 @@ impl Evidence for Listed {
     }
 
     fn mistakes(&self, candidate: &Candidate, budget: &Budget) -> Attempt<Option<Vec<Example>>> {
-        let (mut calculator, mut wrong) = (Calculator::new(&[], budget), Vec::new());
+        let mut calculator = Calculator::new(&[], budget);
+        let mut wrong = Vec::new();
         for example in &self.0 {
             calculator.at(&Vec::from_iter(example.point.iter().map(|&value| Int::from(value))));
             let value = match candidate {

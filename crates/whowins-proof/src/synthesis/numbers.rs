@@ -63,15 +63,18 @@ fn branches(pool: &[Term], vocabulary: &Vocabulary, examples: &[Example], budget
 }
 
 pub(super) fn fit(vocabulary: &Vocabulary, examples: &[Example], budget: &Budget) -> Attempt<Option<Num>> {
-    let (pool, all) = (terms(vocabulary, examples, budget)?, Bits::of(examples, |_| true));
+    let pool = terms(vocabulary, examples, budget)?;
+    let all = Bits::of(examples, |_| true);
     let branches = branches(&pool, vocabulary, examples, budget)?;
     if let Some(whole) = branches.iter().find(|branch| branch.right == all) {
         return Ok(Some(whole.num.clone()));
     }
-    let (atoms, mut best) = (Atoms::new(vocabulary, pool, examples, budget)?, None::<(u32, Num)>);
+    let atoms = Atoms::new(vocabulary, pool, examples, budget)?;
+    let mut best = None::<(u32, Num)>;
     // One cover by the widest terms, and one that leans to the plainest.
     for thrift in [800.0, 120.0] {
-        let (mut left, mut cover) = (all.clone(), Vec::new());
+        let mut left = all.clone();
+        let mut cover = Vec::new();
         while !left.is_empty() && cover.len() < MAX_BRANCHES {
             let merit = |branch: &&Branch| {
                 f64::from(branch.right.shared(&left)) / f64::from(left.count()) - f64::from(branch.cost) / thrift

@@ -113,8 +113,8 @@ impl Pool {
                     .filter(|(index, _)| subset >> index & 1 == 1)
                     .map(|(_, heap)| Some(heap.clone()))
             };
-            let (whole, alternate) =
-                (subset + 1 == 1 << count, subset ^ subset >> 1 | 1 << (count - 1) == (1 << count) - 1);
+            let whole = subset + 1 == 1 << count;
+            let alternate = subset ^ subset >> 1 | 1 << (count - 1) == (1 << count) - 1;
             let ops = [(BinOp::Add, true), (BinOp::Max, true), (BinOp::Min, true)]
                 .into_iter()
                 .chain([BinOp::Xor, BinOp::And, BinOp::Or].map(|op| (op, vocabulary.bitwise)));
@@ -157,7 +157,8 @@ impl Pool {
 
     fn pairs(&mut self, heaps: &[Term], vocabulary: &Vocabulary) {
         for (i, j) in (0..heaps.len()).flat_map(|i| (0..heaps.len()).map(move |j| (i, j))).filter(|(i, j)| i != j) {
-            let (a, b) = (&heaps[i], &heaps[j]);
+            let a = &heaps[i];
+            let b = &heaps[j];
             let factors: &[(i64, i64)] = if heaps.len() <= 3 { &[(2, 1), (3, 1), (4, 1), (3, 2)] } else { &[] };
             for (&(p, q), op) in factors.iter().flat_map(|factors| [(factors, BinOp::Sub), (factors, BinOp::Add)]) {
                 self.add(a.times(p).zip(b.times(q)).and_then(|(a, b)| a.op(op, &b)));

@@ -131,7 +131,8 @@ impl Verifier {
     /// Induction on a ranking: `values` are right if they follow the rules at every position and play ends.
     /// Where not all play ends, it is enough that best play lowers one of `fallbacks`.
     pub fn induction(&mut self, values: &Values, fallbacks: &[Ranking], budget: &Budget) -> Result<Verdict, Failure> {
-        let (model, numeration) = (Arc::clone(&self.model), values.dfa().numeration());
+        let model = Arc::clone(&self.model);
+        let numeration = values.dfa().numeration();
         let instance = &model.instance;
         let graph_track = matches!(values, Values::Graph(_)).then(|| value_track(0));
         let meaningful = match values {

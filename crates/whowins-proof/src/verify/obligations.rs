@@ -73,9 +73,11 @@ pub(crate) fn recurrence(model: &Model, statement: &Statement) -> Vec<Obligation
 }
 
 fn outcome_recurrence(model: &Model, here: &[Track], sets: &[Relation; 3]) -> Vec<Obligation> {
-    let ([win, lose, draw], mut all) = (sets, Vec::new());
+    let [win, lose, draw] = sets;
+    let mut all = Vec::new();
     for piece in &model.pieces {
-        let (moves, there) = (piece.relation.clone(), &piece.parts[0].tracks);
+        let moves = piece.relation.clone();
+        let there = &piece.parts[0].tracks;
         all.push(never(
             "only a win has a move to a loss",
             [moves.clone(), lose(there), Formula::any([lose(here), draw(here)])],
@@ -94,7 +96,8 @@ fn outcome_recurrence(model: &Model, here: &[Track], sets: &[Relation; 3]) -> Ve
 
 /// Together these make every value that the graph gives the least one that no move leaves.
 fn grundy_recurrence(model: &Model, here: &[Track], graph: &Relation) -> Vec<Obligation> {
-    let (value, larger) = (value_track(0), value_track(1));
+    let value = value_track(0);
+    let larger = value_track(1);
     let own = |value: Track| graph(&[here, &[value]].concat());
     let options: Vec<Formula> =
         model.pieces.iter().map(|piece| piece.some(leaves_value(piece, graph)).shared()).collect();
@@ -137,7 +140,9 @@ pub(crate) fn progress(
     budget: &Budget,
 ) -> Attempt<Vec<Obligation>> {
     let Statement::Outcomes([win, lose, _]) = statement else { return termination(model, ranking, budget) };
-    let (here, mut all, mut missing) = (tracks(model.instance.width()), Vec::new(), Vec::new());
+    let here = tracks(model.instance.width());
+    let mut all = Vec::new();
+    let mut missing = Vec::new();
     for piece in &model.pieces {
         let there = &piece.parts[0].tracks;
         let lowered = |side| ranking.lowered(&here, there, side != idle, budget);

@@ -24,7 +24,9 @@ pub enum Side {
 impl Ranking {
     /// Going from the position on `from` to that on `to` lowers it or, unless `strictly`, raises none of its numbers.
     pub(crate) fn lowered(&self, from: &[Track], to: &[Track], strictly: bool, budget: &Budget) -> Attempt<Formula> {
-        let (mut translator, from, to) = (Translator::new(budget), Scope::of(from), Scope::of(to));
+        let mut translator = Translator::new(budget);
+        let from = Scope::of(from);
+        let to = Scope::of(to);
         let mut lowered = Formula::Const(!strictly);
         for num in self.0.iter().rev() {
             let mut compare = |test: fn(&Form, &Form) -> Formula| {

@@ -48,7 +48,9 @@ impl Verifier {
         {
             return Ok(None);
         }
-        let (numeration, own, by) = (self.numeration(), track(heap, 0), period as i64);
+        let numeration = self.numeration();
+        let own = track(heap, 0);
+        let by = period as i64;
         let at_least = |track: Track, least: usize| Formula::at_most(&Form::of(least), &Form::track(track));
         let mut differences = Vec::new();
         for over in &model.over {
@@ -76,7 +78,8 @@ impl Verifier {
             return Ok(None);
         }
         let mut values = layout.tabulate(size as u64, goal, instance, solver, budget)?;
-        let (start, step) = (preperiod * layout.colours, period * layout.colours);
+        let start = preperiod * layout.colours;
+        let step = period * layout.colours;
         if values[start..values.len() - step] != values[start + step..] {
             return Ok(None);
         }

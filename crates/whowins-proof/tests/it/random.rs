@@ -24,13 +24,18 @@ fn inputs(instance: &Instance, reach: u64, rng: &mut Rng) -> Vec<Int> {
 
 /// Values, formulas, period and moves all agree with the general search, which the guessers do not use.
 fn hold_against_table(theorem: &Theorem, reach: u64, rng: &mut Rng) {
-    let (instance, budget) = (theorem.instance(), Budget::default());
-    let (mut search, mut evaluator, mut calculator) =
-        (Search::new(instance, &budget), Evaluator::new(instance, &budget), Calculator::new(&[], &budget));
-    let (formulas, period, rules) = (theorem.formulas(&budget), theorem.period(&budget), &instance.game().source.text);
+    let instance = theorem.instance();
+    let budget = Budget::default();
+    let mut search = Search::new(instance, &budget);
+    let mut evaluator = Evaluator::new(instance, &budget);
+    let mut calculator = Calculator::new(&[], &budget);
+    let formulas = theorem.formulas(&budget);
+    let period = theorem.period(&budget);
+    let rules = &instance.game().source.text;
     for round in 0..300 {
         let inputs = inputs(instance, reach, rng);
-        let (start, at) = (evaluator.start(&inputs).unwrap(), format!("{rules} at {inputs:?}"));
+        let start = evaluator.start(&inputs).unwrap();
+        let at = format!("{rules} at {inputs:?}");
         let value = search.value(&start, Wanted::GRUNDY, &budget).unwrap();
         assert_eq!(theorem.outcome(&start, &budget), Ok(Some(value.outcome)), "{at}");
         assert!(theorem.grundy(&start, &budget).unwrap().is_none_or(|nimber| nimber.to_u64() == value.grundy), "{at}");
@@ -70,16 +75,20 @@ fn hold_against_table(theorem: &Theorem, reach: u64, rng: &mut Rng) {
 
 /// The verifier accepts the theorem's own values, and rejects them once one legal position, of any size, is changed.
 fn reject_a_change(theorem: &Theorem, rng: &mut Rng) {
-    let (instance, budget) = (theorem.instance(), Budget::default());
+    let instance = theorem.instance();
+    let budget = Budget::default();
     let Method::Induction { ranking, .. } = theorem.method() else { return };
-    let (values, mut verifier) = (theorem.values(None, &budget).unwrap(), Verifier::new(instance, &budget).unwrap());
+    let values = theorem.values(None, &budget).unwrap();
+    let mut verifier = Verifier::new(instance, &budget).unwrap();
     verifier.accept_ranking(ranking, &budget).unwrap();
     let mut verdict = |values: &Values| verifier.induction(values, std::slice::from_ref(ranking), &budget).unwrap();
     assert!(matches!(verdict(&values), Verdict::Proved(_)));
     // With splits, one change far out makes the automata of the options too large to decide.
     let reach = if instance.rules().has_splits() { 40 } else { 1 << 40 };
     let start = Evaluator::new(instance, &budget).start(&inputs(instance, reach, rng)).unwrap();
-    let (position, dfa, step) = (start.single().unwrap(), values.dfa(), rng.u32(1..3));
+    let position = start.single().unwrap();
+    let dfa = values.dfa();
+    let step = rng.u32(1..3);
     let there = dfa
         .tracks()
         .iter()
@@ -136,7 +145,8 @@ fn bounded_games_with_loops() {
 
 #[test]
 fn huge_positions_get_legal_winning_moves() {
-    let (budget, huge) = (Budget::default(), Int::from(7).pow(90));
+    let budget = Budget::default();
+    let huge = Int::from(7).pow(90);
     for (rules, goal) in [
         ("state n; move n - k for k in 1..n // 2", Goal::Outcome),
         ("state n; move n - k for k in 1..n; split k, n - k for k in 1..n - 1", Goal::Grundy),
@@ -159,15 +169,18 @@ fn huge_positions_get_legal_winning_moves() {
 
 #[test]
 fn strategies_win() {
-    let (mut rng, budget, mut advised) = (Rng::with_seed(4), Budget::default(), 0);
+    let mut rng = Rng::with_seed(4);
+    let budget = Budget::default();
+    let mut advised = 0;
     for theorem in Vec::from_iter((0..16).filter_map(|_| theorem(&heap_game(&mut rng), Goal::Outcome).ok())) {
         let Some(strategy) = theorem.strategy(&budget) else { continue };
-        let (instance, mut calculator) = (theorem.instance(), Calculator::new(&[], &budget));
+        let instance = theorem.instance();
+        let mut calculator = Calculator::new(&[], &budget);
         let mut evaluator = Evaluator::new(instance, &budget);
         for _ in 0..50 {
             let start = evaluator.start(&inputs(instance, 500, &mut rng)).unwrap();
-            let (position, wins) =
-                (start.single().unwrap(), theorem.outcome(&start, &budget) == Ok(Some(Outcome::Win)));
+            let position = start.single().unwrap();
+            let wins = theorem.outcome(&start, &budget) == Ok(Some(Outcome::Win));
             let moves = evaluator.moves(position).unwrap();
             if wins && !moves.is_empty() {
                 let advice =

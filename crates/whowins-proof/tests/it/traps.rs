@@ -37,7 +37,8 @@ fn outcome(rules: &str, heap: u64) -> Option<Outcome> {
 
 #[test]
 fn without_termination_neither_parity_is_proved() {
-    let (mut verifier, n) = (verifier("state n; move n + 1"), Num::Var(0));
+    let mut verifier = verifier("state n; move n + 1");
+    let n = Num::Var(0);
     let rankings =
         [n.clone(), Num::from(1000).op(BinOp::Sub, n.clone()), n.op(BinOp::Mod, 2)].map(|num| Ranking(vec![num]));
     for ranking in &rankings {
@@ -88,7 +89,8 @@ fn the_counterexample_is_the_misjudged_position_and_not_its_predecessor() {
 fn an_exception_beyond_every_table_counts() {
     let rules = "state n; move n - 1; move n - 2 if n == 10**12";
     assert_eq!(counterexample(rules, "n % 2 == 0").unwrap(), ["1000000000000"]);
-    let (period, preperiod) = (2.into(), 10u64.pow(12).into());
+    let period = 2.into();
+    let preperiod = 10u64.pow(12).into();
     assert_eq!(theorem(rules, Goal::Outcome).unwrap().periodicity(&budget()), &Periodicity::Late { preperiod, period });
     // A repeated window and the Guy–Smith theorem would each be quick, if they overlooked it.
     for (rules, heap, truth) in [
@@ -114,7 +116,8 @@ fn a_small_range_far_out_is_exhausted() {
 
 #[test]
 fn an_octal_move_is_given_as_the_rules_write_it() {
-    let (huge, mut left) = (Int::from(10).pow(18), Sum::default());
+    let huge = Int::from(10).pow(18);
+    let mut left = Sum::default();
     [Int::ZERO, huge.clone()].into_iter().for_each(|heap| left.push(&[heap], Int::ONE));
     let theorem = theorem("state n; split a, n - 1 - a for a in 0..n - 1 if a < 1", Goal::Grundy).unwrap();
     assert_eq!(theorem.good_moves(&Sum::of(&[&huge + 1]), 9, &budget()), Ok(Some(vec![(0, left)])));
@@ -146,8 +149,8 @@ fn misere_sums_are_never_solved_by_xor() {
         theorem("state n; split k, n - k for k in 1..n - 1; stuck win", Goal::Outcome).unwrap_err(),
         Failure::MisereSums
     );
-    let (nim, mut two) =
-        (theorem("state n; move n - k for k in 1..n; stuck win", Goal::Outcome).unwrap(), Sum::default());
+    let nim = theorem("state n; move n - k for k in 1..n; stuck win", Goal::Outcome).unwrap();
+    let mut two = Sum::default();
     two.push(&[Int::ONE], 2.into());
     assert_eq!(nim.outcome(&two, &budget()), Ok(None));
 }

@@ -19,7 +19,8 @@ pub(super) fn constant(name: &str, span: Span) -> Option<Set> {
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, function: &Word, arguments: &[Expr], span: Span) -> Checked<Typed> {
-        let (name, at) = (function.text.as_str(), At(span));
+        let name = function.text.as_str();
+        let at = At(span);
         if self.is_declared(name) || !FUNCTIONS.contains(&name) {
             return Err(self.not_a_function(function));
         }

@@ -148,7 +148,9 @@ impl Checker<'_> {
     }
 
     fn chain(&mut self, first: &Expr, links: &[(Relation, Expr)]) -> Checked<Cond> {
-        let (mut left, mut left_span, mut tests) = (self.typed(first)?, first.span, Vec::new());
+        let mut left = self.typed(first)?;
+        let mut left_span = first.span;
+        let mut tests = Vec::new();
         for (index, (relation, expr)) in links.iter().enumerate() {
             if index > 0 {
                 self.count_terms(left.node().walk().count(), left_span)?;
@@ -167,7 +169,8 @@ impl Checker<'_> {
                 self.optional.iter().map(|&index| Num::Var(index)).filter(|var| Node::Cond(&test).mentions(var));
             tests.extend(defined.map(|var| var.compare(CmpOp::Ge, 0)).collect::<Vec<_>>());
             tests.push(test);
-            (left, left_span) = (right, expr.span);
+            left = right;
+            left_span = expr.span;
         }
         Ok(Cond::all(tests))
     }
@@ -182,7 +185,8 @@ impl Checker<'_> {
             }
             return Ok((Cond::any(tests), Typed::Set(Set::List(Vec::new()))));
         }
-        let (value, set) = (self.to_num(left, span)?, self.set(right)?);
+        let value = self.to_num(left, span)?;
+        let set = self.set(right)?;
         Ok((Cond::In(value, set.clone()), Typed::Set(set)))
     }
 

@@ -105,7 +105,8 @@ impl Reader<'_> {
             self.numbers.push(slot);
             return Ok(Field::Number(slot));
         };
-        let (amount, mut inputs) = (self.amount(written)?, Vec::new());
+        let amount = self.amount(written)?;
+        let mut inputs = Vec::new();
         for name in &field.names {
             match self.fill(name)? {
                 Slot::Input(index) => inputs.push(index),
@@ -144,10 +145,14 @@ impl Reader<'_> {
 
 impl Checker<'_> {
     pub(super) fn format(&mut self, lines: &[Line], params: &[Param], inputs: &[String]) -> Checked<Format> {
-        let (counts, read, numbers) = (Vec::new(), Vec::new(), Vec::new());
+        let counts = Vec::new();
+        let read = Vec::new();
+        let numbers = Vec::new();
         let mut reader = Reader { params, inputs, counting: counting_names(lines), counts, read, numbers, parts: None };
-        let (mut header, mut written, mut words, mut separator) =
-            (Vec::new(), None, [None, None, None], "\n".to_owned());
+        let mut header = Vec::new();
+        let mut written = None;
+        let mut words = [None, None, None];
+        let mut separator = "\n".to_owned();
         for line in lines {
             match &line.statement {
                 Statement::Read(fields) => header.extend(reader.fields(fields)?),

@@ -36,7 +36,10 @@ pub(crate) fn game(source: &Arc<Source>) -> Checked<Game> {
             checker.define(name, body)?;
         }
     }
-    let (mut title, mut moves, mut endings, mut stuck) = (None, Vec::new(), Vec::new(), Vec::new());
+    let mut title = None;
+    let mut moves = Vec::new();
+    let mut endings = Vec::new();
+    let mut stuck = Vec::new();
     for Line { statement, span } in &lines {
         match statement {
             Statement::Name(text) => title = Some(text.clone()),
@@ -62,7 +65,8 @@ pub(crate) fn game(source: &Arc<Source>) -> Checked<Game> {
     }
     let format = checker.format(&lines, &params, &inputs)?;
     let rules = Rules { start, start_span, endings, moves, stuck: live(stuck) };
-    let (source, locals) = (Arc::clone(source), checker.locals);
+    let source = Arc::clone(source);
+    let locals = checker.locals;
     Ok(Game {
         source,
         title,

@@ -135,7 +135,8 @@ impl<'a> Checker<'a> {
         fn named<T>(name: &Word, index: usize, body: T) -> Arc<Let<T>> {
             Arc::new(Let { name: name.text.clone(), index, body })
         }
-        let (before, index) = (self.terms, self.lets);
+        let before = self.terms;
+        let index = self.lets;
         self.deepest = 0;
         let value = match self.typed(body)? {
             Typed::Num(num) => Typed::Num(Num::Let(named(name, index, num))),
@@ -205,7 +206,8 @@ impl<'a> Checker<'a> {
                 ast::Clause::If(test) => Clause::If(self.cond(test)?),
                 ast::Clause::For(name, members) => {
                     let set = self.set(members)?;
-                    let (set, slot) = (self.finite(set, members.span)?, self.locals.len());
+                    let set = self.finite(set, members.span)?;
+                    let slot = self.locals.len();
                     self.declare(name, Meaning::of(Typed::Num(Num::Local(slot))))?;
                     self.locals.push(name.text.clone());
                     Clause::For(slot, set)

@@ -103,7 +103,8 @@ impl Calculator {
                 unary(*op, &a, at.0)?
             }
             Num::Binary(op, a, b, at) => {
-                let (a, b) = (self.num(a)?, self.num(b)?);
+                let a = self.num(a)?;
+                let b = self.num(b)?;
                 let value = binary(*op, &a, &b, at.0)?;
                 self.meter.tick(1)?;
                 self.charge(&a)?;

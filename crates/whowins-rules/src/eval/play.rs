@@ -82,7 +82,8 @@ impl Evaluator {
     }
 
     fn raw_start(&mut self, inputs: &[Int]) -> Result<Sum, Error> {
-        let (game, rules) = (self.instance.game(), Evaluator::rules(&self.instance, self.literal));
+        let game = self.instance.game();
+        let rules = Evaluator::rules(&self.instance, self.literal);
         if inputs.len() != game.inputs.len() {
             let wanted =
                 if game.inputs.len() == 1 { "1 number".to_owned() } else { format!("{} numbers", game.inputs.len()) };
@@ -125,7 +126,8 @@ impl Evaluator {
         if inputs.iter().any(Int::is_negative) {
             return Err(Diagnostic::new(message).hint("inputs are natural numbers: 0, 1, 2, …").into());
         }
-        let (sum, game) = (self.raw_start(inputs)?, self.instance.game());
+        let sum = self.raw_start(inputs)?;
+        let game = self.instance.game();
         let coordinates =
             sum.parts().flat_map(|(position, _)| game.state.iter().zip(self.instance.bounds()).zip(position));
         let hint =
@@ -211,7 +213,8 @@ impl Evaluator {
 
     /// What the legal moves from `position` leave, sorted and each once; nothing where an ending holds.
     pub fn moves(&mut self, position: &[Int]) -> Result<Vec<Sum>, Error> {
-        let (mut moves, mut room) = (Vec::new(), self.calculator.meter.budget().reservation());
+        let mut moves = Vec::new();
+        let mut room = self.calculator.meter.budget().reservation();
         if self.ending(position)?.is_none() {
             self.each_move(position, |left| {
                 room.grow(left.parts().flat_map(|part| part.0).map(|value| 48 + value.heap_bytes()).sum())?;

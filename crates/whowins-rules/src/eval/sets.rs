@@ -44,7 +44,9 @@ impl Calculator {
         if let Some(runs) = members.runs() {
             return Ok(IntSet::from_runs(runs));
         }
-        let (mut runs, mut room, cost) = (Vec::new(), self.meter.budget().reservation(), members.cost());
+        let mut runs = Vec::new();
+        let mut room = self.meter.budget().reservation();
+        let cost = members.cost();
         for member in members {
             self.meter.tick(cost)?;
             room.grow(member.heap_bytes())?;
@@ -64,7 +66,8 @@ impl Calculator {
         if let (Step::Prime, Some(last)) = (&members.step, members.last.to_u64()) {
             return Ok((2..=last).rev().find(|&n| is_prime64(n)).map(Int::from));
         }
-        let (mut last, cost) = (None, members.cost());
+        let mut last = None;
+        let cost = members.cost();
         for member in members {
             self.meter.tick(cost + member.bits() / 64)?;
             last = Some(member);
@@ -77,7 +80,8 @@ impl Calculator {
         let last = || cap.cloned().ok_or_else(unbound);
         let known = match set {
             Set::Range(low, high) => {
-                let (low, high) = (self.num(low)?, self.num(high)?);
+                let low = self.num(low)?;
+                let high = self.num(high)?;
                 return Ok(Members::new(low, cap.filter(|&cap| *cap < high).cloned().unwrap_or(high), Step::One));
             }
             Set::Squares => return Ok(Members::new(1, last()?, Step::Square(3.into()))),
@@ -176,7 +180,8 @@ impl Calculator {
     }
 
     fn comprehension(&mut self, item: &Num, clauses: &[Clause]) -> Result<IntSet, Error> {
-        let (mut runs, mut room) = (Vec::new(), self.meter.budget().reservation());
+        let mut runs = Vec::new();
+        let mut room = self.meter.budget().reservation();
         let _ = self.run(clauses, &mut |this| {
             let member = this.num(item)?;
             // The list is copied once more when it becomes a set.
@@ -191,7 +196,8 @@ impl Calculator {
         if value < Int::ONE {
             return Ok(IntSet::default());
         }
-        let (mut rest, mut factors) = (value.clone(), std::collections::BTreeMap::new());
+        let mut rest = value.clone();
+        let mut factors = std::collections::BTreeMap::new();
         let mut small = 2u64;
         while rest.to_u64().is_none() {
             self.charge(&rest)?;
@@ -220,7 +226,8 @@ impl Calculator {
     }
 
     fn digits(&mut self, of: &Num, base: &Num, span: Span) -> Result<IntSet, Error> {
-        let (mut rest, base) = (self.num(of)?, self.base(base, span)?);
+        let mut rest = self.num(of)?;
+        let base = self.base(base, span)?;
         if rest.is_negative() {
             return Err(guard(span, format!("`digits` of the negative number {}", rest.brief())).into());
         }

@@ -151,7 +151,8 @@ impl Names {
             Num::Unary(UnOp::Isqrt, a, _) => call("isqrt", [self.num(a)]),
             Num::Unary(UnOp::Popcount, a, _) => call("popcount", [self.num(a)]),
             Num::Binary(op @ (BinOp::Min | BinOp::Max), ..) => {
-                let (mut first, mut rest) = (num, Vec::new());
+                let mut first = num;
+                let mut rest = Vec::new();
                 while let Num::Binary(inner, a, b, _) = first
                     && inner == op
                 {

@@ -54,7 +54,8 @@ impl<'a> Rewriter<'a> {
                 value.map_or_else(|| Num::Unary(*op, Box::new(a), *at), Num::Const)
             }
             Num::Binary(op, a, b, at) => {
-                let (a, b) = (self.num(a), self.num(b));
+                let a = self.num(a);
+                let b = self.num(b);
                 // Work on huge numbers waits for the evaluator, which has a budget.
                 let small = |num: &Num| num.constant().filter(|value| value.bits() <= 4096).cloned();
                 let slow = |a: &crate::Int, b: &crate::Int| *op == BinOp::Pow && b * &a.bits().into() > 8192.into();

@@ -23,7 +23,9 @@ impl<'a> From<&'a Clause> for Node<'a> {
 impl<'a> Node<'a> {
     /// Its direct parts; that of a `let` is its body.
     pub fn children(self) -> Vec<Node<'a>> {
-        let (n, c, s) = (Node::Num, Node::Cond, Node::Set);
+        let n = Node::Num;
+        let c = Node::Cond;
+        let s = Node::Set;
         match self {
             Node::Num(num) => match num {
                 Num::Const(_) | Num::Var(_) | Num::Local(_) | Num::Param(_) => vec![],

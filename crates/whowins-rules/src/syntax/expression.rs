@@ -78,7 +78,8 @@ impl Parser {
         let op = if let Token::Sign(sign) = self.peek(0) { BinOp::from_sign(sign) } else { None };
         self.advance();
         let right = self.binding(if level == Level::Power { Level::Negate } else { level.tighter() })?;
-        let (left, right) = (Box::new(left), Box::new(right));
+        let left = Box::new(left);
+        let right = Box::new(right);
         Ok(match op {
             Some(op) => Kind::Binary(op, left, right),
             None if level == Level::Upto => Kind::Upto(left, right),

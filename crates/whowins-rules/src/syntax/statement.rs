@@ -28,7 +28,8 @@ const STATEMENTS: [(&str, &str, bool); 17] = [
 
 impl Parser {
     pub fn lines(&mut self) -> Parsed<Vec<Line>> {
-        let (mut lines, mut seen) = (Vec::new(), Vec::new());
+        let mut lines = Vec::new();
+        let mut seen = Vec::new();
         loop {
             let start = self.span();
             match self.peek(0) {
@@ -194,7 +195,8 @@ impl Parser {
     fn say(&mut self, example: &str) -> Parsed<Statement> {
         let mut said = Vec::new();
         self.separated(|p| {
-            let (span, outcome) = (p.span(), p.outcome(example)?);
+            let span = p.span();
+            let outcome = p.outcome(example)?;
             if said.iter().any(|(earlier, _)| *earlier == outcome) {
                 return Err(Diagnostic::at(span, format!("`{}` has two words", outcome.word())).hint(like(example)));
             }

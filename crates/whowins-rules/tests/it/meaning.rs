@@ -35,11 +35,13 @@ fn expressions_mean_what_the_manual_says() {
 
 #[test]
 fn folding_and_tightening_keep_every_move_and_error() {
-    let (mut rng, budget) = (Rng::with_seed(3), Budget::default());
+    let mut rng = Rng::with_seed(3);
+    let budget = Budget::default();
     for _ in 0..1500 {
         let rules = wild_game(&mut rng);
         let instance = Instance::parse(&rules).unwrap();
-        let (mut quick, mut literal) = (Evaluator::new(&instance, &budget), Evaluator::literal(&instance, &budget));
+        let mut quick = Evaluator::new(&instance, &budget);
+        let mut literal = Evaluator::literal(&instance, &budget);
         for _ in 0..6 {
             let position: Vec<Int> = instance
                 .bounds()
@@ -62,8 +64,8 @@ fn printed_expressions_read_back_the_same() {
             let text = game.state_names().cond(&cond);
             let again = QueryScope::new(&game, &[]).cond(&Source::new("printed", text.as_str())).unwrap();
             let instance = Instance::new(&Arc::new(game.clone()), &[], &Budget::default()).unwrap();
-            let (mut calculator, point) =
-                (Calculator::new(instance.params(), &Budget::default()), [rng.u8(..9).into(), rng.u8(..9).into()]);
+            let mut calculator = Calculator::new(instance.params(), &Budget::default());
+            let point = [rng.u8(..9).into(), rng.u8(..9).into()];
             assert_eq!(
                 calculator.at(&point).cond(&again).ok(),
                 calculator.at(&point).cond(&ending.condition).ok(),

@@ -54,7 +54,8 @@ fn binary_and_oversized_input_is_refused() {
 
 #[test]
 fn no_damage_to_the_text_panics() {
-    let (mut rng, mut refused) = (fastrand::Rng::with_seed(5), 0);
+    let mut rng = fastrand::Rng::with_seed(5);
+    let mut refused = 0;
     let pieces: Vec<char> = "(){}[],;:\"“\\#.-=<^e_0 \n石\u{200b}".chars().collect();
     for _ in 0..3000 {
         let mut text: Vec<char> =

@@ -87,7 +87,8 @@ impl Builder {
 
     fn frame(&mut self, parent: usize, range: (i64, i64)) -> usize {
         let frame = self.frames.len();
-        let (variable, lane) = (self.column(frame, range), self.column(frame, (0, super::BLOCK as i64)));
+        let variable = self.column(frame, range);
+        let lane = self.column(frame, (0, super::BLOCK as i64));
         self.frames.push(Frame { parent, variable, lane, imports: Vec::new(), steps: Vec::new() });
         frame
     }
@@ -160,7 +161,8 @@ impl Builder {
 
     /// `a op b`, as [`Op::Saturating`] defines it. A shift or an exponent is not negative.
     pub fn saturating(&mut self, op: BinOp, a: Reg, b: Reg) -> Reg {
-        let (left, right) = (self.range(a), self.range(b));
+        let left = self.range(a);
+        let right = self.range(b);
         let is_condition = |range: (i64, i64)| range.0 >= 0 && range.1 <= 1;
         match (op, self.value(a), self.value(b)) {
             (_, Some(a), Some(b)) => return self.constant(saturating(op, a, b)),
@@ -217,22 +219,26 @@ impl Builder {
     }
 
     pub fn at_most(&mut self, a: Reg, b: Reg) -> Reg {
-        let (left, right) = (self.range(a), self.range(b));
+        let left = self.range(a);
+        let right = self.range(b);
         self.apply(Op::AtMost, [a, b, b], (i64::from(left.1 <= right.0), i64::from(left.0 <= right.1)))
     }
 
     pub fn equal(&mut self, a: Reg, b: Reg) -> Reg {
-        let (left, right) = (self.range(a), self.range(b));
+        let left = self.range(a);
+        let right = self.range(b);
         let always = left.1 <= right.0 && right.1 <= left.0;
         self.apply(Op::Equal, [a, b, b], (i64::from(always), i64::from(left.0 <= right.1 && right.0 <= left.1)))
     }
 
     pub fn within(&mut self, value: Reg, low: i64, high: i64) -> Reg {
-        let (first, last) = (self.constant(low), self.constant(high));
+        let first = self.constant(low);
+        let last = self.constant(high);
         if low == high {
             return self.equal(value, first);
         }
-        let (above, below) = (self.at_most(first, value), self.at_most(value, last));
+        let above = self.at_most(first, value);
+        let below = self.at_most(value, last);
         self.and(above, below)
     }
 
@@ -248,7 +254,8 @@ impl Builder {
         match self.value(test) {
             Some(0) => no,
             None if yes != no => {
-                let (a, b) = (self.range(yes), self.range(no));
+                let a = self.range(yes);
+                let b = self.range(no);
                 self.apply(Op::Select, [test, yes, no], (a.0.min(b.0), a.1.max(b.1)))
             }
             _ => yes,
@@ -310,7 +317,8 @@ impl Builder {
     }
 
     pub(super) fn fold_into(&mut self, total: Reg, value: Reg, least: bool, frame: usize) {
-        let (own, new) = (self.range(total), self.range(value));
+        let own = self.range(total);
+        let new = self.range(value);
         self.columns[total.0].range = if least { (own.0.min(new.0), own.1) } else { (own.0, own.1.max(new.1)) };
         let lane = self.import(self.frames[self.columns[total.0].frame].lane, frame);
         let step = Step::Fold { total, lane, value: self.import(value, frame), least };

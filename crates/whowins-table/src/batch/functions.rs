@@ -64,11 +64,15 @@ pub(super) fn digit_set(base: i64) -> Function {
     let leading: Vec<i64> = (0..chunk).map(|value| digits(value, value.max(1).ilog(base) + 1)).collect();
     Arc::new(move |values, out| {
         // Neighbouring lanes mostly differ only in their last chunk.
-        let (mut start, mut upper, mut table) = (0, 0, &leading[..]);
+        let mut start = 0;
+        let mut upper = 0;
+        let mut table = &leading[..];
         for (out, &value) in out.iter_mut().zip(values) {
             if (value - start) as usize >= table.len() {
                 let mut rest = value / chunk;
-                (start, upper, table) = (rest * chunk, 0, if rest == 0 { &leading } else { &padded });
+                start = rest * chunk;
+                upper = 0;
+                table = if rest == 0 { &leading } else { &padded };
                 while rest > 0 {
                     upper |= if rest < chunk { leading[rest as usize] } else { padded[(rest % chunk) as usize] };
                     rest /= chunk;
@@ -85,12 +89,16 @@ pub(super) fn divisors(value: i64, factors: &[u16], out: &mut Vec<i64>) {
         return;
     }
     out.push(1);
-    let (mut rest, mut last, mut from) = (value as u32, 0, 0);
+    let mut rest = value as u32;
+    let mut last = 0;
+    let mut from = 0;
     while rest > 1 {
         let prime = if factors[rest as usize] == 0 { rest } else { u32::from(factors[rest as usize]) };
         // A repeated prime multiplies only what its last power added.
         let new = if prime == last { from } else { 0 }..out.len();
-        (rest, last, from) = (rest / prime, prime, out.len());
+        rest /= prime;
+        last = prime;
+        from = out.len();
         new.for_each(|index| out.push(out[index] * i64::from(prime)));
     }
 }

@@ -137,13 +137,15 @@ impl Run<'_, '_> {
             Step::Fill { out, value } => self.columns[out.0].fill(0, len, *value, 0),
             Step::Fold { total, lane, value, least } => {
                 for i in 0..len {
-                    let (lane, value) = (self.columns[lane.0].lanes()[i], self.columns[value.0].lanes()[i]);
+                    let lane = self.columns[lane.0].lanes()[i];
+                    let value = self.columns[value.0].lanes()[i];
                     let total = &mut self.columns[total.0].lanes_mut()[lane as usize];
                     *total = if *least { value.min(*total) } else { value.max(*total) };
                 }
             }
             Step::Fault { root, bad } => {
-                let (root, bad) = (self.columns[root.0].lanes(), &self.columns[bad.0].lanes()[..len]);
+                let root = self.columns[root.0].lanes();
+                let bad = &self.columns[bad.0].lanes()[..len];
                 if bad.iter().fold(0, |any, bad| any | bad) != 0 {
                     bad.iter()
                         .zip(root)
@@ -161,7 +163,8 @@ impl Run<'_, '_> {
     #[inline(always)]
     fn unfold(&mut self, inner: usize, live: Reg, source: &Source, len: usize) -> Result<(), Stop> {
         let frame = &self.program.frames[inner];
-        let (mut filled, mut found) = (0, Vec::new());
+        let mut filled = 0;
+        let mut found = Vec::new();
         for lane in 0..len {
             let read = |reg: &Reg| self.columns[reg.0].lanes()[lane];
             if read(&live) == 0 {
@@ -169,7 +172,9 @@ impl Run<'_, '_> {
             }
             found.clear();
             // The members are either listed, or so many from `first` on.
-            let (mut first, mut left, mut listed) = (0, 0, &[][..]);
+            let mut first = 0;
+            let mut left = 0;
+            let mut listed = &[][..];
             match source {
                 Source::Range(low, high) => (first, left) = (read(low), (read(high) - read(low) + 1).max(0) as usize),
                 Source::List(list, cap) => listed = &list[..list.partition_point(|&member| member <= read(cap))],
@@ -196,7 +201,9 @@ impl Run<'_, '_> {
                     let value = self.columns[outer.0].lanes()[lane];
                     self.columns[copy.0].fill(filled, count, value, 0);
                 }
-                (first, left, filled) = (first + count as i64, left - count, filled + count);
+                first += count as i64;
+                left -= count;
+                filled += count;
                 if filled == BLOCK {
                     self.frame(inner, std::mem::take(&mut filled))?;
                 }

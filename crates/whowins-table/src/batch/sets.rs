@@ -53,7 +53,8 @@ impl Builder {
 
     fn each_between(&mut self, low: Reg, high: Reg, cap: Option<Reg>, lanes: Lanes, body: &mut Body) -> Built<()> {
         let high = self.capped(high, cap);
-        let (low, high) = (self.import(low, lanes.frame), self.import(high, lanes.frame));
+        let low = self.import(low, lanes.frame);
+        let high = self.import(high, lanes.frame);
         self.unfold(Source::Range(low, high), (self.range(low).0, self.range(high).1), lanes, body)
     }
 
@@ -89,13 +90,15 @@ impl Builder {
             Set::Let(named) => self.each(&named.body, cap, lanes, body),
             Set::Const(known) => match functions::runs(known)[..] {
                 [(low, high)] if high - low >= UNROLLED as i64 && low > -LIMIT && (high < LIMIT || cap.is_some()) => {
-                    let (low, high) = (self.constant(low), self.constant(high));
+                    let low = self.constant(low);
+                    let high = self.constant(high);
                     self.each_between(low, high, cap, lanes, body)
                 }
                 ref runs => self.each_listed(runs.iter().flat_map(|&(low, high)| low..=high), cap, lanes, body),
             },
             Set::Range(low, high) => {
-                let (low, high) = (self.num(low, lanes)?, self.num(high, lanes)?);
+                let low = self.num(low, lanes)?;
+                let high = self.num(high, lanes)?;
                 self.each_between(low, high, cap, lanes, body)
             }
             Set::List(items) => items.iter().try_for_each(|(low, high)| {
@@ -116,7 +119,8 @@ impl Builder {
                 self.unfold(source, (1, top), lanes, &mut |this, member, lanes| this.one(member, cap, lanes, body))
             }
             Set::Digits(of, base, _) => {
-                let (of, base) = (self.natural(of, 0, lanes)?, self.natural(base, 2, lanes)?);
+                let of = self.natural(of, 0, lanes)?;
+                let base = self.natural(base, 2, lanes)?;
                 let range = (0, self.range(base).1 - 1);
                 self.unfold(Source::Digits(of, base), range, lanes, &mut |this, member, lanes| {
                     this.one(member, cap, lanes, body)
@@ -131,7 +135,8 @@ impl Builder {
                 self.each_listed((2..factors.len()).filter(|&n| factors[n] == 0).map(|n| n as i64), cap, lanes, body)
             }
             Set::Powers(base, _) => {
-                let (base, cap) = (self.natural(base, 2, lanes)?, self.import(cap.ok_or(Unsupported)?, lanes.frame));
+                let base = self.natural(base, 2, lanes)?;
+                let cap = self.import(cap.ok_or(Unsupported)?, lanes.frame);
                 self.unfold(Source::Powers(base, cap), (1, top?), lanes, body)
             }
             Set::Upto(inner, bound) => {
@@ -141,7 +146,8 @@ impl Builder {
             }
             Set::If(test, yes, no) => {
                 let test = self.cond(test, lanes)?;
-                let (holding, failing) = (self.only(lanes, test), self.except(lanes, test));
+                let holding = self.only(lanes, test);
+                let failing = self.except(lanes, test);
                 self.each(yes, cap, holding, body)?;
                 self.each(no, cap, failing, body)
             }
@@ -200,7 +206,9 @@ impl Builder {
         item: &dyn Fn(&mut Builder, Reg) -> Reg,
     ) -> Built<(Reg, Reg)> {
         let (op, none) = if least { (BinOp::Min, LIMIT) } else { (BinOp::Max, -LIMIT) };
-        let (mut near, mut far, mut worst) = (self.constant(none), None, -none);
+        let mut near = self.constant(none);
+        let mut far = None;
+        let mut worst = -none;
         self.each(set, None, lanes, &mut |this, member, inner| {
             let value = item(this, member);
             worst = if least { worst.max(this.range(value).1) } else { worst.min(this.range(value).0) };
@@ -273,22 +281,27 @@ impl Builder {
                 total
             }
             Set::Range(low, high) => {
-                let (low, high) = (self.num(low, lanes)?, self.num(high, lanes)?);
-                let (above, below) = (self.at_most(low, value), self.at_most(value, high));
+                let low = self.num(low, lanes)?;
+                let high = self.num(high, lanes)?;
+                let above = self.at_most(low, value);
+                let below = self.at_most(value, high);
                 self.and(above, below)
             }
             Set::Upto(inner, cap) => {
                 let cap = self.num(cap, lanes)?;
-                let (below, inside) = (self.at_most(value, cap), self.member(value, inner, lanes)?);
+                let below = self.at_most(value, cap);
+                let inside = self.member(value, inner, lanes)?;
                 self.and(below, inside)
             }
             Set::If(test, yes, no) => self.choice(test, lanes, &mut |this, holds, lanes| {
                 this.member(value, if holds { yes } else { no }, lanes)
             })?,
             Set::Divisors(of, _) => {
-                let (of, (is_positive, value)) = (self.num(of, lanes)?, positive(self));
+                let of = self.num(of, lanes)?;
+                let (is_positive, value) = positive(self);
                 let rest = self.saturating(BinOp::Mod, of, value);
-                let (divides, has_divisors) = (self.within(rest, 0, 0), self.within(of, 1, LIMIT));
+                let divides = self.within(rest, 0, 0);
+                let has_divisors = self.within(of, 1, LIMIT);
                 let both = self.and(is_positive, has_divisors);
                 self.and(both, divides)
             }
@@ -308,7 +321,8 @@ impl Builder {
             }
             _ => match self.bit_set(set, lanes)? {
                 Some(bits) => {
-                    let (is_small, place) = (self.within(value, 0, 62), self.by_constant(BinOp::And, value, 63));
+                    let is_small = self.within(value, 0, 62);
+                    let place = self.by_constant(BinOp::And, value, 63);
                     let shifted = self.saturating(BinOp::Shr, bits, place);
                     self.saturating(BinOp::And, shifted, is_small)
                 }

@@ -34,7 +34,8 @@ impl Builder {
                 self.unary(*op, a, lanes)
             }
             Num::Binary(op, a, b, _) => {
-                let (a, b) = (self.num(a, lanes)?, self.num(b, lanes)?);
+                let a = self.num(a, lanes)?;
+                let b = self.num(b, lanes)?;
                 self.binary(*op, a, b, lanes)
             }
             Num::If(test, yes, no) => {
@@ -85,8 +86,10 @@ impl Builder {
         if let Some(holds) = self.value(test) {
             return branch(self, holds != 0, lanes);
         }
-        let (holding, failing) = (self.only(lanes, test), self.except(lanes, test));
-        let (yes, no) = (branch(self, true, holding)?, branch(self, false, failing)?);
+        let holding = self.only(lanes, test);
+        let failing = self.except(lanes, test);
+        let yes = branch(self, true, holding)?;
+        let no = branch(self, false, failing)?;
         Ok(self.select(test, yes, no))
     }
 
@@ -110,7 +113,8 @@ impl Builder {
                 total
             }
             Cond::Compare(op, a, b) => {
-                let (a, b) = (self.num(a, lanes)?, self.num(b, lanes)?);
+                let a = self.num(a, lanes)?;
+                let b = self.num(b, lanes)?;
                 let test = match op {
                     CmpOp::Eq | CmpOp::Ne => self.equal(a, b),
                     CmpOp::Le | CmpOp::Gt => self.at_most(a, b),

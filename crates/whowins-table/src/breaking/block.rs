@@ -50,7 +50,8 @@ impl Blocks {
         }
         let groups = (1..=GROUPS).find(|&groups| beyond[groups] * 512 <= beyond[0]).unwrap_or(GROUPS);
         let decode = |common| [0, 1].map(|heap| std::array::from_fn(|code| space.value(code as u8, heap, common)));
-        let (common_values, rare_values): ([[u16; 256]; 2], [[u16; 256]; 2]) = (decode(true), decode(false));
+        let common_values: [[u16; 256]; 2] = decode(true);
+        let rare_values: [[u16; 256]; 2] = decode(false);
         let below = |code: usize, parity: usize| {
             let count = rare_values[parity].partition_point(|&rare| rare < common_values[parity][code]);
             std::array::from_fn(|word| ((1u128 << count.saturating_sub(64 * word).min(64)) - 1) as u64)
@@ -169,7 +170,8 @@ impl Blocks {
         self.planes.0[..8 * WORDS].fill([0; LANES]);
         self.witnesses.cover(known.simd, &self.low, &self.high, at, self.groups, &mut self.planes);
         transpose(&self.planes, &mut self.sets, WORDS);
-        let (mut cost, mut hardest) = (0, None);
+        let mut cost = 0;
+        let mut hardest = None;
         for (lane, &code) in codes.iter().enumerate().take(guessed) {
             let n = first + lane;
             let below = &self.below[usize::from(code)][n % 2];

@@ -73,13 +73,15 @@ impl Known {
     /// A split of heap `n` with the value `target` whose smaller part is at least `least`, as (take, smaller part).
     /// The takes go in turn, in growing stretches, since one of them may have no such split at all.
     fn find_split(&self, n: usize, least: usize, target: u16, pairs: &mut u64) -> Option<(usize, usize)> {
-        let (mut from, mut stretch) = (least, if self.takes[2].len() == 1 { n } else { 512 });
+        let mut from = least;
+        let mut stretch = if self.takes[2].len() == 1 { n } else { 512 };
         while from <= n / 2 {
             for &take in &self.takes[2] {
                 let rest = n.saturating_sub(take);
                 let to = (from + stretch).min(self.half(rest) + 1);
                 if from < to {
-                    let (front, back) = (&self.values[from..to], &self.values[rest + 1 - to..=rest - from]);
+                    let front = &self.values[from..to];
+                    let back = &self.values[rest + 1 - to..=rest - from];
                     let found = scan::find_pair(self.simd, front, back, target);
                     *pairs += found.unwrap_or(to - from) as u64;
                     if let Some(index) = found {
@@ -175,7 +177,8 @@ impl SparseSpace {
                     continue;
                 }
             }
-            let (n, (value, steps)) = (self.known.values.len(), self.single.next(&self.known));
+            let n = self.known.values.len();
+            let (value, steps) = self.single.next(&self.known);
             let value = u16::try_from(value).map_err(|_| Stop::Memory)?;
             let is_rare = n > 0 && !self.known.space.is_common(value, n);
             if is_rare {
@@ -211,7 +214,8 @@ impl SparseSpace {
             }
             held = self.memory.bytes().max(held) - size_of_val(&rare[..]) as u64;
             self.memory.resize(held)?;
-            (*space, *rare) = (best, found);
+            *space = best;
+            *rare = found;
         }
         self.refit_at = (2 * values.len() + 32, rare.len() + rare.len() / 4 + 32);
         let pays = *ceiling <= block::CEILING && values.len() >= 1024 && rare.len() * 4 < values.len();

@@ -86,12 +86,14 @@ impl Heaps {
 
     /// Finds the least period that the values prove, or else the number of values that might prove one.
     fn look(&mut self, budget: &Budget) -> Result<(), Stop> {
-        let (values, mut meter) = (self.kernel.values(), budget.meter());
+        let values = self.kernel.values();
+        let mut meter = budget.meter();
         let len = values.len();
         let mut next = len + len / 2;
         let Some((_, tail)) = values.split_last_chunk::<4>() else { return Ok(()) };
         // The longest run of repeats so far, and the heap that ended it, which usually ends a multiple's run too.
-        let (mut longest, mut defect) = (len / 16, 0);
+        let mut longest = len / 16;
+        let mut defect = 0;
         for (period, window) in values.array_windows::<4>().rev().enumerate().take(len / 2).skip(1) {
             if window != tail {
                 continue;
@@ -111,7 +113,9 @@ impl Heaps {
                 return Ok(());
             }
             if run > longest {
-                (longest, defect, next) = (run, preperiod.saturating_sub(1), next.min(needed));
+                longest = run;
+                defect = preperiod.saturating_sub(1);
+                next = next.min(needed);
             }
         }
         self.look_at = next;

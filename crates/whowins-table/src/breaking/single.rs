@@ -32,8 +32,8 @@ impl Single {
         let sparse = rare.len() as u64 * SCAN_SPEED < n as u64;
         for rest in takes[2].iter().filter_map(|&take| n.checked_sub(take)) {
             if sparse {
-                let (low, high) =
-                    (rare.partition_point(|rare| 2 * rare.0 < rest), rare.partition_point(|rare| rare.0 < rest));
+                let low = rare.partition_point(|rare| 2 * rare.0 < rest);
+                let high = rare.partition_point(|rare| rare.0 < rest);
                 let equal = usize::from(known.unequal && rare.get(low).is_some_and(|rare| 2 * rare.0 == rest));
                 for part in [&rare[..low], &rare[(low + equal).min(high)..high]] {
                     part.iter().for_each(|&(heap, value)| mark(values[rest - heap] ^ value));
@@ -44,7 +44,9 @@ impl Single {
                 values[1..=count].iter().zip(values[rest - count..rest].iter().rev()).for_each(|(a, b)| mark(a ^ b));
             }
         }
-        let (mut pairs, mut scans, mut value) = (0, 0, 0);
+        let mut pairs = 0;
+        let mut scans = 0;
+        let mut value = 0;
         let mut failed = 0;
         while let Some(gap) = first_zero(&seen[value..]) {
             value += gap;

@@ -38,7 +38,8 @@ impl Lister {
     fn new(instance: &Instance, tops: Vec<i64>, simd: Simd, budget: &Budget) -> Built<Lister> {
         let ranges: Vec<(i64, i64)> = tops.iter().map(|&top| (0, top)).collect();
         let (mut builder, all) = Builder::new(&ranges, &budget.with_memory(TABLES.min(budget.memory_left() / 4)));
-        let ((ending, playing), mut sites) = (first_outcome(&mut builder, &instance.rules().endings, all)?, Vec::new());
+        let (ending, playing) = first_outcome(&mut builder, &instance.rules().endings, all)?;
+        let mut sites = Vec::new();
         for rule in instance.tightened_moves() {
             builder.clauses(&rule.clauses, playing, &mut |builder, lanes| {
                 let (parts, legal) = parts(builder, instance, &rule.parts, lanes)?;
@@ -50,7 +51,8 @@ impl Lister {
             })?;
         }
         let stuck = first_outcome(&mut builder, &instance.rules().stuck, playing)?.0;
-        let (ending, stuck) = (builder.import(ending, 0), builder.import(stuck, 0));
+        let ending = builder.import(ending, 0);
+        let stuck = builder.import(stuck, 0);
         Ok(Lister { machine: Machine::new(builder.finish()?, simd), tops, sites, ending, stuck })
     }
 }
@@ -114,7 +116,8 @@ impl Explorer {
     /// The value of one position, or with Grundy values of a sum; `None` where it gives up, for good.
     /// After a stop it resumes if it is asked the same again.
     pub fn value(&mut self, sum: &Sum, budget: &Budget) -> Result<Option<Value>, Stop> {
-        let (mut key, mut grundy) = (Vec::new(), 0);
+        let mut key = Vec::new();
+        let mut grundy = 0;
         for (position, copies) in sum.parts() {
             key.clear();
             key.extend(position.iter().map_while(Int::to_i64).take_while(|&value| value < LIMIT));
@@ -190,11 +193,13 @@ impl Explorer {
             lister.machine.input(axis)[..len].iter_mut().zip(first..).for_each(|(lane, id)| *lane = keys.get(id)[axis]);
         }
         targets[..len].iter_mut().for_each(Vec::clear);
-        let (mut key, mut room) = (vec![0; lister.tops.len()], meter.budget().reservation());
+        let mut key = vec![0; lister.tops.len()];
+        let mut room = meter.budget().reservation();
         // One position may have a billion moves, so new positions are paid for as they come.
         let mut fresh = meter.budget().meter();
         lister.machine.run(len, meter, &mut |site, columns| {
-            let ((root, legal, target), known) = (&lister.sites[site], keys.len());
+            let (root, legal, target) = &lister.sites[site];
+            let known = keys.len();
             for (lane, &root) in
                 columns.get(*root).iter().enumerate().filter(|&(lane, _)| columns.get(*legal)[lane] != 0)
             {
@@ -211,7 +216,8 @@ impl Explorer {
         memory.make_room(&mut self.is_target, more)?;
         self.is_target.resize(self.is_target.len() + more, false);
         memory.make_room(&mut self.over, len)?;
-        let (columns, mut count) = (lister.machine.columns(len), 0);
+        let columns = lister.machine.columns(len);
+        let mut count = 0;
         for (lane, targets) in targets[..len].iter_mut().enumerate() {
             count += targets.len();
             targets.retain(|&target| !std::mem::replace(&mut self.is_target[target as usize], true));

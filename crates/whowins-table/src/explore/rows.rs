@@ -68,7 +68,8 @@ impl Rows {
 
     /// The same moves backwards, where row i stands for the member `first + i` and lesser members are left out.
     pub fn reversed(&self, first: usize, meter: &mut Meter) -> Result<Rows, Stop> {
-        let (len, mut reversed) = (self.rows.len(), Rows::new(meter.budget()));
+        let len = self.rows.len();
+        let mut reversed = Rows::new(meter.budget());
         let mut counts = reversed.memory.filled(0u32, len)?;
         for row in 0..len {
             self.each(row, |member| member.checked_sub(first).into_iter().for_each(|to| counts[to] += 1));

@@ -34,7 +34,8 @@ pub(super) fn settle(
     with_grundy: bool,
     budget: &Budget,
 ) -> Result<Vec<Settled>, Stop> {
-    let (_memory, mut meter) = (budget.reserve(48 * over.len() as u64)?, budget.meter());
+    let _memory = budget.reserve(48 * over.len() as u64)?;
+    let mut meter = budget.meter();
     let parents = moves.reversed(old.len(), &mut meter)?;
     // Until a position is decided it counts as drawn, and its plies are those of its slowest loss so far.
     let mut new = vec![Settled { outcome: Outcome::Draw, plies: 0, grundy: NONE }; over.len()];
@@ -66,7 +67,9 @@ pub(super) fn settle(
             continue;
         }
         meter.tick(8 + u64::from(parents.count(row) / 4))?;
-        (new[row].outcome, new[row].plies, open[row]) = (if won { Outcome::Win } else { Outcome::Lose }, plies, 0);
+        new[row].outcome = if won { Outcome::Win } else { Outcome::Lose };
+        new[row].plies = plies;
+        open[row] = 0;
         parents.each(row, |parent| {
             let left = open[parent];
             if left == 1 || left > 0 && !won {
@@ -88,8 +91,8 @@ fn number(old: &[Settled], moves: &Rows, parents: &Rows, new: &mut [Settled], me
     for row in (0..new.len()).filter(|_| !old.is_empty()) {
         moves.each(row, |option| waiting[row] -= u32::from(old.get(option).is_some_and(|old| old.grundy != NONE)));
     }
-    let (mut ready, mut seen): (Vec<usize>, Vec<bool>) =
-        ((0..new.len()).filter(|&row| waiting[row] == 0).collect(), Vec::new());
+    let mut ready: Vec<usize> = (0..new.len()).filter(|&row| waiting[row] == 0).collect();
+    let mut seen: Vec<bool> = Vec::new();
     while let Some(row) = ready.pop() {
         meter.tick(4 + u64::from(moves.count(row) / 2))?;
         seen.clear();

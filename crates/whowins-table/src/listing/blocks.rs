@@ -52,7 +52,8 @@ impl Query {
             builder.at_least(builder.input(rows.axes.len() + column), 0, lanes);
         }
         let term = builder.num(listing.sum.as_ref().map_or(&0.into(), |sum| &sum.0), lanes)?;
-        let (kept, term) = (builder.import(lanes.live, 0), builder.import(term, 0));
+        let kept = builder.import(lanes.live, 0);
+        let term = builder.import(term, 0);
         Ok(Query { machine: Machine::new(builder.finish()?, listing.simd), kept, term })
     }
 }
@@ -87,7 +88,8 @@ impl Blocks {
         let query = (listing.filter.is_some() || listing.sum.is_some())
             .then(|| Query::new(listing, rows, budget).ok())
             .flatten();
-        let (start, inputs) = (Machine::new(builder.finish().ok()?, listing.simd), vec![Int::ZERO; rows.axes.len()]);
+        let start = Machine::new(builder.finish().ok()?, listing.simd);
+        let inputs = vec![Int::ZERO; rows.axes.len()];
         // Rows that were computed are reported even after a stop, unless their expressions can run for long.
         let has_loops = start.has_loops() || query.as_ref().is_some_and(|query| query.machine.has_loops());
         let meter = if has_loops { budget.meter() } else { Budget::default().meter() };
@@ -159,7 +161,8 @@ impl Blocks {
             machine.run(len, &mut self.meter, &mut |_, _| Ok(()))?;
         }
         let has_expression = run.listing.filter.is_some() || run.listing.sum.is_some();
-        let (start, mut total) = (self.start.columns(len), 0i128);
+        let start = self.start.columns(len);
+        let mut total = 0i128;
         let query = self.query.as_ref().map(|query| {
             (
                 query.machine.faults(),

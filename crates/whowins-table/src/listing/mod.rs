@@ -111,7 +111,8 @@ impl<'a> Listing<'a> {
         reached: &mut Option<Vec<Int>>,
         budget: &Budget,
     ) -> Result<(), Error> {
-        let (evaluator, calculator) = (Evaluator::new(self.instance, budget), Calculator::new(&[], budget));
+        let evaluator = Evaluator::new(self.instance, budget);
+        let calculator = Calculator::new(&[], budget);
         let mut run = Run {
             listing: self,
             wanted: self.needs(),
@@ -145,7 +146,8 @@ impl<'a> Listing<'a> {
 
     /// Whether the inputs are the position, but for a fixed turn.
     fn starts_at_inputs(&self) -> bool {
-        let (rules, inputs) = (self.instance.rules(), self.ranges.len());
+        let rules = self.instance.rules();
+        let inputs = self.ranges.len();
         let is_own = |(axis, coordinate): (usize, &Num)| *coordinate == Num::Var(axis);
         rules.starts_single()
             && inputs == self.instance.game().state.len()

@@ -84,8 +84,10 @@ impl Plan {
         if let Some(grid) = from_zero.clone().filter(|_| kind != Kind::Plies && extent.len() > 1)
             && let Some(directions) = shape::directions(instance)
         {
-            let (count, width) = (directions.len() as f64, grid.axes[extent.len() - 1].len() as f64);
-            let (greatest, slowest) = (LineSets::greatest(&directions, &grid.sides()), grid.axes[0].len() as f64);
+            let count = directions.len() as f64;
+            let width = grid.axes[extent.len() - 1].len() as f64;
+            let greatest = LineSets::greatest(&directions, &grid.sides());
+            let slowest = grid.axes[0].len() as f64;
             let lines = match kind {
                 Kind::Grundy => plan(
                     Method::Lines(directions),
@@ -107,7 +109,8 @@ impl Plan {
         let subtraction =
             Subtraction::of(instance).zip(from_zero).filter(|_| kind != Kind::Plies).map(|(shape, grid)| {
                 // Each take is first found by the plain evaluator.
-                let (takes, listing) = (sample.moves_each, 200.0 * sample.moves_each / grid.cells as f64);
+                let takes = sample.moves_each;
+                let listing = 200.0 * sample.moves_each / grid.cells as f64;
                 let (time_each, bytes_each) =
                     if kind == Kind::Grundy { (3.0 + takes / 12.0, 2.0) } else { (1.0 + takes / 700.0, 0.125) };
                 plan(Method::Subtraction(shape), grid, time_each + listing, bytes_each)
@@ -168,7 +171,8 @@ impl Plan {
         budget: &Budget,
     ) -> Result<Option<Box<dyn Kernel>>, Error> {
         let Some(found) = shape.takes(self.grid.cells - 1, budget)? else { return Ok(None) };
-        let (mut search, mut first) = (Search::new(instance, budget), Vec::new());
+        let mut search = Search::new(instance, budget);
+        let mut first = Vec::new();
         for heap in 0..found.regular_from {
             let value = search.position(&[heap.into()], budget)?;
             let small =
@@ -191,7 +195,8 @@ impl Plan {
 fn enclose(instance: &Instance, probe: &mut Probe, extent: &[(i64, i64)]) -> Option<(Grid, probe::Sample)> {
     let cells = |ranges: &[(i64, i64)]| ranges.iter().map(|(low, high)| (high - low + 1) as f64).product::<f64>();
     let first = probe.sample(extent)?.widened(instance, extent);
-    let (mut ranges, mut moves) = (first.clone(), Vec::new());
+    let mut ranges = first.clone();
+    let mut moves = Vec::new();
     let mut sample = loop {
         let mut sample = probe.sample(&ranges)?;
         let wider = sample.widened(instance, &ranges);

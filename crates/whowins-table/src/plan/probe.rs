@@ -74,13 +74,16 @@ impl<'a> Probe<'a> {
             }
         }
         for (index, rule) in instance.tightened_moves().iter().enumerate() {
-            let (mut bindings, mut outer, mut passes) = (1.0, 1.0, true);
+            let mut bindings = 1.0;
+            let mut outer = 1.0;
+            let mut passes = true;
             for clause in &rule.clauses {
                 passes = match clause {
                     Clause::If(test) => self.calculator.cond(test)?,
                     Clause::For(slot, set) => self.member(set, LIMIT, is_random)?.is_some_and(|(member, count)| {
                         self.calculator.bind(*slot, member.into());
-                        (outer, bindings) = (bindings, bindings * count as f64);
+                        outer = bindings;
+                        bindings *= count as f64;
                         true
                     }),
                 };
@@ -121,7 +124,8 @@ impl<'a> Probe<'a> {
                 between(word(low), word(high).min(cap)).map(|(member, len)| (member, len.saturating_mul(count)))
             }
             Set::Range(low, high) => {
-                let (low, high) = (word(&self.calculator.num(low)?), word(&self.calculator.num(high)?).min(cap));
+                let low = word(&self.calculator.num(low)?);
+                let high = word(&self.calculator.num(high)?).min(cap);
                 (low <= high).then(|| (self.pick(low, high, is_random), high - low + 1))
             }
             Set::Upto(inner, bound) => {
@@ -139,7 +143,8 @@ impl<'a> Probe<'a> {
 impl Sample {
     /// The axes from the slowest, each with whether it is walked downwards, such that every move goes back.
     pub fn order(&self, width: usize) -> Option<Vec<(usize, bool)>> {
-        let (mut moves, mut order): (Vec<_>, Vec<(usize, bool)>) = (self.moves.iter().collect(), Vec::new());
+        let mut moves: Vec<_> = self.moves.iter().collect();
+        let mut order: Vec<(usize, bool)> = Vec::new();
         while order.len() < width {
             let mut choices = (0..width)
                 .filter(|axis| order.iter().all(|taken| taken.0 != *axis))

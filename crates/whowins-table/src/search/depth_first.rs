@@ -37,7 +37,8 @@ impl Graph {
 
     /// Solves `root`, or gives up with `false` where positions keep growing past `start_size`.
     fn search(&mut self, root: Id, start_size: Option<Int>, budget: &Budget) -> Result<bool, Error> {
-        let (mut stack, mut looping) = (vec![root], Vec::new());
+        let mut stack = vec![root];
+        let mut looping = Vec::new();
         let result = self.descend(&mut stack, &mut looping, start_size, budget).and_then(|finished| {
             if finished && !looping.is_empty() {
                 self.settle_loops(&looping, budget)?;
@@ -61,7 +62,10 @@ impl Graph {
         start_size: Option<Int>,
         budget: &Budget,
     ) -> Result<bool, Error> {
-        let (mut room, mut meter, mut grown, mut seen) = (budget.reservation(), budget.meter(), 0, Vec::new());
+        let mut room = budget.reservation();
+        let mut meter = budget.meter();
+        let mut grown = 0;
+        let mut seen = Vec::new();
         while let Some(&id) = stack.last() {
             let state = self.store.nodes[id as usize].state;
             if matches!(state, State::Solved | State::Looping) {
@@ -104,14 +108,18 @@ impl Graph {
 
     /// The value that `self.moves` give, where all play ends from each child.
     fn combine(&self, seen: &mut Vec<bool>) -> Option<Node> {
-        let (moves, nodes) = (&self.moves, &self.store.nodes);
+        let moves = &self.moves;
+        let nodes = &self.store.nodes;
         if !moves.children().all(|child| nodes[child as usize].ends) {
             return None;
         }
         seen.clear();
         seen.resize(moves.targets.len() + moves.parts.len() + 1, false);
         let mut mark = |value: u32| seen.get_mut(value as usize).into_iter().for_each(|slot| *slot = true);
-        let (mut fastest_win, mut slowest_loss, mut draws, mut splits) = (None, 0, false, !moves.parts.is_empty());
+        let mut fastest_win = None;
+        let mut slowest_loss = 0;
+        let mut draws = false;
+        let mut splits = !moves.parts.is_empty();
         for child in moves.targets.iter().map(|&child| &nodes[child as usize]) {
             mark(child.grundy);
             splits |= child.splits;

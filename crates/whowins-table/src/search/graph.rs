@@ -58,7 +58,8 @@ pub(super) fn endless(instance: &Instance, position: &[Int]) -> Error {
 
 impl Graph {
     pub fn new(instance: &Instance, nodes: Nodes, budget: &Budget) -> Graph {
-        let (store, evaluator) = (Store::new(budget), Evaluator::new(instance, budget));
+        let store = Store::new(budget);
+        let evaluator = Evaluator::new(instance, budget);
         Graph {
             store,
             evaluator,
@@ -152,7 +153,8 @@ impl Graph {
     }
 
     fn expand_sum(&mut self, key: &[Int], budget: &Budget) -> Result<(), Error> {
-        let (width, less) = (self.evaluator.instance().width(), Int::from(-1));
+        let width = self.evaluator.instance().width();
+        let less = Int::from(-1);
         for position in key.chunks_exact(width + 1).map(|part| &part[..width]) {
             for left in self.options(position)?.to_vec() {
                 budget.spend(20 + 5 * key.len() as u64)?;

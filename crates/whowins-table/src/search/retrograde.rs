@@ -48,8 +48,9 @@ impl Region {
         self.edges.sort_unstable();
         let mut undecided = vec![0u32; self.ids.len()];
         self.edges.iter().for_each(|&(_, parent)| undecided[parent as usize] += 1);
-        let (mut results, mut queue, mut meter) =
-            (vec![None; self.ids.len()], BinaryHeap::from(self.seeds.clone()), budget.meter());
+        let mut results = vec![None; self.ids.len()];
+        let mut queue = BinaryHeap::from(self.seeds.clone());
+        let mut meter = budget.meter();
         while let Some(Reverse((plies, place, won))) = queue.pop() {
             results[place as usize] = Some((if won { Outcome::Win } else { Outcome::Lose }, plies));
             let first = self.edges.partition_point(|edge| edge.0 < place);
@@ -112,14 +113,18 @@ impl Graph {
     pub(super) fn settle_nearby(&mut self, root: Id, budget: &Budget) -> Result<Option<Node>, Error> {
         let mut region = Region::new(budget);
         region.place(root)?;
-        let (mut place, mut depth, mut layer_end, mut next_look) = (0, 0, 1, 16);
+        let mut place = 0;
+        let mut depth = 0;
+        let mut layer_end = 1;
+        let mut next_look = 16;
         while place < region.ids.len() {
             if !self.add(&mut region, place as u32, budget)? {
                 return Ok(None);
             }
             place += 1;
             if place == layer_end {
-                (depth, layer_end) = (depth + 1, region.ids.len());
+                depth += 1;
+                layer_end = region.ids.len();
             }
             if place == next_look {
                 next_look *= 4;

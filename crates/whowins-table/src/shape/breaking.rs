@@ -105,7 +105,9 @@ fn octal(formulas: &[Formula]) -> Option<TakeAndBreak> {
             );
         }
     }
-    let (mut digits, mut unequal, mut effort) = (Vec::new(), None, EFFORT);
+    let mut digits = Vec::new();
+    let mut unequal = None;
+    let mut effort = EFFORT;
     for formulas in by_take {
         let [none, one, two, equal] = leaves(&Formula::Any(formulas), &mut effort)?;
         if equal && !two || two && *unequal.get_or_insert(!equal) == equal {
@@ -156,7 +158,9 @@ impl Test {
             ),
             Formula::AtMost(form) | Formula::Zero(form) => {
                 let word = |value: &Int| value.to_i64().filter(|value| value.unsigned_abs() < 1 << 20);
-                let (a, b, c) = (word(&form.coefficient(&X))?, word(&form.coefficient(&Y))?, word(&form.constant)?);
+                let a = word(&form.coefficient(&X))?;
+                let b = word(&form.coefficient(&Y))?;
+                let c = word(&form.constant)?;
                 let others = replaced(&replaced(form, &X, &constant(0)), &Y, &constant(0)).terms;
                 if !others.is_empty() || a != 0 && b != 0 && a.abs() != b.abs() {
                     return None;

@@ -132,7 +132,8 @@ struct Translator {
 
 impl Translator {
     fn choice(&mut self, test: &Cond, yes: Formula, no: Formula) -> Option<Formula> {
-        let (holds, fails) = (self.cond(test)?, self.cond(test)?.negated());
+        let holds = self.cond(test)?;
+        let fails = self.cond(test)?.negated();
         Some(Formula::Any(vec![Formula::All(vec![holds, yes]), Formula::All(vec![fails, no])]))
     }
 
@@ -152,7 +153,8 @@ impl Translator {
             }
             Num::Unary(UnOp::Abs, a, _) => Some(either(false, vec![with(a)?, with(&a.clone().apply(UnOp::Neg))?])),
             Num::If(test, yes, no) => {
-                let (yes, no) = (with(yes)?, with(no)?);
+                let yes = with(yes)?;
+                let no = with(no)?;
                 self.choice(test, yes, no)
             }
             Num::Binary(op @ (BinOp::Div | BinOp::Shr), top, bottom, _) if by.abs() == Int::ONE => {
@@ -188,7 +190,8 @@ impl Translator {
             Cond::And(items) => Formula::All(items.iter().map(|item| self.cond(item)).collect::<Option<_>>()?),
             Cond::Or(items) => Formula::Any(items.iter().map(|item| self.cond(item)).collect::<Option<_>>()?),
             Cond::Compare(op, a, b) => {
-                let (excess, lack) = (minus(Linear::of(a), &Linear::of(b)), minus(Linear::of(b), &Linear::of(a)));
+                let excess = minus(Linear::of(a), &Linear::of(b));
+                let lack = minus(Linear::of(b), &Linear::of(a));
                 match op {
                     CmpOp::Eq => self.zero(excess)?,
                     CmpOp::Ne => self.zero(excess)?.negated(),
@@ -200,14 +203,16 @@ impl Translator {
             }
             Cond::In(value, set) => self.member(&Linear::of(value), set)?,
             Cond::If(test, yes, no) => {
-                let (yes, no) = (self.cond(yes)?, self.cond(no)?);
+                let yes = self.cond(yes)?;
+                let no = self.cond(no)?;
                 self.choice(test, yes, no)?
             }
         })
     }
 
     fn between(&mut self, value: &Linear, low: &Num, high: &Num) -> Option<Formula> {
-        let (above_low, above_high) = (minus(value.clone(), &Linear::of(low)), minus(value.clone(), &Linear::of(high)));
+        let above_low = minus(value.clone(), &Linear::of(low));
+        let above_high = minus(value.clone(), &Linear::of(high));
         if low == high {
             return self.zero(above_low);
         }
@@ -232,7 +237,8 @@ impl Translator {
                 Formula::All(vec![self.member(value, inner)?, self.at_most(&minus(value.clone(), &Linear::of(cap)))?])
             }
             Set::If(test, yes, no) => {
-                let (yes, no) = (self.member(value, yes)?, self.member(value, no)?);
+                let yes = self.member(value, yes)?;
+                let no = self.member(value, no)?;
                 self.choice(test, yes, no)?
             }
             _ => return None,

@@ -60,9 +60,11 @@ impl Subtraction {
 
     /// The takes up to `top`, or `None` where one adds nothing, starts too late or fails.
     pub fn takes(&self, top: usize, budget: &Budget) -> Result<Option<Takes>, Error> {
-        let (mut takes, mut regular_from, mut memory) =
-            (FxHashSet::default(), self.endings_below, budget.reservation());
-        let (mut calculator, mut probe) = (Calculator::new(&[], budget), Calculator::new(&[], budget));
+        let mut takes = FxHashSet::default();
+        let mut regular_from = self.endings_below;
+        let mut memory = budget.reservation();
+        let mut calculator = Calculator::new(&[], budget);
+        let mut probe = Calculator::new(&[], budget);
         for (clauses, take) in &self.rules {
             let flow = calculator.at(&[top.into()]).run(clauses, &mut |calculator| {
                 let take = calculator.num(take)?;

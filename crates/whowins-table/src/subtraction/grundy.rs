@@ -110,7 +110,8 @@ impl Values {
             parallel::each(self.planes.chunks_mut(share).enumerate(), |(part, planes)| {
                 for batch in &self.far {
                     for (index, planes) in (part * share..).zip(&mut *planes) {
-                        let (block, page) = (index / pages, index % pages);
+                        let block = index / pages;
+                        let page = index % pages;
                         let groups = (groups - page * GROUPS).min(GROUPS);
                         batch.cover(self.simd, &self.low[page], &self.high, at + block * LANES, groups, planes);
                     }
@@ -147,7 +148,8 @@ impl Values {
         let needed = self.takes.last().map_or(0, |longest| longest + TILE);
         let stale =
             if self.encoded > needed.saturating_mul(2).saturating_add(1 << 16) { self.encoded - needed } else { 0 };
-        (self.dropped, self.encoded) = (self.dropped + stale, self.encoded - stale);
+        self.dropped += stale;
+        self.encoded -= stale;
         self.low.iter_mut().chain([&mut self.high]).for_each(|halves| drop(halves.drain(..stale)));
         for halves in self.low.iter_mut().chain([&mut self.high]) {
             self.memory.make_room(halves, (end + TILE - self.dropped).saturating_sub(halves.len()))?;

@@ -28,7 +28,8 @@ pub(super) fn or_shifted<const WORDS: usize>(
     match simd.level() {
         Level::Portable => {
             for (i, out) in out.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-                let (mut all, mut before) = ([0u64; 8], 0);
+                let mut all = [0u64; 8];
+                let mut before = 0;
                 for window in windows.clone() {
                     before |= window[64 * i];
                     let words = window[64 * i + 1..][..64].as_chunks().0;

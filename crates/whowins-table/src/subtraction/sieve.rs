@@ -123,7 +123,8 @@ impl Sieve {
 
     #[inline(always)]
     fn run_words(&mut self, members: &mut Bitmap, from: usize, to: usize, threads: usize) -> u64 {
-        let (first, end) = (from / 64, to.div_ceil(64));
+        let first = from / 64;
+        let end = to.div_ceil(64);
         let near = u128::from(self.near);
         let reached_from = |word: u64| (0..64).filter(|bit| word >> bit & 1 == 1).fold(0, |all, bit| all | near << bit);
         let mut carry = if first > 0 { (reached_from(members.word(first - 1)) >> 64) as u64 } else { 0 };
@@ -134,13 +135,15 @@ impl Sieve {
                 work += self.enter(members, index, index == first, end, threads);
             }
             let excluded = self.levels.last().map_or(0, |level| level.excluded[index & (smallest - 1)]);
-            let (mut word, mut open) = (0, !excluded & !carry);
+            let mut word = 0;
+            let mut open = !excluded & !carry;
             carry = 0;
             if index == first {
                 let known = (1 << (from % 64)) - 1;
                 word = members.word(index) & known;
                 let reached = reached_from(word);
-                (open, carry) = (open & !known & !(reached as u64), (reached >> 64) as u64);
+                open = open & !known & !(reached as u64);
+                carry = (reached >> 64) as u64;
             }
             if index == to / 64 {
                 open &= (1 << (to % 64)) - 1;

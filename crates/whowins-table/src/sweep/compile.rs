@@ -38,14 +38,16 @@ fn is_legal(builder: &mut Builder, instance: &Instance, position: &[Reg]) -> Reg
 
 /// Whether a legal position lies in the grid, and then its cell.
 pub(crate) fn locate(builder: &mut Builder, instance: &Instance, grid: &Grid, position: &[Reg]) -> (Reg, Reg) {
-    let (mut inside, mut cell) = (builder.constant(1), builder.constant(0));
+    let mut inside = builder.constant(1);
+    let mut cell = builder.constant(0);
     for ((&value, axis), bounds) in position.iter().zip(&grid.axes).zip(instance.bounds()) {
         let low = if bounds.low == axis.low.into() { -LIMIT } else { axis.low };
         let high = if bounds.high == Some(axis.high.into()) { LIMIT } else { axis.high };
         let within = builder.within(value, low, high);
         let offset = builder.by_constant(BinOp::Sub, value, axis.origin());
         let scaled = builder.by_constant(BinOp::Mul, offset, axis.stride);
-        (inside, cell) = (builder.and(inside, within), builder.saturating(BinOp::Add, cell, scaled));
+        inside = builder.and(inside, within);
+        cell = builder.saturating(BinOp::Add, cell, scaled);
     }
     (inside, cell)
 }
@@ -65,11 +67,13 @@ pub(crate) fn parts(
     parts: &[PartRule],
     lanes: Lanes,
 ) -> Built<(Vec<Part>, Reg)> {
-    let (mut built, mut all_legal) = (Vec::new(), builder.constant(1));
+    let mut built = Vec::new();
+    let mut all_legal = builder.constant(1);
     for part in parts {
         let copies = builder.num(part.copies.as_ref().unwrap_or(&1.into()), lanes)?;
         let copies = builder.at_least(copies, 0, lanes);
-        let (exists, is_odd) = (builder.within(copies, 1, LIMIT), builder.by_constant(BinOp::And, copies, 1));
+        let exists = builder.within(copies, 1, LIMIT);
+        let is_odd = builder.by_constant(BinOp::And, copies, 1);
         let existing = builder.only(lanes, exists);
         let position =
             part.target.iter().map(|coordinate| builder.num(coordinate, existing)).collect::<Built<Vec<_>>>()?;
@@ -106,7 +110,8 @@ pub(super) fn compile(instance: &Instance, grid: &Grid, budget: &Budget) -> Buil
         }
     }
     let stuck = first_outcome(&mut builder, &instance.rules().stuck, playing)?.0;
-    let (ending, stuck) = (builder.import(ending, 0), builder.import(stuck, 0));
+    let ending = builder.import(ending, 0);
+    let stuck = builder.import(stuck, 0);
     Ok(Compiled { program: builder.finish()?, sites: compiler.sites, ending, stuck })
 }
 

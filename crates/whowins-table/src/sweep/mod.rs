@@ -101,7 +101,8 @@ impl<V: Values> Sweep<V> {
     /// Goes on to `len` with a second thread that lists the moves, a batch of blocks at a time.
     fn extend_in_parallel(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
         let Sweep { lister, lanes, solver, .. } = self;
-        let ((send_full, full), (send_free, free)) = (mpsc::channel(), mpsc::channel::<Vec<Moves>>());
+        let (send_full, full) = mpsc::channel();
+        let (send_free, free) = mpsc::channel::<Vec<Moves>>();
         let mut first = solver.values.len();
         let size = (4 * MOVES / (self.moves.count() + 1)).clamp(4, 64);
         (0..4).for_each(|_| drop(send_free.send((0..size).map(|_| lister.buffer(budget)).collect())));
@@ -122,7 +123,8 @@ impl<V: Values> Sweep<V> {
             }
         };
         std::thread::scope(|scope| {
-            let (send_free, mut meter) = (send_free, budget.meter());
+            let send_free = send_free;
+            let mut meter = budget.meter();
             // Where no thread can start, the channel closes and the caller goes on alone.
             let _ = std::thread::Builder::new().spawn_scoped(scope, list);
             for batch in full {
@@ -141,7 +143,8 @@ impl<V: Values> Kernel for Sweep<V> {
     }
 
     fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
-        let (mut meter, mut may_share) = (budget.meter(), budget.threads() > 1);
+        let mut meter = budget.meter();
+        let mut may_share = budget.threads() > 1;
         while self.len() < len {
             let left = len - self.len();
             self.lister.list(self.len(), left.min(self.lanes), &mut self.moves, &mut meter)?;
@@ -218,7 +221,9 @@ impl<V: Values> Resolver<V> {
             [a, b, c, d] => return plain_cells(values, [a, b, c, d], moves),
             _ => {}
         }
-        let (mut open, mut read, mut grown) = (Vec::new(), 0, 0);
+        let mut open = Vec::new();
+        let mut read = 0;
+        let mut grown = 0;
         for lane in 0..moves.len {
             let mut options = values.no_options();
             for slots in &direct {
@@ -240,7 +245,8 @@ impl<V: Values> Resolver<V> {
                     (Some(stride), _) => {
                         for &[low, len] in numbers.as_chunks::<2>().0 {
                             let line = lines + if stride == 1 { 0 } else { (low % stride as u32) as usize };
-                            let (low, len) = (low as usize, len as usize);
+                            let low = low as usize;
+                            let len = len as usize;
                             // A window that this cell has used must stay as it is.
                             if len <= SHORT || numbers.len() > 2 && (open.len() > 16 || open.contains(&line)) {
                                 (0..len).for_each(|i| options = values.option(options, values.get(low + i * stride)));

@@ -60,7 +60,8 @@ impl Segment {
         if rule.nodes().skip(index + 1).any(Node::can_fail) {
             return None;
         }
-        let (counter, (low, highs)) = (Num::Local(slot), ends(set)?);
+        let counter = Num::Local(slot);
+        let (low, highs) = ends(set)?;
         let target = rule
             .single()?
             .iter()
@@ -140,14 +141,16 @@ impl Segment {
             .zip(&compiler.grid.axes)
             .map(|(along, axis)| i128::from(along.step) * i128::from(axis.stride));
         let stride = strides.sum::<i128>().unsigned_abs().min(compiler.grid.cells as u128) as usize;
-        let (known, lowest) = (builder.and(first_known, last_known), builder.saturating(BinOp::Min, first, last));
+        let known = builder.and(first_known, last_known);
+        let lowest = builder.saturating(BinOp::Min, first, last);
         let lowest = builder.select_or(known, lowest, UNKNOWN.into());
         let lowest = builder.select_or(moving.live, lowest, NO_MOVE.into());
         if stride == 0 {
             compiler.emit(builder, &[lowest], None, lanes);
         } else {
             let more = builder.saturating(BinOp::Sub, span.high, span.low);
-            let (len, is_real) = (builder.by_constant(BinOp::Add, more, 1), builder.and(known, moving.live));
+            let len = builder.by_constant(BinOp::Add, more, 1);
+            let is_real = builder.and(known, moving.live);
             let len = builder.select_or(is_real, len, 1);
             compiler.emit(builder, &[lowest, len], Some(stride), lanes);
         }

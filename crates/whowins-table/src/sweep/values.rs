@@ -269,7 +269,8 @@ impl Values for Grundy {
         {
             return Present::UNKNOWN;
         }
-        let (seen, stamp) = (&self.seen[..self.seen.len() - 1], self.values.len() as u32);
+        let seen = &self.seen[..self.seen.len() - 1];
+        let stamp = self.values.len() as u32;
         let mut value = 0;
         loop {
             let before = value;

@@ -26,28 +26,35 @@ impl<T: Tally> Window<T> {
     /// Moves to `len` slots from `low`, which is on its line. Returns how many slots that read.
     #[inline(always)]
     pub fn slide(&mut self, low: usize, len: usize, stride: usize, value: impl Fn(usize) -> u32) -> usize {
-        let (end, mut read) = (low + len * stride, 0);
+        let end = low + len * stride;
+        let mut read = 0;
         let mut is_exact = self.low.abs_diff(low) + self.end.abs_diff(end) < len * stride;
         while is_exact && self.end < end {
             self.tally.add(value(self.end));
-            (self.end, read) = (self.end + stride, read + 1);
+            self.end += stride;
+            read += 1;
         }
         while is_exact && self.low > low {
-            (self.low, read) = (self.low - stride, read + 1);
+            self.low -= stride;
+            read += 1;
             self.tally.add(value(self.low));
         }
         while is_exact && self.low < low {
             is_exact = self.tally.remove(value(self.low));
-            (self.low, read) = (self.low + stride, read + 1);
+            self.low += stride;
+            read += 1;
         }
         while is_exact && self.end > end {
-            (self.end, read) = (self.end - stride, read + 1);
+            self.end -= stride;
+            read += 1;
             is_exact = self.tally.remove(value(self.end));
         }
         if !is_exact {
             self.tally.clear();
             (low..end).step_by(stride).for_each(|slot| self.tally.add(value(slot)));
-            (self.low, self.end, read) = (low, end, read + len);
+            self.low = low;
+            self.end = end;
+            read += len;
         }
         read
     }
@@ -112,7 +119,8 @@ impl Present {
         let run = |level: usize, at: usize| {
             self.levels[level].get(at / 64).map_or(0, |word| (word >> (at % 64)).trailing_ones() as usize)
         };
-        let (mut level, mut at) = (0, from);
+        let mut level = 0;
+        let mut at = from;
         // Up while the run reaches the end of its word, and then down into the first word that is not full.
         loop {
             let len = run(level, at);
@@ -121,7 +129,8 @@ impl Present {
                 return (0..level).rev().fold(at, |at, level| 64 * at + run(level, 64 * at));
             }
             if level + 1 < self.levels.len() {
-                (level, at) = (level + 1, at / 64);
+                level += 1;
+                at /= 64;
             }
         }
     }
@@ -189,11 +198,13 @@ mod tests {
     #[test]
     fn the_least_absent_value_is_found_across_levels() {
         const END: u32 = 300_000;
-        let (mut rng, mut present) = (fastrand::Rng::with_seed(1), Present::default());
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut present = Present::default();
         (0..END).for_each(|value| present.add(value));
         for _ in 0..2000 {
             let mut pick = || rng.u32(1..END) >> rng.u32(..3) >> 6 << 6 | [0, 17, 63][rng.usize(..3)];
-            let (absent, from) = ([pick(), pick()].map(|value| value.min(END - 1)), pick().min(END));
+            let absent = [pick(), pick()].map(|value| value.min(END - 1));
+            let from = pick().min(END);
             let absent = if absent[0] == absent[1] { &absent[1..] } else { &absent[..] };
             absent.iter().for_each(|&value| assert!(present.remove(value)));
             let expected = absent.iter().copied().filter(|&value| value >= from).min().unwrap_or(END);

@@ -22,9 +22,10 @@ fn run(rules: &str, top: usize, wanted: Wanted, checkpoint: Option<&Path>, budge
 
 #[test]
 fn every_one_heap_kernel_resumes() {
-    let (officers, digits) =
-        (shorthand::octal("0.6").unwrap(), "state n; move n - max(digits(n)) if n > 0; move n - 1");
-    let (partisan, plies) = ("state n; move n - 1; move n - 3 if turn == Bob", Wanted { plies: true, grundy: false });
+    let officers = shorthand::octal("0.6").unwrap();
+    let digits = "state n; move n - max(digits(n)) if n > 0; move n - 1";
+    let partisan = "state n; move n - 1; move n - 3 if turn == Bob";
+    let plies = Wanted { plies: true, grundy: false };
     let cases = [
         (SQUARES, Wanted::OUTCOME),
         (SQUARES, Wanted::GRUNDY),
@@ -34,7 +35,8 @@ fn every_one_heap_kernel_resumes() {
         (partisan, plies),
     ];
     for (rules, wanted) in cases {
-        let (path, budget) = (fresh("resumes"), Budget::default());
+        let path = fresh("resumes");
+        let budget = Budget::default();
         assert_eq!(run(rules, 101, wanted, Some(&path), &budget).flow, Ok(()), "{rules}");
         let stopped = run(rules, 10_000_000, wanted, Some(&path), &budget.with_steps(40_000));
         assert_eq!(stopped.flow, Err(Stop::Steps.into()), "{rules}");
@@ -48,7 +50,8 @@ fn every_one_heap_kernel_resumes() {
 
 #[test]
 fn a_search_for_a_period_resumes() {
-    let (game, path) = (TakeAndBreak { digits: vec![0, 3, 5, 6], unequal: false }, fresh("period"));
+    let game = TakeAndBreak { digits: vec![0, 3, 5, 6], unequal: false };
+    let path = fresh("period");
     let stopped = octal_period(&game, Some(&path), &Budget::default().with_steps(4000)).unwrap();
     assert_eq!(stopped.found, Err(Stop::Steps));
     let (budget, notes) = observed(&Budget::default());
@@ -58,7 +61,8 @@ fn a_search_for_a_period_resumes() {
 
 #[test]
 fn a_damaged_or_foreign_file_is_refused_and_left_alone() {
-    let (path, budget) = (fresh("damaged"), Budget::default());
+    let path = fresh("damaged");
+    let budget = Budget::default();
     run(SQUARES, 200, Wanted::OUTCOME, Some(&path), &budget).flow.unwrap();
     let whole = fs::read(&path).unwrap();
     let refusal = |bytes: &[u8], rules: &str, wanted| {

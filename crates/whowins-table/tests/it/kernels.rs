@@ -11,8 +11,8 @@ use crate::support::{list, mex, up_to};
 fn assert_table(rules: &str, tops: &[usize], wanted: Wanted, engine: &str, expected: &[usize]) {
     let instance = Instance::parse(rules).unwrap();
     for (index, simd) in Simd::available().into_iter().enumerate() {
-        let (listing, budget) =
-            (Listing { wanted, simd, ..up_to(&instance, tops) }, Budget::default().with_threads(1 + index));
+        let listing = Listing { wanted, simd, ..up_to(&instance, tops) };
+        let budget = Budget::default().with_threads(1 + index);
         let listed = list(&listing, true, &budget);
         assert!(listed.notes.starts_with(engine) && listed.searched == 0, "{rules}: {}", listed.notes);
         assert_eq!(listed.rows.len(), expected.len(), "{rules}");

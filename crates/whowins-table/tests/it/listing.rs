@@ -52,8 +52,11 @@ fn segment_game(rng: &mut Rng) -> String {
 
 #[test]
 fn random_games_agree_with_the_reference() {
-    let (mut rng, budget, sets) = (Rng::with_seed(3), Budget::default(), Simd::available());
-    let (mut compared, mut searched) = (0, 0);
+    let mut rng = Rng::with_seed(3);
+    let budget = Budget::default();
+    let sets = Simd::available();
+    let mut compared = 0;
+    let mut searched = 0;
     for round in 0..900 {
         let (rules, top) = match round % 6 {
             0 => (heap_game(&mut rng), 9),
@@ -61,17 +64,20 @@ fn random_games_agree_with_the_reference() {
             _ => (wild_game(&mut rng), 13),
         };
         let instance = Instance::parse(&rules).unwrap();
-        let (tops, mut evaluator) = (vec![top; instance.game().inputs.len()], Evaluator::new(&instance, &budget));
+        let tops = vec![top; instance.game().inputs.len()];
+        let mut evaluator = Evaluator::new(&instance, &budget);
         let starts: Vec<_> = inputs(&tops).iter().filter_map(|inputs| evaluator.try_start(inputs).unwrap()).collect();
         let wanted = [Wanted::OUTCOME, Wanted::GRUNDY, Wanted::ALL][rng.usize(..3)];
         let listing = Listing { wanted, simd: sets[rng.usize(..sets.len())], ..up_to(&instance, &tops) };
-        let (listed, expected) = (list(&listing, true, &budget), reference::values(&instance, &starts, &budget));
+        let listed = list(&listing, true, &budget);
+        let expected = reference::values(&instance, &starts, &budget);
         assert_eq!(listed.flow.is_ok(), expected.is_ok(), "{rules}");
         if let Ok(expected) = expected {
             let values: Vec<Value> = listed.rows.iter().map(|row| only(row.1, wanted)).collect();
             assert_eq!(values, expected.iter().map(|&value| only(value, wanted)).collect::<Vec<_>>(), "{rules}");
             assert_eq!(list(&listing, false, &budget).summary.outcomes, listed.summary.outcomes, "{rules}");
-            (compared, searched) = (compared + values.len(), searched + listed.searched);
+            compared += values.len();
+            searched += listed.searched;
         }
     }
     assert!(compared - searched > 8000, "tables held only {} of {compared} rows", compared - searched);
@@ -79,13 +85,16 @@ fn random_games_agree_with_the_reference() {
 
 #[test]
 fn windows_agree_with_the_search() {
-    let (mut rng, budget, mut windowed) = (Rng::with_seed(4), Budget::default(), 0);
+    let mut rng = Rng::with_seed(4);
+    let budget = Budget::default();
+    let mut windowed = 0;
     for _ in 0..150 {
         let rules = segment_game(&mut rng);
         let instance = Instance::parse(&rules).unwrap();
         let wanted = [Wanted::OUTCOME, Wanted::ALL][rng.usize(..2)];
         let listed = list(&Listing { wanted, ..up_to(&instance, &[22, 22]) }, true, &budget);
-        let (mut search, mut evaluator) = (Search::new(&instance, &budget), Evaluator::new(&instance, &budget));
+        let mut search = Search::new(&instance, &budget);
+        let mut evaluator = Evaluator::new(&instance, &budget);
         for (inputs, value) in &listed.rows {
             let expected = search.value(&evaluator.start(inputs).unwrap(), wanted, &budget).unwrap();
             assert_eq!(only(*value, wanted), only(expected, wanted), "{rules} at {inputs:?}");
@@ -118,7 +127,8 @@ fn the_block_evaluator_agrees_with_the_plain_one_on_awkward_expressions() {
         let rules = format!(
             "state n; let near = {{3 * i + j for i in 0..n % 12 for j in {{0, 2}}}}; move 0 if n > 1 and ({test})"
         );
-        let (instance, budget) = (Instance::parse(&rules).unwrap(), Budget::default());
+        let instance = Instance::parse(&rules).unwrap();
+        let budget = Budget::default();
         let mut search = Search::new(&instance, &budget);
         for simd in Simd::available() {
             for (inputs, value) in list(&Listing { simd, ..up_to(&instance, &[300]) }, true, &budget).rows {
@@ -130,7 +140,8 @@ fn the_block_evaluator_agrees_with_the_plain_one_on_awkward_expressions() {
 
 fn with_query<'a>(listing: Listing<'a>, filter: &str, sum: &str) -> Listing<'a> {
     let scope = QueryScope::new(listing.instance.game(), &Listing::COLUMNS);
-    let (filter, sum) = (Source::new("filter", filter), Source::new("sum", sum));
+    let filter = Source::new("filter", filter);
+    let sum = Source::new("sum", sum);
     Listing {
         filter: Some((scope.cond(&filter).unwrap(), filter)),
         sum: Some((scope.num(&sum).unwrap(), sum)),
@@ -158,11 +169,11 @@ fn filters_and_sums_agree_with_the_rows() {
                     wanted: Wanted::GRUNDY,
                     ..Listing::new(&instance, vec![(low.into(), 40.into()), (0.into(), 30.into())])
                 };
-                let (rows, asked) = (
-                    list(&all, true, &budget).rows,
-                    with_query(Listing { wanted: Wanted::OUTCOME, ..all }, filter, sum),
-                );
-                let (mut calculator, mut kept, mut total) = (Calculator::new(&[], &budget), Vec::new(), Int::ZERO);
+                let rows = list(&all, true, &budget).rows;
+                let asked = with_query(Listing { wanted: Wanted::OUTCOME, ..all }, filter, sum);
+                let mut calculator = Calculator::new(&[], &budget);
+                let mut kept = Vec::new();
+                let mut total = Int::ZERO;
                 for (inputs, value) in rows {
                     let columns =
                         [(value.outcome as usize).into(), (-1).into(), value.grundy.map_or((-1).into(), Int::from)];

@@ -15,7 +15,9 @@ fn solve(rules: &str, heaps: &[i64], budget: &Budget) -> Result<Value, Error> {
 
 #[test]
 fn random_games_agree_with_the_reference() {
-    let (mut rng, budget, mut compared) = (Rng::with_seed(1), Budget::default(), 0);
+    let mut rng = Rng::with_seed(1);
+    let budget = Budget::default();
+    let mut compared = 0;
     for round in 0..600 {
         let rules = if round % 3 == 0 { heap_game(&mut rng) } else { wild_game(&mut rng) };
         let instance = Instance::parse(&rules).unwrap();
@@ -37,7 +39,8 @@ fn random_games_agree_with_the_reference() {
 
 #[test]
 fn random_sums_agree_with_the_reference() {
-    let (mut rng, budget) = (Rng::with_seed(2), Budget::default());
+    let mut rng = Rng::with_seed(2);
+    let budget = Budget::default();
     for round in 0..120 {
         let rules = split_game(&mut rng) + if round % 2 == 0 { "stuck win" } else { "" };
         let heaps = [rng.i64(0..7), rng.i64(0..4)];

@@ -7,12 +7,16 @@ use crate::support::observed;
 
 #[test]
 fn random_questions_agree_with_the_search() {
-    let (mut rng, mut with_tables) = (Rng::with_seed(8), 0);
+    let mut rng = Rng::with_seed(8);
+    let mut with_tables = 0;
     for round in 0..90 {
         let rules = if round % 3 == 0 { split_game(&mut rng) } else { heap_game(&mut rng) };
-        let (instance, (budget, notes)) = (Instance::parse(&rules).unwrap(), observed(&Budget::default()));
-        let (mut solver, mut search) = (Solver::new(&instance, &budget), Search::new(&instance, &budget));
-        let (has_splits, heaps) = (instance.rules().has_splits(), instance.game().state.len());
+        let instance = Instance::parse(&rules).unwrap();
+        let (budget, notes) = observed(&Budget::default());
+        let mut solver = Solver::new(&instance, &budget);
+        let mut search = Search::new(&instance, &budget);
+        let has_splits = instance.rules().has_splits();
+        let heaps = instance.game().state.len();
         let top = if has_splits {
             150
         } else if heaps == 1 {
@@ -29,8 +33,8 @@ fn random_questions_agree_with_the_search() {
                 sum.push(&position, if is_sum { rng.u64(1..4) } else { 1 }.into());
             }
             let wanted = Wanted { plies: !is_sum && !has_splits && rng.bool(), grundy: rng.bool() };
-            let (got, expected) =
-                (solver.value(&sum, wanted, &budget).unwrap(), search.value(&sum, wanted, &budget).unwrap());
+            let got = solver.value(&sum, wanted, &budget).unwrap();
+            let expected = search.value(&sum, wanted, &budget).unwrap();
             assert_eq!(got.outcome, expected.outcome, "{rules} at {sum:?}");
             assert!(
                 (!wanted.plies || got.plies == expected.plies) && (!wanted.grundy || got.grundy == expected.grundy),
@@ -45,10 +49,12 @@ fn random_questions_agree_with_the_search() {
 /// Larger copies of the wild games, and games in circles with few or many moves.
 #[test]
 fn the_breadth_first_search_agrees_with_the_plain_one() {
-    let (mut rng, mut explored) = (Rng::with_seed(9), 0);
+    let mut rng = Rng::with_seed(9);
+    let mut explored = 0;
     for round in 0..240 {
         let ending = ["lose if n == 1", "draw if n == 7; win if n == 2", "move (0, 0) if n == 5", ""][rng.usize(..4)];
-        let (jump, most) = (rng.u8(1..9), [2, 3, 60][rng.usize(..3)]);
+        let jump = rng.u8(1..9);
+        let most = [2, 3, 60][rng.usize(..3)];
         let rules = match round % 4 {
             0 => format!(
                 "state n in 0..400, m in 0..1; move ((n + k * k * {jump}) % 401, 1 - m) for k in 1..{most} if n > m; {ending}"
@@ -58,8 +64,10 @@ fn the_breadth_first_search_agrees_with_the_plain_one() {
             ),
             _ => wild_game(&mut rng).replacen("..", "..9", 1),
         };
-        let (instance, (budget, notes)) = (Instance::parse(&rules).unwrap(), observed(&Budget::default()));
-        let (mut solver, mut search) = (Solver::new(&instance, &budget), Search::new(&instance, &budget));
+        let instance = Instance::parse(&rules).unwrap();
+        let (budget, notes) = observed(&Budget::default());
+        let mut solver = Solver::new(&instance, &budget);
+        let mut search = Search::new(&instance, &budget);
         for _ in 0..30 {
             let pick = |bounds: &whowins_rules::Bounds| {
                 rng.u64(bounds.low.to_u64().unwrap()..=bounds.high.as_ref().unwrap().to_u64().unwrap().min(400))
@@ -91,7 +99,8 @@ fn few_reachable_positions_get_no_table() {
 
 #[test]
 fn a_position_that_play_cannot_reach_causes_no_error() {
-    let (instance, budget) = (Instance::parse("state n; move n - 2 if 1 // (n % 2) == 1").unwrap(), Budget::default());
+    let instance = Instance::parse("state n; move n - 2 if 1 // (n % 2) == 1").unwrap();
+    let budget = Budget::default();
     let mut solver = Solver::new(&instance, &budget);
     assert_eq!(solver.value(&Sum::of(&[100_003.into()]), Wanted::OUTCOME, &budget).unwrap().outcome, Outcome::Win);
     assert!(
@@ -107,7 +116,8 @@ fn a_position_that_play_cannot_reach_causes_no_error() {
 fn an_octal_game_inside_a_wider_one_uses_its_period() {
     let rules = "state n, ring in 0..1; move (n - k, 0) for k in 1..2 if ring == 1
         split (a, 0), (n - k - a, 0) if ring == 0 for k in 1..2 for a in 0..n - k";
-    let (instance, budget) = (Instance::parse(rules).unwrap(), Budget::default().with_steps(10_000_000));
+    let instance = Instance::parse(rules).unwrap();
+    let budget = Budget::default().with_steps(10_000_000);
     let mut solver = Solver::new(&instance, &budget);
     let mut grundy =
         |n: u64, ring: u64| solver.value(&Sum::of(&[n.into(), ring.into()]), Wanted::GRUNDY, &budget).unwrap().grundy;
@@ -116,8 +126,8 @@ fn an_octal_game_inside_a_wider_one_uses_its_period() {
 
 #[test]
 fn the_estimate_grows_with_the_batch_and_gives_up_beyond_memory() {
-    let (instance, budget) =
-        (Instance::parse("state n; move n - k for k in squares upto n").unwrap(), Budget::default());
+    let instance = Instance::parse("state n; move n - k for k in squares upto n").unwrap();
+    let budget = Budget::default();
     let mut solver = Solver::new(&instance, &budget);
     let [small, large, huge] = [1_000u64, 10_000_000, 1 << 55].map(|heap| {
         solver.expect(&Sum::of(&[heap.into()]));

@@ -38,8 +38,11 @@ pub struct Listed {
 
 pub fn list(listing: &Listing, with_rows: bool, budget: &Budget) -> Listed {
     let (budget, notes) = observed(budget);
-    let (mut search, mut searched) = (Search::new(listing.instance, &budget), 0);
-    let (mut rows, mut summary, mut reached) = (Vec::new(), Summary::default(), None);
+    let mut search = Search::new(listing.instance, &budget);
+    let mut searched = 0;
+    let mut rows = Vec::new();
+    let mut summary = Summary::default();
+    let mut reached = None;
     let mut sink = |inputs: &[Int], value| {
         rows.push((inputs.to_vec(), value));
         ControlFlow::Continue(())

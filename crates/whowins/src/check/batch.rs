@@ -57,7 +57,8 @@ impl<'a> Packer<'a> {
 
     /// The input that takes `case`, unless that would make more than `most`.
     fn place(&mut self, case: &'a Case, most: usize) -> Option<usize> {
-        let (room, numbers) = (self.open.entry(self.domain.header(case)).or_default(), case.numbers());
+        let room = self.open.entry(self.domain.header(case)).or_default();
+        let numbers = case.numbers();
         if room.1 == 0 || room.2 < numbers {
             if self.inputs >= most {
                 return None;
@@ -81,21 +82,24 @@ pub(super) fn count<'a>(domain: &'a Domain, cases: impl Iterator<Item = &'a Case
 pub(super) fn affordable(domain: &Domain, trials: Vec<Trial>, options: &CheckOptions) -> Vec<Trial> {
     let mut order: Vec<usize> = (0..trials.len()).collect();
     fastrand::Rng::with_seed(options.seed).shuffle(&mut order);
-    let (mut turns, mut seen) = (vec![0; trials.len()], BTreeMap::new());
+    let mut turns = vec![0; trials.len()];
+    let mut seen = BTreeMap::new();
     for &index in order.iter().filter(|&&index| trials[index].kind != Kind::Small) {
         let earlier = seen.entry(trials[index].kind).or_insert(0);
         *earlier += if trials[index].kind <= Kind::Rare { 1 } else { 2 };
         turns[index] = *earlier;
     }
     order.sort_by_key(|&index| turns[index]);
-    let (mut packer, mut kept) = (Packer::new(domain), vec![false; trials.len()]);
+    let mut packer = Packer::new(domain);
+    let mut kept = vec![false; trials.len()];
     order.into_iter().for_each(|index| kept[index] = packer.place(&trials[index].case, options.runs.max(1)).is_some());
     trials.into_iter().zip(kept).filter(|entry| entry.1).map(|entry| entry.0).collect()
 }
 
 /// Inputs that hold `trials`, in the order of their first cases.
 pub(super) fn pack(domain: &Domain, trials: &[Trial]) -> Vec<Batch> {
-    let (mut packer, mut batches) = (Packer::new(domain), Vec::<Batch>::new());
+    let mut packer = Packer::new(domain);
+    let mut batches = Vec::<Batch>::new();
     for trial in trials {
         match packer.place(&trial.case, usize::MAX).and_then(|index| batches.get_mut(index)) {
             Some(batch) => batch.0.push(trial.clone()),

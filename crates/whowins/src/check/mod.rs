@@ -123,7 +123,8 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn run(&self, batch: &Batch) -> Inner<Option<Failure>> {
-        let (ran, expected) = ((self.solution)(&batch.input(self.domain)), batch.output(self.domain));
+        let ran = (self.solution)(&batch.input(self.domain));
+        let expected = batch.output(self.domain);
         // A run that was interrupted says nothing about the solution.
         self.budget.check()?;
         let (verdict, got) = match ran {
@@ -154,7 +155,9 @@ impl Checker<'_> {
 
     /// The failure of the earliest batch, whatever the number of threads.
     fn first_failure(&self, batches: &[Batch]) -> Inner<Option<Failure>> {
-        let (next, end, found) = (AtomicUsize::new(0), AtomicUsize::new(batches.len()), Mutex::new(Vec::new()));
+        let next = AtomicUsize::new(0);
+        let end = AtomicUsize::new(batches.len());
+        let found = Mutex::new(Vec::new());
         let work = || {
             while let Some(index) = Some(next.fetch_add(1, Relaxed)).filter(|&index| index < end.load(Relaxed)) {
                 self.budget.progress("running the solution", index as u64, Some(batches.len() as u64));

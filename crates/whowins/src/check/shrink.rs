@@ -39,7 +39,8 @@ impl Shrinker<'_> {
         let mut cut = failure.batch.0.len() / 2;
         while cut > 0 {
             let trials = &failure.batch.0;
-            let (front, back) = (&trials[..trials.len() - cut], &trials[cut..]);
+            let front = &trials[..trials.len() - cut];
+            let back = &trials[cut..];
             match self.run(front)?.map_or_else(|| self.run(back), |smaller| Ok(Some(smaller)))? {
                 Some(smaller) => (cut, failure) = (cut.min(smaller.batch.0.len() / 2), smaller),
                 None => cut /= 2,
@@ -50,7 +51,8 @@ impl Shrinker<'_> {
 
     /// A failure on one case that is smaller than `case`.
     fn smaller_case(&mut self, truth: &mut Truth<'_>, case: &Case) -> Inner<Option<Failure>> {
-        let (domain, mut trials) = (self.checker.domain, Vec::new());
+        let domain = self.checker.domain;
+        let mut trials = Vec::new();
         for candidate in candidates(domain, case) {
             match truth.of(&candidate)? {
                 Known::Outcomes(outcomes) => trials.push(Trial { case: candidate, outcomes, kind: Kind::Small }),
@@ -90,7 +92,8 @@ fn candidates(domain: &Domain, case: &Case) -> Vec<Case> {
         let length = lists.first().map_or(0, |&list| case.0[list].len());
         let stretch = length.div_ceil(ITEMS).max(1);
         for start in (0..length).step_by(stretch) {
-            let (mut shorter, end) = (case.clone(), length.min(start + stretch));
+            let mut shorter = case.clone();
+            let end = length.min(start + stretch);
             lists.iter().for_each(|&list| drop(shorter.0[list].drain(start..end)));
             shorter.0[index][0] = (length - (end - start)).into();
             found.extend(domain.altered(&shorter, |_, _, old| old.clone()));
@@ -108,7 +111,8 @@ fn candidates(domain: &Domain, case: &Case) -> Vec<Case> {
 }
 
 pub(super) fn counterexample(checker: &Checker<'_>, truth: &mut Truth<'_>, failure: Failure) -> Inner<Counterexample> {
-    let (domain, mut shrinker) = (checker.domain, Shrinker { checker, runs_left: RUNS });
+    let domain = checker.domain;
+    let mut shrinker = Shrinker { checker, runs_left: RUNS };
     let mut failure = shrinker.fewer_cases(failure)?;
     while let [only] = &failure.batch.0[..]
         && let Some(smaller) = shrinker.smaller_case(truth, &only.case)?

@@ -70,7 +70,8 @@ pub(crate) fn leaf(game: &whowins_rules::Game, slot: Slot) -> Num {
 
 /// Whether an expression of the judge format depends on `slot`, perhaps through a param's default.
 pub(crate) fn mentions(game: &whowins_rules::Game, node: Node<'_>, slot: Slot) -> bool {
-    let (mut waiting, mut seen) = (vec![node], vec![false; game.params.len()]);
+    let mut waiting = vec![node];
+    let mut seen = vec![false; game.params.len()];
     while let Some(next) = waiting.pop() {
         for part in next.walk() {
             match part {
@@ -177,7 +178,8 @@ impl Domain {
     }
 
     fn calculator(&self, case: &Case, item: usize) -> Option<Calculator> {
-        let (budget, mut params) = (Budget::default().with_steps(10_000_000), Vec::new());
+        let budget = Budget::default().with_steps(10_000_000);
+        let mut params = Vec::new();
         for (param, given) in self.game.rules.params.iter().zip(self.overrides(case)) {
             params.push(match (given, &param.default) {
                 (Some(value), _) => value,

@@ -22,21 +22,23 @@ pub(crate) struct Small {
 impl Domain {
     /// Counts like an odometer through every choice; `None` if that takes more than `most` turns.
     fn within(&self, radius: u64, most: usize) -> Option<Small> {
-        let (mut cases, mut wheels, mut complete) = (BTreeSet::new(), Vec::<(u64, u64)>::new(), true);
+        let mut cases = BTreeSet::new();
+        let mut wheels = Vec::<(u64, u64)>::new();
+        let mut complete = true;
         for _ in 0..most {
-            let (mut next, mut before) = (0, 0);
+            let mut next = 0;
+            let mut before = 0;
             cases.extend(self.build(|index, item, low, high| {
                 let entry = &self.entries[index];
-                let (span, reach) = (
-                    (high - low).to_u64().unwrap_or(u64::MAX),
-                    if entry.counts { radius.min(EXTRA_ITEMS) } else { radius },
-                );
+                let span = (high - low).to_u64().unwrap_or(u64::MAX);
+                let reach = if entry.counts { radius.min(EXTRA_ITEMS) } else { radius };
                 complete &= span <= reach;
                 if next == wheels.len() {
                     // A set's members ascend.
                     wheels.push((if entry.is_set() && item > 0 { before + 1 } else { 0 }, span.min(reach)));
                 }
-                (before, next) = (wheels[next].0, next + 1);
+                before = wheels[next].0;
+                next += 1;
                 low + &Int::from(before)
             }));
             while wheels.pop_if(|wheel| wheel.0 >= wheel.1).is_some() {}
@@ -50,7 +52,8 @@ impl Domain {
 
     /// The widest such family of at most `most` cases that `fits`.
     pub(crate) fn small(&self, most: usize, fits: impl Fn(&[Case]) -> bool) -> Small {
-        let (mut best, mut too_wide) = (self.within(0, most).unwrap_or_default(), None);
+        let mut best = self.within(0, most).unwrap_or_default();
+        let mut too_wide = None;
         while !best.complete && too_wide != Some(best.radius + 1) && best.radius < most as u64 {
             let radius = too_wide.map_or(2 * best.radius + 1, |wide: u64| (best.radius + wide) / 2);
             match self.within(radius, most).filter(|small| fits(&small.cases)) {

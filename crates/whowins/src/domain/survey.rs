@@ -159,7 +159,8 @@ impl<'a> Survey<'a> {
             .filter(|entry| entry.counts && matches!(self.domain.game.rules.format.cases, Cases::Each(..)));
         let tops = counts.filter_map(|entry| entry.high.constant().cloned());
         let most = corner.map(|case| case.height()).into_iter().chain(tops).max().map_or(64, |top| top.bits());
-        let (mut bits, mut hopeless) = (3, 0);
+        let mut bits = 3;
+        let mut hopeless = 0;
         while hopeless < PATIENCE {
             self.misses = 0;
             self.scale(bits)?;
@@ -182,7 +183,8 @@ impl<'a> Survey<'a> {
 
     /// A random case, with the header and the params of `setting` if that is given.
     fn random(&mut self, bits: u64, setting: Option<&Case>, param_bits: u64) -> Option<Case> {
-        let (domain, rng) = (self.domain, &mut self.rng);
+        let domain = self.domain;
+        let rng = &mut self.rng;
         domain.build(|index, item, low, high| match setting.and_then(|setting| setting.0[index].get(item)) {
             Some(kept) if !domain.is_own(index) => kept.clone(),
             _ if domain.entries[index].counts => low + rng.i64(0..6),
@@ -209,7 +211,8 @@ impl<'a> Survey<'a> {
 
     /// Cases whose inputs lie at or beside neighbouring landmarks.
     fn landmark_cases(&mut self, setting: &Case, bits: u64) -> Vec<Case> {
-        let (domain, mut cases) = (self.domain, Vec::new());
+        let domain = self.domain;
+        let mut cases = Vec::new();
         for family in landmarks(&Int::ONE.shifted_left(bits)) {
             for at in (1..family.len()).filter(|&at| (&family[at] - 1).bits() == bits) {
                 for (shift, second_shift) in
@@ -300,7 +303,8 @@ impl<'a> Survey<'a> {
 
     /// Adds losses and draws that the theorem, if one is known by now, has at this scale.
     fn by_theorem(&mut self, setting: &Case, bits: u64) -> Inner<()> {
-        let (domain, top) = (self.domain, Int::ONE.shifted_left(bits));
+        let domain = self.domain;
+        let top = Int::ONE.shifted_left(bits);
         let range = |input| {
             let entry = &domain.entries[domain.find(Slot::Input(input))?];
             let (low, high) = domain.ends(entry, setting, 0).filter(|_| entry.length.is_none())?;
@@ -329,7 +333,8 @@ impl<'a> Survey<'a> {
 
     fn edges(&mut self) -> Inner<()> {
         for round in 0..64 {
-            let (domain, rng) = (self.domain, &mut self.rng);
+            let domain = self.domain;
+            let rng = &mut self.rng;
             let long = (1..=LONG_CASES).contains(&round);
             let case = domain.build(|index, _, low, high| match if round < 2 { 0 } else { rng.u8(..6) } {
                 _ if domain.entries[index].counts && long => Int::from(LONG_LIST),

@@ -42,7 +42,8 @@ impl<'a> Truth<'a> {
 
     /// Asks the oracle for the params of `case`.
     pub(crate) fn ask<T>(&mut self, case: &Case, question: impl FnOnce(&mut Oracle) -> Inner<T>) -> Inner<T> {
-        let (overrides, budget) = (self.domain.overrides(case), self.budget.with_steps(CASE_STEPS));
+        let overrides = self.domain.overrides(case);
+        let budget = self.budget.with_steps(CASE_STEPS);
         let mut oracle = match self.oracles.remove(&overrides) {
             Some(oracle) => oracle,
             None => Oracle::new(&Instance::new(&self.domain.game.rules, &overrides, &budget)?, &budget),

@@ -36,7 +36,8 @@ impl<'a> Attempts<'a> {
 
     /// The program by the best method that fits. A long search for a proof waits until nothing quicker is left.
     pub(super) fn best(&mut self, shape: &'a Shape, allow_conjecture: bool) -> Result<Option<Program>, Error> {
-        let (problem, budget) = (self.problem, self.budget);
+        let problem = self.problem;
+        let budget = self.budget;
         let mut prover = Prover::new(&problem.instance, problem.goal(), budget);
         let quick = (!problem.reads_params()).then(|| prover.run(&budget.with_steps(QUICK_PROOF_STEPS)));
         let unfinished = matches!(quick, Some(Err(Failure::Stop(Stop::Steps))));
@@ -68,7 +69,8 @@ impl<'a> Attempts<'a> {
                 return self.attempt("a theorem", Approach::Formula, |_| Err(Unfit::Because(failure.to_string())));
             }
         };
-        let (problem, budget) = (self.problem, self.budget.or_timeout(DEFAULT_TIME));
+        let problem = self.problem;
+        let budget = self.budget.or_timeout(DEFAULT_TIME);
         for approach in [Approach::Formula, Approach::Period, Approach::Automaton] {
             let name = format!("the theorem's {}", approach.name());
             if let Some(program) =
@@ -81,13 +83,15 @@ impl<'a> Attempts<'a> {
     }
 
     fn write(&self, approach: Approach, plan: impl FnOnce(&mut Writer<'_>) -> Fit<Planned<'a>>) -> Fit<Program> {
-        let (game, language) = (self.problem.game, self.language);
+        let game = self.problem.game;
+        let language = self.language;
         let mut writer = Writer::new(game, language);
         let (mut plan, result, evidence) = plan(&mut writer)?;
         contest::write(self.problem, &mut writer, &mut *plan)?;
         let mut code = writer.code;
         code.tidy();
-        let (seconds, bytes) = (code.operations(&code.main, language) * language.pace(), code.bytes(language));
+        let seconds = code.operations(&code.main, language) * language.pace();
+        let bytes = code.bytes(language);
         let title = game.title.as_ref().filter(|title| language != Language::Java || title.is_ascii());
         let result = title.map_or(result[..1].to_uppercase() + &result[1..], |title| format!("{title}: {result}"));
         let heading = if approach == Approach::Conjecture { [evidence, result] } else { [result, evidence] };
@@ -120,7 +124,8 @@ impl<'a> Attempts<'a> {
     }
 
     fn by_dynamic_program(&mut self, shape: &'a Shape) -> Result<Option<Program>, Error> {
-        let (problem, budget) = (self.problem, self.budget);
+        let problem = self.problem;
+        let budget = self.budget;
         let exact = |plan: Box<dyn Plan + 'a>, result: &str| {
             (plan, result.to_owned(), "It follows the rules step by step, so it is exact within the limits.".to_owned())
         };
@@ -144,7 +149,8 @@ impl<'a> Attempts<'a> {
     }
 
     fn by_storing(&mut self) -> Result<Option<Program>, Error> {
-        let (problem, budget) = (self.problem, self.budget);
+        let problem = self.problem;
+        let budget = self.budget;
         self.attempt("a list of all answers", Approach::Stored, |_| {
             let evidence = "whowins computed each of them exactly from the rules.";
             Ok((

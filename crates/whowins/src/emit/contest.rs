@@ -94,7 +94,8 @@ impl<'a> Main<'a, '_> {
         if !own_params {
             block.extend(self.plan.prepare(self.writer, &self.scope, false)?);
         }
-        let (fields, number): (Vec<&Field>, _) = (format.fields.iter().collect(), self.writer.code.int("test"));
+        let fields: Vec<&Field> = format.fields.iter().collect();
+        let number = self.writer.code.int("test");
         self.cases = USUAL_CASES as f64;
         let counted = |body: Block| [vec![number.set(number + 1)], body].concat();
         let numbered =
@@ -104,7 +105,8 @@ impl<'a> Main<'a, '_> {
             Cases::Counted(amount) => {
                 let unlimited = self.problem.domain.case_count.as_ref().is_some_and(|entry| !entry.declared);
                 self.cases = if unlimited { self.cases } else { self.problem.most(amount).min(MOST_NUMBERS) };
-                let (count, body) = (self.amount(amount)?, self.case(&fields, own_params, Some(number))?);
+                let count = self.amount(amount)?;
+                let body = self.case(&fields, own_params, Some(number))?;
                 block.push(number.count(1, count.clone(), self.cases, body));
                 count.above(0)
             }
@@ -176,7 +178,8 @@ impl<'a> Main<'a, '_> {
     fn items(&mut self, amount: &Amount, body: Block) -> Fit<Stmt> {
         let most = self.problem.most(amount).min(MOST_NUMBERS);
         let rounds = most.max((most * self.cases).min(USUAL_PARTS)) / self.cases.max(1.0);
-        let (index, count) = (self.writer.code.int("i"), self.amount(amount)?);
+        let index = self.writer.code.int("i");
+        let count = self.amount(amount)?;
         Ok(index.count(1, count, rounds, body))
     }
 
@@ -197,9 +200,11 @@ impl<'a> Main<'a, '_> {
                     (inputs.iter().copied().map(Slot::Input).collect(), &**self.parts.insert(amount))
                 }
             };
-            let (mut vars, mut pushes) = (Vec::new(), Vec::new());
+            let mut vars = Vec::new();
+            let mut pushes = Vec::new();
             for slot in slots {
-                let (name, code) = (self.problem.game.slot_name(slot), &mut self.writer.code);
+                let name = self.problem.game.slot_name(slot);
+                let code = &mut self.writer.code;
                 let (var, list) = match slot {
                     Slot::Param(_) => (code.int("member"), code.variable(name, Type::List)),
                     _ => (code.int(name), code.variable(&format!("all_{name}"), Type::List)),
@@ -237,7 +242,8 @@ impl<'a> Main<'a, '_> {
         if lists.is_empty() {
             return block.push(when(zeros, [Stmt::Break]));
         }
-        let (last, value) = (self.writer.code.variable("all_zero", Type::Bool), self.writer.code.int("value"));
+        let last = self.writer.code.variable("all_zero", Type::Bool);
+        let value = self.writer.code.int("value");
         block.push(last.be(zeros));
         block.extend(lists.into_iter().map(|list| value.each(list, 1.0, [when(value.differs(0), [last.set(false)])])));
         block.push(when(last, [Stmt::Break]));
@@ -273,7 +279,8 @@ impl<'a> Main<'a, '_> {
 
     /// The xor over the parts, of which the inputs `streamed` are still to be read.
     fn sum(&mut self, amount: &Amount, streamed: &[usize], block: &mut Block) -> Fit<Answer> {
-        let (total, mut body) = (self.writer.code.int("nim_sum"), Vec::new());
+        let total = self.writer.code.int("nim_sum");
+        let mut body = Vec::new();
         let Stmt::Loop(Loop::Range { var: index, high, .. }, rounds, _) = self.items(amount, Vec::new())? else {
             unreachable!("`items` counts")
         };
@@ -290,7 +297,8 @@ impl<'a> Main<'a, '_> {
     }
 
     fn say(&mut self, answer: Answer, number: Option<Var>, block: &mut Block) {
-        let (game, code) = (self.problem.game, &mut self.writer.code);
+        let game = self.problem.game;
+        let code = &mut self.writer.code;
         let (lose, draw) = match answer {
             Answer::Grundy(value) => (value.equals(0), false.into()),
             Answer::Tests { lose, draw } => (lose, draw),
@@ -307,7 +315,8 @@ impl<'a> Main<'a, '_> {
                 var.into()
             }
         };
-        let (lose, draw) = (flag("loses", lose), flag("draws", draw));
+        let lose = flag("loses", lose);
+        let draw = flag("draws", draw);
         let by_line = game.format.separator == "\n" || number.is_none();
         if let Some(number) = number.filter(|_| !by_line && !game.format.separator.is_empty()) {
             block.push(when(number.above(1), [Stmt::Print(vec![game.format.separator.as_str().into()])]));

@@ -60,11 +60,13 @@ pub(super) fn entry(
     index: Expr,
     block: &mut Block,
 ) -> Fit<Expr> {
-    let (about, name) = (meaning.about(values), if meaning == Meaning::Grundy { "GRUNDY" } else { "RESULT" });
+    let about = meaning.about(values);
+    let name = if meaning == Meaning::Grundy { "GRUNDY" } else { "RESULT" };
     let starts: Vec<usize> = (1..values.len()).filter(|&at| values[at] != values[at - 1]).collect();
     let losses: Vec<usize> = (0..values.len()).filter(|&at| values[at] == 1).take(MOST_CONSTANTS + 1).collect();
     let bits = (64 - values.iter().max().unwrap_or(&0).leading_zeros()).max(1) as usize;
-    let (digits, letters) = (values.len().to_string().len() + 2, values.len().div_ceil((LETTER_BITS / bits).max(1)));
+    let digits = values.len().to_string().len() + 2;
+    let letters = values.len().div_ceil((LETTER_BITS / bits).max(1));
     let shorter = |constants: usize| {
         constants <= MOST_CONSTANTS && (bits > LETTER_BITS || constants * digits < letters.max(2000))
     };

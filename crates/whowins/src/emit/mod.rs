@@ -153,7 +153,8 @@ impl Game {
     /// Writes a program that is correct for all that the game's `limits` allow, and that should stay within 3 s, 256 MB
     /// and 64 KB. Where there is none, the error has the kind [`ErrorKind::NoProgram`] and says why.
     pub fn emit(&self, options: &EmitOptions, budget: &Budget) -> Result<Program, Error> {
-        let (domain, instance) = (Domain::new(self, options.to.as_ref())?, self.instance(budget)?);
+        let domain = Domain::new(self, options.to.as_ref())?;
+        let instance = self.instance(budget)?;
         let refuse = |cause: String, hint: &str| Error::new(ErrorKind::NoProgram, Diagnostic::new(cause).hint(hint));
         let (rules, limits) = (&self.rules.rules, &self.rules.format.limits);
         let others = rules

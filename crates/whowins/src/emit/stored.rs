@@ -52,7 +52,8 @@ fn unless_illegal<T>(result: Result<Option<T>, Error>) -> Fit<Option<T>> {
 
 impl Stored {
     pub(super) fn new(problem: &Problem<'_>, budget: &Budget) -> Fit<Stored> {
-        let (game, budget) = (problem.game, budget.with_steps(STEPS));
+        let game = problem.game;
+        let budget = budget.with_steps(STEPS);
         if problem.domain.entries.iter().any(|entry| entry.is_set()) {
             return Err(Unfit::Because("the input gives a set".to_owned()));
         }
@@ -63,7 +64,8 @@ impl Stored {
         };
         let params =
             problem.domain.entries.iter().map(|entry| entry.slot).filter(|slot| matches!(slot, Slot::Param(_)));
-        let (mut axes, mut count) = (Vec::new(), 1.0);
+        let mut axes = Vec::new();
+        let mut count = 1.0;
         for slot in params.chain((0..game.inputs.len()).map(Slot::Input)) {
             let range = problem.facts.range(&leaf(game, slot));
             count *= range.size();
@@ -74,7 +76,8 @@ impl Stored {
         if count > MOST_ANSWERS || volume(params) > MOST_INSTANCES {
             return Err(Unfit::Because(format!("the limits allow {count:.1e} inputs")));
         }
-        let (mut known, mut loops) = (vec![None; count as usize], false);
+        let mut known = vec![None; count as usize];
+        let mut loops = false;
         for (place, row) in known.chunks_mut(volume(inputs)).enumerate() {
             let mut overrides = problem.domain.game.overrides.clone();
             for (axis, value) in params.iter().zip(point(params, place)) {

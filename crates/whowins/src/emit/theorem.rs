@@ -67,7 +67,8 @@ impl<'a> Apply<'a> {
 
     /// The plan, with its statement in words.
     pub(super) fn planned(self, evidence: String) -> Planned<'a> {
-        let (names, what) = (self.names(), if self.meaning == Meaning::Grundy { "Grundy value" } else { "result" });
+        let names = self.names();
+        let what = if self.meaning == Meaning::Grundy { "Grundy value" } else { "result" };
         let who = if self.over_inputs { "the first player" } else { "the player to move" };
         let result = match &self.statement {
             Statement::Outcomes { lose: Cond::Const(lost), draw: Cond::Const(false) } => {
@@ -99,11 +100,13 @@ impl<'a> Apply<'a> {
 
     /// A function that runs `automaton` on numbers up to `most`.
     fn runner(&self, writer: &mut Writer<'_>, automaton: &Automaton, most: &Int) -> Fit<Func> {
-        let (radix, letters) = (automaton.numeration.radix(), automaton.next[0].len());
+        let radix = automaton.numeration.radix();
+        let letters = automaton.next[0].len();
         if automaton.next.len() * letters > MOST_TRANSITIONS || most.bits() > writer.bits().min(1000) {
             return Err(Unfit::Because("its table is too large".to_owned()));
         }
-        let (mut weights, mut before) = (vec![Int::ONE], Int::ONE);
+        let mut weights = vec![Int::ONE];
+        let mut before = Int::ONE;
         while let Some(last) = weights.last().filter(|&last| last <= most).cloned() {
             weights.push(if automaton.numeration == Numeration::Fibonacci {
                 &last + &before
@@ -113,7 +116,8 @@ impl<'a> Apply<'a> {
             before = last;
         }
         weights.truncate(weights.len().max(2) - 1);
-        let (rounds, code) = (weights.len() as f64, &mut writer.code);
+        let rounds = weights.len() as f64;
+        let code = &mut writer.code;
         let weights = code.global(
             "WEIGHTS",
             data(weights.into_iter().rev()),
@@ -166,7 +170,8 @@ impl<'a> Apply<'a> {
                     last = if value == Periodic::ILLEGAL { last } else { value };
                     u64::from(last)
                 };
-                let (values, n): (Vec<u64>, _) = (values.iter().map(legal).collect(), || tuple[0].clone());
+                let values: Vec<u64> = values.iter().map(legal).collect();
+                let n = || tuple[0].clone();
                 let repeated =
                     Num::from(*preperiod).op(BinOp::Add, n().op(BinOp::Sub, *preperiod).op(BinOp::Mod, *period));
                 let index = if *preperiod == 0 {
@@ -216,7 +221,8 @@ pub(super) fn plan<'a>(
     budget: &Budget,
 ) -> Fit<Planned<'a>> {
     let position_goal = if problem.needs_grundy() { Goal::Grundy } else { Goal::Outcome };
-    let (of_inputs, of_positions) = (theorem.asking(problem.goal()), theorem.asking(position_goal));
+    let of_inputs = theorem.asking(problem.goal());
+    let of_positions = theorem.asking(position_goal);
     let differ = !problem.rules.starts_at_inputs(problem.game.inputs.len());
     let apply = match approach {
         _ if of_positions.goal() != position_goal => None,

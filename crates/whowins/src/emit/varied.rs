@@ -17,7 +17,8 @@ const TRIED: f64 = 60.0;
 
 /// Proves the game for the values of the params that are read, each within `width` of its lower limit.
 fn across(problem: &Problem<'_>, width: Option<u64>, budget: &Budget) -> Fit<Varied> {
-    let (mut ranges, mut count) = (Vec::new(), 1.0);
+    let mut ranges = Vec::new();
+    let mut count = 1.0;
     for entry in &problem.domain.entries {
         let Slot::Param(index) = entry.slot else { continue };
         if entry.is_set() {
@@ -39,7 +40,8 @@ fn across(problem: &Problem<'_>, width: Option<u64>, budget: &Budget) -> Fit<Var
                 .any(|other| unknown(other) && mentions(problem.game, Node::Num(written), other.slot));
             if open { widest.clone().into() } else { written.clone() }
         };
-        let (low, high) = (end(&entry.low, ends.0), end(&entry.high, ends.1));
+        let low = end(&entry.low, ends.0);
+        let high = end(&entry.high, ends.1);
         let high = width.map_or(high.clone(), |width| high.op(BinOp::Min, low.clone().op(BinOp::Add, width)));
         count *= width.map_or(range.size(), |width| range.size().min(width as f64 + 1.0));
         ranges.push((index, Set::Range(low, high)));
@@ -59,7 +61,8 @@ fn no_formula() -> Unfit {
 /// One formula that is proved for every value that the limits allow.
 pub(super) fn proved<'a>(problem: &'a Problem<'a>, budget: &Budget) -> Fit<Planned<'a>> {
     let varied = across(problem, None, budget)?;
-    let (proved, open) = (varied.proved.len(), varied.checked.len() + varied.unreached.len());
+    let proved = varied.proved.len();
+    let open = varied.checked.len() + varied.unreached.len();
     if open > 0 {
         return Err(Unfit::Because(format!("only {proved} of {} values were proved", proved + open)));
     }

@@ -38,7 +38,8 @@ fn hopeless(automaton: &Automaton, goal: Goal) -> Vec<bool> {
 
 impl Author<'_> {
     fn drawing(&self, automaton: &Automaton, goal: Goal, kept: &[usize], said: impl Fn(usize) -> String) -> Block {
-        let (locale, mut labels) = (self.locale, BTreeMap::<(usize, usize), Vec<String>>::new());
+        let locale = self.locale;
+        let mut labels = BTreeMap::<(usize, usize), Vec<String>>::new();
         for (from, &state) in kept.iter().enumerate() {
             for (letter, next) in automaton.next[state].iter().enumerate() {
                 let to = kept.iter().position(|&other| Some(other as u32) == *next);
@@ -66,16 +67,15 @@ impl Author<'_> {
         let boxes = nodes.iter().map(|node| format!("  {0}[\"{0}: {1}\"]\n", node.label, node.note));
         let arrows = edges.iter().map(|edge| format!("  S{} -- \"{}\" --> S{}\n", edge.from, edge.label, edge.to));
         let plain = fenced("mermaid", &format!("flowchart TD\n{}", String::from_iter(boxes.chain(arrows))));
-        let (mut heading, caption) = (
-            Heading::of(self.instance, locale),
-            say!(locale, "The automaton, which starts in S0", "自动机，初始状态为 S0"),
-        );
+        let mut heading = Heading::of(self.instance, locale);
+        let caption = say!(locale, "The automaton, which starts in S0", "自动机，初始状态为 S0");
         heading.notes.push(caption.clone());
         Block::Figure { name: "automaton", caption, svg: Graph { heading, nodes, edges }.to_svg(), plain: Some(plain) }
     }
 
     pub(super) fn automaton(&mut self, theorem: &Theorem) {
-        let (locale, goal) = (self.locale, theorem.goal());
+        let locale = self.locale;
+        let goal = theorem.goal();
         let Some(automaton) = theorem.position_automaton(&self.budget) else {
             return self.write(say!(
                 locale,
@@ -83,7 +83,8 @@ impl Author<'_> {
                 "定理给出了每个局面的值，但它太大，无法在这里列出。"
             ));
         };
-        let (numbers, states) = (code(tuple(&self.names.variables)), automaton.next.len());
+        let numbers = code(tuple(&self.names.variables));
+        let states = automaton.next.len();
         let digits = match automaton.numeration {
             Numeration::Base(base) => say!(locale, "in base {base}", "写成 {base} 进制"),
             _ => say!(
@@ -120,7 +121,8 @@ impl Author<'_> {
             );
         }
         self.write(claim);
-        let (hopeless, letters) = (hopeless(&automaton, goal), automaton.next[0].len());
+        let hopeless = hopeless(&automaton, goal);
+        let letters = automaton.next[0].len();
         let kept = Vec::from_iter((0..states).filter(|&state| !hopeless[state]));
         let said = |state: usize| match (goal, automaton.output[state]) {
             (Goal::Grundy, value) => format!("G = {value}"),

@@ -46,7 +46,8 @@ impl Author<'_> {
     }
 
     fn row(&mut self, inputs: &[Int], sum: &Sum) -> Inner<(Outcome, Vec<String>)> {
-        let (outcome, mut row) = (self.referee.outcome(sum)?, vec![tuple(inputs)]);
+        let outcome = self.referee.outcome(sum)?;
+        let mut row = vec![tuple(inputs)];
         if self.nimbers {
             row.push(self.referee.oracle.grundy(sum)?.map(|value| value.to_string()).unwrap_or_default());
         }
@@ -90,7 +91,10 @@ impl Author<'_> {
 
     /// Writes the definitions and the first rows. It gives a short game that the first player wins, if there is one.
     pub(super) fn small_cases(&mut self) -> Option<Example> {
-        let (locale, mut rows, mut wins, mut draws) = (self.locale, Vec::new(), Vec::new(), false);
+        let locale = self.locale;
+        let mut rows = Vec::new();
+        let mut wins = Vec::new();
+        let mut draws = false;
         self.referee.set_budget(&share(&self.budget, 0.15));
         for inputs in by_size(self.game.inputs.len()).take(if self.game.inputs.is_empty() { 1 } else { TRIES }) {
             let Ok(Some(sum)) = self.referee.oracle.legal_start(&inputs) else { continue };
@@ -129,7 +133,8 @@ impl Author<'_> {
             ));
         }
         if !rows.is_empty() {
-            let (first, mut header) = (self.player(0), vec![code(tuple(&self.game.inputs))]);
+            let first = self.player(0);
+            let mut header = vec![code(tuple(&self.game.inputs))];
             header.extend(self.nimbers.then(|| code("G")));
             header.push(say!(locale, "{first}, who starts", "先手 {first}"));
             header.push(
@@ -155,7 +160,9 @@ impl Author<'_> {
         let sum =
             self.referee.oracle.legal_start(&inputs).ok()?.filter(|_| inputs.iter().any(|input| input.bits() > 8))?;
         let (part, left) = theorem.good_moves(&sum, 1, &self.budget).ok()??.pop()?;
-        let (given, first, turn) = (self.inputs(&inputs), self.player(0), self.turn(&Step { part, left }, &sum).ok()?);
+        let given = self.inputs(&inputs);
+        let first = self.player(0);
+        let turn = self.turn(&Step { part, left }, &sum).ok()?;
         Some(say!(
             self.locale,
             "For {given}, say, {first} wins with {turn}.",
@@ -165,11 +172,13 @@ impl Author<'_> {
 
     /// Three heaps side by side, with their values and the move that wins.
     fn sum_example(&mut self) -> Option<String> {
-        let (locale, width) = (self.locale, self.game.inputs.len());
+        let locale = self.locale;
+        let width = self.game.inputs.len();
         let starts = by_size(width).take(TRIES).filter_map(|inputs| self.referee.oracle.legal_start(&inputs).ok()?);
         let heaps: Vec<Sum> = starts.filter(|sum| sum.single().is_some()).skip(5).take(12).collect();
         heaps.windows(6).find_map(|run| {
-            let (chosen, mut sum) = ([&run[0], &run[2], &run[5]], Sum::default());
+            let chosen = [&run[0], &run[2], &run[5]];
+            let mut sum = Sum::default();
             chosen.iter().for_each(|heap| sum.extend(heap));
             let (part, left) = self.referee.oracle.good_move(&sum).ok()??;
             let mut value = |sum: &Sum| self.referee.oracle.grundy(sum).ok().flatten();
@@ -177,9 +186,11 @@ impl Author<'_> {
             // The example is to be the move that the text describes.
             value(&left).filter(|new| *new < values[part])?;
             let values = Vec::from_iter(values.iter().map(Int::to_string));
-            let (xor, old, new) =
-                (code(format!("{} = {}", values.join(" xor "), value(&sum)?)), &values[part], value(&left)?);
-            let (whole, turn) = (code(notation::sum(self.game, &sum)), self.turn(&Step { part, left }, &sum).ok()?);
+            let xor = code(format!("{} = {}", values.join(" xor "), value(&sum)?));
+            let old = &values[part];
+            let new = value(&left)?;
+            let whole = code(notation::sum(self.game, &sum));
+            let turn = self.turn(&Step { part, left }, &sum).ok()?;
             Some(say!(
                 locale,
                 "In {whole}, say, the values give {xor}. The move {turn} turns a {old} into a {new}, and the xor into \
@@ -190,8 +201,10 @@ impl Author<'_> {
     }
 
     fn whole_game(&mut self, example: &Example) {
-        let (locale, given, first, second) =
-            (self.locale, self.inputs(&example.inputs), self.player(0), self.player(1));
+        let locale = self.locale;
+        let given = self.inputs(&example.inputs);
+        let first = self.player(0);
+        let second = self.player(1);
         let line = example.line.iter().enumerate().map(|(ply, sum)| match code(notation::sum(self.game, sum)) {
             left if ply % 2 == 1 => format!("**{left}**"),
             left => left,

@@ -81,7 +81,8 @@ impl Builder<'_> {
 
     fn class(&self, key: Vec<i64>) -> Option<Class> {
         let member = self.with_heaps(&key, |_, residue| residue + 1000 * self.modulus);
-        let (position, mut targets) = (Vec::from_iter(member.iter().map(|&value| Int::from(value))), BTreeSet::new());
+        let position = Vec::from_iter(member.iter().map(|&value| Int::from(value)));
+        let mut targets = BTreeSet::new();
         let mut evaluator = Evaluator::new(self.theorem.instance(), self.budget);
         if evaluator.ending(&position).ok()?.is_none() {
             let note = |left: &Sum| {
@@ -130,13 +131,16 @@ impl Builder<'_> {
         if self.theorem.goal() == Goal::Grundy {
             return Some(self.formulas.grundy.clone()?.compare(CmpOp::Eq, value));
         }
-        let (lose, draw) = (self.formulas.lose.clone()?, self.formulas.draw.clone()?);
+        let lose = self.formulas.lose.clone()?;
+        let draw = self.formulas.draw.clone()?;
         [Cond::any([lose.clone(), draw.clone()]).negated(), lose, draw].into_iter().nth(value as usize)
     }
 
     /// Shows one row for the members from `least` on, and finds its good move.
     fn verify(&self, class: &mut Class, least: i64) -> Option<()> {
-        let (members, theorem, budget) = (self.members(class, least), self.theorem, self.budget);
+        let members = self.members(class, least);
+        let theorem = self.theorem;
+        let budget = self.budget;
         theorem
             .every_move(&members, &Cond::any(class.arrows.iter().map(|arrow| self.is(arrow))), budget)
             .then_some(())?;
@@ -172,7 +176,9 @@ pub(super) fn find(theorem: &Theorem, formulas: &Formulas, budget: &Budget) -> O
 }
 
 fn modulo(modulus: i64, theorem: &Theorem, formulas: &Formulas, budget: &Budget) -> Option<Classes> {
-    let (mut heaps, mut keys, mut classes) = (Vec::new(), Vec::new(), vec![Vec::new()]);
+    let mut heaps = Vec::new();
+    let mut keys = Vec::new();
+    let mut classes = vec![Vec::new()];
     for (at, bounds) in theorem.instance().bounds().iter().enumerate() {
         let (low, high) = match &bounds.high {
             Some(high) => (bounds.low.to_i64()?, high.to_i64()?),
@@ -215,7 +221,8 @@ mod tests {
     /// Holds every row against the rules and a table, on all small members.
     fn check(instance: &Instance, goal: Goal, classes: &Classes) {
         let budget = Budget::default();
-        let (mut evaluator, mut solver) = (Evaluator::new(instance, &budget), Solver::new(instance, &budget));
+        let mut evaluator = Evaluator::new(instance, &budget);
+        let mut solver = Solver::new(instance, &budget);
         let mut value = |sum: &Sum| match solver.value(sum, Wanted::GRUNDY, &budget).unwrap() {
             value if goal == Goal::Grundy => value.grundy.unwrap() as i64,
             value => value.outcome as i64,
@@ -247,10 +254,12 @@ mod tests {
 
     #[test]
     fn the_tables_of_random_games_are_true_of_their_small_positions() {
-        let (mut random, mut tables) = (fastrand::Rng::with_seed(6), 0);
+        let mut random = fastrand::Rng::with_seed(6);
+        let mut tables = 0;
         for round in 0..60 {
             let rules = whowins_testkit::heap_game(&mut random);
-            let (instance, budget) = (Instance::parse(&rules).unwrap(), Budget::default().with_steps(30_000_000));
+            let instance = Instance::parse(&rules).unwrap();
+            let budget = Budget::default().with_steps(30_000_000);
             let goal = if round % 2 == 0 && instance.has_grundy_values() { Goal::Grundy } else { Goal::Outcome };
             let Ok(theorem) = whowins_proof::find_theorem(&instance, goal, &budget) else { continue };
             if let Some(classes) = find(&theorem, &theorem.position_formulas(&budget), &budget) {

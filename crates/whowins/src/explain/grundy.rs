@@ -16,12 +16,11 @@ impl Author<'_> {
         let (from, next) = self.first_in_play(2..=6).pop()?;
         let value = |sum| theorem.grundy(sum, &self.budget).ok().flatten();
         let values = next.iter().map(|sum| Some(value(sum)?.to_string())).collect::<Option<Vec<_>>>()?;
-        let (locale, mex) = (self.locale, value(&from)?);
-        let (from, values, next) = (
-            self.position(&from),
-            locale.all(values),
-            locale.all(next.iter().map(|sum| code(notation::sum(self.game, sum)))),
-        );
+        let locale = self.locale;
+        let mex = value(&from)?;
+        let from = self.position(&from);
+        let values = locale.all(values);
+        let next = locale.all(next.iter().map(|sum| code(notation::sum(self.game, sum))));
         Some(say!(
             locale,
             "From {from}, for example, the moves lead to {next}, with the values {values}. Their mex is {mex}, as the \
@@ -31,8 +30,9 @@ impl Author<'_> {
     }
 
     pub(super) fn by_nimbers(&mut self, theorem: &Theorem) {
-        let (locale, formulas, period) =
-            (self.locale, theorem.position_formulas(&self.budget), theorem.period(&self.budget));
+        let locale = self.locale;
+        let formulas = theorem.position_formulas(&self.budget);
+        let period = theorem.period(&self.budget);
         let state = self.game.state.iter().map(|variable| variable.name.as_str()).collect::<Vec<_>>().join(", ");
         self.section("The pattern", "规律");
         let value = formulas.grundy.as_ref().map(|value| code(format!("G({state}) = {}", self.names.num(value))));

@@ -36,7 +36,8 @@ fn fence(content: &str, least: usize) -> String {
 /// Code within a line.
 pub(super) fn code(content: impl ToString) -> String {
     let content = printable(&content.to_string());
-    let (fence, pad) = (fence(&content, 1), if content.contains('`') { " " } else { "" });
+    let fence = fence(&content, 1);
+    let pad = if content.contains('`') { " " } else { "" };
     format!("{fence}{pad}{content}{pad}{fence}")
 }
 

@@ -60,8 +60,8 @@ impl Editorial {
 
     /// Markdown with pictures, and each picture's file name and SVG. The names start with `stem`.
     pub fn to_markdown_with_figures(&self, stem: &str) -> (String, Vec<(String, String)>) {
-        let (stem, mut figures) =
-            (stem.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-"), Vec::new());
+        let stem = stem.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-");
+        let mut figures = Vec::new();
         let block = |block: &Block| match block {
             Block::Text(text) => text.clone(),
             Block::Figure { name, caption, svg, .. } => {
@@ -143,8 +143,11 @@ impl Game {
     /// Writes an editorial. Where no proof is found in time it says so at its top; that is no error.
     /// Without a deadline it takes at most 30 seconds.
     pub fn explain(&self, options: &ExplainOptions, budget: &Budget) -> Result<Editorial, Error> {
-        let (instance, locale, time) = (self.instance(budget)?, options.locale, budget.0.or_timeout(DEFAULT_TIME));
-        let (game, valued) = (instance.game(), instance.has_grundy_values());
+        let instance = self.instance(budget)?;
+        let locale = options.locale;
+        let time = budget.0.or_timeout(DEFAULT_TIME);
+        let game = instance.game();
+        let valued = instance.has_grundy_values();
         if instance.bounds().iter().any(|bounds| !bounds.contains(&bounds.low)) {
             return Err(Error::input(
                 "the game has no legal position",
@@ -160,7 +163,8 @@ impl Game {
         };
         let sums = reads_parts(game) || instance.rules().has_splits() || !instance.rules().starts_single();
         let nimbers = valued && sums && theorem.is_none_or(|theorem| theorem.knows() == Goal::Grundy);
-        let (names, referee) = (game.state_names(), Referee::new(&instance, &time));
+        let names = game.state_names();
+        let referee = Referee::new(&instance, &time);
         let mut author = Author {
             source: self,
             game,

@@ -7,7 +7,9 @@ use crate::{Approach, Budget, EmitOptions, Language};
 
 impl Author<'_> {
     pub(super) fn program(&mut self, language: Language) {
-        let (locale, format, names) = (self.locale, &self.game.format, self.game.input_names());
+        let locale = self.locale;
+        let format = &self.game.format;
+        let names = self.game.input_names();
         self.section("The program", "参考代码");
         let Ok(program) = self.source.emit(&EmitOptions::new(language), &Budget(share(&self.budget, 0.8))) else {
             return self.write(say!(

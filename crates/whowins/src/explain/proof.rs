@@ -26,7 +26,8 @@ impl Author<'_> {
 
     /// Why induction applies.
     pub(super) fn ending(&mut self, ranking: &Ranking, idle: Option<Side>) {
-        let (locale, measure) = (self.locale, self.measure(ranking));
+        let locale = self.locale;
+        let measure = self.measure(ranking);
         self.write(match idle {
             None if self.instance.rules().has_splits() => say!(
                 locale,
@@ -92,12 +93,12 @@ impl Author<'_> {
                 ));
             }
             Method::GuySmith { game, preperiod, period, computed } => {
-                let (take, start) = (game.digits.len().saturating_sub(1), (*preperiod).max(1));
-                let (claim, range) = (
-                    code(format!("G(n + {period}) = G(n)")),
-                    code(format!("{preperiod} <= n < {}", computed - period)),
-                );
-                let (larger, octal) = (code(format!("b >= {}", start + period)), code(game));
+                let take = game.digits.len().saturating_sub(1);
+                let start = (*preperiod).max(1);
+                let claim = code(format!("G(n + {period}) = G(n)"));
+                let range = code(format!("{preperiod} <= n < {}", computed - period));
+                let larger = code(format!("b >= {}", start + period));
+                let octal = code(game);
                 self.write(say!(
                     locale,
                     "A move takes at most {take} from a heap and leaves at most two heaps: this is the octal game \
@@ -133,8 +134,9 @@ impl Author<'_> {
     }
 
     pub(super) fn by_outcomes(&mut self, theorem: &Theorem, example: Option<&Example>) {
-        let (locale, formulas, period) =
-            (self.locale, theorem.position_formulas(&self.budget), theorem.period(&self.budget));
+        let locale = self.locale;
+        let formulas = theorem.position_formulas(&self.budget);
+        let period = theorem.period(&self.budget);
         self.section("The pattern", "规律");
         let mut claim = self.verdicts(&formulas, &self.names, locale.pick("The player to move", "轮到的一方"));
         let stated = !claim.is_empty();

@@ -78,7 +78,9 @@ impl Author<'_> {
 
     /// What the formulas over the inputs say about the contest's question.
     fn answer(&self, formulas: &Formulas) -> Vec<String> {
-        let (locale, first, names) = (self.locale, self.player(0), self.game.input_names());
+        let locale = self.locale;
+        let first = self.player(0);
+        let names = self.game.input_names();
         let Some(value) =
             formulas.grundy.as_ref().filter(|_| reads_parts(self.game)).map(|value| code(names.num(value)))
         else {
@@ -97,7 +99,9 @@ impl Author<'_> {
     }
 
     pub(super) fn repeats(&self, periodic: &Periodic, values: bool) -> String {
-        let (locale, period, name) = (self.locale, periodic.period, code(tuple(&self.game.inputs)));
+        let locale = self.locale;
+        let period = periodic.period;
+        let name = code(tuple(&self.game.inputs));
         let what = if values { locale.pick("Grundy values", "SG 值") } else { locale.pick("results", "胜负") };
         match periodic.preperiod {
             0 => say!(
@@ -120,13 +124,14 @@ impl Author<'_> {
             _ if values => value.to_string(),
             _ => ["W", "L", "D"].get(value as usize).unwrap_or(&"?").to_string(),
         };
-        let (all, period, start) =
-            (Vec::from_iter(periodic.values.iter().map(shown)), periodic.period, periodic.preperiod);
+        let all = Vec::from_iter(periodic.values.iter().map(shown));
+        let period = periodic.period;
+        let start = periodic.preperiod;
         if all.len() > LISTED_VALUES {
             return;
         }
-        let (across, width) =
-            (if (6..=36).contains(&period) { period } else { 20 }, all.iter().map(String::len).max().unwrap_or(0));
+        let across = if (6..=36).contains(&period) { period } else { 20 };
+        let width = all.iter().map(String::len).max().unwrap_or(0);
         let block = |from: usize, to: usize| {
             let row = |(row, cells): (usize, &[String])| {
                 format!(
@@ -151,7 +156,8 @@ impl Author<'_> {
     }
 
     pub(super) fn first_losing(&self, inputs: &[Vec<Int>]) -> String {
-        let (listed, names) = (Vec::from_iter(inputs.iter().map(tuple)).join(", "), code(tuple(&self.game.inputs)));
+        let listed = Vec::from_iter(inputs.iter().map(tuple)).join(", ");
+        let names = code(tuple(&self.game.inputs));
         match inputs.len() {
             0 => listed,
             1 => say!(
@@ -169,7 +175,8 @@ impl Author<'_> {
 
     /// The lines under the title.
     pub(super) fn summary(&mut self, finding: &Finding) {
-        let (locale, parts) = (self.locale, reads_parts(self.game));
+        let locale = self.locale;
+        let parts = reads_parts(self.game);
         let by_xor = say!(
             locale,
             "The first player loses exactly when the xor of the parts' Grundy values is 0.",
@@ -253,7 +260,8 @@ impl Author<'_> {
     }
 
     pub(super) fn conjecture(&mut self, guess: &Conjecture) {
-        let (locale, values) = (self.locale, self.nimbers && reads_parts(self.game));
+        let locale = self.locale;
+        let values = self.nimbers && reads_parts(self.game);
         self.section("A conjecture", "猜想");
         let mut claim = vec![say!(locale, "> **Conjecture.**", "> **猜想**：")];
         claim.extend(
@@ -284,7 +292,9 @@ impl Author<'_> {
 
     /// Where the contest's input sets params: a guess for other values, or at least a warning.
     pub(super) fn other_params(&mut self) {
-        let (locale, format, names) = (self.locale, &self.game.format, self.game.input_names());
+        let locale = self.locale;
+        let format = &self.game.format;
+        let names = self.game.input_names();
         let param = |field: &Field| match field {
             Field::Number(Slot::Param(index)) | Field::Members(index, _) => Some(*index),
             _ => None,

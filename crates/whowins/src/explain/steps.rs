@@ -21,7 +21,8 @@ impl Author<'_> {
 
     /// Why no move leads from one position with `lose` to another, where one line says it.
     fn one_line_reason(&self, theorem: &Theorem, lose: &Cond) -> Option<String> {
-        let (locale, shown) = (self.locale, |num: &Num| code(self.names.num(num)));
+        let locale = self.locale;
+        let shown = |num: &Num| code(self.names.num(num));
         let always = |when: &Cond, tests: Vec<Cond>| theorem.every_move(when, &Cond::all(tests), &self.budget);
         if always(lose, vec![Cond::Const(false)]) {
             return Some(say!(locale, "A losing position has no move at all.", "必败态根本没有合法的走法。"));
@@ -31,8 +32,9 @@ impl Author<'_> {
                 let scaled = self.after(key).op(BinOp::Mul, base.clone());
                 let between =
                     vec![self.after(key).compare(CmpOp::Lt, key.clone()), scaled.compare(CmpOp::Gt, key.clone())];
-                let (key, power, base) =
-                    (shown(key), code(format!("{}**j", self.names.num(base))), self.names.num(base));
+                let key = shown(key);
+                let power = code(format!("{}**j", self.names.num(base)));
+                let base = self.names.num(base);
                 let lower = code(format!("{base}**(j - 1)"));
                 always(lose, between).then(|| {
                     say!(
@@ -48,7 +50,9 @@ impl Author<'_> {
                 let drop = (**heap).clone().op(BinOp::Sub, self.after(heap));
                 let uneven = vec![drop.clone().op(BinOp::Mod, (**modulus).clone()).compare(CmpOp::Ne, 0)];
                 let small = vec![drop.clone().compare(CmpOp::Gt, 0), drop.compare(CmpOp::Lt, (**modulus).clone())];
-                let (key, heap, modulus) = (shown(key), shown(heap), self.names.num(modulus));
+                let key = shown(key);
+                let heap = shown(heap);
+                let modulus = self.names.num(modulus);
                 if always(lose, small) {
                     return Some(say!(
                         locale,
@@ -65,7 +69,8 @@ impl Author<'_> {
                 })
             }
             Cond::Compare(CmpOp::Le, Num::Unary(UnOp::Abs, key, _), Num::Const(most)) => {
-                let (least, jump) = (&(most * 2) + 1, (**key).clone().op(BinOp::Sub, self.after(key)).apply(UnOp::Abs));
+                let least = &(most * 2) + 1;
+                let jump = (**key).clone().op(BinOp::Sub, self.after(key)).apply(UnOp::Abs);
                 let key = shown(key);
                 always(lose, vec![jump.compare(CmpOp::Ge, least.clone())]).then(|| {
                     say!(
@@ -79,7 +84,8 @@ impl Author<'_> {
                 let key =
                     if right.constant().is_some() { left.clone() } else { left.clone().op(BinOp::Sub, right.clone()) };
                 let changes = always(&Cond::Const(true), vec![self.after(&key).compare(CmpOp::Ne, key.clone())]);
-                let (key, value) = (shown(&key), right.constant().cloned().unwrap_or_default());
+                let key = shown(&key);
+                let value = right.constant().cloned().unwrap_or_default();
                 changes.then(|| {
                     say!(
                         locale,
@@ -157,10 +163,8 @@ impl Author<'_> {
     /// Where a table of classes does not start at 0.
     pub(super) fn exceptions(&self, classes: &Classes) -> String {
         let Some((heap, least)) = classes.from else { return String::new() };
-        let (below, rest) = (
-            code(format!("{} < {least}", self.names.variables[heap])),
-            code(format!("{} >= {least}", self.names.variables[heap])),
-        );
+        let below = code(format!("{} < {least}", self.names.variables[heap]));
+        let rest = code(format!("{} >= {least}", self.names.variables[heap]));
         say!(
             self.locale,
             "The positions with {below} are checked one by one, so let {rest}.",
@@ -178,10 +182,8 @@ impl Author<'_> {
         let drawless = formulas.draw == Some(Cond::Const(false));
         let reason = formulas.lose.as_ref().filter(|_| drawless).and_then(|lose| self.one_line_reason(theorem, lose));
         if let (None, Some(classes)) = (&reason, classes) {
-            let (keys, rows) = (
-                self.keys(classes),
-                Vec::from_iter(classes.rows.iter().filter(|class| class.value == Outcome::Lose as i64)),
-            );
+            let keys = self.keys(classes);
+            let rows = Vec::from_iter(classes.rows.iter().filter(|class| class.value == Outcome::Lose as i64));
             if !rows.is_empty() {
                 let body = say!(
                     locale,
@@ -200,8 +202,8 @@ impl Author<'_> {
             .filter(|found| theorem.outcome(&found.0, &budget).ok().flatten() == Some(Outcome::Lose));
         let found = lost.take(2).last();
         let example = found.map(|(from, next)| {
-            let (from, next) =
-                (self.position(&from), locale.all(next.iter().map(|sum| code(crate::notation::sum(self.game, sum)))));
+            let from = self.position(&from);
+            let next = locale.all(next.iter().map(|sum| code(crate::notation::sum(self.game, sum))));
             say!(
                 locale,
                 "From {from}, for example, the moves lead to {next}, which are all winning.",
@@ -235,7 +237,8 @@ impl Author<'_> {
         let letter =
             ["P", "Q", "F"].into_iter().find(|letter| !self.names.variables.iter().any(|name| name == letter))?;
         // The bound reads best as a part of the theorem, if that gives the same number wherever the move is made.
-        let (lose, draw) = (formulas.lose.as_ref()?, formulas.draw.as_ref()?);
+        let lose = formulas.lose.as_ref()?;
+        let draw = formulas.draw.as_ref()?;
         let winning = Cond::any([lose.clone(), draw.clone()]).negated();
         let same = |other: &&Num| {
             let other = Num::Greatest(Box::new(Set::Upto(set.clone(), (*other).clone())), Default::default());
@@ -259,7 +262,8 @@ impl Author<'_> {
     pub(super) fn winning_step(&mut self, theorem: &Theorem, formulas: &Formulas, classes: Option<&Classes>) {
         // Where play can loop, a move that keeps the win need not bring it nearer.
         let find = || textbook::strategy(theorem, formulas, &self.budget).or_else(|| theorem.strategy(&self.budget));
-        let (locale, advice) = (self.locale, all_play_ends(theorem).then(find).flatten());
+        let locale = self.locale;
+        let advice = all_play_ends(theorem).then(find).flatten();
         let lead =
             say!(locale, "**From a winning position, some move leads to a losing one.**", "**必胜态总能走到必败态**：");
         match (advice.as_deref(), classes) {
@@ -272,9 +276,11 @@ impl Author<'_> {
                 ),
             ]),
             (Some([only]), _) => {
-                let (mut order, mut naming) = (self.order(&only.target), String::new());
+                let mut order = self.order(&only.target);
+                let mut naming = String::new();
                 if let Some((floor, letter, sentence)) = self.floor(theorem, formulas, only) {
-                    (order, naming) = (order.replace(&floor, letter), sentence);
+                    order = order.replace(&floor, letter);
+                    naming = sentence;
                 }
                 self.paragraph([
                     lead,
@@ -287,8 +293,8 @@ impl Author<'_> {
                 ]);
             }
             (_, Some(classes)) => {
-                let (keys, wins) =
-                    (self.keys(classes), classes.rows.iter().filter(|class| class.value == Outcome::Win as i64));
+                let keys = self.keys(classes);
+                let wins = classes.rows.iter().filter(|class| class.value == Outcome::Win as i64);
                 let row = |class: &Class| {
                     let good = &class.arrows[class.good?];
                     Some(vec![text(&self.key(&class.key)), self.arrow(good), text(&self.key(&good.class))])

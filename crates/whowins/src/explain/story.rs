@@ -29,7 +29,8 @@ impl Author<'_> {
 
     /// A move to `target` as an order: "take 3", "add 1 to `a`", or else "move to `(b, a)`".
     pub(super) fn order(&self, target: &[Num]) -> String {
-        let (locale, mut changes) = (self.locale, Vec::new());
+        let locale = self.locale;
+        let mut changes = Vec::new();
         for (index, num) in
             target[..self.game.state.len()].iter().enumerate().filter(|(index, num)| **num != Num::Var(*index))
         {
@@ -46,7 +47,8 @@ impl Author<'_> {
                     return say!(locale, "move to {whole}", "走到 {whole}");
                 }
             };
-            let (amount, heap) = (code(self.names.num(&amount.to_num())), code(&self.names.variables[index]));
+            let amount = code(self.names.num(&amount.to_num()));
+            let heap = code(&self.names.variables[index]);
             changes.push(match (adds, self.game.state.len()) {
                 (false, 1) => say!(locale, "take {amount}", "取走 {amount}"),
                 (true, 1) => say!(locale, "add {amount}", "加上 {amount}"),
@@ -74,8 +76,9 @@ impl Author<'_> {
 
     /// "`k` is 1, 3 or 7".
     fn choice(&self, slot: usize, set: &Set) -> String {
-        let (locale, name, num) =
-            (self.locale, code(self.names.num(&Num::Local(slot))), |num| code(self.names.num(num)));
+        let locale = self.locale;
+        let name = code(self.names.num(&Num::Local(slot)));
+        let num = |num| code(self.names.num(num));
         let (members, cap) = match set {
             Set::Upto(inner, cap) => (&**inner, Some(num(cap))),
             _ => (set, None),
@@ -86,7 +89,8 @@ impl Author<'_> {
         };
         let phrase = match members {
             Set::Range(low, high) => {
-                let (low, high) = (num(low), num(high));
+                let low = num(low);
+                let high = num(high);
                 say!(locale, "{name} is any number from {low} to {high}", "{name} 是 {low} 到 {high} 之间的任意整数")
             }
             Set::List(items) if !items.is_empty() && items.iter().all(|item| item.1.is_none()) => {
@@ -124,7 +128,10 @@ impl Author<'_> {
     }
 
     fn move_line(&self, rule: &MoveRule) -> String {
-        let (locale, mut choices, mut guards, mut owner) = (self.locale, Vec::new(), Vec::new(), None);
+        let locale = self.locale;
+        let mut choices = Vec::new();
+        let mut guards = Vec::new();
+        let mut owner = None;
         for clause in &rule.clauses {
             match clause {
                 Clause::For(slot, set) => choices.push(self.choice(*slot, set)),
@@ -149,7 +156,8 @@ impl Author<'_> {
 
     /// "Here `big` is `max(a, b)`."
     fn abbreviations(&self) -> String {
-        let (rules, mut found) = (&self.game.rules, BTreeMap::new());
+        let rules = &self.game.rules;
+        let mut found = BTreeMap::new();
         let mut pending: Vec<Node> = rules.nodes().collect();
         while let Some(node) = pending.pop() {
             let named = match node {
@@ -169,7 +177,8 @@ impl Author<'_> {
     }
 
     fn endings(&self) -> Vec<String> {
-        let (locale, rules) = (self.locale, &self.game.rules);
+        let locale = self.locale;
+        let rules = &self.game.rules;
         let verdict = |line: &Ending| match line.outcome {
             Outcome::Win => locale.pick("wins", "获胜"),
             Outcome::Lose => locale.pick("loses", "输"),
@@ -201,7 +210,10 @@ impl Author<'_> {
     }
 
     pub(super) fn story(&mut self) {
-        let (locale, game, first, second) = (self.locale, self.game, self.player(0), self.player(1));
+        let locale = self.locale;
+        let game = self.game;
+        let first = self.player(0);
+        let second = self.player(1);
         let state = code(tuple(game.state.iter().map(|variable| &variable.name)));
         let mut opening = vec![
             say!(
@@ -218,16 +230,15 @@ impl Author<'_> {
             let (low, high) = variable.range.as_ref()?;
             Some(code(format!("{} <= {} <= {}", self.names.num(low), variable.name, self.names.num(high))))
         };
-        let (ranges, params) = (
-            locale.all(game.state.iter().filter_map(range)),
-            locale.all(notation::params(self.instance).iter().map(code)),
-        );
+        let ranges = locale.all(game.state.iter().filter_map(range));
+        let params = locale.all(notation::params(self.instance).iter().map(code));
         opening.extend((!ranges.is_empty()).then(|| say!(locale, "It always has {ranges}.", "始终有 {ranges}。")));
         let copied = game.rules.start[0].target.iter().zip(0..game.state.len()).all(|(num, at)| *num == Num::Var(at));
         let named_alike = game.inputs.iter().eq(game.state.iter().map(|variable| &variable.name));
         if !(game.rules.starts_single() && copied && named_alike) {
             let state_names = std::mem::replace(&mut self.names, game.input_names());
-            let (given, start) = (locale.all(game.inputs.iter().map(code)), self.parts(&game.rules.start));
+            let given = locale.all(game.inputs.iter().map(code));
+            let start = self.parts(&game.rules.start);
             self.names = state_names;
             opening.push(say!(
                 locale,

@@ -33,9 +33,10 @@ fn guess(lose: &Cond, width: usize) -> Option<Vec<Advice>> {
 
 /// One of them, if it covers every winning position in play with a legal move to a loss.
 pub(super) fn strategy(theorem: &Theorem, formulas: &Formulas, budget: &Budget) -> Option<Vec<Advice>> {
-    let (lose, width) =
-        (formulas.lose.as_ref().filter(|_| formulas.draw == Some(Cond::Const(false)))?, theorem.instance().width());
-    let (advice, wins) = (guess(lose, width)?, lose.clone().negated());
+    let lose = formulas.lose.as_ref().filter(|_| formulas.draw == Some(Cond::Const(false)))?;
+    let width = theorem.instance().width();
+    let advice = guess(lose, width)?;
+    let wins = lose.clone().negated();
     let left_lost = lose.substitute(&|leaf| if let Num::Var(at) = leaf { Some(Num::Var(width + at)) } else { None });
     let works = |line: &Advice| {
         let arrives =

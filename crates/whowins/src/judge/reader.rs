@@ -198,7 +198,8 @@ impl Reader<'_> {
     /// Reads the number for `slot`, or one to skip; `item` is its place in a list and the list's length.
     fn number(&mut self, slot: Option<Slot>, item: Option<(usize, usize)>) -> Inner<Int> {
         self.meter.tick(2)?;
-        let (game, case) = (self.game, self.in_cases.then_some(self.input.cases.len() + 1));
+        let game = self.game;
+        let case = self.in_cases.then_some(self.input.cases.len() + 1);
         let wanted = || {
             let name = slot.map_or("a number".to_owned(), |slot| format!("`{}`", game.slot_name(slot)));
             let item = item.map(|(index, count)| format!(" ({} of {count})", index + 1)).unwrap_or_default();
@@ -252,7 +253,8 @@ impl Reader<'_> {
                     }
                 }
                 Field::Members(index, amount) => {
-                    let (count, mut members) = (self.amount(amount, 1)?, Vec::new());
+                    let count = self.amount(amount, 1)?;
+                    let mut members = Vec::new();
                     for item in 0..count {
                         members.push(self.number(Some(Slot::Param(*index)), Some((item, count)))?);
                         self.input.room.grow(3 * size_of::<Int>() as u64)?;

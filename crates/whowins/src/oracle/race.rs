@@ -115,7 +115,8 @@ impl Race {
 impl Oracle {
     /// Lets the prover go on until it has had `allowance` steps in all. Says whether it could use more.
     fn prove(&mut self, goal: Goal, allowance: u64) -> Inner<bool> {
-        let (proof, budget) = (self.race.proof(goal), &self.budget);
+        let proof = self.race.proof(goal);
+        let budget = &self.budget;
         let steps = allowance.saturating_sub(proof.steps);
         // Part of a turn's work is lost when it ends, so turns must grow.
         if steps >= SHORTEST_TURN.max(proof.steps / 2) {
@@ -123,8 +124,8 @@ impl Oracle {
                 proof.progress = Progress::Searching(Box::new(Prover::new(&self.instance, goal, budget)));
             }
             if let Progress::Searching(prover) = &mut proof.progress {
-                let (turn, start) =
-                    (budget.with_steps(steps).or_timeout(DEFAULT_TIME.saturating_sub(proof.time)), Instant::now());
+                let turn = budget.with_steps(steps).or_timeout(DEFAULT_TIME.saturating_sub(proof.time));
+                let start = Instant::now();
                 let result = prover.run(&turn);
                 proof.steps = proof.steps.saturating_add(turn.steps_spent());
                 proof.time += start.elapsed();
@@ -150,7 +151,8 @@ impl Oracle {
             self.race.formula = formulas.grundy;
         }
         let Some(formula) = &self.race.formula else { return theorem.grundy(sum, &self.budget) };
-        let (mut calculator, mut total) = (Calculator::new(&[], &self.budget), Int::ZERO);
+        let mut calculator = Calculator::new(&[], &self.budget);
+        let mut total = Int::ZERO;
         for (position, _) in sum.parts().filter(|part| part.1.is_odd()) {
             total = &total ^ &calculator.at(position).num(formula)?;
         }
@@ -175,7 +177,8 @@ impl Oracle {
 
     /// How many steps the prover should have had by now.
     fn allowance(&mut self, wanted: Wanted) -> u64 {
-        let (spent, held) = (self.race.table_steps(), self.race.free_memory.saturating_sub(self.budget.memory_left()));
+        let spent = self.race.table_steps();
+        let held = self.race.free_memory.saturating_sub(self.budget.memory_left());
         match self.solver.estimate(wanted, &self.budget) {
             // A table that has taken far more than its estimate is no longer trusted to fit.
             Some(estimate) if spent / 2 <= estimate.saturating_add(HEAD_START) => {
@@ -213,7 +216,8 @@ impl Oracle {
                         self.allowance(wanted)
                     } else {
                         // Its memory is of more use to the prover.
-                        (self.solver, stopped) = (whowins_table::Solver::new(&self.instance, &self.budget), Some(stop));
+                        self.solver = whowins_table::Solver::new(&self.instance, &self.budget);
+                        stopped = Some(stop);
                         u64::MAX
                     };
                     hopeful = self.prove(goal, allowance)?;

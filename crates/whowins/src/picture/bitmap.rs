@@ -14,7 +14,8 @@ pub(crate) struct Bitmap {
 
 impl Bitmap {
     pub fn new(width: usize, height: usize) -> Bitmap {
-        let (width, height) = (width.max(1), height.max(1));
+        let width = width.max(1);
+        let height = height.max(1);
         Bitmap { width, height, pixels: vec![Colour::PAPER.0; width * height] }
     }
 
@@ -63,13 +64,15 @@ impl Canvas for Bitmap {
 
     fn text(&mut self, (x, y): (f64, f64), text: &str, style: Type) {
         let size = if style.size >= Type::TITLE.size { RasterHeight::Size24 } else { RasterHeight::Size16 };
-        let (text, advance) = (printable(text), get_raster_width(FontWeight::Regular, size));
+        let text = printable(text);
+        let advance = get_raster_width(FontWeight::Regular, size);
         let before = match style.anchor {
             Anchor::Start => 0,
             Anchor::Middle => text.chars().count() * advance / 2,
             Anchor::End => text.chars().count() * advance,
         };
-        let (left, top) = ((x as usize).saturating_sub(before), (y as usize).saturating_sub(size.val() / 2));
+        let left = (x as usize).saturating_sub(before);
+        let top = (y as usize).saturating_sub(size.val() / 2);
         let glyph = |letter| get_raster(letter, FontWeight::Regular, size);
         for (index, glyph) in text.chars().filter_map(|letter| glyph(letter).or_else(|| glyph('?'))).enumerate() {
             for (row, y) in glyph.rows().zip(top..) {
@@ -81,7 +84,8 @@ impl Canvas for Bitmap {
     }
 
     fn image(&mut self, area: Area, pixels: &Bitmap) {
-        let (width, height) = ((area.width as usize).max(1), (area.height as usize).max(1));
+        let width = (area.width as usize).max(1);
+        let height = (area.height as usize).max(1);
         self.fill(area, |x, y| pixels.get(x * pixels.width / width, y * pixels.height / height));
     }
 }

@@ -92,13 +92,15 @@ impl Graph {
         let mut order: Vec<usize> = (0..edges.len()).collect();
         order.sort_by_key(|&edge| edges[edge].stressed);
         for edge in order {
-            let (path, mut points) = (&paths[edge], Vec::new());
+            let path = &paths[edge];
+            let mut points = Vec::new();
             for (step, pair) in path.windows(2).enumerate() {
                 let end = |at: usize, other: usize, side: f64| match centre(at) {
                     (x, y) if at < self.nodes.len() => (x + port(edge, at, other), y + side * HEIGHT / 2.0),
                     (x, y) => (x, y + if widest_label > 0.0 { 0.0 } else { side * HEIGHT / 4.0 }),
                 };
-                let (from, to) = (end(pair[0], pair[1], 1.0), end(pair[1], pair[0], -1.0));
+                let from = end(pair[0], pair[1], 1.0);
+                let to = end(pair[1], pair[0], -1.0);
                 let middle = (from.1 + to.1) / 2.0;
                 points.extend(points.last().copied().into_iter().chain((step > 0).then_some(from)));
                 points.extend([from, (from.0, middle), (to.0, middle), to]);

@@ -28,7 +28,8 @@ fn forward_order(count: usize, links: &[Link]) -> Vec<usize> {
             left.push(node);
         }
     }
-    let (mut seen, mut left) = (vec![false; count], Vec::new());
+    let mut seen = vec![false; count];
+    let mut left = Vec::new();
     (0..count).for_each(|node| visit(node, links, &mut seen, &mut left));
     left.reverse();
     left
@@ -43,9 +44,11 @@ fn spread(wishes: &[f64], widths: &[f64]) -> Vec<f64> {
     let packed: Vec<f64> = packed.collect();
     let mut pools: Vec<(f64, usize)> = Vec::new();
     for (wish, packed) in wishes.iter().zip(&packed) {
-        let (mut total, mut count) = (wish - packed, 1);
+        let mut total = wish - packed;
+        let mut count = 1;
         while let Some(last) = pools.pop_if(|last| last.0 / last.1 as f64 > total / count as f64) {
-            (total, count) = (total + last.0, count + last.1);
+            total += last.0;
+            count += last.1;
         }
         pools.push((total, count));
     }
@@ -55,7 +58,9 @@ fn spread(wishes: &[f64], widths: &[f64]) -> Vec<f64> {
 
 /// A labelled link gets at least one bend, and its first bend has the label's width.
 pub(super) fn place(widths: &[f64], links: &[Link]) -> Layers {
-    let (order, mut row, mut widths) = (forward_order(widths.len(), links), vec![0; widths.len()], widths.to_vec());
+    let order = forward_order(widths.len(), links);
+    let mut row = vec![0; widths.len()];
+    let mut widths = widths.to_vec();
     let rank = |node| order.iter().position(|other| *other == node);
     let ends = |link: &Link| if rank(link.from) < rank(link.to) { (link.from, link.to) } else { (link.to, link.from) };
     let ends: Vec<(usize, usize)> = links.iter().map(ends).collect();
@@ -75,8 +80,8 @@ pub(super) fn place(widths: &[f64], links: &[Link]) -> Layers {
         paths.push(path);
     }
 
-    let (mut rows, mut near) =
-        (vec![Vec::new(); row.iter().max().map_or(0, |last| last + 1)], vec![Vec::new(); row.len()]);
+    let mut rows = vec![Vec::new(); row.iter().max().map_or(0, |last| last + 1)];
+    let mut near = vec![Vec::new(); row.len()];
     (0..row.len()).for_each(|node| rows[row[node]].push(node));
     for pair in paths.iter().flat_map(|path| path.windows(2)) {
         near[pair[0]].push(pair[1]);
@@ -85,7 +90,8 @@ pub(super) fn place(widths: &[f64], links: &[Link]) -> Layers {
     let mut x = vec![0.0_f64; row.len()];
     for sweep in 0..2 * SWEEPS {
         // At first each row follows the one before it, and may be reordered; then all settle between both neighbours.
-        let (settling, downwards) = (sweep > SWEEPS, sweep % 2 == 0);
+        let settling = sweep > SWEEPS;
+        let downwards = sweep % 2 == 0;
         for at in 0..rows.len() {
             let at = if downwards { at } else { rows.len() - 1 - at };
             let members = &mut rows[at];

@@ -152,7 +152,8 @@ impl Heading {
             let (Key::Patch(_, text) | Key::Line(_, text)) = key;
             let wide = 26.0 + Type::NOTE.width(text);
             if *x > 0.0 && *x + wide > width {
-                (*x, *row) = (0.0, *row + 1.0);
+                *x = 0.0;
+                *row += 1.0;
             }
             *x += wide + 10.0;
             Some((key, *x - wide - 10.0, *row))
@@ -171,7 +172,8 @@ impl Heading {
             canvas.text((MARGIN, MARGIN + 34.0 + 18.0 * f64::from(row)), note, Type::NOTE);
         }
         for (key, x, row) in self.keys(inner) {
-            let (x, y) = (MARGIN + x, legend_top + (row + 0.5) * LEGEND_ROW);
+            let x = MARGIN + x;
+            let y = legend_top + (row + 0.5) * LEGEND_ROW;
             let (Key::Patch(colour, text) | Key::Line(colour, text)) = key;
             let half = if matches!(key, Key::Patch(..)) { 7.0 } else { 1.0 };
             canvas.rectangle(Area::new(x, y - half, 18.0, 2.0 * half), *colour);

@@ -55,7 +55,9 @@ impl Svg {
 
 impl Canvas for Svg {
     fn blank(width: f64, height: f64, title: &str) -> Svg {
-        let (width, height, title) = (width.ceil(), height.ceil(), escaped(title));
+        let width = width.ceil();
+        let height = height.ceil();
+        let title = escaped(title);
         let mut svg = Svg(format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} \
              {height}\" font-family=\"{FONTS}\" role=\"img\" aria-label=\"{title}\">\n"
@@ -76,7 +78,9 @@ impl Canvas for Svg {
             Anchor::End => r#" text-anchor="end""#,
         };
         let weight = if size >= Type::TITLE.size { r#" font-weight="600""# } else { "" };
-        let (x, y, text) = (short(x), short(y + 0.35 * size), escaped(text));
+        let x = short(x);
+        let y = short(y + 0.35 * size);
+        let text = escaped(text);
         self.0 += &format!(
             "<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" fill=\"{colour}\"{anchor}{weight}>{text}</text>\n"
         );
@@ -95,7 +99,9 @@ impl Canvas for Svg {
     }
 
     fn cell(&mut self, area: Area, fill: Colour, inputs: &str, tip: &str) {
-        let (area, inputs, tip) = (placed(area), escaped(inputs), escaped(tip));
+        let area = placed(area);
+        let inputs = escaped(inputs);
+        let tip = escaped(tip);
         self.0 += &format!("<rect {area} fill=\"{fill}\" data-inputs=\"{inputs}\"><title>{tip}</title></rect>\n");
     }
 }

@@ -117,7 +117,8 @@ impl Referee {
 
     /// What a legal move from `position` leaves, if it is `typed` but for order, empty heaps and `turn`.
     fn find_move(&mut self, position: &[Int], typed: &Sum) -> Inner<Option<Sum>> {
-        let (instance, typed) = (self.instance.clone(), self.as_typed(typed)?);
+        let instance = self.instance.clone();
+        let typed = self.as_typed(typed)?;
         let mut calculator = Calculator::new(instance.params(), &self.budget);
         calculator.at(position);
         let mut search = Search { referee: self, calculator, position, typed: &typed, bound: Vec::new() };

@@ -179,7 +179,8 @@ impl Play {
     fn refusal(&mut self, readings: &[Step], budget: &Budget) -> Result<Error, Error> {
         let mut legal = self.moves(OFFERED_MOVES + 1, budget)?;
         legal.iter_mut().skip(OFFERED_MOVES).for_each(|further| *further = "and more".to_owned());
-        let (game, bounds) = (self.game(), self.referee.instance.bounds());
+        let game = self.game();
+        let bounds = self.referee.instance.bounds();
         let hint = format!(
             "the legal moves are {}",
             legal.iter().map(|text| shortened(text, 70)).collect::<Vec<_>>().join("; ")
@@ -200,7 +201,8 @@ impl Play {
                 }
             }
         };
-        let (from, to) = (notation::position(game, step.origin(&self.now)), notation::sum(game, &step.left));
+        let from = notation::position(game, step.origin(&self.now));
+        let to = notation::sum(game, &step.left);
         Ok(Error::input(format!("{from} -> {to} is not a legal move: {reason}"), hint))
     }
 }

@@ -44,7 +44,8 @@ pub(crate) struct Referee {
 
 impl Referee {
     pub fn new(instance: &Instance, budget: &Budget) -> Referee {
-        let (oracle, evaluator) = (Oracle::new(instance, budget), Evaluator::new(instance, budget));
+        let oracle = Oracle::new(instance, budget);
+        let evaluator = Evaluator::new(instance, budget);
         Referee { instance: instance.clone(), budget: budget.clone(), oracle, evaluator }
     }
 
@@ -69,7 +70,8 @@ impl Referee {
 
     /// Up to `limit` different legal turns, in the order of the rules, and whether there are more.
     pub fn steps(&mut self, sum: &Sum, limit: usize) -> Inner<(Vec<Step>, bool)> {
-        let (mut steps, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        let mut steps = Vec::new();
+        let mut seen = rustc_hash::FxHashSet::default();
         for (part, (position, _)) in sum.parts().enumerate() {
             if steps.len() > limit || self.evaluator.ending(position)?.is_some() {
                 break;
@@ -111,7 +113,8 @@ impl Referee {
 
     /// A turn in `sum` as `7 -> 2 + 3`.
     pub fn text(&mut self, step: &Step, sum: &Sum) -> Inner<String> {
-        let (left, game) = (self.without_empty(&step.left)?, self.instance.game());
+        let left = self.without_empty(&step.left)?;
+        let game = self.instance.game();
         Ok(format!("{} -> {}", notation::position(game, step.origin(sum)), notation::sum(game, &left)))
     }
 
@@ -128,7 +131,8 @@ impl Referee {
     /// A turn from a lost sum: the one that delays longest where that is cheap to know, else the rules' first.
     pub fn defence(&mut self, sum: &Sum) -> Inner<Option<Step>> {
         let (steps, more) = self.steps(sum, DEFENCES)?;
-        let (brief, mut longest) = (self.budget.with_steps(DEFENCE_STEPS), (None, 0));
+        let brief = self.budget.with_steps(DEFENCE_STEPS);
+        let mut longest = (None, 0);
         let mut solver = Solver::new(&self.instance, &brief);
         for (index, step) in steps.iter().enumerate().filter(|_| !more) {
             match solver.value(&step.after(sum), Wanted { plies: true, grundy: false }, &brief) {

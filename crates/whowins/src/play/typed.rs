@@ -62,7 +62,8 @@ pub(super) fn read(game: &rules::Game, typed: &str, sums: bool) -> Result<Typed,
         let from = heap.map(|heap| position(game, heap)).transpose()?.or(from);
         return Ok(Typed { from, to: Target::Less(number(taken)?) });
     }
-    let (mut sum, adds) = (Sum::default(), !sums && (game.state.len() > 1 || to.contains(['^', '*', 'e'])));
+    let mut sum = Sum::default();
+    let adds = !sums && (game.state.len() > 1 || to.contains(['^', '*', 'e']));
     for part in (if adds { vec![to] } else { pieces(to, '+') }).into_iter().filter(|part| *part != "nothing") {
         let (copies, part) = part.split_once(" of ").unwrap_or(("1", part));
         sum.push(&position(game, part)?, number(copies)?);

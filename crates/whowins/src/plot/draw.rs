@@ -35,7 +35,9 @@ fn widest(axis: &Axis) -> f64 {
 
 /// Draws the two axes of `area`, with the second growing upwards.
 fn frame(canvas: &mut impl Canvas, area: Area, across: &Axis, up: &Axis) {
-    let (pitch, rise, bottom) = (area.width / across.count as f64, area.height / up.count as f64, area.y + area.height);
+    let pitch = area.width / across.count as f64;
+    let rise = area.height / up.count as f64;
+    let bottom = area.y + area.height;
     for (offset, text) in ticks(across, tick_step(pitch, widest(across) + if pitch < 14.0 { 30.0 } else { 3.0 })) {
         canvas.rectangle(Area::new((area.x + offset * pitch).floor(), bottom, 1.0, 4.0), Colour::FAINT);
         canvas.text((area.x + offset * pitch, bottom + 13.0), &text, Type::label(Colour::FAINT, Anchor::Middle));
@@ -69,7 +71,8 @@ impl Plot {
 
     /// One cell as a shape that names its inputs.
     fn shape(&self, canvas: &mut impl Canvas, area: Area, index: usize, fill: Colour) {
-        let (inputs, names) = (inputs_at(&self.axes, index), tuple(self.axes.iter().map(|axis| &axis.name)));
+        let inputs = inputs_at(&self.axes, index);
+        let names = tuple(self.axes.iter().map(|axis| &axis.name));
         let value = match self.cells[index] {
             Cell::Illegal => return,
             Cell::Outcome(outcome) => self.locale.legend(outcome).to_owned(),
@@ -95,7 +98,8 @@ impl Plot {
             cells.for_each(|(column, row, index)| pixels.set(column, row, self.colour(self.cells[index])));
             return canvas.image(area, &pixels);
         }
-        let (width, height) = (area.width / columns as f64, area.height / rows as f64);
+        let width = area.width / columns as f64;
+        let height = area.height / rows as f64;
         let gap = [7.0, 24.0].iter().filter(|least| width.min(height) >= **least).count() as f64;
         for (column, row, index) in cells {
             let place =
@@ -121,8 +125,8 @@ impl Plot {
         let rows = (phase + axis.count).div_ceil(columns);
         let width = (1000 / columns).clamp(1, 36) as f64;
         let height = width.min(30.0).min((1600 / rows).max(1) as f64);
-        let (left, name) =
-            (widest(axis).max(Type::NOTE.width(&shortened(&axis.name, 20))) + 8.0, shortened(&axis.name, 20));
+        let left = widest(axis).max(Type::NOTE.width(&shortened(&axis.name, 20))) + 8.0;
+        let name = shortened(&axis.name, 20);
         let mut heading = self.heading.clone();
         heading.notes.extend(period.map(|period| self.repetition(period)));
         let (mut canvas, (x, y)) =
@@ -160,16 +164,19 @@ impl Plot {
     fn scatter<C: Canvas>(&self, axis: &Axis, top: u32) -> C {
         let name = self.locale.pick("Grundy value", "SG 值").to_owned();
         let values = Axis { name, low: Int::ZERO, count: top as usize + 1 };
-        let (width, height, left) = (840.0, (values.count as f64 * 40.0).clamp(80.0, 400.0), widest(&values) + 8.0);
-        let (mut heading, zero) = (self.heading.clone(), Colour::of(Outcome::Lose));
+        let width = 840.0;
+        let height = (values.count as f64 * 40.0).clamp(80.0, 400.0);
+        let left = widest(&values) + 8.0;
+        let mut heading = self.heading.clone();
+        let zero = Colour::of(Outcome::Lose);
         heading.legend.truncate(1);
         heading.legend.push(Key::Patch(Colour::STRESS, self.locale.legend(Outcome::Win).to_owned()));
         let (mut canvas, (x, y)) = heading.canvas::<C>(left + width + widest(axis) / 2.0, height + 3.0 * LINE + 4.0);
         let area = Area::new(x + left, y + LINE + 4.0, width, height);
         let dots = self.cells.iter().enumerate().filter_map(|(index, cell)| {
             let Cell::Grundy(value) = *cell else { return None };
-            let (across, up) =
-                ((index as f64 + 0.5) / axis.count as f64, (f64::from(value) + 0.5) / values.count as f64);
+            let across = (index as f64 + 0.5) / axis.count as f64;
+            let up = (f64::from(value) + 0.5) / values.count as f64;
             Some((index, across * width, (1.0 - up) * height, if value == 0 { zero } else { Colour::STRESS }))
         });
         if axis.count > MOST_SHAPES {
@@ -209,14 +216,17 @@ impl Plot {
             let named = values.map(|(axis, value)| format!("{} = {}", shortened(&axis.name, 12), tick(&value)));
             named.collect::<Vec<_>>().join(", ")
         };
-        let (width, height, left) = (pitch * across.count as f64, pitch * up.count as f64, widest(up) + 8.0);
+        let width = pitch * across.count as f64;
+        let height = pitch * up.count as f64;
+        let left = widest(up) + 8.0;
         let above = if panels > 1 { 2.0 * LINE } else { LINE } + 4.0;
         let outer =
             (left + width.max(Type::NOTE.width(&caption(panels - 1))) + 16.0, above + height + 2.0 * LINE + 6.0);
         let (mut canvas, (x, y)) =
             self.heading.canvas::<C>(outer.0 * abreast as f64, outer.1 * panels.div_ceil(abreast) as f64);
         for panel in 0..panels {
-            let (x, y) = (x + outer.0 * (panel % abreast) as f64, y + outer.1 * (panel / abreast) as f64);
+            let x = x + outer.0 * (panel % abreast) as f64;
+            let y = y + outer.1 * (panel / abreast) as f64;
             let area = Area::new(x + left, y + above, width, height);
             let index = |column: usize, row: usize| Some((column * up.count + up.count - 1 - row) * panels + panel);
             self.block(&mut canvas, area, [across.count, up.count], index);

@@ -38,7 +38,8 @@ fn bound(given: &[Integer], input: usize) -> Option<Int> {
 }
 
 pub(super) fn axes(instance: &Instance, options: &PlotOptions) -> Result<Vec<Axis>, Error> {
-    let (names, mut axes) = (&instance.game().inputs, Vec::new());
+    let names = &instance.game().inputs;
+    let mut axes = Vec::new();
     if let Some(given) =
         [options.from.len(), options.to.len()].into_iter().find(|&given| given > 1 && given != names.len())
     {

@@ -74,7 +74,8 @@ impl Axis {
 fn inputs_at(axes: &[Axis], mut index: usize) -> Vec<Int> {
     let mut inputs = vec![Int::ZERO; axes.len()];
     for (input, axis) in inputs.iter_mut().zip(axes).rev() {
-        (*input, index) = (axis.at(index % axis.count), index / axis.count);
+        *input = axis.at(index % axis.count);
+        index /= axis.count;
     }
     inputs
 }
@@ -141,7 +142,8 @@ impl Plot {
     }
 
     fn legend(&self) -> Vec<Key> {
-        let (locale, patch) = (self.locale, |cell, text: String| Key::Patch(self.colour(cell), text));
+        let locale = self.locale;
+        let patch = |cell, text: String| Key::Patch(self.colour(cell), text);
         let Some(top) = self.top else {
             let shown = [Outcome::Lose, Outcome::Win, Outcome::Draw].into_iter();
             let shown = shown.filter(|outcome| self.cells.contains(&Cell::Outcome(*outcome)));
@@ -184,7 +186,8 @@ impl Game {
             let hint = "they need a game with no `turn` and no ending, in which the stuck player loses";
             return Err(Error::input("this game has no Grundy values", hint));
         }
-        let (axes, mut oracle) = (frame::axes(&instance, options)?, Oracle::new(&instance, &budget.0));
+        let axes = frame::axes(&instance, options)?;
+        let mut oracle = Oracle::new(&instance, &budget.0);
         let cells = compute(&mut oracle, &axes, options.grundy, budget).map_err(|cause| oracle.failure(cause))?;
         let cells = cells.ok_or_else(|| {
             Error::input("some of these positions have no Grundy value, or one past 2^32", "plot the outcomes instead")
@@ -194,7 +197,8 @@ impl Game {
         }
         let top =
             cells.iter().filter_map(|cell| if let Cell::Grundy(value) = cell { Some(*value) } else { None }).max();
-        let (locale, fold) = (options.locale, options.fold);
+        let locale = options.locale;
+        let fold = options.fold;
         let mut plot = Plot { heading: Heading::of(&instance, locale), locale, axes, cells, top, fold };
         plot.heading.legend = plot.legend();
         Ok(plot)

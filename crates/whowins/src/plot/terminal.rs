@@ -29,7 +29,8 @@ impl Plot {
         let paint = |style: &str, text: &str| {
             if colour && style != "0" { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
         };
-        let (down, value_width) = (&self.axes[0], self.top.unwrap_or(0).to_string().len());
+        let down = &self.axes[0];
+        let value_width = self.top.unwrap_or(0).to_string().len();
         let label_width = down.at(down.count - 1).to_string().len().max(down.name.width());
         let (across, phase, stride, period) = match &self.axes[..] {
             [axis] => {

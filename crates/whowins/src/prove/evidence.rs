@@ -65,8 +65,8 @@ fn values(game: &Game, params: &[usize], all: &[&Vec<Int>]) -> String {
 
 pub(super) fn varied(game: &Game, params: &[usize], varied: &Varied, found: bool) -> Vec<String> {
     let some = |all: Vec<&Vec<Int>>| (!all.is_empty()).then(|| values(game, params, &all));
-    let (proved, checked) =
-        (some(varied.proved.iter().collect()), some(varied.checked.iter().map(|checked| &checked.0).collect()));
+    let proved = some(varied.proved.iter().collect());
+    let checked = some(varied.checked.iter().map(|checked| &checked.0).collect());
     let sentences = if found {
         [
             proved.map(|values| format!("It is proved for all inputs, for {values}.")),

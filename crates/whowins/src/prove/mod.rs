@@ -118,7 +118,8 @@ impl<'a> Report<'a> {
     }
 
     fn period(mut self, preperiod: impl Into<Int>, period: impl Into<Int>) -> Self {
-        (self.pattern.preperiod, self.pattern.period) = (Some(Integer(preperiod.into())), Some(Integer(period.into())));
+        self.pattern.preperiod = Some(Integer(preperiod.into()));
+        self.pattern.period = Some(Integer(period.into()));
         self
     }
 
@@ -174,10 +175,13 @@ impl Game {
     /// ```
     pub fn prove(&self, options: &ProveOptions, budget: &Budget) -> Result<Pattern, Error> {
         // Setting up is quick, and must work even when the time is up.
-        let (setup, search) = (Allowance::default().with_steps(100_000_000), budget.0.or_timeout(proof::DEFAULT_TIME));
-        let (claim, varied) = (self.claim(options)?, options.varied(self)?);
+        let setup = Allowance::default().with_steps(100_000_000);
+        let search = budget.0.or_timeout(proof::DEFAULT_TIME);
+        let claim = self.claim(options)?;
+        let varied = options.varied(self)?;
         let variations = proof::variations(&self.rules, &self.overrides, &varied, &setup).map_err(Error::of)?;
-        let (params, instance) = (Vec::from_iter(varied.iter().map(|varied| varied.0)), &variations[0].1);
+        let params = Vec::from_iter(varied.iter().map(|varied| varied.0));
+        let instance = &variations[0].1;
         let report = |status| Report::new(status, instance, &changing(&variations, &params));
         let report = match claim {
             Some(claim) => judge_each(&variations, &params, &claim, &search)?,
@@ -220,7 +224,8 @@ impl Game {
                 "fix each param with `--set`",
             ));
         }
-        let (claim, instance) = (self.claim(options)?, self.instance(budget)?);
+        let claim = self.claim(options)?;
+        let instance = self.instance(budget)?;
         proof::export(&instance, options.goal(), claim.as_ref().map(|claim| &claim.0), checker.inner(), &budget.0)
             .map_err(|failure| match failure {
                 Failure::Rules(cause) => Error::of(cause),
@@ -258,7 +263,8 @@ fn judge_each<'a>(
     (claim, source): &(Cond, Arc<Source>),
     budget: &Allowance,
 ) -> Result<Report<'a>, Error> {
-    let (game, mut all) = (variations[0].1.game(), proof::Varied::default());
+    let game = variations[0].1.game();
+    let mut all = proof::Varied::default();
     let stating = |status| {
         Report::new(status, &variations[0].1, &changing(variations, params))
             .formulas(&Formulas { lose: Some(claim.clone()), ..Formulas::default() })
@@ -280,7 +286,8 @@ fn judge_each<'a>(
                 };
                 let mut report =
                     Report::new(Status::Refuted, instance, &[]).saying(format!("At {}, {truth}.", describe(&inputs)));
-                (report.pattern.counterexample, report.pattern.least) = (Some(Integer::wrap(&inputs)), least);
+                report.pattern.counterexample = Some(Integer::wrap(&inputs));
+                report.pattern.least = least;
                 report.pattern.evidence.extend((!least).then(|| {
                     "That is the least of the inputs that were tried; there may be an earlier one.".to_owned()
                 }));
@@ -288,7 +295,8 @@ fn judge_each<'a>(
             }
             Ruling::Proved(theorem) if params.is_empty() => {
                 let mut report = Report::new(Status::Proved, instance, params).theorem(&theorem, budget);
-                (report.pattern.lose, report.pattern.first_losing) = (stating(Status::Proved).pattern.lose, Vec::new());
+                report.pattern.lose = stating(Status::Proved).pattern.lose;
+                report.pattern.first_losing = Vec::new();
                 report.pattern.evidence.truncate(1);
                 return Ok(report);
             }

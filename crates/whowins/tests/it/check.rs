@@ -100,8 +100,10 @@ fn a_seed_fixes_the_inputs_and_they_keep_the_limits() {
         limits t in 2..9, size in 1..4, top in 5..300, takes in 2..top, n in top..10**4; read size, top, takes[size], t; cases t: n";
     let game = Game::parse(&format!("param top = 5; {rules}")).unwrap();
     let inputs = |seed| {
-        let (mut options, seen) = (CheckOptions::default(), Mutex::new(Vec::new()));
-        (options.seed, options.runs) = (seed, 200);
+        let mut options = CheckOptions::default();
+        let seen = Mutex::new(Vec::new());
+        options.seed = seed;
+        options.runs = 200;
         let solution = |input: &str| {
             seen.lock().unwrap().push(numbers(input));
             Run::Printed(game.judge(input.as_bytes(), &Budget::default()).unwrap().output.into())

@@ -11,13 +11,15 @@ fn numbers(values: &[u32]) -> Vec<Integer> {
 
 fn plot(game: &Game, from: &[u32], to: &[u32]) -> Plot {
     let mut options = PlotOptions::default();
-    (options.from, options.to) = (numbers(from), numbers(to));
+    options.from = numbers(from);
+    options.to = numbers(to);
     game.plot(&options, &Budget::default()).unwrap()
 }
 
 fn tree(game: &Game, inputs: &[u32], strategy: bool, nodes: usize) -> Tree {
     let mut options = TreeOptions::default();
-    (options.strategy, options.nodes) = (strategy, nodes);
+    options.strategy = strategy;
+    options.nodes = nodes;
     game.tree(&[numbers(inputs)], &options, &Budget::default()).unwrap()
 }
 

@@ -10,7 +10,9 @@ fn random_start(game: &Game, random: &mut Rng) -> Vec<Integer> {
 
 #[test]
 fn a_typed_move_is_accepted_exactly_when_it_is_listed() {
-    let (mut random, budget, mut accepted) = (Rng::with_seed(3), Budget::default(), 0);
+    let mut random = Rng::with_seed(3);
+    let budget = Budget::default();
+    let mut accepted = 0;
     for round in 0..150 {
         let rules = [heap_game, split_game, wild_game][round % 3](&mut random);
         let game = Game::parse(&rules).unwrap();
@@ -47,7 +49,8 @@ fn a_typed_move_is_accepted_exactly_when_it_is_listed() {
 
 #[test]
 fn perfect_play_ends_as_solve_says() {
-    let (mut random, budget) = (Rng::with_seed(4), Budget::default());
+    let mut random = Rng::with_seed(4);
+    let budget = Budget::default();
     for round in 0..60 {
         let rules = [heap_game, split_game][round % 2](&mut random);
         let game = Game::parse(&rules).unwrap();

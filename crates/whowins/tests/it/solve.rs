@@ -39,7 +39,8 @@ fn a_game_with_no_theorem_still_gets_its_table() {
 
 #[test]
 fn what_nothing_reaches_is_unknown() {
-    let (game, far) = (Game::builtin("squares").unwrap(), ["1e30".parse().unwrap()]);
+    let game = Game::builtin("squares").unwrap();
+    let far = ["1e30".parse().unwrap()];
     let error = game.solve(&far, &Budget::default().with_memory(8 << 20)).unwrap_err();
     assert!(error.kind() == ErrorKind::Memory && error.message().contains("unknown"), "{error}");
     let cancel = Cancel::default();
@@ -61,10 +62,12 @@ fn built_in_games_load_without_a_warning() {
 
 #[test]
 fn outcomes_plies_and_moves_agree_with_the_reference() {
-    let (mut rng, budget) = (Rng::with_seed(5), whowins_budget::Budget::default());
+    let mut rng = Rng::with_seed(5);
+    let budget = whowins_budget::Budget::default();
     for round in 0..200 {
         let rules = if round % 3 == 0 { split_game(&mut rng) } else { heap_game(&mut rng) };
-        let (game, instance) = (Game::parse(&rules).unwrap(), Instance::parse(&rules).unwrap());
+        let game = Game::parse(&rules).unwrap();
+        let instance = Instance::parse(&rules).unwrap();
         let count = if instance.sum_convention().is_ok() { rng.usize(1..=2) } else { 1 };
         let terms: Vec<Vec<u64>> = (0..count).map(|_| game.inputs().iter().map(|_| rng.u64(..7)).collect()).collect();
         let mut evaluator = Evaluator::new(&instance, &budget);

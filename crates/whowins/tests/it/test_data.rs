@@ -12,7 +12,8 @@ fn files_agree_with_the_judge_and_are_balanced() {
         "sweet",
         "rules:state n; move n - k for k in 1..9; limits n in 1..10**9; cases 1: n",
     ] {
-        let (game, budget) = (Game::load(name).unwrap(), Budget::default());
+        let game = Game::load(name).unwrap();
+        let budget = Budget::default();
         let data = game.test_data(&TestOptions::default(), &budget).unwrap();
         assert_eq!((data.tests[0].group, &data.warnings[..]), ("sample", &[][..]), "{name}");
         for test in &data.tests {

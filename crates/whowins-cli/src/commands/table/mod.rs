@@ -90,17 +90,20 @@ pub(super) fn bounds(flag: &str, text: &str) -> Result<Vec<Integer>, Failure> {
 impl Args {
     fn options(&self) -> Result<TableOptions, Failure> {
         let mut options = TableOptions::default();
-        (options.from, options.to) = (bounds("--from", &self.from)?, bounds("--to", &self.to)?);
-        (options.plies, options.grundy) =
-            (self.columns.contains(&Column::Plies), self.columns.contains(&Column::Grundy));
-        (options.filter, options.sum, options.checkpoint) =
-            (self.filter.clone(), self.sum.clone(), self.checkpoint.clone());
+        options.from = bounds("--from", &self.from)?;
+        options.to = bounds("--to", &self.to)?;
+        options.plies = self.columns.contains(&Column::Plies);
+        options.grundy = self.columns.contains(&Column::Grundy);
+        options.filter = self.filter.clone();
+        options.sum = self.sum.clone();
+        options.checkpoint = self.checkpoint.clone();
         Ok(options)
     }
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
-    let (game, options) = (args.game.load(context)?, args.options()?);
+    let game = args.game.load(context)?;
+    let options = args.options()?;
     context.catch_interrupt();
     progress::show();
     if args.summary {
@@ -125,7 +128,8 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
 fn list(game: &Game, args: &Args, options: &TableOptions, context: &mut Context) -> Result<(), Failure> {
     let mut printer = Printer::new(game, args, options, context.json)?;
     let shares_screen = context.out.get_ref().is_terminal() && !context.json;
-    let (budget, mut written) = (context.budget.clone(), Ok(()));
+    let budget = context.budget.clone();
+    let mut written = Ok(());
     let listed = game.table(options, &budget, |row| {
         if shares_screen {
             progress::clear();

@@ -22,7 +22,9 @@ pub fn for_terminal(game: &Game, args: &Args, table: &TableOptions, context: &Co
         cells = cells.checked_mul(to?.checked_sub(from?)?.checked_add(1)?).filter(|cells| *cells <= MOST_CELLS)?;
     }
     let mut options = PlotOptions::default();
-    (options.from, options.to, options.grundy) = (table.from.clone(), table.to.clone(), table.grundy);
+    options.from = table.from.clone();
+    options.to = table.to.clone();
+    options.grundy = table.grundy;
     let columns = console::Term::stdout().size().1.into();
     game.plot(&options, &context.budget).ok()?.to_terminal(columns, colours(context.out.get_ref()))
 }

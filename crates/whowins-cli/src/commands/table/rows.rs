@@ -107,8 +107,8 @@ impl Printer {
             Column::Plies => row.plies.as_ref().map_or(Cell::Undefined, Cell::Number),
             Column::Grundy => row.grundy.as_ref().map_or(Cell::Undefined, Cell::Number),
         };
-        let (cells, line) =
-            (row.inputs.iter().map(Cell::Number).chain(self.columns.iter().map(cell)), &mut self.pending);
+        let cells = row.inputs.iter().map(Cell::Number).chain(self.columns.iter().map(cell));
+        let line = &mut self.pending;
         let push = |line: &mut Vec<u8>, cell: Cell, undefined: &str| match cell {
             Cell::Number(number) => push_number(line, number),
             Cell::Word(word) => line.extend_from_slice(word.as_bytes()),
@@ -119,7 +119,8 @@ impl Printer {
                 for (index, (cell, (_, width))) in cells.zip(&self.names).enumerate() {
                     let start = line.len();
                     push(line, cell, "-");
-                    let (len, gap) = (line.len() - start, if index == 0 { 0 } else { 2 });
+                    let len = line.len() - start;
+                    let gap = if index == 0 { 0 } else { 2 };
                     line.resize(start + len.max(*width) + gap, b' ');
                     line[start..].rotate_left(len);
                 }
@@ -145,14 +146,12 @@ impl Printer {
                 line.push(b'}');
             }
             Format::Bfile => {
-                let (count, code) = (
-                    Integer::from(self.rows),
-                    Integer::from(match row.outcome {
-                        Outcome::Lose => 0,
-                        Outcome::Win => 1,
-                        _ => 2,
-                    }),
-                );
+                let count = Integer::from(self.rows);
+                let code = Integer::from(match row.outcome {
+                    Outcome::Lose => 0,
+                    Outcome::Win => 1,
+                    _ => 2,
+                });
                 let (index, term) = match cell(&self.columns[0]) {
                     _ if self.lists_inputs => (&count, &row.inputs[0]),
                     Cell::Number(number) => (&row.inputs[0], number),

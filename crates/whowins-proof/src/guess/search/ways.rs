@@ -34,7 +34,8 @@ impl Prover {
 
     fn check(&mut self, values: &Values, budget: &Budget) -> Attempt<Option<Theorem>> {
         let verdict = self.verifier.as_mut().ok_or(Failure::NoPattern)?.induction(values, &self.fallbacks, budget)?;
-        let (states, numeration) = (values.dfa().outputs().len(), values.dfa().numeration());
+        let states = values.dfa().outputs().len();
+        let numeration = values.dfa().numeration();
         match verdict {
             Verdict::Proved(theorem) => return Ok(Some(theorem)),
             Verdict::Violated(at) => budget.note(|| {
@@ -46,7 +47,8 @@ impl Prover {
     }
 
     pub(super) fn repeat(&mut self, size: usize, budget: &Budget) -> Attempt<Option<Theorem>> {
-        let (mut values, colours) = (self.table(size as u64, budget)?, self.layout.colours);
+        let mut values = self.table(size as u64, budget)?;
+        let colours = self.layout.colours;
         let Numeration::Base(base) = self.preferred.unwrap_or(self.verifier()?.numeration()) else {
             return Err(Failure::NoPattern);
         };
@@ -92,14 +94,16 @@ impl Prover {
                 patch::patched(verifier, &self.layout, &guess, size, budget)
             })?;
             let Some(patched) = patched else { break };
-            (found, guess) = (self.check(&patched, budget)?, patched);
+            found = self.check(&patched, budget)?;
+            guess = patched;
         }
         self.refuted.extend((found.is_none() && !self.unfounded).then_some((preperiod, period)));
         Ok(found)
     }
 
     pub(super) fn learn(&mut self, numeration: Numeration, length: usize, budget: &Budget) -> Attempt<Option<Theorem>> {
-        let (side, heaps) = (numeration.count(length), self.layout.heaps.len() as u32);
+        let side = numeration.count(length);
+        let heaps = self.layout.heaps.len() as u32;
         let table = self.table(side, budget)?;
         let largest = table.iter().copied().max().map_or(0, u64::from);
         let grows = self.goal == Goal::Grundy
@@ -120,8 +124,9 @@ impl Prover {
 
     /// With many heaps the tables are narrow, and a formula needs fewer digits to show than an automaton does.
     pub(super) fn fit(&mut self, side: u64, budget: &Budget) -> Attempt<Option<Theorem>> {
-        let (table, axes, needed) =
-            (self.table(side, budget)?, self.layout.axes(side), self.verifier()?.model.numeration);
+        let table = self.table(side, budget)?;
+        let axes = self.layout.axes(side);
+        let needed = self.verifier()?.model.numeration;
         let example = |index: usize| {
             let point: Vec<i64> =
                 axes.iter().map(|(low, count, stride)| (low + index as u64 / stride % count) as i64).collect();

@@ -44,7 +44,9 @@ pub(super) fn scaled(form: &Linear, factor: &Int) -> Linear {
 
 impl Facts {
     pub(crate) fn new() -> Facts {
-        let (known, relations, fuel) = (Vec::new(), Vec::new(), Rc::new(Cell::new(FUEL)));
+        let known = Vec::new();
+        let relations = Vec::new();
+        let fuel = Rc::new(Cell::new(FUEL));
         Facts { sets: Rc::default(), strict: false, known, relations, impossible: false, fuel }
     }
 
@@ -71,7 +73,8 @@ impl Facts {
         self.impossible |= range.is_empty();
         self.known.retain(|entry| entry.0 != *atom);
         self.known.push((atom.clone(), range.clone()));
-        let (from, to) = (Interval::new(range.low, End::Above), Interval::new(End::Below, range.high));
+        let from = Interval::new(range.low, End::Above);
+        let to = Interval::new(End::Below, range.high);
         let Num::Binary(op, a, b, _) = atom else { return };
         for (side, other) in [(a, b), (b, a)] {
             match op {
@@ -117,7 +120,8 @@ impl Facts {
         if !self.burn(1) {
             return self.rough(num);
         }
-        let (range, form) = (self.by_parts(num, Facts::range, true), Linear::of(num));
+        let range = self.by_parts(num, Facts::range, true);
+        let form = Linear::of(num);
         if form.terms.len() == 1 && form.terms[0].0 == *num.plain() {
             return range;
         }

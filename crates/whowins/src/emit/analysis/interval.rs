@@ -94,7 +94,8 @@ impl Interval {
 
     pub(crate) fn new(low: impl Into<End>, high: impl Into<End>) -> Interval {
         let huge = |end: &End| end.finite().is_some_and(|value| value.bits() > MOST_BITS);
-        let (low, high) = (low.into(), high.into());
+        let low = low.into();
+        let high = high.into();
         Interval { low: if huge(&low) { Below } else { low }, high: if huge(&high) { Above } else { high } }
     }
 
@@ -179,7 +180,8 @@ impl Interval {
 
     #[must_use]
     pub(crate) fn binary(&self, op: BinOp, other: &Interval) -> Interval {
-        let (a, b) = (self, other);
+        let a = self;
+        let b = other;
         let around = |most: End| Interval::new(most.negated(), most);
         let two_to = || Interval::new(2, 2).binary(BinOp::Pow, b);
         match op {

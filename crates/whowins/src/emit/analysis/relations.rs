@@ -32,7 +32,8 @@ impl Facts {
     /// Forms that are at least 0 by the meaning of `atom`.
     fn axioms(&self, atom: &Num) -> Vec<Linear> {
         let natural = |num: &Num| self.rough(num).at_least(0);
-        let (under, over) = (|num: &Num| difference(num, atom), |num: &Num| difference(atom, num));
+        let under = |num: &Num| difference(num, atom);
+        let over = |num: &Num| difference(atom, num);
         let times = |num: &Num, by: &Int| num.clone().op(BinOp::Mul, by.clone());
         let (op, a, b) = match atom {
             Num::Binary(op, a, b, _) => (*op, &**a, &**b),

@@ -124,7 +124,8 @@ impl Facts {
 
     /// No fewer than the times that the body of `clauses` runs.
     pub(crate) fn bindings(&self, clauses: &[Clause]) -> f64 {
-        let (mut facts, mut total) = (self.clone(), 1.0);
+        let mut facts = self.clone();
+        let mut total = 1.0;
         for clause in clauses {
             if let Clause::For(_, set) = clause {
                 total *= facts.rounds(set, &End::Above).ceil().max(1.0);

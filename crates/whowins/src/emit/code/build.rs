@@ -19,7 +19,8 @@ conversions!(bool => Expr::Bool, Var => Expr::Var, &str => Expr::Text);
 /// Anything that stands for an expression.
 pub(crate) trait Term: Into<Expr> {
     fn op(self, op: Op, other: impl Into<Expr>) -> Expr {
-        let (a, b): (Expr, Expr) = (self.into(), other.into());
+        let a: Expr = self.into();
+        let b: Expr = other.into();
         let is = |expr: &Expr, value: i64| *expr == Expr::Int(value.into());
         match (op, &a, &b) {
             (Op::Add, Expr::Int(x), Expr::Int(y)) => Expr::Int(x + y),

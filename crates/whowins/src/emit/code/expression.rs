@@ -92,7 +92,8 @@ impl Printer<'_> {
     }
 
     fn entry(&mut self, var: Var, indices: &[Expr]) -> (String, Level) {
-        let (name, code) = (self.names.of(var).to_owned(), self.code);
+        let name = self.names.of(var).to_owned();
+        let code = self.code;
         let text = match (&code[var].kind, self.language) {
             (Type::Memo { .. }, Cpp | Python) => format!("{name}[{}]", self.key(indices)),
             (Type::Memo { .. }, Java) => format!("{name}.get({})", self.key(indices)),
@@ -114,7 +115,8 @@ impl Printer<'_> {
     }
 
     pub(super) fn call(&mut self, func: Func, arguments: &[Expr]) -> String {
-        let (code, mut listed) = (self.code, Vec::new());
+        let code = self.code;
+        let mut listed = Vec::new();
         let written = code.uses(&code[func].body).written;
         let captures: Vec<Expr> = self.captures(func).into_iter().map(Expr::Var).collect();
         for (&param, argument) in self.parameters(func).iter().zip(arguments.iter().chain(&captures)) {
@@ -269,8 +271,8 @@ impl Printer<'_> {
                 return (self.needing("math", text), Level::Atom);
             }
             Op::Min | Op::Max => {
-                let (name, space) =
-                    (if op == Op::Min { "min" } else { "max" }, self.pick(["std::", "Math.", "", "i64::"]));
+                let name = if op == Op::Min { "min" } else { "max" };
+                let space = self.pick(["std::", "Math.", "", "i64::"]);
                 let cast = self.language == Cpp && [a, b].iter().any(|side| !self.is_word(side) && !side.is_leaf());
                 let name = format!("{name}{}", if cast { "<long long>" } else { "" });
                 let typed =

@@ -277,8 +277,8 @@ impl Printer<'_> {
         let content = match self.language {
             Cpp => sizes.iter().map(|size| format!("[{size}]")).collect(),
             Java => {
-                let (entry, counts): (_, String) =
-                    (if flags { "boolean" } else { "int" }, sizes.iter().map(|size| format!("[{size}]")).collect());
+                let entry = if flags { "boolean" } else { "int" };
+                let counts: String = sizes.iter().map(|size| format!("[{size}]")).collect();
                 format!("{entry}{} {name} = new {entry}{counts}", "[]".repeat(sizes.len()))
             }
             Python => rows().fold(String::new(), |inner, size| match &inner[..] {
@@ -292,12 +292,14 @@ impl Printer<'_> {
     }
 
     fn function(&mut self, func: Func) {
-        let (code, mark) = (self.code, self.names.enter());
+        let code = self.code;
+        let mark = self.names.enter();
         let written = code.uses(&code[func].body).written;
         self.borrowed = self.parameters(func);
         let mut params = Vec::new();
         for var in self.parameters(func) {
-            let (name, kind) = (self.names.declare(code, var), self.type_name(&code[var].kind));
+            let name = self.names.declare(code, var);
+            let kind = self.type_name(&code[var].kind);
             let changes = if written.contains(&var) { "mut " } else { "" };
             params.push(match (self.language, &code[var].kind) {
                 (Cpp, Type::List) => format!("const {kind}& {name}"),

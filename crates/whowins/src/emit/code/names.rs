@@ -75,7 +75,8 @@ impl Names {
 
     fn fresh(&mut self, name: &str, first_claim: bool) -> String {
         let gap = if name.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
-        let (mut candidate, mut count) = (name.to_owned(), 1);
+        let mut candidate = name.to_owned();
+        let mut count = 1;
         while self.visible.contains(&candidate) || (self.wanted.contains(&candidate) && (count > 1 || !first_claim)) {
             count += 1;
             candidate = format!("{name}{gap}{count}");
@@ -85,7 +86,8 @@ impl Names {
     }
 
     pub(super) fn declare(&mut self, code: &Code, var: Var) -> String {
-        let (mut name, global) = (spelled(&code[var].name, self.language), code[var].kind.is_global());
+        let mut name = spelled(&code[var].name, self.language);
+        let global = code[var].kind.is_global();
         // The C headers define many macros in capitals.
         let shouts = name.starts_with(char::is_uppercase) && name.chars().skip(1).any(|c| c.is_uppercase() || c == '_');
         if self.language == Language::Cpp && !global && shouts {

@@ -49,7 +49,8 @@ impl Printer<'_> {
 
     /// `type name = value`. Rust can be told the type.
     fn declaration(&mut self, var: Var, value: &str, typed: bool) {
-        let (name, kind) = (self.binding(var), self.type_name(&self.code[var].kind));
+        let name = self.binding(var);
+        let kind = self.type_name(&self.code[var].kind);
         self.simple(&match self.language {
             Cpp if value == "{}" => format!("{kind} {name}"),
             Cpp if let Some(size) = value.strip_prefix(&kind).filter(|rest| rest.starts_with('(')) => {
@@ -88,7 +89,8 @@ impl Printer<'_> {
     }
 
     fn assignment(&mut self, var: Var, indices: &[Expr], value: &Expr) -> String {
-        let (name, kind) = (self.names.of(var).to_owned(), &self.code[var].kind);
+        let name = self.names.of(var).to_owned();
+        let kind = &self.code[var].kind;
         if let Type::Memo { flags, .. } = *kind {
             let key = self.key(indices);
             let value = if flags || self.language != Java { self.expr(value) } else { self.word(value, Level::Choice) };
@@ -127,7 +129,8 @@ impl Printer<'_> {
     }
 
     fn branch<'s>(&mut self, test: &Expr, yes: &[Stmt], mut no: &'s [Stmt]) {
-        let (head, start) = (self.head("if", test), self.out.len());
+        let head = self.head("if", test);
+        let start = self.out.len();
         self.open(&head);
         self.block(yes);
         if matches!(self.language, Cpp | Java)
@@ -156,12 +159,14 @@ impl Printer<'_> {
     }
 
     fn repetition(&mut self, kind: &Loop, body: &[Stmt]) {
-        let (mark, int) = (self.names.enter(), self.type_name(&Type::Int));
+        let mark = self.names.enter();
+        let int = self.type_name(&Type::Int);
         let head = match kind {
             Loop::Range { var, low, high, down } => self.range(*var, low, high, *down),
             Loop::While(test) => self.head("while", test),
             Loop::Each(var, list) => {
-                let (items, name) = (self.expr(list), self.binding(*var));
+                let items = self.expr(list);
+                let name = self.binding(*var);
                 match self.language {
                     Cpp | Java => format!("for ({int} {name} : {items})"),
                     Rust if matches!(list, Expr::Var(_)) => format!("for &{name} in {items}.iter()"),
@@ -202,7 +207,9 @@ impl Printer<'_> {
         match self.language {
             Cpp | Java => {
                 let (from, to) = if down { (high, low) } else { (low, past.unwrap_or(high)) };
-                let (from, mut end, name) = (self.expr(from), self.operand(to, Level::Sum), self.binding(var));
+                let from = self.expr(from);
+                let mut end = self.operand(to, Level::Sum);
+                let name = self.binding(var);
                 let mut start = format!("{} {name} = {from}", self.type_name(&Type::Int));
                 if to.any(&|part| matches!(part, Expr::Call(..) | Expr::Len(_))) {
                     let last = self.names.temporary("end");

@@ -191,7 +191,8 @@ impl Code {
             }
         }
         for func in self.reached(&self.main) {
-            let (own, mut used) = (Uses::of(&self[func].body), BTreeSet::new());
+            let own = Uses::of(&self[func].body);
+            let mut used = BTreeSet::new();
             used.extend(own.read.iter().chain(&own.written));
             used.extend(own.called.iter().flat_map(|&callee| &self[callee].captures));
             used.retain(|var| !own.declared.contains(var) && !self[func].params.contains(var));

@@ -73,7 +73,9 @@ impl Trial {
 
 /// Tries the corners of the limits, numbers with many divisors, and random ones.
 fn measure(problem: &Problem<'_>, budget: &Budget) -> Fit<Work> {
-    let (domain, mut rng, mut work) = (problem.domain, fastrand::Rng::with_seed(0), Work::default());
+    let domain = problem.domain;
+    let mut rng = fastrand::Rng::with_seed(0);
+    let mut work = Work::default();
     let budget = budget.with_steps(SAMPLE_STEPS);
     for sample in 0..SAMPLES {
         let case = domain.build(|index, _, low, high| {
@@ -133,7 +135,8 @@ impl Plan for Memo<'_> {
             Some(values.kind()),
         );
         let key: Vec<Expr> = vars.iter().map(|&var| var.into()).collect();
-        let (found, known) = (writer.code.variable("found", values.kind()), Expr::Index(memo, key.clone()));
+        let found = writer.code.variable("found", values.kind());
+        let known = Expr::Index(memo, key.clone());
         let finish = |value: Expr| match value.is_leaf() {
             true => vec![Stmt::Set(memo, key.clone(), value.clone()), value.returned()],
             false => vec![found.be(value), Stmt::Set(memo, key.clone(), found.into()), found.returned()],
@@ -143,10 +146,8 @@ impl Plan for Memo<'_> {
         body.push(when(Expr::Has(memo, key.clone()), [known.returned()]));
         body.extend(play.evaluate(writer, &mut scope, &|position| Expr::Call(func, position), &finish)?);
         writer.code[func].cost = Some(0.0);
-        let (own, per_call) = (
-            writer.code.operations(&body, writer.language),
-            if writer.language == Language::Python { 12.0 } else { 150.0 },
-        );
+        let own = writer.code.operations(&body, writer.language);
+        let per_call = if writer.language == Language::Python { 12.0 } else { 150.0 };
         writer.code[func].cost = Some(self.work.positions as f64 * own + self.work.moves as f64 * per_call);
         writer.code[func].body = body;
         self.func = Some(func);

@@ -94,7 +94,8 @@ impl<'a> Play<'a> {
 
     /// Variables for a position in `ranges`, and the scope in which they are one.
     fn position(&self, writer: &mut Writer<'_>, outer: &Scope, ranges: &[Interval]) -> Fit<(Vec<Var>, Scope)> {
-        let (mut scope, names) = (outer.over_state(), self.problem.game.state_names().variables);
+        let mut scope = outer.over_state();
+        let names = self.problem.game.state_names().variables;
         scope.facts = shape::inside(&scope.facts, ranges);
         let vars: Vec<Var> = names.iter().map(|name| writer.code.int(name)).collect();
         for (index, &var) in vars.iter().enumerate() {
@@ -213,7 +214,8 @@ impl<'a> Play<'a> {
                 continue;
             }
             block.extend(writer.clauses(scope, &rule.clauses, &mut |writer, inner| {
-                let (mut inner, mut legal) = (inner.clone(), Expr::from(true));
+                let mut inner = inner.clone();
+                let mut legal = Expr::from(true);
                 for part in &rule.parts {
                     legal = legal.and(self.allows(writer, &mut inner, part)?);
                 }
@@ -234,7 +236,8 @@ impl<'a> Play<'a> {
         lookup: Lookup<'_>,
         finish: &dyn Fn(Expr) -> Block,
     ) -> Fit<Block> {
-        let (stuck, lost) = (&self.problem.rules.stuck, self.values.of(Outcome::Lose));
+        let stuck = &self.problem.rules.stuck;
+        let lost = self.values.of(Outcome::Lose);
         let always_lost = stuck.iter().all(|line| line.outcome == Outcome::Lose);
         let mut block = match self.values {
             Values::Grundy => {

@@ -70,8 +70,8 @@ impl Plan for Retrograde<'_> {
         }
         let open = table(writer, "undecided", count, "How many moves of a position are not yet known to lose.");
         let head = table(writer, "head", count, "The moves into each position, as linked lists; 0 ends one.");
-        let (link, source) =
-            (table(writer, "following", most as u64 + 1, ""), table(writer, "origin", most as u64 + 1, ""));
+        let link = table(writer, "following", most as u64 + 1, "");
+        let source = table(writer, "origin", most as u64 + 1, "");
         let queue =
             table(writer, "decided", count, "The positions that are won or lost, in the order of their discovery.");
         let [here, there, edge, edges, size, done, before] =

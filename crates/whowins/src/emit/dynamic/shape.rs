@@ -58,7 +58,8 @@ impl<'a> Analysis<'a> {
     }
 
     fn edges(&self, ranges: &[Interval]) -> Vec<Edge<'a>> {
-        let (playing, mut edges) = (self.playing(ranges), Vec::new());
+        let playing = self.playing(ranges);
+        let mut edges = Vec::new();
         for rule in &self.problem.rules.moves {
             let sure = rule.parts.iter().filter(|part| part.copies.is_none());
             let legal = sure.fold(playing.after(&rule.clauses), |facts, part| self.problem.with_part(&facts, part));
@@ -70,7 +71,8 @@ impl<'a> Analysis<'a> {
 
     /// `start`, and all that one move reaches from `ranges`.
     fn step(&self, start: &[Interval], ranges: &[Interval]) -> Vec<Interval> {
-        let (edges, natural) = (self.edges(ranges), Interval::new(0, End::Above));
+        let edges = self.edges(ranges);
+        let natural = Interval::new(0, End::Above);
         let grown = |(index, range): (usize, &Interval)| {
             edges
                 .iter()
@@ -104,7 +106,8 @@ impl<'a> Analysis<'a> {
         let start = self.problem.start_box();
         let mut ranges = start.clone();
         for round in 0.. {
-            let (next, mut settled) = (self.step(&start, &ranges), true);
+            let next = self.step(&start, &ranges);
+            let mut settled = true;
             for (range, next) in ranges.iter_mut().zip(next) {
                 let mut grown = range.hull(&next);
                 settled &= grown == *range;
@@ -136,7 +139,8 @@ impl<'a> Analysis<'a> {
 
     /// A lexicographic ranking. A key that no remaining move raises can always come next.
     fn order(&self, mut edges: Vec<Edge<'_>>, width: usize) -> Option<Vec<Key>> {
-        let (mut order, mut left): (_, Vec<usize>) = (Vec::new(), (0..width).collect());
+        let mut order = Vec::new();
+        let mut left: Vec<usize> = (0..width).collect();
         while !left.is_empty() {
             let total = !order.contains(&Key::Total) && left.iter().any(|index| self.heaps.contains(index));
             let mut keys =
@@ -171,7 +175,9 @@ impl Shape {
             heaps: state.filter(|(_, variable)| variable.range.is_none()).map(|entry| entry.0).collect(),
         };
         let reach = analysis.reach();
-        let (playing, edges, width) = (analysis.playing(&reach), analysis.edges(&reach), reach.len());
+        let playing = analysis.playing(&reach);
+        let edges = analysis.edges(&reach);
+        let width = reach.len();
         Shape {
             live: (0..width).map(|index| playing.range(&Num::Var(index))).collect(),
             shrinks: (0..width).map(|index| analysis.never_raised(Key::Up(index), &edges)).collect(),
@@ -204,13 +210,16 @@ mod tests {
 
     #[test]
     fn real_play_stays_in_the_boxes_and_follows_the_order() {
-        let (mut rng, budget, mut ordered) = (Rng::with_seed(3), Budget::default(), 0);
+        let mut rng = Rng::with_seed(3);
+        let budget = Budget::default();
+        let mut ordered = 0;
         for round in 0..600 {
             let rules = [wild_game, wild_game, heap_game, split_game][round % 4](&mut rng);
             let game = Game::parse(&rules).unwrap();
             let domain = Domain::new(&game, Some(&9.into())).unwrap();
             let problem = Problem::new(&domain, game.instance(&budget).unwrap());
-            let (shape, mut evaluator) = (Shape::of(&problem), Evaluator::literal(&problem.instance, &budget.0));
+            let shape = Shape::of(&problem);
+            let mut evaluator = Evaluator::literal(&problem.instance, &budget.0);
             let inside = |ranges: &[Interval], position: &[Int]| {
                 ranges.iter().zip(position).all(|(range, value)| !range.meet(&Interval::point(value)).is_empty())
             };

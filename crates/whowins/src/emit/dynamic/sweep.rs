@@ -45,7 +45,8 @@ impl<'a> Sweep<'a> {
             .collect::<BTreeSet<_>>()
         {
             let Some(down) = window::runs_down(order, index) else { continue };
-            let (name, side) = (&problem.game.state_names().variables[index], if down { "least" } else { "greatest" });
+            let name = &problem.game.state_names().variables[index];
+            let side = if down { "least" } else { "greatest" };
             let about = format!("The {side} losing {name} {} to this one.", if down { "down" } else { "up" });
             let kind = Type::Table { flags: false, sizes: sizes(problem, ranges)? };
             play.nearest.insert(index, (writer.code.global(&format!("losing_{name}"), kind, &about), down));
@@ -79,7 +80,8 @@ impl<'a> Sweep<'a> {
 
     /// The loops around `body`, which run to `tops`.
     fn loops(&self, writer: &mut Writer<'_>, vars: &[Var], tops: &[Expr], mut body: Block) -> Block {
-        let (heaps, total) = (&self.play.shape.heaps, writer.code.int("total"));
+        let heaps = &self.play.shape.heaps;
+        let total = writer.code.int("total");
         // Inside a loop over the total, the last heap follows from the others.
         let mut derived = self.order.contains(&Key::Total);
         for &key in self.order.iter().rev() {
@@ -89,7 +91,9 @@ impl<'a> Sweep<'a> {
                 body = vec![total.count(end(&range.low), end(&range.high), range.size(), body)];
                 continue;
             };
-            let (var, low, high) = (vars[index], end(&self.ranges[index].low), tops[index].clone());
+            let var = vars[index];
+            let low = end(&self.ranges[index].low);
+            let high = tops[index].clone();
             body = if heaps.contains(&index) && std::mem::take(&mut derived) {
                 let rest = heaps
                     .iter()
@@ -110,18 +114,23 @@ impl<'a> Sweep<'a> {
 
 impl Plan for Sweep<'_> {
     fn prepare(&mut self, writer: &mut Writer<'_>, scope: &Scope, one_start: bool) -> Fit<Block> {
-        let (problem, shape) = (self.play.problem, self.play.shape);
-        let (values, table) = (self.play.values, self.table);
+        let problem = self.play.problem;
+        let shape = self.play.shape;
+        let values = self.play.values;
+        let table = self.table;
         self.front = self
             .play
             .front(writer, scope, "value", &|outcome| values.of(outcome), &|position| Expr::Index(table, position))?;
-        let (evaluate, (vars, _)) =
-            (self.write_evaluate(writer, scope)?, self.play.position(writer, scope, self.ranges)?);
-        let (mut tops, mut params, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+        let evaluate = self.write_evaluate(writer, scope)?;
+        let (vars, _) = self.play.position(writer, scope, self.ranges)?;
+        let mut tops = Vec::new();
+        let mut params = Vec::new();
+        let mut arguments = Vec::new();
         for (index, (range, name)) in self.ranges.iter().zip(problem.game.state_names().variables).enumerate() {
             tops.push(end(&range.high));
             if one_start && shape.shrinks[index] && range.size() > 2.0 {
-                let (start, top) = (&problem.rules.start[0].target[index], writer.code.int(&format!("max_{name}")));
+                let start = &problem.rules.start[0].target[index];
+                let top = writer.code.int(&format!("max_{name}"));
                 let value = writer.num(scope, start)?;
                 arguments.push(if scope.facts.range(start).high <= range.high {
                     value

@@ -41,7 +41,8 @@ fn stretch(facts: &Facts, set: &Set) -> Option<[Num; 2]> {
 impl<'a> Window<'a> {
     /// `facts` are those at the position.
     pub(super) fn of(rule: &'a MoveRule, facts: &Facts) -> Option<Window<'a>> {
-        let (target, mut outer) = (rule.single()?, rule.clauses.clone());
+        let target = rule.single()?;
+        let mut outer = rule.clauses.clone();
         let last = outer.iter().rposition(|clause| matches!(clause, Clause::For(..)))?;
         let Clause::For(slot, set) = &outer.remove(last) else { return None };
         let local = Num::Local(*slot);
@@ -84,7 +85,8 @@ impl<'a> Window<'a> {
             .zip(reach.high.finite())
             .map(|(low, high)| (Num::from(low.clone()), Num::from(high.clone())));
         for (least, most) in declared.into_iter().chain(boxed) {
-            (low, high) = (low.op(BinOp::Max, least), high.op(BinOp::Min, most));
+            low = low.op(BinOp::Max, least);
+            high = high.op(BinOp::Min, most);
         }
         let (near, far, misses) = if down { (&low, &high, CmpOp::Gt) } else { (&high, &low, CmpOp::Lt) };
         let mut last = PartRule { copies: None, target: self.target.to_vec() };
@@ -117,7 +119,8 @@ pub(super) fn record(
     first: Expr,
     none: Expr,
 ) -> Stmt {
-    let (own, mut before) = (position[coordinate].clone(), position.to_vec());
+    let own = position[coordinate].clone();
+    let mut before = position.to_vec();
     before[coordinate] = if down { own.clone() + 1 } else { own.clone() - 1 };
     let inherited = choice(own.clone().equals(first), none, Expr::Index(table, before));
     Stmt::Set(table, position.to_vec(), choice(wins, inherited, own))

@@ -84,7 +84,8 @@ impl Writer<'_> {
         if let Some(&known) = self.helpers.get("is_square") {
             return known;
         }
-        let (n, root) = (self.code.int("n"), self.code.int("root"));
+        let n = self.code.int("n");
+        let root = self.code.int("root");
         let body = vec![
             when(n.below(1), [false.returned()]),
             root.be(self.isqrt(n.into())),
@@ -103,7 +104,8 @@ impl Writer<'_> {
 
     pub(super) fn is_fibonacci(&mut self) -> Func {
         self.helper("is_fibonacci", "", ["n"], Type::Bool, |code, [n]| {
-            let (a, b) = (code.int("a"), code.int("b"));
+            let a = code.int("a");
+            let b = code.int("b");
             let walk = a.at_most(n - b).repeat(45.0, [b.set(b + a), a.set(b - a)]);
             vec![when(n.below(1), [false.returned()]), a.be(1), b.be(1), walk, b.equals(n).returned()]
         })
@@ -134,7 +136,8 @@ impl Writer<'_> {
     pub(super) fn divisors(&mut self, most: f64) -> Func {
         let Ok((factor, _)) = self.sieve(most) else {
             let func = self.helper("trial_divisors", "", ["n"], Type::List, |code, [n]| {
-                let (d, found) = (code.int("d"), code.variable("found", Type::List));
+                let d = code.int("d");
+                let found = code.variable("found", Type::List);
                 let pair = [found.push(d), when(d.differs(n / d), [found.push(n / d)])];
                 let trials = d.at_most(n / d).repeat(1.0, [when((n % d).equals(0), pair), d.set(d + 1)]);
                 vec![found.be(Expr::EmptyList), d.be(1), trials, found.returned()]
@@ -172,7 +175,9 @@ impl Writer<'_> {
     pub(crate) fn prologue(&mut self) -> Block {
         let Some((factor, primes)) = self.sieve else { return Vec::new() };
         let Type::Table { sizes, .. } = &self.code[factor].kind else { return Vec::new() };
-        let (last, p, times) = (sizes[0] - 1, self.code.int("p"), self.code.int("times"));
+        let last = sizes[0] - 1;
+        let p = self.code.int("p");
+        let times = self.code.int("times");
         let sieve = [primes.push(p), times.count(1, Expr::from(last) / p, 3.0, [factor.set_at(times * p, p)])];
         vec![primes.be(Expr::EmptyList), p.count(2, last, last as f64, [when(factor.at(p).equals(0), sieve)])]
     }
@@ -217,7 +222,8 @@ impl Writer<'_> {
 
     /// Tests for a member of the ascending constant `list`.
     pub(crate) fn is_listed(&mut self, list: Var) -> Func {
-        let (value, count) = (self.code.int("value"), self.code.int("count"));
+        let value = self.code.int("value");
+        let count = self.code.int("count");
         let body = vec![
             count.be(self.rank(list).call([value])),
             count.above(0).and(list.at(count - 1).equals(value)).returned(),

@@ -129,7 +129,8 @@ impl<'a> Writer<'a> {
             Cond::Not(inner) => self.cond(scope, inner)?.negated(),
             Cond::And(items) | Cond::Or(items) => {
                 let all = matches!(cond, Cond::And(_));
-                let (mut scope, mut joined) = (scope.clone(), Expr::from(all));
+                let mut scope = scope.clone();
+                let mut joined = Expr::from(all);
                 for item in items {
                     let next = self.cond(&scope, item)?;
                     joined = if all { joined.and(next) } else { joined.or(next) };

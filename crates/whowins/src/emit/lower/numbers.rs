@@ -41,7 +41,8 @@ impl Writer<'_> {
     }
 
     pub(super) fn comparison(&mut self, scope: &Scope, a: &Num, op: CmpOp, b: &Num) -> Fit<Expr> {
-        let (a, b) = (self.exact(scope, a)?, self.exact(scope, b)?);
+        let a = self.exact(scope, a)?;
+        let b = self.exact(scope, b)?;
         let (a, b) = if a.is_wide() || b.is_wide() { (a.apply(Unary::Widen), b.apply(Unary::Widen)) } else { (a, b) };
         Ok(a.op(Op::Compare(op), b))
     }
@@ -93,7 +94,8 @@ impl Writer<'_> {
 
     /// `a OP b` by the machine's own operator: wide unless the result `fits` and both operands do.
     fn widening(&mut self, scope: &Scope, op: Op, a: &Num, b: &Num, fits: bool) -> Fit<Expr> {
-        let (a, b) = (self.exact(scope, a)?, self.exact(scope, b)?);
+        let a = self.exact(scope, a)?;
+        let b = self.exact(scope, b)?;
         Ok(if fits && !a.is_wide() && !b.is_wide() {
             a.op(op, b)
         } else {
@@ -102,7 +104,9 @@ impl Writer<'_> {
     }
 
     fn binary(&mut self, scope: &Scope, op: BinOp, a: &Num, b: &Num, fits: bool) -> Fit<Expr> {
-        let (python, left, right) = (self.language == Language::Python, scope.facts.range(a), scope.facts.range(b));
+        let python = self.language == Language::Python;
+        let left = scope.facts.range(a);
+        let right = scope.facts.range(b);
         let plain = match op {
             BinOp::Add => return self.widening(scope, Op::Add, a, b, fits),
             BinOp::Sub => return self.widening(scope, Op::Sub, a, b, fits),

@@ -100,8 +100,9 @@ impl Writer<'_> {
                 var.each(self.divisors(most).call([self.num(scope, &of)?]), 2.0 * most.ln(), filtered(self, body)?)
             }
             Set::Digits(of, base, _) => {
-                let (rest, more, radix) =
-                    (self.code.int("rest"), self.code.variable("more", Type::Bool), self.raised(scope, &base, 2)?);
+                let rest = self.code.int("rest");
+                let more = self.code.variable("more", Type::Bool);
+                let radix = self.raised(scope, &base, 2)?;
                 let radix = self.named("base", radix, &mut block);
                 block.extend([rest.be(self.raised(scope, &of, 0)?), more.be(true)]);
                 let step = vec![rest.set(rest / radix.clone()), more.set(rest.above(0))];
@@ -109,7 +110,8 @@ impl Writer<'_> {
                 Expr::from(more).repeat(rounds, [vec![var.be(rest % radix)], filtered(self, body)?, step].concat())
             }
             Set::Squares => {
-                let (root, last) = (self.code.int("root"), last(self, &mut block)?);
+                let root = self.code.int("root");
+                let last = last(self, &mut block)?;
                 let natural = cap.is_some_and(|cap| scope.facts.range(cap).at_least(0));
                 root.count(
                     1,
@@ -124,8 +126,10 @@ impl Writer<'_> {
                 var.each(self.constants("FIBONACCI", &known)?, rounds, until(last(self, &mut block)?, body))
             }
             Set::Powers(base, _) => {
-                let (last, base) = (last(self, &mut block)?, self.raised(scope, &base, 2)?);
-                let (base, power) = (self.named("base", base, &mut block), self.code.int("power"));
+                let last = last(self, &mut block)?;
+                let base = self.raised(scope, &base, 2)?;
+                let base = self.named("base", base, &mut block);
+                let power = self.code.int("power");
                 block.push(power.be(1));
                 let step = vec![when(power.above(last.clone() / base.clone()), [Stmt::Break]), power.set(power * base)];
                 power.at_most(last).repeat(rounds, [vec![var.be(power)], body, step].concat())
@@ -202,7 +206,8 @@ impl Writer<'_> {
                 return Ok(self.is_prime(value, range.high.to_f64()));
             }
             other => {
-                let (wanted, var) = (self.code.int("wanted"), self.code.int("member"));
+                let wanted = self.code.int("wanted");
+                let var = self.code.int("member");
                 let search = self.walk(scope, &other, None, var, vec![when(var.equals(wanted), [true.returned()])])?;
                 let func = self.code.define(
                     "contains",
@@ -219,8 +224,9 @@ impl Writer<'_> {
 
     /// The member that is `better` than all the others, or 0 if there is none.
     pub(super) fn extreme(&mut self, scope: &Scope, set: &Set, better: CmpOp) -> Fit<Expr> {
-        let (best, var, found) =
-            (self.code.int("best"), self.code.int("member"), self.code.variable("found", Type::Bool));
+        let best = self.code.int("best");
+        let var = self.code.int("member");
+        let found = self.code.variable("found", Type::Bool);
         let keep = vec![when(found.negated().or(var.op(Op::Compare(better), best)), [best.set(var), found.set(true)])];
         let body = [vec![best.be(0), found.be(false)], self.walk(scope, set, None, var, keep)?, vec![best.returned()]]
             .concat();
