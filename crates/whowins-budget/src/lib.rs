@@ -1,17 +1,26 @@
-//! Time, memory, cancellation and progress, as one value that is passed in.
+//! Time, steps, memory, cancellation and progress, as one value that is passed in.
+//!
+//! It is also the only way to the clock, to threads and to files, so that all the crates above it are plain
+//! computation. The workspace's `clippy.toml` holds them to that.
 //!
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.
 
+mod clock;
+pub mod file;
 mod memory;
+mod stack;
 mod system;
+mod threads;
 
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+pub use clock::Stopwatch;
 use memory::Pool;
 pub use memory::Reservation;
+pub use stack::with_deep_stack;
 
 /// Which budget ended the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -72,20 +81,6 @@ pub struct Budget {
     observer: Option<Arc<dyn Observer>>,
 }
 
-impl Default for Budget {
-    /// No time limit, all cores, and memory that is safe for this process.
-    fn default() -> Self {
-        Budget {
-            deadline: None,
-            steps: None,
-            pool: Pool::new(system::default_memory()),
-            cancels: Vec::new(),
-            threads: system::cores(),
-            observer: None,
-        }
-    }
-}
-
 impl fmt::Debug for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Budget")
@@ -96,10 +91,23 @@ impl fmt::Debug for Budget {
 }
 
 impl Budget {
+    /// No time limit, all cores, and memory that is safe for this process. Only a door makes one: all other budgets
+    /// are drawn from the caller's.
+    pub fn root() -> Budget {
+        Budget {
+            deadline: None,
+            steps: None,
+            pool: Pool::new(system::default_memory()),
+            cancels: Vec::new(),
+            threads: system::cores(),
+            observer: None,
+        }
+    }
+
     /// Ends after `time` from now, or at the present deadline if that is sooner.
     #[must_use]
     pub fn with_timeout(&self, time: Duration) -> Budget {
-        let ends = [self.deadline, Instant::now().checked_add(time)];
+        let ends = [self.deadline, clock::now().checked_add(time)];
         Budget { deadline: ends.into_iter().flatten().min(), ..self.clone() }
     }
 
@@ -149,7 +157,7 @@ impl Budget {
 
     /// The time until the deadline, if there is one.
     pub fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|end| end.saturating_duration_since(Instant::now()))
+        self.deadline.map(|end| end.saturating_duration_since(clock::now()))
     }
 
     /// The steps that were spent since the last [`Budget::with_steps`].
@@ -172,7 +180,7 @@ impl Budget {
         if self.cancels.iter().any(Cancel::is_cancelled) {
             return Err(Stop::Cancelled);
         }
-        if self.deadline.is_some_and(|end| Instant::now() >= end) {
+        if self.deadline.is_some_and(|end| clock::now() >= end) {
             return Err(Stop::Time);
         }
         // The cap keeps the running totals from wrapping.
@@ -188,7 +196,13 @@ impl Budget {
 
     /// A cheap step counter for hot loops.
     pub fn meter(&self) -> Meter {
-        Meter { budget: self.clone(), pending: 0 }
+        Meter { budget: self.clone(), pending: 0, batch: Meter::BATCH }
+    }
+
+    /// A meter that never stops its work, and settles when it is dropped. It is for handing over results that are
+    /// already paid for, in a time that their size bounds.
+    pub fn meter_on_credit(&self) -> Meter {
+        Meter { budget: self.clone(), pending: 0, batch: u64::MAX }
     }
 
     /// Sets `bytes` aside until the reservation is dropped. Reserve before you allocate.
@@ -223,6 +237,8 @@ impl Budget {
 pub struct Meter {
     budget: Budget,
     pending: u64,
+    /// How many steps are settled at once.
+    batch: u64,
 }
 
 impl Meter {
@@ -232,7 +248,7 @@ impl Meter {
     #[inline]
     pub fn tick(&mut self, count: u64) -> Result<(), Stop> {
         self.pending = self.pending.saturating_add(count);
-        if self.pending < Self::BATCH { Ok(()) } else { self.budget.spend(std::mem::take(&mut self.pending)) }
+        if self.pending < self.batch { Ok(()) } else { self.budget.spend(std::mem::take(&mut self.pending)) }
     }
 
     /// The budget that this meter draws on.
@@ -251,12 +267,13 @@ impl Drop for Meter {
 }
 
 #[cfg(test)]
+#[expect(clippy::disallowed_methods, reason = "a test is a door")]
 mod tests {
     use super::*;
 
     #[test]
     fn a_child_spends_its_parents_steps() {
-        let parent = Budget::default().with_steps(100);
+        let parent = Budget::root().with_steps(100);
         assert_eq!(parent.with_steps(10).spend(60), Err(Stop::Steps));
         assert_eq!(parent.spend(40), Ok(()));
         assert_eq!(parent.spend(1), Err(Stop::Steps));
@@ -264,22 +281,22 @@ mod tests {
 
     #[test]
     fn a_dropped_meter_settles() {
-        let budget = Budget::default().with_steps(5);
+        let budget = Budget::root().with_steps(5);
         assert_eq!(budget.meter().tick(6), Ok(()));
         assert_eq!(budget.check(), Err(Stop::Steps));
     }
 
     #[test]
     fn the_sooner_deadline_counts_and_a_default_yields() {
-        let over = Budget::default().with_timeout(Duration::ZERO);
+        let over = Budget::root().with_timeout(Duration::ZERO);
         assert_eq!(over.with_timeout(Duration::MAX).check(), Err(Stop::Time));
-        let long = Budget::default().with_timeout(Duration::from_secs(3600));
+        let long = Budget::root().with_timeout(Duration::from_secs(3600));
         assert_eq!(long.or_timeout(Duration::ZERO).check(), Ok(()));
     }
 
     #[test]
     fn memory_returns_when_a_reservation_is_dropped() {
-        let budget = Budget::default().with_memory(100);
+        let budget = Budget::root().with_memory(100);
         let held = budget.reserve(80);
         assert_eq!(budget.reserve(21).err(), Some(Stop::Memory));
         assert_eq!(budget.reserve(u64::MAX).err(), Some(Stop::Memory));
@@ -290,7 +307,7 @@ mod tests {
     #[test]
     fn cancelling_reaches_derived_budgets() {
         let cancel = Cancel::default();
-        let budget = Budget::default().with_cancel(&cancel).with_steps(9);
+        let budget = Budget::root().with_cancel(&cancel).with_steps(9);
         cancel.cancel();
         assert_eq!(budget.check(), Err(Stop::Cancelled));
     }

@@ -1,5 +1,7 @@
 //! What the machine and the process's own limits allow.
 
+#![expect(clippy::disallowed_methods, reason = "the system states its limits in files")]
+
 use std::fs::read_to_string;
 use std::sync::OnceLock;
 

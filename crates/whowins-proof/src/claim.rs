@@ -1,7 +1,7 @@
 //! The user's own losing condition: proved, or refuted by the least counterexample.
 
-use whowins_automata::{Formula, Numeration};
 use whowins_budget::{Budget, Stop};
+use whowins_logic::{Formula, Numeration};
 use whowins_rules::{Calculator, Cond, Error, Evaluator, Instance, Int, Node, Num, Outcome};
 
 use crate::answers::Formulas;
@@ -62,7 +62,7 @@ pub(crate) fn numeration_of(claim: &Cond, inputs: usize, budget: &Budget) -> Att
 pub fn judge_claim(instance: &Instance, claim: &Cond, budget: &Budget) -> Result<Ruling, ClaimError> {
     check_goal(instance, Goal::Outcome).map_err(|cause| ClaimError::Game(cause.into()))?;
     let budget = &budget.or_timeout(DEFAULT_TIME);
-    let claim = &claim.with_params(instance.params());
+    let claim = &claim.with_params(instance.params(), budget);
     let needed = numeration_of(claim, instance.game().inputs.len(), budget);
     let mut prover = Prover::new(instance, Goal::Outcome, budget).preferring(needed.clone().ok().flatten());
     let found = match settle(instance, claim, &needed, &mut prover, budget) {
@@ -74,7 +74,7 @@ pub fn judge_claim(instance: &Instance, claim: &Cond, budget: &Budget) -> Result
         Ok(theorem) => return Ok(Ruling::Proved(theorem)),
         Err(mistake) => mistake,
     };
-    match Calculator::new(&[], &Budget::default().with_steps(QUICK_STEPS / 10)).at(&inputs).cond(claim) {
+    match Calculator::new(&[], &budget.with_steps(QUICK_STEPS / 10)).at(&inputs).cond(claim) {
         Err(error @ Error::Input(_)) => Err(ClaimError::Claim(inputs, error)),
         claimed => Ok(Ruling::Refuted { inputs, least, claimed: claimed.ok() }),
     }

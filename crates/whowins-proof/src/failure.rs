@@ -51,12 +51,12 @@ impl From<Error> for Failure {
     }
 }
 
-impl From<whowins_automata::Error> for Failure {
-    fn from(error: whowins_automata::Error) -> Failure {
+impl From<whowins_logic::Error> for Failure {
+    fn from(error: whowins_logic::Error) -> Failure {
         match error {
-            whowins_automata::Error::Stop(stop) => Failure::Stop(stop),
-            whowins_automata::Error::TooLarge => Failure::outside("a very large constant, or very many variables"),
-            whowins_automata::Error::Numeration => Failure::outside("the digits of two different numerations"),
+            whowins_logic::Error::Stop(stop) => Failure::Stop(stop),
+            whowins_logic::Error::TooLarge => Failure::outside("a very large constant, or very many variables"),
+            whowins_logic::Error::Numeration => Failure::outside("the digits of two different numerations"),
         }
     }
 }

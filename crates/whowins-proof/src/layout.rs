@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
-use whowins_automata::{Dfa, Numeration, Prefix, Track};
 use whowins_budget::Budget;
+use whowins_logic::{Dfa, Numeration, Prefix, Track};
 use whowins_rules::{Instance, Int, Outcome, Sum};
 use whowins_table::{Solver, Wanted};
 

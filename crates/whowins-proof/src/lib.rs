@@ -26,4 +26,4 @@ pub use survey::Survey;
 pub use values::{Goal, Values};
 pub use varied::{Varied, prove_varied, variations};
 pub use verify::{Method, Ranking, Side, Theorem, Verdict, Verifier};
-pub use whowins_automata::Numeration;
+pub use whowins_logic::Numeration;

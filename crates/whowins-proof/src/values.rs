@@ -1,7 +1,7 @@
 //! The values of all positions, or of all inputs, as an automaton. Nothing here says that they are right.
 
-use whowins_automata::{Compiler, Dfa, Form, Formula, Track};
 use whowins_budget::Budget;
+use whowins_logic::{Compiler, Dfa, Form, Formula, Track};
 use whowins_rules::{Int, Outcome};
 
 use crate::failure::Attempt;
@@ -83,7 +83,7 @@ impl Values {
         let step = |_, prefix: &_, digit| {
             Some(numeration.push(*prefix, digit))
                 .filter(|next| next.value <= most)
-                .unwrap_or(whowins_automata::Prefix::BEYOND)
+                .unwrap_or(whowins_logic::Prefix::BEYOND)
         };
         let value = Dfa::from_machine(
             numeration,

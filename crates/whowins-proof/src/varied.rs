@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use whowins_automata::Numeration;
 use whowins_budget::Budget;
+use whowins_logic::Numeration;
 use whowins_rules::{Calculator, Diagnostic, Error, Game, Instance, Int, Node, Num, ParamValue, Set};
 
 use crate::answers::{Formulas, Question};
@@ -107,8 +107,8 @@ impl Evidence for Across {
         let mut found = None::<Vec<Example>>;
         for case in &self.0 {
             let own = match candidate {
-                Candidate::Cond(cond) => Candidate::Cond(cond.with_params(&case.params)),
-                Candidate::Num(num) => Candidate::Num(num.with_params(&case.params)),
+                Candidate::Cond(cond) => Candidate::Cond(cond.with_params(&case.params, budget)),
+                Candidate::Num(num) => Candidate::Num(num.with_params(&case.params, budget)),
             };
             if let Some(mistakes) = case.evidence.mistakes(&own, budget)? {
                 found.get_or_insert_default().extend(case.tagged(mistakes).take(12));

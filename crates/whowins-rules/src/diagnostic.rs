@@ -6,6 +6,8 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use whowins_budget::Stop;
 
+use crate::Setting;
+
 /// A stretch of a [`Source`], in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {
@@ -58,6 +60,7 @@ pub struct Diagnostic(Box<Details>);
 struct Details {
     message: String,
     hint: Option<String>,
+    setting: Option<Setting>,
     span: Option<Span>,
     source: Option<Arc<Source>>,
 }
@@ -65,7 +68,7 @@ struct Details {
 impl Diagnostic {
     /// A message with no place yet.
     pub fn new(message: impl Into<String>) -> Diagnostic {
-        Diagnostic(Box::new(Details { message: message.into(), hint: None, span: None, source: None }))
+        Diagnostic(Box::new(Details { message: message.into(), hint: None, setting: None, span: None, source: None }))
     }
 
     /// A message about `span`; [`Diagnostic::within`] says of which text.
@@ -79,6 +82,13 @@ impl Diagnostic {
     #[must_use]
     pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
         self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// Says which of the caller's choices the hint is about.
+    #[must_use]
+    pub fn about(mut self, setting: Setting) -> Diagnostic {
+        self.0.setting = Some(setting);
         self
     }
 
@@ -104,6 +114,11 @@ impl Diagnostic {
     /// What to do about it.
     pub fn help(&self) -> Option<&str> {
         self.0.hint.as_deref()
+    }
+
+    /// The choice of the caller's that the hint is about.
+    pub fn setting(&self) -> Option<Setting> {
+        self.0.setting
     }
 
     /// The text and the stretch of it that are at fault.

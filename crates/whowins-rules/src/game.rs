@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use whowins_budget::Budget;
+
 use crate::expr::Rewriter;
 use crate::format::Format;
 use crate::limits::MAX_SOURCE_BYTES;
@@ -217,7 +219,7 @@ impl Rules {
         conditions.chain(self.moves.iter().flat_map(MoveRule::nodes))
     }
 
-    pub(crate) fn with_params(&self, params: &[ParamValue]) -> Rules {
+    pub(crate) fn with_params(&self, params: &[ParamValue], budget: &Budget) -> Rules {
         fn parts(rewriter: &mut Rewriter<'_>, parts: &[PartRule]) -> Vec<PartRule> {
             let part = |part: &PartRule| PartRule {
                 copies: part
@@ -233,7 +235,7 @@ impl Rules {
             let folded = lines.iter().map(|line| Ending { condition: rewriter.cond(&line.condition), ..*line });
             live(folded.collect())
         }
-        let rewriter = &mut Rewriter::new(params, None);
+        let rewriter = &mut Rewriter::binding(params, budget);
         let rule = |rule: &MoveRule| MoveRule {
             clauses: rewriter.clauses(&rule.clauses),
             parts: parts(rewriter, &rule.parts),

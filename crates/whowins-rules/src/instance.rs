@@ -61,8 +61,8 @@ impl Instance {
     }
 
     /// Parses rules and takes their default params.
-    pub fn parse(text: &str) -> Result<Instance, Error> {
-        Instance::new(&Arc::new(Game::parse("rules", text)?), &[], &Budget::default())
+    pub fn parse(text: &str, budget: &Budget) -> Result<Instance, Error> {
+        Instance::new(&Arc::new(Game::parse("rules", text)?), &[], budget)
     }
 
     /// The value of each param under `overrides`, without the rest of an instance.
@@ -109,7 +109,7 @@ impl Instance {
             });
         }
         bounds.extend(game.has_turn.then_some(Bounds { low: Int::ZERO, high: Some(Int::ONE) }));
-        let rules = game.rules.with_params(&params);
+        let rules = game.rules.with_params(&params, budget);
         Ok(Instance(Arc::new(Bound { game: Arc::clone(game), params, bounds, rules, tightened: OnceLock::new() })))
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whowins_budget::Budget;
+use whowins_budget::{Budget, Stop};
 
 use crate::check::{Checked, Checker, Symbolic, Typed};
 use crate::syntax::ast::{Expr, Kind};
@@ -20,21 +20,28 @@ fn parse(source: &Source, dialect: Dialect, rule: fn(&mut Parser) -> Checked<Exp
     parser.finish().map(|()| expr)
 }
 
-fn constant<T>(source: &Arc<Source>, work: impl FnOnce(&mut Calculator) -> Result<T, Error>) -> Checked<T> {
-    work(&mut Calculator::new(&[], &Budget::default().with_steps(STEPS))).map_err(|error| {
-        let whole = Span { start: 0, end: source.text.len() };
-        match error {
-            Error::Input(cause) => cause,
-            Error::Stop(_) => Diagnostic::at(whole, "this takes too long to work out").hint("write something smaller"),
+/// Works out a value that depends on nothing. Only the end of the caller's own budget is a stop.
+fn constant<T>(
+    source: &Arc<Source>,
+    budget: &Budget,
+    work: impl FnOnce(&mut Calculator) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let cause = match work(&mut Calculator::new(&[], &budget.with_steps(STEPS))) {
+        Err(Error::Input(cause)) => cause,
+        Err(Error::Stop(Stop::Steps)) => {
+            budget.check()?;
+            let whole = Span { start: 0, end: source.text.len() };
+            Diagnostic::at(whole, "this takes too long to work out").hint("write something smaller")
         }
-        .within(source)
-    })
+        other => return other,
+    };
+    Err(cause.within(source).into())
 }
 
 /// A number as typed on the command line: `1000000`, `1_000_000`, `1e6`, `10^6` or `2^64-1`. It may be negative.
-pub fn parse_number(origin: &str, text: &str) -> Result<Int, Diagnostic> {
+pub fn parse_number(origin: &str, text: &str, budget: &Budget) -> Result<Int, Error> {
     let source = Source::new(origin, text);
-    constant(&source, |calculator| {
+    constant(&source, budget, |calculator| {
         let hint = "write a number like `1000000`, `1_000_000`, `1e6`, `10^6` or `2^64-1`";
         let expr = parse(&source, Dialect::Number, Parser::expression)
             .map_err(|cause| if text.contains(',') { cause.hint(hint) } else { cause })?;
@@ -47,14 +54,14 @@ pub fn parse_number(origin: &str, text: &str) -> Result<Int, Diagnostic> {
 
 impl Game {
     /// The value of a param as `--set` gives it: a number; or for a set `1,4`, `1..5`, `{1, 4}` or nothing.
-    pub fn parse_param(&self, index: usize, text: &str) -> Result<ParamValue, Diagnostic> {
+    pub fn parse_param(&self, index: usize, text: &str, budget: &Budget) -> Result<ParamValue, Error> {
         let param = &self.params[index];
         let origin = format!("the value of {}", param.name);
         if let ParamDefault::Number(_) = param.default {
-            return parse_number(&origin, text).map(ParamValue::Number);
+            return parse_number(&origin, text, budget).map(ParamValue::Number);
         }
         let source = Source::new(origin, text);
-        constant(&source, |calculator| {
+        constant(&source, budget, |calculator| {
             let list = parse(&source, Dialect::Number, Parser::list)?;
             let mut checker = Checker::new(&source);
             let set = match &list.kind {

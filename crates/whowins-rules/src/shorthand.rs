@@ -1,6 +1,8 @@
 //! Octal codes and `take:` lists, written out as ordinary rules.
 
-use crate::{Diagnostic, Int, IntSet, parse_number};
+use whowins_budget::Budget;
+
+use crate::{Diagnostic, Error, Int, IntSet, parse_number};
 
 /// Whether `text` is meant as an octal code, right or not.
 pub fn looks_octal(text: &str) -> bool {
@@ -35,23 +37,23 @@ pub fn octal(code: &str) -> Result<String, Diagnostic> {
 }
 
 /// The rules of the subtraction game whose takes are `list`: `1,3,7,8` or `1..1000`.
-pub fn take(list: &str) -> Result<String, Diagnostic> {
-    let number = |text: &str| -> Result<Int, Diagnostic> {
+pub fn take(list: &str, budget: &Budget) -> Result<String, Error> {
+    let number = |text: &str| -> Result<Int, Error> {
         let refuse = |cause: &str| {
             Diagnostic::new(format!("`take:{list}` {cause}"))
                 .hint("list the takes, like `take:1,3,7,8` or `take:1..10`")
         };
         if text.trim().is_empty() {
-            return Err(refuse("lacks a number"));
+            return Err(refuse("lacks a number").into());
         }
-        parse_number("take:", text)
-            .and_then(|take| if take.is_negative() { Err(refuse("has a negative take")) } else { Ok(take) })
+        parse_number("take:", text, budget)
+            .and_then(|take| if take.is_negative() { Err(refuse("has a negative take").into()) } else { Ok(take) })
     };
     let plain: String = list.chars().filter_map(crate::text::plain).collect();
     let run = |item: &str| {
         let (low, high) = item.split_once("..").unwrap_or((item, item));
         Ok((number(low)?, number(high)?))
     };
-    let takes = IntSet::from_runs(plain.split(',').map(run).collect::<Result<_, Diagnostic>>()?);
+    let takes = IntSet::from_runs(plain.split(',').map(run).collect::<Result<_, Error>>()?);
     Ok(format!("name \"Take {takes}\"\nstate n\nmove n - k for k in {takes}\n"))
 }

@@ -22,8 +22,8 @@ struct Findings {
 }
 
 /// The warnings for an instance. The search is short, so it may miss a slip in a rare position.
-pub fn warnings(instance: &Instance) -> Vec<Diagnostic> {
-    let budget = Budget::default().with_steps(1_000_000);
+pub fn warnings(instance: &Instance, budget: &Budget) -> Vec<Diagnostic> {
+    let budget = budget.with_steps(1_000_000);
     let mut evaluator = Evaluator::literal(instance, &budget);
     let starts = sample_inputs(instance).into_iter().filter_map(|inputs| evaluator.try_start(&inputs).ok().flatten());
     let mut queue: VecDeque<Vec<Int>> =

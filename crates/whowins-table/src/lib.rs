@@ -11,7 +11,6 @@ mod kernel;
 mod lanes;
 mod lines;
 mod listing;
-mod parallel;
 mod plan;
 pub mod reference;
 mod search;

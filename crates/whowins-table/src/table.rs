@@ -1,7 +1,7 @@
 //! A dense table that is computed as far as it is needed, with progress reports and a checkpoint.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use whowins_budget::{Budget, Stop};
 use whowins_rules::{Diagnostic, Error, Instance};
@@ -87,7 +87,7 @@ impl Table {
     pub fn reach(&mut self, needed: usize, goal: usize, budget: &Budget) -> Result<(), Error> {
         while self.len() < needed {
             budget.progress("computing the table", self.len() as u64, Some(goal as u64));
-            let began = Instant::now();
+            let began = whowins_budget::Stopwatch::start();
             let end = self.len() + self.stretch;
             let aligned = end - end % self.stretch.min(1 << 18);
             let flow = budget.check().and_then(|()| self.kernel.extend(aligned.min(goal), budget));

@@ -10,3 +10,9 @@ pub use classics::{Classic, classics};
 pub use families::{Member, families};
 pub use fastrand::Rng;
 pub use random::{heap_game, split_game, wild_game};
+
+/// A fresh budget without a limit on time or steps.
+#[expect(clippy::disallowed_methods, reason = "a test is a door")]
+pub fn budget() -> whowins_budget::Budget {
+    whowins_budget::Budget::root()
+}

@@ -7,8 +7,15 @@ use std::time::Duration;
 ///
 /// The default has all cores and an amount of memory that is safe for this process. It has no deadline, but a search
 /// that might never end stops by itself.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Budget(pub(crate) whowins_budget::Budget);
+
+impl Default for Budget {
+    #[expect(clippy::disallowed_methods, reason = "every budget starts here, at the caller's wish")]
+    fn default() -> Budget {
+        Budget(whowins_budget::Budget::root())
+    }
+}
 
 /// A switch that stops the work of every [`Budget`] that holds it, from any thread.
 #[derive(Clone, Debug, Default)]
@@ -58,6 +65,13 @@ impl Budget {
         Budget(self.0.with_timeout(time))
     }
 
+    /// Ends after `steps` steps of work, which take roughly 10 ns each. Unlike time, they are the same on every run of
+    /// one release. Running out of them is an error of the kind [`Time`](crate::ErrorKind::Time).
+    #[must_use]
+    pub fn with_steps(&self, steps: u64) -> Budget {
+        Budget(self.0.with_steps(steps))
+    }
+
     /// Draws on a fresh pool of `bytes`, cut to what the process's own limits allow.
     #[must_use]
     pub fn with_memory(&self, bytes: u64) -> Budget {
@@ -76,7 +90,7 @@ impl Budget {
         Budget(self.0.with_cancel(&cancel.0))
     }
 
-    /// Whether its deadline has passed or its switch is thrown.
+    /// Whether its deadline has passed, its steps are used up or its switch is thrown.
     pub fn is_spent(&self) -> bool {
         self.0.check().is_err()
     }

@@ -100,6 +100,17 @@ impl Error {
         }
     }
 
+    /// The choice of the caller's that is at fault, or that could help.
+    pub fn setting(&self) -> Option<crate::Setting> {
+        self.diagnostic.setting()
+    }
+
+    /// The same error with another hint, such as one that says where [`Error::setting`] is set.
+    #[must_use]
+    pub fn with_hint(self, hint: impl Into<String>) -> Error {
+        Error { diagnostic: self.diagnostic.hint(hint), ..self }
+    }
+
     /// What kind of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.kind

@@ -92,28 +92,38 @@ impl Game {
     /// Loads what the command line calls GAME: `rules:…`, a path that ends in `.game` or holds a `/`, an octal code,
     /// `take:1,3,7,8`, or the name of a built-in game.
     pub fn load(argument: &str) -> Result<Game, Error> {
-        let written = |rules: Result<String, _>| Game::from_bytes(argument, rules.map_err(Error::of)?.as_bytes());
+        Game::load_within(argument, &Budget::default())
+    }
+
+    /// Like [`Game::load`], but the numbers after `take:` are worked out within `budget`.
+    pub fn load_within(argument: &str, budget: &Budget) -> Result<Game, Error> {
+        let written = |rules: String| Game::from_bytes(argument, rules.as_bytes());
         if let Some(text) = argument.strip_prefix("rules:") {
             Game::parse(text)
         } else if argument.to_ascii_lowercase().ends_with(".game") || argument.contains(std::path::is_separator) {
             Game::open(argument)
         } else if let Some(list) = argument.strip_prefix("take:") {
-            written(shorthand::take(list))
+            written(shorthand::take(list, &budget.0).map_err(Error::of)?)
         } else if shorthand::looks_octal(argument) {
-            written(shorthand::octal(argument))
+            written(shorthand::octal(argument).map_err(Error::of)?)
         } else {
             Game::builtin(argument)
         }
     }
 
     /// Sets a param, once: to a number such as `1e6`, or to a set such as `1,4` or `1..5`.
-    pub fn with_param(mut self, name: &str, value: &str) -> Result<Game, Error> {
+    pub fn with_param(self, name: &str, value: &str) -> Result<Game, Error> {
+        self.with_param_within(name, value, &Budget::default())
+    }
+
+    /// Like [`Game::with_param`], but the value is worked out within `budget`.
+    pub fn with_param_within(mut self, name: &str, value: &str, budget: &Budget) -> Result<Game, Error> {
         let index = self.rules.param(name).map_err(Error::of)?;
         if self.overrides[index].is_some() {
             let hint = format!("keep one value; a set is written like `{name}=1,4`");
             return Err(Error::input(format!("the param `{name}` is set twice"), hint));
         }
-        self.overrides[index] = Some(self.rules.parse_param(index, value).map_err(Error::of)?);
+        self.overrides[index] = Some(self.rules.parse_param(index, value, &budget.0).map_err(Error::of)?);
         Ok(self)
     }
 
@@ -162,9 +172,14 @@ impl Game {
 
     /// The slips that a short look at the rules finds.
     pub fn warnings(&self) -> Vec<Warning> {
-        let brief = whowins_budget::Budget::default().with_steps(1_000_000);
+        self.warnings_within(&Budget::default())
+    }
+
+    /// Like [`Game::warnings`], but the look is paid from `budget`, and ends with it.
+    pub fn warnings_within(&self, budget: &Budget) -> Vec<Warning> {
+        let brief = budget.0.with_steps(1_000_000);
         let instance = Instance::new(&self.rules, &self.overrides, &brief);
-        instance.iter().flat_map(rules::warnings).map(Warning).collect()
+        instance.iter().flat_map(|instance| rules::warnings(instance, &budget.0)).map(Warning).collect()
     }
 
     /// The game under its params.

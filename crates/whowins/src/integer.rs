@@ -5,13 +5,18 @@ use std::str::FromStr;
 
 use whowins_rules::{Int, parse_number};
 
-use crate::Error;
+use crate::{Budget, Error};
 
 /// An exact integer. It parses from `1000000`, `1_000_000`, `1e6`, `10^6` or `2^64-1`, and displays in decimal.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Integer(pub(crate) Int);
 
 impl Integer {
+    /// Like `str::parse`, but the work is paid from `budget`: a number may be a costly expression.
+    pub fn parse_within(text: &str, budget: &Budget) -> Result<Integer, Error> {
+        parse_number("number", text, &budget.0).map(Integer).map_err(Error::of)
+    }
+
     /// The value, where it fits.
     pub fn to_u64(&self) -> Option<u64> {
         self.0.to_u64()
@@ -46,7 +51,7 @@ impl FromStr for Integer {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Integer, Error> {
-        parse_number("number", text).map(Integer).map_err(Error::of)
+        Integer::parse_within(text, &Budget::default())
     }
 }
 

@@ -61,3 +61,4 @@ pub use solve::{Method, Move, Part, Solution};
 pub use table::{Row, TableOptions, TableSummary};
 pub use test_data::{Test, TestData, TestOptions};
 pub use tree::{Tree, TreeOptions};
+pub use whowins_rules::Setting;

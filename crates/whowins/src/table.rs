@@ -156,10 +156,12 @@ impl Game {
         listing.wanted = Wanted { plies: options.plies, grundy: options.grundy };
         listing.checkpoint = options.checkpoint.as_deref();
         if let Some(source) = options.filter.as_ref().map(|text| Source::new("--where", text)) {
-            listing.filter = Some((scope.cond(&source).map_err(Error::of)?.with_params(instance.params()), source));
+            listing.filter =
+                Some((scope.cond(&source).map_err(Error::of)?.with_params(instance.params(), &budget.0), source));
         }
         if let Some(source) = options.sum.as_ref().map(|text| Source::new("--sum", text)) {
-            listing.sum = Some((scope.num(&source).map_err(Error::of)?.with_params(instance.params()), source));
+            listing.sum =
+                Some((scope.num(&source).map_err(Error::of)?.with_params(instance.params(), &budget.0), source));
         }
         let summary = match sink.is_none().then(|| repeating(&listing, &budget.0)).flatten() {
             Some(period) => by_period(&mut listing, period, &budget.0)?,

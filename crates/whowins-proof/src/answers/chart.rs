@@ -1,7 +1,7 @@
 //! A theorem as automata over the positions, or over the inputs.
 
-use whowins_automata::{Compiler, Dfa, Form, Formula, Numeration, Track};
 use whowins_budget::Budget;
+use whowins_logic::{Compiler, Dfa, Form, Formula, Numeration, Track};
 use whowins_rules::{Int, Outcome};
 
 use super::{Periodic, Periodicity, remembered};

@@ -9,7 +9,7 @@ use crate::logic::{Scope, Translator, tracks, value_track};
 use crate::synthesis::{self, Candidate, Cyclic, Evidence, Nimbers, Separated, Vocabulary};
 use crate::values::{Goal, Values};
 use crate::verify::Theorem;
-use whowins_automata::{Compiler, Form, Formula, Numeration};
+use whowins_logic::{Compiler, Form, Formula, Numeration};
 
 /// What the search for one formula may spend.
 pub(crate) const FORMULA_STEPS: u64 = 20_000_000;

@@ -2,8 +2,8 @@
 //!
 //! Each gives `true` only where the statement was shown. `false` may also mean that it was too hard.
 
-use whowins_automata::Formula;
 use whowins_budget::Budget;
+use whowins_logic::Formula;
 use whowins_rules::{Cond, Node};
 
 use super::bounded;
@@ -79,13 +79,12 @@ impl Theorem {
 mod tests {
     use whowins_rules::{BinOp, CmpOp, Instance, Num};
 
-    use super::*;
     use crate::{Goal, find_theorem};
 
     #[test]
     fn true_statements_are_shown_and_false_ones_are_not() {
-        let instance = Instance::parse("state n; move n - k for k in 1..3").unwrap();
-        let budget = Budget::default();
+        let instance = Instance::parse("state n; move n - k for k in 1..3", &whowins_testkit::budget()).unwrap();
+        let budget = whowins_testkit::budget();
         let theorem = find_theorem(&instance, Goal::Outcome, &budget).unwrap();
         let class = |variable, residue| Num::Var(variable).op(BinOp::Mod, 4).compare(CmpOp::Eq, residue);
         assert!(theorem.every_move(&class(0, 0), &class(1, 0).negated(), &budget));

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use whowins_automata::{Compiler, Formula, Numeration};
 use whowins_budget::{Budget, Stop};
+use whowins_logic::{Compiler, Formula, Numeration};
 use whowins_rules::{Error, Evaluator, Int, Outcome, Sum};
 use whowins_table::TakeAndBreak;
 

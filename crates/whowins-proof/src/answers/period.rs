@@ -1,7 +1,7 @@
 //! The least period of a theorem about one input, or the proof that there is none.
 
-use whowins_automata::{Compiler, Dfa, Form, Formula};
 use whowins_budget::Budget;
+use whowins_logic::{Compiler, Dfa, Form, Formula};
 
 use super::{Chart, bounded, remembered};
 use crate::failure::Attempt;

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
-use whowins_automata::{Dfa, Form, Formula};
 use whowins_budget::Budget;
+use whowins_logic::{Dfa, Form, Formula};
 use whowins_rules::{BinOp, Calculator, Clause, Cond, Int, Linear, Node, Num, Outcome, Set, Sum};
 
 use super::{Chart, bounded};

@@ -8,8 +8,8 @@ mod statement;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use whowins_automata::{Formula, Predicate, Track};
 use whowins_budget::Budget;
+use whowins_logic::{Formula, Predicate, Track};
 use whowins_rules::{Cond, Instance, Node, Outcome};
 
 use crate::answers::Formulas;
@@ -43,7 +43,7 @@ pub fn export(
     check_goal(instance, goal).map_err(Failure::Rules)?;
     let budget = &budget.or_timeout(DEFAULT_TIME);
     let inputs = instance.game().inputs.len();
-    let claim = claim.map(|claim| claim.with_params(instance.params()));
+    let claim = claim.map(|claim| claim.with_params(instance.params(), budget));
     let needed = claim.as_ref().map_or(Ok(None), |claim| numeration_of(claim, inputs, budget))?;
     let mut verifier = Verifier::new(instance, budget)?;
     let model = Arc::clone(&verifier.model);
@@ -95,7 +95,7 @@ fn at_the_start(
     let (pieces, start_fault) = Model::start(instance, budget)?;
     let mut translator = Translator::new(budget);
     let scope = Scope::of(&tracks(instance.game().inputs.len()));
-    let value = whowins_automata::Form::track(value_track(0));
+    let value = whowins_logic::Form::track(value_track(0));
     let mut all = Vec::new();
     let differ = |a: Formula, b: Formula| Formula::any([Formula::all([a.clone(), !b.clone()]), Formula::all([!a, b])]);
     for piece in &pieces {

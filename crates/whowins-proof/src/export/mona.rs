@@ -3,8 +3,8 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
-use whowins_automata::{Compiler, Dfa, Form, Formula, Numeration, Pattern, Track};
 use whowins_budget::Budget;
+use whowins_logic::{Compiler, Dfa, Form, Formula, Numeration, Pattern, Track};
 
 use super::{Definitions, Named};
 use crate::failure::{Attempt, Failure};

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
-use whowins_automata::{Form, Formula, Track};
+use whowins_logic::{Form, Formula, Track};
 
 use super::{Definitions, Named};
 use crate::failure::{Attempt, Failure};

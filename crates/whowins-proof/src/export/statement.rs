@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use whowins_automata::{Form, Formula, Numeration, Predicate, Track};
 use whowins_budget::Budget;
+use whowins_logic::{Form, Formula, Numeration, Predicate, Track};
 use whowins_rules::{CmpOp, Cond, Num, Outcome};
 
 use super::Checker;

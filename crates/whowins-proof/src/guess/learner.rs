@@ -6,8 +6,8 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use whowins_automata::{Numeration, Prefix};
 use whowins_budget::Budget;
+use whowins_logic::{Numeration, Prefix};
 
 use crate::failure::Attempt;
 use crate::layout::Layout;

@@ -1,7 +1,7 @@
 //! Carries a guess for one heap past an exception that no table reaches, such as a move that exists only at 10¹².
 
-use whowins_automata::{Dfa, Form, Formula, Numeration};
 use whowins_budget::Budget;
+use whowins_logic::{Dfa, Form, Formula, Numeration};
 use whowins_rules::{Evaluator, Int, Outcome};
 
 use super::periodic::period_of;

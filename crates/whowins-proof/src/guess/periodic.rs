@@ -1,6 +1,6 @@
 //! Guesses for one heap: values that repeat, or that repeat and grow.
 
-use whowins_automata::{Form, Formula};
+use whowins_logic::{Form, Formula};
 
 use crate::logic::{track, value_track};
 

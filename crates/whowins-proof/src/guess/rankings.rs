@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use whowins_automata::{Dfa, Formula, Track};
 use whowins_budget::Budget;
+use whowins_logic::{Dfa, Formula, Track};
 use whowins_rules::{BinOp, Clause, Instance, Int, Linear, Node, Num};
 
 use crate::failure::Attempt;

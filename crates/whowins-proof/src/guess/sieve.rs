@@ -3,8 +3,8 @@
 //! Those are read off the automaton of the moves, so the cost is that of the marks, however the rules are worded.
 //! Where lost positions are rare, that is far less than trying every move.
 
-use whowins_automata::{Dfa, Formula, Track};
 use whowins_budget::{Budget, Meter, Stop};
+use whowins_logic::{Dfa, Formula, Track};
 use whowins_rules::{BinOp, Clause, Num, Outcome, Set};
 
 use crate::failure::Attempt;
@@ -212,11 +212,11 @@ mod tests {
     #[test]
     fn it_agrees_with_the_solver() {
         let mut rng = Rng::with_seed(1);
-        let budget = Budget::default();
+        let budget = whowins_testkit::budget();
         let mut compared = 0;
         let random = (0..150).map(|_| heap_game(&mut rng).replacen("k in {", "k in {9..30, ", 1));
         for rules in random.chain(families().into_iter().step_by(7).map(|member| member.rules)) {
-            let instance = Instance::parse(&rules).unwrap();
+            let instance = Instance::parse(&rules, &whowins_testkit::budget()).unwrap();
             let layout = Layout::new(&instance, 400);
             let mut verifier = Verifier::new(&instance, &budget).unwrap();
             let Some(sieve) = Sieve::new(&mut verifier, &layout, &budget).unwrap() else { continue };

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
-use whowins_automata::{Form, Formula, Track};
+use whowins_logic::{Form, Formula, Track};
 use whowins_rules::{BinOp, Calculator, Error, Int, Num, UnOp};
 
 use super::big;
@@ -24,7 +24,7 @@ impl Translator {
         match Calculator::new(&[], self.meter.budget()).num(num) {
             Ok(value) => just(Form::of(big(&value))),
             Err(Error::Stop(stop)) => Err(stop.into()),
-            Err(Error::Input(_)) => Err(whowins_automata::Error::TooLarge.into()),
+            Err(Error::Input(_)) => Err(whowins_logic::Error::TooLarge.into()),
         }
     }
 
@@ -54,7 +54,7 @@ impl Translator {
 
     pub(super) fn binary(&mut self, op: BinOp, a: &Form, b: &Form) -> Attempt<Cases> {
         let power_of_two = |shift: &BigInt| {
-            shift.to_u8().map(|shift| Form::of(BigInt::one() << shift)).ok_or(whowins_automata::Error::TooLarge)
+            shift.to_u8().map(|shift| Form::of(BigInt::one() << shift)).ok_or(whowins_logic::Error::TooLarge)
         };
         match (op, a.value(), b.value()) {
             (BinOp::Add, ..) => just(a + b),

@@ -1,6 +1,6 @@
 //! Where an expression is an error. A theorem is about every legal position, so the rules may fail at none.
 
-use whowins_automata::{Form, Formula};
+use whowins_logic::{Form, Formula};
 use whowins_rules::{BinOp, Clause, CmpOp, Cond, Node, Num, Set, UnOp};
 
 use super::translator::{Scope, Translator, compare};

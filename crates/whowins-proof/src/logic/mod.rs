@@ -11,7 +11,7 @@ mod translator;
 pub(crate) use model::{Model, Piece};
 use num_bigint::{BigInt, BigUint};
 pub(crate) use translator::{Scope, Translator};
-use whowins_automata::Track;
+use whowins_logic::Track;
 use whowins_rules::Int;
 
 /// The most parts that one move may leave.

@@ -1,7 +1,7 @@
 //! A whole game as formulas.
 
-use whowins_automata::{Form, Formula, Numeration, Track};
 use whowins_budget::Budget;
+use whowins_logic::{Form, Formula, Numeration, Track};
 use whowins_rules::{Clause, CmpOp, Ending, Instance, Int, Node, Outcome, PartRule, Sum};
 
 use super::translator::{Case, Cases, Scope, Translator, within};
@@ -94,7 +94,7 @@ impl Model {
             [] => None,
             [Some(numeration)] => Some(numeration),
             [None] => return Err(Failure::outside("powers of a number above 255")),
-            _ => return Err(whowins_automata::Error::Numeration.into()),
+            _ => return Err(whowins_logic::Error::Numeration.into()),
         };
         Ok(Model { instance: instance.clone(), legal, pieces, has_move, over, fault, numeration })
     }

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
-use whowins_automata::{Form, Formula, Pattern};
+use whowins_logic::{Form, Formula, Pattern};
 use whowins_rules::{BinOp, Clause, Int, Num, Set};
 
 use super::big;
@@ -190,7 +190,7 @@ impl Translator {
             this.some(values, |this, base| match base.constant.to_u64() {
                 _ if base.constant < 2.into() => Ok(Formula::Const(false)),
                 Some(base) => test(this, base),
-                None => Err(whowins_automata::Error::TooLarge.into()),
+                None => Err(whowins_logic::Error::TooLarge.into()),
             })
         })
     }

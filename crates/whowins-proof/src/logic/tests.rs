@@ -1,7 +1,6 @@
 //! The translation against the evaluator.
 
-use whowins_automata::{Compiler, Dfa, Formula, Numeration};
-use whowins_budget::Budget;
+use whowins_logic::{Compiler, Dfa, Formula, Numeration};
 use whowins_rules::{Evaluator, Instance, Int, Outcome};
 use whowins_testkit::{Rng, split_game, wild_game};
 
@@ -10,8 +9,8 @@ use crate::failure::Attempt;
 
 /// Compares moves, results and errors at some positions. It fails where the rules are outside the logic.
 fn compare(rules: &str, rng: &mut Rng) -> Attempt<()> {
-    let instance = Instance::parse(rules).unwrap();
-    let budget = Budget::default().with_steps(3_000_000);
+    let instance = Instance::parse(rules, &whowins_testkit::budget()).unwrap();
+    let budget = whowins_testkit::budget().with_steps(3_000_000);
     let model = Model::new(&instance, &budget)?;
     let here = tracks(instance.width());
     let mut compiler =

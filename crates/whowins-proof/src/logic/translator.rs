@@ -6,8 +6,8 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 use rustc_hash::FxHashMap;
-use whowins_automata::{Form, Formula, Pattern, Track};
 use whowins_budget::{Budget, Meter, Reservation};
+use whowins_logic::{Form, Formula, Pattern, Track};
 use whowins_rules::{BinOp, Bounds, CmpOp, Cond, Num, UnOp};
 
 use super::{FIRST_FRESH, big};

@@ -1,8 +1,8 @@
 //! What a formula is held against. For a theorem this is what makes a printed formula true, so it is trusted.
 
 use fastrand::Rng;
-use whowins_automata::{Compiler, Dfa, Form, Formula};
 use whowins_budget::Budget;
+use whowins_logic::{Compiler, Dfa, Form, Formula};
 use whowins_rules::{BinOp, Calculator, Cond, Error, Int, Node, Num, Set};
 
 use super::{Candidate, Example};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use whowins_automata::{Numeration, Pattern};
+use whowins_logic::{Numeration, Pattern};
 use whowins_rules::{At, Instance, Int, Node, Num, Set};
 
 #[derive(Clone, Debug)]

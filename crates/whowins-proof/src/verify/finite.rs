@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use whowins_automata::Numeration;
 use whowins_budget::Budget;
+use whowins_logic::Numeration;
 use whowins_rules::{Error, Instance};
 use whowins_table::{Period, Solver, octal_period, shape};
 

@@ -12,8 +12,8 @@ pub(crate) use finite::{exhaustion, guy_smith};
 pub use ranking::{Ranking, Side};
 pub(crate) use theorem::Knowledge;
 pub use theorem::{Method, Theorem};
-use whowins_automata::{Compiler, Dfa, Formula, Numeration};
 use whowins_budget::Budget;
+use whowins_logic::{Compiler, Dfa, Formula, Numeration};
 use whowins_rules::{Diagnostic, Evaluator, Instance, Int};
 
 use crate::failure::{Attempt, Failure};

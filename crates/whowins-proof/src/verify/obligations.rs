@@ -1,8 +1,8 @@
 //! What must hold for a proof by induction, as formulas written from the rules. The verifier decides them, and the
 //! exports print them.
 
-use whowins_automata::{Dfa, Form, Formula, Track};
 use whowins_budget::Budget;
+use whowins_logic::{Dfa, Form, Formula, Track};
 use whowins_rules::Outcome;
 
 use super::{Ranking, Side};

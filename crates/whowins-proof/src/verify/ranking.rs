@@ -1,7 +1,7 @@
 //! Rankings: why play ends.
 
-use whowins_automata::{Form, Formula, Track};
 use whowins_budget::Budget;
+use whowins_logic::{Form, Formula, Track};
 use whowins_rules::Num;
 
 use crate::failure::Attempt;

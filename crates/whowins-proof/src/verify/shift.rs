@@ -6,8 +6,8 @@
 
 use std::sync::Arc;
 
-use whowins_automata::{Dfa, Form, Formula, Track};
 use whowins_budget::Budget;
+use whowins_logic::{Dfa, Form, Formula, Track};
 use whowins_rules::Int;
 use whowins_table::Solver;
 

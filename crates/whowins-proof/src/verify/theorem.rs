@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use whowins_automata::Numeration;
 use whowins_budget::Budget;
+use whowins_logic::Numeration;
 use whowins_rules::{Error, Instance, Int, Outcome, Sum};
 use whowins_table::TakeAndBreak;
 

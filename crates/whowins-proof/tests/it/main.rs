@@ -9,9 +9,9 @@ use whowins_rules::Instance;
 
 /// Steps, not time, so that a slow machine gives the same results.
 fn budget() -> Budget {
-    Budget::default().with_steps(20_000_000)
+    whowins_testkit::budget().with_steps(20_000_000)
 }
 
 fn theorem(rules: &str, goal: Goal) -> Result<Theorem, Failure> {
-    find_theorem(&Instance::parse(rules).unwrap(), goal, &budget())
+    find_theorem(&Instance::parse(rules, &whowins_testkit::budget()).unwrap(), goal, &budget())
 }

@@ -1,7 +1,6 @@
 //! Theorems about random games, held against tables. `WHOWINS_GAMES=2000` makes it a long run.
 
-use whowins_automata::{Compiler, Form, Formula};
-use whowins_budget::Budget;
+use whowins_logic::{Compiler, Form, Formula};
 use whowins_proof::{Goal, Method, Theorem, Values, Verdict, Verifier};
 use whowins_rules::{Calculator, Evaluator, Instance, Int, Outcome, Sum};
 use whowins_table::{Search, Wanted};
@@ -25,7 +24,7 @@ fn inputs(instance: &Instance, reach: u64, rng: &mut Rng) -> Vec<Int> {
 /// Values, formulas, period and moves all agree with the general search, which the guessers do not use.
 fn hold_against_table(theorem: &Theorem, reach: u64, rng: &mut Rng) {
     let instance = theorem.instance();
-    let budget = Budget::default();
+    let budget = whowins_testkit::budget();
     let mut search = Search::new(instance, &budget);
     let mut evaluator = Evaluator::new(instance, &budget);
     let mut calculator = Calculator::new(&[], &budget);
@@ -76,7 +75,7 @@ fn hold_against_table(theorem: &Theorem, reach: u64, rng: &mut Rng) {
 /// The verifier accepts the theorem's own values, and rejects them once one legal position, of any size, is changed.
 fn reject_a_change(theorem: &Theorem, rng: &mut Rng) {
     let instance = theorem.instance();
-    let budget = Budget::default();
+    let budget = whowins_testkit::budget();
     let Method::Induction { ranking, .. } = theorem.method() else { return };
     let values = theorem.values(None, &budget).unwrap();
     let mut verifier = Verifier::new(instance, &budget).unwrap();
@@ -115,7 +114,7 @@ fn run(count: usize, seed: u64, game: fn(&mut Rng) -> String, reach: fn(&Instanc
     let mut rng = Rng::with_seed(seed);
     let proved = (0..count).filter(|_| {
         let rules = game(&mut rng);
-        let grundy = Instance::parse(&rules).unwrap().has_grundy_values() && rng.bool();
+        let grundy = Instance::parse(&rules, &whowins_testkit::budget()).unwrap().has_grundy_values() && rng.bool();
         theorem(&rules, if grundy { Goal::Grundy } else { Goal::Outcome }).is_ok_and(|theorem| {
             hold_against_table(&theorem, reach(theorem.instance()), &mut rng);
             reject_a_change(&theorem, &mut rng);
@@ -145,7 +144,7 @@ fn bounded_games_with_loops() {
 
 #[test]
 fn huge_positions_get_legal_winning_moves() {
-    let budget = Budget::default();
+    let budget = whowins_testkit::budget();
     let huge = Int::from(7).pow(90);
     for (rules, goal) in [
         ("state n; move n - k for k in 1..n // 2", Goal::Outcome),
@@ -170,7 +169,7 @@ fn huge_positions_get_legal_winning_moves() {
 #[test]
 fn strategies_win() {
     let mut rng = Rng::with_seed(4);
-    let budget = Budget::default();
+    let budget = whowins_testkit::budget();
     let mut advised = 0;
     for theorem in Vec::from_iter((0..16).filter_map(|_| theorem(&heap_game(&mut rng), Goal::Outcome).ok())) {
         let Some(strategy) = theorem.strategy(&budget) else { continue };

@@ -1,6 +1,6 @@
 //! Ways in which a false statement was once accepted, or could be.
 
-use whowins_automata::{Dfa, Numeration};
+use whowins_logic::{Dfa, Numeration};
 use whowins_proof::{
     Failure, Finding, Goal, Method, Periodicity, Ranking, Ruling, Values, Verdict, Verifier, judge_claim, prove,
 };
@@ -18,11 +18,11 @@ fn guess(machine: fn(u32, u8) -> u32, losing: fn(u32) -> bool) -> Values {
 }
 
 fn verifier(rules: &str) -> Verifier {
-    Verifier::new(&Instance::parse(rules).unwrap(), &budget()).unwrap()
+    Verifier::new(&Instance::parse(rules, &whowins_testkit::budget()).unwrap(), &budget()).unwrap()
 }
 
 fn counterexample(rules: &str, claim: &str) -> Option<Vec<String>> {
-    let instance = Instance::parse(rules).unwrap();
+    let instance = Instance::parse(rules, &whowins_testkit::budget()).unwrap();
     let claim = QueryScope::new(instance.game(), &[]).cond(&Source::new("claim", claim)).unwrap();
     match judge_claim(&instance, &claim, &budget().with_timeout(std::time::Duration::from_secs(600))).unwrap() {
         Ruling::Refuted { inputs, .. } => Some(inputs.iter().map(Int::to_string).collect()),
@@ -125,12 +125,11 @@ fn an_octal_move_is_given_as_the_rules_write_it() {
 
 #[test]
 fn a_guess_that_is_known_to_fail_is_no_conjecture() {
-    let instance = Instance::parse("state a, b; move (a - 1, b); move (a - 2, b) if b == 10**12").unwrap();
-    let finding = prove(
-        &instance,
-        Goal::Outcome,
-        &whowins_budget::Budget::default().with_timeout(std::time::Duration::from_secs(2)),
-    );
+    let instance =
+        Instance::parse("state a, b; move (a - 1, b); move (a - 2, b) if b == 10**12", &whowins_testkit::budget())
+            .unwrap();
+    let finding =
+        prove(&instance, Goal::Outcome, &whowins_testkit::budget().with_timeout(std::time::Duration::from_secs(2)));
     assert!(!matches!(finding, Ok(Finding::Conjecture(_))), "{finding:?}");
 }
 

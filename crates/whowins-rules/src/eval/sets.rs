@@ -11,7 +11,7 @@ use super::members::{Members, Step};
 use crate::{Clause, Diagnostic, Error, Int, IntSet, Node, Num, ParamValue, Set, Span};
 
 /// The members of a set that depends on nothing, where they come quickly and without an error.
-pub(crate) fn closed_set(set: &Set) -> Option<IntSet> {
+pub(crate) fn closed_set(set: &Set, budget: &Budget) -> Option<IntSet> {
     let mut bound = Vec::new();
     for node in Node::Set(set).walk() {
         match node {
@@ -27,7 +27,7 @@ pub(crate) fn closed_set(set: &Set) -> Option<IntSet> {
             _ => {}
         }
     }
-    Calculator::new(&[], &Budget::default().with_steps(100_000)).set(set).ok()
+    Calculator::new(&[], &budget.with_steps(100_000)).set(set).ok()
 }
 
 /// Primality is certain only below 2⁶⁴, and a probable answer is not good enough.

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use whowins_budget::Budget;
+
 use super::{BinOp, Clause, Cond, Let, Num, Set};
 use crate::eval::{binary, unary};
 use crate::{IntSet, ParamValue};
@@ -10,10 +12,13 @@ use crate::{IntSet, ParamValue};
 type Leaf<'a> = dyn Fn(&Num) -> Option<Num> + 'a;
 
 /// Replaces params and leaves, and folds what becomes constant.
+#[derive(Default)]
 pub(crate) struct Rewriter<'a> {
     params: &'a [ParamValue],
     /// Where leaves are replaced, `let`s are written out: their values are remembered per position.
     leaf: Option<&'a Leaf<'a>>,
+    /// Pays for working out the sets that depend on nothing. Without it, only those that are listed are folded.
+    budget: Option<&'a Budget>,
     nums: HashMap<usize, Num>,
     conds: HashMap<usize, Cond>,
     sets: HashMap<usize, Set>,
@@ -34,8 +39,13 @@ macro_rules! named {
 }
 
 impl<'a> Rewriter<'a> {
-    pub(crate) fn new(params: &'a [ParamValue], leaf: Option<&'a Leaf<'a>>) -> Rewriter<'a> {
-        Rewriter { params, leaf, nums: HashMap::new(), conds: HashMap::new(), sets: HashMap::new() }
+    /// Replaces the params by their values.
+    pub(crate) fn binding(params: &'a [ParamValue], budget: &'a Budget) -> Rewriter<'a> {
+        Rewriter { params, budget: Some(budget), ..Rewriter::default() }
+    }
+
+    fn substituting(leaf: &'a Leaf<'a>) -> Rewriter<'a> {
+        Rewriter { leaf: Some(leaf), ..Rewriter::default() }
     }
 
     pub(crate) fn num(&mut self, num: &Num) -> Num {
@@ -124,7 +134,8 @@ impl<'a> Rewriter<'a> {
                 test => return Set::If(Box::new(test), Box::new(self.set(yes)), Box::new(self.set(no))),
             },
         };
-        crate::eval::closed_set(&folded).map_or(folded, Set::Const)
+        let known = listed(&folded).or_else(|| crate::eval::closed_set(&folded, self.budget?));
+        known.map_or(folded, Set::Const)
     }
 
     pub(crate) fn clauses(&mut self, clauses: &[Clause]) -> Vec<Clause> {
@@ -136,6 +147,17 @@ impl<'a> Rewriter<'a> {
     }
 }
 
+/// The members of a list of literals.
+fn listed(set: &Set) -> Option<IntSet> {
+    let Set::List(items) = set else { return None };
+    let mut runs = Vec::new();
+    for (low, high) in items {
+        let high = high.as_ref().unwrap_or(low);
+        runs.push((low.constant()?.clone(), high.constant()?.clone()));
+    }
+    Some(IntSet::from_runs(runs))
+}
+
 macro_rules! substitution {
     ($type:ident, $rewrite:ident) => {
         impl $type {
@@ -143,13 +165,13 @@ macro_rules! substitution {
             /// out the `let`s, and folds constants.
             #[must_use]
             pub fn substitute(&self, leaf: &dyn Fn(&Num) -> Option<Num>) -> $type {
-                Rewriter::new(&[], Some(leaf)).$rewrite(self)
+                Rewriter::substituting(leaf).$rewrite(self)
             }
 
             /// Replaces the params by their values and folds constants.
             #[must_use]
-            pub fn with_params(&self, params: &[ParamValue]) -> $type {
-                Rewriter::new(params, None).$rewrite(self)
+            pub fn with_params(&self, params: &[ParamValue], budget: &Budget) -> $type {
+                Rewriter::binding(params, budget).$rewrite(self)
             }
         }
     };

@@ -1,12 +1,11 @@
 //! One line for each mistake that a user may make; the messages are kept as a snapshot.
 
-use whowins_budget::Budget;
 use whowins_rules::{Evaluator, Instance, warnings};
 
 fn report(rules: &str) -> String {
-    let played = Instance::parse(rules).and_then(|instance| {
-        Evaluator::new(&instance, &Budget::default()).moves(&vec![3.into(); instance.width()])?;
-        Ok(warnings(&instance).iter().map(|warning| warning.render(true, false)).collect())
+    let played = Instance::parse(rules, &whowins_testkit::budget()).and_then(|instance| {
+        Evaluator::new(&instance, &whowins_testkit::budget()).moves(&vec![3.into(); instance.width()])?;
+        Ok(warnings(&instance, &whowins_testkit::budget()).iter().map(|warning| warning.render(true, false)).collect())
     });
     played.unwrap_or_else(|error| error.to_string())
 }

@@ -1,4 +1,3 @@
-use whowins_budget::Budget;
 use whowins_rules::{Game, Instance};
 
 use crate::meaning::moves;
@@ -8,7 +7,7 @@ const CLEAN: &str =
 
 fn meaning(bytes: &[u8]) -> (Option<String>, String) {
     let game = std::sync::Arc::new(Game::from_bytes("file", bytes).unwrap());
-    (game.title.clone(), moves(&Instance::new(&game, &[], &Budget::default()).unwrap(), &[9]))
+    (game.title.clone(), moves(&Instance::new(&game, &[], &whowins_testkit::budget()).unwrap(), &[9]))
 }
 
 #[test]
@@ -62,7 +61,7 @@ fn no_damage_to_the_text_panics() {
             (whowins_testkit::wild_game(&mut rng) + "read t; cases t: _, m; say win \"a\"").chars().collect();
         let at = rng.usize(..text.len());
         text.splice(at..(at + rng.usize(..3)).min(text.len()), [pieces[rng.usize(..pieces.len())]]);
-        if let Err(error) = Instance::parse(&String::from_iter(text)) {
+        if let Err(error) = Instance::parse(&String::from_iter(text), &whowins_testkit::budget()) {
             refused += usize::from(error.to_string().contains("hint: "));
         }
     }

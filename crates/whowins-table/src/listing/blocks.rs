@@ -92,7 +92,7 @@ impl Blocks {
         let inputs = vec![Int::ZERO; rows.axes.len()];
         // Rows that were computed are reported even after a stop, unless their expressions can run for long.
         let has_loops = start.has_loops() || query.as_ref().is_some_and(|query| query.machine.has_loops());
-        let meter = if has_loops { budget.meter() } else { Budget::default().meter() };
+        let meter = if has_loops { budget.meter() } else { budget.meter_on_credit() };
         Some(Blocks { start, legal, cells, query, values: [None; BLOCK], inputs, meter })
     }
 

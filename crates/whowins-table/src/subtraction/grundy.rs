@@ -3,7 +3,6 @@
 use whowins_budget::{Budget, Reservation, Stop};
 
 use crate::lanes::{BLANK, GROUPS, LANES, Pivots, Planes, Sets, transpose};
-use crate::parallel;
 use crate::simd::Simd;
 
 /// A pass over the takes covers a page of 256 values. Past this many pages, one heap at a time is quicker.
@@ -82,7 +81,7 @@ impl Values {
             }
             self.prepare(groups.div_ceil(GROUPS))?;
             let blocks = if self.far.is_empty() { 1 } else { (len - self.values.len()).min(TILE).div_ceil(LANES) };
-            self.tile(blocks, groups, budget.threads());
+            self.tile(blocks, groups, budget);
             meter.tick((blocks * (32 + self.used * (2 + groups) / 32)) as u64)?;
         }
         Ok(())
@@ -100,14 +99,14 @@ impl Values {
     }
 
     /// Appends the values of some blocks, as far as they lie within the groups.
-    fn tile(&mut self, blocks: usize, groups: usize, threads: usize) {
+    fn tile(&mut self, blocks: usize, groups: usize, budget: &Budget) {
         let pages = groups.div_ceil(GROUPS);
         self.planes.clear();
         self.planes.resize(blocks * pages, Planes::EMPTY);
         if !self.far.is_empty() {
             let at = self.encode(blocks * LANES);
-            let share = self.planes.len().div_ceil(threads.min(1 + blocks * self.used / (1 << 16)));
-            parallel::each(self.planes.chunks_mut(share).enumerate(), |(part, planes)| {
+            let share = self.planes.len().div_ceil(budget.threads().min(1 + blocks * self.used / (1 << 16)));
+            budget.for_each(self.planes.chunks_mut(share).enumerate(), |(part, planes)| {
                 for batch in &self.far {
                     for (index, planes) in (part * share..).zip(&mut *planes) {
                         let block = index / pages;

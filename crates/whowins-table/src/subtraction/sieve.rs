@@ -117,12 +117,12 @@ impl Sieve {
     pub fn run(&mut self, members: &mut Bitmap, from: usize, to: usize, budget: &Budget) -> u64 {
         self.simd.run(
             #[inline(always)]
-            || self.run_words(members, from, to, budget.threads()),
+            || self.run_words(members, from, to, budget),
         )
     }
 
     #[inline(always)]
-    fn run_words(&mut self, members: &mut Bitmap, from: usize, to: usize, threads: usize) -> u64 {
+    fn run_words(&mut self, members: &mut Bitmap, from: usize, to: usize, budget: &Budget) -> u64 {
         let first = from / 64;
         let end = to.div_ceil(64);
         let near = u128::from(self.near);
@@ -132,7 +132,7 @@ impl Sieve {
         let mut work = 0;
         for index in first..end {
             if index == first || index & (smallest - 1) == 0 {
-                work += self.enter(members, index, index == first, end, threads);
+                work += self.enter(members, index, index == first, end, budget);
             }
             let excluded = self.levels.last().map_or(0, |level| level.excluded[index & (smallest - 1)]);
             let mut word = 0;
@@ -161,7 +161,7 @@ impl Sieve {
 
     /// Applies each level whose block starts at this word, or all when `anew`. Returns the words read.
     #[inline(always)]
-    fn enter(&mut self, members: &Bitmap, index: usize, anew: bool, end: usize, threads: usize) -> u64 {
+    fn enter(&mut self, members: &Bitmap, index: usize, anew: bool, end: usize, budget: &Budget) -> u64 {
         let mut work = 0;
         for depth in 0..self.levels.len() {
             let words = self.levels[depth].block / 64;
@@ -179,8 +179,7 @@ impl Sieve {
                         Some(inherited) => level.excluded.copy_from_slice(inherited),
                         None => level.excluded.fill(0),
                     }
-                    work +=
-                        level.apply_large(members, start, index - start..words.min(end - start), self.simd, threads);
+                    work += level.apply_large(members, start, index - start..words.min(end - start), self.simd, budget);
                 }
             }
         }
@@ -219,7 +218,7 @@ impl Level {
         start: usize,
         wanted: std::ops::Range<usize>,
         simd: Simd,
-        threads: usize,
+        budget: &Budget,
     ) -> u64 {
         const STRIP: usize = 64;
         // Adding takes to members is symmetric, so the fewer of the two do the shifting.
@@ -273,9 +272,9 @@ impl Level {
             );
         };
         let all = &mut self.excluded.as_chunks_mut().0[strips.clone()];
-        if threads > 1 && work > 1 << 21 {
-            let share = all.len().div_ceil(threads.min(work >> 20));
-            crate::parallel::each(all.chunks_mut(share).enumerate(), |(i, part)| apply(strips.start + i * share, part));
+        if budget.threads() > 1 && work > 1 << 21 {
+            let share = all.len().div_ceil(budget.threads().min(work >> 20));
+            budget.for_each(all.chunks_mut(share).enumerate(), |(i, part)| apply(strips.start + i * share, part));
         } else {
             apply(strips.start, all);
         }

@@ -122,11 +122,10 @@ impl<V: Values> Sweep<V> {
                 }
             }
         };
-        std::thread::scope(|scope| {
+        // Where no thread can start, the channel closes and the caller goes on alone.
+        budget.alongside(list, || {
             let send_free = send_free;
             let mut meter = budget.meter();
-            // Where no thread can start, the channel closes and the caller goes on alone.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, list);
             for batch in full {
                 let batch = batch?;
                 batch.iter().try_for_each(|moves| solver.resolve(moves, &mut meter))?;

@@ -16,7 +16,7 @@ fn fresh(name: &str) -> PathBuf {
 }
 
 fn run(rules: &str, top: usize, wanted: Wanted, checkpoint: Option<&Path>, budget: &Budget) -> Listed {
-    let instance = Instance::parse(rules).unwrap();
+    let instance = Instance::parse(rules, &whowins_testkit::budget()).unwrap();
     list(&Listing { wanted, checkpoint, ..up_to(&instance, &[top]) }, false, budget)
 }
 
@@ -36,7 +36,7 @@ fn every_one_heap_kernel_resumes() {
     ];
     for (rules, wanted) in cases {
         let path = fresh("resumes");
-        let budget = Budget::default();
+        let budget = whowins_testkit::budget();
         assert_eq!(run(rules, 101, wanted, Some(&path), &budget).flow, Ok(()), "{rules}");
         let stopped = run(rules, 10_000_000, wanted, Some(&path), &budget.with_steps(40_000));
         assert_eq!(stopped.flow, Err(Stop::Steps.into()), "{rules}");
@@ -52,9 +52,9 @@ fn every_one_heap_kernel_resumes() {
 fn a_search_for_a_period_resumes() {
     let game = TakeAndBreak { digits: vec![0, 3, 5, 6], unequal: false };
     let path = fresh("period");
-    let stopped = octal_period(&game, Some(&path), &Budget::default().with_steps(4000)).unwrap();
+    let stopped = octal_period(&game, Some(&path), &whowins_testkit::budget().with_steps(4000)).unwrap();
     assert_eq!(stopped.found, Err(Stop::Steps));
-    let (budget, notes) = observed(&Budget::default());
+    let (budget, notes) = observed(&whowins_testkit::budget());
     assert_eq!(octal_period(&game, Some(&path), &budget).unwrap().found.map(|found| found.preperiod), Ok(7315));
     assert!(notes().contains(&format!("resuming after {} values", stopped.values.len())));
 }
@@ -62,7 +62,7 @@ fn a_search_for_a_period_resumes() {
 #[test]
 fn a_damaged_or_foreign_file_is_refused_and_left_alone() {
     let path = fresh("damaged");
-    let budget = Budget::default();
+    let budget = whowins_testkit::budget();
     run(SQUARES, 200, Wanted::OUTCOME, Some(&path), &budget).flow.unwrap();
     let whole = fs::read(&path).unwrap();
     let refusal = |bytes: &[u8], rules: &str, wanted| {
@@ -90,7 +90,7 @@ fn a_file_of_version_1_opens() {
         [&b"whowins values\n\0\x01\0\0\0\x15\0\0\0"[..], key, b"\x10\0\0\0\x03\0\0\0\0\0\0\0\0\0\x01\0\x02\0"].concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     fs::write(&path, bytes).unwrap();
-    let resumed = run(&shorthand::octal("0.77").unwrap(), 5, Wanted::GRUNDY, Some(&path), &Budget::default());
+    let resumed = run(&shorthand::octal("0.77").unwrap(), 5, Wanted::GRUNDY, Some(&path), &whowins_testkit::budget());
     assert!(resumed.notes.contains("resuming after 3 values"));
     assert_eq!(resumed.summary.grundy_sum, 1 + 2 + 3 + 1 + 4);
 }

@@ -9,10 +9,10 @@ use crate::support::{list, mex, up_to};
 
 /// Checks the rows and the summary against `expected`, which for outcomes need only be zero in the right places.
 fn assert_table(rules: &str, tops: &[usize], wanted: Wanted, engine: &str, expected: &[usize]) {
-    let instance = Instance::parse(rules).unwrap();
+    let instance = Instance::parse(rules, &whowins_testkit::budget()).unwrap();
     for (index, simd) in Simd::available().into_iter().enumerate() {
         let listing = Listing { wanted, simd, ..up_to(&instance, tops) };
-        let budget = Budget::default().with_threads(1 + index);
+        let budget = whowins_testkit::budget().with_threads(1 + index);
         let listed = list(&listing, true, &budget);
         assert!(listed.notes.starts_with(engine) && listed.searched == 0, "{rules}: {}", listed.notes);
         assert_eq!(listed.rows.len(), expected.len(), "{rules}");

@@ -53,7 +53,7 @@ fn segment_game(rng: &mut Rng) -> String {
 #[test]
 fn random_games_agree_with_the_reference() {
     let mut rng = Rng::with_seed(3);
-    let budget = Budget::default();
+    let budget = whowins_testkit::budget();
     let sets = Simd::available();
     let mut compared = 0;
     let mut searched = 0;
@@ -63,7 +63,7 @@ fn random_games_agree_with_the_reference() {
             1 => (split_game(&mut rng), 8),
             _ => (wild_game(&mut rng), 13),
         };
-        let instance = Instance::parse(&rules).unwrap();
+        let instance = Instance::parse(&rules, &whowins_testkit::budget()).unwrap();
         let tops = vec![top; instance.game().inputs.len()];
         let mut evaluator = Evaluator::new(&instance, &budget);
         let starts: Vec<_> = inputs(&tops).iter().filter_map(|inputs| evaluator.try_start(inputs).unwrap()).collect();
@@ -86,11 +86,11 @@ fn random_games_agree_with_the_reference() {
 #[test]
 fn windows_agree_with_the_search() {
     let mut rng = Rng::with_seed(4);
-    let budget = Budget::default();
+    let budget = whowins_testkit::budget();
     let mut windowed = 0;
     for _ in 0..150 {
         let rules = segment_game(&mut rng);
-        let instance = Instance::parse(&rules).unwrap();
+        let instance = Instance::parse(&rules, &whowins_testkit::budget()).unwrap();
         let wanted = [Wanted::OUTCOME, Wanted::ALL][rng.usize(..2)];
         let listed = list(&Listing { wanted, ..up_to(&instance, &[22, 22]) }, true, &budget);
         let mut search = Search::new(&instance, &budget);
@@ -127,8 +127,8 @@ fn the_block_evaluator_agrees_with_the_plain_one_on_awkward_expressions() {
         let rules = format!(
             "state n; let near = {{3 * i + j for i in 0..n % 12 for j in {{0, 2}}}}; move 0 if n > 1 and ({test})"
         );
-        let instance = Instance::parse(&rules).unwrap();
-        let budget = Budget::default();
+        let instance = Instance::parse(&rules, &whowins_testkit::budget()).unwrap();
+        let budget = whowins_testkit::budget();
         let mut search = Search::new(&instance, &budget);
         for simd in Simd::available() {
             for (inputs, value) in list(&Listing { simd, ..up_to(&instance, &[300]) }, true, &budget).rows {
@@ -151,12 +151,12 @@ fn with_query<'a>(listing: Listing<'a>, filter: &str, sum: &str) -> Listing<'a> 
 
 #[test]
 fn filters_and_sums_agree_with_the_rows() {
-    let budget = Budget::default();
+    let budget = whowins_testkit::budget();
     let wythoff =
         "state a, b; move (a - k, b) for k in 1..a; move (a, b - k) for k in 1..b; move (a - k, b - k) for k in 1..a";
     let sums = "state n; start a, b -> a, b of b - 2; move n - k for k in squares upto n";
     for rules in [wythoff, sums, "state a, b; move (a - 2, b + 1); move (a, b - 3); stuck draw if b == 1"] {
-        let instance = Instance::parse(rules).unwrap();
+        let instance = Instance::parse(rules, &whowins_testkit::budget()).unwrap();
         for filter in [
             "outcome == lose and a <= b",
             "outcome != win",
@@ -197,16 +197,16 @@ fn filters_and_sums_agree_with_the_rows() {
 
 #[test]
 fn a_sum_over_an_undefined_column_is_refused() {
-    let instance = Instance::parse("state n; move n - 1; draw if n == 3").unwrap();
-    let flow = list(&with_query(up_to(&instance, &[9]), "true", "plies"), false, &Budget::default()).flow;
+    let instance = Instance::parse("state n; move n - 1; draw if n == 3", &whowins_testkit::budget()).unwrap();
+    let flow = list(&with_query(up_to(&instance, &[9]), "true", "plies"), false, &whowins_testkit::budget()).flow;
     assert!(flow.unwrap_err().to_string().contains("undefined, for n = 3"));
 }
 
 #[test]
 fn a_stop_reports_exactly_the_rows_that_were_reached() {
     for rules in ["state n; move n - k for k in {1, 2}", "state n; move n - 1; move n - 2 if n % 7 < 7 + n % 2"] {
-        let instance = Instance::parse(rules).unwrap();
-        let listed = list(&up_to(&instance, &[1_000_000_000]), false, &Budget::default().with_steps(300_000));
+        let instance = Instance::parse(rules, &whowins_testkit::budget()).unwrap();
+        let listed = list(&up_to(&instance, &[1_000_000_000]), false, &whowins_testkit::budget().with_steps(300_000));
         assert_eq!(listed.flow, Err(Stop::Steps.into()));
         let last = listed.reached.unwrap()[0].to_u64().unwrap();
         assert_eq!((listed.summary.rows(), listed.summary.outcomes[Outcome::Lose as usize]), (last + 1, last / 3 + 1));
@@ -215,9 +215,11 @@ fn a_stop_reports_exactly_the_rows_that_were_reached() {
 
 #[test]
 fn a_period_stands_in_for_computing() {
-    let instance = Instance::parse("state n; split a, n - k - a for k in 1..2 for a in 0..n - k").unwrap();
+    let instance =
+        Instance::parse("state n; split a, n - k - a for k in 1..2 for a in 0..n - k", &whowins_testkit::budget())
+            .unwrap();
     let total = |top| {
-        list(&Listing { wanted: Wanted::GRUNDY, ..up_to(&instance, &[top]) }, false, &Budget::default())
+        list(&Listing { wanted: Wanted::GRUNDY, ..up_to(&instance, &[top]) }, false, &whowins_testkit::budget())
             .summary
             .grundy_sum
     };

@@ -3,13 +3,13 @@ use whowins_rules::{Instance, shorthand};
 use whowins_table::{Period, PeriodSearch, octal_period, shape};
 
 fn search(code: &str, budget: &Budget) -> PeriodSearch {
-    let instance = Instance::parse(&shorthand::octal(code).unwrap()).unwrap();
+    let instance = Instance::parse(&shorthand::octal(code).unwrap(), &whowins_testkit::budget()).unwrap();
     octal_period(&shape::take_and_break(&instance).unwrap(), None, budget).unwrap()
 }
 
 fn assert_periods(known: &[(&str, usize, usize, u16)]) {
     for &(code, period, preperiod, greatest) in known {
-        let PeriodSearch { values, found } = search(code, &Budget::default());
+        let PeriodSearch { values, found } = search(code, &whowins_testkit::budget());
         assert_eq!(found, Ok(Period { period, preperiod }), "{code}");
         assert_eq!(values.iter().max(), Some(&greatest), "{code}");
         assert!(values.len() >= 2 * (preperiod.max(1) + period) + code.len() - 1, "{code}");
@@ -44,7 +44,7 @@ fn long_published_periods() {
 
 #[test]
 fn a_stopped_search_keeps_its_values() {
-    let PeriodSearch { values, found } = search("0.6", &Budget::default().with_steps(50_000));
+    let PeriodSearch { values, found } = search("0.6", &whowins_testkit::budget().with_steps(50_000));
     assert_eq!(found, Err(Stop::Steps));
     assert_eq!(values[..10], [0, 0, 1, 2, 0, 1, 2, 3, 1, 2]);
 }

@@ -10,17 +10,21 @@ fn sum(heaps: &[i64]) -> Sum {
 }
 
 fn solve(rules: &str, heaps: &[i64], budget: &Budget) -> Result<Value, Error> {
-    Search::new(&Instance::parse(rules).unwrap(), budget).value(&sum(heaps), Wanted::ALL, budget)
+    Search::new(&Instance::parse(rules, &whowins_testkit::budget()).unwrap(), budget).value(
+        &sum(heaps),
+        Wanted::ALL,
+        budget,
+    )
 }
 
 #[test]
 fn random_games_agree_with_the_reference() {
     let mut rng = Rng::with_seed(1);
-    let budget = Budget::default();
+    let budget = whowins_testkit::budget();
     let mut compared = 0;
     for round in 0..600 {
         let rules = if round % 3 == 0 { heap_game(&mut rng) } else { wild_game(&mut rng) };
-        let instance = Instance::parse(&rules).unwrap();
+        let instance = Instance::parse(&rules, &whowins_testkit::budget()).unwrap();
         let mut search = Search::new(&instance, &budget);
         for _ in 0..4 {
             let position: Vec<Int> = instance
@@ -40,30 +44,32 @@ fn random_games_agree_with_the_reference() {
 #[test]
 fn random_sums_agree_with_the_reference() {
     let mut rng = Rng::with_seed(2);
-    let budget = Budget::default();
+    let budget = whowins_testkit::budget();
     for round in 0..120 {
         let rules = split_game(&mut rng) + if round % 2 == 0 { "stuck win" } else { "" };
         let heaps = [rng.i64(0..7), rng.i64(0..4)];
         let heaps = &heaps[..rng.usize(0..=2)];
-        let expected = reference::values(&Instance::parse(&rules).unwrap(), &[sum(heaps)], &budget).unwrap()[0];
+        let expected =
+            reference::values(&Instance::parse(&rules, &whowins_testkit::budget()).unwrap(), &[sum(heaps)], &budget)
+                .unwrap()[0];
         assert_eq!(solve(&rules, heaps, &budget), Ok(expected), "{rules} at {heaps:?}");
     }
 }
 
 #[test]
 fn long_play_needs_no_call_stack() {
-    assert_eq!(solve("state n; move n - 1", &[300_001], &Budget::default()).unwrap().plies, Some(300_001));
+    assert_eq!(solve("state n; move n - 1", &[300_001], &whowins_testkit::budget()).unwrap().plies, Some(300_001));
 }
 
 #[test]
 fn a_near_win_is_found_where_play_has_no_bound() {
-    let value = solve("state n; move 2 * n if n > 0; move 0 if n == 6", &[6], &Budget::default());
+    let value = solve("state n; move 2 * n if n > 0; move 0 if n == 6", &[6], &whowins_testkit::budget());
     assert_eq!(value, Ok(Value { outcome: Outcome::Win, plies: Some(1), grundy: None }));
 }
 
 #[test]
 fn endless_play_is_unknown_and_never_a_draw() {
-    let budget = Budget::default().with_memory(20 << 20);
+    let budget = whowins_testkit::budget().with_memory(20 << 20);
     assert_eq!(solve("state n; move n + 1", &[0], &budget), Err(Stop::Memory.into()));
     assert_eq!(solve("state n; move n * n", &[2], &budget), Err(Stop::Memory.into()));
 }
@@ -73,7 +79,7 @@ fn sums_with_loops_or_endings_are_refused() {
     for (rules, reason) in
         [("state n; move n; move n - 1", "for ever"), ("state n; move n - 1; lose if n == 1", "an ending")]
     {
-        let error = solve(rules, &[2, 3], &Budget::default()).unwrap_err().to_string();
+        let error = solve(rules, &[2, 3], &whowins_testkit::budget()).unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");
     }
 }

@@ -3,7 +3,7 @@ use whowins_table::shape;
 use whowins_testkit::Rng;
 
 fn code(rules: &str) -> Option<String> {
-    shape::take_and_break(&Instance::parse(rules).unwrap()).map(|game| game.to_string())
+    shape::take_and_break(&Instance::parse(rules, &whowins_testkit::budget()).unwrap()).map(|game| game.to_string())
 }
 
 #[test]

@@ -11,8 +11,8 @@ fn random_questions_agree_with_the_search() {
     let mut with_tables = 0;
     for round in 0..90 {
         let rules = if round % 3 == 0 { split_game(&mut rng) } else { heap_game(&mut rng) };
-        let instance = Instance::parse(&rules).unwrap();
-        let (budget, notes) = observed(&Budget::default());
+        let instance = Instance::parse(&rules, &whowins_testkit::budget()).unwrap();
+        let (budget, notes) = observed(&whowins_testkit::budget());
         let mut solver = Solver::new(&instance, &budget);
         let mut search = Search::new(&instance, &budget);
         let has_splits = instance.rules().has_splits();
@@ -64,8 +64,8 @@ fn the_breadth_first_search_agrees_with_the_plain_one() {
             ),
             _ => wild_game(&mut rng).replacen("..", "..9", 1),
         };
-        let instance = Instance::parse(&rules).unwrap();
-        let (budget, notes) = observed(&Budget::default());
+        let instance = Instance::parse(&rules, &whowins_testkit::budget()).unwrap();
+        let (budget, notes) = observed(&whowins_testkit::budget());
         let mut solver = Solver::new(&instance, &budget);
         let mut search = Search::new(&instance, &budget);
         for _ in 0..30 {
@@ -91,16 +91,17 @@ fn the_breadth_first_search_agrees_with_the_plain_one() {
 
 #[test]
 fn few_reachable_positions_get_no_table() {
-    let instance = Instance::parse("state n; move d for d in divisors(n) if d < n").unwrap();
-    let (budget, notes) = observed(&Budget::default());
+    let instance =
+        Instance::parse("state n; move d for d in divisors(n) if d < n", &whowins_testkit::budget()).unwrap();
+    let (budget, notes) = observed(&whowins_testkit::budget());
     let value = Solver::new(&instance, &budget).value(&Sum::of(&[720_720.into()]), Wanted::GRUNDY, &budget).unwrap();
     assert_eq!((value.grundy, notes().contains("positions:")), (Some(10), false));
 }
 
 #[test]
 fn a_position_that_play_cannot_reach_causes_no_error() {
-    let instance = Instance::parse("state n; move n - 2 if 1 // (n % 2) == 1").unwrap();
-    let budget = Budget::default();
+    let instance = Instance::parse("state n; move n - 2 if 1 // (n % 2) == 1", &whowins_testkit::budget()).unwrap();
+    let budget = whowins_testkit::budget();
     let mut solver = Solver::new(&instance, &budget);
     assert_eq!(solver.value(&Sum::of(&[100_003.into()]), Wanted::OUTCOME, &budget).unwrap().outcome, Outcome::Win);
     assert!(
@@ -116,8 +117,8 @@ fn a_position_that_play_cannot_reach_causes_no_error() {
 fn an_octal_game_inside_a_wider_one_uses_its_period() {
     let rules = "state n, ring in 0..1; move (n - k, 0) for k in 1..2 if ring == 1
         split (a, 0), (n - k - a, 0) if ring == 0 for k in 1..2 for a in 0..n - k";
-    let instance = Instance::parse(rules).unwrap();
-    let budget = Budget::default().with_steps(10_000_000);
+    let instance = Instance::parse(rules, &whowins_testkit::budget()).unwrap();
+    let budget = whowins_testkit::budget().with_steps(10_000_000);
     let mut solver = Solver::new(&instance, &budget);
     let mut grundy =
         |n: u64, ring: u64| solver.value(&Sum::of(&[n.into(), ring.into()]), Wanted::GRUNDY, &budget).unwrap().grundy;
@@ -126,8 +127,8 @@ fn an_octal_game_inside_a_wider_one_uses_its_period() {
 
 #[test]
 fn the_estimate_grows_with_the_batch_and_gives_up_beyond_memory() {
-    let instance = Instance::parse("state n; move n - k for k in squares upto n").unwrap();
-    let budget = Budget::default();
+    let instance = Instance::parse("state n; move n - k for k in squares upto n", &whowins_testkit::budget()).unwrap();
+    let budget = whowins_testkit::budget();
     let mut solver = Solver::new(&instance, &budget);
     let [small, large, huge] = [1_000u64, 10_000_000, 1 << 55].map(|heap| {
         solver.expect(&Sum::of(&[heap.into()]));

@@ -6,7 +6,6 @@ mod survey;
 mod truth;
 mod write;
 
-use whowins_budget::Budget;
 pub(crate) use whowins_rules::format::Amount;
 use whowins_rules::format::{Cases, Field, Slot};
 use whowins_rules::{Calculator, Int, Node, Num, ParamDefault, ParamValue, Set};
@@ -178,7 +177,7 @@ impl Domain {
     }
 
     fn calculator(&self, case: &Case, item: usize) -> Option<Calculator> {
-        let budget = Budget::default().with_steps(10_000_000);
+        let budget = whowins_budget::Budget::root().with_steps(10_000_000);
         let mut params = Vec::new();
         for (param, given) in self.game.rules.params.iter().zip(self.overrides(case)) {
             params.push(match (given, &param.default) {

@@ -220,7 +220,7 @@ mod tests {
 
     /// Holds every row against the rules and a table, on all small members.
     fn check(instance: &Instance, goal: Goal, classes: &Classes) {
-        let budget = Budget::default();
+        let budget = whowins_testkit::budget();
         let mut evaluator = Evaluator::new(instance, &budget);
         let mut solver = Solver::new(instance, &budget);
         let mut value = |sum: &Sum| match solver.value(sum, Wanted::GRUNDY, &budget).unwrap() {
@@ -258,8 +258,8 @@ mod tests {
         let mut tables = 0;
         for round in 0..60 {
             let rules = whowins_testkit::heap_game(&mut random);
-            let instance = Instance::parse(&rules).unwrap();
-            let budget = Budget::default().with_steps(30_000_000);
+            let instance = Instance::parse(&rules, &whowins_testkit::budget()).unwrap();
+            let budget = whowins_testkit::budget().with_steps(30_000_000);
             let goal = if round % 2 == 0 && instance.has_grundy_values() { Goal::Grundy } else { Goal::Outcome };
             let Ok(theorem) = whowins_proof::find_theorem(&instance, goal, &budget) else { continue };
             if let Some(classes) = find(&theorem, &theorem.position_formulas(&budget), &budget) {

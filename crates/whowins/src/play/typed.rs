@@ -21,7 +21,7 @@ pub(super) struct Typed {
 }
 
 fn number(text: &str) -> Result<Int, Error> {
-    parse_number("the move", text.trim()).map_err(Error::of)
+    parse_number("the move", text.trim(), &crate::Budget::default().0).map_err(Error::of)
 }
 
 /// The pieces of `text` between the `separator`s that stand outside all brackets.

@@ -168,14 +168,14 @@ impl Game {
     /// ```
     /// use whowins::{Budget, Game, ProveOptions, Status};
     ///
-    /// let pattern = Game::builtin("box")?.prove(&ProveOptions::default(), &Budget::default())?;
+    /// let pattern = Game::builtin("box")?.prove(&ProveOptions::default(), &whowins_budget::Budget::root())?;
     /// assert_eq!(pattern.status, Status::Proved);
     /// assert_eq!(pattern.lose.as_deref(), Some("n + 1 in powers(2)"));
     /// # Ok::<(), whowins::Error>(())
     /// ```
     pub fn prove(&self, options: &ProveOptions, budget: &Budget) -> Result<Pattern, Error> {
         // Setting up is quick, and must work even when the time is up.
-        let setup = Allowance::default().with_steps(100_000_000);
+        let setup = whowins_budget::Budget::root().with_steps(100_000_000);
         let search = budget.0.or_timeout(proof::DEFAULT_TIME);
         let claim = self.claim(options)?;
         let varied = options.varied(self)?;

@@ -63,11 +63,11 @@ fn built_in_games_load_without_a_warning() {
 #[test]
 fn outcomes_plies_and_moves_agree_with_the_reference() {
     let mut rng = Rng::with_seed(5);
-    let budget = whowins_budget::Budget::default();
+    let budget = whowins_testkit::budget();
     for round in 0..200 {
         let rules = if round % 3 == 0 { split_game(&mut rng) } else { heap_game(&mut rng) };
         let game = Game::parse(&rules).unwrap();
-        let instance = Instance::parse(&rules).unwrap();
+        let instance = Instance::parse(&rules, &whowins_testkit::budget()).unwrap();
         let count = if instance.sum_convention().is_ok() { rng.usize(1..=2) } else { 1 };
         let terms: Vec<Vec<u64>> = (0..count).map(|_| game.inputs().iter().map(|_| rng.u64(..7)).collect()).collect();
         let mut evaluator = Evaluator::new(&instance, &budget);

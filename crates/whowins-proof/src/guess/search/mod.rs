@@ -5,8 +5,8 @@ mod ways;
 
 use std::path::{Path, PathBuf};
 
-use whowins_automata::Numeration;
 use whowins_budget::{Budget, Stop};
+use whowins_logic::Numeration;
 use whowins_rules::{BinOp, Convention, Instance, Node, Num};
 use whowins_table::Solver;
 
@@ -220,7 +220,7 @@ impl Prover {
         });
         let mut all = vec![Numeration::Base(2), Numeration::Fibonacci, Numeration::Base(3)];
         for base in factors.flatten().filter_map(|factor| factor.to_u64().filter(|&base| (2..=36).contains(&base))) {
-            all.extend(whowins_automata::Pattern::Power(base).numeration().filter(|root| !all.contains(root)));
+            all.extend(whowins_logic::Pattern::Power(base).numeration().filter(|root| !all.contains(root)));
         }
         all
     }

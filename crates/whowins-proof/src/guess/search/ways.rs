@@ -1,7 +1,7 @@
 //! One step along each way of guessing: make a table, guess from it, and ask the verifier.
 
-use whowins_automata::Numeration;
 use whowins_budget::Budget;
+use whowins_logic::Numeration;
 use whowins_rules::{Int, Node};
 
 use super::{MAX_CELLS, Prover};

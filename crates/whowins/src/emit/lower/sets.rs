@@ -1,6 +1,5 @@
 //! Loops over sets, and membership.
 
-use whowins_budget::Budget;
 use whowins_rules::{BinOp, Calculator, Clause, CmpOp, Cond, Int, IntSet, Num, Set};
 
 use super::{Scope, Writer};
@@ -144,7 +143,7 @@ impl Writer<'_> {
     fn known(&self, set: &Set, top: &End) -> Fit<IntSet> {
         let top = top.finite().ok_or_else(|| Unfit::Because("a set has no end".to_owned()))?;
         let bounded = Set::Upto(Box::new(set.clone()), top.clone().max(Int::ONE).into());
-        Ok(Calculator::new(&[], &Budget::default()).set(&bounded)?)
+        Ok(Calculator::new(&[], &whowins_budget::Budget::root()).set(&bounded)?)
     }
 
     fn constants(&mut self, name: &str, known: &IntSet) -> Fit<Expr> {

@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 use num_bigint::{BigInt, BigUint};
-use whowins_automata::{Compiler, Dfa, Form, Formula, Numeration, Pattern};
-use whowins_budget::Budget;
+use whowins_logic::{Compiler, Dfa, Form, Formula, Numeration, Pattern};
 
 const NUMERATIONS: [Numeration; 4] =
     [Numeration::Base(2), Numeration::Base(3), Numeration::Base(10), Numeration::Fibonacci];
@@ -11,7 +10,7 @@ const NUMERATIONS: [Numeration; 4] =
 const BOUND: i64 = 12;
 
 fn compile(numeration: Numeration, formula: &Formula, tracks: &[u32]) -> Dfa {
-    let budget = Budget::default();
+    let budget = whowins_testkit::budget();
     Compiler::new(numeration).compile(formula, &budget).unwrap().over(tracks, &budget).unwrap()
 }
 
@@ -67,9 +66,11 @@ fn random_formulas_agree_with_arithmetic() {
             holds(&dfa, &[x, y])
         });
         let members: Vec<Vec<BigUint>> = members.map(|pair| pair.map(BigUint::from).to_vec()).collect();
-        let least = dfa.least(&Budget::default()).unwrap();
+        let least = dfa.least(&whowins_testkit::budget()).unwrap();
         assert!(members.first().is_none_or(|first| least.as_ref().is_some_and(|least| least <= first)));
-        assert!(least.iter().chain(&dfa.shortest()).all(|member| dfa.output(member, &Budget::default()) == Ok(1)));
+        assert!(
+            least.iter().chain(&dfa.shortest()).all(|member| dfa.output(member, &whowins_testkit::budget()) == Ok(1))
+        );
     }
 }
 
@@ -92,9 +93,15 @@ fn a_witness_may_be_longer_than_the_free_numbers() {
 
 #[test]
 fn a_guessed_machine_cannot_see_leading_zeros() {
-    let even_length =
-        Dfa::from_machine(Numeration::Base(2), &[0], 1, |_, even: &u32, _| 1 - even, |&even| even, &Budget::default())
-            .unwrap();
+    let even_length = Dfa::from_machine(
+        Numeration::Base(2),
+        &[0],
+        1,
+        |_, even: &u32, _| 1 - even,
+        |&even| even,
+        &whowins_testkit::budget(),
+    )
+    .unwrap();
     assert_eq!([vec![1, 0], vec![0, 1, 0], vec![0, 0, 1]].map(|digits| even_length.run(&[digits])), [1, 1, 0]);
 }
 
@@ -125,7 +132,7 @@ fn patterns_and_bits() {
     assert_eq!(members(Pattern::HasDigit { digit: 0, base: 10 }), [0, 10, 20]);
     assert_eq!(members(Pattern::Ones { count: 3, modulus: None }), [7, 11, 13, 14, 19, 21]);
     let and_not = compile(Numeration::Base(2), &Formula::Bitwise([false, false, true, false], [2, 0, 1]), &[0, 1, 2]);
-    let found = and_not.solutions(&[(2, 12u8.into()), (0, 10u8.into())], 9, &Budget::default()).unwrap();
+    let found = and_not.solutions(&[(2, 12u8.into()), (0, 10u8.into())], 9, &whowins_testkit::budget()).unwrap();
     assert_eq!(found, [[10u8, 4, 12].map(BigUint::from)]);
 }
 
@@ -134,6 +141,6 @@ fn digits_read_back() {
     for (numeration, value) in
         NUMERATIONS.into_iter().flat_map(|n| [0u32, 1, 40, 41, 200].map(|e| (n, BigUint::from(3u8).pow(e) - 1u8)))
     {
-        assert_eq!(numeration.value(&numeration.digits(&value, &Budget::default()).unwrap()), value);
+        assert_eq!(numeration.value(&numeration.digits(&value, &whowins_testkit::budget()).unwrap()), value);
     }
 }
