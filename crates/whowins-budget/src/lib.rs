@@ -117,6 +117,21 @@ impl Budget {
         if self.deadline.is_some() { self.clone() } else { self.with_timeout(time) }
     }
 
+    /// For an open-ended search that other work must follow: ends when three quarters of what is left are gone.
+    #[must_use]
+    pub fn sparing_a_quarter(&self) -> Budget {
+        let timed = self.time_left().map_or_else(|| self.clone(), |left| self.with_timeout(left / 4 * 3));
+        match self.step_counts().map(|steps| steps.limit.saturating_sub(steps.spent.load(Relaxed))).min() {
+            Some(left) => timed.with_steps(left / 4 * 3),
+            None => timed,
+        }
+    }
+
+    /// Its own count of steps, and those of the budgets that it was drawn from.
+    fn step_counts(&self) -> impl Iterator<Item = &Steps> {
+        std::iter::successors(self.steps.as_deref(), |steps| steps.parent.as_deref())
+    }
+
     /// Ends after `limit` steps of roughly 10 ns each. Unlike time, steps are the same on every run.
     #[must_use]
     pub fn with_steps(&self, limit: u64) -> Budget {
@@ -186,7 +201,7 @@ impl Budget {
         // The cap keeps the running totals from wrapping.
         let count = count.min(1 << 48);
         let mut result = Ok(());
-        for steps in std::iter::successors(self.steps.as_deref(), |steps| steps.parent.as_deref()) {
+        for steps in self.step_counts() {
             if steps.spent.fetch_add(count, Relaxed) + count > steps.limit {
                 result = Err(Stop::Steps);
             }

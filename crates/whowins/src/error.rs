@@ -2,32 +2,15 @@
 
 use std::fmt;
 
-use whowins_budget::Stop;
 use whowins_rules::Diagnostic;
 
-/// What kind of thing went wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ErrorKind {
-    /// The rules, the numbers or a file are at fault.
-    Input,
-    /// The deadline passed.
-    Time,
-    /// More memory was needed than the budget allows.
-    Memory,
-    /// A [`Cancel`](crate::Cancel) was thrown.
-    Interrupted,
-    /// No program is known to be correct for all that the limits allow.
-    NoProgram,
-    /// There is no proof to export, or the format cannot state it.
-    NoProof,
-}
+use crate::{ErrorKind, Setting};
 
 /// Why there is no answer. It displays with the line at fault and a hint.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
-    pub(crate) diagnostic: Diagnostic,
+    diagnostic: Diagnostic,
 }
 
 /// Something that is legal but looks like a slip.
@@ -46,62 +29,15 @@ pub struct Place {
     pub column: usize,
 }
 
-/// The result of an inner crate. Public functions turn it into their own with [`Error::of`].
-pub(crate) type Inner<T> = Result<T, whowins_rules::Error>;
-
-impl ErrorKind {
-    /// Its name in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            ErrorKind::Input => "input",
-            ErrorKind::Time => "time",
-            ErrorKind::Memory => "memory",
-            ErrorKind::Interrupted => "interrupted",
-            ErrorKind::NoProgram => "no_program",
-            ErrorKind::NoProof => "no_proof",
-        }
-    }
-}
-
 impl Error {
     /// A `From` would put the inner crates' types in the public face.
-    pub(crate) fn of(cause: impl Into<whowins_rules::Error>) -> Error {
-        let stop = match cause.into() {
-            whowins_rules::Error::Input(diagnostic) => return Error::new(ErrorKind::Input, diagnostic),
-            whowins_rules::Error::Stop(stop) => stop,
-        };
-        let said = |message: &str, hint: &str| Diagnostic::new(message).hint(hint);
-        match stop {
-            Stop::Time | Stop::Steps => {
-                Error::new(ErrorKind::Time, said("out of time", "allow more with `--timeout`, or ask for less"))
-            }
-            Stop::Memory => {
-                Error::new(ErrorKind::Memory, said("out of memory", "allow more with `--max-memory`, or ask for less"))
-            }
-            Stop::Cancelled => Error::new(ErrorKind::Interrupted, Diagnostic::new("interrupted")),
-        }
-    }
-
-    pub(crate) fn new(kind: ErrorKind, diagnostic: Diagnostic) -> Error {
+    pub(crate) fn of(cause: impl Into<whowins_engine::Error>) -> Error {
+        let whowins_engine::Error { kind, diagnostic } = cause.into();
         Error { kind, diagnostic }
     }
 
-    /// Bad input with no place in a text.
-    pub(crate) fn input(message: impl Into<String>, hint: impl Into<String>) -> Error {
-        Error::of(Diagnostic::new(message).hint(hint))
-    }
-
-    /// Says what was reached, where a budget ran out.
-    #[must_use]
-    pub(crate) fn reached(self, what: impl FnOnce() -> String) -> Error {
-        match self.kind {
-            ErrorKind::Input | ErrorKind::NoProgram | ErrorKind::NoProof => self,
-            kind => Error::new(kind, self.diagnostic.followed_by(&format!(": {}", what()))),
-        }
-    }
-
     /// The choice of the caller's that is at fault, or that could help.
-    pub fn setting(&self) -> Option<crate::Setting> {
+    pub fn setting(&self) -> Option<Setting> {
         self.diagnostic.setting()
     }
 

@@ -1,15 +1,17 @@
 //! A game with its options, and the ways to load one.
 
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use whowins_budget::{file, with_deep_stack};
 use whowins_rules::limits::MAX_SOURCE_BYTES;
-use whowins_rules::{self as rules, Instance, ParamValue, did_you_mean, shorthand};
+use whowins_rules::{self as rules, Diagnostic, Setup, did_you_mean, shorthand};
 
-use crate::{Budget, Builtin, Error, Warning};
+use crate::{Budget, Builtin, Error, Setting, Warning, call};
+
+/// What working out the params may cost, for a look at the slips.
+const WARNING_STEPS: u64 = 1_000_000;
 
 /// A result, always for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,13 +29,9 @@ impl Outcome {
         [Outcome::Win, Outcome::Lose, Outcome::Draw][outcome as usize]
     }
 
-    pub(crate) fn inner(self) -> rules::Outcome {
-        rules::Outcome::ALL[self as usize]
-    }
-
     /// `win`, `lose` or `draw`.
     pub fn name(self) -> &'static str {
-        self.inner().word()
+        rules::Outcome::ALL[self as usize].word()
     }
 }
 
@@ -46,9 +44,7 @@ impl fmt::Display for Outcome {
 /// Checked rules, with any params that were set. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct Game {
-    pub(crate) rules: Arc<rules::Game>,
-    /// One entry for each param.
-    pub(crate) overrides: Vec<Option<ParamValue>>,
+    pub(crate) setup: Setup,
 }
 
 impl Game {
@@ -59,18 +55,16 @@ impl Game {
 
     /// Decodes and checks the contents of a `.game` file. `origin` names it in messages.
     pub fn from_bytes(origin: &str, bytes: &[u8]) -> Result<Game, Error> {
-        let rules = rules::Game::from_bytes(origin, bytes).map_err(Error::of)?;
-        Ok(Game { overrides: vec![None; rules.params.len()], rules: Arc::new(rules) })
+        call(|| Ok(Game { setup: Setup::new(rules::Game::from_bytes(origin, bytes)?) }))
     }
 
     /// Reads a `.game` file.
     pub fn open(path: impl AsRef<Path>) -> Result<Game, Error> {
-        let mut bytes = Vec::new();
         let origin = path.as_ref().display().to_string();
         // One byte past the limit is enough to refuse a file, even an endless one.
-        File::open(path).and_then(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)).map_err(
-            |cause| Error::input(format!("cannot read {origin}: {cause}"), "give the path of a `.game` file"),
-        )?;
+        let bytes = file::read_start(path.as_ref(), MAX_SOURCE_BYTES as u64 + 1).map_err(|cause| {
+            Error::of(Diagnostic::new(format!("cannot read {origin}: {cause}")).hint("give the path of a `.game` file"))
+        })?;
         Game::from_bytes(&origin, &bytes)
     }
 
@@ -79,14 +73,16 @@ impl Game {
         if let Some(found) = Builtin::all().iter().find(|known| known.name.eq_ignore_ascii_case(name)) {
             return Game::from_bytes(found.name, found.rules.as_bytes());
         }
-        let hint = did_you_mean(name, Builtin::all().iter().map(|known| known.name)).unwrap_or_else(|| {
-            if name.split_whitespace().nth(1).is_some() {
-                "rules on the command line start with `rules:`".to_owned()
-            } else {
-                format!("`whowins games` lists them; for a file of that name write `./{name}`")
+        let unknown = Diagnostic::new(format!("no built-in game is called `{name}`"));
+        Err(Error::of(match did_you_mean(name, Builtin::all().iter().map(|known| known.name)) {
+            Some(hint) => unknown.hint(hint),
+            None if name.split_whitespace().nth(1).is_some() => {
+                unknown.hint("rules that are given as text start with `rules:`")
             }
-        });
-        Err(Error::input(format!("no built-in game is called `{name}`"), hint))
+            None => unknown
+                .hint(format!("for a file of that name write `./{name}`, or pick from the list"))
+                .about(Setting::Game),
+        }))
     }
 
     /// Loads what the command line calls GAME: `rules:…`, a path that ends in `.game` or holds a `/`, an octal code,
@@ -103,7 +99,7 @@ impl Game {
         } else if argument.to_ascii_lowercase().ends_with(".game") || argument.contains(std::path::is_separator) {
             Game::open(argument)
         } else if let Some(list) = argument.strip_prefix("take:") {
-            written(shorthand::take(list, &budget.0).map_err(Error::of)?)
+            written(call(|| Ok(shorthand::take(list, &budget.0)?))?)
         } else if shorthand::looks_octal(argument) {
             written(shorthand::octal(argument).map_err(Error::of)?)
         } else {
@@ -118,55 +114,59 @@ impl Game {
 
     /// Like [`Game::with_param`], but the value is worked out within `budget`.
     pub fn with_param_within(mut self, name: &str, value: &str, budget: &Budget) -> Result<Game, Error> {
-        let index = self.rules.param(name).map_err(Error::of)?;
-        if self.overrides[index].is_some() {
-            let hint = format!("keep one value; a set is written like `{name}=1,4`");
-            return Err(Error::input(format!("the param `{name}` is set twice"), hint));
-        }
-        self.overrides[index] = Some(self.rules.parse_param(index, value, &budget.0).map_err(Error::of)?);
-        Ok(self)
+        call(|| {
+            let index = self.setup.game.param(name)?;
+            if self.setup.overrides[index].is_some() {
+                let hint = format!("keep one value; a set is written like `{name}=1,4`");
+                return Err(Diagnostic::new(format!("the param `{name}` is set twice")).hint(hint).into());
+            }
+            self.setup.overrides[index] = Some(self.setup.game.parse_param(index, value, &budget.0)?);
+            Ok(self)
+        })
     }
 
     /// Swaps win and lose in every ending, the default included.
     #[must_use]
-    pub fn misere(self) -> Game {
-        Game { rules: Arc::new(Arc::unwrap_or_clone(self.rules).misere()), ..self }
+    pub fn misere(mut self) -> Game {
+        self.setup.game = with_deep_stack(|| Arc::new(Arc::unwrap_or_clone(self.setup.game).misere()));
+        self
     }
 
     /// Lets the player of that name start.
-    pub fn with_first(self, player: &str) -> Result<Game, Error> {
-        Ok(Game { rules: Arc::new(Arc::unwrap_or_clone(self.rules).with_first(player).map_err(Error::of)?), ..self })
+    pub fn with_first(mut self, player: &str) -> Result<Game, Error> {
+        self.setup.game = call(|| Ok(Arc::new(Arc::unwrap_or_clone(self.setup.game).with_first(player)?)))?;
+        Ok(self)
     }
 
     /// Its `name`, if it has one.
     pub fn title(&self) -> Option<&str> {
-        self.rules.title.as_deref()
+        self.setup.game.title.as_deref()
     }
 
     /// The text of its rules.
     pub fn source(&self) -> &str {
-        &self.rules.source.text
+        &self.setup.game.source.text
     }
 
     /// The player who starts, then the other.
     pub fn players(&self) -> [&str; 2] {
-        [self.rules.first, 1 - self.rules.first].map(|index| self.rules.players[index].as_str())
+        [self.setup.game.first, 1 - self.setup.game.first].map(|index| self.setup.game.players[index].as_str())
     }
 
     /// The names of the numbers that a user gives.
     pub fn inputs(&self) -> &[String] {
-        &self.rules.inputs
+        &self.setup.game.inputs
     }
 
     /// The names of a position's numbers.
     pub fn state(&self) -> Vec<&str> {
-        self.rules.state.iter().map(|variable| variable.name.as_str()).collect()
+        self.setup.game.state.iter().map(|variable| variable.name.as_str()).collect()
     }
 
     /// Each param's name and value, as the rule language writes them.
     pub fn params(&self, budget: &Budget) -> Result<Vec<(String, String)>, Error> {
-        let instance = self.instance(budget)?;
-        let pairs = self.rules.params.iter().zip(instance.params());
+        let instance = call(|| Ok(self.setup.instance(&budget.0)?))?;
+        let pairs = self.setup.game.params.iter().zip(instance.params());
         Ok(pairs.map(|(param, value)| (param.name.clone(), value.to_string())).collect())
     }
 
@@ -177,13 +177,9 @@ impl Game {
 
     /// Like [`Game::warnings`], but the look is paid from `budget`, and ends with it.
     pub fn warnings_within(&self, budget: &Budget) -> Vec<Warning> {
-        let brief = budget.0.with_steps(1_000_000);
-        let instance = Instance::new(&self.rules, &self.overrides, &brief);
-        instance.iter().flat_map(|instance| rules::warnings(instance, &budget.0)).map(Warning).collect()
-    }
-
-    /// The game under its params.
-    pub(crate) fn instance(&self, budget: &Budget) -> Result<Instance, Error> {
-        Instance::new(&self.rules, &self.overrides, &budget.0).map_err(Error::of)
+        with_deep_stack(|| {
+            let instance = self.setup.instance(&budget.0.with_steps(WARNING_STEPS));
+            instance.iter().flat_map(|instance| rules::warnings(instance, &budget.0)).map(Warning).collect()
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use whowins_rules::{Int, parse_number};
 
-use crate::{Budget, Error};
+use crate::{Budget, Error, call};
 
 /// An exact integer. It parses from `1000000`, `1_000_000`, `1e6`, `10^6` or `2^64-1`, and displays in decimal.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,7 +14,7 @@ pub struct Integer(pub(crate) Int);
 impl Integer {
     /// Like `str::parse`, but the work is paid from `budget`: a number may be a costly expression.
     pub fn parse_within(text: &str, budget: &Budget) -> Result<Integer, Error> {
-        parse_number("number", text, &budget.0).map(Integer).map_err(Error::of)
+        call(|| Ok(Integer(parse_number("number", text, &budget.0)?)))
     }
 
     /// The value, where it fits.
@@ -29,6 +29,10 @@ impl Integer {
 
     pub(crate) fn wrap(values: &[Int]) -> Vec<Integer> {
         values.iter().cloned().map(Integer).collect()
+    }
+
+    pub(crate) fn peel_terms(terms: &[impl AsRef<[Integer]>]) -> Vec<Vec<Int>> {
+        terms.iter().map(|inputs| Integer::peel(inputs.as_ref())).collect()
     }
 
     pub(crate) fn peel(values: &[Integer]) -> Vec<Int> {

@@ -22,43 +22,52 @@
 //!
 //! Everything starts from a [`Game`]. Work is bounded by a [`Budget`], and nothing is printed.
 
+// This crate is all that is promised. It only converts between its own types and those of the private crates, so that
+// those can change. The few types that it takes over from them as they are hold nothing that might have to.
+
 mod budget;
 mod builtin;
 mod check;
-mod domain;
 mod emit;
 mod error;
 mod explain;
 mod game;
 mod integer;
 mod judge;
-mod locale;
-mod notation;
-mod oracle;
-mod picture;
+mod pictures;
 mod play;
-mod plot;
 mod prove;
 mod solve;
 mod table;
 mod test_data;
-mod tree;
 
 pub use budget::{Budget, Cancel, Observer};
 pub use builtin::Builtin;
-pub use check::{CheckOptions, Counterexample, Report, Run, Verdict};
-pub use emit::{Approach, EmitOptions, Language, Program};
-pub use error::{Error, ErrorKind, Place, Warning};
-pub use explain::{Editorial, ExplainOptions};
+pub use check::{CheckOptions, Counterexample, Report};
+pub use emit::{EmitOptions, Language};
+pub use error::{Error, Place, Warning};
+pub use explain::ExplainOptions;
 pub use game::{Game, Outcome};
 pub use integer::Integer;
 pub use judge::Judgement;
-pub use locale::Locale;
+pub use pictures::PlotOptions;
 pub use play::Play;
-pub use plot::{Plot, PlotOptions};
-pub use prove::{Checker, Pattern, ProveOptions, Status};
+pub use prove::{Checker, Pattern, ProveOptions};
 pub use solve::{Method, Move, Part, Solution};
 pub use table::{Row, TableOptions, TableSummary};
-pub use test_data::{Test, TestData, TestOptions};
-pub use tree::{Tree, TreeOptions};
+pub use test_data::{TestData, TestOptions};
+pub use whowins_contest::check::{Run, Verdict};
+pub use whowins_contest::test_data::Test;
+pub use whowins_emit::{Approach, Program};
+pub use whowins_engine::ErrorKind;
+pub use whowins_present::Locale;
+pub use whowins_present::explain::Editorial;
+pub use whowins_present::pattern::Status;
+pub use whowins_present::plot::Plot;
+pub use whowins_present::tree::{Tree, TreeOptions};
 pub use whowins_rules::Setting;
+
+/// Every public function that reads or plays rules goes through here, so none depends on its caller's stack.
+fn call<T>(work: impl FnOnce() -> Result<T, whowins_engine::Error>) -> Result<T, Error> {
+    whowins_budget::with_deep_stack(work).map_err(Error::of)
+}

@@ -2,12 +2,9 @@
 
 use whowins_rules::{self as rules, Sum};
 
-use crate::error::Inner;
-use crate::oracle::Oracle;
-use crate::{Budget, Error, Game, Integer, Outcome};
+use whowins_engine::{self as engine, Basis, Session};
 
-/// How many moves a [`Solution`] lists.
-const LISTED_MOVES: usize = 20;
+use crate::{Budget, Error, Game, Integer, Outcome, call};
 
 /// What an answer rests on. It is never a guess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,7 +70,7 @@ impl Method {
 
 impl Part {
     /// The parts of `sum`, without `turn`.
-    pub(crate) fn list(game: &rules::Game, sum: &Sum) -> Vec<Part> {
+    fn list(game: &rules::Game, sum: &Sum) -> Vec<Part> {
         let part = |(position, copies): (&[rules::Int], &rules::Int)| Part {
             position: Integer::wrap(&position[..game.state.len()]),
             copies: Integer(copies.clone()),
@@ -90,26 +87,31 @@ impl Game {
 
     /// Says who wins several games played side by side, each given by its inputs.
     pub fn solve_sum(&self, terms: &[impl AsRef<[Integer]>], budget: &Budget) -> Result<Solution, Error> {
-        let mut oracle = Oracle::new(&self.instance(budget)?, &budget.0);
-        let terms: Vec<_> = terms.iter().map(|inputs| Integer::peel(inputs.as_ref())).collect();
-        Solution::find(self, &mut oracle, &terms).map_err(|cause| oracle.failure(cause))
+        call(|| {
+            let mut session = Session::new(&self.setup.instance(&budget.0)?, &budget.0);
+            let start = session.start(Integer::peel_terms(terms)).map_err(|cause| session.failure(cause))?;
+            let found =
+                session.solve(&start, engine::Solution::LISTED_MOVES).map_err(|cause| session.failure(cause))?;
+            Ok(Solution::of(&self.setup.game, found))
+        })
     }
 }
 
 impl Solution {
-    pub(crate) fn find(game: &Game, oracle: &mut Oracle, terms: &[Vec<rules::Int>]) -> Inner<Solution> {
-        let start = oracle.start(terms)?;
-        let analysis = oracle.analyse(&start, LISTED_MOVES)?;
-        let listed = |(component, to): &(usize, Sum)| Move { component: *component, to: Part::list(&game.rules, to) };
-        Ok(Solution {
-            start: Part::list(&game.rules, &start),
-            outcome: Outcome::of(analysis.outcome),
-            winner: game.rules.winner(analysis.outcome).map(str::to_owned),
-            grundy: analysis.grundy.map(Integer),
-            plies: analysis.plies.map(Integer::from),
-            method: analysis.method,
-            best_moves: analysis.moves.iter().map(listed).collect(),
-            more_moves: analysis.more_moves,
-        })
+    pub(crate) fn of(game: &rules::Game, found: engine::Solution) -> Solution {
+        let listed = |(component, to): &(usize, Sum)| Move { component: *component, to: Part::list(game, to) };
+        Solution {
+            start: Part::list(game, &found.start),
+            outcome: Outcome::of(found.outcome),
+            winner: game.winner(found.outcome).map(str::to_owned),
+            grundy: found.grundy.map(Integer),
+            plies: found.plies.map(Integer::from),
+            method: match found.basis {
+                Basis::Table => Method::Table,
+                Basis::Theorem => Method::Theorem,
+            },
+            best_moves: found.moves.iter().map(listed).collect(),
+            more_moves: found.more_moves,
+        }
     }
 }

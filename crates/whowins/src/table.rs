@@ -3,25 +3,19 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use whowins_proof::{Goal, find_theorem};
-use whowins_rules::{Diagnostic, Instance, Int, QueryScope, Source, Sum};
-use whowins_table::{Listing, RowSink, Solver, Summary, Value, Wanted};
+use whowins_engine::table::{self, Request, RowSink, Value, Wanted};
+use whowins_rules::Int;
 
-use crate::error::Inner;
-use crate::oracle::Oracle;
-use crate::{Budget, Error, Game, Integer, Outcome};
-
-/// A summary of more rows than this is worth an attempt to prove a period, for this many steps.
-const MANY_ROWS: u64 = 1 << 28;
-const PROOF_STEPS: u64 = 20_000_000;
+use crate::{Budget, Error, Game, Integer, Outcome, call};
 
 /// Which rows [`Game::table`] lists, and what it computes for them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TableOptions {
-    /// The least value of each input, or one for all of them; none means 0.
+    /// The least value of each input, or one for all of them. None means 0, or where `to` is empty too, the lower ends
+    /// of the game's `limits`.
     pub from: Vec<Integer>,
-    /// The greatest value of each input, or one for all of them.
+    /// The greatest value of each input, or one for all of them. None means the upper ends of the game's `limits`.
     pub to: Vec<Integer>,
     /// Whether to compute the plies.
     pub plies: bool,
@@ -74,34 +68,6 @@ impl TableOptions {
     pub fn new(to: impl Into<Integer>) -> TableOptions {
         TableOptions { to: vec![to.into()], ..TableOptions::default() }
     }
-
-    /// The least and the greatest value of each input.
-    fn ranges(&self, inputs: &[String]) -> Result<Vec<(Int, Int)>, Error> {
-        let each = |flag: &str, bounds: &[Integer]| match Integer::peel(bounds) {
-            ref bounds if let Some(negative) = bounds.iter().find(|bound| bound.is_negative()) => Err(Error::input(
-                format!("`{flag}` has the negative number {}", negative.brief()),
-                "inputs are natural numbers: 0, 1, 2, …",
-            )),
-            bounds if bounds.len() == 1 || bounds.len() == inputs.len() => {
-                Ok(bounds.into_iter().cycle().take(inputs.len()))
-            }
-            bounds => {
-                let message = format!("`{flag}` has {} numbers, and the game takes {}", bounds.len(), inputs.len());
-                Err(Error::input(message, format!("give one number, or one for each of: {}", inputs.join(", "))))
-            }
-        };
-        let zero = [Integer::default()];
-        let ranges: Vec<(Int, Int)> = each("--from", if self.from.is_empty() { &zero } else { &self.from })?
-            .zip(each("--to", &self.to)?)
-            .collect();
-        match inputs.iter().zip(&ranges).find(|(_, (low, high))| low > high) {
-            Some((name, (low, high))) => Err(Error::input(
-                format!("`{name}` would run from {} down to {}", low.brief(), high.brief()),
-                "`--from` is the least value and `--to` the greatest",
-            )),
-            None => Ok(ranges),
-        }
-    }
 }
 
 impl Game {
@@ -150,110 +116,30 @@ impl Game {
     }
 
     fn list(&self, options: &TableOptions, sink: Option<&mut RowSink>, budget: &Budget) -> Result<TableSummary, Error> {
-        let instance = self.instance(budget)?;
-        let scope = QueryScope::new(&self.rules, &Listing::COLUMNS);
-        let mut listing = Listing::new(&instance, options.ranges(self.inputs())?);
-        listing.wanted = Wanted { plies: options.plies, grundy: options.grundy };
-        listing.checkpoint = options.checkpoint.as_deref();
-        if let Some(source) = options.filter.as_ref().map(|text| Source::new("--where", text)) {
-            listing.filter =
-                Some((scope.cond(&source).map_err(Error::of)?.with_params(instance.params(), &budget.0), source));
-        }
-        if let Some(source) = options.sum.as_ref().map(|text| Source::new("--sum", text)) {
-            listing.sum =
-                Some((scope.num(&source).map_err(Error::of)?.with_params(instance.params(), &budget.0), source));
-        }
-        let summary = match sink.is_none().then(|| repeating(&listing, &budget.0)).flatten() {
-            Some(period) => by_period(&mut listing, period, &budget.0)?,
-            None => run(&listing, sink, &budget.0)?,
+        let request = Request {
+            from: Integer::peel(&options.from),
+            to: Integer::peel(&options.to),
+            wanted: Wanted { plies: options.plies, grundy: options.grundy },
+            filter: options.filter.as_deref(),
+            sum: options.sum.as_deref(),
+            checkpoint: options.checkpoint.as_deref(),
         };
-        let [win, lose, draw] = summary.outcomes.map(Integer::from);
-        let has_grundy =
-            options.grundy && (summary.grundy_max.is_some() || instance.has_grundy_values() && summary.rows() == 0);
-        Ok(TableSummary {
-            rows: summary.rows().into(),
-            win,
-            lose,
-            draw,
-            grundy_max: summary.grundy_max.filter(|_| has_grundy).map(Integer::from),
-            grundy_sum: has_grundy.then(|| summary.grundy_sum.into()),
-            sum: options.sum.is_some().then_some(Integer(summary.sum)),
+        call(|| {
+            let instance = self.setup.instance(&budget.0)?;
+            let summary = table::list(&instance, &request, sink, &budget.0)?;
+            let [win, lose, draw] = summary.outcomes.map(Integer::from);
+            // The Grundy values of no rows add up to 0, if the game has any.
+            let is_empty_sum = instance.has_grundy_values() && summary.rows() == 0;
+            let has_grundy = options.grundy && (summary.grundy_max.is_some() || is_empty_sum);
+            Ok(TableSummary {
+                rows: summary.rows().into(),
+                win,
+                lose,
+                draw,
+                grundy_max: summary.grundy_max.filter(|_| has_grundy).map(Integer::from),
+                grundy_sum: has_grundy.then(|| summary.grundy_sum.into()),
+                sum: options.sum.is_some().then_some(Integer(summary.sum)),
+            })
         })
     }
-}
-
-/// Gives the values that no dense table holds.
-fn fallback(instance: &Instance, budget: &whowins_budget::Budget) -> impl FnMut(&Sum, Wanted) -> Inner<Value> {
-    let mut oracle = Oracle::new(instance, budget);
-    let mut solver = Solver::new(instance, budget);
-    move |sum, wanted| match wanted {
-        Wanted::OUTCOME => Ok(Value { outcome: oracle.outcome(sum)?, plies: None, grundy: None }),
-        Wanted::GRUNDY if let Some(grundy) = oracle.grundy(sum)? => {
-            let grundy = grundy.to_u64().ok_or_else(|| {
-                Diagnostic::new(format!("the Grundy value {} does not fit a table's 64 bits", grundy.brief()))
-                    .hint("`whowins solve` gives values of any size")
-            })?;
-            Ok(Value { outcome: oracle.outcome(sum)?, plies: None, grundy: Some(grundy) })
-        }
-        _ => solver.value(sum, wanted, budget),
-    }
-}
-
-fn run(listing: &Listing, sink: Option<&mut RowSink>, budget: &whowins_budget::Budget) -> Result<Summary, Error> {
-    let mut summary = Summary::default();
-    let mut reached = None;
-    let mut fallback = fallback(listing.instance, budget);
-    listing.run(&mut fallback, sink, &mut summary, &mut reached, budget).map_err(|cause| {
-        Error::of(cause).reached(|| {
-            let Some(last) = reached else { return "no row was reached, so all are unknown".to_owned() };
-            let named: Vec<String> = listing
-                .instance
-                .game()
-                .inputs
-                .iter()
-                .zip(last)
-                .map(|(name, value)| format!("{name} = {}", value.brief()))
-                .collect();
-            let [win, lose, draw] = summary.outcomes;
-            format!(
-                "reached {}, with {win} won, {lose} lost and {draw} drawn so far; later rows are unknown",
-                named.join(", ")
-            )
-        })
-    })?;
-    Ok(summary)
-}
-
-/// A proved period and preperiod of the rows, where it saves counting very many.
-fn repeating(listing: &Listing, budget: &whowins_budget::Budget) -> Option<(u64, u64)> {
-    let [(low, high)] = &listing.ranges[..] else { return None };
-    let is_plain =
-        listing.filter.is_none() && listing.sum.is_none() && listing.checkpoint.is_none() && !listing.wanted.plies;
-    let rows = (&(high - low) + 1).to_u64().filter(|&rows| is_plain && rows > MANY_ROWS)?;
-    let goal = if listing.wanted.grundy { Goal::Grundy } else { Goal::Outcome };
-    let budget = budget.with_steps(PROOF_STEPS);
-    let found = find_theorem(listing.instance, goal, &budget).ok()?.period(&budget)?;
-    Some((found.period as u64, found.preperiod as u64)).filter(|(period, preperiod)| period + preperiod < rows / 2)
-}
-
-/// Counts the rows before the period, one period, and what is left over after the whole periods.
-fn by_period(
-    listing: &mut Listing,
-    (period, preperiod): (u64, u64),
-    budget: &whowins_budget::Budget,
-) -> Result<Summary, Error> {
-    budget.note(|| format!("a theorem gives period {period} from {preperiod}, so one period stands for all"));
-    let (low, high) = listing.ranges[0].clone();
-    let first = low.clone().max(preperiod.into());
-    let divided = |number: Int| number.div_mod(&period.into()).unwrap_or_default();
-    let (times, rest) = divided(&(&high - &first) + 1);
-    let start = &Int::from(preperiod) + &divided(&first - &preperiod.into()).1;
-    let mut summary = Summary::default();
-    for (from, len, times) in
-        [(&low, &first - &low, Int::ONE), (&start, period.into(), times), (&start, rest, Int::ONE)]
-    {
-        listing.ranges = vec![(from.clone(), &(from + &len) - 1)];
-        summary.add_times(&run(listing, None, budget)?, times.to_u64().unwrap_or(0));
-    }
-    Ok(summary)
 }

@@ -10,36 +10,10 @@ use whowins_budget::Budget as Allowance;
 use whowins_proof::{self as proof, ClaimError, Failure, Finding, Formulas, Periodicity, Ruling, Survey, Theorem};
 use whowins_rules::{self as rules, Cond, Diagnostic, Instance, Int, QueryScope, Source};
 
-use crate::{Budget, Error, ErrorKind, Game, Integer};
+use crate::{Budget, Error, ErrorKind, Game, Integer, Status};
 
 /// How many losing inputs stand in for a missing formula.
 const SHOWN: usize = 12;
-
-/// How far a pattern can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Status {
-    /// It holds for all legal inputs.
-    Proved,
-    /// It fits all that was computed, and may be false.
-    Conjecture,
-    /// No pattern was found.
-    Unknown,
-    /// The claim is false.
-    Refuted,
-}
-
-impl Status {
-    /// Its name in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Status::Proved => "proved",
-            Status::Conjecture => "conjecture",
-            Status::Unknown => "unknown",
-            Status::Refuted => "refuted",
-        }
-    }
-}
 
 /// What [`Game::prove`] found. Read `status` first: the formulas of a conjecture are not proved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -175,11 +149,12 @@ impl Game {
     /// ```
     pub fn prove(&self, options: &ProveOptions, budget: &Budget) -> Result<Pattern, Error> {
         // Setting up is quick, and must work even when the time is up.
-        let setup = whowins_budget::Budget::root().with_steps(100_000_000);
+        let setup = budget.0.clone();
         let search = budget.0.or_timeout(proof::DEFAULT_TIME);
         let claim = self.claim(options)?;
         let varied = options.varied(self)?;
-        let variations = proof::variations(&self.rules, &self.overrides, &varied, &setup).map_err(Error::of)?;
+        let variations =
+            proof::variations(&self.setup.game, &self.setup.overrides, &varied, &setup).map_err(Error::of)?;
         let params = Vec::from_iter(varied.iter().map(|varied| varied.0));
         let instance = &variations[0].1;
         let report = |status| Report::new(status, instance, &changing(&variations, &params));
@@ -194,7 +169,7 @@ impl Game {
                 report.pattern.checked = varied.checked.iter().map(|checked| Integer::from(checked.1)).min();
                 report.pattern.proved_for =
                     varied.proved.iter().filter(|_| found).map(|values| Integer::wrap(values)).collect();
-                report.pattern.evidence = evidence::varied(&self.rules, &params, &varied, found);
+                report.pattern.evidence = evidence::varied(&self.setup.game, &params, &varied, found);
                 report
             }
             None => match proof::prove_resuming(instance, options.goal(), options.checkpoint.as_deref(), &search)
@@ -219,30 +194,30 @@ impl Game {
     /// there is no proof, or the checker's language cannot state it.
     pub fn export(&self, options: &ProveOptions, checker: Checker, budget: &Budget) -> Result<String, Error> {
         if !options.vary.is_empty() {
-            return Err(Error::input(
-                "a formula over varied params has no proof to export",
-                "fix each param with `--set`",
-            ));
+            return Err(input("a formula over varied params has no proof to export", "fix each param with `--set`"));
         }
         let claim = self.claim(options)?;
-        let instance = self.instance(budget)?;
+        let instance = self.setup.instance(&budget.0).map_err(Error::of)?;
         proof::export(&instance, options.goal(), claim.as_ref().map(|claim| &claim.0), checker.inner(), &budget.0)
             .map_err(|failure| match failure {
                 Failure::Rules(cause) => Error::of(cause),
-                failure => Error::new(ErrorKind::NoProof, Diagnostic::new(format!("nothing to export: {failure}"))),
+                failure => Error::of(whowins_engine::Error::new(
+                    ErrorKind::NoProof,
+                    Diagnostic::new(format!("nothing to export: {failure}")),
+                )),
             })
     }
 
     fn claim(&self, options: &ProveOptions) -> Result<Option<(Cond, Arc<Source>)>, Error> {
         let Some(text) = &options.claim else { return Ok(None) };
         if options.grundy {
-            return Err(Error::input(
+            return Err(input(
                 "a claim says when the first player loses, not what the Grundy value is",
                 "leave out `--grundy`",
             ));
         }
         let source = Source::new("--claim", text.as_str());
-        Ok(Some((QueryScope::new(&self.rules, &[]).cond(&source).map_err(Error::of)?, source)))
+        Ok(Some((QueryScope::new(&self.setup.game, &[]).cond(&source).map_err(Error::of)?, source)))
     }
 }
 
@@ -320,4 +295,7 @@ fn judge_each<'a>(
     report.pattern.proved_for = all.proved.iter().map(|values| Integer::wrap(values)).collect();
     report.pattern.evidence = evidence::varied(game, params, &all, true);
     Ok(report)
+}
+fn input(message: impl Into<String>, hint: &str) -> Error {
+    Error::of(whowins_engine::Error::input(message, hint))
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use whowins_proof::Goal;
 use whowins_rules::{Diagnostic, Node, Num, ParamDefault, QueryScope, Set, Source, Span};
 
+use super::input;
 use crate::{Error, Game};
 
 /// What [`Game::prove`] looks for. The default is when the first player loses, and when it is a draw.
@@ -71,25 +72,22 @@ impl ProveOptions {
         let params = self
             .vary
             .iter()
-            .map(|(name, _)| game.rules.param(name))
+            .map(|(name, _)| game.setup.game.param(name))
             .collect::<Result<Vec<_>, _>>()
             .map_err(Error::of)?;
         let mut varied = Vec::new();
         for (place, (&param, (name, values))) in params.iter().zip(&self.vary).enumerate() {
-            if matches!(game.rules.params[param].default, ParamDefault::Set(_)) {
-                return Err(Error::input(
+            if matches!(game.setup.game.params[param].default, ParamDefault::Set(_)) {
+                return Err(input(
                     format!("`{name}` is a set, and only a number can be varied"),
                     "write the set with a number param, like `{1, m}`",
                 ));
             }
-            if game.overrides[param].is_some() || params[..place].contains(&param) {
-                return Err(Error::input(
-                    format!("the param `{name}` is given twice"),
-                    "either set it or vary it, once",
-                ));
+            if game.setup.overrides[param].is_some() || params[..place].contains(&param) {
+                return Err(input(format!("the param `{name}` is given twice"), "either set it or vary it, once"));
             }
             let source = Source::new("--vary", values.as_str());
-            let set = QueryScope::new(&game.rules, &[]).set(&source).map_err(Error::of)?;
+            let set = QueryScope::new(&game.setup.game, &[]).set(&source).map_err(Error::of)?;
             if Node::Set(&set).uses_variables()
                 || params[place..].iter().any(|&later| Node::Set(&set).mentions(&Num::Param(later)))
             {

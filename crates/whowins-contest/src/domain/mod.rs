@@ -1,0 +1,391 @@
+//! All the inputs that a game's `limits` allow, and how to make one.
+
+mod small;
+mod special;
+mod write;
+
+use std::sync::OnceLock;
+
+use whowins_budget::{Budget, Stop};
+use whowins_engine::Fallible;
+use whowins_rules::format::Amount;
+use whowins_rules::format::{Cases, Field, Format, Slot};
+use whowins_rules::{Calculator, Game, Instance, Int, Node, Num, Param, ParamDefault, ParamValue, Set};
+use whowins_rules::{Overrides, Setting, Setup};
+
+use whowins_engine::Error;
+
+pub use small::Small;
+pub use special::{special_numbers, uniform};
+
+/// How many cases an input is taken to hold where their number has no limit.
+pub const USUAL_CASES: usize = 100;
+/// The longest list that is ever made.
+const LONGEST_LIST: usize = 1 << 20;
+/// What choosing, storing and comparing one number of a case costs.
+const STEPS_PER_NUMBER: u64 = 10;
+
+/// Something that the input gives, with its bounds.
+pub struct Entry {
+    /// Which number it is.
+    pub slot: Slot,
+    /// Its least value, over params and earlier entries.
+    pub low: Num,
+    /// Its greatest value, likewise.
+    pub high: Num,
+    /// Whether a `limits` line bounds it.
+    pub declared: bool,
+    /// Its length, if it is the members of a set or the parts of a sum.
+    pub length: Option<Amount>,
+    /// Whether it is read once, at the top.
+    pub in_header: bool,
+    /// Whether it is the length of a list, or the number of cases.
+    pub counts: bool,
+}
+
+/// One case with the header that it stands under: the numbers of each [`Entry`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Case(pub Vec<Vec<Int>>);
+
+/// All the inputs that a game's `limits` allow.
+///
+/// Once its budget is spent it builds no case, so ask [`Domain::check_budget`] before concluding that there is none.
+pub struct Domain {
+    /// The game, with the params that the user has set.
+    pub setup: Setup,
+    /// Each comes after those that its bounds and its length use.
+    pub entries: Vec<Entry>,
+    /// The number of cases, where it is read and nothing else depends on it. It is not among the entries.
+    pub case_count: Option<Entry>,
+    /// For the judge format's expressions: the value of each param that no case changes.
+    fixed_params: Overrides,
+    budget: Budget,
+    stop: OnceLock<Stop>,
+}
+
+impl Entry {
+    /// Whether it is the members of a set param.
+    pub fn is_set(&self) -> bool {
+        self.length.is_some() && matches!(self.slot, Slot::Param(_))
+    }
+
+    fn uses(&self, game: &Game, slot: Slot) -> bool {
+        self.length == Some(Amount::Read(slot))
+            || [&self.low, &self.high].iter().any(|end| mentions(game, Node::Num(end), slot))
+    }
+}
+
+/// The expression that stands for a number of the input.
+pub fn leaf(game: &Game, slot: Slot) -> Num {
+    match slot {
+        Slot::Param(index) => Num::Param(index),
+        Slot::Input(index) => Num::Var(index),
+        Slot::Count(index) => Num::Var(game.inputs.len() + index),
+    }
+}
+
+/// Whether an expression of the judge format depends on `slot`, perhaps through a param's default.
+pub fn mentions(game: &Game, node: Node<'_>, slot: Slot) -> bool {
+    let mut waiting = vec![node];
+    let mut seen = vec![false; game.params.len()];
+    while let Some(next) = waiting.pop() {
+        for part in next.walk() {
+            match part {
+                Node::Num(&Num::Param(index)) | Node::Set(&Set::Param(index)) if slot == Slot::Param(index) => {
+                    return true;
+                }
+                Node::Num(&Num::Param(index)) | Node::Set(&Set::Param(index))
+                    if !std::mem::replace(&mut seen[index], true) =>
+                {
+                    waiting.push(match &game.params[index].default {
+                        ParamDefault::Number(num) => Node::Num(num),
+                        ParamDefault::Set(set) => Node::Set(set),
+                    });
+                }
+                Node::Num(variable @ Num::Var(_)) if *variable == leaf(game, slot) => return true,
+                _ => {}
+            }
+        }
+    }
+    false
+}
+
+/// What the input gives, in the order in which it is read. What has no limit reaches `to`.
+fn entries_as_read(format: &Format, to: &Int) -> Vec<Entry> {
+    let header = format.header.iter().map(|field| (field, true));
+    let each_case = format.fields.iter().map(|field| (field, false));
+    let mut entries = Vec::new();
+    for (field, in_header) in header.chain(each_case) {
+        let (slots, length) = match field {
+            Field::Skip => continue,
+            Field::Number(slot) => (vec![*slot], None),
+            Field::Members(index, amount) => (vec![Slot::Param(*index)], Some(amount)),
+            Field::Parts(inputs, amount) => (inputs.iter().copied().map(Slot::Input).collect(), Some(amount)),
+        };
+        for slot in slots {
+            let limit = format.limits.iter().find(|limit| limit.slot == slot);
+            entries.push(Entry {
+                slot,
+                low: limit.map_or(0.into(), |limit| limit.low.clone()),
+                high: limit.map_or(to.clone().into(), |limit| limit.high.clone()),
+                declared: limit.is_some(),
+                length: length.cloned(),
+                in_header,
+                counts: false,
+            });
+        }
+    }
+    for index in 0..entries.len() {
+        let amount = Amount::Read(entries[index].slot);
+        let sizes_a_list = entries.iter().any(|entry| entry.length.as_ref() == Some(&amount));
+        entries[index].counts = sizes_a_list || format.cases == Cases::Counted(amount);
+    }
+    entries
+}
+
+/// Takes out the number of cases, where it is read and is tied to nothing else.
+fn take_case_count(game: &Game, entries: &mut Vec<Entry>) -> Option<Entry> {
+    let is_free = |entry: &Entry| {
+        matches!(entry.slot, Slot::Count(_))
+            && game.format.cases == Cases::Counted(Amount::Read(entry.slot))
+            && entries.iter().all(|other| !other.uses(game, entry.slot) && !entry.uses(game, other.slot))
+    };
+    entries.iter().position(is_free).map(|index| entries.remove(index))
+}
+
+/// Puts each entry after those that it uses, and otherwise keeps their order.
+fn in_order_of_use(game: &Game, mut waiting: Vec<Entry>, budget: &Budget) -> Result<Vec<Entry>, Stop> {
+    let mut ordered = Vec::new();
+    while !waiting.is_empty() {
+        budget.spend(waiting.len() as u64)?;
+        let is_ready =
+            |entry: &Entry| waiting.iter().all(|other| other.slot == entry.slot || !entry.uses(game, other.slot));
+        ordered.push(waiting.remove(waiting.iter().position(is_ready).unwrap_or(0)));
+    }
+    Ok(ordered)
+}
+
+/// Works out once each param that no case changes. One that the judge format never uses gets a 0 for nothing.
+fn fixed_params(setup: &Setup, entries: &[Entry], budget: &Budget) -> Fallible<Overrides> {
+    let game = &*setup.game;
+    let ends = game.format.limits.iter().flat_map(|limit| [Node::Num(&limit.low), Node::Num(&limit.high)]);
+    let asked = if let Cases::Each(_, set) = &game.format.cases { Some(Node::Set(set)) } else { None };
+    let used_by_format = |slot| ends.clone().chain(asked).any(|node| mentions(game, node, slot));
+    let unused = ParamValue::Number(Int::ZERO);
+
+    let mut values = Vec::new();
+    let mut fixed = Vec::new();
+    for (index, param) in game.params.iter().enumerate() {
+        budget.spend(game.params.len() as u64)?;
+        let leaf = Num::Param(index);
+        let is_read = entries.iter().any(|entry| entry.slot == Slot::Param(index));
+        let follows_input = entries.iter().any(|entry| mentions(game, Node::Num(&leaf), entry.slot));
+        let value = match &setup.overrides[index] {
+            _ if !used_by_format(Slot::Param(index)) => Some(unused.clone()),
+            Some(given) if !is_read => Some(given.clone()),
+            _ if follows_input => None,
+            _ => Some(default_value(param, &values, budget)?),
+        };
+        values.push(value.clone().unwrap_or(unused.clone()));
+        fixed.push(value);
+    }
+    Ok(fixed)
+}
+
+fn default_value(param: &Param, earlier: &[ParamValue], budget: &Budget) -> Fallible<ParamValue> {
+    let mut calculator = Calculator::new(earlier, budget);
+    match &param.default {
+        ParamDefault::Number(num) => calculator.num(num).map(ParamValue::Number),
+        ParamDefault::Set(set) => calculator.set(set).map(ParamValue::Set),
+    }
+}
+
+impl Domain {
+    /// What has no limit reaches `to`, by default 10¹⁸.
+    pub fn new(setup: &Setup, to: Option<&Int>, budget: &Budget) -> Result<Domain, Error> {
+        let to = to.cloned().unwrap_or(Int::from(10).pow(18));
+        if to.is_negative() {
+            let message = format!("the bound {} is negative", to.brief());
+            return Err(Error::input(message, "give a natural number").about(Setting::To));
+        }
+        let game = &*setup.game;
+        let mut entries = entries_as_read(&game.format, &to);
+        let fixed_params = fixed_params(setup, &entries, budget)
+            .map_err(|error| error.map_input(|cause| cause.within(&game.source)))?;
+        let case_count = take_case_count(game, &mut entries);
+        let entries = in_order_of_use(game, entries, budget)?;
+        Ok(Domain {
+            setup: setup.clone(),
+            entries,
+            case_count,
+            fixed_params,
+            budget: budget.clone(),
+            stop: OnceLock::new(),
+        })
+    }
+
+    /// Fails if the budget was spent while cases were built.
+    pub fn check_budget(&self) -> Result<(), Stop> {
+        self.stop.get().map_or(Ok(()), |&stop| Err(stop))
+    }
+
+    /// The value, or nothing where the limits are an error for this case or the budget is spent.
+    fn unless_failed<T>(&self, result: Result<T, impl Into<whowins_rules::Error>>) -> Option<T> {
+        match result.map_err(Into::into) {
+            Ok(value) => Some(value),
+            Err(whowins_rules::Error::Input(_)) => None,
+            Err(whowins_rules::Error::Stop(stop)) => {
+                self.stop.get_or_init(|| stop);
+                None
+            }
+        }
+    }
+
+    /// The index of the entry for `slot`, if the input gives that.
+    pub fn find(&self, slot: Slot) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.slot == slot)
+    }
+
+    /// The numbers that `case` has for `slot` so far.
+    fn numbers<'a>(&self, case: &'a Case, slot: Slot) -> Option<&'a [Int]> {
+        case.0.get(self.find(slot)?).map(Vec::as_slice)
+    }
+
+    /// The params that are set or that `case` gives.
+    pub fn overrides(&self, case: &Case) -> Overrides {
+        self.with_read_params(self.setup.overrides.clone(), case)
+    }
+
+    fn with_read_params(&self, mut overrides: Overrides, case: &Case) -> Overrides {
+        for (entry, numbers) in self.entries.iter().zip(&case.0) {
+            if let Slot::Param(index) = entry.slot {
+                let members = || ParamValue::Set(numbers.iter().cloned().collect());
+                overrides[index] =
+                    Some(if entry.is_set() { members() } else { ParamValue::Number(numbers[0].clone()) });
+            }
+        }
+        overrides
+    }
+
+    /// The inputs and the counts, with entry `item` of each list; what is not there yet is 0.
+    fn variables(&self, case: &Case, item: usize) -> Vec<Int> {
+        let rules = &self.setup.game;
+        let slots = (0..rules.inputs.len()).map(Slot::Input).chain((0..rules.format.counts.len()).map(Slot::Count));
+        let value = |slot| self.numbers(case, slot).and_then(|numbers| numbers.get(item).or(numbers.first())).cloned();
+        slots.map(|slot| value(slot).unwrap_or_default()).collect()
+    }
+
+    /// For the expressions of the judge format, at entry `item` of the lists of `case`.
+    fn calculator(&self, case: &Case, item: usize) -> Option<Calculator> {
+        let known = self.with_read_params(self.fixed_params.clone(), case);
+        let params = self.unless_failed(Instance::param_values(&self.setup.game, &known, &self.budget))?;
+        let mut calculator = Calculator::new(&params, &self.budget);
+        calculator.at(&self.variables(case, item));
+        Some(calculator)
+    }
+
+    /// The least and the greatest value of `entry`, given what `case` holds; `None` where there is no value.
+    pub(crate) fn ends(&self, entry: &Entry, case: &Case, item: usize) -> Option<(Int, Int)> {
+        let (low, high) = match (entry.low.constant(), entry.high.constant()) {
+            (Some(low), Some(high)) => (low.clone(), high.clone()),
+            _ => {
+                let mut calculator = self.calculator(case, item)?;
+                (self.unless_failed(calculator.num(&entry.low))?, self.unless_failed(calculator.num(&entry.high))?)
+            }
+        };
+        let low = if matches!(entry.slot, Slot::Param(_)) && !entry.counts { low } else { low.max(Int::ZERO) };
+        (low <= high).then_some((low, high))
+    }
+
+    pub(crate) fn amount(&self, amount: &Amount, case: &Case) -> Option<usize> {
+        match amount {
+            Amount::Fixed(count) => count.to_usize(),
+            Amount::Read(slot) => self.numbers(case, *slot)?.first()?.to_usize(),
+        }
+    }
+
+    /// Makes a case within the limits, or fails. `choose` gets an entry's index, an item's index and the ends, and its
+    /// choice is moved between them. A set's members come out distinct and ascending.
+    pub fn build(&self, mut choose: impl FnMut(usize, usize, &Int, &Int) -> Int) -> Option<Case> {
+        let mut case = Case::default();
+        for (index, entry) in self.entries.iter().enumerate() {
+            let length = entry
+                .length
+                .as_ref()
+                .map_or(Some(1), |amount| self.amount(amount, &case))
+                .filter(|&length| length <= LONGEST_LIST)?;
+            self.unless_failed(self.budget.spend(STEPS_PER_NUMBER * length as u64))?;
+            let mut numbers = Vec::with_capacity(length);
+            for item in 0..length {
+                let (low, high) = self.ends(entry, &case, item)?;
+                numbers.push(choose(index, item, &low, &high).clamp(low, high));
+            }
+            if entry.is_set() && length > 1 {
+                let (low, high) = self.ends(entry, &case, 0)?;
+                spread(&mut numbers, &low, &high)?;
+            }
+            case.0.push(numbers);
+        }
+        let ends_input = self.setup.game.format.cases == Cases::UntilZero
+            && self
+                .entries
+                .iter()
+                .zip(&case.0)
+                .all(|(entry, numbers)| entry.in_header || numbers.iter().all(Int::is_zero));
+        (!ends_input).then_some(case)
+    }
+
+    /// `case` with each number changed by `change`, which also gets its entry's and its item's index, and moved back
+    /// within the limits. A list that grows repeats its last item.
+    pub(crate) fn altered(&self, case: &Case, mut change: impl FnMut(usize, usize, &Int) -> Int) -> Option<Case> {
+        self.build(|index, item, low, _| {
+            change(index, item, case.0[index].get(item).or(case.0[index].last()).unwrap_or(low))
+        })
+    }
+
+    /// The questions that a case asks: one, or one for each value of `cases n in`. Each is the inputs of a sum's terms.
+    pub fn questions(&self, case: &Case) -> Option<Vec<Vec<Vec<Int>>>> {
+        let parts = self.entries.iter().zip(&case.0).find(|(entry, _)| entry.length.is_some() && !entry.is_set());
+        let term = |item| self.variables(case, item)[..self.setup.game.inputs.len()].to_vec();
+        let terms: Vec<Vec<Int>> = (0..parts.map_or(1, |parts| parts.1.len())).map(term).collect();
+        let Cases::Each(input, set) = &self.setup.game.format.cases else { return Some(vec![terms]) };
+        let members = self.unless_failed(self.calculator(case, 0)?.set(set))?;
+        let asked = |member: Int| {
+            let mut terms = terms.clone();
+            terms.iter_mut().for_each(|inputs| inputs[*input] = member.clone());
+            terms
+        };
+        (members.count() <= Int::from(LONGEST_LIST / terms.len().max(1))).then(|| members.iter().map(asked).collect())
+    }
+}
+
+/// Sorts `numbers` and pushes equal ones apart, within `low..high`.
+fn spread(numbers: &mut [Int], low: &Int, high: &Int) -> Option<()> {
+    numbers.sort();
+    for index in 1..numbers.len() {
+        numbers[index] = numbers[index].clone().max(&numbers[index - 1] + 1);
+    }
+    let mut most = high.clone();
+    for number in numbers.iter_mut().rev() {
+        *number = number.clone().min(most);
+        most = &*number - 1;
+    }
+    (numbers[0] >= *low).then_some(())
+}
+
+impl Case {
+    /// How many numbers it has.
+    pub(crate) fn numbers(&self) -> usize {
+        self.0.iter().map(Vec::len).sum()
+    }
+
+    /// Its largest number.
+    pub(crate) fn height(&self) -> Int {
+        self.0.iter().flatten().map(Int::abs).max().unwrap_or_default()
+    }
+
+    /// Its place in the order of "least": by its largest number, then by the total of them all.
+    pub(crate) fn size(&self) -> (Int, Int) {
+        (self.height(), self.0.iter().flatten().fold(Int::ZERO, |total, number| &total + &number.abs()))
+    }
+}

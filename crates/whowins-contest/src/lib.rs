@@ -1,0 +1,12 @@
+//! A game as a contest problem: reading its input, making cases within its limits, checking a solution on them, and
+//! writing its test files.
+//!
+//! This crate is private to whowins and promises nothing: use the `whowins` crate.
+
+mod answer_key;
+mod batch;
+pub mod check;
+pub mod domain;
+pub mod judge;
+mod sampler;
+pub mod test_data;

@@ -1,0 +1,12 @@
+//! Answers questions about one game. A [`Session`] keeps what is known so far, and shares the work between tables and
+//! proofs.
+//!
+//! This crate is private to whowins and promises nothing: use the `whowins` crate.
+
+mod error;
+mod session;
+pub mod table;
+
+pub use error::{Error, ErrorKind, Fallible};
+pub use session::moves::after;
+pub use session::{Basis, Session, Solution};

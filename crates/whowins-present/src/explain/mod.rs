@@ -1,0 +1,191 @@
+//! Editorials. Every claim in one is the theorem's, or was computed, or was shown as a lemma first.
+
+mod automaton;
+mod cases;
+mod classes;
+mod grundy;
+mod markdown;
+mod program;
+mod proof;
+mod rules_in_words;
+mod statement;
+mod steps;
+mod textbook;
+
+use std::time::Duration;
+
+use markdown::{Block, code};
+use whowins_proof::{self as prover, Finding, Goal};
+use whowins_rules::format::Field;
+use whowins_rules::{self as rules, Instance, Int, Names, Sum};
+
+use crate::locale::say;
+use crate::pattern::Status;
+use crate::play::Referee;
+use crate::{Locale, notation};
+use whowins_budget::Budget;
+use whowins_budget::Stop;
+use whowins_emit::Language;
+use whowins_engine::Error;
+use whowins_rules::Setup;
+
+/// How long an editorial may take, unless the budget has a deadline.
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+/// What each table, example or picture beside the proof may cost.
+const SIDE_STEPS: u64 = 200_000_000;
+
+/// The rules, the first cases, the pattern, its proof, the strategy and the program.
+#[derive(Clone, Debug)]
+pub struct Editorial {
+    status: Status,
+    blocks: Vec<Block>,
+}
+
+impl Editorial {
+    /// Whether its pattern is proved, a conjecture or unknown. The text says so at its top.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// Markdown that needs no other file: its pictures are text.
+    pub fn to_markdown(&self) -> String {
+        let block = |block: &Block| match block {
+            Block::Text(text) => Some(text.clone()),
+            Block::Figure { plain, .. } => plain.clone(),
+        };
+        self.blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n\n") + "\n"
+    }
+
+    /// Markdown with pictures, and each picture's file name and SVG. The names start with `stem`.
+    pub fn to_markdown_with_figures(&self, stem: &str) -> (String, Vec<(String, String)>) {
+        let stem = stem.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-");
+        let mut figures = Vec::new();
+        let block = |block: &Block| match block {
+            Block::Text(text) => text.clone(),
+            Block::Figure { name, caption, svg, .. } => {
+                figures.push((format!("{stem}-{name}.svg"), svg.clone()));
+                format!("![{caption}]({stem}-{name}.svg)")
+            }
+        };
+        let markdown = self.blocks.iter().map(block).collect::<Vec<_>>().join("\n\n") + "\n";
+        (markdown, figures)
+    }
+}
+
+/// An editorial being written.
+struct Author<'a> {
+    setup: &'a Setup,
+    game: &'a rules::Game,
+    instance: &'a Instance,
+    locale: Locale,
+    /// For expressions over a position.
+    names: Names,
+    /// Whether the text is about Grundy values.
+    nimbers: bool,
+    /// Whether a small case is a draw.
+    draws: bool,
+    budget: Budget,
+    referee: Referee,
+    blocks: Vec<Block>,
+}
+
+/// Whether the contest's input gives several heaps at once.
+fn reads_parts(game: &rules::Game) -> bool {
+    game.format.header.iter().chain(&game.format.fields).any(|field| matches!(field, Field::Parts(..)))
+}
+
+impl Author<'_> {
+    /// For one part that the editorial can do without.
+    fn side_budget(&self) -> Budget {
+        self.budget.sparing_a_quarter().with_steps(SIDE_STEPS)
+    }
+
+    fn write(&mut self, markdown: String) {
+        self.blocks.extend((!markdown.is_empty()).then_some(Block::Text(markdown)));
+    }
+
+    fn paragraph(&mut self, sentences: impl IntoIterator<Item = String>) {
+        self.write(self.locale.paragraph(sentences));
+    }
+
+    fn section(&mut self, english: &str, chinese: &str) {
+        self.write(format!("## {}", self.locale.pick(english, chinese)));
+    }
+
+    /// The player who starts, or with 1 the other.
+    fn player(&self, order: usize) -> String {
+        markdown::text(&self.game.players[(self.game.first + order) % 2])
+    }
+
+    /// A sum as code, with the player to move where that matters.
+    fn position(&self, sum: &Sum) -> String {
+        let shown = code(notation::sum(self.game, sum));
+        match notation::mover(self.game, sum).map(markdown::text) {
+            Some(name) => say!(self.locale, "{shown} with {name} to move", "{shown}（轮到 {name}）"),
+            None => shown,
+        }
+    }
+
+    /// `n = 5`, or `(a, b) = (3, 5)`.
+    fn inputs(&self, inputs: &[Int]) -> String {
+        code(format!("{} = {}", notation::tuple(&self.game.inputs), notation::tuple(inputs)))
+    }
+
+    /// Whether the inputs are the position itself.
+    fn starts_plainly(&self) -> bool {
+        self.instance.rules().starts_at_inputs(self.game.inputs.len()) && !self.game.has_turn
+    }
+}
+
+/// Writes an editorial with a program in `language`. Where no proof is found in time it says so at its top; that is no
+/// error.
+pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget) -> Result<Editorial, Error> {
+    let instance = setup.instance(budget)?;
+    let game = instance.game();
+    if instance.bounds().iter().any(|bounds| !bounds.contains(&bounds.low)) {
+        return Err(Error::input("the game has no legal position", "check that each range's first end is the smaller"));
+    }
+    let whole = budget.or_timeout(DEFAULT_TIME);
+    let referee = Referee::new(&instance, &whole);
+
+    let has_grundy_values = instance.has_grundy_values();
+    let goal = if has_grundy_values && reads_parts(game) { Goal::Grundy } else { Goal::Outcome };
+    let finding = prover::prove(&instance, goal, &budget.sparing_a_quarter())?;
+    let (status, theorem) = match &finding {
+        Finding::Proved(theorem) => (Status::Proved, Some(theorem)),
+        Finding::Conjecture(_) => (Status::Conjecture, None),
+        Finding::Unknown(_) => (Status::Unknown, None),
+    };
+    let has_sums = reads_parts(game) || instance.rules().has_splits() || !instance.rules().starts_single();
+    let nimbers = has_grundy_values && has_sums && theorem.is_none_or(|theorem| theorem.knows() == Goal::Grundy);
+    let mut author = Author {
+        setup,
+        game,
+        instance: &instance,
+        locale,
+        names: game.state_names(),
+        nimbers,
+        draws: false,
+        budget: whole,
+        referee,
+        blocks: Vec::new(),
+    };
+
+    author.write(format!("# {}", markdown::text(&notation::title(game, locale))));
+    author.summary(&finding);
+    author.rules_in_words();
+    let example = author.small_cases();
+    match &finding {
+        Finding::Proved(theorem) if nimbers => author.by_nimbers(&theorem.asking(Goal::Grundy)),
+        Finding::Proved(theorem) => author.by_outcomes(&theorem.asking(Goal::Outcome), example.as_ref()),
+        Finding::Conjecture(guess) => author.conjecture(guess),
+        Finding::Unknown(unknown) => author.unknown(unknown),
+    }
+    author.strategy(theorem, example.as_ref());
+    author.other_params();
+    author.program(language);
+    match budget.check() {
+        Err(Stop::Cancelled) => Err(Stop::Cancelled.into()),
+        _ => Ok(Editorial { status, blocks: author.blocks }),
+    }
+}

@@ -1,0 +1,76 @@
+//! Reading a move as a person types it.
+
+use whowins_budget::Budget;
+use whowins_rules::{self as rules, Int, Sum, parse_number, text};
+
+use whowins_engine::Error;
+
+/// What a move is said to leave.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Target {
+    /// `take 3`, in a game of one number.
+    Less(Int),
+    /// Positions without `turn`.
+    Parts(Sum),
+}
+
+/// `[FROM ->] TO`.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Typed {
+    pub from: Option<Vec<Int>>,
+    pub to: Target,
+}
+
+fn number(text: &str, budget: &Budget) -> Result<Int, Error> {
+    Ok(parse_number("the move", text.trim(), budget)?)
+}
+
+/// The pieces of `text` between the `separator`s that stand outside all brackets.
+fn pieces(text: &str, separator: char) -> Vec<&str> {
+    let mut depth = 0;
+    let splits = |letter: char| {
+        depth += i64::from(letter == '(') - i64::from(letter == ')');
+        letter == separator && depth == 0
+    };
+    text.split(splits).map(str::trim).collect()
+}
+
+fn position(game: &rules::Game, text: &str, budget: &Budget) -> Result<Vec<Int>, Error> {
+    if game.state.len() == 1 && !text.contains(',') {
+        return Ok(vec![number(text, budget)?]);
+    }
+    let text = text.trim();
+    let inner = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
+    let words = if inner.contains(',') { pieces(inner, ',') } else { inner.split_whitespace().collect() };
+    let numbers = words.into_iter().map(|word| number(word, budget)).collect::<Result<Vec<_>, _>>()?;
+    if numbers.len() != game.state.len() {
+        let names = crate::notation::tuple(game.state.iter().map(|variable| &variable.name));
+        return Err(Error::input(format!("`{text}` is not a position"), format!("a position is {names}")));
+    }
+    Ok(numbers)
+}
+
+/// A `+` separates positions. Only where there are no `sums`, it may be part of a number such as `10^18 + 1`.
+pub(super) fn read(game: &rules::Game, typed: &str, sums: bool, budget: &Budget) -> Result<Typed, Error> {
+    let plain = crate::notation::printable(typed).chars().filter_map(text::plain).collect::<String>();
+    let plain = plain.replace('→', "->").replace("=>", "->");
+    let (from, to) = match plain.split_once("->") {
+        Some((from, to)) => (Some(position(game, from, budget)?), to.trim()),
+        None => (None, plain.trim()),
+    };
+    if let Some(taken) = to.to_lowercase().strip_prefix("take").filter(|_| game.state.len() == 1) {
+        let (taken, heap) = taken.split_once("from").map_or((taken, None), |(taken, heap)| (taken, Some(heap)));
+        let from = heap.map(|heap| position(game, heap, budget)).transpose()?.or(from);
+        return Ok(Typed { from, to: Target::Less(number(taken, budget)?) });
+    }
+    let mut sum = Sum::default();
+    let adds = !sums && (game.state.len() > 1 || to.contains(['^', '*', 'e']));
+    for part in (if adds { vec![to] } else { pieces(to, '+') }).into_iter().filter(|part| *part != "nothing") {
+        let (copies, part) = part.split_once(" of ").unwrap_or(("1", part));
+        sum.push(&position(game, part, budget)?, number(copies, budget)?);
+    }
+    if !sums && sum.single().is_none() {
+        return Err(Error::input(format!("`{to}` is not one position"), "no move of this game splits a position"));
+    }
+    Ok(Typed { from, to: Target::Parts(sum) })
+}

@@ -1,0 +1,223 @@
+//! A table as a picture: a folded strip, Grundy values against n, or a grid.
+
+mod draw;
+mod frame;
+mod terminal;
+
+use whowins_rules::{Int, Setting};
+
+use crate::Locale;
+use crate::locale::say;
+use crate::picture::{Bitmap, Colour, Heading, Key, Svg};
+use whowins_budget::Budget;
+use whowins_engine::Error;
+use whowins_engine::Fallible;
+use whowins_engine::Session;
+use whowins_rules::Outcome;
+
+/// The longest period at which a strip is folded by itself.
+const LONGEST_FOLD: usize = 1000;
+
+/// What to draw. A list of bounds has one for each input, or one for all, or none to leave it open.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The least inputs; by default the least that are legal.
+    pub from: Vec<Int>,
+    /// The greatest inputs; by default as many as can be read.
+    pub to: Vec<Int>,
+    /// Shows Grundy values in place of outcomes.
+    pub grundy: bool,
+    /// How many cells a row of a strip has; by default a multiple of the period that the cells show.
+    pub fold: Option<usize>,
+    /// The language of the labels.
+    pub locale: Locale,
+}
+
+/// One input's range.
+#[derive(Clone, Debug)]
+struct Axis {
+    name: String,
+    low: Int,
+    count: usize,
+}
+
+/// What is known of one choice of inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Cell {
+    Illegal,
+    Outcome(Outcome),
+    Grundy(u32),
+}
+
+/// The values of a box of inputs, ready to be drawn.
+#[derive(Clone, Debug)]
+pub struct Plot {
+    heading: Heading,
+    locale: Locale,
+    axes: Vec<Axis>,
+    /// The last input varies fastest.
+    cells: Vec<Cell>,
+    /// The greatest Grundy value, in a plot of those.
+    top: Option<u32>,
+    fold: Option<usize>,
+}
+
+impl Axis {
+    fn at(&self, offset: usize) -> Int {
+        &self.low + &Int::from(offset)
+    }
+
+    /// The least input's remainder modulo `width`.
+    fn phase(&self, width: usize) -> usize {
+        self.low.div_mod(&Int::from(width)).and_then(|split| split.1.to_usize()).unwrap_or(0)
+    }
+}
+
+fn inputs_at(axes: &[Axis], mut index: usize) -> Vec<Int> {
+    let mut inputs = vec![Int::ZERO; axes.len()];
+    for (input, axis) in inputs.iter_mut().zip(axes).rev() {
+        *input = axis.at(index % axis.count);
+        index /= axis.count;
+    }
+    inputs
+}
+
+/// The least period that the last third of `cells` shows at least three times over, or all of them twice.
+fn seeming_period(cells: &[Cell]) -> Option<usize> {
+    let repeats = |start: usize, period: usize| cells[start..cells.len() - period] == cells[start + period..];
+    let varied = |start: usize| cells[start..].iter().any(|cell| *cell != cells[start]);
+    (2..=LONGEST_FOLD.min(cells.len() / 2)).find(|&period| {
+        let start = (2 * cells.len() / 3).min(cells.len().saturating_sub(3 * period));
+        varied(start) && repeats(start, period)
+    })
+}
+
+impl Plot {
+    /// The picture as SVG.
+    pub fn to_svg(&self) -> String {
+        self.draw::<Svg>().finish()
+    }
+
+    /// The picture as PNG. Its font is Latin-1: any other letter becomes `?`.
+    pub fn to_png(&self) -> Vec<u8> {
+        self.draw::<Bitmap>().to_png()
+    }
+
+    /// Whether [`Plot::to_png`] can write every label.
+    pub fn fits_png(&self) -> bool {
+        let names = self.axes.iter().map(|axis| &axis.name);
+        let mut texts = names.chain([&self.heading.title]).chain(&self.heading.notes);
+        self.locale == Locale::English && texts.all(|text| Bitmap::can_write(&text.replace('…', "")))
+    }
+
+    /// The period to line up, and how many cells a row has: about `wish`, and at most `most`.
+    fn folding(&self, wish: usize, most: usize) -> (Option<usize>, usize) {
+        let period = seeming_period(&self.cells).filter(|period| *period <= most && self.fold.is_none());
+        let round = [1000, 500, 200, 100, 50, 20, 10, 5].into_iter().find(|round| *round <= wish.min(most));
+        let width = period.map(|period| period * (wish.min(most) / period).max(1)).or(round).unwrap_or(1);
+        (period, self.fold.unwrap_or(width))
+    }
+
+    /// Says from where the cells of a strip repeat.
+    fn repetition(&self, period: usize) -> String {
+        let exception = (0..self.cells.len() - period).rfind(|&at| self.cells[at] != self.cells[at + period]);
+        match exception.map(|last| self.axes[0].at(last + 1).brief()) {
+            Some(start) => say!(
+                self.locale,
+                "From {start} on, the cells shown repeat every {period}.",
+                "从 {start} 起，图中的格子每 {period} 个重复一次。"
+            ),
+            None => say!(self.locale, "The cells shown repeat every {period}.", "图中的格子每 {period} 个重复一次。"),
+        }
+    }
+
+    fn colour(&self, cell: Cell) -> Colour {
+        match cell {
+            Cell::Illegal => Colour::PAPER,
+            Cell::Outcome(outcome) => Colour::of(outcome),
+            Cell::Grundy(0) => Colour::of(Outcome::Lose),
+            Cell::Grundy(value) => {
+                let share = f64::from(value - 1) / f64::from(self.top.unwrap_or(0).max(2) - 1);
+                Colour([0xfb, 0xf0, 0xd5]).towards(Colour([0xd9, 0x7b, 0x1e]), share)
+            }
+        }
+    }
+
+    fn legend(&self) -> Vec<Key> {
+        let locale = self.locale;
+        let patch = |cell, text: String| Key::Patch(self.colour(cell), text);
+        let Some(top) = self.top else {
+            let shown = [Outcome::Lose, Outcome::Win, Outcome::Draw].into_iter();
+            let shown = shown.filter(|outcome| self.cells.contains(&Cell::Outcome(*outcome)));
+            return shown.map(|outcome| patch(Cell::Outcome(outcome), locale.legend(outcome).to_owned())).collect();
+        };
+        let mut values = vec![1, top.div_ceil(2), top];
+        values.dedup();
+        let zero = patch(Cell::Grundy(0), format!("0: {}", locale.legend(Outcome::Lose)));
+        let others = values.into_iter().filter(|_| top > 0).map(|value| patch(Cell::Grundy(value), value.to_string()));
+        [zero].into_iter().chain(others).collect()
+    }
+}
+
+/// The value of each cell; `None` where some Grundy value cannot be shown.
+fn cells(session: &mut Session, axes: &[Axis], grundy: bool, budget: &Budget) -> Fallible<Option<Vec<Cell>>> {
+    let count = axes.iter().map(|axis| axis.count).product();
+    // The cells, and the pixels that they become.
+    let _room = budget.reserve(count as u64 * (size_of::<Cell>() as u64 + 6))?;
+    let mut cells = Vec::with_capacity(count);
+    // Each is also painted, and perhaps compressed.
+    budget.spend(count as u64)?;
+    for index in 0..count {
+        session.legal_start(&inputs_at(axes, index))?.iter().for_each(|sum| session.expect(sum));
+    }
+    for index in 0..count {
+        cells.push(match session.legal_start(&inputs_at(axes, index))? {
+            None => Cell::Illegal,
+            Some(sum) if !grundy => Cell::Outcome(session.outcome(&sum)?),
+            Some(sum) => match session.grundy(&sum)?.and_then(|value| u32::try_from(value.to_u64()?).ok()) {
+                Some(value) => Cell::Grundy(value),
+                None => return Ok(None),
+            },
+        });
+    }
+    Ok(Some(cells))
+}
+
+/// Computes the picture of a box of inputs. With three or more inputs, those past the second choose a panel.
+pub fn compute(session: &mut Session, options: &Options, budget: &Budget) -> Result<Plot, Error> {
+    let instance = session.instance().clone();
+    if options.grundy && !instance.has_grundy_values() {
+        let hint = "they need a game with no `turn` and no ending, in which the stuck player loses";
+        return Err(Error::input("this game has no Grundy values", hint).about(Setting::Grundy));
+    }
+    let axes = frame::axes(&instance, options)?;
+    let cells = cells(session, &axes, options.grundy, budget).map_err(|cause| session.failure(cause))?;
+    let cells = cells.ok_or_else(|| {
+        Error::input("some of these positions have no Grundy value, or one past 2^32", "plot the outcomes instead")
+    })?;
+    if cells.iter().all(|cell| *cell == Cell::Illegal) {
+        return Err(Error::input("no legal position is in that range", "widen it").about(Setting::To));
+    }
+    let top = cells.iter().filter_map(|cell| if let Cell::Grundy(value) = cell { Some(*value) } else { None }).max();
+    let locale = options.locale;
+    let fold = options.fold;
+    let mut plot = Plot { heading: Heading::of(&instance, locale), locale, axes, cells, top, fold };
+    plot.heading.legend = plot.legend();
+    Ok(plot)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_period_is_seen_past_a_preperiod_and_only_where_it_repeats() {
+        let period =
+            |loses: fn(u32) -> bool| seeming_period(&Vec::from_iter((0..120).map(|n| Cell::Grundy(loses(n).into()))));
+        assert_eq!(period(|n| n % 7 == 3), Some(7));
+        assert_eq!(period(|n| n < 20 || n % 15 < 2), Some(15));
+        assert_eq!(period(|n| n % 50 == 0), Some(50));
+        assert_eq!(period(|n| (n + 1).is_power_of_two()), None);
+        assert_eq!(period(|_| true), None);
+    }
+}

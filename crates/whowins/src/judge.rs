@@ -1,0 +1,21 @@
+//! A contest's input in, its output out.
+
+use crate::{Budget, Error, Game, Warning, call};
+
+/// What a correct solution prints.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// Exactly the contest's output.
+    pub output: String,
+    /// What was odd about the input, such as numbers left over.
+    pub warnings: Vec<Warning>,
+}
+
+impl Game {
+    /// Reads a contest's input by the game's judge format, and gives the contest's output.
+    pub fn judge(&self, input: &[u8], budget: &Budget) -> Result<Judgement, Error> {
+        let judged = call(|| whowins_contest::judge::judge(&self.setup, input, &budget.0))?;
+        Ok(Judgement { output: judged.output, warnings: judged.warnings.into_iter().map(Warning).collect() })
+    }
+}
