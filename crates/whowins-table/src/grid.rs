@@ -60,6 +60,11 @@ impl Grid {
         self.axes.iter().map(|axis| axis.len()).collect()
     }
 
+    /// Whether the first axis is the slowest, and is walked upwards.
+    pub fn rises_along_first_axis(&self) -> bool {
+        self.axes.first().is_some_and(|first| first.stride == (self.cells / first.len()) as i64)
+    }
+
     /// The cell at which `part` begins, where its cells follow one another here too.
     pub fn offset_of(&self, part: &Grid) -> Option<usize> {
         let own = self.axes[0];

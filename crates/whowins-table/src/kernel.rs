@@ -18,9 +18,20 @@ pub(crate) enum Kind {
     Grundy,
 }
 
+impl Kind {
+    /// Its name in notes and in checkpoints' keys, which must never change.
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Outcome => "outcomes",
+            Kind::Plies => "plies",
+            Kind::Grundy => "Grundy values",
+        }
+    }
+}
+
 /// Computes the cells of a grid in order. After a stop, what it holds is still right, and it can go on.
 pub(crate) trait Kernel: Send {
-    /// How many cells are computed; this may pass the grid's end.
+    /// How many cells are computed; this may pass the grid's end, and is right there too.
     fn len(&self) -> usize;
     /// Computes at least `len` cells of the grid.
     fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Stop>;
@@ -31,9 +42,9 @@ pub(crate) trait Kernel: Send {
         None
     }
 
-    /// Takes over saved values, as far as it can hold them.
-    fn resume(&mut self, _saved: &Saved) -> Result<(), Stop> {
-        Ok(())
+    /// Takes over the first saved values, as far as it can hold them and knows them to be right. Returns how many.
+    fn resume(&mut self, _saved: &Saved, _budget: &Budget) -> Result<usize, Stop> {
+        Ok(0)
     }
 
     /// What it has found out so far, for `--verbose`.
@@ -59,8 +70,10 @@ impl Kernel for Heaps {
         Some(Packed::Halves(self.kernel.values()))
     }
 
-    fn resume(&mut self, saved: &Saved) -> Result<(), Stop> {
-        self.kernel.resume(&saved.halves())
+    fn resume(&mut self, saved: &Saved, budget: &Budget) -> Result<usize, Stop> {
+        let (values, _memory) = saved.halves(budget)?;
+        self.kernel.resume(&values)?;
+        Ok(values.len())
     }
 
     fn findings(&self) -> Option<String> {
@@ -91,10 +104,17 @@ impl Kernel for Losers {
         Some(Packed::Bits { bytes: self.bits(), bits: 1, len: Losers::len(self) })
     }
 
-    fn resume(&mut self, saved: &Saved) -> Result<(), Stop> {
-        let is = |heap: usize, outcome: Outcome| saved.get(heap) == u32::from(rank(outcome));
-        let decided = (0..saved.len).take_while(|&heap| is(heap, Outcome::Win) || is(heap, Outcome::Lose)).count();
-        self.seed(decided, |heap| is(heap, Outcome::Lose))
+    fn resume(&mut self, saved: &Saved, budget: &Budget) -> Result<usize, Stop> {
+        let mut meter = budget.meter();
+        for heap in self.len()..saved.len() {
+            meter.tick(u64::from(heap % 4 == 0))?;
+            let is = |outcome| saved.get(heap) == u32::from(rank(outcome));
+            if !is(Outcome::Win) && !is(Outcome::Lose) {
+                return Ok(heap);
+            }
+            self.push(is(Outcome::Lose))?;
+        }
+        Ok(saved.len())
     }
 }
 
@@ -115,8 +135,13 @@ impl Kernel for Values {
         Some(Packed::Halves(self.values()))
     }
 
-    fn resume(&mut self, saved: &Saved) -> Result<(), Stop> {
-        self.seed(&saved.halves())
+    fn resume(&mut self, saved: &Saved, budget: &Budget) -> Result<usize, Stop> {
+        let (mut values, _memory) = saved.halves(budget)?;
+        if saved.is_suspect() {
+            values.truncate(self.right_prefix(&values, budget)?);
+        }
+        self.seed(&values)?;
+        Ok(values.len())
     }
 }
 

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Diagnostic, Error, Instance};
+use whowins_rules::{Error, Instance};
 
-use crate::checkpoint::Checkpoint;
+use crate::checkpoint::{Checkpoint, Key, no_checkpoint};
 use crate::grid::Grid;
 use crate::kernel::{Kernel, Kind};
 use crate::plan::{Method, Plan};
@@ -25,12 +25,6 @@ pub(crate) struct Table {
     checkpoint: Option<Checkpoint>,
 }
 
-pub(crate) fn no_checkpoint(reason: &str) -> Error {
-    Diagnostic::new(format!("this table cannot be checkpointed: {reason}"))
-        .hint("leave out --checkpoint; it is for games on one heap that only shrinks")
-        .into()
-}
-
 impl Table {
     pub fn start(plan: &Plan, instance: &Instance, simd: Simd, budget: &Budget) -> Result<Option<Table>, Stop> {
         let kernel = plan.start(instance, simd, budget)?;
@@ -45,32 +39,15 @@ impl Table {
 
     /// Resumes from the file, if there is one, and saves to it from now on.
     pub fn keep_in(&mut self, path: &Path, plan: &Plan, instance: &Instance, budget: &Budget) -> Result<(), Error> {
-        // A cell's number must mean the same position in a table of any length.
-        let (heap, others) = self.grid.axes.split_first().ok_or_else(|| no_checkpoint("it has no heap"))?;
-        let is_slowest = others.iter().all(|other| other.stride.abs() < heap.stride);
-        if heap.stride < 0 || !is_slowest || self.kernel.packed().is_none() {
+        // A longer table must go on where a shorter one ends.
+        if !self.grid.rises_along_first_axis() || self.kernel.packed().is_none() {
             return Err(no_checkpoint("its positions are not computed from the smallest heap up"));
         }
         let key = match &plan.method {
-            Method::Breaking(game) => game.checkpoint_key(),
-            _ => {
-                let params: Vec<String> = instance.params().iter().map(ToString::to_string).collect();
-                let others: String =
-                    others.iter().map(|axis| format!("{}..{} by {}; ", axis.low, axis.high, axis.stride)).collect();
-                let game = instance.game();
-                let what = ["outcomes", "plies", "Grundy values"][self.kind as usize];
-                let swapped = if game.swapped { "swapped" } else { "as stated" };
-                format!(
-                    "{what} from {}; {others}results {swapped}; params {}; rules\n{}",
-                    heap.low,
-                    params.join(" "),
-                    game.source.text
-                )
-            }
+            Method::Breaking(game) => Key::TakeAndBreak(game.clone()),
+            _ => Key::of_rules(instance, self.kind, &self.grid),
         };
-        let (checkpoint, saved) = Checkpoint::open(path, key, budget)?;
-        saved.map_or(Ok(()), |saved| self.kernel.resume(&saved))?;
-        self.checkpoint = Some(checkpoint);
+        self.checkpoint = Some(Checkpoint::resume(path, &key, &mut *self.kernel, budget)?);
         Ok(())
     }
 

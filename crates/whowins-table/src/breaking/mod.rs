@@ -30,11 +30,6 @@ pub struct TakeAndBreak {
 }
 
 impl TakeAndBreak {
-    /// What a checkpoint of its Grundy values is filed under.
-    pub(crate) fn checkpoint_key(&self) -> String {
-        format!("Grundy values of {self}")
-    }
-
     /// The takes that may leave exactly `heaps` heaps.
     fn takes(&self, heaps: u8) -> Vec<usize> {
         (0..self.digits.len()).filter(|&take| self.digits[take] >> heaps & 1 == 1).collect()

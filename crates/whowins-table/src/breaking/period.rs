@@ -9,7 +9,7 @@ use whowins_budget::{Budget, Stop};
 use whowins_rules::Error;
 
 use super::{SparseSpace, TakeAndBreak};
-use crate::checkpoint::{Checkpoint, Packed};
+use crate::checkpoint::{Checkpoint, Key, Packed};
 use crate::simd::Simd;
 
 /// The least p and n₀ with G(n + p) = G(n) for all n ≥ n₀.
@@ -33,14 +33,8 @@ pub struct PeriodSearch {
 /// The only errors are those of the checkpoint.
 pub fn octal_period(game: &TakeAndBreak, checkpoint: Option<&Path>, budget: &Budget) -> Result<PeriodSearch, Error> {
     let mut heaps = Heaps::new(game, Simd::best(), budget);
-    let mut checkpoint = match checkpoint {
-        Some(path) => {
-            let (checkpoint, saved) = Checkpoint::open(path, game.checkpoint_key(), budget)?;
-            saved.map_or(Ok(()), |saved| heaps.kernel.resume(&saved.halves()))?;
-            Some(checkpoint)
-        }
-        None => None,
-    };
+    let key = Key::TakeAndBreak(game.clone());
+    let mut checkpoint = checkpoint.map(|path| Checkpoint::resume(path, &key, &mut heaps, budget)).transpose()?;
     let found = loop {
         let len = heaps.kernel.values().len();
         budget.progress("looking for a period", len as u64, None);

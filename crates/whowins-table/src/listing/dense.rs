@@ -6,9 +6,10 @@ use whowins_rules::{Error, Int};
 use super::Run;
 use super::blocks::{Blocks, starts};
 use crate::batch::{BLOCK, LIMIT};
+use crate::checkpoint::no_checkpoint;
 use crate::grid::Grid;
 use crate::plan::{Plan, kinds};
-use crate::table::{Table, no_checkpoint};
+use crate::table::Table;
 
 /// Tables are used where they cost no more than this many steps for each row, or this many in all.
 const STEPS_A_ROW: u64 = 200_000;

@@ -13,7 +13,7 @@ use whowins_rules::{
     Calculator, CmpOp, Cond, Diagnostic, Error, Evaluator, Instance, Int, Node, Num, Outcome, Source, Sum, Variable,
 };
 
-use crate::table::no_checkpoint;
+use crate::checkpoint::no_checkpoint;
 use crate::{Simd, Value, Wanted};
 pub use summary::Summary;
 

@@ -121,7 +121,7 @@ impl Plan {
     /// Sets up the engine, with nothing computed. A kernel whose last checks fail gives way to the sweep.
     pub fn start(&self, instance: &Instance, simd: Simd, budget: &Budget) -> Result<Option<Box<dyn Kernel>>, Stop> {
         let say = |engine: &str, why: String| {
-            let what = ["outcomes", "plies", "Grundy values"][self.kind as usize];
+            let what = self.kind.name();
             budget
                 .note(|| format!("{engine} ({}) for the {what} of {} positions: {why}", simd.name(), self.grid.cells));
         };
@@ -181,12 +181,12 @@ impl Plan {
             first.push(small);
         }
         if self.kind == Kind::Grundy {
-            let mut kernel = Values::new(found.takes, simd, budget);
+            let mut kernel = Values::new(found, self.grid.cells, simd, budget);
             kernel.seed(&first)?;
             return Ok(Some(Box::new(kernel)));
         }
         let mut kernel = Losers::new(&found.takes, simd, budget)?;
-        kernel.seed(first.len(), |heap| first[heap] == 0)?;
+        first.iter().try_for_each(|&value| kernel.push(value == 0))?;
         Ok(Some(Box::new(kernel)))
     }
 }

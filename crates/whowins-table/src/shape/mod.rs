@@ -12,7 +12,7 @@ use whowins_rules::{Clause, Int, MoveRule, Num, PartRule, Set};
 pub use breaking::take_and_break;
 pub(crate) use breaking::take_and_break_along;
 pub(crate) use lines::directions;
-pub(crate) use subtraction::Subtraction;
+pub(crate) use subtraction::{Subtraction, Takes};
 
 /// The rule with each leaf replaced for which `leaf` gives an expression.
 fn substituted(rule: &MoveRule, leaf: &dyn Fn(&Num) -> Option<Num>) -> MoveRule {

@@ -50,7 +50,9 @@ impl Subtraction {
             endings_below = endings_below.max((0..=EXCEPTIONS.ilog2()).map(|bit| 1 << bit).find(never_from)?);
         }
         let rules = instance.rules().moves.iter().zip(instance.tightened_moves());
-        let rules = rules.map(|(rule, tightened)| by_take(tightened).or_else(|| by_take(&counting_takes(rule)?)));
+        let rules = rules.map(|(rule, tightened)| {
+            by_take(tightened).or_else(|| by_take(rule)).or_else(|| by_take(&counting_takes(rule)?))
+        });
         Some(Subtraction {
             rules: rules.collect::<Option<_>>()?,
             endings_below,

@@ -3,6 +3,7 @@
 use whowins_budget::{Budget, Reservation, Stop};
 
 use crate::lanes::{BLANK, GROUPS, LANES, Pivots, Planes, Sets, transpose};
+use crate::shape::Takes;
 use crate::simd::Simd;
 
 /// A pass over the takes covers a page of 256 values. Past this many pages, one heap at a time is quicker.
@@ -14,6 +15,10 @@ const BATCH: usize = 96;
 
 pub(crate) struct Values {
     takes: Vec<usize>,
+    /// The takes are complete only for the heaps below this. A block may pass it, and what it finds there is never shown.
+    end: usize,
+    /// From this heap on, the moves are all the takes that fit.
+    regular_from: usize,
     /// The takes below a tile, and in batches the others, as far as they can be made.
     near: Pivots,
     far: Vec<Pivots>,
@@ -35,10 +40,12 @@ pub(crate) struct Values {
 }
 
 impl Values {
-    /// `takes` are positive and sorted.
-    pub fn new(takes: Vec<usize>, simd: Simd, budget: &Budget) -> Values {
+    /// `takes` are those of the heaps below `end`. The irregular heaps must be seeded.
+    pub fn new(takes: Takes, end: usize, simd: Simd, budget: &Budget) -> Values {
         Values {
-            takes,
+            takes: takes.takes,
+            end,
+            regular_from: takes.regular_from,
             near: Pivots::default(),
             far: Vec::new(),
             used: 0,
@@ -65,7 +72,26 @@ impl Values {
     }
 
     pub fn values(&self) -> &[u16] {
-        &self.values
+        &self.values[..self.values.len().min(self.end)]
+    }
+
+    /// How many of the first values of a suspect checkpoint are right.
+    ///
+    /// The first wrong value was found less than a block past some run's last row, from right values, but without the
+    /// takes beyond that row. Such a take leaves less than a block, and a mex changes only by an option equal to it.
+    /// Where some heaps are irregular, a later run may have mended that first value but not those built on it.
+    pub fn right_prefix(&self, values: &[u16], budget: &Budget) -> Result<usize, Stop> {
+        if self.regular_from > 0 {
+            return Ok(0);
+        }
+        let mut meter = budget.meter();
+        let mut right = values.len();
+        for &take in &self.takes {
+            meter.tick(LANES as u64 / 8)?;
+            let first_wrong = (take..right.min(take + LANES)).find(|&heap| values[heap] == values[heap - take]);
+            right = first_wrong.unwrap_or(right);
+        }
+        Ok(right)
     }
 
     /// Computes at least the heaps below `len`. A value that does not fit 16 bits counts as out of memory.

@@ -25,11 +25,16 @@ impl Losers {
         Ok(Losers { sieve: Sieve::new(takes, simd, &mut memory)?, losers: Bitmap::default(), len: 0, memory })
     }
 
-    /// Declares which of the heaps up to `len` lose, past those that are known.
-    pub fn seed(&mut self, len: usize, loses: impl Fn(usize) -> bool) -> Result<(), Stop> {
-        self.losers.grow(len, &mut self.memory)?;
-        (self.len..len).filter(|&heap| loses(heap)).for_each(|heap| self.losers.insert(heap));
-        self.len = self.len.max(len);
+    /// Declares whether the next heap loses.
+    #[inline]
+    pub fn push(&mut self, loses: bool) -> Result<(), Stop> {
+        if self.len.is_multiple_of(64) {
+            self.losers.grow(self.len + 1, &mut self.memory)?;
+        }
+        if loses {
+            self.losers.insert(self.len);
+        }
+        self.len += 1;
         Ok(())
     }
 

@@ -165,11 +165,17 @@ impl<V: Values> Kernel for Sweep<V> {
         Some(self.solver.values.packed())
     }
 
-    fn resume(&mut self, saved: &Saved) -> Result<(), Stop> {
-        let len = saved.len.min(self.lister.grid.cells);
-        self.solver.values.reserve(len, &mut self.solver.memory)?;
-        (self.len()..len).for_each(|cell| self.solver.values.push(saved.get(cell)));
-        Ok(())
+    fn resume(&mut self, saved: &Saved, budget: &Budget) -> Result<usize, Stop> {
+        if saved.is_suspect() {
+            return Ok(0);
+        }
+        let mut meter = budget.meter();
+        self.solver.values.reserve(saved.len(), &mut self.solver.memory)?;
+        for cell in self.len()..saved.len() {
+            meter.tick(u64::from(cell % 4 == 0))?;
+            self.solver.values.push(saved.get(cell));
+        }
+        Ok(saved.len())
     }
 }
 

@@ -1,13 +1,18 @@
+#![expect(clippy::disallowed_methods, reason = "the tests look at the files themselves")]
+
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Instance, shorthand};
-use whowins_table::{Listing, TakeAndBreak, Wanted, octal_period};
+use whowins_rules::{Evaluator, Game, Instance, ParamValue, shorthand};
+use whowins_table::{Listing, Period, Search, TakeAndBreak, Wanted, octal_period};
+use whowins_testkit::Rng;
 
-use crate::support::{Listed, list, observed, up_to};
+use crate::support::{Listed, list, observed, only, up_to};
 
 const SQUARES: &str = "state n; move n - k for k in squares upto n";
+const PLIES: Wanted = Wanted { plies: true, grundy: false };
 
 fn fresh(name: &str) -> PathBuf {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -25,14 +30,13 @@ fn every_one_heap_kernel_resumes() {
     let officers = shorthand::octal("0.6").unwrap();
     let digits = "state n; move n - max(digits(n)) if n > 0; move n - 1";
     let partisan = "state n; move n - 1; move n - 3 if turn == Bob";
-    let plies = Wanted { plies: true, grundy: false };
     let cases = [
         (SQUARES, Wanted::OUTCOME),
         (SQUARES, Wanted::GRUNDY),
         (&officers, Wanted::GRUNDY),
         (digits, Wanted::OUTCOME),
         (digits, Wanted::GRUNDY),
-        (partisan, plies),
+        (partisan, PLIES),
     ];
     for (rules, wanted) in cases {
         let path = fresh("resumes");
@@ -81,16 +85,115 @@ fn a_damaged_or_foreign_file_is_refused_and_left_alone() {
     assert!(refusal(&whole, SQUARES, Wanted::GRUNDY).contains("other rules"));
 }
 
-/// Files like this one must open in every later release.
+/// Lists the rows `from..=to` with a checkpoint, checks each against the plain search, and returns the notes.
+fn assert_right(instance: &Instance, wanted: Wanted, from: usize, to: usize, path: &Path) -> String {
+    let budget = whowins_testkit::budget();
+    let rows = Listing::new(instance, vec![(from.into(), to.into())]);
+    let listed = list(&Listing { wanted, checkpoint: Some(path), ..rows }, true, &budget);
+    let context = format!("{path:?}, {from}..{to} of {}", instance.game().source.text);
+    assert_eq!((listed.flow, listed.rows.len()), (Ok(()), to - from + 1), "{context}");
+    let mut search = Search::new(instance, &budget);
+    let mut evaluator = Evaluator::new(instance, &budget);
+    for (inputs, value) in listed.rows {
+        let expected = search.value(&evaluator.start(&inputs).unwrap(), wanted, &budget).unwrap();
+        assert_eq!(only(value, wanted), only(expected, wanted), "at {inputs:?} in {context}");
+    }
+    listed.notes
+}
+
+fn released(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(name)
+}
+
+/// A copy, for the test `owner`, of a file that the first release wrote.
+fn released_copy(name: &str, owner: &str) -> PathBuf {
+    let path = fresh(&format!("{owner}-{name}"));
+    fs::copy(released(&format!("{name}.values")), &path).unwrap();
+    path
+}
+
+fn released_rules(name: &str) -> String {
+    fs::read_to_string(released(&format!("{name}.game"))).unwrap()
+}
+
+fn parsed(rules: &str) -> Instance {
+    Instance::parse(rules, &whowins_testkit::budget()).unwrap()
+}
+
 #[test]
-fn a_file_of_version_1_opens() {
-    let path = fresh("version-1");
-    let key = b"Grundy values of 0.77";
-    let mut bytes =
-        [&b"whowins values\n\0\x01\0\0\0\x15\0\0\0"[..], key, b"\x10\0\0\0\x03\0\0\0\0\0\0\0\0\0\x01\0\x02\0"].concat();
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    fs::write(&path, bytes).unwrap();
-    let resumed = run(&shorthand::octal("0.77").unwrap(), 5, Wanted::GRUNDY, Some(&path), &whowins_testkit::budget());
-    assert!(resumed.notes.contains("resuming after 3 values"));
-    assert_eq!(resumed.summary.grundy_sum, 1 + 2 + 3 + 1 + 4);
+fn every_released_file_opens_and_gives_right_values() {
+    let budget = whowins_testkit::budget();
+    let game = |name| parsed(&released_rules(name));
+    let misere = Arc::new(Game::parse("rules", &released_rules("partisan")).unwrap().misere());
+    let misere = Instance::new(&misere, &[Some(ParamValue::Number(4.into()))], &budget).unwrap();
+    // The last number is how many of the file's values are kept.
+    let files = [
+        ("squares-outcomes", game("squares"), Wanted::OUTCOME, 4000, 3001),
+        ("squares-grundy", game("squares"), Wanted::GRUNDY, 2000, 1024),
+        ("squares-wrong-end", game("squares"), Wanted::GRUNDY, 2000, 169),
+        ("squares-wrong-middle", game("squares"), Wanted::GRUNDY, 2000, 169),
+        ("takes-wrong-middle", parsed(&shorthand::take("2,1000", &budget).unwrap()), Wanted::GRUNDY, 2000, 1000),
+        ("late-take-grundy", game("late-take"), Wanted::GRUNDY, 2000, 0),
+        ("digits-outcomes", game("digits"), Wanted::OUTCOME, 4000, 3001),
+        ("digits-plies", game("digits"), PLIES, 900, 301),
+        ("digits-grundy", game("digits"), Wanted::GRUNDY, 900, 301),
+        ("no-repeat-outcomes", game("no-repeat"), Wanted::OUTCOME, 900, 505),
+        ("hundreds-outcomes", game("hundreds"), Wanted::OUTCOME, 2000, 0),
+        ("partisan-plies", game("partisan"), PLIES, 900, 302),
+        ("partisan-misere", misere, Wanted::OUTCOME, 900, 1002),
+        ("officers-table", parsed(&shorthand::octal("0.6").unwrap()), Wanted::GRUNDY, 800, 701),
+        ("unequal-table", game("unequal"), Wanted::GRUNDY, 400, 301),
+        ("kayles-prove", parsed(&shorthand::octal("0.77").unwrap()), Wanted::GRUNDY, 400, 169),
+    ];
+    for (name, instance, wanted, to, kept) in files {
+        for (from, to) in [(0, 0), (0, 3), (0, 100), (169, 169), (250, 260)] {
+            assert_right(&instance, wanted, from, to, &released_copy(name, "opens"));
+        }
+        let path = released_copy(name, "opens");
+        let notes = assert_right(&instance, wanted, 0, to, &path);
+        let expected = if kept > 0 { format!("resuming after {kept} values") } else { "resuming".to_owned() };
+        assert_eq!(notes.contains(&expected), kept > 0, "{name}: {notes}");
+        assert!(assert_right(&instance, wanted, 0, to, &path).contains("resuming"), "{name}");
+    }
+}
+
+#[test]
+fn a_search_for_a_period_resumes_from_a_released_file() {
+    let kayles = TakeAndBreak { digits: vec![0, 7, 7], unequal: false };
+    let (budget, notes) = observed(&whowins_testkit::budget());
+    let search = octal_period(&kayles, Some(&released_copy("kayles-prove", "period")), &budget).unwrap();
+    assert_eq!(search.found, Ok(Period { period: 12, preperiod: 71 }));
+    assert!(notes().contains("resuming after 169 values"));
+}
+
+#[test]
+fn a_short_run_leaves_a_longer_file_as_it_is() {
+    let path = released_copy("no-repeat-outcomes", "short");
+    let notes = assert_right(&parsed(&released_rules("no-repeat")), Wanted::OUTCOME, 0, 3, &path);
+    assert!(notes.contains("resuming"), "{notes}");
+    assert_eq!(fs::read(path).unwrap(), fs::read(released("no-repeat-outcomes.values")).unwrap());
+}
+
+#[test]
+fn any_rows_may_follow_any_others() {
+    let mut rng = Rng::with_seed(11);
+    let others = [
+        "state n; move n - k for k in primes upto n",
+        "state n; move n - k for k in {2, 70, 200, 1000}",
+        "state n; move n - k for k in 1..n // 3",
+        "state n; move n - 1 if n % 50 == 0",
+        "state n, f in 0..9; start n -> (n, n % 7); move (n, f + 1) if n > 40; move (n - 1 - f, n // 9 % 10)",
+    ];
+    let named = ["squares", "late-take", "digits", "no-repeat", "hundreds", "partisan"].map(released_rules);
+    for rules in named.iter().map(String::as_str).chain(others) {
+        let instance = parsed(rules);
+        for wanted in [Wanted::OUTCOME, Wanted::GRUNDY, PLIES] {
+            let path = fresh("any-rows");
+            for _ in 0..12 {
+                let to = rng.usize(..1500) >> rng.u32(..10);
+                let from = if rng.bool() { 0 } else { rng.usize(..=to) };
+                assert_right(&instance, wanted, from, to, &path);
+            }
+        }
+    }
 }

@@ -1,6 +1,5 @@
 //! Each kernel against its plain twin, at sizes that reach all its levels, with every set of vector instructions.
 
-use whowins_budget::Budget;
 use whowins_rules::{Instance, Outcome, shorthand};
 use whowins_table::{Listing, Simd, Wanted};
 use whowins_testkit::Rng;

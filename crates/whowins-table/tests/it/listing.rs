@@ -1,13 +1,9 @@
-use whowins_budget::{Budget, Stop};
+use whowins_budget::Stop;
 use whowins_rules::{Calculator, Evaluator, Instance, Int, Outcome, QueryScope, Source};
 use whowins_table::{Listing, Search, Simd, Value, Wanted, reference};
 use whowins_testkit::{Rng, heap_game, split_game, wild_game};
 
-use crate::support::{list, up_to};
-
-fn only(value: Value, wanted: Wanted) -> Value {
-    Value { plies: value.plies.filter(|_| wanted.plies), grundy: value.grundy.filter(|_| wanted.grundy), ..value }
-}
+use crate::support::{list, only, up_to};
 
 fn inputs(tops: &[usize]) -> Vec<Vec<Int>> {
     let extend = |rows: Vec<Vec<Int>>, &top: &usize| {

@@ -1,4 +1,3 @@
-use whowins_budget::Budget;
 use whowins_rules::{Instance, Int, Outcome, Sum};
 use whowins_table::{Search, Solver, Wanted};
 use whowins_testkit::{Rng, heap_game, split_game, wild_game};

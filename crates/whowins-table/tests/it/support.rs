@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex};
 
 use whowins_budget::{Budget, Observer};
 use whowins_rules::{Error, Instance, Int};
-use whowins_table::{Listing, Search, Summary, Value};
+use whowins_table::{Listing, Search, Summary, Value, Wanted};
 
 /// Collects what `--verbose` would say.
 #[derive(Default)]
@@ -20,6 +20,11 @@ impl Observer for Notes {
 pub fn observed(budget: &Budget) -> (Budget, impl Fn() -> String + use<>) {
     let notes = Arc::new(Notes::default());
     (budget.with_observer(Some(notes.clone())), move || notes.0.lock().unwrap().clone())
+}
+
+/// The value without what was not wanted.
+pub fn only(value: Value, wanted: Wanted) -> Value {
+    Value { plies: value.plies.filter(|_| wanted.plies), grundy: value.grundy.filter(|_| wanted.grundy), ..value }
 }
 
 pub fn up_to<'a>(instance: &'a Instance, tops: &[usize]) -> Listing<'a> {
