@@ -5,7 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use whowins_budget::Budget;
 
-use crate::{Calculator, Convention, Diagnostic, Error, Game, Int, IntSet, MoveRule, ParamDefault, Rules, tighten};
+use crate::{
+    Calculator, Convention, Diagnostic, Error, Game, Int, IntSet, MoveRule, ParamDefault, Rules, StateVar, loops,
+};
 
 /// The value of a param.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,6 +36,19 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    fn of(variable: &StateVar, calculator: &mut Calculator) -> Result<Bounds, Error> {
+        let Some((low, high)) = &variable.range else { return Ok(Bounds { low: Int::ZERO, high: None }) };
+        let low = calculator.num(low)?;
+        let high = calculator.num(high)?;
+        if low.is_negative() || high.is_negative() {
+            let range = format!("{}..{}", low.brief(), high.brief());
+            let message = format!("the range of `{}` is {range}, which has a negative end", variable.name);
+            let hint = "a state holds natural numbers: shift the range to start at 0";
+            return Err(Diagnostic::at(variable.span, message).hint(hint).into());
+        }
+        Ok(Bounds { low, high: Some(high) })
+    }
+
     /// Whether `value` is legal.
     #[inline]
     pub fn contains(&self, value: &Int) -> bool {
@@ -42,16 +57,22 @@ impl Bounds {
 }
 
 /// A game under fixed params: what tables and proofs are about. Cloning is cheap.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Instance(Arc<Bound>);
 
-#[derive(Debug)]
+impl fmt::Debug for Instance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Instance").field("game", self.game()).field("params", &self.params()).finish_non_exhaustive()
+    }
+}
+
 struct Bound {
     game: Arc<Game>,
     params: Vec<ParamValue>,
     bounds: Vec<Bounds>,
     rules: Rules,
     tightened: OnceLock<Vec<MoveRule>>,
+    hoisted: OnceLock<Vec<MoveRule>>,
 }
 
 impl Instance {
@@ -71,46 +92,35 @@ impl Instance {
         overrides: &[Option<ParamValue>],
         budget: &Budget,
     ) -> Result<Vec<ParamValue>, Error> {
-        let mut params = Vec::new();
+        let mut calculator = Calculator::new(&[], budget);
         for (index, param) in game.params.iter().enumerate() {
             let value = match (overrides.get(index).and_then(Option::as_ref), &param.default) {
                 (Some(given), _) => given.clone(),
-                (None, ParamDefault::Number(num)) => ParamValue::Number(Calculator::new(&params, budget).num(num)?),
-                (None, ParamDefault::Set(set)) => ParamValue::Set(Calculator::new(&params, budget).set(set)?),
+                (None, ParamDefault::Number(num)) => ParamValue::Number(calculator.num(num)?),
+                (None, ParamDefault::Set(set)) => ParamValue::Set(calculator.set(set)?),
             };
-            params.push(value);
+            calculator.params.push(value);
         }
-        Ok(params)
+        Ok(calculator.params)
     }
 
     fn bind(game: &Arc<Game>, overrides: &[Option<ParamValue>], budget: &Budget) -> Result<Instance, Error> {
         let params = Instance::param_values(game, overrides, budget)?;
         let mut calculator = Calculator::new(&params, budget);
-        let mut bounds = Vec::new();
-        for variable in &game.state {
-            bounds.push(match &variable.range {
-                None => Bounds { low: Int::ZERO, high: None },
-                Some((low, high)) => {
-                    let low = calculator.num(low)?;
-                    let high = calculator.num(high)?;
-                    if low.is_negative() || high.is_negative() {
-                        let message = format!(
-                            "the range of `{}` is {}..{}, which has a negative end",
-                            variable.name,
-                            low.brief(),
-                            high.brief()
-                        );
-                        return Err(Diagnostic::at(variable.span, message)
-                            .hint("a state holds natural numbers: shift the range to start at 0")
-                            .into());
-                    }
-                    Bounds { low, high: Some(high) }
-                }
-            });
-        }
+        let bounds = game.state.iter().map(|variable| Bounds::of(variable, &mut calculator));
+        let mut bounds = bounds.collect::<Result<Vec<_>, _>>()?;
         bounds.extend(game.has_turn.then_some(Bounds { low: Int::ZERO, high: Some(Int::ONE) }));
-        let rules = game.rules.with_params(&params, budget);
-        Ok(Instance(Arc::new(Bound { game: Arc::clone(game), params, bounds, rules, tightened: OnceLock::new() })))
+        let mut rules = game.rules.with_params(&params, budget);
+        loops::over_powers(&mut rules);
+        let game = Arc::clone(game);
+        Ok(Instance(Arc::new(Bound {
+            game,
+            params,
+            bounds,
+            rules,
+            tightened: OnceLock::new(),
+            hoisted: OnceLock::new(),
+        })))
     }
 
     /// The game as written.
@@ -123,14 +133,19 @@ impl Instance {
         &self.0.params
     }
 
-    /// The rules with the params replaced and constants folded.
+    /// The rules with the params replaced, constants folded, and loops over exponents turned into walks over powers.
     pub fn rules(&self) -> &Rules {
         &self.0.rules
     }
 
     /// The same moves, with long loops cut off where every further target would be negative.
     pub fn tightened_moves(&self) -> &[MoveRule] {
-        self.0.tightened.get_or_init(|| self.rules().moves.iter().map(tighten::rule).collect())
+        self.0.tightened.get_or_init(|| self.rules().moves.iter().map(loops::tightened).collect())
+    }
+
+    /// The tightened moves, with the sets that are worth keeping named by `let`s.
+    pub(crate) fn hoisted_moves(&self) -> &[MoveRule] {
+        self.0.hoisted.get_or_init(|| loops::hoisted(self.tightened_moves(), self.game().lets))
     }
 
     /// The legal values of each coordinate, `turn` included.

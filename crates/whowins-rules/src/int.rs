@@ -97,6 +97,18 @@ impl Int {
         if self.to_i64().is_some() { 0 } else { 80 + self.bits() / 8 }
     }
 
+    /// The steps that the slowest operations take on it, beyond those for a machine word. They are quadratic.
+    #[inline]
+    pub fn cost(&self) -> u64 {
+        match &self.0 {
+            Small(_) => 0,
+            Big(value) => {
+                let words = value.bits() / 64;
+                8 + words + words * words / 256
+            }
+        }
+    }
+
     /// The ones in its magnitude.
     pub fn popcount(&self) -> u64 {
         match &self.0 {
@@ -172,11 +184,20 @@ impl Int {
 
     /// The number for a message: in full where it is short, else its ends and its length.
     pub fn brief(&self) -> String {
-        let text = self.to_string();
-        if text.len() <= 120 {
-            return text;
+        const WHOLE_BITS: u64 = 396;
+        const SHOWN_DIGITS: u32 = 20;
+        if self.bits() <= WHOLE_BITS {
+            return self.to_string();
         }
-        format!("{}…{} ({} digits)", &text[..20], &text[text.len() - 20..], text.trim_start_matches('-').len())
+        // Writing out all the digits takes far longer than two divisions. Rounding log₁₀ 2 down leaves enough of them.
+        let skipped = (self.bits() * 30_102 / 100_000) as u32 - SHOWN_DIGITS - 1;
+        let magnitude = self.abs().to_big().into_owned();
+        let ten = BigInt::from(10);
+        let head = (&magnitude / ten.pow(skipped)).to_string();
+        let tail = &magnitude % ten.pow(SHOWN_DIGITS);
+        let sign = if self.is_negative() { "-" } else { "" };
+        let shown = SHOWN_DIGITS as usize;
+        format!("{sign}{}…{tail:0shown$} ({} digits)", &head[..shown], skipped as usize + head.len())
     }
 }
 

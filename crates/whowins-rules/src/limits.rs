@@ -2,7 +2,7 @@
 
 /// The bytes in one file of rules.
 pub const MAX_SOURCE_BYTES: usize = 1 << 20;
-/// How deeply one expression may nest, the `let`s that it uses included.
+/// How deeply one expression may nest, and its brackets, and a `let` with the `let`s that it uses.
 pub const MAX_DEPTH: usize = 400;
 /// The terms in one game, with every `let` written out where it is used.
 pub const MAX_TERMS: usize = 500_000;
@@ -12,3 +12,5 @@ pub const MAX_CLAUSES: usize = 100;
 pub const MAX_VARIABLES: usize = 256;
 /// The bits in one number: about 315,000 decimal digits.
 pub const MAX_BITS: u64 = 1 << 20;
+/// The bits in all the numbers that one text writes, which `1e300000` does in a few bytes.
+pub const MAX_WRITTEN_BITS: u64 = 64 * MAX_BITS;

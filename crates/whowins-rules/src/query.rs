@@ -1,4 +1,4 @@
-//! Expressions typed outside a file: numbers, `--set`, `--where`, `--sum` and `--claim`.
+//! Expressions typed outside a file: numbers, the values of params, and conditions over a game's inputs.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use whowins_budget::{Budget, Stop};
 
 use crate::check::{Checked, Checker, Symbolic, Typed};
 use crate::syntax::ast::{Expr, Kind};
-use crate::syntax::{Dialect, Parser, tokens};
+use crate::syntax::{Dialect, Parser};
 use crate::{
     Calculator, Cond, Diagnostic, Error, Game, Int, Num, Outcome, ParamDefault, ParamValue, Set, Source, Span,
 };
@@ -14,8 +14,8 @@ use crate::{
 /// Ample for any number within the limits, and short enough to refuse a huge set quickly.
 const STEPS: u64 = 50_000_000;
 
-fn parse(source: &Source, dialect: Dialect, rule: fn(&mut Parser) -> Checked<Expr>) -> Checked<Expr> {
-    let mut parser = Parser::new(tokens(&source.text, dialect)?);
+fn parse<'a>(source: &'a Source, dialect: Dialect, rule: fn(&mut Parser<'a>) -> Checked<Expr>) -> Checked<Expr> {
+    let mut parser = Parser::new(&source.text, dialect)?;
     let expr = rule(&mut parser)?;
     parser.finish().map(|()| expr)
 }
@@ -38,11 +38,11 @@ fn constant<T>(
     Err(cause.within(source).into())
 }
 
-/// A number as typed on the command line: `1000000`, `1_000_000`, `1e6`, `10^6` or `2^64-1`. It may be negative.
+/// A number as typed on the command line: `1000000`, `1,000,000`, `1e6`, `10^6` or `2^64-1`. It may be negative.
 pub fn parse_number(origin: &str, text: &str, budget: &Budget) -> Result<Int, Error> {
     let source = Source::new(origin, text);
     constant(&source, budget, |calculator| {
-        let hint = "write a number like `1000000`, `1_000_000`, `1e6`, `10^6` or `2^64-1`";
+        let hint = "write a number like `1000000`, `1,000,000`, `1e6`, `10^6` or `2^64-1`";
         let expr = parse(&source, Dialect::Number, Parser::expression)
             .map_err(|cause| if text.contains(',') { cause.hint(hint) } else { cause })?;
         if let Kind::Name(_) = expr.kind {
@@ -53,7 +53,7 @@ pub fn parse_number(origin: &str, text: &str, budget: &Budget) -> Result<Int, Er
 }
 
 impl Game {
-    /// The value of a param as `--set` gives it: a number; or for a set `1,4`, `1..5`, `{1, 4}` or nothing.
+    /// The value of a param as a user types it: a number; or for a set `1,4`, `1..5`, `{1, 4}` or nothing.
     pub fn parse_param(&self, index: usize, text: &str, budget: &Budget) -> Result<ParamValue, Error> {
         let param = &self.params[index];
         let origin = format!("the value of {}", param.name);

@@ -1,59 +1,149 @@
-//! Octal codes and `take:` lists, written out as ordinary rules.
+//! Game codes and `take:` lists, written out as ordinary rules.
+//!
+//! In the code of a take-and-break game, digit t says what may be left after taking t from a
+//! heap: bit i of it allows i heaps, none of them empty. Octal digits stop at two heaps, and hexadecimal ones at three.
 
 use whowins_budget::Budget;
 
+use crate::limits::MAX_SOURCE_BYTES;
+use crate::text::plainly;
 use crate::{Diagnostic, Error, Int, IntSet, parse_number};
 
-/// Whether `text` is meant as an octal code, right or not.
-pub fn looks_octal(text: &str) -> bool {
-    text.contains('.') && text.chars().all(|c| c == '.' || c.is_ascii_digit())
+/// The raised points that books print.
+const POINTS: [char; 5] = ['·', '⋅', '∙', '•', '・'];
+
+/// A code's digits. Those that repeat follow the others for ever.
+struct Code {
+    /// From the one before the point on.
+    fixed: Vec<u32>,
+    repeating: Vec<u32>,
 }
 
-/// The rules of an octal code such as `0.77`, `.77` or `4.3`.
+fn as_typed(code: &str) -> String {
+    plainly(&code.replace(POINTS, ".")).to_uppercase()
+}
+
+/// Whether `text` is meant as a game code, right or not.
+pub fn looks_octal(text: &str) -> bool {
+    let text = as_typed(text);
+    let Some((whole, fraction)) = text.split_once('.') else { return false };
+    let starts_as_code = whole == "C" || whole.bytes().all(|byte| byte.is_ascii_digit());
+    let goes_on_as_code = fraction.chars().all(|typed| typed.is_ascii_hexdigit() || ".[]()".contains(typed));
+    starts_as_code && (goes_on_as_code || fraction.starts_with(|first: char| first.is_ascii_digit()))
+}
+
+/// The rules of a code such as `0.77`, `.77`, `0·77`, `4.3`, `0.3F` or `0.0[37]`.
 pub fn octal(code: &str) -> Result<String, Diagnostic> {
-    let (whole, fraction) = code.split_once('.').unwrap_or((code, ""));
-    if !matches!(whole, "" | "0" | "4")
-        || (whole.is_empty() && fraction.is_empty())
-        || !fraction.chars().all(|c| c.is_digit(8))
-    {
-        let hint = "it is `0.` or `4.` and then digits from 0 to 7, like `0.77` or `4.3`";
-        return Err(Diagnostic::new(format!("`{code}` is not an octal code")).hint(hint));
+    let hint = "it is `0.` or `4.` and then digits from 0 to F, like `0.77` or `0.3F`; those that repeat go in brackets at the end, like `0.0[37]`";
+    let refusal = || Diagnostic::new(format!("`{code}` is not an octal or hexadecimal code")).hint(hint);
+    let code = Code::read(&as_typed(code)).ok_or_else(refusal)?;
+    let mut lines = vec![format!("name \"{}\"", code.title()), "state n".to_owned()];
+    for (take, &digit) in code.fixed.iter().enumerate() {
+        write_fixed(&mut lines, digit, take);
     }
-    let digits = [if whole == "4" { b'4' } else { b'0' }].into_iter().chain(fraction.bytes()).map(|digit| digit - b'0');
-    let mut rules = format!("name \"Octal game {}.{fraction}\"\nstate n\n", if whole == "4" { 4 } else { 0 });
-    for (take, digit) in digits.enumerate() {
-        let rest = if take == 0 { "n".to_owned() } else { format!("n - {take}") };
-        match digit & 3 {
-            1 => rules += &format!("move 0 if n == {take}\n"),
-            2 => rules += &format!("move {rest} if n > {take}\n"),
-            3 => rules += &format!("move {rest}\n"),
-            _ => {}
-        }
-        if digit & 4 != 0 {
-            rules += &format!("split k, {rest} - k for k in 1..n - {}\n", take + 1);
-        }
+    for (offset, &digit) in code.repeating.iter().enumerate() {
+        write_repeating(&mut lines, digit, code.fixed.len() + offset, code.repeating.len());
     }
-    Ok(rules)
+    Ok(lines.join("\n") + "\n")
+}
+
+impl Code {
+    fn read(text: &str) -> Option<Code> {
+        let digits = |text: &str| text.chars().map(|typed| typed.to_digit(16)).collect::<Option<Vec<u32>>>();
+        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+        let bracketed = |open: char, close: char| fraction.strip_suffix(close)?.split_once(open);
+        let (fixed, repeating) = match bracketed('[', ']').or(bracketed('(', ')')) {
+            Some((_, "")) => return None,
+            Some(pieces) => pieces,
+            None => (fraction, ""),
+        };
+        // A move that takes nothing must leave two heaps or more.
+        let whole = match whole {
+            "" if !fraction.is_empty() => "0",
+            "0" | "4" | "8" | "C" => whole,
+            _ => return None,
+        };
+        Some(Code { fixed: digits(&[whole, fixed].concat())?, repeating: digits(repeating)? })
+    }
+
+    fn title(&self) -> String {
+        let written = |digits: &[u32]| digits.iter().map(|digit| format!("{digit:X}")).collect::<String>();
+        let is_octal = self.fixed.iter().chain(&self.repeating).all(|&digit| digit < 8);
+        let kind = if is_octal { "Octal" } else { "Hexadecimal" };
+        let repeating =
+            if self.repeating.is_empty() { String::new() } else { format!("[{}]", written(&self.repeating)) };
+        format!("{kind} game {}.{}{repeating}", written(&self.fixed[..1]), written(&self.fixed[1..]))
+    }
+}
+
+/// The lines for one take.
+fn write_fixed(lines: &mut Vec<String>, digit: u32, take: usize) {
+    let rest = if take == 0 { "n".to_owned() } else { format!("n - {take}") };
+    match digit & 3 {
+        1 => lines.push(format!("move 0 if n == {take}")),
+        2 => lines.push(format!("move {rest} if n > {take}")),
+        3 => lines.push(format!("move {rest}")),
+        _ => {}
+    }
+    if digit & 4 != 0 {
+        lines.push(format!("split k, {rest} - k for k in 1..n - {}", take + 1));
+    }
+    if digit & 8 != 0 {
+        lines.push(format!("split a, b, {rest} - a - b{}", three_heaps(&rest)));
+    }
+}
+
+/// The lines for the takes `first`, `first + period` and so on.
+fn write_repeating(lines: &mut Vec<String>, digit: u32, first: usize, period: usize) {
+    let in_step =
+        |name: &str| if period == 1 { String::new() } else { format!(" if {name} % {period} == {}", first % period) };
+    let takes = |most: &str| format!(" for t in {first}..{most}{}", in_step("t"));
+    match digit & 3 {
+        1 => lines.push(format!("move 0 if n >= {first}{}", in_step("n"))),
+        2 => lines.push(format!("move n - t{}", takes("n - 1"))),
+        3 => lines.push(format!("move n - t{}", takes("n"))),
+        _ => {}
+    }
+    if digit & 4 != 0 {
+        lines.push(format!("split k, n - t - k{} for k in 1..(n - t) // 2", takes("n - 2")));
+    }
+    if digit & 8 != 0 {
+        lines.push(format!("split a, b, n - t - a - b{}{}", takes("n - 3"), three_heaps("n - t")));
+    }
+}
+
+/// The clauses that give the least and the middle of three heaps with `total` in all.
+fn three_heaps(total: &str) -> String {
+    let whole = if total == "n" { total.to_owned() } else { format!("({total})") };
+    format!(" for a in 1..{whole} // 3 for b in a..({total} - a) // 2")
 }
 
 /// The rules of the subtraction game whose takes are `list`: `1,3,7,8` or `1..1000`.
 pub fn take(list: &str, budget: &Budget) -> Result<String, Error> {
-    let number = |text: &str| -> Result<Int, Error> {
-        let refuse = |cause: &str| {
-            Diagnostic::new(format!("`take:{list}` {cause}"))
-                .hint("list the takes, like `take:1,3,7,8` or `take:1..10`")
-        };
+    let refusal = |cause: &str| {
+        Diagnostic::new(format!("`take:{list}` {cause}")).hint("list the takes, like `take:1,3,7,8` or `take:1..10`")
+    };
+    let mut written_bits = 0;
+    let mut number = |text: &str| -> Result<Int, Error> {
         if text.trim().is_empty() {
-            return Err(refuse("lacks a number").into());
+            return Err(refusal("lacks a number").into());
         }
-        parse_number("take:", text, budget)
-            .and_then(|take| if take.is_negative() { Err(refuse("has a negative take").into()) } else { Ok(take) })
+        let take = parse_number("take:", text, budget)?;
+        if take.is_negative() {
+            return Err(refusal("has a negative take").into());
+        }
+        // A digit holds less than four bits, so more than this cannot fit in the rules.
+        written_bits += take.bits();
+        if written_bits > 4 * MAX_SOURCE_BYTES as u64 {
+            return Err(refusal("has too many digits").into());
+        }
+        Ok(take)
     };
-    let plain: String = list.chars().filter_map(crate::text::plain).collect();
-    let run = |item: &str| {
+    let mut runs = Vec::new();
+    for item in plainly(list).split(',') {
         let (low, high) = item.split_once("..").unwrap_or((item, item));
-        Ok((number(low)?, number(high)?))
-    };
-    let takes = IntSet::from_runs(plain.split(',').map(run).collect::<Result<_, Error>>()?);
+        runs.push((number(low)?, number(high)?));
+    }
+    let takes = IntSet::from_runs(runs).to_string();
     Ok(format!("name \"Take {takes}\"\nstate n\nmove n - k for k in {takes}\n"))
 }

@@ -10,9 +10,6 @@ use whowins_rules::{self as rules, Diagnostic, Setup, did_you_mean, shorthand};
 
 use crate::{Budget, Builtin, Error, Setting, Warning, call};
 
-/// What working out the params may cost, for a look at the slips.
-const WARNING_STEPS: u64 = 1_000_000;
-
 /// A result, always for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Outcome {
@@ -177,9 +174,6 @@ impl Game {
 
     /// Like [`Game::warnings`], but the look is paid from `budget`, and ends with it.
     pub fn warnings_within(&self, budget: &Budget) -> Vec<Warning> {
-        with_deep_stack(|| {
-            let instance = self.setup.instance(&budget.0.with_steps(WARNING_STEPS));
-            instance.iter().flat_map(|instance| rules::warnings(instance, &budget.0)).map(Warning).collect()
-        })
+        with_deep_stack(|| rules::warnings(&self.setup, &budget.0).into_iter().map(Warning).collect())
     }
 }

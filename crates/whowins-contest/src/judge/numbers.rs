@@ -28,14 +28,11 @@ pub(super) struct Numbers<'a> {
 impl<'a> Numbers<'a> {
     /// `room` pays for any copy of the text.
     pub(super) fn new(bytes: &'a [u8], room: &mut Reservation) -> Fallible<Numbers<'a>> {
-        let is_plain = |byte: &u8| byte.is_ascii() && !matches!(byte, 0 | b'\r');
-        if !bytes.iter().all(is_plain) {
-            // Decoding makes a byte at most three, and each change of the text is one more copy.
-            room.grow(bytes.len() as u64 * if bytes.is_ascii() { 2 } else { 4 })?;
-        }
+        room.grow(text::room_to_decode(bytes))?;
         let mut text = text::decode(bytes, "the input")?;
         if !text.is_ascii() {
-            text = Cow::Owned(text.chars().filter_map(text::plain).collect());
+            room.grow(text.len() as u64)?;
+            text = Cow::Owned(text::plainly(&text));
         }
         room.resize(if let Cow::Owned(copy) = &text { copy.capacity() as u64 } else { 0 })?;
         let mut numbers = Numbers { text, at: 0, last: Span::default() };

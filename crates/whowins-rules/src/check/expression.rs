@@ -66,6 +66,7 @@ impl Checker<'_> {
         match &expr.kind {
             Kind::Number(value) => Ok(Typed::Num(Num::Const(value.clone()))),
             Kind::Truth(value) => Ok(Typed::Cond(Cond::Const(*value))),
+            Kind::Text(text) => self.quoted_player(text, expr.span),
             Kind::Name(name) => self.lookup(name, expr.span),
             Kind::Turn => self.turn.map(|turn| Typed::Symbol(Symbolic::Player, Num::Var(turn))).ok_or_else(|| {
                 Diagnostic::at(expr.span, "`turn` cannot be used here")
@@ -76,6 +77,9 @@ impl Checker<'_> {
                 .hint("treat each number by itself, as in `(if c then a else b, n)` or `a == 0 and b == 0`")),
             Kind::Negate(inner) => self.num(inner).map(|inner| Typed::Num(inner.apply(UnOp::Neg))),
             Kind::Not(inner) => self.cond(inner).map(|inner| Typed::Cond(Cond::Not(Box::new(inner)))),
+            Kind::Binary(BinOp::Sub, a, b) if let Some(player) = self.hyphenated_player(a.span.to(b.span)) => {
+                Ok(player)
+            }
             Kind::Binary(op, a, b) => self.binary(*op, a, b, expr.span),
             Kind::And(items) => self.conds(items).map(|items| Typed::Cond(Cond::And(items))),
             Kind::Or(items) => self.conds(items).map(|items| Typed::Cond(Cond::Or(items))),
@@ -165,9 +169,11 @@ impl Checker<'_> {
                     (if *relation == Relation::In { test } else { Cond::Not(Box::new(test)) }, right)
                 }
             };
-            let defined =
-                self.optional.iter().map(|&index| Num::Var(index)).filter(|var| Node::Cond(&test).mentions(var));
-            tests.extend(defined.map(|var| var.compare(CmpOp::Ge, 0)).collect::<Vec<_>>());
+            for optional in self.optional.iter().map(|&index| Num::Var(index)) {
+                if Node::Cond(&test).mentions(&optional) {
+                    tests.push(optional.compare(CmpOp::Ge, 0));
+                }
+            }
             tests.push(test);
             left = right;
             left_span = expr.span;

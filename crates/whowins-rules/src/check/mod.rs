@@ -1,18 +1,23 @@
 //! Names and types: the syntax tree becomes a [`Game`].
+//!
+//! Statements may stand in any order, so each kind is checked in its turn: players, params, state, `let`s, play, the
+//! start, and the judge format. Each may use the names of those before it.
 
 mod builtin;
 mod expression;
+mod fields;
 mod format;
+mod players;
 mod scope;
 
 use std::sync::Arc;
 
 pub(crate) use scope::{Checker, Meaning, Symbolic, Typed, too_deep};
 
-use crate::game::{live, other_turn};
 use crate::limits::MAX_VARIABLES;
+use crate::rules::{live, other_turn};
 use crate::syntax::ast::{Clause, Expr, Kind, Line, Part, Statement, Word};
-use crate::syntax::{Dialect, Parser, Token, tokens};
+use crate::syntax::{Dialect, Parser};
 use crate::{
     Cond, Diagnostic, Ending, Game, MoveRule, Num, Outcome, Param, ParamDefault, PartRule, Rules, Set, Source, Span,
     StateVar,
@@ -20,56 +25,33 @@ use crate::{
 
 pub(crate) type Checked<T> = Result<T, Diagnostic>;
 
-/// Statements may stand in any order, so each kind is checked in its turn.
-pub(crate) fn game(source: &Arc<Source>) -> Checked<Game> {
-    let tokens = tokens(&source.text, Dialect::Rules)?;
-    let has_turn = tokens.iter().any(|token| token.0 == Token::Sign("turn"));
-    let lines = Parser::new(tokens).lines()?;
+/// How many slips in one text are reported.
+const MOST_SLIPS: usize = 8;
+
+/// The game that `source` states. `assumed` is its encoding, where that is an unsure guess.
+pub(crate) fn game(source: &Arc<Source>, assumed: Option<&str>) -> Checked<Game> {
+    let mut parser = Parser::new(&source.text, Dialect::Rules)?;
+    let has_turn = parser.mentions_turn();
+    let lines = parser.lines()?;
     let mut checker = Checker::new(source);
     let players = checker.players(&lines)?;
     checker.announce(&lines);
     let params = checker.params(&lines)?;
     let (state, state_span) = checker.state(&lines)?;
     checker.turn = has_turn.then_some(state.len());
-    for line in &lines {
-        if let Statement::Let(name, body) = &line.statement {
-            checker.define(name, body)?;
-        }
-    }
-    let mut title = None;
-    let mut moves = Vec::new();
-    let mut endings = Vec::new();
-    let mut stuck = Vec::new();
-    for Line { statement, span } in &lines {
-        match statement {
-            Statement::Name(text) => title = Some(text.clone()),
-            Statement::Move { split, parts, clauses } => {
-                moves.push(checker.move_rule(*split, parts, clauses, *span, &state)?)
-            }
-            Statement::Ending { stuck: is_stuck, outcome, condition } => {
-                let condition =
-                    condition.as_ref().map_or(Ok(Cond::Const(true)), |condition| checker.cond(condition))?;
-                if *is_stuck { &mut stuck } else { &mut endings }.push(Ending {
-                    outcome: *outcome,
-                    condition,
-                    span: *span,
-                });
-            }
-            _ => {}
-        }
-    }
-    stuck.push(Ending { outcome: Outcome::Lose, condition: Cond::Const(true), span: Span::default() });
-    let (inputs, mut start, start_span) = checker.start(&lines, &state, state_span)?;
-    for part in &mut start {
+    checker.define_lets(&lines)?;
+    let mut rules = checker.play(&lines, &state)?;
+    let Start { inputs, parts, span } = checker.start(&lines, &state, state_span)?;
+    rules.start = parts;
+    rules.start_span = span;
+    for part in &mut rules.start {
         part.target.extend(has_turn.then(|| Num::from(0)));
     }
     let format = checker.format(&lines, &params, &inputs)?;
-    let rules = Rules { start, start_span, endings, moves, stuck: live(stuck) };
-    let source = Arc::clone(source);
-    let locals = checker.locals;
+    let slips = doubtful_encoding(&parser, assumed).into_iter().chain(parser.slips).chain(checker.slips);
     Ok(Game {
-        source,
-        title,
+        source: Arc::clone(source),
+        title: title(&lines),
         players,
         first: 0,
         swapped: false,
@@ -77,10 +59,30 @@ pub(crate) fn game(source: &Arc<Source>) -> Checked<Game> {
         state,
         has_turn,
         inputs,
-        locals,
+        locals: checker.locals,
+        lets: checker.lets,
         rules,
         format,
+        slips: slips.take(MOST_SLIPS).map(|slip| slip.within(source)).collect(),
     })
+}
+
+/// A guess about comments alone can do no harm, and gets no warning.
+fn doubtful_encoding(parser: &Parser<'_>, assumed: Option<&str>) -> Option<Diagnostic> {
+    let message = format!("the rules are not in UTF-8, and {} was assumed", assumed?);
+    let hint = "if these letters are wrong, save the file in UTF-8";
+    Some(Diagnostic::at(parser.first_foreign_word()?, message).hint(hint))
+}
+
+fn title(lines: &[Line]) -> Option<String> {
+    lines.iter().find_map(|line| if let Statement::Name(text) = &line.statement { Some(text.clone()) } else { None })
+}
+
+/// The `start` line, or its default.
+struct Start {
+    inputs: Vec<String>,
+    parts: Vec<PartRule>,
+    span: Span,
 }
 
 fn at_most_max_variables(count: usize, span: Span) -> Checked<()> {
@@ -92,21 +94,6 @@ fn at_most_max_variables(count: usize, span: Span) -> Checked<()> {
 }
 
 impl Checker<'_> {
-    fn players(&mut self, lines: &[Line]) -> Checked<[String; 2]> {
-        let declared = lines
-            .iter()
-            .find_map(|line| if let Statement::Players(names) = &line.statement { Some(names) } else { None });
-        let names = declared.map_or(["Alice", "Bob"].map(String::from), |names| names.clone().map(|name| name.text));
-        for (index, name) in names.iter().enumerate() {
-            let value = Typed::Symbol(Symbolic::Player, Num::from(index));
-            match declared {
-                Some(words) => self.declare(&words[index], Meaning::of(value))?,
-                None => self.provide(name, value),
-            }
-        }
-        Ok(names)
-    }
-
     /// Notes every declared name, so that one used out of its scope gets the reason and never means a built-in.
     fn announce(&mut self, lines: &[Line]) {
         for line in lines {
@@ -114,7 +101,8 @@ impl Checker<'_> {
                 Statement::Param(name, _) => (vec![name], "a param's default may use only earlier params"),
                 Statement::Let(name, _) => (vec![name], "a `let` may be used in moves, endings and later `let`s"),
                 Statement::State(variables) => {
-                    (variables.iter().map(|v| &v.0).collect(), "the state is known only in `let`s, moves and endings")
+                    let names = variables.iter().map(|(name, _)| name).collect();
+                    (names, "the state is known only in `let`s, moves and endings")
                 }
                 _ => continue,
             };
@@ -174,6 +162,40 @@ impl Checker<'_> {
         Ok((state, span))
     }
 
+    fn define_lets(&mut self, lines: &[Line]) -> Checked<()> {
+        for line in lines {
+            if let Statement::Let(name, body) = &line.statement {
+                self.define(name, body)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The moves and the endings, with no start yet.
+    fn play(&mut self, lines: &[Line], state: &[StateVar]) -> Checked<Rules> {
+        let mut moves = Vec::new();
+        let mut endings = Vec::new();
+        let mut stuck = Vec::new();
+        for &Line { ref statement, span } in lines {
+            match statement {
+                Statement::Move { split, parts, clauses } => {
+                    moves.push(self.move_rule(*split, parts, clauses, span, state)?)
+                }
+                Statement::Ending { stuck: is_stuck, outcome, condition } => {
+                    let condition = match condition {
+                        Some(condition) => self.cond(condition)?,
+                        None => Cond::Const(true),
+                    };
+                    let list = if *is_stuck { &mut stuck } else { &mut endings };
+                    list.push(Ending { outcome: *outcome, condition, span });
+                }
+                _ => {}
+            }
+        }
+        stuck.push(Ending { outcome: Outcome::Lose, condition: Cond::Const(true), span: Span::default() });
+        Ok(Rules { start: Vec::new(), start_span: Span::default(), endings, moves, stuck: live(stuck) })
+    }
+
     fn part(&mut self, part: &Part, state: &[StateVar]) -> Checked<PartRule> {
         let copies = part.copies.as_ref().map(|copies| self.num(copies)).transpose()?;
         let coordinates =
@@ -219,12 +241,7 @@ impl Checker<'_> {
     }
 
     /// Leaves the inputs in scope in place of the state.
-    fn start(
-        &mut self,
-        lines: &[Line],
-        state: &[StateVar],
-        state_span: Span,
-    ) -> Checked<(Vec<String>, Vec<PartRule>, Span)> {
+    fn start(&mut self, lines: &[Line], state: &[StateVar], state_span: Span) -> Checked<Start> {
         self.forget_state();
         for line in lines {
             let Statement::Start(inputs, parts) = &line.statement else { continue };
@@ -233,9 +250,11 @@ impl Checker<'_> {
                 self.declare_input(name, index, state)?;
             }
             let parts = parts.iter().map(|part| self.part(part, state)).collect::<Checked<_>>()?;
-            return Ok((inputs.iter().map(|name| name.text.clone()).collect(), parts, line.span));
+            let inputs = inputs.iter().map(|name| name.text.clone()).collect();
+            return Ok(Start { inputs, parts, span: line.span });
         }
         let whole = PartRule { copies: None, target: (0..state.len()).map(Num::Var).collect() };
-        Ok((state.iter().map(|variable| variable.name.clone()).collect(), vec![whole], state_span))
+        let inputs = state.iter().map(|variable| variable.name.clone()).collect();
+        Ok(Start { inputs, parts: vec![whole], span: state_span })
     }
 }

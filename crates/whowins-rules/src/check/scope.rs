@@ -70,7 +70,12 @@ pub(crate) struct Checker<'a> {
     /// Variables that are negative where they are undefined; no comparison with those holds.
     pub(crate) optional: Vec<usize>,
     pub(crate) locals: Vec<String>,
-    lets: usize,
+    /// The first and the second player, or none outside the rules.
+    pub(super) player_names: Vec<String>,
+    /// What is legal but looks like a slip.
+    pub(super) slips: Vec<Diagnostic>,
+    /// How many `let`s are defined.
+    pub(super) lets: usize,
     pub(super) terms: usize,
     /// The deepest `let` used since this was reset.
     deepest: usize,
@@ -95,6 +100,8 @@ impl<'a> Checker<'a> {
             turn: None,
             optional: Vec::new(),
             locals: Vec::new(),
+            player_names: Vec::new(),
+            slips: Vec::new(),
             lets: 0,
             terms: 0,
             deepest: 0,
@@ -145,7 +152,7 @@ impl<'a> Checker<'a> {
             Typed::Set(set) => Typed::Set(Set::Let(named(name, index, set))),
         };
         self.lets += 1;
-        let depth = body.depth + self.deepest;
+        let depth = body.depth.max(1) + self.deepest;
         if depth > MAX_DEPTH {
             return Err(too_deep(body.span));
         }
@@ -163,8 +170,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn lookup(&mut self, name: &str, span: Span) -> Checked<Typed> {
         let hidden = self.elsewhere.get(name);
-        let Some(meaning) = self.declared.get(name).or(self.provided.get(name).filter(|_| hidden.is_none())).cloned()
-        else {
+        let provided = self.provided.get(name).filter(|_| hidden.is_none());
+        let Some(meaning) = self.declared.get(name).or(provided).cloned() else {
             return match hidden {
                 Some(reason) => Err(Diagnostic::at(span, format!("`{name}` cannot be used here")).hint(*reason)),
                 None => super::builtin::constant(name, span).map(Typed::Set).ok_or_else(|| self.unknown(name, span)),
@@ -179,6 +186,11 @@ impl<'a> Checker<'a> {
         if FUNCTIONS.contains(&name) {
             return Diagnostic::at(span, format!("`{name}` is a function"))
                 .hint(format!("give it its arguments: `{name}(…)`"));
+        }
+        let starts_with_it = |player: &&String| player.split([' ', '-']).next() == Some(name);
+        if let Some(player) = self.player_names.iter().find(starts_with_it) {
+            let hint = format!("did you mean `{}`?", crate::expr::written_player(player));
+            return Diagnostic::at(span, format!("unknown name `{name}`")).hint(hint);
         }
         let declared = || self.declared.keys().map(String::as_str);
         let known = declared()

@@ -1,28 +1,48 @@
 //! Values of numbers and conditions.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use whowins_budget::{Budget, Meter};
 
 use super::arithmetic::{binary, guard, unary};
-use crate::{Clause, Cond, Diagnostic, Error, Int, IntSet, Num, ParamValue};
+use super::foresight::{Foresight, Goal};
+use crate::{BinOp, Clause, Cond, Diagnostic, Error, Int, IntSet, Let, Node, Num, ParamValue, Set};
+
+/// A loop looks ahead before this round, and before every round twice as late, so looking costs little.
+const FIRST_LOOK: u64 = 16;
+/// Above this many bits, a greatest common divisor is worked out in steps that a budget can stop.
+const QUICK_GCD_BITS: u64 = 1 << 12;
 
 #[derive(Clone)]
-pub(super) enum Remembered {
+enum Remembered {
     Number(Int),
     Truth(bool),
-    Members(IntSet),
 }
+
+/// The members of a `let`. They depend on nothing that changes but the variables in `read`.
+struct KeptSet {
+    named: Arc<Let<Set>>,
+    read: Vec<(usize, Option<Int>)>,
+    members: IntSet,
+}
+
+/// What is done with each binding of a run of clauses.
+type Body<'a> = dyn FnMut(&mut Calculator) -> Result<ControlFlow<()>, Error> + 'a;
 
 /// Evaluates expressions of one game, or ones without `let`s, under given params and variables.
 ///
 /// Its errors carry a span; the caller says of which text, with [`Diagnostic::within`].
 pub struct Calculator {
-    pub(super) params: Vec<ParamValue>,
+    pub(crate) params: Vec<ParamValue>,
     variables: Vec<Int>,
     locals: Vec<Int>,
     /// The values of the `let`s that were used since the variables were set.
     lets: Vec<Option<Remembered>>,
+    /// By the index of their `let`s.
+    kept_sets: Vec<Option<KeptSet>>,
+    /// Whether it walks every loop to its end, and keeps no set from one position to the next.
+    pub(super) is_literal: bool,
     pub(super) meter: Meter,
 }
 
@@ -38,6 +58,8 @@ impl Calculator {
             variables: Vec::new(),
             locals: Vec::new(),
             lets: Vec::new(),
+            kept_sets: Vec::new(),
+            is_literal: false,
             meter: budget.meter(),
         }
     }
@@ -47,6 +69,9 @@ impl Calculator {
         self.variables.clear();
         self.variables.extend_from_slice(variables);
         self.lets.clear();
+        if self.is_literal {
+            self.kept_sets.clear();
+        }
         self
     }
 
@@ -58,41 +83,94 @@ impl Calculator {
         self.locals[slot] = value;
     }
 
-    pub(super) fn recall(&self, index: usize) -> Option<&Remembered> {
+    fn recall(&self, index: usize) -> Option<&Remembered> {
         self.lets.get(index)?.as_ref()
     }
 
-    pub(super) fn remember(&mut self, index: usize, value: Remembered) {
+    fn remember(&mut self, index: usize, value: Remembered) {
         if self.lets.len() <= index {
             self.lets.resize(index + 1, None);
         }
         self.lets[index] = Some(value);
     }
 
-    /// Pays for arithmetic on a big number, at the quadratic cost of the slowest operations.
+    /// The members of a `let`, worked out anew only if a variable that it reads has changed.
+    pub(super) fn kept_set(&mut self, named: &Arc<Let<Set>>) -> Result<IntSet, Error> {
+        if self.kept_sets.len() <= named.index {
+            self.kept_sets.resize_with(named.index + 1, || None);
+        }
+        let is_unchanged = |(index, value): &(usize, Option<Int>)| self.variables.get(*index) == value.as_ref();
+        if let Some(kept) = &self.kept_sets[named.index]
+            && Arc::ptr_eq(&kept.named, named)
+            && kept.read.iter().all(is_unchanged)
+        {
+            return Ok(kept.members.clone());
+        }
+        let stale = self.kept_sets[named.index].take().filter(|kept| Arc::ptr_eq(&kept.named, named));
+        let mut read = match stale {
+            Some(stale) => stale.read,
+            None => self.variables_in(&named.body)?,
+        };
+        for (index, value) in &mut read {
+            *value = self.variables.get(*index).cloned();
+        }
+        let members = self.set(&named.body)?;
+        self.kept_sets[named.index] = Some(KeptSet { named: Arc::clone(named), read, members: members.clone() });
+        Ok(members)
+    }
+
+    fn variables_in(&mut self, set: &Set) -> Result<Vec<(usize, Option<Int>)>, Error> {
+        let mut indices = std::collections::BTreeSet::new();
+        for node in Node::Set(set).walk() {
+            self.meter.tick(2)?;
+            if let Node::Num(Num::Var(index)) = node {
+                indices.insert(*index);
+            }
+        }
+        Ok(indices.into_iter().map(|index| (index, None)).collect())
+    }
+
+    /// Pays for arithmetic on a big number.
     #[inline]
     pub(super) fn charge(&mut self, value: &Int) -> Result<(), Error> {
         if value.to_i64().is_none() {
-            let words = value.bits() / 64;
-            self.meter.tick(8 + words + words * words / 256)?;
+            self.meter.tick(value.cost())?;
         }
         Ok(())
     }
 
+    /// The value of a number, where that takes no work.
+    #[inline]
+    pub(super) fn at_hand<'a>(&'a self, num: &'a Num) -> Option<&'a Int> {
+        match num {
+            Num::Const(value) => Some(value),
+            Num::Var(index) => self.variables.get(*index),
+            Num::Local(slot) => self.locals.get(*slot),
+            Num::Param(index) if let Some(ParamValue::Number(value)) = self.params.get(*index) => Some(value),
+            Num::Let(named) if let Some(Remembered::Number(value)) = self.recall(named.index) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Euclid's steps, until both numbers are short or one is 0. They keep the greatest common divisor.
+    fn shortened(&mut self, mut a: Int, mut b: Int) -> Result<(Int, Int), Error> {
+        while a.bits().max(b.bits()) > QUICK_GCD_BITS
+            && let Some((quotient, rest)) = a.div_mod(&b)
+        {
+            self.meter.tick(8 + a.bits() / 64 + quotient.cost())?;
+            a = std::mem::replace(&mut b, rest);
+        }
+        Ok((a, b))
+    }
+
     /// The value of a number.
     pub fn num(&mut self, num: &Num) -> Result<Int, Error> {
+        if let Some(value) = self.at_hand(num) {
+            return Ok(value.clone());
+        }
         Ok(match num {
-            Num::Const(value) => value.clone(),
-            Num::Var(index) => self.variables.get(*index).ok_or_else(unbound)?.clone(),
-            Num::Local(slot) => self.locals.get(*slot).ok_or_else(unbound)?.clone(),
-            Num::Param(index) => match self.params.get(*index) {
-                Some(ParamValue::Number(value)) => value.clone(),
-                _ => return Err(unbound()),
-            },
+            Num::Const(_) | Num::Var(_) | Num::Local(_) | Num::Param(_) => return Err(unbound()),
             Num::Let(named) => {
-                if let Some(Remembered::Number(value)) = self.recall(named.index) {
-                    return Ok(value.clone());
-                }
                 let value = self.num(&named.body)?;
                 self.remember(named.index, Remembered::Number(value.clone()));
                 value
@@ -103,8 +181,11 @@ impl Calculator {
                 unary(*op, &a, at.0)?
             }
             Num::Binary(op, a, b, at) => {
-                let a = self.num(a)?;
-                let b = self.num(b)?;
+                let mut a = self.num(a)?;
+                let mut b = self.num(b)?;
+                if *op == BinOp::Gcd {
+                    (a, b) = self.shortened(a, b)?;
+                }
                 let value = binary(*op, &a, &b, at.0)?;
                 self.meter.tick(1)?;
                 self.charge(&a)?;
@@ -145,8 +226,10 @@ impl Calculator {
                 !decider
             }
             Cond::Compare(op, a, b) => {
-                self.meter.tick(1)?;
-                op.holds(&self.num(a)?, &self.num(b)?)
+                let a = self.num(a)?;
+                let b = self.num(b)?;
+                self.meter.tick(1 + a.heap_bytes() / 256)?;
+                op.holds(&a, &b)
             }
             Cond::In(a, set) => {
                 let value = self.num(a)?;
@@ -160,31 +243,52 @@ impl Calculator {
     }
 
     /// Runs `body` for each binding of the clauses' variables, until it breaks.
-    pub fn run(
+    pub fn run(&mut self, clauses: &[Clause], body: &mut Body<'_>) -> Result<ControlFlow<()>, Error> {
+        self.run_towards(Goal::default(), clauses, body)
+    }
+
+    /// Like [`Calculator::run`], but it may leave out bindings for which the goal is no legal move.
+    pub(super) fn run_towards(
         &mut self,
+        goal: Goal<'_>,
         clauses: &[Clause],
-        body: &mut dyn FnMut(&mut Calculator) -> Result<ControlFlow<()>, Error>,
+        body: &mut Body<'_>,
     ) -> Result<ControlFlow<()>, Error> {
         match clauses.split_first() {
             None => return body(self),
-            Some((Clause::If(test), rest)) => {
+            Some((Clause::If(test), inner)) => {
                 if self.cond(test)? {
-                    return self.run(rest, body);
+                    return self.run_towards(goal, inner, body);
                 }
             }
-            Some((Clause::For(slot, set), rest)) => {
+            Some((Clause::For(slot, set), inner)) => {
                 let members = self.members(set, None)?;
                 let cost = members.cost();
-                for member in members {
+                for (round, member) in (1_u64..).zip(members) {
                     self.meter.tick(cost)?;
                     self.charge(&member)?;
+                    if round >= FIRST_LOOK && round.is_power_of_two() && self.is_barren(*slot, &member, inner, goal)? {
+                        break;
+                    }
                     self.bind(*slot, member);
-                    if self.run(rest, body)?.is_break() {
+                    if self.run_towards(goal, inner, body)?.is_break() {
                         return Ok(ControlFlow::Break(()));
                     }
                 }
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Whether nothing can come of the loop over `slot` from the member `next` on. Members only rise.
+    #[cold]
+    fn is_barren(&mut self, slot: usize, next: &Int, inner: &[Clause], goal: Goal<'_>) -> Result<bool, Error> {
+        if self.is_literal {
+            return Ok(false);
+        }
+        let mut foresight = Foresight::new(self, slot, next);
+        let is_barren = foresight.is_barren(inner, goal) == Some(true);
+        self.meter.tick(foresight.cost)?;
+        Ok(is_barren)
     }
 }

@@ -38,14 +38,19 @@ impl Members {
         if matches!(self.step, Step::Prime) { 30 } else { 1 }
     }
 
-    /// The members as runs, where that needs no walk.
-    pub(super) fn runs(&self) -> Option<Vec<(Int, Int)>> {
-        let cut = |(low, high): &(Int, Int)| (*low <= self.last).then(|| (low.clone(), high.min(&self.last).clone()));
+    /// The members as a set, where that needs no walk and no copy.
+    pub(super) fn whole(&self) -> Option<IntSet> {
         match &self.step {
-            Step::One => Some(cut(&(self.next.clone()?, self.last.clone())).into_iter().collect()),
-            Step::Runs(set, _) => Some(set.runs().iter().filter_map(cut).collect()),
+            Step::One => Some(IntSet::from_runs(vec![(self.next.clone()?, self.last.clone())])),
+            Step::Runs(set, _) if set.max().is_none_or(|max| *max <= self.last) => Some(set.clone()),
             _ => None,
         }
+    }
+
+    /// For the members of a known set: the runs that hold any. The last may go on past the last member.
+    pub(super) fn runs(&self) -> Option<&[(Int, Int)]> {
+        let Step::Runs(set, _) = &self.step else { return None };
+        Some(&set.runs()[..set.runs().partition_point(|(low, _)| *low <= self.last)])
     }
 }
 
@@ -57,10 +62,10 @@ impl Iterator for Members {
         let member = self.next.take().filter(|member| *member <= self.last)?;
         self.next = match &mut self.step {
             Step::One => Some(&member + 1),
-            Step::Runs(set, run) if member < set.runs()[*run].1 => Some(&member + 1),
+            Step::Runs(set, run) if matches!(&set.runs()[*run], (_, high) if member < *high) => Some(&member + 1),
             Step::Runs(set, run) => {
                 *run += 1;
-                set.runs().get(*run).map(|run| run.0.clone())
+                set.runs().get(*run).map(|(low, _)| low.clone())
             }
             Step::Square(gap) => Some(&member + &std::mem::replace(gap, &*gap + 2)),
             Step::Prime => member.to_u64().and_then(|prime| (prime + 1..).find(|&n| is_prime64(n))).map(Int::from),

@@ -2,8 +2,10 @@
 
 mod arithmetic;
 mod calculator;
+mod foresight;
 mod members;
 mod play;
+mod primes;
 mod sets;
 
 pub(crate) use arithmetic::{binary, too_large, unary};

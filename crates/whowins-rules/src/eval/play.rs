@@ -6,19 +6,20 @@ use whowins_budget::{Budget, Stop};
 
 use super::Calculator;
 use super::arithmetic::{guard, too_large};
+use super::foresight::Goal;
 use crate::limits::MAX_BITS;
+use crate::sort::sort;
 use crate::{Diagnostic, Ending, Error, Instance, Int, MoveRule, Outcome, PartRule, Rules, Span, Sum};
 
 /// Plays by the rules of one instance. Errors name the line and the position.
 pub struct Evaluator {
     instance: Instance,
-    /// Whether to run the rules as they are written, with nothing folded or tightened.
-    literal: bool,
     calculator: Calculator,
     target: Vec<Int>,
     left: Sum,
 }
 
+/// Makes `sum` what `parts` leave; `target` is scratch space.
 fn build(
     calculator: &mut Calculator,
     parts: &[PartRule],
@@ -40,19 +41,21 @@ fn build(
             sum.push(target, copies);
         }
     }
-    Ok(calculator.meter.tick(3)?)
+    Ok(calculator.meter.tick(2 + parts.len() as u64)?)
 }
 
 impl Evaluator {
     /// An evaluator that spends `budget`.
     pub fn new(instance: &Instance, budget: &Budget) -> Evaluator {
         let calculator = Calculator::new(instance.params(), budget);
-        Evaluator { instance: instance.clone(), literal: false, calculator, target: Vec::new(), left: Sum::default() }
+        Evaluator { instance: instance.clone(), calculator, target: Vec::new(), left: Sum::default() }
     }
 
     /// The plain twin of [`Evaluator::new`]: it runs the rules exactly as they are written.
     pub fn literal(instance: &Instance, budget: &Budget) -> Evaluator {
-        Evaluator { literal: true, ..Evaluator::new(instance, budget) }
+        let mut evaluator = Evaluator::new(instance, budget);
+        evaluator.calculator.is_literal = true;
+        evaluator
     }
 
     /// The game that it plays.
@@ -83,7 +86,7 @@ impl Evaluator {
 
     fn raw_start(&mut self, inputs: &[Int]) -> Result<Sum, Error> {
         let game = self.instance.game();
-        let rules = Evaluator::rules(&self.instance, self.literal);
+        let rules = Evaluator::rules(&self.instance, self.calculator.is_literal);
         if inputs.len() != game.inputs.len() {
             let wanted =
                 if game.inputs.len() == 1 { "1 number".to_owned() } else { format!("{} numbers", game.inputs.len()) };
@@ -91,13 +94,11 @@ impl Evaluator {
             return Err(Diagnostic::new(message).hint(format!("give {}", game.inputs.join(", "))).into());
         }
         let mut sum = Sum::default();
-        build(self.calculator.at(inputs), &rules.start, rules.start_span, &mut self.target, &mut sum).map_err(
-            |error| {
-                error.map_input(|cause| {
-                    cause.followed_by(&format!(", for {}", self.describe_inputs(inputs))).within(&game.source)
-                })
-            },
-        )?;
+        let built = build(self.calculator.at(inputs), &rules.start, rules.start_span, &mut self.target, &mut sum);
+        let placed = |cause: Diagnostic| {
+            cause.followed_by(&format!(", for {}", self.describe_inputs(inputs))).within(&game.source)
+        };
+        built.map_err(|error| error.map_input(placed))?;
         Ok(sum)
     }
 
@@ -128,24 +129,24 @@ impl Evaluator {
         }
         let sum = self.raw_start(inputs)?;
         let game = self.instance.game();
-        let coordinates =
-            sum.parts().flat_map(|(position, _)| game.state.iter().zip(self.instance.bounds()).zip(position));
-        let hint =
-            coordinates.filter(|((_, bounds), value)| !bounds.contains(value)).map(|((variable, bounds), value)| {
-                let range = bounds
-                    .high
-                    .as_ref()
-                    .map_or("0 or more".to_owned(), |high| format!("in {}..{}", bounds.low.brief(), high.brief()));
-                format!("`{}` would be {}, and it must be {range}", variable.name, value.brief())
-            });
-        Err(Diagnostic::at(game.rules.start_span, message)
-            .hint(hint.take(1).collect::<String>())
-            .within(&game.source)
-            .into())
+        let hint = sum.parts().find_map(|(position, _)| self.out_of_range(position)).unwrap_or_default();
+        Err(Diagnostic::at(game.rules.start_span, message).hint(hint).within(&game.source).into())
+    }
+
+    /// What is wrong with the first coordinate that is not legal.
+    fn out_of_range(&self, position: &[Int]) -> Option<String> {
+        let (index, bounds) =
+            self.instance.bounds().iter().enumerate().find(|(index, bounds)| !bounds.contains(&position[*index]))?;
+        let range = match &bounds.high {
+            Some(high) => format!("in {}..{}", bounds.low.brief(), high.brief()),
+            None => "0 or more".to_owned(),
+        };
+        let name = &self.instance.game().state.get(index)?.name;
+        Some(format!("`{name}` would be {}, and it must be {range}", position[index].brief()))
     }
 
     fn first(&mut self, lines: fn(&Rules) -> &[Ending], position: &[Int]) -> Result<Option<Outcome>, Error> {
-        for (index, line) in lines(Evaluator::rules(&self.instance, self.literal)).iter().enumerate() {
+        for (index, line) in lines(Evaluator::rules(&self.instance, self.calculator.is_literal)).iter().enumerate() {
             if index == 0 {
                 self.calculator.at(position);
             }
@@ -168,17 +169,20 @@ impl Evaluator {
         Ok(self.first(|rules| &rules.stuck, position)?.unwrap_or(Outcome::Lose))
     }
 
-    /// Shows `visit` everything that the rules offer from `position`, legal or not, until it breaks.
+    /// Shows `visit` what the rules offer from `position`, until it breaks. Only a literal evaluator is sure to show
+    /// the targets that are not legal too.
     pub(crate) fn each_target(
         &mut self,
         position: &[Int],
         visit: &mut impl FnMut(&Instance, &MoveRule, &Sum) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
-        let Evaluator { instance, literal, calculator, target, left } = self;
+        let Evaluator { instance, calculator, target, left } = self;
         calculator.at(position);
-        for rule in if *literal { &instance.game().rules.moves } else { instance.tightened_moves() } {
+        let moves = if calculator.is_literal { &instance.game().rules.moves } else { instance.hoisted_moves() };
+        for rule in moves {
             let mut refused = None;
-            let flow = calculator.run(&rule.clauses, &mut |calculator| {
+            let goal = Goal { parts: &rule.parts, bounds: instance.bounds() };
+            let flow = calculator.run_towards(goal, &rule.clauses, &mut |calculator| {
                 build(calculator, &rule.parts, rule.span, target, left)?;
                 // The visitor's own errors are passed on as they are.
                 Ok(visit(instance, rule, left).unwrap_or_else(|error| {
@@ -217,12 +221,12 @@ impl Evaluator {
         let mut room = self.calculator.meter.budget().reservation();
         if self.ending(position)?.is_none() {
             self.each_move(position, |left| {
-                room.grow(left.parts().flat_map(|part| part.0).map(|value| 48 + value.heap_bytes()).sum())?;
+                room.grow(left.parts().flat_map(|(part, _)| part).map(|value| 48 + value.heap_bytes()).sum())?;
                 room.push(&mut moves, left.clone())?;
                 Ok(ControlFlow::Continue(()))
             })?;
         }
-        moves.sort_unstable();
+        sort(&mut moves, &mut self.calculator.meter)?;
         moves.dedup();
         Ok(moves)
     }

@@ -2,68 +2,93 @@
 
 use std::ops::ControlFlow;
 
-use num_prime::nt_funcs::{factorize64, is_prime64};
-use whowins_budget::Budget;
+use num_prime::nt_funcs::is_prime64;
+use whowins_budget::{Budget, Reservation, Stop};
 
 use super::arithmetic::guard;
-use super::calculator::{Calculator, Remembered, unbound};
+use super::calculator::{Calculator, unbound};
 use super::members::{Members, Step};
-use crate::{Clause, Diagnostic, Error, Int, IntSet, Node, Num, ParamValue, Set, Span};
+use crate::{Clause, Error, Int, IntSet, Node, Num, ParamValue, Set, Span};
+
+/// A set that depends on nothing is worked out ahead of play if that takes no more steps than this.
+const FOLDING_STEPS: u64 = 100_000;
 
 /// The members of a set that depends on nothing, where they come quickly and without an error.
 pub(crate) fn closed_set(set: &Set, budget: &Budget) -> Option<IntSet> {
-    let mut bound = Vec::new();
+    let mut meter = budget.meter();
+    budget.check().ok()?;
     for node in Node::Set(set).walk() {
-        match node {
-            Node::Set(Set::Comprehension(_, clauses)) => {
-                bound.extend(
-                    clauses
-                        .iter()
-                        .filter_map(|clause| if let Clause::For(slot, _) = clause { Some(*slot) } else { None }),
-                );
-            }
-            Node::Num(Num::Local(slot)) if bound.contains(slot) => {}
-            Node::Num(Num::Var(_) | Num::Param(_) | Num::Local(_)) | Node::Set(Set::Param(_)) => return None,
-            _ => {}
+        meter.tick(2).ok()?;
+        if matches!(node, Node::Num(Num::Var(_) | Num::Param(_)) | Node::Set(Set::Param(_))) {
+            return None;
         }
     }
-    Calculator::new(&[], &budget.with_steps(100_000)).set(set).ok()
+    if Node::Set(set).uses_outer_loops() {
+        return None;
+    }
+    Calculator::new(&[], &budget.with_steps(FOLDING_STEPS)).set(set).ok()
 }
 
-/// Primality is certain only below 2⁶⁴, and a probable answer is not good enough.
-fn beyond_words(span: Span, value: &Int) -> Diagnostic {
-    let message = format!("{} is too large to test for primality or to factor", value.brief());
-    Diagnostic::at(span, message)
-        .hint("`primes` and `divisors` work below 2**64, and beyond that only for numbers with small factors")
+/// The runs of a set that is being built, and what pays for them.
+struct Pile {
+    runs: Vec<(Int, Int)>,
+    room: Reservation,
+}
+
+impl Pile {
+    fn add(&mut self, low: Int, high: Int) -> Result<(), Stop> {
+        if high.heap_bytes() > 0 {
+            self.room.grow(high.heap_bytes())?;
+        }
+        self.room.push(&mut self.runs, (low, high))
+    }
 }
 
 impl Calculator {
+    fn pile(&self) -> Pile {
+        Pile { runs: Vec::new(), room: self.meter.budget().reservation() }
+    }
+
+    fn finish(&mut self, pile: Pile) -> Result<IntSet, Error> {
+        Ok(IntSet::paid_for(pile.runs, pile.room, &mut self.meter)?)
+    }
+
     /// The members of a finite set.
     pub fn set(&mut self, set: &Set) -> Result<IntSet, Error> {
         let members = self.members(set, None)?;
+        if let Some(whole) = members.whole() {
+            return Ok(whole);
+        }
+        let mut pile = self.pile();
         if let Some(runs) = members.runs() {
-            return Ok(IntSet::from_runs(runs));
+            for (low, high) in runs {
+                self.meter.tick(1)?;
+                pile.add(low.clone(), high.min(&members.last).clone())?;
+            }
+        } else {
+            let cost = members.cost();
+            for member in members {
+                self.meter.tick(cost + member.bits() / 64)?;
+                pile.add(member.clone(), member)?;
+            }
         }
-        let mut runs = Vec::new();
-        let mut room = self.meter.budget().reservation();
-        let cost = members.cost();
-        for member in members {
-            self.meter.tick(cost)?;
-            room.grow(member.heap_bytes())?;
-            room.push(&mut runs, (member.clone(), member))?;
-        }
-        Ok(IntSet::from_runs(runs))
+        self.finish(pile)
     }
 
     pub(super) fn greatest(&mut self, set: &Set) -> Result<Option<Int>, Error> {
-        let members = self.members(set, None)?;
-        if let Some(mut runs) = members.runs() {
-            return Ok(runs.pop().map(|run| run.1));
+        let mut members = self.members(set, None)?;
+        self.charge(&members.last)?;
+        if let Step::One = members.step {
+            return Ok(members.next().map(|_| members.last));
+        }
+        if let Some(runs) = members.runs() {
+            return Ok(runs.last().map(|(_, high)| high.min(&members.last).clone()));
         }
         if let (Step::Square(_), Some(root)) = (&members.step, members.last.isqrt()) {
             return Ok(Some(&root * &root).filter(|square| !square.is_zero()));
         }
         if let (Step::Prime, Some(last)) = (&members.step, members.last.to_u64()) {
+            self.meter.tick(members.cost())?;
             return Ok((2..=last).rev().find(|&n| is_prime64(n)).map(Int::from));
         }
         let mut last = None;
@@ -99,14 +124,7 @@ impl Calculator {
             Set::Let(named) if matches!(named.body, Set::Range(..) | Set::Upto(..)) || !set.is_finite() => {
                 return self.members(&named.body, cap);
             }
-            Set::Let(named) => match self.recall(named.index) {
-                Some(Remembered::Members(known)) => known.clone(),
-                _ => {
-                    let known = self.set(&named.body)?;
-                    self.remember(named.index, Remembered::Members(known.clone()));
-                    known
-                }
-            },
+            Set::Let(named) => self.kept_set(named)?,
             Set::Const(known) => known.clone(),
             Set::Param(index) => match self.params.get(*index) {
                 Some(ParamValue::Set(known)) => known.clone(),
@@ -116,7 +134,7 @@ impl Calculator {
             Set::Comprehension(item, clauses) => self.comprehension(item, clauses)?,
             Set::Divisors(of, at) => {
                 let value = self.num(of)?;
-                self.divisors(value, at.0)?
+                self.divisors(&value, at.0)?
             }
             Set::Digits(of, base, at) => self.digits(of, base, at.0)?,
         };
@@ -138,14 +156,11 @@ impl Calculator {
             }
             Set::Divisors(of, _) => {
                 let of = self.num(of)?;
+                self.charge(&of)?;
                 positive && of > Int::ZERO && of.div_mod(value).is_some_and(|(_, rest)| rest.is_zero())
             }
             Set::Squares => positive && value.isqrt().is_some_and(|root| &root * &root == *value),
-            Set::Primes(at) => match value.to_u64() {
-                Some(word) => is_prime64(word),
-                None if !positive || (2..1000).any(|factor| value.gcd(&factor.into()) != Int::ONE) => false,
-                None => return Err(beyond_words(at.0, value).into()),
-            },
+            Set::Primes(at) => self.is_prime(value, at.0)?,
             Set::Fibonacci | Set::Powers(..) => {
                 for member in self.members(set, Some(value))? {
                     self.meter.tick(1 + member.bits() / 64)?;
@@ -180,49 +195,13 @@ impl Calculator {
     }
 
     fn comprehension(&mut self, item: &Num, clauses: &[Clause]) -> Result<IntSet, Error> {
-        let mut runs = Vec::new();
-        let mut room = self.meter.budget().reservation();
+        let mut pile = self.pile();
         let _ = self.run(clauses, &mut |this| {
             let member = this.num(item)?;
-            // The list is copied once more when it becomes a set.
-            room.grow(member.heap_bytes() + size_of::<(Int, Int)>() as u64)?;
-            room.push(&mut runs, (member.clone(), member))?;
+            pile.add(member.clone(), member)?;
             Ok(ControlFlow::Continue(()))
         })?;
-        Ok(IntSet::from_runs(runs))
-    }
-
-    fn divisors(&mut self, value: Int, span: Span) -> Result<IntSet, Error> {
-        if value < Int::ONE {
-            return Ok(IntSet::default());
-        }
-        let mut rest = value.clone();
-        let mut factors = std::collections::BTreeMap::new();
-        let mut small = 2u64;
-        while rest.to_u64().is_none() {
-            self.charge(&rest)?;
-            match rest.div_mod(&small.into()) {
-                Some((quotient, left)) if left.is_zero() => {
-                    rest = quotient;
-                    *factors.entry(small).or_insert(0) += 1;
-                }
-                _ if small < 1 << 16 => small += 1,
-                _ => return Err(beyond_words(span, &value).into()),
-            }
-        }
-        for (prime, times) in rest.to_u64().filter(|&rest| rest > 1).map(factorize64).unwrap_or_default() {
-            *factors.entry(prime).or_insert(0) += times;
-        }
-        let count = factors.values().fold(1u64, |count, &times| count.saturating_mul(times as u64 + 1));
-        let _room = self.meter.budget().reserve(count.saturating_mul(80 + value.heap_bytes()))?;
-        self.meter.tick(20 + count.saturating_mul(4))?;
-        let mut divisors = vec![Int::ONE];
-        for (prime, times) in factors {
-            for index in 0..divisors.len() * times {
-                divisors.push(&divisors[index] * &Int::from(prime));
-            }
-        }
-        Ok(divisors.into_iter().collect())
+        self.finish(pile)
     }
 
     fn digits(&mut self, of: &Num, base: &Num, span: Span) -> Result<IntSet, Error> {
@@ -231,10 +210,11 @@ impl Calculator {
         if rest.is_negative() {
             return Err(guard(span, format!("`digits` of the negative number {}", rest.brief())).into());
         }
-        let mut digits = Vec::new();
+        // Equal digits are kept once, so this holds no more bits than the number does.
+        let mut digits = std::collections::BTreeSet::new();
         while let Some((quotient, digit)) = rest.div_mod(&base).filter(|_| digits.is_empty() || !rest.is_zero()) {
-            self.meter.tick(2 + rest.bits() / 64)?;
-            digits.push(digit);
+            self.meter.tick(2 + rest.bits() / 64 * (1 + base.bits() / 1024))?;
+            digits.insert(digit);
             rest = quotient;
         }
         Ok(digits.into_iter().collect())

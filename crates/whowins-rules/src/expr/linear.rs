@@ -3,6 +3,10 @@
 use super::{BinOp, Num, UnOp};
 use crate::Int;
 
+/// Forms are not metered, so a sum of more atoms than this, or a product of more bits, is an atom itself.
+const MOST_TERMS: usize = 512;
+const MOST_BITS: u64 = 1 << 14;
+
 /// `constant + Σ coefficient · atom`, where an atom is a variable or any expression that is not linear.
 /// Atoms that cancel are dropped, even those that can fail.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,20 +20,30 @@ pub struct Linear {
 impl Linear {
     /// The linear form of `num`, through `let`s.
     pub fn of(num: &Num) -> Linear {
+        let form = match num.plain() {
+            Num::Const(value) => Some(Linear { terms: Vec::new(), constant: value.clone() }),
+            Num::Unary(UnOp::Neg, inner, _) => Some(Linear::default().minus(&Linear::of(inner))),
+            Num::Binary(BinOp::Add, a, b, _) => Some(Linear::of(a).plus(&Linear::of(b), &Int::ONE)),
+            Num::Binary(BinOp::Sub, a, b, _) => Some(Linear::of(a).minus(&Linear::of(b))),
+            Num::Binary(BinOp::Mul, a, b, _) => Linear::product(&Linear::of(a), &Linear::of(b)),
+            _ => None,
+        };
         let atom = || Linear { terms: vec![(num.plain().clone(), Int::ONE)], constant: Int::ZERO };
-        match num.plain() {
-            Num::Const(value) => Linear { terms: Vec::new(), constant: value.clone() },
-            Num::Unary(UnOp::Neg, inner, _) => Linear::default().plus(&Linear::of(inner), &Int::from(-1)),
-            Num::Binary(BinOp::Add, a, b, _) => Linear::of(a).plus(&Linear::of(b), &Int::ONE),
-            Num::Binary(BinOp::Sub, a, b, _) => Linear::of(a).plus(&Linear::of(b), &Int::from(-1)),
-            Num::Binary(BinOp::Mul, a, b, _) => match (Linear::of(a), Linear::of(b)) {
-                (factor, other) | (other, factor) if factor.terms.is_empty() => {
-                    Linear::default().plus(&other, &factor.constant)
-                }
-                _ => atom(),
-            },
-            _ => atom(),
-        }
+        form.filter(|form| form.terms.len() <= MOST_TERMS).unwrap_or_else(atom)
+    }
+
+    /// The product, where one side is a constant.
+    fn product(a: &Linear, b: &Linear) -> Option<Linear> {
+        let (factor, form) = if a.terms.is_empty() { (a, b) } else { (b, a) };
+        let bits = form.terms.iter().map(|(_, by)| by.bits()).fold(form.constant.bits(), u64::max);
+        let is_linear = factor.terms.is_empty() && factor.constant.bits() + bits <= MOST_BITS;
+        is_linear.then(|| Linear::default().plus(form, &factor.constant))
+    }
+
+    /// `self − other`.
+    #[must_use]
+    pub fn minus(self, other: &Linear) -> Linear {
+        self.plus(other, &Int::from(-1))
     }
 
     /// `self + factor · other`.
@@ -38,18 +52,18 @@ impl Linear {
         self.constant = &self.constant + &(&other.constant * factor);
         for (atom, coefficient) in &other.terms {
             let added = coefficient * factor;
-            match self.terms.iter_mut().find(|term| term.0 == *atom) {
-                Some(term) => term.1 = &term.1 + &added,
+            match self.terms.iter_mut().find(|(known, _)| known == atom) {
+                Some((_, by)) => *by = &*by + &added,
                 None => self.terms.push((atom.clone(), added)),
             }
         }
-        self.terms.retain(|term| !term.1.is_zero());
+        self.terms.retain(|(_, by)| !by.is_zero());
         self
     }
 
     /// The coefficient of `atom`.
     pub fn coefficient(&self, atom: &Num) -> Int {
-        self.terms.iter().find(|term| term.0 == *atom).map_or(Int::ZERO, |term| term.1.clone())
+        self.terms.iter().find(|(known, _)| known == atom).map_or(Int::ZERO, |(_, by)| by.clone())
     }
 
     /// The form as a person would write it, with what is added before what is subtracted.
@@ -57,19 +71,23 @@ impl Linear {
         let scaled = |atom: &Num, by: Int| {
             if by == Int::ONE { atom.clone() } else { Num::from(by).op(BinOp::Mul, atom.clone()) }
         };
-        let mut items: Vec<_> =
-            self.terms.iter().map(|(atom, by)| (by.is_negative(), scaled(atom, by.abs()))).collect();
-        items.sort_by_key(|item| item.0);
-        if !self.constant.is_zero() {
-            let leads = !self.constant.is_negative() && items.first().is_some_and(|item| item.0);
-            items
-                .insert(if leads { 0 } else { items.len() }, (self.constant.is_negative(), self.constant.abs().into()));
+        let mut added = Vec::new();
+        let mut subtracted = Vec::new();
+        for (atom, by) in &self.terms {
+            if by.is_negative() { &mut subtracted } else { &mut added }.push(scaled(atom, by.abs()));
         }
-        let total = items.into_iter().fold(None, |total: Option<Num>, (minus, item)| match (total, item) {
-            (Some(total), item) => Some(total.op(if minus { BinOp::Sub } else { BinOp::Add }, item)),
-            (None, Num::Const(value)) if minus => Some(Num::Const(-&value)),
-            (None, item) => Some(if minus { item.apply(UnOp::Neg) } else { item }),
-        });
-        total.unwrap_or(Num::Const(Int::ZERO))
+        let constant = Num::from(self.constant.abs());
+        let constant_leads = added.is_empty() && (subtracted.is_empty() || self.constant > Int::ZERO);
+        let mut added = added.into_iter();
+        let mut subtracted = subtracted.into_iter();
+        let first =
+            if constant_leads { None } else { added.next().or_else(|| Some(subtracted.next()?.apply(UnOp::Neg))) };
+        let mut total = first.unwrap_or_else(|| self.constant.clone().into());
+        total = added.fold(total, |total, item| total.op(BinOp::Add, item));
+        total = subtracted.fold(total, |total, item| total.op(BinOp::Sub, item));
+        match &self.constant {
+            value if constant_leads || value.is_zero() => total,
+            value => total.op(if value.is_negative() { BinOp::Sub } else { BinOp::Add }, constant),
+        }
     }
 }

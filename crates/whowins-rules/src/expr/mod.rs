@@ -9,9 +9,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use linear::Linear;
-pub(crate) use print::Level;
 pub use print::Names;
-pub(crate) use rewrite::Rewriter;
+pub(crate) use print::{Level, written_player};
+pub(crate) use rewrite::{Edit, Rewriter};
 pub use visit::Node;
 
 use crate::{Int, IntSet, Span};

@@ -2,6 +2,8 @@
 
 use super::{BinOp, Clause, CmpOp, Cond, Num, Set, UnOp};
 use crate::Int;
+use crate::syntax::RESERVED;
+use crate::text::is_word;
 
 /// Precedence, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,7 +95,23 @@ pub struct Names {
     pub turn: Option<(usize, [String; 2])>,
 }
 
+/// A player's name as the rules can write it: bare where it is one word, else in quotes.
+pub(crate) fn written_player(name: &str) -> String {
+    if is_word(name) && !RESERVED.contains(&name) { name.to_owned() } else { quoted(name) }
+}
+
+/// `text` as a string of the rule language.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// Text, and how loosely its outermost operator binds.
 type Text = (String, Level);
+
+/// Where nothing stands beside it, no brackets are needed.
+fn bare((text, _): Text) -> String {
+    text
+}
 
 fn within((text, level): Text, least: Level) -> String {
     if level < least { format!("({text})") } else { text }
@@ -110,23 +128,23 @@ fn name(names: &[String], index: usize, prefix: &str) -> Text {
 impl Names {
     /// A number as text.
     pub fn num(&self, num: &Num) -> String {
-        self.number(num).0
+        bare(self.number(num))
     }
 
     /// A condition as text.
     pub fn cond(&self, cond: &Cond) -> String {
-        self.condition(cond).0
+        bare(self.condition(cond))
     }
 
     /// A set as text.
     pub fn set(&self, set: &Set) -> String {
-        self.members(set).0
+        bare(self.members(set))
     }
 
     /// A run of clauses as text, each after a space.
     pub fn clauses(&self, clauses: &[Clause]) -> String {
         let clause = |clause: &Clause| match clause {
-            Clause::For(slot, set) => format!(" for {} in {}", name(&self.locals, *slot, "k").0, self.set(set)),
+            Clause::For(slot, set) => format!(" for {} in {}", bare(name(&self.locals, *slot, "k")), self.set(set)),
             Clause::If(test) => format!(" if {}", self.cond(test)),
         };
         clauses.iter().map(clause).collect()
@@ -134,7 +152,7 @@ impl Names {
 
     fn choice(&self, test: &Cond, yes: Text, no: Text) -> Text {
         (
-            format!("if {} then {} else {}", within(self.condition(test), Level::Or), within(yes, Level::Or), no.0),
+            format!("if {} then {} else {}", within(self.condition(test), Level::Or), within(yes, Level::Or), bare(no)),
             Level::If,
         )
     }
@@ -167,9 +185,9 @@ impl Names {
                 let (left, right) =
                     if *op == BinOp::Pow { (Level::Atom, Level::Negate) } else { (level, level.tighter()) };
                 // Few readers know how bit operations rank against each other and against sums.
-                let side = |text: Text, least| {
-                    let unclear = level < Level::Sum && text.1 != level && text.1 < Level::Negate;
-                    within(text, if unclear { Level::Atom } else { least })
+                let side = |(text, own): Text, least| {
+                    let unclear = level < Level::Sum && own != level && own < Level::Negate;
+                    within((text, own), if unclear { Level::Atom } else { least })
                 };
                 (format!("{} {} {}", side(self.number(a), left), op.sign(), side(self.number(b), right)), level)
             }
@@ -181,7 +199,9 @@ impl Names {
 
     fn player(&self, variable: &Num, value: &Num) -> Option<String> {
         let (turn, players) = self.turn.as_ref()?;
-        players.get(value.constant()?.to_usize()?).filter(|_| *variable == Num::Var(*turn)).cloned()
+        let name = players.get(value.constant()?.to_usize()?).filter(|_| *variable == Num::Var(*turn))?;
+        let is_hidden = [&self.variables, &self.params, &self.locals].iter().any(|names| names.contains(name));
+        Some(if is_hidden { quoted(name) } else { written_player(name) })
     }
 
     fn condition(&self, cond: &Cond) -> Text {
@@ -229,7 +249,7 @@ impl Names {
             Set::Range(low, high) => self.range(low, high),
             Set::List(items) => {
                 let item = |(low, high): &(Num, Option<Num>)| {
-                    high.as_ref().map_or_else(|| self.num(low), |high| self.range(low, high).0)
+                    high.as_ref().map_or_else(|| self.num(low), |high| bare(self.range(low, high)))
                 };
                 atom(&format!("{{{}}}", items.iter().map(item).collect::<Vec<_>>().join(", ")))
             }

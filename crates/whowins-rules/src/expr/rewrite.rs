@@ -7,9 +7,30 @@ use whowins_budget::Budget;
 
 use super::{BinOp, Clause, Cond, Let, Num, Set};
 use crate::eval::{binary, unary};
-use crate::{IntSet, ParamValue};
+use crate::{Int, IntSet, ParamValue};
 
 type Leaf<'a> = dyn Fn(&Num) -> Option<Num> + 'a;
+
+/// Folding is not metered, so work on numbers of more bits than this waits for the evaluator.
+const FOLDED_BITS: u64 = 4096;
+
+/// Changes to make all over an expression. What they do not change stays as it is.
+pub(crate) trait Edit {
+    /// What stands in place of a number; its parts are then not looked at.
+    fn num(&self, _: &Num) -> Option<Num> {
+        None
+    }
+
+    /// What stands in place of a set whose parts are done.
+    fn set(&self, set: Set) -> Set {
+        set
+    }
+
+    /// What stands in place of the set in `value in set`.
+    fn membership(&self, _value: &Num, set: Set) -> Set {
+        set
+    }
+}
 
 /// Replaces params and leaves, and folds what becomes constant.
 #[derive(Default)]
@@ -19,6 +40,8 @@ pub(crate) struct Rewriter<'a> {
     leaf: Option<&'a Leaf<'a>>,
     /// Pays for working out the sets that depend on nothing. Without it, only those that are listed are folded.
     budget: Option<&'a Budget>,
+    edit: Option<&'a dyn Edit>,
+    /// The `let`s that are done, by index.
     nums: HashMap<usize, Num>,
     conds: HashMap<usize, Cond>,
     sets: HashMap<usize, Set>,
@@ -44,11 +67,18 @@ impl<'a> Rewriter<'a> {
         Rewriter { params, budget: Some(budget), ..Rewriter::default() }
     }
 
+    pub(crate) fn editing(edit: &'a dyn Edit) -> Rewriter<'a> {
+        Rewriter { edit: Some(edit), ..Rewriter::default() }
+    }
+
     fn substituting(leaf: &'a Leaf<'a>) -> Rewriter<'a> {
         Rewriter { leaf: Some(leaf), ..Rewriter::default() }
     }
 
     pub(crate) fn num(&mut self, num: &Num) -> Num {
+        if let Some(edited) = self.edit.and_then(|edit| edit.num(num)) {
+            return edited;
+        }
         match num {
             Num::Const(_) => num.clone(),
             Num::Param(index) if let Some(ParamValue::Number(value)) = self.params.get(*index) => {
@@ -60,17 +90,16 @@ impl<'a> Rewriter<'a> {
             Num::Let(named) => named!(self, named, nums, num, Num),
             Num::Unary(op, a, at) => {
                 let a = self.num(a);
-                let value = a.constant().and_then(|a| unary(*op, a, at.0).ok());
+                let value = foldable(&a).and_then(|a| unary(*op, a, at.0).ok());
                 value.map_or_else(|| Num::Unary(*op, Box::new(a), *at), Num::Const)
             }
             Num::Binary(op, a, b, at) => {
                 let a = self.num(a);
                 let b = self.num(b);
-                // Work on huge numbers waits for the evaluator, which has a budget.
-                let small = |num: &Num| num.constant().filter(|value| value.bits() <= 4096).cloned();
-                let slow = |a: &crate::Int, b: &crate::Int| *op == BinOp::Pow && b * &a.bits().into() > 8192.into();
-                let operands = small(&a).zip(small(&b)).filter(|(a, b)| !slow(a, b));
-                let value = operands.and_then(|(a, b)| binary(*op, &a, &b, at.0).ok());
+                let is_quick =
+                    |(a, b): &(&Int, &Int)| *op != BinOp::Pow || *b * &a.bits().into() <= (2 * FOLDED_BITS).into();
+                let operands = foldable(&a).zip(foldable(&b)).filter(is_quick);
+                let value = operands.and_then(|(a, b)| binary(*op, a, b, at.0).ok());
                 value.map_or_else(|| Num::Binary(*op, Box::new(a), Box::new(b), *at), Num::Const)
             }
             Num::If(test, yes, no) => match self.cond(test) {
@@ -101,6 +130,7 @@ impl<'a> Rewriter<'a> {
             },
             Cond::In(a, set) => match (self.num(a), self.set(set)) {
                 (Num::Const(a), Set::Const(known)) => Cond::Const(known.contains(&a)),
+                (a, set) if let Some(edit) = self.edit => Cond::In(a.clone(), edit.membership(&a, set)),
                 (a, set) => Cond::In(a, set),
             },
             Cond::If(test, yes, no) => match self.cond(test) {
@@ -135,7 +165,11 @@ impl<'a> Rewriter<'a> {
             },
         };
         let known = listed(&folded).or_else(|| crate::eval::closed_set(&folded, self.budget?));
-        known.map_or(folded, Set::Const)
+        match (known, self.edit) {
+            (Some(known), _) => Set::Const(known),
+            (None, Some(edit)) => edit.set(folded),
+            (None, None) => folded,
+        }
     }
 
     pub(crate) fn clauses(&mut self, clauses: &[Clause]) -> Vec<Clause> {
@@ -145,6 +179,10 @@ impl<'a> Rewriter<'a> {
         });
         rewritten.filter(|clause| *clause != Clause::If(Cond::Const(true))).collect()
     }
+}
+
+fn foldable(num: &Num) -> Option<&Int> {
+    num.constant().filter(|value| value.bits() <= FOLDED_BITS)
 }
 
 /// The members of a list of literals.

@@ -1,6 +1,7 @@
 //! Read-only questions about an expression of any type.
 
 use super::{BinOp, Clause, Cond, Num, Set, UnOp};
+use crate::Int;
 
 /// An expression of any type.
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +78,24 @@ impl<'a> Node<'a> {
         self.walk().any(|node| matches!(node, Node::Num(Num::Var(_))))
     }
 
+    /// Its clauses, where it is a comprehension.
+    pub(crate) fn own_clauses(self) -> &'a [Clause] {
+        if let Node::Set(Set::Comprehension(_, clauses)) = self { clauses } else { &[] }
+    }
+
+    /// Whether it uses the variable of a loop that is not within it.
+    pub(crate) fn uses_outer_loops(self) -> bool {
+        let mut own = std::collections::HashSet::new();
+        self.walk().any(|node| {
+            for clause in node.own_clauses() {
+                if let Clause::For(slot, _) = clause {
+                    own.insert(*slot);
+                }
+            }
+            matches!(node, Node::Num(Num::Local(slot)) if !own.contains(slot))
+        })
+    }
+
     /// The built-in function or set that it is written with, its parts apart.
     pub fn built_in(self) -> Option<&'static str> {
         Some(match self {
@@ -97,24 +116,29 @@ impl<'a> Node<'a> {
     }
 
     /// The literals in it, with the ends of the runs of known sets.
-    pub fn constants(self) -> impl Iterator<Item = &'a crate::Int> {
-        self.walk().flat_map(|node| match node {
-            Node::Num(Num::Const(value)) => vec![value],
-            Node::Set(Set::Const(set)) => set.runs().iter().flat_map(|(low, high)| [low, high]).collect(),
-            _ => vec![],
+    pub fn constants(self) -> impl Iterator<Item = &'a Int> {
+        self.walk().flat_map(|node| {
+            let literal = if let Node::Num(Num::Const(value)) = node { Some(value) } else { None };
+            let runs = if let Node::Set(Set::Const(set)) = node { set.runs() } else { &[] };
+            literal.into_iter().chain(runs.iter().flat_map(|(low, high)| [low, high]))
         })
     }
 
     /// False only where no values make it an error, the limit on a number's size apart.
     pub fn can_fail(self) -> bool {
+        self.walk().any(Node::fails_itself)
+    }
+
+    /// Whether it can be an error even where none of its parts is.
+    pub(crate) fn fails_itself(self) -> bool {
         let at_least = |num: &Num, least: i64| num.constant().is_some_and(|value| *value >= least.into());
-        self.walk().any(|node| match node {
+        match self {
             Node::Num(Num::Unary(op, ..)) => matches!(op, UnOp::Isqrt | UnOp::Popcount),
-            Node::Num(Num::Binary(BinOp::Div | BinOp::Mod, _, by, _)) => by.constant().is_none_or(crate::Int::is_zero),
+            Node::Num(Num::Binary(BinOp::Div | BinOp::Mod, _, by, _)) => by.constant().is_none_or(Int::is_zero),
             Node::Num(Num::Binary(BinOp::Pow | BinOp::Shl | BinOp::Shr, _, by, _)) => !at_least(by, 0),
             Node::Num(Num::Least(..) | Num::Greatest(..)) | Node::Set(Set::Digits(..)) => true,
             Node::Set(Set::Powers(base, _)) => !at_least(base, 2),
             _ => false,
-        })
+        }
     }
 }

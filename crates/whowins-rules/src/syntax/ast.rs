@@ -12,7 +12,7 @@ pub struct Word {
 pub struct Expr {
     pub kind: Kind,
     pub span: Span,
-    /// The height of this tree; it bounds every recursion over it.
+    /// The levels above its deepest leaf, once it is checked.
     pub depth: usize,
 }
 
@@ -27,6 +27,7 @@ pub enum Relation {
 pub enum Kind {
     Number(Int),
     Truth(bool),
+    Text(String),
     Turn,
     Name(String),
     Call(Word, Vec<Expr>),
@@ -42,6 +43,33 @@ pub enum Kind {
     Upto(Box<Expr>, Box<Expr>),
     List(Vec<Expr>),
     Comprehension(Box<Expr>, Vec<Clause>),
+}
+
+impl Kind {
+    /// The levels of an expression of this kind.
+    pub fn depth(&self) -> usize {
+        let deepest = |items: &[Expr]| items.iter().map(|item| item.depth).max().unwrap_or(0);
+        match self {
+            Kind::Number(_) | Kind::Truth(_) | Kind::Text(_) | Kind::Turn | Kind::Name(_) => 0,
+            // `max(a, b, c)` becomes `max(max(a, b), c)`.
+            Kind::Call(_, arguments) => {
+                let first = arguments.first().map_or(0, |first| first.depth);
+                let paired = |earlier: usize, next: &Expr| 1 + earlier.max(next.depth);
+                arguments.iter().skip(1).fold(first, paired).max(first + 1)
+            }
+            Kind::Tuple(items) => deepest(items),
+            Kind::And(items) | Kind::Or(items) | Kind::List(items) => 1 + deepest(items),
+            Kind::Negate(inner) | Kind::Not(inner) => 1 + inner.depth,
+            Kind::Binary(_, a, b) | Kind::Range(a, b) | Kind::Upto(a, b) => 1 + a.depth.max(b.depth),
+            Kind::Chain(first, links) => 1 + links.iter().map(|(_, next)| next.depth).fold(first.depth, usize::max),
+            Kind::If(items) => 1 + deepest(&items[..]),
+            // Each clause holds those after it, and the item.
+            Kind::Comprehension(item, clauses) => {
+                let holding = |inner: usize, (Clause::For(_, own) | Clause::If(own)): &Clause| 1 + inner.max(own.depth);
+                clauses.iter().rev().fold(item.depth, holding)
+            }
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -84,7 +112,7 @@ pub enum Statement {
     Limits(Vec<(Word, Expr)>),
     Read(Vec<Field>),
     Cases(Cases, Vec<Field>),
-    Say(Vec<(Outcome, String)>),
+    Say(Vec<(Outcome, Word)>),
     Separator(String),
 }
 

@@ -1,7 +1,10 @@
 //! The expression grammar, by precedence climbing.
+//!
+//! It also bounds the height of every tree, and so every later recursion over one.
 
 use super::Token;
 use super::ast::{Clause, Expr, Kind, Relation};
+use super::number::Commas;
 use super::parser::{Parsed, Parser};
 use crate::expr::Level;
 use crate::limits::{MAX_CLAUSES, MAX_DEPTH};
@@ -9,7 +12,7 @@ use crate::{BinOp, CmpOp, Diagnostic, Span};
 
 const CHOICE: &str = "if n > 0 then 1 else 2";
 
-impl Parser {
+impl Parser<'_> {
     pub fn expression(&mut self) -> Parsed<Expr> {
         self.binding(Level::If)
     }
@@ -17,23 +20,28 @@ impl Parser {
     /// Expressions between commas, as in `--set takes=1,4`.
     pub fn list(&mut self) -> Parsed<Expr> {
         let start = self.span();
-        let items = if *self.peek(0) == Token::End { Vec::new() } else { self.separated(Parser::expression)? };
+        let items = if *self.peek(0) == Token::End { Vec::new() } else { self.items()? };
         self.node(Kind::List(items), start)
+    }
+
+    fn items(&mut self) -> Parsed<Vec<Expr>> {
+        self.with_commas(Commas::Separate, |this| this.separated(Parser::expression))
     }
 
     /// An expression whose operators bind at least as tightly as `least`.
     fn binding(&mut self, least: Level) -> Parsed<Expr> {
-        self.nesting += 1;
-        if self.nesting > MAX_DEPTH {
+        let levels_above = self.open_expressions - self.open_brackets;
+        if levels_above > MAX_DEPTH || self.open_brackets > MAX_DEPTH {
             return Err(crate::check::too_deep(self.span()));
         }
+        self.open_expressions += 1;
         let start = self.span();
         let mut left = self.prefix()?;
         while let Some(level) = self.operator().filter(|&level| level >= least) {
             let kind = self.infix(left, level)?;
             left = self.node(kind, start)?;
         }
-        self.nesting -= 1;
+        self.open_expressions -= 1;
         Ok(left)
     }
 
@@ -92,9 +100,10 @@ impl Parser {
         let token = self.peek(0).clone();
         let kind = match token {
             Token::Word(_) => self.name_or_call()?,
-            Token::Number(value) => {
+            Token::Number(value) => Kind::Number(self.number(value)?),
+            Token::Text(text) => {
                 self.advance();
-                Kind::Number(value)
+                Kind::Text(text)
             }
             _ if self.eat("true") => Kind::Truth(true),
             _ if self.eat("false") => Kind::Truth(false),
@@ -102,9 +111,11 @@ impl Parser {
             _ if self.eat("-") => Kind::Negate(Box::new(self.binding(Level::Negate)?)),
             _ if self.eat("not") => Kind::Not(Box::new(self.binding(Level::Not)?)),
             _ if self.eat("if") => self.choice()?,
-            _ if self.eat("{") => self.braces()?,
+            _ if self.eat("{") => self.with_commas(Commas::Separate, Parser::braces)?,
             _ if self.eat("(") => {
-                let mut items = self.separated(Parser::expression)?;
+                self.open_brackets += 1;
+                let mut items = self.items()?;
+                self.open_brackets -= 1;
                 self.expect(")", "(a - 1, b)")?;
                 if items.len() == 1 {
                     return Ok(Expr { span: self.since(start), ..items.remove(0) });
@@ -125,7 +136,7 @@ impl Parser {
         if !self.eat("(") {
             return Ok(Kind::Name(name.text));
         }
-        let arguments = if self.sees(")") { Vec::new() } else { self.separated(Parser::expression)? };
+        let arguments = if self.sees(")") { Vec::new() } else { self.items()? };
         self.expect(")", "max(a, b)")?;
         Ok(Kind::Call(name, arguments))
     }
@@ -143,7 +154,7 @@ impl Parser {
         while !self.sees("}") {
             let item = self.expression()?;
             if items.is_empty() && (self.sees("for") || self.sees("if")) {
-                let clauses = self.clauses()?;
+                let clauses = self.with_commas(Commas::Group, Parser::clauses)?;
                 self.expect("}", "{d * d for d in 1..9 if d != 5}")?;
                 return Ok(Kind::Comprehension(Box::new(item), clauses));
             }
@@ -180,26 +191,10 @@ impl Parser {
     }
 
     fn node(&self, kind: Kind, start: Span) -> Parsed<Expr> {
-        let deepest = |items: &[Expr]| items.iter().map(|item| item.depth).max().unwrap_or(0);
-        let below = match &kind {
-            Kind::Number(_) | Kind::Truth(_) | Kind::Turn | Kind::Name(_) => 0,
-            // `min` and `max` of many numbers become a chain of pairs.
-            Kind::Call(_, items) => deepest(items) + items.len(),
-            Kind::Tuple(items) | Kind::And(items) | Kind::Or(items) | Kind::List(items) => deepest(items),
-            Kind::Negate(inner) | Kind::Not(inner) => inner.depth,
-            Kind::Binary(_, a, b) | Kind::Range(a, b) | Kind::Upto(a, b) => a.depth.max(b.depth),
-            Kind::Chain(first, links) => links.iter().map(|link| link.1.depth).fold(first.depth, usize::max),
-            Kind::If(items) => deepest(&items[..]),
-            Kind::Comprehension(item, clauses) => {
-                let depths = clauses.iter().map(|(Clause::For(_, inner) | Clause::If(inner))| inner.depth);
-                depths.fold(item.depth, usize::max) + clauses.len()
-            }
-        };
-        let span = self.since(start);
-        if below >= MAX_DEPTH {
-            Err(crate::check::too_deep(self.span()))
-        } else {
-            Ok(Expr { kind, span, depth: below + 1 })
+        let depth = kind.depth();
+        if depth > MAX_DEPTH {
+            return Err(crate::check::too_deep(self.span()));
         }
+        Ok(Expr { kind, span: self.since(start), depth })
     }
 }

@@ -1,7 +1,8 @@
-//! Characters to tokens, with line continuation.
+//! Characters to tokens, with line continuation. Every character is read as [`plain`] gives it, except in strings.
 
-use crate::limits::MAX_BITS;
-use crate::text::plain;
+use super::number;
+use crate::limits::MAX_WRITTEN_BITS;
+use crate::text::{plain, starts_word};
 use crate::{Diagnostic, Int, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +24,7 @@ pub enum Dialect {
     Number,
 }
 
-const RESERVED: [&str; 13] =
+pub const RESERVED: [&str; 13] =
     ["if", "then", "else", "for", "in", "not", "and", "or", "xor", "upto", "true", "false", "turn"];
 const CONTINUING: [&str; 6] = ["for", "if", "then", "else", "and", "or"];
 /// Longest first.
@@ -48,17 +49,25 @@ const SPELLINGS: [(&str, &str); 13] = [
 ];
 const QUOTES: [char; 5] = ['"', '“', '”', '„', '＂'];
 
+/// A token and where it is written.
+pub struct Placed {
+    pub token: Token,
+    pub span: Span,
+}
+
 struct Lexer<'a> {
     text: &'a str,
     at: usize,
     dialect: Dialect,
-    tokens: Vec<(Token, Span)>,
+    tokens: Vec<Placed>,
+    /// The brackets that are not closed yet.
     open: Vec<(&'static str, Span)>,
+    written_bits: u64,
 }
 
 /// The tokens of `text`; the last is [`Token::End`].
-pub fn tokens(text: &str, dialect: Dialect) -> Result<Vec<(Token, Span)>, Diagnostic> {
-    let mut lexer = Lexer { text, at: 0, dialect, tokens: Vec::new(), open: Vec::new() };
+pub fn tokens(text: &str, dialect: Dialect) -> Result<Vec<Placed>, Diagnostic> {
+    let mut lexer = Lexer { text, at: 0, dialect, tokens: Vec::new(), open: Vec::new(), written_bits: 0 };
     while let Some(typed) = text[lexer.at..].chars().next() {
         lexer.token(typed)?;
     }
@@ -66,8 +75,7 @@ pub fn tokens(text: &str, dialect: Dialect) -> Result<Vec<(Token, Span)>, Diagno
         let hint = format!("add the missing `{}`", closer(bracket));
         return Err(Diagnostic::at(span, format!("this `{bracket}` is never closed")).hint(hint));
     }
-    let end = lexer.tokens.last().map_or(0, |last| last.1.end);
-    lexer.tokens.push((Token::End, Span { start: end, end }));
+    lexer.push_after_last(Token::End, 0);
     Ok(lexer.tokens)
 }
 
@@ -86,17 +94,34 @@ impl Lexer<'_> {
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> String {
-        let taken: Vec<_> = self.ahead().take_while(|next| wanted(next.0)).collect();
-        self.at = taken.last().map_or(self.at, |last| last.1);
-        taken.into_iter().map(|next| next.0).collect()
+        let mut taken = String::new();
+        let mut end = self.at;
+        for (next, after) in self.ahead().take_while(|&(next, _)| wanted(next)) {
+            taken.push(next);
+            end = after;
+        }
+        self.at = end;
+        taken
     }
 
     fn eat(&mut self, symbol: &str) -> bool {
-        let length = symbol.chars().count();
-        let matches = self.ahead().take(length).map(|next| next.0).eq(symbol.chars());
-        let end = self.ahead().nth(length - 1).filter(|_| matches);
-        self.at = end.map_or(self.at, |last| last.1);
-        matches
+        let end = {
+            let mut ahead = self.ahead();
+            let step = |_, wanted| ahead.next().filter(|&(next, _)| next == wanted).map(|(_, after)| after);
+            symbol.chars().try_fold(self.at, step)
+        };
+        self.at = end.unwrap_or(self.at);
+        end.is_some()
+    }
+
+    /// Adds a token that takes no room, so that a message about it points just after the last one.
+    fn push_after_last(&mut self, token: Token, otherwise: usize) {
+        let end = self.tokens.last().map_or(otherwise, |last| last.span.end);
+        self.tokens.push(Placed { token, span: Span { start: end, end } });
+    }
+
+    fn follows_break(&self) -> bool {
+        self.tokens.last().is_some_and(|last| last.token == Token::Break)
     }
 
     fn since(&self, start: usize) -> Span {
@@ -117,37 +142,36 @@ impl Lexer<'_> {
             Some(end @ ('\n' | ';')) => {
                 self.at += typed.len_utf8();
                 if self.open.is_empty() || end == ';' {
-                    let last = self.tokens.last().map_or(start, |last| last.1.end);
-                    self.tokens.push((Token::Break, Span { start: last, end: last }));
+                    self.push_after_last(Token::Break, start);
                 }
                 return Ok(());
             }
             _ if QUOTES.contains(&typed) => self.string(typed)?,
             Some(first) if first.is_ascii_digit() => self.number()?,
-            Some(first) if first == '_' || unicode_ident::is_xid_start(first) => self.word(),
+            Some(first) if starts_word(first) => self.word(),
             Some(_) => self.symbol(typed)?,
         };
         if matches!(token, Token::Sign(sign) if CONTINUING.contains(&sign)) {
-            while self.tokens.last().is_some_and(|last| last.0 == Token::Break) {
+            while self.follows_break() {
                 self.tokens.pop();
             }
         }
-        self.tokens.push((token, self.since(start)));
+        self.tokens.push(Placed { token, span: self.since(start) });
         Ok(())
     }
 
     fn word(&mut self) -> Token {
         let word = self.take_while(unicode_ident::is_xid_continue);
         // Editors capitalise the first word of a line, and no statement starts with one of these.
-        let first = self.tokens.last().is_some_and(|last| last.0 == Token::Break);
-        let continuing = CONTINUING.iter().find(|sign| first && sign.eq_ignore_ascii_case(&word));
-        continuing.or(RESERVED.iter().find(|&&sign| sign == word)).map_or(Token::Word(word), |sign| Token::Sign(sign))
+        let continuing = CONTINUING.into_iter().find(|sign| self.follows_break() && sign.eq_ignore_ascii_case(&word));
+        let reserved = RESERVED.into_iter().find(|&sign| sign == word);
+        continuing.or(reserved).map_or(Token::Word(word), Token::Sign)
     }
 
     fn number(&mut self) -> Result<Token, Diagnostic> {
         let start = self.at;
         let typed = self.take_while(unicode_ident::is_xid_continue);
-        let next: Vec<char> = self.ahead().take(2).map(|next| next.0).collect();
+        let next: Vec<char> = self.ahead().take(2).map(|(next, _)| next).collect();
         if matches!(next[..], ['.', digit] if digit.is_ascii_digit()) {
             self.eat(".");
             self.take_while(unicode_ident::is_xid_continue);
@@ -156,62 +180,52 @@ impl Lexer<'_> {
                 Diagnostic::at(self.since(start), "there are no fractions: numbers are exact integers").hint(hint)
             );
         }
-        let (digits, exponent) = typed.split_once(['e', 'E']).unwrap_or((&typed, "0"));
-        let decimal =
-            |text: &str| text.split('_').all(|group| !group.is_empty() && group.bytes().all(|b| b.is_ascii_digit()));
-        if !decimal(digits) || !decimal(exponent) {
-            let (factor, rest) = typed.split_at(typed.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
-            let hint = if rest.chars().all(char::is_alphabetic) && rest != "e" {
-                format!("to multiply, write `{factor} * {rest}`")
-            } else {
-                "write it like `1000000`, `1_000_000` or `1e6`".to_owned()
-            };
-            return Err(Diagnostic::at(self.since(start), "this is not a number").hint(hint));
+        let value = number::value(&typed, self.since(start))?;
+        self.written_bits += value.bits();
+        if self.written_bits > MAX_WRITTEN_BITS {
+            let message = format!("too many huge numbers: together they may have {MAX_WRITTEN_BITS} bits");
+            return Err(Diagnostic::at(self.since(start), message).hint("name one with `param`, and use the name"));
         }
-        let digits = digits.replace('_', "");
-        // A decimal digit holds more than three bits, so nothing longer can be within the limit.
-        let short = |zeros: &u32| (digits.len() as u64 + u64::from(*zeros)) * 3 <= MAX_BITS;
-        let zeros = exponent.replace('_', "").parse::<u32>().ok().filter(short);
-        let value = zeros.and_then(|zeros| Some(&digits.parse::<Int>().ok()? * &Int::from(10).pow(zeros)));
-        value
-            .filter(|value| value.bits() <= MAX_BITS)
-            .map(Token::Number)
-            .ok_or_else(|| crate::eval::too_large(self.since(start)))
+        Ok(Token::Number(value))
     }
 
     fn string(&mut self, opener: char) -> Result<Token, Diagnostic> {
         let start = self.at;
         self.at += opener.len_utf8();
-        let line = self.text[self.at..].split('\n').next().unwrap_or_default();
+        let rest = &self.text[self.at..];
         // Between straight quotes, curly ones are part of the text.
-        let straight = opener == '"' && line.contains('"');
+        let straight = opener == '"' && rest.chars().find(|next| matches!(next, '"' | '\n')) == Some('"');
         let mut text = String::new();
-        let mut chars = line.char_indices();
-        while let Some((i, c)) = chars.next() {
-            if c == '"' || (!straight && QUOTES.contains(&c)) {
-                self.at += i + c.len_utf8();
-                return Ok(Token::Text(text));
+        while let Some(typed) = self.next_in_line() {
+            match typed {
+                '"' => return Ok(Token::Text(text)),
+                _ if !straight && QUOTES.contains(&typed) => return Ok(Token::Text(text)),
+                '\\' => text.push(self.escaped(straight)?),
+                _ => text.push(typed),
             }
-            text.push(match (c, (c == '\\').then(|| chars.next()).flatten()) {
-                (_, None) => c,
-                (_, Some((_, 'n'))) => '\n',
-                (_, Some((_, '\\'))) => '\\',
-                (_, Some((_, quote))) if QUOTES.contains(&quote) => {
-                    if straight {
-                        quote
-                    } else {
-                        '"'
-                    }
-                }
-                (_, Some((j, other))) => {
-                    let span = Span { start: self.at + i, end: self.at + j + other.len_utf8() };
-                    let hint = r#"a string accepts `\n`, `\"` and `\\`; write `\\` for a backslash"#;
-                    return Err(Diagnostic::at(span, format!("unknown escape `\\{other}`")).hint(hint));
-                }
-            });
         }
-        Err(Diagnostic::at(Span { start, end: self.at + line.len() }, "this string is never closed")
-            .hint("end it with `\"` on the same line"))
+        Err(Diagnostic::at(self.since(start), "this string is never closed").hint("end it with `\"` on the same line"))
+    }
+
+    /// Takes one character as it is typed.
+    fn next_in_line(&mut self) -> Option<char> {
+        let typed = self.text[self.at..].chars().next().filter(|&typed| typed != '\n')?;
+        self.at += typed.len_utf8();
+        Some(typed)
+    }
+
+    /// What the backslash that was just taken stands for, with the character after it.
+    fn escaped(&mut self, straight: bool) -> Result<char, Diagnostic> {
+        let start = self.at - 1;
+        match self.next_in_line() {
+            Some('n') => Ok('\n'),
+            Some('\\') | None => Ok('\\'),
+            Some(quote) if QUOTES.contains(&quote) => Ok(if straight { quote } else { '"' }),
+            Some(other) => {
+                let hint = r#"a string accepts `\n`, `\"` and `\\`; write `\\` for a backslash"#;
+                Err(Diagnostic::at(self.since(start), format!("unknown escape `\\{other}`")).hint(hint))
+            }
+        }
     }
 
     fn symbol(&mut self, typed: char) -> Result<Token, Diagnostic> {
@@ -219,8 +233,8 @@ impl Lexer<'_> {
         if self.dialect == Dialect::Number && self.eat("^") {
             return Ok(Token::Sign("**"));
         }
-        let Some((_, sign)) = SPELLINGS.into_iter().chain(SYMBOLS.map(|s| (s, s))).find(|known| self.eat(known.0))
-        else {
+        let mut spellings = SPELLINGS.into_iter().chain(SYMBOLS.map(|sign| (sign, sign)));
+        let Some((_, sign)) = spellings.find(|(spelling, _)| self.eat(spelling)) else {
             self.at += typed.len_utf8();
             return Err(stray(typed, self.since(start)));
         };

@@ -3,8 +3,10 @@
 pub mod ast;
 mod expression;
 mod lexer;
+mod number;
 mod parser;
 mod statement;
 
-pub use lexer::{Dialect, Token, tokens};
+use lexer::Token;
+pub use lexer::{Dialect, RESERVED};
 pub use parser::Parser;

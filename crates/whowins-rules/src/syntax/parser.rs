@@ -1,34 +1,85 @@
 //! A cursor over tokens, shared by the statement and the expression grammar.
 
-use super::Token;
 use super::ast::Word;
+use super::lexer::{Dialect, Placed, Token, tokens};
+use super::number::Commas;
 use crate::{Diagnostic, Span};
 
 pub type Parsed<T> = Result<T, Diagnostic>;
 
-pub struct Parser {
+pub struct Parser<'a> {
+    text: &'a str,
     /// Ends with `Token::End`.
-    tokens: Vec<(Token, Span)>,
+    tokens: Vec<Placed>,
     at: usize,
-    pub(super) nesting: usize,
+    /// How many expressions are open, and how many of those are only brackets.
+    pub(super) open_expressions: usize,
+    pub(super) open_brackets: usize,
+    pub(super) commas: Commas,
+    /// What is legal but looks like a slip.
+    pub slips: Vec<Diagnostic>,
 }
 
-impl Parser {
-    pub fn new(tokens: Vec<(Token, Span)>) -> Parser {
-        Parser { tokens, at: 0, nesting: 0 }
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str, dialect: Dialect) -> Parsed<Parser<'a>> {
+        Ok(Parser {
+            text,
+            tokens: tokens(text, dialect)?,
+            at: 0,
+            open_expressions: 0,
+            open_brackets: 0,
+            commas: Commas::Group,
+            slips: Vec::new(),
+        })
+    }
+
+    /// Whether `turn` stands anywhere in the text.
+    pub fn mentions_turn(&self) -> bool {
+        self.tokens.iter().any(|placed| placed.token == Token::Sign("turn"))
+    }
+
+    /// The first name or string that is not ASCII.
+    pub fn first_foreign_word(&self) -> Option<Span> {
+        let is_foreign = |token: &Token| matches!(token, Token::Word(text) | Token::Text(text) if !text.is_ascii());
+        self.tokens.iter().find(|placed| is_foreign(&placed.token)).map(|placed| placed.span)
+    }
+
+    fn ahead(&self, count: usize) -> &Placed {
+        &self.tokens[(self.at + count).min(self.tokens.len() - 1)]
     }
 
     pub(super) fn peek(&self, ahead: usize) -> &Token {
-        self.tokens.get(self.at + ahead).map_or(&Token::End, |next| &next.0)
+        &self.ahead(ahead).token
     }
 
     pub(super) fn span(&self) -> Span {
-        self.tokens[self.at].1
+        self.span_ahead(0)
+    }
+
+    pub(super) fn span_ahead(&self, ahead: usize) -> Span {
+        self.ahead(ahead).span
+    }
+
+    /// Whether no space stands between that token and the next.
+    pub(super) fn touches_next(&self, ahead: usize) -> bool {
+        self.span_ahead(ahead).end == self.span_ahead(ahead + 1).start
+    }
+
+    pub(super) fn written(&self, span: Span) -> &'a str {
+        &self.text[span.start..span.end]
     }
 
     /// From `start` to the last token taken.
     pub(super) fn since(&self, start: Span) -> Span {
-        start.to(self.tokens[self.at.saturating_sub(1)].1)
+        start.to(self.tokens[self.at.saturating_sub(1)].span)
+    }
+
+    /// Parses a stretch in which commas between digits mean that.
+    pub(super) fn with_commas<T>(&mut self, commas: Commas, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let outer = std::mem::replace(&mut self.commas, commas);
+        let parsed = parse(self);
+        self.commas = outer;
+        parsed
     }
 
     pub(super) fn advance(&mut self) {
@@ -89,7 +140,7 @@ impl Parser {
         }
     }
 
-    pub(super) fn separated<T>(&mut self, mut item: impl FnMut(&mut Parser) -> Parsed<T>) -> Parsed<Vec<T>> {
+    pub(super) fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = vec![item(self)?];
         while self.eat(",") {
             items.push(item(self)?);
@@ -102,6 +153,9 @@ impl Parser {
         let hint = match self.peek(0) {
             Token::Sign("=") => "to compare, write `==`",
             Token::Sign("(") | Token::Number(_) => "an operator or a comma is missing here; to multiply, write `*`",
+            Token::Sign(",") if matches!(self.peek(1), Token::Number(_)) && self.touches_next(0) => {
+                "write one number like `1,000,000` or `1e6`, and a set in braces: `{1, 2}`"
+            }
             Token::Sign("else") => "a choice is written `if C then X else Y`",
             Token::Word(word) => match word.to_lowercase().as_str() {
                 "when" | "where" | "while" => "did you mean `if`?",

@@ -1,8 +1,10 @@
 //! The statement grammar.
 
 use super::Token;
-use super::ast::{Cases, Field, Line, Part, Statement};
+use super::ast::{Cases, Expr, Field, Line, Part, Statement, Word};
+use super::number::Commas;
 use super::parser::{Parsed, Parser, like};
+use crate::text::plainly;
 use crate::{Diagnostic, Outcome, did_you_mean};
 
 /// Each statement's keyword, an example for hints, and whether it may repeat.
@@ -26,7 +28,7 @@ const STATEMENTS: [(&str, &str, bool); 17] = [
     ("separator", "separator \" \"", false),
 ];
 
-impl Parser {
+impl Parser<'_> {
     pub fn lines(&mut self) -> Parsed<Vec<Line>> {
         let mut lines = Vec::new();
         let mut seen = Vec::new();
@@ -36,8 +38,8 @@ impl Parser {
                 Token::End => return Ok(lines),
                 Token::Break => self.advance(),
                 _ => {
-                    let Some((keyword, example, repeats)) = STATEMENTS.into_iter().find(|known| self.eat_word(known.0))
-                    else {
+                    let known = STATEMENTS.into_iter().find(|(keyword, ..)| self.eat_word(keyword));
+                    let Some((keyword, example, repeats)) = known else {
                         return Err(self.unknown_statement());
                     };
                     if seen.contains(&keyword) {
@@ -59,7 +61,7 @@ impl Parser {
             Token::Word(word) => {
                 let named = (*self.peek(1) == Token::Sign("="))
                     .then(|| format!("write `let {word} = …` or `param {word} = …`"));
-                let hint = named.or_else(|| did_you_mean(word, STATEMENTS.map(|known| known.0)));
+                let hint = named.or_else(|| did_you_mean(word, STATEMENTS.map(|(keyword, ..)| keyword)));
                 Diagnostic::at(self.span(), format!("unknown statement `{word}`"))
                     .hint(hint.as_deref().unwrap_or(general))
             }
@@ -69,12 +71,12 @@ impl Parser {
 
     fn statement(&mut self, keyword: &str, example: &str) -> Parsed<Statement> {
         Ok(match keyword {
-            "name" => Statement::Name(self.string(example)?),
-            "separator" => Statement::Separator(self.string(example)?),
+            "name" => Statement::Name(self.string(example)?.text),
+            "separator" => Statement::Separator(self.string(example)?.text),
             "players" => {
-                let first = self.name(example)?;
+                let first = self.player(example)?;
                 self.expect(",", example)?;
-                Statement::Players([first, self.name(example)?])
+                Statement::Players([first, self.player(example)?])
             }
             "param" | "let" => {
                 let name = self.name(example)?;
@@ -82,29 +84,23 @@ impl Parser {
                 let value = self.expression()?;
                 if keyword == "let" { Statement::Let(name, value) } else { Statement::Param(name, value) }
             }
-            "state" => Statement::State(
-                self.separated(|p| Ok((p.name(example)?, p.eat("in").then(|| p.expression()).transpose()?)))?,
-            ),
+            "state" => Statement::State(self.separated(|p| Ok((p.name(example)?, p.expression_after("in")?)))?),
             "start" => {
                 let inputs = self.separated(|p| p.name(example))?;
                 if !self.eat("->") {
                     return Err(self.expected("`->`", like(example)));
                 }
-                Statement::Start(inputs, self.separated(Parser::part)?)
+                Statement::Start(inputs, self.parts(Commas::Separate)?)
             }
-            "move" | "split" => Statement::Move {
-                split: keyword == "split",
-                parts: self.separated(Parser::part)?,
-                clauses: self.clauses()?,
+            "move" => {
+                Statement::Move { split: false, parts: self.parts(Commas::GroupBeforeZero)?, clauses: self.clauses()? }
+            }
+            "split" => Statement::Move { split: true, parts: self.parts(Commas::Separate)?, clauses: self.clauses()? },
+            "stuck" => Statement::Ending {
+                stuck: true,
+                outcome: self.outcome(example)?,
+                condition: self.expression_after("if")?,
             },
-            "stuck" => {
-                let outcome = self.outcome(example)?;
-                Statement::Ending {
-                    stuck: true,
-                    outcome,
-                    condition: self.eat("if").then(|| self.expression()).transpose()?,
-                }
-            }
             "limits" => Statement::Limits(self.separated(|p| {
                 let name = p.name(example)?;
                 if p.eat("in") { Ok((name, p.expression()?)) } else { Err(p.expected("`in`", like(example))) }
@@ -123,10 +119,34 @@ impl Parser {
         })
     }
 
-    fn string(&mut self, example: &str) -> Parsed<String> {
+    fn expression_after(&mut self, sign: &str) -> Parsed<Option<Expr>> {
+        if self.eat(sign) { self.expression().map(Some) } else { Ok(None) }
+    }
+
+    fn string(&mut self, example: &str) -> Parsed<Word> {
         let Token::Text(text) = self.peek(0).clone() else { return Err(self.expected("a string", like(example))) };
+        let span = self.span();
         self.advance();
-        Ok(text)
+        Ok(Word { text, span })
+    }
+
+    /// `Alice`, `Anne-Marie`, `Player-1` or `"Player 1"`.
+    fn player(&mut self, example: &str) -> Parsed<Word> {
+        if let Token::Text(_) = self.peek(0) {
+            return self.string(example);
+        }
+        let mut span = self.name(example)?.span;
+        let is_piece = |token: &Token| matches!(token, Token::Word(_) | Token::Number(_));
+        while self.sees("-") && self.span().start == span.end && self.touches_next(0) && is_piece(self.peek(1)) {
+            self.advance();
+            self.advance();
+            span = self.since(span);
+        }
+        if is_piece(self.peek(0)) || self.sees("-") {
+            let hint = "a name with spaces goes in quotes, as in `players \"Player 1\", Bob`";
+            return Err(self.expected("`,` or the end of the line", hint));
+        }
+        Ok(Word { text: plainly(self.written(span)), span })
     }
 
     fn outcome(&mut self, example: &str) -> Parsed<Outcome> {
@@ -138,6 +158,10 @@ impl Parser {
             };
             self.expected("`win`, `lose` or `draw`", near.unwrap_or_else(|| like(example)))
         })
+    }
+
+    fn parts(&mut self, commas: Commas) -> Parsed<Vec<Part>> {
+        self.with_commas(commas, |this| this.separated(Parser::part))
     }
 
     fn part(&mut self) -> Parsed<Part> {

@@ -1,13 +1,17 @@
 //! One line for each mistake that a user may make; the messages are kept as a snapshot.
 
-use whowins_rules::{Evaluator, Instance, warnings};
+use whowins_rules::{Error, Evaluator, Game, Setup, warnings};
+use whowins_testkit::budget;
+
+fn warned(rules: &str) -> Result<String, Error> {
+    let setup = Setup::new(Game::parse("rules", rules)?);
+    let instance = setup.instance(&budget())?;
+    Evaluator::new(&instance, &budget()).moves(&vec![3.into(); instance.width()])?;
+    Ok(warnings(&setup, &budget()).iter().map(|warning| warning.render(true, false)).collect())
+}
 
 fn report(rules: &str) -> String {
-    let played = Instance::parse(rules, &whowins_testkit::budget()).and_then(|instance| {
-        Evaluator::new(&instance, &whowins_testkit::budget()).moves(&vec![3.into(); instance.width()])?;
-        Ok(warnings(&instance, &whowins_testkit::budget()).iter().map(|warning| warning.render(true, false)).collect())
-    });
-    played.unwrap_or_else(|error| error.to_string())
+    warned(rules).unwrap_or_else(|error| error.to_string())
 }
 
 fn reports(cases: &[&str]) -> String {
@@ -16,7 +20,7 @@ fn reports(cases: &[&str]) -> String {
 
 #[test]
 fn errors() {
-    insta::assert_snapshot!(reports(&[
+    let reports = reports(&[
         "",
         "state n; mvoe n - 1",
         "state stones; move stnoes - 1",
@@ -50,17 +54,30 @@ fn errors() {
         "state n; move 2 ** (2 - n)",
         "state n; move min({d for d in digits(n) if d > 5})",
         "state n; split 1 - n of 0",
-    ]));
+        "players Player 1, Player 2; state n",
+        "players \" \", Bob; state n",
+        "players Anne-Marie, Bob; state n; move n - 1 if turn == Anne - Marie",
+        "players \"Player 1\", Bob; state n; move n - 1 if turn == \"Player1\"",
+        "param m = 1,00,000; state n",
+    ]);
+    insta::assert_snapshot!(reports);
 }
 
 #[test]
 fn slips() {
-    insta::assert_snapshot!(reports(&[
+    let reports = reports(&[
         "state n; move n - k for k in 0..2",
         "state n; move n - k for k in {2, 3}; lose if n <= 0",
         "state n; move n - k for k in 3..1",
         "state n",
-    ]));
+        "state n; move n - 1; move n // 2",
+        "state n, mode; move (n - k, mode) for k in 0..3 if mode == 0",
+        "state n; move n - 3; lose if n < 0",
+        "state n in 0..20; move n + 3; lose if n >= 20",
+        "state n; move n - 1; say win \"{case}: take {move}\"",
+        "state n; move n - 1 if n < max(1,000, 5)",
+    ]);
+    insta::assert_snapshot!(reports);
 }
 
 #[test]
@@ -69,6 +86,15 @@ fn sound_rules_get_no_warning() {
         "state n; move n - 1000000",
         "state p, target; start n -> (1, n); lose if p >= target; move (p * k, target) for k in 2..9",
         "state n; move n if turn == Bob; move n - 1; lose if n == 0",
+        "state n; move n - 1; say win \"{} {case} {1, 2}\"",
+        // Play never reaches the empty heap.
+        "state n; split s of n / s for s in {2, 3} if n % s == 0; limits n in 1..10**18",
+        "state s; lose if s >= 129; move s + 1; move 2 * s",
+        // These targets are dropped on purpose, or to no effect.
+        "state a, b; lose if a + b == 0; move (a - 1, b); move (a, b - 1)",
+        "state a, b; lose if a + b <= 10; move (a - 1, b); move (a, b - 1)",
+        "state a, b; lose if b == 0; move (a - 1, b - 1)",
+        "state n; lose if n <= 0; move n - k for k in 1..3",
     ] {
         assert_eq!(report(rules), "");
     }

@@ -1,4 +1,7 @@
-use whowins_rules::{Game, Instance};
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, GBK, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253};
+use whowins_rules::{Game, Instance, text};
 
 use crate::meaning::moves;
 
@@ -25,7 +28,7 @@ fn every_way_of_saving_gives_the_clean_result() {
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
         utf16(CLEAN, u16::to_le_bytes),
-        encoding_rs::GBK.encode(CLEAN).0.into_owned(),
+        GBK.encode(CLEAN).0.into_owned(),
     ] {
         assert_eq!(meaning(&bytes), (Some("取石子".into()), "[5] [7]".into()), "{bytes:?}");
     }
@@ -34,6 +37,65 @@ fn every_way_of_saving_gives_the_clean_result() {
 #[test]
 fn a_western_byte_does_not_swallow_its_neighbour() {
     assert_eq!(meaning(b"name \"Pok\xe9mon\"\nstate\xa0n\nmove n\xa0- 1"), (Some("Pokémon".into()), "[8]".into()));
+}
+
+/// The names that a file in `encoding` is read as, and the warnings about it.
+fn read_players(names: &str, more: &str, encoding: &'static Encoding) -> (String, Vec<String>) {
+    let text = format!("players {names}\nstate n\nmove n - 1\n{more}");
+    let game = Game::from_bytes("file", &encoding.encode(&text).0).unwrap_or_else(|error| panic!("{error}"));
+    (game.players.join(", "), game.slips.iter().map(|slip| slip.message().to_owned()).collect())
+}
+
+#[test]
+fn two_names_are_enough_to_tell_the_code_page() {
+    let cases: [(&'static Encoding, &[&str]); 5] = [
+        (WINDOWS_1251, &["Петя, Ваня", "Петр, Иван", "Маша, Миша", "Первый, Второй", "Алиса, Боб", "Аня, Bob"]),
+        (
+            GBK,
+            &["甲, 乙", "小明, 小红", "先手, 后手", "张三, 李四", "A, 羊", "爱丽丝, 鲍勃", "鑫鑫, 淼淼", "小埋, 小鲲"],
+        ),
+        (
+            WINDOWS_1252,
+            &["José, Zoë", "Jürgen, Jörg", "Søren, Åse", "João, Inês", "Éloïse, François", "Þór, Päivä", "Größe, B"],
+        ),
+        (WINDOWS_1250, &["Paweł, Michał"]),
+        (WINDOWS_1253, &["Γιώργος, Ελένη"]),
+    ];
+    let mut misread = Vec::new();
+    for (encoding, all) in cases {
+        misread.extend(all.iter().map(|&names| (names, read_players(names, "", encoding).0)).filter(|(a, b)| a != b));
+    }
+    assert_eq!(misread, []);
+}
+
+#[test]
+fn an_unsure_encoding_is_named_where_it_shows() {
+    let warning = "the rules are not in UTF-8, and windows-1251 was assumed";
+    assert_eq!(read_players("Петя, Ваня", "", WINDOWS_1251).1, [warning]);
+    assert_eq!(read_players("ПЕТЯ, ВАНЯ", "", WINDOWS_1251).1, ["the rules are not in UTF-8, and GBK was assumed"]);
+    let story = "# Два игрока играют в следующую игру. Перед ними лежит куча камней, и они ходят по очереди.";
+    assert_eq!(read_players("Петя, Ваня", story, WINDOWS_1251), ("Петя, Ваня".into(), vec![]));
+    assert_eq!(read_players("A, B", "# Петя", WINDOWS_1251).1, [""; 0]);
+    assert_eq!(read_players("José, B", "", WINDOWS_1252).1, [""; 0]);
+}
+
+#[test]
+fn a_reading_that_makes_legal_rules_is_preferred() {
+    let comment = WINDOWS_1251.encode("# Два игрока играют в следующую игру. Перед ними лежит куча камней.\n").0;
+    assert_eq!(meaning(&[&comment[..], b"state n; move n - 2 \xd7 3"].concat()).1, "[3]");
+}
+
+#[test]
+fn decoding_takes_no_more_room_than_it_says() {
+    let utf16: Vec<u8> = "\u{feff}１２\r\n".repeat(99).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [b"1 2\n".repeat(99), b"1\r\n2\r".repeat(99), b"\x80\r\n".repeat(99), utf16] {
+        let room = match text::decode(&bytes, "file").unwrap() {
+            Cow::Borrowed(_) => 0,
+            Cow::Owned(text) => text.len(),
+        };
+        assert!(room as u64 <= text::room_to_decode(&bytes), "{bytes:?}");
+    }
+    assert_eq!(text::room_to_decode(b"1 2\n"), 0);
 }
 
 #[test]

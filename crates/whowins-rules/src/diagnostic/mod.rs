@@ -1,9 +1,10 @@
 //! Messages with a place, a cause and a hint.
 
+mod render;
+
 use std::fmt;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use whowins_budget::Stop;
 
 use crate::Setting;
@@ -28,7 +29,7 @@ impl Span {
 /// A text and where it came from.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Source {
-    /// A file's path, or a name such as `--where`.
+    /// A file's path, or a name such as `input`.
     pub origin: String,
     /// The decoded text.
     pub text: String,
@@ -48,7 +49,9 @@ impl Source {
     /// The line and the column in characters of a byte offset, both from 1.
     pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
         let before = self.slice(Span { start: 0, end: offset });
-        (before.matches('\n').count() + 1, before.chars().rev().take_while(|&c| c != '\n').count() + 1)
+        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+        let line = before[..line_start].bytes().filter(|&byte| byte == b'\n').count() + 1;
+        (line, before[line_start..].chars().count() + 1)
     }
 }
 
@@ -127,20 +130,6 @@ impl Diagnostic {
         let span = self.0.span?;
         source.text.get(span.start..span.end).map(|_| (source, span))
     }
-
-    /// The whole message with its marked line, starting with `error:` or `warning:`.
-    pub fn render(&self, warning: bool, colour: bool) -> String {
-        let level = if warning { Level::WARNING } else { Level::ERROR };
-        let mut group = Group::with_title(level.primary_title(self.message()));
-        if let Some((source, span)) = self.place() {
-            let mark = AnnotationKind::Primary.span(span.start..span.end);
-            group = group.element(Snippet::source(&source.text).path(&source.origin).annotation(mark));
-        }
-        if let Some(hint) = self.help() {
-            group = group.element(Level::HELP.with_name("hint").message(hint));
-        }
-        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
-    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -180,6 +169,6 @@ pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -
     let near = |word: &&str| word.chars().count().abs_diff(length) <= 2 && length <= 64;
     let distances =
         known.into_iter().filter(near).map(|word| (strsim::osa_distance(&lower, &word.to_lowercase()), word));
-    let (distance, word) = distances.min_by_key(|found| found.0)?;
+    let (distance, word) = distances.min_by_key(|&(distance, _)| distance)?;
     (distance <= (length + 1) / 3).then(|| format!("did you mean `{word}`?"))
 }

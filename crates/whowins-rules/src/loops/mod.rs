@@ -1,0 +1,66 @@
+//! Rewrites loops as people write them into loops that cost what their moves cost.
+//!
+//! Theorems rest on these rewrites. Each keeps the legal moves and the errors of every legal position, and is tested
+//! against [`Evaluator::literal`](crate::Evaluator::literal). The one exception is an error about the size of a number
+//! that leads to no move: `n - 2**k for k in 0..n` has its moves even where `2**n` is past the limit.
+//!
+//! Where a loop ends that no rewrite can bound is found during play: see `eval/foresight.rs`.
+
+mod caps;
+mod hoist;
+mod powers;
+
+pub(crate) use caps::tightened;
+pub(crate) use hoist::hoisted;
+pub(crate) use powers::over_powers;
+
+use crate::{Clause, Int, Linear, Node, Num, Set};
+
+/// Rules of more terms than this keep their exponents and their sets as they are written, since rewriting is not metered.
+const MOST_TERMS: usize = 10_000;
+
+fn is_small<'a>(nodes: impl Iterator<Item = Node<'a>>) -> bool {
+    nodes.flat_map(Node::walk).nth(MOST_TERMS).is_none()
+}
+
+/// A loop's variable `k` leads to nothing unless `step · k <= rest`.
+struct Room {
+    /// It is known before the loop starts.
+    rest: Linear,
+    /// At least 1.
+    step: Int,
+}
+
+impl Room {
+    /// The room that `form >= 0` leaves the variable of `slot`, whatever the `inner` clauses bind.
+    fn of(mut form: Linear, slot: usize, inner: &[Clause]) -> Option<Room> {
+        let step = -&form.coefficient(&Num::Local(slot));
+        if step <= Int::ZERO {
+            return None;
+        }
+        form.terms.retain(|(atom, _)| *atom != Num::Local(slot));
+        let mut unknown = vec![slot];
+        for clause in inner {
+            let Clause::For(later, set) = clause else { continue };
+            unknown.push(*later);
+            // A natural number that is subtracted only lowers the form further.
+            if least_member(set).is_some_and(|least| !least.is_negative()) {
+                form.terms.retain(|(atom, by)| *atom != Num::Local(*later) || !by.is_negative());
+            }
+        }
+        let is_unknown = |node| matches!(node, Node::Num(Num::Local(slot)) if unknown.contains(slot));
+        let is_known = !form.terms.iter().any(|(atom, _)| Node::Num(atom).walk().any(is_unknown));
+        is_known.then_some(Room { rest: form, step })
+    }
+}
+
+/// A number that no member is below, where the form of the set shows one.
+fn least_member(set: &Set) -> Option<Int> {
+    match set.plain() {
+        Set::Const(known) => known.min().cloned(),
+        Set::Range(low, _) => low.constant().cloned(),
+        Set::Upto(inner, _) => least_member(inner),
+        Set::Squares | Set::Primes(_) | Set::Fibonacci | Set::Powers(..) | Set::Divisors(..) => Some(Int::ONE),
+        _ => None,
+    }
+}
