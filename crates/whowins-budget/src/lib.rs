@@ -8,6 +8,7 @@
 mod clock;
 pub mod file;
 mod memory;
+mod schedule;
 mod stack;
 mod system;
 mod threads;
@@ -20,6 +21,7 @@ use std::time::{Duration, Instant};
 pub use clock::Stopwatch;
 use memory::Pool;
 pub use memory::Reservation;
+pub use schedule::{Account, SHORTEST_TURN, Schedule, Turn};
 pub use stack::with_deep_stack;
 
 /// Which budget ended the work.

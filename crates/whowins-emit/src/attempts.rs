@@ -2,7 +2,7 @@
 
 use whowins_budget::{Budget, Stop};
 use whowins_engine::Session;
-use whowins_proof::{DEFAULT_TIME, Failure, Theorem};
+use whowins_prove::{DEFAULT_TIME, Obstacle, Proved};
 
 use super::contest::{self, Plan};
 use super::dynamic::{Memo, Retrograde, Shape, Sweep};
@@ -47,7 +47,7 @@ impl<'a> Attempts<'a> {
 
         let quick =
             (!problem.reads_params()).then(|| session.theorem(problem.goal(), &budget.with_steps(QUICK_PROOF_STEPS)));
-        let unfinished = matches!(quick, Some(Err(Failure::Stop(Stop::Steps))));
+        let unfinished = matches!(quick, Some(Err(Obstacle::Stop(Stop::Steps))));
         let mut program = quick.filter(|_| !unfinished).map_or(Ok(None), |proof| self.by_theorem(proof))?;
         if program.is_none() {
             program = self.by_dynamic_program(shape)?;
@@ -69,7 +69,7 @@ impl<'a> Attempts<'a> {
         Ok(program)
     }
 
-    fn by_theorem(&mut self, proof: Result<Theorem, Failure>) -> Result<Option<Program>, Error> {
+    fn by_theorem(&mut self, proof: Result<Proved, Obstacle>) -> Result<Option<Program>, Error> {
         let theorem = match proof {
             Ok(theorem) => theorem,
             Err(failure) => {

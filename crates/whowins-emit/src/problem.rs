@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use whowins_proof::Goal;
+use whowins_prove::Goal;
 use whowins_rules::format::{Amount, Cases, Field, Slot};
 use whowins_rules::{CmpOp, Cond, Game, Instance, MoveRule, Node, Num, ParamDefault, ParamValue, PartRule, Rules, Set};
 

@@ -1,7 +1,7 @@
 //! Programs that state a theorem: as a formula, a period or an automaton.
 
 use whowins_budget::Budget;
-use whowins_proof::{Automaton, Formulas, Goal, Method, Numeration, Periodic, Theorem};
+use whowins_prove::{Argument, Automaton, Formulas, Goal, Numeration, Periodic, Proved};
 use whowins_rules::{BinOp, CmpOp, Cond, Int, Names, Num};
 
 use super::attempts::Planned;
@@ -216,7 +216,7 @@ impl Plan for Apply<'_> {
 
 pub(super) fn plan<'a>(
     problem: &'a Problem<'a>,
-    theorem: &Theorem,
+    theorem: &Proved,
     approach: Approach,
     budget: &Budget,
 ) -> Fit<Planned<'a>> {
@@ -238,11 +238,11 @@ pub(super) fn plan<'a>(
             direct.or_else(|| Some(apply(of_positions.position_automaton(budget)?, position_goal, false)))
         }
     };
-    let how = match theorem.method() {
-        Method::Induction { .. } => "by an induction over all positions",
-        Method::Shift { .. } => "by showing that values and moves repeat together",
-        Method::GuySmith { .. } => "by the periodicity theorem of Guy and Smith",
-        Method::Exhaustion { .. } => "by solving all its positions",
+    let how = match theorem.argument() {
+        Argument::Induction { .. } => "by an induction over all positions",
+        Argument::Window { .. } => "by showing that values and moves repeat together",
+        Argument::GuySmith { .. } => "by the periodicity theorem of Guy and Smith",
+        Argument::Exhaustion { .. } => "by solving all its positions",
     };
     let apply = apply.ok_or_else(|| Unfit::Because("none was found".to_owned()))?;
     Ok(apply.planned(format!("whowins proved this from the rules, {how}.")))

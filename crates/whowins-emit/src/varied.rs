@@ -1,7 +1,7 @@
 //! Formulas over the params that the input gives, and formulas that are only conjectured.
 
 use whowins_budget::Budget;
-use whowins_proof::{Finding, Varied, prove, prove_varied, variations};
+use whowins_prove::{Finding, Varied, prove, prove_varied, variations};
 use whowins_rules::format::Slot;
 use whowins_rules::{BinOp, Int, Node, Num, Set};
 
@@ -51,7 +51,7 @@ fn across(problem: &Problem<'_>, width: Option<u64>, budget: &Budget) -> Fit<Var
     }
     let setup = &problem.domain.setup;
     let params: Vec<usize> = ranges.iter().map(|range| range.0).collect();
-    Ok(prove_varied(&variations(&setup.game, &setup.overrides, &ranges, budget)?, &params, problem.goal(), budget)?)
+    Ok(prove_varied(&variations(setup, &ranges, budget)?, &params, problem.goal(), budget)?)
 }
 
 fn no_formula() -> Unfit {
@@ -85,7 +85,7 @@ pub(super) fn conjectured<'a>(problem: &'a Problem<'a>, budget: &Budget) -> Fit<
         let formulas = Apply::formulas(problem, guess.formulas, problem.goal(), true);
         (
             formulas.or(guess.period.map(|periodic| Apply::period(problem, periodic))),
-            format!("the inputs up to {}", guess.survey.checked().unwrap_or(0)),
+            format!("the inputs up to {}", guess.unproved.table.checked().unwrap_or(0)),
         )
     };
     Ok(apply.ok_or_else(no_formula)?.planned(format!(

@@ -5,8 +5,10 @@
 
 mod error;
 mod session;
+pub mod study;
 pub mod table;
 
 pub use error::{Error, ErrorKind, Fallible};
+pub use session::Session;
 pub use session::moves::after;
-pub use session::{Basis, Session, Solution};
+pub use session::solution::{Basis, Solution};

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use whowins_budget::Budget;
-use whowins_proof::Goal;
+use whowins_prove::Goal;
 use whowins_rules::format::Slot;
 use whowins_rules::{Calculator, Diagnostic, Instance, Int, QueryScope, Setting, Source, Sum};
 use whowins_table::{Listing, Solver};

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use whowins_budget::Budget;
+use whowins_prove::Goal;
 use whowins_rules::{Outcome, Sum};
 use whowins_table::{Solver, Wanted};
 
-use super::race::Source;
-use super::{Session, optional};
+use super::{Decision, Session, optional};
 use crate::Fallible;
 
 /// What `sum` becomes when one copy of its part `index` is replaced by `left`.
@@ -31,18 +31,26 @@ fn nimber(solver: &mut Solver, sum: &Sum, budget: &Budget) -> Fallible<Option<u6
 }
 
 impl Session {
-    /// The first `limit` moves that keep `outcome`, and whether there are, or may be, more.
-    pub(super) fn moves(
+    /// Some move that keeps a win or a draw.
+    pub fn good_move(&mut self, sum: &Sum) -> Fallible<Option<(usize, Sum)>> {
+        let decision = self.decide(sum, Goal::Outcome)?;
+        let (mut moves, _) = self.good_moves(sum, &decision, false, 1)?;
+        Ok(moves.pop())
+    }
+
+    /// The first `limit` moves that keep the outcome, in the order of their `plies` if a table has those; and whether there
+    /// are, or may be, more.
+    pub(super) fn good_moves(
         &mut self,
         sum: &Sum,
-        outcome: Outcome,
-        source: &Source,
+        decision: &Decision,
         plies: bool,
         limit: usize,
     ) -> Fallible<(Vec<(usize, Sum)>, bool)> {
-        let (mut moves, complete) = match source {
+        let outcome = decision.outcome;
+        let (mut moves, complete) = match &decision.theorem {
             _ if outcome == Outcome::Lose => (Vec::new(), true),
-            Source::Theorem(theorem) if !plies => {
+            Some(theorem) if !plies => {
                 let found = optional(theorem.good_moves(sum, limit + 1, &self.budget))?.flatten();
                 found.map_or((Vec::new(), false), |moves| (moves, true))
             }

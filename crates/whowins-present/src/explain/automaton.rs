@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use whowins_proof::{Automaton, Goal, Numeration, Theorem};
+use whowins_prove::{Automaton, Goal, Numeration, Proved};
 
 use super::Author;
 use super::markdown::{Block, code, fenced, table};
@@ -73,7 +73,7 @@ impl Author<'_> {
         Block::Figure { name: "automaton", caption, svg: Graph { heading, nodes, edges }.to_svg(), plain: Some(plain) }
     }
 
-    pub(super) fn automaton(&mut self, theorem: &Theorem) {
+    pub(super) fn automaton(&mut self, theorem: &Proved) {
         let locale = self.locale;
         let goal = theorem.goal();
         let Some(automaton) = theorem.position_automaton(&self.budget) else {

@@ -1,6 +1,6 @@
 //! What is shown by example: the first cases, and games played out.
 
-use whowins_proof::Theorem;
+use whowins_prove::Proved;
 use whowins_rules::{Int, Outcome, Sum};
 
 use super::markdown::{Block, code, fenced, table};
@@ -158,7 +158,7 @@ impl Author<'_> {
     }
 
     /// The winning move from a large start, by the theorem.
-    fn large_example(&mut self, theorem: &Theorem) -> Option<String> {
+    fn large_example(&mut self, theorem: &Proved) -> Option<String> {
         let ranges = vec![(Int::ZERO, Int::from(1_000_000)); self.game.inputs.len()];
         let inputs = theorem.sample(Outcome::Win, &ranges, 1, 2, &self.budget).pop()?;
         let sum =
@@ -231,7 +231,7 @@ impl Author<'_> {
         }
     }
 
-    pub(super) fn strategy(&mut self, theorem: Option<&Theorem>, example: Option<&Example>) {
+    pub(super) fn strategy(&mut self, theorem: Option<&Proved>, example: Option<&Example>) {
         let locale = self.locale;
         self.referee.set_budget(&self.side_budget());
         self.section("How to play", "必胜策略");

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use whowins_budget::Budget;
-use whowins_proof::{Formulas, Goal, Theorem};
+use whowins_prove::{Formulas, Goal, Proved};
 use whowins_rules::{BinOp, CmpOp, Cond, Evaluator, Int, Node, Num, Outcome, Sum};
 
 const MOST_CLASSES: i64 = 40;
@@ -43,7 +43,7 @@ pub(super) struct Classes {
 }
 
 struct Builder<'a> {
-    theorem: &'a Theorem,
+    theorem: &'a Proved,
     formulas: &'a Formulas,
     budget: &'a Budget,
     modulus: i64,
@@ -169,13 +169,13 @@ impl Builder<'_> {
 }
 
 /// The table for a theorem's goal, if its formulas over a position depend on few remainders and its moves are few.
-pub(super) fn find(theorem: &Theorem, formulas: &Formulas, budget: &Budget) -> Option<Classes> {
+pub(super) fn find(theorem: &Proved, formulas: &Formulas, budget: &Budget) -> Option<Classes> {
     // Which moves are legal may depend on finer remainders than the result does.
     let least = modulus(formulas)?;
     (1..=MOST_CLASSES / least).find_map(|times| modulo(least * times, theorem, formulas, budget))
 }
 
-fn modulo(modulus: i64, theorem: &Theorem, formulas: &Formulas, budget: &Budget) -> Option<Classes> {
+fn modulo(modulus: i64, theorem: &Proved, formulas: &Formulas, budget: &Budget) -> Option<Classes> {
     let mut heaps = Vec::new();
     let mut keys = Vec::new();
     let mut classes = vec![Vec::new()];
@@ -261,7 +261,7 @@ mod tests {
             let instance = Instance::parse(&rules, &whowins_testkit::budget()).unwrap();
             let budget = whowins_testkit::budget().with_steps(30_000_000);
             let goal = if round % 2 == 0 && instance.has_grundy_values() { Goal::Grundy } else { Goal::Outcome };
-            let Ok(theorem) = whowins_proof::find_theorem(&instance, goal, &budget) else { continue };
+            let Ok(theorem) = whowins_prove::find_theorem(&instance, goal, &budget) else { continue };
             if let Some(classes) = find(&theorem, &theorem.position_formulas(&budget), &budget) {
                 println!("{rules}");
                 check(&instance, goal, &classes);

@@ -1,6 +1,6 @@
 //! The proof for Grundy values: each is the mex of those that its moves lead to.
 
-use whowins_proof::{Method, Theorem};
+use whowins_prove::{Argument, Proved};
 use whowins_rules::{Int, IntSet};
 
 use super::Author;
@@ -12,7 +12,7 @@ use crate::notation::{self, tuple};
 
 impl Author<'_> {
     /// One mex worked out.
-    fn mex_example(&mut self, theorem: &Theorem) -> Option<String> {
+    fn mex_example(&mut self, theorem: &Proved) -> Option<String> {
         let (from, next) = self.first_in_play(2..=6).pop()?;
         let value = |sum| theorem.grundy(sum, &self.budget).ok().flatten();
         let values = next.iter().map(|sum| Some(value(sum)?.to_string())).collect::<Option<Vec<_>>>()?;
@@ -29,7 +29,7 @@ impl Author<'_> {
         ))
     }
 
-    pub(super) fn by_nimbers(&mut self, theorem: &Theorem) {
+    pub(super) fn by_nimbers(&mut self, theorem: &Proved) {
         let locale = self.locale;
         let formulas = theorem.position_formulas(&self.budget);
         let period = theorem.period(&self.budget);
@@ -62,9 +62,9 @@ impl Author<'_> {
 
         self.section("Proof", "证明");
         let classes = classes::find(theorem, &formulas, &self.budget);
-        let ranking = match theorem.method() {
-            Method::Induction { ranking, .. } => ranking,
-            Method::Shift { ranking, .. } if classes.is_some() => ranking,
+        let ranking = match theorem.argument() {
+            Argument::Induction { ranking, .. } => ranking,
+            Argument::Window { ranking, .. } if classes.is_some() => ranking,
             other => return self.finite_argument(other),
         };
         self.ending(ranking, None);

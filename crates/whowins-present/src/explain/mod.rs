@@ -15,7 +15,7 @@ mod textbook;
 use std::time::Duration;
 
 use markdown::{Block, code};
-use whowins_proof::{self as prover, Finding, Goal};
+use whowins_prove::{Finding, Goal};
 use whowins_rules::format::Field;
 use whowins_rules::{self as rules, Instance, Int, Names, Sum};
 
@@ -146,11 +146,11 @@ pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget)
         return Err(Error::input("the game has no legal position", "check that each range's first end is the smaller"));
     }
     let whole = budget.or_timeout(DEFAULT_TIME);
-    let referee = Referee::new(&instance, &whole);
+    let mut referee = Referee::new(&instance, &whole);
 
     let has_grundy_values = instance.has_grundy_values();
     let goal = if has_grundy_values && reads_parts(game) { Goal::Grundy } else { Goal::Outcome };
-    let finding = prover::prove(&instance, goal, &budget.sparing_a_quarter())?;
+    let finding = referee.session.finding(goal, &budget.sparing_a_quarter())?;
     let (status, theorem) = match &finding {
         Finding::Proved(theorem) => (Status::Proved, Some(theorem)),
         Finding::Conjecture(_) => (Status::Conjecture, None),

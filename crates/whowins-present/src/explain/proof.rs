@@ -1,6 +1,6 @@
 //! The theorem about wins, losses and draws, and the frame of every proof.
 
-use whowins_proof::{Method, Ranking, Side, Theorem};
+use whowins_prove::{Argument, Period, Proved, Ranking, Side};
 use whowins_rules::{Cond, Outcome};
 
 use super::cases::Example;
@@ -10,8 +10,8 @@ use crate::locale::say;
 use crate::notation::tuple;
 
 /// Whether the proof shows that every move lowers a ranking.
-pub(super) fn all_play_ends(theorem: &Theorem) -> bool {
-    !matches!(theorem.method(), Method::Induction { idle: Some(_), .. } | Method::Exhaustion { .. })
+pub(super) fn all_play_ends(theorem: &Proved) -> bool {
+    !matches!(theorem.argument(), Argument::Induction { idle: Some(_), .. } | Argument::Exhaustion { .. })
 }
 
 impl Author<'_> {
@@ -62,16 +62,16 @@ impl Author<'_> {
     }
 
     /// What the machine checked, for a proof that is not an induction to follow by hand.
-    pub(super) fn finite_argument(&mut self, method: &Method) {
+    pub(super) fn finite_argument(&mut self, argument: &Argument) {
         let locale = self.locale;
-        match method {
-            Method::Exhaustion { positions } => self.write(say!(
+        match argument {
+            Argument::Exhaustion { positions } => self.write(say!(
                 locale,
                 "There are only {positions} positions, and all of them were solved from the rules, working back from \
                  the ends of the game.",
                 "一共只有 {positions} 个局面，已经从终局倒推，按规则把它们全部算出。"
             )),
-            Method::Shift { preperiod, period, computed, .. } => {
+            Argument::Window { period: Period { preperiod, period }, computed, .. } => {
                 self.write(say!(
                     locale,
                     "We show that adding {period} to the heap does not change a position's value, once the heap is at \
@@ -92,13 +92,13 @@ impl Author<'_> {
                      它们本身的值也相同。∎"
                 ));
             }
-            Method::GuySmith { game, preperiod, period, computed } => {
-                let take = game.digits.len().saturating_sub(1);
+            Argument::GuySmith { code: octal, period: Period { preperiod, period }, computed } => {
+                let take = octal.longest_take();
                 let start = (*preperiod).max(1);
                 let claim = code(format!("G(n + {period}) = G(n)"));
                 let range = code(format!("{preperiod} <= n < {}", computed - period));
                 let larger = code(format!("b >= {}", start + period));
-                let octal = code(game);
+                let octal = code(octal);
                 self.write(say!(
                     locale,
                     "A move takes at most {take} from a heap and leaves at most two heaps: this is the octal game \
@@ -118,7 +118,7 @@ impl Author<'_> {
                      `b - {period}`。反过来也一样。所以 `n` 与 `n + {period}` 的后继有相同的 SG 值集合，mex 也就相同。"
                 ));
             }
-            Method::Induction { .. } => {}
+            Argument::Induction { .. } => {}
         }
     }
 
@@ -133,7 +133,7 @@ impl Author<'_> {
         ));
     }
 
-    pub(super) fn by_outcomes(&mut self, theorem: &Theorem, example: Option<&Example>) {
+    pub(super) fn by_outcomes(&mut self, theorem: &Proved, example: Option<&Example>) {
         let locale = self.locale;
         let formulas = theorem.position_formulas(&self.budget);
         let period = theorem.period(&self.budget);
@@ -172,9 +172,9 @@ impl Author<'_> {
         }
 
         self.section("Proof", "证明");
-        let (ranking, idle) = match theorem.method() {
-            Method::Induction { ranking, idle, .. } => (ranking, *idle),
-            Method::Shift { ranking, .. } if stated => (ranking, None),
+        let (ranking, idle) = match theorem.argument() {
+            Argument::Induction { ranking, idle, .. } => (ranking, *idle),
+            Argument::Window { ranking, .. } if stated => (ranking, None),
             other => return self.finite_argument(other),
         };
         let classes = classes::find(theorem, &formulas, &self.budget).filter(|_| idle.is_none());

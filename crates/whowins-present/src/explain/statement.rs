@@ -1,9 +1,7 @@
 //! Saying what the pattern is, and how far it can be trusted.
 
 use whowins_budget::Stop;
-use whowins_proof::{
-    Conjecture, Failure, Finding, Formulas, Goal, Periodic, Survey, Unknown, prove_varied, variations,
-};
+use whowins_prove::{Conjecture, Finding, Formulas, Goal, Obstacle, Periodic, Unproved, prove_varied, variations};
 use whowins_rules::format::{Field, Slot};
 use whowins_rules::{BinOp, Cond, Int, Names, Node, Num, Outcome, ParamDefault, Set};
 
@@ -238,15 +236,15 @@ impl Author<'_> {
         self.write(format!("> {}", locale.paragraph(sentences)));
     }
 
-    fn evidence(&self, survey: &Survey, reason: &Failure) -> Vec<String> {
+    fn evidence(&self, Unproved { table, reason, .. }: &Unproved) -> Vec<String> {
         let locale = self.locale;
         let why = match reason {
-            Failure::Stop(Stop::Memory) => "搜索用完了内存",
-            Failure::Stop(_) => "在限定的时间内没有找到可以证明的规律",
-            Failure::Outside(_) => "规则用到了证明器的逻辑无法表达的运算",
-            Failure::Rules(_) => "规则在某些局面上会出错",
-            Failure::MisereSums => "反常规则下，游戏的和不能由各部分推出",
-            Failure::NoRanking => "无法证明游戏一定会结束",
+            Obstacle::Stop(Stop::Memory) => "搜索用完了内存",
+            Obstacle::Stop(_) => "在限定的时间内没有找到可以证明的规律",
+            Obstacle::Outside(_) => "规则用到了证明器的逻辑无法表达的运算",
+            Obstacle::Rules(_) => "规则在某些局面上会出错",
+            Obstacle::MisereSums => "反常规则下，游戏的和不能由各部分推出",
+            Obstacle::NoRanking => "无法证明游戏一定会结束",
             _ => "表中没有可以证明的规律",
         };
         let said = reason.to_string();
@@ -256,7 +254,7 @@ impl Author<'_> {
                 .map(|(at, piece)| if at % 2 == 1 { code(piece) } else { markdown::text(piece) }),
         );
         let why = locale.pick(said.join(" ").replace(" ,", ",").trim(), why).to_owned();
-        let checked = survey
+        let checked = table
             .checked()
             .map(|bound| say!(locale, "Every input up to {bound} was computed.", "不超过 {bound} 的输入都已算过。"));
         checked.into_iter().chain([say!(locale, "There is no proof: {why}.", "没有证明，原因是{why}。")]).collect()
@@ -278,13 +276,13 @@ impl Author<'_> {
             "Beyond what was computed, do not rely on it without a proof of your own.",
             "超出算过的范围时，请先自行证明再使用。"
         );
-        self.paragraph(self.evidence(&guess.survey, &guess.reason).into_iter().chain([advice]));
+        self.paragraph(self.evidence(&guess.unproved).into_iter().chain([advice]));
     }
 
-    pub(super) fn unknown(&mut self, unknown: &Unknown) {
+    pub(super) fn unknown(&mut self, unknown: &Unproved) {
         self.section("What is known", "已知的结果");
-        let losing = self.first_losing(&unknown.survey.first_inputs(Outcome::Lose, 12));
-        self.paragraph([losing].into_iter().chain(self.evidence(&unknown.survey, &unknown.reason)));
+        let losing = self.first_losing(&unknown.table.first_inputs(Outcome::Lose, 12));
+        self.paragraph([losing].into_iter().chain(self.evidence(unknown)));
         self.write(say!(
             self.locale,
             "So work each position out from its moves, by the definitions above, and keep the results in a table so \
@@ -313,7 +311,7 @@ impl Author<'_> {
         params.first()?;
         let goal = if self.nimbers && reads_parts(self.game) { Goal::Grundy } else { Goal::Outcome };
         let budget = self.budget.sparing_a_quarter().with_steps(VARIED_STEPS);
-        let variations = variations(&self.setup.game, &self.setup.overrides, ranges, &budget).ok()?;
+        let variations = variations(self.setup, ranges, &budget).ok()?;
         Some(prove_varied(&variations, &params, goal, &budget).ok()?.formulas)
     }
 

@@ -1,6 +1,6 @@
 //! The steps of the induction: no move keeps a loss, some move makes one, and a draw can be held.
 
-use whowins_proof::{Advice, Formulas, Theorem};
+use whowins_prove::{Advice, Formulas, Proved};
 use whowins_rules::{BinOp, CmpOp, Cond, Int, IntSet, Node, Num, Outcome, Set, UnOp};
 
 use super::classes::{Arrow, Class, Classes};
@@ -20,7 +20,7 @@ impl Author<'_> {
     }
 
     /// Why no move leads from one position with `lose` to another, where one line says it.
-    fn one_line_reason(&self, theorem: &Theorem, lose: &Cond) -> Option<String> {
+    fn one_line_reason(&self, theorem: &Proved, lose: &Cond) -> Option<String> {
         let locale = self.locale;
         let shown = |num: &Num| code(self.names.num(num));
         let always = |when: &Cond, tests: Vec<Cond>| theorem.every_move(when, &Cond::all(tests), &self.budget);
@@ -172,7 +172,7 @@ impl Author<'_> {
         )
     }
 
-    pub(super) fn losing_step(&mut self, theorem: &Theorem, formulas: &Formulas, classes: Option<&Classes>) {
+    pub(super) fn losing_step(&mut self, theorem: &Proved, formulas: &Formulas, classes: Option<&Classes>) {
         let locale = self.locale;
         let lead = say!(
             locale,
@@ -222,7 +222,7 @@ impl Author<'_> {
 
     /// Where a move uses the largest power or Fibonacci number below something: its text, a letter for it, and a
     /// sentence that says what the letter is.
-    fn floor(&self, theorem: &Theorem, formulas: &Formulas, advice: &Advice) -> Option<(String, &'static str, String)> {
+    fn floor(&self, theorem: &Proved, formulas: &Formulas, advice: &Advice) -> Option<(String, &'static str, String)> {
         let mut nums = advice.target.iter().flat_map(|num| Node::Num(num).walk());
         let (floor, set, cap) = nums.find_map(|node| match node {
             Node::Num(floor @ Num::Greatest(within, _)) => {
@@ -259,7 +259,7 @@ impl Author<'_> {
         Some((self.names.num(floor), letter, sentence))
     }
 
-    pub(super) fn winning_step(&mut self, theorem: &Theorem, formulas: &Formulas, classes: Option<&Classes>) {
+    pub(super) fn winning_step(&mut self, theorem: &Proved, formulas: &Formulas, classes: Option<&Classes>) {
         // Where play can loop, a move that keeps the win need not bring it nearer.
         let find = || textbook::strategy(theorem, formulas, &self.budget).or_else(|| theorem.strategy(&self.budget));
         let locale = self.locale;

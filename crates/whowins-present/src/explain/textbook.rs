@@ -1,7 +1,7 @@
 //! The two strategies that textbooks give: take the remainder, and cancel the xor. They are guesses until shown.
 
 use whowins_budget::Budget;
-use whowins_proof::{Advice, Formulas, Theorem};
+use whowins_prove::{Advice, Formulas, Proved};
 use whowins_rules::{BinOp, CmpOp, Cond, Linear, Num};
 
 /// The operands of a run of `xor`s.
@@ -32,7 +32,7 @@ fn guess(lose: &Cond, width: usize) -> Option<Vec<Advice>> {
 }
 
 /// One of them, if it covers every winning position in play with a legal move to a loss.
-pub(super) fn strategy(theorem: &Theorem, formulas: &Formulas, budget: &Budget) -> Option<Vec<Advice>> {
+pub(super) fn strategy(theorem: &Proved, formulas: &Formulas, budget: &Budget) -> Option<Vec<Advice>> {
     let lose = formulas.lose.as_ref().filter(|_| formulas.draw == Some(Cond::Const(false)))?;
     let width = theorem.instance().width();
     let advice = guess(lose, width)?;

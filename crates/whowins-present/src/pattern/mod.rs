@@ -1,4 +1,14 @@
-//! What `prove` found, for people.
+//! What `prove` concluded, as text in the rule language and sentences for people.
+
+mod evidence;
+
+use whowins_budget::Budget;
+use whowins_engine::study::{Conclusion, assignments};
+use whowins_prove::{Finding, Formulas, Goal, Periodicity, Proved, Ruling, Unproved, Varied};
+use whowins_rules::{Cond, Instance, Int, Outcome};
+
+/// How many losing inputs stand in for a missing formula.
+const SHOWN: usize = 12;
 
 /// How far a pattern can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,5 +33,174 @@ impl Status {
             Status::Unknown => "unknown",
             Status::Refuted => "refuted",
         }
+    }
+}
+
+/// The fields of the promised `Pattern`, which says what each means.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Pattern {
+    pub status: Status,
+    pub lose: Option<String>,
+    pub draw: Option<String>,
+    pub grundy: Option<String>,
+    pub outcomes_proved: bool,
+    pub params: Vec<(String, String)>,
+    pub period: Option<Int>,
+    pub preperiod: Option<Int>,
+    pub aperiodic: bool,
+    pub checked: Option<u64>,
+    pub proved_for: Vec<Vec<Int>>,
+    pub counterexample: Option<Vec<Int>>,
+    pub least: bool,
+    pub first_losing: Vec<Vec<Int>>,
+    pub evidence: Vec<String>,
+}
+
+/// Puts `conclusion` about `goal` into words. A theorem's formulas and period are searched for within `budget`.
+pub fn describe(conclusion: &Conclusion, goal: Goal, budget: &Budget) -> Pattern {
+    match conclusion {
+        Conclusion::NotBegun(stop) => {
+            Pattern { evidence: vec![evidence::not_begun(*stop)], ..Pattern::new(Status::Unknown) }
+        }
+        Conclusion::Pattern(instance, finding) => of_finding(instance, finding, budget).with_params(instance, &[]),
+        Conclusion::Claim(instance, claim, ruling) => {
+            of_ruling(instance, claim, ruling, budget).with_params(instance, &[])
+        }
+        Conclusion::Varied { first, params, changing, varied } => {
+            of_varied(first, params, varied, goal).with_params(first, changing)
+        }
+    }
+}
+
+fn of_finding(instance: &Instance, finding: &Finding, budget: &Budget) -> Pattern {
+    match finding {
+        Finding::Proved(theorem) => {
+            let mut pattern = Pattern::proved(theorem, budget);
+            pattern.state(instance, &theorem.formulas(budget));
+            if pattern.lose.is_none() {
+                pattern.first_losing = theorem.first_inputs(Outcome::Lose, SHOWN, budget);
+            }
+            let is_listed = matches!(theorem.periodicity(budget), Periodicity::Periodic(_));
+            if !is_listed && !theorem.formulas(budget).answers(theorem.goal()) {
+                pattern.evidence.extend(evidence::no_formula(theorem, budget));
+            }
+            pattern
+        }
+        Finding::Conjecture(guess) => {
+            let mut pattern = Pattern::new(Status::Conjecture);
+            pattern.state(instance, &guess.formulas);
+            pattern.period = guess.period.as_ref().map(|periodic| periodic.period.into());
+            pattern.preperiod = guess.period.as_ref().map(|periodic| periodic.preperiod.into());
+            pattern.without_proof(instance, &guess.unproved, budget)
+        }
+        Finding::Unknown(unproved) => Pattern::new(Status::Unknown).without_proof(instance, unproved, budget),
+    }
+}
+
+fn of_ruling(instance: &Instance, claim: &Cond, ruling: &Ruling, budget: &Budget) -> Pattern {
+    let claimed = Some(instance.game().input_names().cond(claim));
+    match ruling {
+        Ruling::Proved(theorem) => {
+            let mut pattern = Pattern::proved(theorem, budget);
+            pattern.state(instance, &theorem.formulas(budget));
+            Pattern { lose: claimed, ..pattern }
+        }
+        Ruling::Open(open) if open.table.checked().is_some() => {
+            Pattern { lose: claimed, ..Pattern::new(Status::Conjecture) }.without_proof(instance, open, budget)
+        }
+        Ruling::Open(open) => Pattern::new(Status::Unknown).without_proof(instance, open, budget),
+        Ruling::Refuted { inputs, least, claimed } => Pattern {
+            counterexample: Some(inputs.clone()),
+            least: *least,
+            evidence: evidence::refutation(&assignments(&instance.game().inputs, inputs), *claimed, *least),
+            ..Pattern::new(Status::Refuted)
+        },
+    }
+}
+
+fn of_varied(first: &Instance, params: &[usize], varied: &Varied, goal: Goal) -> Pattern {
+    let found = varied.formulas.answers(goal);
+    let mut pattern = Pattern::new(if found { Status::Conjecture } else { Status::Unknown });
+    pattern.state(first, &varied.formulas);
+    pattern.checked = varied.checked.iter().map(|(_, checked)| *checked).min();
+    if found {
+        pattern.proved_for = varied.proved.clone();
+    }
+    pattern.evidence = evidence::varied(first.game(), params, varied, found);
+    pattern
+}
+
+impl Pattern {
+    fn new(status: Status) -> Pattern {
+        Pattern {
+            status,
+            lose: None,
+            draw: None,
+            grundy: None,
+            outcomes_proved: status == Status::Proved,
+            params: Vec::new(),
+            period: None,
+            preperiod: None,
+            aperiodic: false,
+            checked: None,
+            proved_for: Vec::new(),
+            counterexample: None,
+            least: false,
+            first_losing: Vec::new(),
+            evidence: Vec::new(),
+        }
+    }
+
+    /// What a theorem rests on, and its period.
+    fn proved(theorem: &Proved, budget: &Budget) -> Pattern {
+        let periodicity = theorem.periodicity(budget);
+        let (preperiod, period) = match periodicity {
+            Periodicity::Periodic(periodic) => Some((periodic.preperiod.into(), periodic.period.into())),
+            Periodicity::Late { preperiod, period } => Some((preperiod.clone(), period.clone())),
+            Periodicity::Never | Periodicity::Unknown => None,
+        }
+        .unzip();
+        let aperiodic = *periodicity == Periodicity::Never;
+        Pattern {
+            preperiod,
+            period,
+            aperiodic,
+            evidence: vec![evidence::argument(theorem)],
+            ..Pattern::new(Status::Proved)
+        }
+    }
+
+    /// Lists the params of `instance`, apart from the `changing` ones.
+    fn with_params(mut self, instance: &Instance, changing: &[usize]) -> Pattern {
+        for (index, (param, value)) in instance.game().params.iter().zip(instance.params()).enumerate() {
+            if !changing.contains(&index) {
+                self.params.push((param.name.clone(), value.to_string()));
+            }
+        }
+        self
+    }
+
+    fn state(&mut self, instance: &Instance, formulas: &Formulas) {
+        let names = instance.game().input_names();
+        self.lose = formulas.lose.as_ref().map(|lose| names.cond(lose));
+        self.draw = formulas.draw.as_ref().map(|draw| names.cond(draw));
+        self.grundy = formulas.grundy.as_ref().map(|grundy| names.num(grundy));
+    }
+
+    /// Adds what was checked, why there is no proof, and any theorem about outcomes alone.
+    fn without_proof(mut self, instance: &Instance, unproved: &Unproved, budget: &Budget) -> Pattern {
+        if let Some(outcomes) = &unproved.outcomes {
+            let guessed_values = self.grundy.take();
+            self.state(instance, &outcomes.formulas(budget));
+            self.grundy = guessed_values;
+            self.outcomes_proved = true;
+        }
+        self.checked = unproved.table.checked();
+        if self.lose.is_none() {
+            self.first_losing = unproved.table.first_inputs(Outcome::Lose, SHOWN);
+        }
+        self.evidence = evidence::unproved(unproved, self.status == Status::Conjecture);
+        self
     }
 }

@@ -4,6 +4,7 @@ mod draw;
 mod frame;
 mod terminal;
 
+use whowins_prove::period_of;
 use whowins_rules::{Int, Setting};
 
 use crate::Locale;
@@ -82,14 +83,10 @@ fn inputs_at(axes: &[Axis], mut index: usize) -> Vec<Int> {
     inputs
 }
 
-/// The least period that the last third of `cells` shows at least three times over, or all of them twice.
+/// The period that the last cells show, if it is one to fold at.
 fn seeming_period(cells: &[Cell]) -> Option<usize> {
-    let repeats = |start: usize, period: usize| cells[start..cells.len() - period] == cells[start + period..];
-    let varied = |start: usize| cells[start..].iter().any(|cell| *cell != cells[start]);
-    (2..=LONGEST_FOLD.min(cells.len() / 2)).find(|&period| {
-        let start = (2 * cells.len() / 3).min(cells.len().saturating_sub(3 * period));
-        varied(start) && repeats(start, period)
-    })
+    let last = &cells[cells.len().saturating_sub(8 * LONGEST_FOLD)..];
+    Some(period_of(last)?.period).filter(|period| (2..=LONGEST_FOLD).contains(period))
 }
 
 impl Plot {

@@ -1,0 +1,176 @@
+//! Table against theorem. Neither's cost is known beforehand, so they take turns of growing length, and both resume.
+
+use whowins_budget::{Account, Budget, SHORTEST_TURN, Schedule, Stop, Turn};
+use whowins_prove::{Goal, Proved};
+use whowins_rules::{Error, Int, Outcome, Sum};
+use whowins_table::{Solver, Wanted};
+
+use super::Session;
+use crate::Fallible;
+
+/// The table's first turn under a budget. It ends before a dense table would be planned.
+const FIRST_TABLE_TURN: u64 = 15_000;
+/// The prover's lead. Most proofs take less.
+const HEAD_START: u64 = 2_500_000;
+/// Where a table is known to fit, the prover gets one step for every so many that the table will cost.
+const TABLE_STEPS_PER_STEP: u64 = 4;
+/// A search that holds this many bytes waits until the prover is `LONG_LEAD` steps ahead.
+const HEAVY: u64 = 96 << 20;
+const LONG_LEAD: u64 = 300_000_000;
+
+/// Where an answer may come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Source {
+    /// Applies until it runs out of memory, or into its own limit on a search without bound.
+    Table,
+    /// Applies to a question that such a theorem would answer, until the search for it is given up.
+    Proof(Goal),
+}
+
+/// The value of a sum, and what it rests on.
+pub(super) struct Decision {
+    pub(super) outcome: Outcome,
+    /// Always there if it was asked for and is defined.
+    pub(super) grundy: Option<Int>,
+    /// `None` where a table gave the answer.
+    pub(super) theorem: Option<Proved>,
+}
+
+/// How one question stands.
+#[derive(Clone, Copy)]
+struct Question {
+    wanted: Wanted,
+    /// The kind of theorem that would answer it, while there is hope of one.
+    proof: Option<Goal>,
+    /// Why the table gave up, if it did.
+    table_stop: Option<Stop>,
+}
+
+/// What the sources have had, over all the questions of a session.
+pub(super) struct Scheduler {
+    schedule: Schedule<Source>,
+    /// The table's turn runs on from one question to the next.
+    table_turn: Option<Turn<Source>>,
+    /// Whether that turn has no end, as no theorem could have answered the question that began it.
+    is_endless: bool,
+    /// Whether the table has had no turn under the present budget.
+    is_fresh: bool,
+    memory_at_start: u64,
+}
+
+impl Scheduler {
+    pub(super) fn new(budget: &Budget) -> Scheduler {
+        Scheduler {
+            schedule: Schedule::new([Source::Table, Source::Proof(Goal::Outcome), Source::Proof(Goal::Grundy)]),
+            table_turn: None,
+            is_endless: false,
+            is_fresh: true,
+            memory_at_start: budget.memory_left(),
+        }
+    }
+
+    /// Ends the running turn, so that the next draws on another budget.
+    pub(super) fn restart(&mut self) {
+        if let Some(turn) = self.table_turn.take() {
+            self.schedule.interrupt(turn);
+        }
+        self.is_fresh = true;
+    }
+
+    /// What the table has cost so far.
+    pub(super) fn table_steps(&self) -> u64 {
+        let waiting = || self.schedule.spent(|&source| source == Source::Table);
+        self.table_turn.as_ref().map(Turn::spent).or_else(waiting).unwrap_or(0)
+    }
+
+    /// The next turn for `question`; `None` where no source applies any more.
+    fn next_turn(
+        &mut self,
+        question: Question,
+        solver: &mut Solver,
+        budget: &Budget,
+    ) -> Result<Option<Turn<Source>>, Stop> {
+        if self.is_endless && question.proof.is_some() {
+            self.restart();
+        }
+        if let Some(turn) = self.table_turn.take() {
+            return Ok(Some(turn));
+        }
+        let table_steps = self.table_steps();
+        let memory_held = self.memory_at_start.saturating_sub(budget.memory_left());
+        let is_fresh = self.is_fresh;
+        let steps = |&source: &Source, account: Account| match source {
+            Source::Table if question.table_stop.is_some() => 0,
+            Source::Table if question.proof.is_none() => u64::MAX,
+            Source::Table if is_fresh => FIRST_TABLE_TURN,
+            Source::Table => account.spent.max(SHORTEST_TURN),
+            Source::Proof(goal) if question.proof != Some(goal) => 0,
+            Source::Proof(_) if question.table_stop.is_some() => u64::MAX,
+            Source::Proof(_) if is_fresh => 0,
+            Source::Proof(_) => {
+                account.catching_up(proof_allowance(table_steps, solver.estimate(question.wanted, budget), memory_held))
+            }
+        };
+        let turn = self.schedule.next_turn(budget, steps)?;
+        self.is_endless = question.proof.is_none();
+        self.is_fresh = false;
+        Ok(turn)
+    }
+}
+
+/// How many steps the prover should have had, once the table has had `table_steps` of an estimated whole.
+fn proof_allowance(table_steps: u64, estimate: Option<u64>, memory_held: u64) -> u64 {
+    match estimate {
+        // A table that has taken far more than its estimate is no longer trusted to fit.
+        Some(estimate) if table_steps / 2 <= estimate.saturating_add(HEAD_START) => {
+            let so_far = table_steps.saturating_mul(TABLE_STEPS_PER_STEP).saturating_add(HEAD_START);
+            so_far.min(estimate / TABLE_STEPS_PER_STEP)
+        }
+        _ if memory_held > HEAVY => table_steps.saturating_add(LONG_LEAD),
+        _ => table_steps.saturating_add(HEAD_START),
+    }
+}
+
+impl Session {
+    /// The outcome of `sum`, and its Grundy value if that is `asked`, from whichever source has them first.
+    pub(super) fn decide(&mut self, sum: &Sum, asked: Goal) -> Fallible<Decision> {
+        let wanted = if asked == Goal::Grundy { Wanted::GRUNDY } else { Wanted::OUTCOME };
+        // A theorem decides a sum through the Grundy values of its parts.
+        let goal = if sum.single().is_some() { asked } else { Goal::Grundy };
+        let mut table_stop = None;
+        loop {
+            if let Some(decision) = self.by_theorem(sum, goal)? {
+                return Ok(decision);
+            }
+            let question = Question { wanted, proof: self.proofs.is_hopeful(goal).then_some(goal), table_stop };
+            let Some(turn) = self.scheduler.next_turn(question, &mut self.solver, &self.budget)? else {
+                return Err(table_stop.unwrap_or(Stop::Steps).into());
+            };
+            if turn.task != Source::Table {
+                self.proofs.pursue(goal, &turn.budget);
+                self.scheduler.schedule.pass(turn);
+                continue;
+            }
+            let stop = match self.solver.value(sum, wanted, &turn.budget) {
+                Err(Error::Stop(stop)) => stop,
+                answer => {
+                    self.scheduler.table_turn = Some(turn);
+                    let value = answer?;
+                    return Ok(Decision { outcome: value.outcome, grundy: value.grundy.map(Int::from), theorem: None });
+                }
+            };
+            self.scheduler.schedule.pass(turn);
+            self.budget.check()?;
+            if question.proof.is_none() {
+                return Err(stop.into());
+            }
+            if stop == Stop::Steps {
+                self.solver.expect(sum);
+            } else {
+                table_stop = Some(stop);
+                // Its memory is of more use to the prover.
+                self.solver = Solver::new(&self.instance, &self.budget);
+            }
+        }
+    }
+}

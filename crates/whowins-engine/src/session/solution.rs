@@ -1,0 +1,98 @@
+//! All that `solve` says about a sum: the outcome at any cost, and the rest where it comes cheaply.
+
+use whowins_prove::Goal;
+use whowins_rules::{Int, Outcome, Sum};
+use whowins_table::{Value, Wanted};
+
+use super::{Decision, Session, optional};
+use crate::Fallible;
+
+/// What an extra, such as the plies, may cost once the outcome is known.
+const EXTRA_STEPS: u64 = 20_000_000;
+/// The same where a theorem was needed for the outcome, and nothing suggests that a search will end.
+const LONG_SHOT_STEPS: u64 = 300_000;
+
+/// What an answer rests on. It is never a guess.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    /// The positions that matter were all computed.
+    Table,
+    /// A statement about all positions was proved.
+    Theorem,
+}
+
+/// All that is known about a sum. What is undefined or was not computed is `None`.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// The sum itself.
+    pub start: Sum,
+    /// The result for the player to move.
+    pub outcome: Outcome,
+    /// The Grundy value.
+    pub grundy: Option<Int>,
+    /// Both players' moves to the end, when the winner hurries and the loser delays.
+    pub plies: Option<u64>,
+    /// What the outcome rests on.
+    pub basis: Basis,
+    /// The moves that keep a win or a draw, best first: a part's index, and what replaces one copy of it.
+    pub moves: Vec<(usize, Sum)>,
+    /// Whether there are, or may be, further such moves.
+    pub more_moves: bool,
+}
+
+impl Solution {
+    /// How many moves a user is shown.
+    pub const LISTED_MOVES: usize = 20;
+}
+
+impl Session {
+    /// The outcome, up to `limit` good moves, and the Grundy value and the plies where they come cheaply.
+    pub fn solve(&mut self, sum: &Sum, limit: usize) -> Fallible<Solution> {
+        let decision = self.decide(sum, Goal::Outcome)?;
+        self.solver.expect(sum);
+        let with_plies = self.extra(sum, Wanted { plies: true, grundy: false }, &decision)?;
+        let grundy = match &decision.grundy {
+            None if self.instance.has_grundy_values() => self.cheap_grundy(sum, &decision)?,
+            known => known.clone(),
+        };
+        let has_table = with_plies.is_some() || decision.theorem.is_none();
+        let (moves, more_moves) = self.good_moves(sum, &decision, with_plies.is_some(), limit)?;
+        Ok(Solution {
+            start: sum.clone(),
+            outcome: decision.outcome,
+            grundy,
+            plies: with_plies.and_then(|value| value.plies),
+            basis: if has_table { Basis::Table } else { Basis::Theorem },
+            moves,
+            more_moves,
+        })
+    }
+
+    /// The `wanted` value by a table, if that comes cheaply.
+    fn extra(&mut self, sum: &Sum, wanted: Wanted, decision: &Decision) -> Fallible<Option<Value>> {
+        let has_sums = sum.single().is_none() || self.instance.rules().has_splits();
+        let steps = match &decision.theorem {
+            // The plies of sums need a search over whole sums, which is exponential.
+            None if wanted.plies && has_sums => EXTRA_STEPS / 8,
+            None => EXTRA_STEPS.max(self.scheduler.table_steps()),
+            Some(_) => match self.solver.estimate(wanted, &self.budget) {
+                Some(estimate) if estimate <= EXTRA_STEPS => 2 * EXTRA_STEPS,
+                Some(_) => return Ok(None),
+                None => LONG_SHOT_STEPS,
+            },
+        };
+        optional(self.solver.value(sum, wanted, &self.budget.with_steps(steps)))
+    }
+
+    /// The Grundy value, if a table or a theorem gives it cheaply.
+    fn cheap_grundy(&mut self, sum: &Sum, decision: &Decision) -> Fallible<Option<Int>> {
+        if let Some(value) = self.extra(sum, Wanted::GRUNDY, decision)? {
+            return Ok(value.grundy.map(Int::from));
+        }
+        if self.proofs.is_untried(Goal::Grundy) {
+            self.proofs.pursue(Goal::Grundy, &self.budget.with_steps(4 * LONG_SHOT_STEPS));
+        }
+        let by_theorem = optional(self.by_theorem(sum, Goal::Grundy))?.flatten();
+        Ok(by_theorem.and_then(|decision| decision.grundy))
+    }
+}

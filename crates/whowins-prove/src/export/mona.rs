@@ -1,0 +1,183 @@
+//! Obligations in WS1S, for MONA. A number is the finite set of the places of its binary ones.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, Zero};
+use whowins_budget::Budget;
+use whowins_logic::{Compiler, Dfa, Form, Formula, Numeration, Pattern, Track};
+
+use super::{Definitions, Named};
+use crate::obstacle::{Attempt, Obstacle};
+use whowins_verify::obligations::Obligation;
+use whowins_verify::translation::track_name;
+
+const ARITHMETIC: &str = "\
+ws1s;
+pred plus(var2 a, b, s) = ex2 c: 0 notin c & all1 p:
+  (p + 1 in c <=> ((p in a & p in b) | (p in c & (p in a | p in b)))) & (p in s <=> ((p in a <=> p in b) <=> p in c));
+pred atmost(var2 a, b) = a = b | ex1 p: p notin a & p in b & all1 q: q > p => (q in a <=> q in b);
+";
+
+fn names(tracks: &[Track]) -> String {
+    Vec::from_iter(tracks.iter().map(|&track| track_name(track))).join(", ")
+}
+
+/// Sums, built by doubling and adding. Each step names a new set and holds around all that follows it, so MONA can
+/// forget each as soon as it is used.
+#[derive(Default)]
+struct Sums {
+    steps: Vec<(String, String)>,
+}
+
+impl Sums {
+    fn add(&mut self, a: Option<String>, b: String) -> String {
+        let Some(a) = a else { return b };
+        let sum = format!("s{}", self.steps.len());
+        self.steps.push((sum.clone(), format!("plus({a}, {b}, {sum})")));
+        sum
+    }
+
+    /// `Σ coefficient · set + constant`, all positive, by Horner's rule over the coefficients' bits.
+    fn total(&mut self, terms: &[(String, BigInt)], constant: &BigInt) -> String {
+        let mut total: Option<String> = None;
+        for bit in (0..terms.iter().map(|term| term.1.bits()).max().unwrap_or(0)).rev() {
+            total = total.map(|half| self.add(Some(half.clone()), half));
+            for (set, _) in terms.iter().filter(|term| term.1.bit(bit)) {
+                total = Some(self.add(total, set.clone()));
+            }
+        }
+        let ones = Vec::from_iter((0..constant.bits()).filter(|&bit| constant.bit(bit)).map(|bit| bit.to_string()));
+        if ones.is_empty() {
+            total.unwrap_or_else(|| "empty".to_owned())
+        } else {
+            self.add(total, format!("{{{}}}", ones.join(", ")))
+        }
+    }
+
+    fn around(self, test: String) -> String {
+        self.steps.into_iter().rev().fold(test, |inner, (set, step)| format!("(ex2 {set}: {step} & {inner})"))
+    }
+}
+
+/// `relation` between the positive part of `form` and its negative part, plus a multiple of `modulus`.
+fn compare(form: &Form, modulus: Option<&BigInt>, relation: fn(String, String) -> String) -> String {
+    let reduced = |value: &BigInt| modulus.map_or_else(|| value.clone(), |modulus| value.mod_floor(modulus));
+    let mut sums = Sums::default();
+    let constant = reduced(&form.constant);
+    let [left, right] = [false, true].map(|negative| {
+        let terms = form
+            .terms
+            .iter()
+            .map(|(&track, by)| (track_name(track), reduced(by)))
+            .filter(|term| term.1.is_negative() == negative);
+        let quotient = modulus.filter(|_| negative).map(|modulus| ("quotient".to_owned(), modulus.clone()));
+        let own = if constant.is_negative() == negative { constant.abs() } else { BigInt::zero() };
+        sums.total(&Vec::from_iter(terms.map(|(set, by)| (set, by.abs())).chain(quotient)), &own)
+    });
+    let test = sums.around(relation(left, right));
+    if modulus.is_some() { format!("(ex2 quotient: {test})") } else { test }
+}
+
+/// A run from the top place down, with the bits of the state at each place in the sets `q0`, `q1`, ….
+fn automaton(dfa: &Dfa) -> Attempt<String> {
+    let states = dfa.outputs().len() as u32;
+    let tracks = dfa.tracks();
+    if dfa.numeration() != Numeration::Base(2) {
+        return Err(Obstacle::Unstatable("it needs a numeration other than base 2, and MONA's numbers are binary"));
+    }
+    if (states as usize) << tracks.len().min(32) > 1 << 16 {
+        return Err(Obstacle::Unstatable("its automaton is too large to write out"));
+    }
+    let bits = 0..states.next_power_of_two().ilog2().max(1);
+    let holds = |place: &str, set: String, on: bool| format!("{place} {} {set}", if on { "in" } else { "notin" });
+    let is = |place: &str, state: u32| {
+        Vec::from_iter(bits.clone().map(|bit| holds(place, format!("q{bit}"), state >> bit & 1 == 1))).join(" & ")
+    };
+    let mut moves = Vec::new();
+    for (state, letter) in (0..states).flat_map(|state| (0..1usize << tracks.len()).map(move |letter| (state, letter)))
+    {
+        let column = || (0..tracks.len()).map(|index| (letter >> index & 1) as u8);
+        let read = tracks
+            .iter()
+            .zip(column())
+            .map(|(&track, digit)| format!(" & {}", holds("p", track_name(track), digit == 1)));
+        moves.extend(
+            dfa.next(state, column())
+                .map(|next| format!("(({}{}) => ({}))", is("p + 1", state), String::from_iter(read), is("p", next))),
+        );
+    }
+    let accepting =
+        (0..states).filter(|&state| dfa.outputs()[state as usize] != 0).map(|state| format!(" | ({})", is("0", state)));
+    let digits = tracks.iter().map(|&track| format!(" | p in {}", track_name(track)));
+    Ok(format!(
+        "(ex2 {}: (false{}) & ex1 top: {} & (all1 p: (false{}) => p < top) & all1 p: p < top => (\n    {}))",
+        Vec::from_iter(bits.clone().map(|bit| format!("q{bit}"))).join(", "),
+        String::from_iter(accepting),
+        is("top", 0),
+        String::from_iter(digits),
+        moves.join("\n  & "),
+    ))
+}
+
+fn formula(definitions: &mut Definitions, formula: &Formula, budget: &Budget) -> Attempt<String> {
+    let mut joined = |sign: &str| {
+        Ok::<_, Obstacle>(
+            formula
+                .children()
+                .iter()
+                .map(|item| self::formula(definitions, item, budget))
+                .collect::<Attempt<Vec<_>>>()?
+                .join(sign),
+        )
+    };
+    let named = match formula {
+        Formula::Const(value) => return Ok(value.to_string()),
+        Formula::Zero(form) => return Ok(compare(form, None, |a, b| format!("{a} = {b}"))),
+        Formula::NonPositive(form) => return Ok(compare(form, None, |a, b| format!("atmost({a}, {b})"))),
+        Formula::Multiple(form, modulus) => return Ok(compare(form, Some(modulus), |a, b| format!("{a} = {b}"))),
+        Formula::Has(track, Pattern::Power(2)) => return Ok(format!("(ex1 p: {} = {{p}})", track_name(*track))),
+        Formula::Has(_, pattern) => {
+            return automaton(
+                &Compiler::new(pattern.numeration().unwrap_or(Numeration::Fibonacci)).compile(formula, budget)?,
+            );
+        }
+        Formula::Accepts(dfa) => return automaton(dfa),
+        Formula::Bitwise(table, tracks) => {
+            let [x, y, z] = tracks.map(track_name);
+            let row =
+                |row: usize| format!(" | (p {} {x} & p {} {y})", ["notin", "in"][row >> 1], ["notin", "in"][row & 1]);
+            return Ok(format!(
+                "(all1 p: p in {z} <=> (false{}))",
+                String::from_iter((0..4).filter(|&row| table[row]).map(row))
+            ));
+        }
+        Formula::Not(_) => return Ok(format!("~({})", joined("")?)),
+        Formula::And(_) => return Ok(format!("({})", joined(" & ")?)),
+        Formula::Or(_) => return Ok(format!("({})", joined(" | ")?)),
+        Formula::Exists(tracks, _) => return Ok(format!("(ex2 {}: {})", names(tracks), joined("")?)),
+        Formula::Shared(body) => Named::shared(body),
+        Formula::Call(predicate, arguments) => Named::call(predicate, arguments),
+    };
+    let parameters =
+        if named.parameters.is_empty() { String::new() } else { format!("var2 {}", names(&named.parameters)) };
+    let define = |definitions: &mut Definitions, name: &str| {
+        Ok(format!("pred {name}({parameters}) =\n  {};\n", self::formula(definitions, named.body, budget)?))
+    };
+    Ok(format!("{}({})", definitions.name(&named, define)?, names(&named.arguments)))
+}
+
+pub(super) fn write(notes: &[String], obligations: &[Obligation], budget: &Budget) -> Attempt<String> {
+    let mut definitions = Definitions::default();
+    let mut checks = String::new();
+    for Obligation { text, violation } in obligations {
+        let free = Vec::from_iter(violation.free());
+        let body = formula(&mut definitions, violation, budget)?;
+        let binder = if free.is_empty() { String::new() } else { format!("ex2 {}: ", names(&free)) };
+        checks += &format!("\n# {text}\n~({binder}{body});\n");
+    }
+    let notes: String = notes.iter().map(|note| format!("# {note}\n")).collect();
+    Ok(format!(
+        "{notes}# MONA must print \"Formula is valid\"; its exit code is 0 either way.\n{ARITHMETIC}{}{checks}",
+        definitions.text
+    ))
+}

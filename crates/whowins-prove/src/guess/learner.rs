@@ -1,0 +1,232 @@
+//! Learns an automaton from the table of all positions with at most a given number of digits.
+//!
+//! This is Trakhtenbrot and Barzdin's method: a prefix is taken for the first earlier one that the table cannot tell
+//! from it. Unlike L*, it never asks about a position outside the table.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use whowins_budget::Budget;
+use whowins_logic::{Numeration, Prefix};
+use whowins_verify::translation::value_track;
+use whowins_verify::{Goal, Layout, Values};
+
+use crate::obstacle::Attempt;
+
+/// A machine with more states is only put forward if the table had a digit to spare.
+const FEW_STATES: usize = 16;
+
+/// A table to learn from.
+pub(crate) struct Lesson<'a> {
+    pub layout: &'a Layout,
+    pub goal: Goal,
+    pub numeration: Numeration,
+    /// The table has all heaps with at most this many digits.
+    pub digits: usize,
+    pub table: &'a [u32],
+    /// Whether the Grundy value is one more track, so that it may grow without bound.
+    pub as_graph: bool,
+}
+
+/// All tuples of `tracks` numbers with at most `length` digits.
+struct Cube {
+    numeration: Numeration,
+    tracks: usize,
+    length: usize,
+    /// By number and digit: the number with that digit appended, unless the numeration forbids it.
+    longer: Vec<Vec<Option<usize>>>,
+}
+
+/// A tuple that leads to a state, and how many digits of it were read.
+#[derive(Clone, PartialEq)]
+struct Access {
+    depth: usize,
+    tuple: Vec<usize>,
+}
+
+/// An automaton that reads a whole column of digits, a *letter*, at a time.
+#[derive(PartialEq)]
+struct Machine {
+    /// By state and letter.
+    next: Vec<Vec<usize>>,
+    /// By state.
+    access: Vec<Access>,
+}
+
+fn mix(hash: u64, more: u64) -> u64 {
+    (hash ^ more ^ (more >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23)
+}
+
+/// In Zeckendorf's form no 1 may follow a 1.
+fn forbids_one(numeration: Numeration, number: u64) -> bool {
+    numeration == Numeration::Fibonacci && numeration.word_digits(number).last() == Some(&1)
+}
+
+impl Cube {
+    fn new(numeration: Numeration, tracks: usize, length: usize) -> Cube {
+        let extensions = |number: u64| {
+            let digits = numeration.word_digits(number);
+            let prefix = digits.iter().fold(Prefix::default(), |prefix, &digit| numeration.push(prefix, digit));
+            let only_zero = forbids_one(numeration, number);
+            let extended =
+                |digit| (digit == 0 || !only_zero).then(|| numeration.push(prefix, digit as u8).value as usize);
+            (0..numeration.radix()).map(extended).collect()
+        };
+        Cube { numeration, tracks, length, longer: (0..numeration.count(length - 1)).map(extensions).collect() }
+    }
+
+    /// How many numbers have at most `digits` digits.
+    fn side(&self, digits: usize) -> usize {
+        self.numeration.count(digits) as usize
+    }
+
+    /// The place of `tuple` among those with at most `digits` digits.
+    fn index(&self, tuple: &[usize], digits: usize) -> usize {
+        let side = self.side(digits);
+        tuple.iter().fold(0, |index, number| index * side + number)
+    }
+
+    /// `signatures[j]` has a hash for each tuple of `length - j` digits, of all that follows it within j more.
+    /// Each level is folded from the one below, a track at a time.
+    fn signatures(&self, cells: Vec<u64>, budget: &Budget) -> Attempt<Vec<Vec<u64>>> {
+        let mut levels = vec![cells];
+        for spare in 1..=self.length {
+            let mut level = Cow::Borrowed(&levels[spare - 1][..]);
+            for track in 0..self.tracks {
+                budget.spend(level.len() as u64 / 4)?;
+                level = self.without_last_digit(&level, track, self.length + 1 - spare).into();
+            }
+            levels.push(level.into_owned());
+        }
+        Ok(levels)
+    }
+
+    /// Joins the hashes of the tuples that differ only in the last digit on `track`. That track and the later ones
+    /// have `digits` digits.
+    fn without_last_digit(&self, hashes: &[u64], track: usize, digits: usize) -> Vec<u64> {
+        let long = self.side(digits);
+        let short = self.side(digits - 1);
+        let stride = long.pow((self.tracks - 1 - track) as u32);
+        let mut joined = Vec::with_capacity(hashes.len() / long * short);
+        for block in hashes.chunks_exact(long * stride) {
+            for extensions in &self.longer[..short] {
+                let hash =
+                    |rest| extensions.iter().flatten().fold(1, |hash, number| mix(hash, block[number * stride + rest]));
+                joined.extend((0..stride).map(hash));
+            }
+        }
+        joined
+    }
+
+    /// For each number of further digits that the table has room for, a hash of all that follows within so many.
+    fn keys(&self, signatures: &[Vec<u64>], Access { depth, tuple }: &Access) -> Vec<u64> {
+        let forbidden: Vec<bool> = tuple.iter().map(|&number| forbids_one(self.numeration, number as u64)).collect();
+        let mut key = FxBuildHasher.hash_one(forbidden);
+        // A tuple's own cell is not among what follows it, so each key takes in every shorter one too.
+        let next_key = |spare: usize| {
+            key = FxBuildHasher.hash_one((key, signatures[spare][self.index(tuple, self.length - spare)]));
+            key
+        };
+        (0..=self.length - depth).map(next_key).collect()
+    }
+
+    /// `access` with one more letter, unless the numeration forbids it.
+    fn extended(&self, access: &Access, letter: usize) -> Option<Access> {
+        let radix = self.numeration.radix();
+        let digit = |track: usize| letter / radix.pow((self.tracks - 1 - track) as u32) % radix;
+        let longer = access.tuple.iter().enumerate().map(|(track, &number)| self.longer[number][digit(track)]);
+        Some(Access { depth: access.depth + 1, tuple: longer.collect::<Option<_>>()? })
+    }
+
+    /// The machine, unless some state lies too deep for the table to say where it goes. Where the table cannot tell a
+    /// prefix from several states, it takes the earliest or the `latest`.
+    fn machine(&self, signatures: &[Vec<u64>], latest: bool, budget: &Budget) -> Attempt<Option<Machine>> {
+        let mut meter = budget.meter();
+        let start = Access { depth: 0, tuple: vec![0; self.tracks] };
+        let mut states: FxHashMap<u64, usize> = self.keys(signatures, &start).into_iter().map(|key| (key, 0)).collect();
+        let mut machine = Machine { next: Vec::new(), access: vec![start] };
+        while let Some(access) = machine.access.get(machine.next.len()).cloned() {
+            if access.depth == self.length {
+                return Ok(None);
+            }
+            let mut row = Vec::new();
+            for letter in 0..self.numeration.radix().pow(self.tracks as u32) {
+                meter.tick(20)?;
+                let Some(longer) = self.extended(&access, letter) else {
+                    row.push(0);
+                    continue;
+                };
+                let keys = self.keys(signatures, &longer);
+                if let Some(&state) = states.get(&keys[keys.len() - 1]) {
+                    row.push(state);
+                    continue;
+                }
+                let new_state = machine.access.len();
+                for key in keys {
+                    if latest || !states.contains_key(&key) {
+                        states.insert(key, new_state);
+                    }
+                }
+                machine.access.push(longer);
+                row.push(new_state);
+            }
+            machine.next.push(row);
+        }
+        Ok(Some(machine))
+    }
+}
+
+impl Lesson<'_> {
+    /// How many cells of the cube stand for one row of the table.
+    fn cells_per_row(&self) -> usize {
+        if self.as_graph { self.numeration.count(self.digits) as usize } else { 1 }
+    }
+
+    /// What the automaton must give for a cell of the cube, in one colour.
+    fn output(&self, cell: usize, colour: usize, cells_per_row: usize) -> u32 {
+        let value = self.table[cell / cells_per_row * self.layout.colours + colour];
+        if self.as_graph { u32::from(value as usize == cell % cells_per_row) } else { value }
+    }
+
+    /// `machine` as a guess about positions.
+    fn guess(&self, cube: &Cube, machine: &Machine, budget: &Budget) -> Attempt<Values> {
+        // The automaton reads a track at a time, so it gathers each letter first.
+        let step = |track: usize, &(state, letter): &(usize, usize), digit: u8| {
+            let letter = letter * self.numeration.radix() + usize::from(digit);
+            if track + 1 == cube.tracks { (machine.next[state][letter], 0) } else { (state, letter) }
+        };
+        let cells_per_row = self.cells_per_row();
+        let output = |&(state, _): &(usize, usize), colour| {
+            self.output(cube.index(&machine.access[state].tuple, self.digits), colour, cells_per_row)
+        };
+        let more = Vec::from_iter(self.as_graph.then(|| value_track(0)));
+        let dfa = self.layout.automaton(self.numeration, &more, (0, 0), step, output, budget)?;
+        Ok(if self.as_graph { Values::Graph(dfa) } else { Values::of_outputs(self.goal, dfa) })
+    }
+}
+
+/// Up to two automata that agree with the table.
+pub(crate) fn learn(lesson: &Lesson<'_>, budget: &Budget) -> Attempt<Vec<Values>> {
+    let colours = lesson.layout.colours;
+    let cells_per_row = lesson.cells_per_row();
+    let cells = lesson.table.len() / colours * cells_per_row;
+    budget.spend((cells * colours / 2) as u64)?;
+    let _room = budget.reserve(28 * cells as u64)?;
+    let cube = Cube::new(lesson.numeration, lesson.layout.heaps.len() + usize::from(lesson.as_graph), lesson.digits);
+    let hash = |cell| {
+        (0..colours)
+            .fold(0, |hash: u64, colour| FxBuildHasher.hash_one((hash, lesson.output(cell, colour, cells_per_row))))
+    };
+    let signatures = cube.signatures((0..cells).map(hash).collect(), budget)?;
+
+    let mut machines = Vec::new();
+    for latest in [false, true] {
+        machines.extend(cube.machine(&signatures, latest, budget)?);
+    }
+    machines.dedup();
+    // Wrong guesses cause the blow-ups, and a large one with no digit to spare is nearly always wrong.
+    let has_digit_to_spare = |machine: &Machine| machine.access.iter().all(|access| access.depth + 1 < lesson.digits);
+    machines.retain(|machine| machine.access.len() <= FEW_STATES || has_digit_to_spare(machine));
+    machines.iter().map(|machine| lesson.guess(&cube, machine, budget)).collect()
+}

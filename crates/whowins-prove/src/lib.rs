@@ -1,0 +1,35 @@
+//! All guessing: periods, automata, formulas and rankings. Nothing here can make a theorem; it can only put a guess
+//! before `whowins-verify`.
+//!
+//! | start at | to see |
+//! | --- | --- |
+//! | `prover` | the list of guessers, and how they take turns |
+//! | `finding` | the whole of `prove`: a theorem, or else a conjecture, or else a table |
+//! | `restate` | a theorem as formulas, examples and a strategy |
+//! | `synthesis` | the search for a formula |
+//!
+//! This crate is private to whowins and promises nothing: use the `whowins` crate.
+
+mod claim;
+mod conjecture;
+mod export;
+mod finding;
+mod guess;
+mod input_table;
+mod obstacle;
+mod prover;
+mod restate;
+mod synthesis;
+mod varied;
+
+pub use claim::{ClaimError, Ruling, judge_claim};
+pub use export::{Checker, export};
+pub use finding::{Conjecture, DEFAULT_TIME, Finding, Unproved, prove};
+pub use guess::periodic::period_of;
+pub use input_table::InputTable;
+pub use obstacle::Obstacle;
+pub use prover::{Prover, find_theorem};
+pub use restate::{Advice, Formulas, Proved};
+pub use varied::{Variation, Varied, prove_varied, variations};
+pub use whowins_logic::Numeration;
+pub use whowins_verify::{Argument, Automaton, Goal, Period, Periodic, Periodicity, Ranking, Side};

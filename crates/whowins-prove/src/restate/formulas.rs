@@ -1,0 +1,226 @@
+//! A theorem in the rule language. The verifier finds each formula equal to the theorem before it is returned; one
+//! over the inputs may also be one over the position, with the start put in.
+
+use whowins_budget::Budget;
+use whowins_logic::{Compiler, Form, Numeration};
+use whowins_rules::{BinOp, CmpOp, Cond, Num, Outcome, PartRule};
+use whowins_verify::translation::{Scope, Translator, tracks, value_track};
+use whowins_verify::{Cyclic, Expression, Goal, LegalValues, Period, Periodic, Values, remembered};
+
+use super::Proved;
+use super::residues::{by_residues, length};
+use crate::obstacle::{Attempt, Obstacle, bounded};
+use crate::synthesis::{self, Evidence, Question, Vocabulary, proved_evidence};
+
+/// What the search for one formula may spend.
+const FORMULA_STEPS: u64 = 20_000_000;
+/// A list of remainders that is longer, in characters, is no better than a table; and one that is this short needs no
+/// bettering.
+const LONGEST_TEXT: usize = 200;
+const SHORT_TEXT: usize = 40;
+/// No formula is sought for a period that ends later.
+const LONGEST_PERIOD: usize = 1 << 20;
+
+/// Each is `None` where no short formula was found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Formulas {
+    /// Where the player to move loses.
+    pub lose: Option<Cond>,
+    /// Where it is a draw.
+    pub draw: Option<Cond>,
+    /// The Grundy value, where that was asked for.
+    pub grundy: Option<Num>,
+}
+
+/// The values of `periodic`, which are those of `goal`, as answers to `question`.
+fn cyclic(periodic: &Periodic, goal: Goal, question: Question) -> Cyclic {
+    let label = |&value: &u32| (value != Periodic::ILLEGAL).then(|| question.label(goal, value.into()));
+    let period = Period { preperiod: periodic.preperiod, period: periodic.period };
+    Cyclic { values: periodic.values.iter().map(label).collect(), period }
+}
+
+/// The shorter of the list of remainders and a fitted condition.
+fn periodic_condition(values: &Cyclic, vocabulary: &Vocabulary, budget: &Budget) -> Attempt<Option<Cond>> {
+    budget.spend(20 * values.values.len() as u64)?;
+    let listed = Some(by_residues(values)).filter(|listed| length(listed) <= LONGEST_TEXT);
+    let fitted = match &listed {
+        Some(listed) if length(listed) <= SHORT_TEXT => None,
+        _ => bounded(FORMULA_STEPS / 8, budget, |budget| synthesis::condition(vocabulary, values, budget))?,
+    };
+    let Some(best) = listed.into_iter().chain(fitted).min_by_key(length) else { return Ok(None) };
+    Ok(values.is_given_by(&Expression::Cond(best.clone()), budget)?.then_some(best))
+}
+
+impl Formulas {
+    /// Whether they include the one that `goal` asks for.
+    pub fn answers(&self, goal: Goal) -> bool {
+        match goal {
+            Goal::Outcome => self.lose.is_some(),
+            Goal::Grundy => self.grundy.is_some(),
+        }
+    }
+
+    /// Fits each formula that `goal` calls for to the evidence for it, with `effort` times the usual allowance.
+    pub(crate) fn fit(
+        goal: Goal,
+        vocabulary: &Vocabulary,
+        evidence: &dyn Fn(Question) -> Attempt<Box<dyn Evidence>>,
+        effort: u64,
+        budget: &Budget,
+    ) -> Attempt<Formulas> {
+        let steps = effort * FORMULA_STEPS;
+        let condition = |outcome| {
+            bounded(steps, budget, |budget| {
+                synthesis::condition(vocabulary, &*evidence(Question::Is(outcome))?, budget)
+            })
+        };
+        if goal == Goal::Outcome {
+            return Ok(Formulas { lose: condition(Outcome::Lose)?, draw: condition(Outcome::Draw)?, grundy: None });
+        }
+        let grundy =
+            bounded(steps, budget, |budget| synthesis::number(vocabulary, &*evidence(Question::Grundy)?, budget))?;
+        let lose = condition(Outcome::Lose)?.or_else(|| grundy.clone().map(|grundy| grundy.compare(CmpOp::Eq, 0)));
+        Ok(Formulas { lose, draw: Some(Cond::Const(false)), grundy })
+    }
+
+    /// For values that repeat with a known period.
+    pub(crate) fn of_period(
+        periodic: &Periodic,
+        goal: Goal,
+        mut vocabulary: Vocabulary,
+        budget: &Budget,
+    ) -> Attempt<Formulas> {
+        if periodic.values.len() > LONGEST_PERIOD {
+            return Ok(Formulas { draw: (goal == Goal::Grundy).then_some(Cond::Const(false)), ..Formulas::default() });
+        }
+        vocabulary.keep_periodic(periodic.period);
+        let values = |question| cyclic(periodic, goal, question);
+        let condition = |outcome| periodic_condition(&values(Question::Is(outcome)), &vocabulary, budget);
+        let number = |budget: &Budget| synthesis::number(&vocabulary, &values(Question::Grundy), budget);
+        let grundy = if goal == Goal::Grundy { bounded(FORMULA_STEPS / 4, budget, number)? } else { None };
+        Ok(Formulas { lose: condition(Outcome::Lose)?, draw: condition(Outcome::Draw)?, grundy })
+    }
+
+    /// The formulas as a guess for the verifier, in the numeration that they or the rules need.
+    pub(crate) fn to_values(
+        &self,
+        goal: Goal,
+        width: usize,
+        needed: Option<Numeration>,
+        budget: &Budget,
+    ) -> Attempt<Option<Values>> {
+        let here = tracks(width);
+        let mut translator = Translator::new(budget);
+        let scope = Scope::of(&here);
+        let parts = match (goal, self) {
+            (Goal::Outcome, Formulas { lose: Some(lose), draw: Some(draw), .. }) => {
+                vec![translator.cond(lose, &scope)?, translator.cond(draw, &scope)?]
+            }
+            (Goal::Grundy, Formulas { grundy: Some(grundy), .. }) => {
+                vec![translator.equals(grundy, &Form::track(value_track(0)), &scope)?]
+            }
+            _ => return Ok(None),
+        };
+        let mut needs = vec![needed];
+        parts.iter().for_each(|part| part.needs(&mut needs));
+        let mut compiler = Compiler::new(needs.into_iter().flatten().next().unwrap_or(Numeration::Base(2)));
+        let first = compiler.compile(&parts[0], budget)?.over(&here, budget)?;
+        Ok(Some(match parts.get(1) {
+            Some(draw) => Values::of_sets(&first, &compiler.compile(draw, budget)?, budget)?,
+            None => Values::Graph(first.over(&[value_track(0)], budget)?),
+        }))
+    }
+
+    /// Fills what is missing from `other`.
+    fn or(self, other: Formulas) -> Formulas {
+        Formulas {
+            lose: self.lose.or(other.lose),
+            draw: self.draw.or(other.draw),
+            grundy: self.grundy.or(other.grundy),
+        }
+    }
+
+    fn is_complete(&self, goal: Goal) -> bool {
+        self.lose.is_some() && self.draw.is_some() && self.answers(goal)
+    }
+}
+
+/// For a substitution that turns an expression over a position into one about `part` of the start.
+fn coordinate_of(part: &PartRule) -> impl Fn(&Num) -> Option<Num> {
+    |leaf| match leaf {
+        // Its `let`s are written out.
+        Num::Var(index) => Some(part.target[*index].substitute(&|_| None)),
+        _ => None,
+    }
+}
+
+impl Proved {
+    /// Formulas over the inputs. Without a budget to search, there are none.
+    pub fn formulas(&self, budget: &Budget) -> Formulas {
+        remembered(&self.found.formulas, || self.input_formulas(budget)).cloned().unwrap_or_default()
+    }
+
+    /// Formulas over the coordinates of one position.
+    pub fn position_formulas(&self, budget: &Budget) -> Formulas {
+        if self.starts_at_inputs() {
+            return self.formulas(budget);
+        }
+        let search = || {
+            let known = self.positions(budget)?;
+            self.fitted(known, &Vocabulary::of_positions(self.instance(), Some(known.legal.numeration())), budget)
+        };
+        remembered(&self.found.position_formulas, search).cloned().unwrap_or_default()
+    }
+
+    fn fitted(&self, known: &LegalValues, vocabulary: &Vocabulary, budget: &Budget) -> Attempt<Formulas> {
+        Formulas::fit(self.goal(), vocabulary, &|question| proved_evidence(known, question, budget), 1, budget)
+    }
+
+    fn input_formulas(&self, budget: &Budget) -> Attempt<Formulas> {
+        let vocabulary = |numeration| Vocabulary::new(self.instance(), self.instance().game().inputs.len(), numeration);
+        if let Some(periodic) = self.period(budget) {
+            return Formulas::of_period(&periodic, self.goal(), vocabulary(None), budget);
+        }
+        let direct = match self.inputs(budget).map_err(Obstacle::from) {
+            Ok(known) => self.fitted(known, &vocabulary(Some(known.legal.numeration())), budget)?,
+            Err(stop @ Obstacle::Stop(_)) => return Err(stop),
+            Err(_) => Formulas::default(),
+        };
+        if direct.is_complete(self.goal()) || self.starts_at_inputs() {
+            return Ok(direct);
+        }
+        let through_start = self.formulas_through_start(budget);
+        // What is missing for want of budget must not be remembered as missing.
+        budget.check()?;
+        Ok(direct.or(through_start))
+    }
+
+    /// The formulas for a position, with the start put in.
+    fn formulas_through_start(&self, budget: &Budget) -> Formulas {
+        let rules = self.instance().rules();
+        if rules.starts_single() {
+            let Formulas { lose, draw, grundy } = self.position_formulas(budget);
+            let coordinate = coordinate_of(&rules.start[0]);
+            return Formulas {
+                lose: lose.map(|lose| lose.substitute(&coordinate)),
+                draw: draw.map(|draw| draw.substitute(&coordinate)),
+                grundy: grundy.map(|grundy| grundy.substitute(&coordinate)),
+            };
+        }
+        let of_position = self.asking(Goal::Grundy).position_formulas(budget).grundy;
+        let total = of_position.and_then(|grundy| xor_of_parts(&rules.start, &grundy));
+        let lose = total.clone().map(|total| total.compare(CmpOp::Eq, 0));
+        Formulas { lose, draw: Some(Cond::Const(false)), grundy: total.filter(|_| self.goal() == Goal::Grundy) }
+    }
+}
+
+/// The Grundy value of a sum, given that of a position.
+fn xor_of_parts(parts: &[PartRule], grundy: &Num) -> Option<Num> {
+    let value = |part: &PartRule| {
+        let value = grundy.substitute(&coordinate_of(part));
+        let Some(copies) = &part.copies else { return value };
+        let is_odd = copies.clone().op(BinOp::Mod, 2).compare(CmpOp::Eq, 1);
+        Num::choice(is_odd, value, 0.into()).substitute(&|_| None)
+    };
+    parts.iter().map(value).reduce(|total, value| total.op(BinOp::Xor, value))
+}

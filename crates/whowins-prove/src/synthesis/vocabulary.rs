@@ -1,0 +1,119 @@
+//! What a formula may be made of.
+
+use std::collections::BTreeSet;
+
+use whowins_logic::{Numeration, Pattern};
+use whowins_rules::{At, BinOp, Instance, Int, Node, Num, Set, UnOp};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Vocabulary {
+    /// An example's point has these variables first, then `params`.
+    pub variables: usize,
+    pub params: Vec<Num>,
+    /// The variable that is `turn`, which can only be compared.
+    pub turn: Option<usize>,
+    /// The numbers in the rules, and their neighbours.
+    pub constants: BTreeSet<i64>,
+    pub moduli: BTreeSet<i64>,
+    pub sets: Vec<Set>,
+    pub bitwise: bool,
+    /// Products, `gcd` and the like, which only a table can check.
+    pub nonlinear: bool,
+    /// The game's own names. They hide built-ins, so a formula with those would mean something else.
+    declared: Vec<String>,
+}
+
+fn hides(declared: &[String], node: Node<'_>) -> bool {
+    // No built-in has a shorter name, so most games skip the walk.
+    declared.iter().any(|name| name.len() >= 3)
+        && node.walk().filter_map(Node::built_in).any(|used| declared.iter().any(|name| name == used))
+}
+
+impl Vocabulary {
+    /// Whether `num` can be written among the game's own names.
+    pub fn allows(&self, num: &Num) -> bool {
+        !hides(&self.declared, Node::Num(num))
+    }
+
+    /// Whether the evidence can check a formula with this operation.
+    pub(super) fn can_verify(&self, op: BinOp) -> bool {
+        match op {
+            BinOp::And | BinOp::Or | BinOp::Xor => self.bitwise,
+            BinOp::Gcd => self.nonlinear,
+            _ => true,
+        }
+    }
+
+    /// Likewise for an operation on one number.
+    pub(super) fn can_verify_unary(&self, op: UnOp) -> bool {
+        match op {
+            UnOp::Popcount => self.bitwise,
+            UnOp::Isqrt => self.nonlinear,
+            UnOp::Neg | UnOp::Abs => true,
+        }
+    }
+
+    /// Keeps only what repeats with `period`.
+    pub fn keep_periodic(&mut self, period: usize) {
+        self.moduli = (2..=period).filter(|&part| period.is_multiple_of(part)).map(|part| part as i64).collect();
+        self.sets.clear();
+        self.bitwise = false;
+        self.nonlinear = false;
+    }
+
+    /// What `numeration` can verify; with none, everything.
+    pub fn new(instance: &Instance, variables: usize, numeration: Option<Numeration>) -> Vocabulary {
+        let rules = instance.rules();
+        let written = rules.nodes().chain(rules.start.iter().flat_map(|part| part.nodes())).flat_map(Node::constants);
+        let written: BTreeSet<i64> =
+            written.filter_map(Int::to_i64).filter(|value| (0..1 << 50).contains(value)).collect();
+        let few: Vec<i64> = written.iter().take(6).chain(written.iter().rev().take(3)).copied().collect();
+        let constants: BTreeSet<i64> = few.iter().flat_map(|&value| [value - 1, value, value + 1]).collect();
+        let powers = [2, 3, 4, 5, 8, 9, 10]
+            .into_iter()
+            .chain(few.iter().map(|&base| base as u64).filter(|base| (6..=36).contains(base)));
+        let powers = BTreeSet::from_iter(powers)
+            .into_iter()
+            .filter(|&base| numeration.is_none_or(|own| Pattern::Power(base).numeration() == Some(own)));
+        let mut sets: Vec<Set> = powers.map(|base| Set::Powers(base.into(), At::default())).collect();
+        sets.extend(numeration.is_none_or(|own| own == Numeration::Fibonacci).then_some(Set::Fibonacci));
+        sets.extend([Set::Squares, Set::Primes(At::default())].into_iter().filter(|_| numeration.is_none()));
+        let (game, names) = (instance.game(), instance.game().input_names());
+        let declared = [names.variables, names.params, game.state_names().variables].concat();
+        sets.retain(|set| !hides(&declared, Node::Set(set)));
+        Vocabulary {
+            declared,
+            variables,
+            params: Vec::new(),
+            turn: None,
+            moduli: (2..=8)
+                .chain(few.iter().flat_map(|&value| [value, value + 1]))
+                .filter(|modulus| (2..=100_000).contains(modulus))
+                .collect(),
+            constants,
+            sets,
+            bitwise: numeration.is_none_or(|own| own == Numeration::Base(2)),
+            nonlinear: numeration.is_none(),
+        }
+    }
+
+    /// The same over the coordinates of a position.
+    pub fn of_positions(instance: &Instance, numeration: Option<Numeration>) -> Vocabulary {
+        let game = instance.game();
+        Vocabulary {
+            turn: game.has_turn.then_some(game.state.len()),
+            ..Vocabulary::new(instance, instance.width(), numeration)
+        }
+    }
+
+    /// What writing `value` costs. A name or an operator costs 10.
+    pub(super) fn price(&self, value: i64) -> u32 {
+        match value.unsigned_abs() {
+            0 => 8,
+            1 => 10,
+            _ if self.constants.contains(&value) => 11,
+            2..10 => 12,
+            _ => 18,
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The prover, from rules to theorems.
+
+mod lemmas;
+mod random;
+mod traps;
+
+use whowins_budget::Budget;
+use whowins_prove::{Goal, Obstacle, Proved, find_theorem};
+use whowins_rules::Instance;
+
+/// Steps, not time, so that a slow machine gives the same results.
+fn budget() -> Budget {
+    whowins_testkit::budget().with_steps(20_000_000)
+}
+
+fn theorem(rules: &str, goal: Goal) -> Result<Proved, Obstacle> {
+    find_theorem(&Instance::parse(rules, &whowins_testkit::budget()).unwrap(), goal, &budget())
+}

@@ -1,0 +1,14 @@
+//! What follows from a theorem: its values over the inputs, its period, good moves, small lemmas, and that a formula
+//! says the same.
+
+mod automaton;
+mod equality;
+mod legal_values;
+mod lemma;
+mod moves;
+mod period;
+
+pub use automaton::Automaton;
+pub use equality::{Cyclic, Expression, Separated};
+pub use legal_values::LegalValues;
+pub use period::{Periodic, Periodicity, least_period};

@@ -1,0 +1,34 @@
+//! The trusted rules of proof, and the only maker of a [`Theorem`]. Whatever is handed to it is a mere guess.
+//!
+//! It may use the rules' own evaluator and the automata, and nothing else: it cannot name a kernel or a guesser.
+//!
+//! | module | what it does |
+//! | --- | --- |
+//! | [`translation`] | writes the rules as first-order formulas |
+//! | [`obligations`] | says what an induction must show |
+//! | `argument` | the four ways to a theorem |
+//! | `corollary` | what follows from one: moves, periods, and that a formula says the same |
+//!
+//! This crate is private to whowins and promises nothing: use the `whowins` crate.
+
+mod argument;
+mod corollary;
+mod error;
+mod layout;
+pub mod obligations;
+mod periodic_table;
+mod ranking;
+mod theorem;
+pub mod translation;
+mod values;
+mod verifier;
+
+pub use argument::{Argument, ClaimedTable, OctalCode, Recurrence, Verdict, exhaustion, guy_smith};
+pub use corollary::{Automaton, Cyclic, Expression, LegalValues, Periodic, Periodicity, Separated, least_period};
+pub use error::{Error, Result};
+pub use layout::{Axis, Layout};
+pub use periodic_table::{Period, PeriodicTable};
+pub use ranking::{Ranking, Side};
+pub use theorem::{Theorem, remembered};
+pub use values::{Goal, Values, outcome_of};
+pub use verifier::Verifier;

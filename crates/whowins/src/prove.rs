@@ -1,0 +1,145 @@
+//! Finding the pattern and proving it.
+
+use std::path::PathBuf;
+
+use whowins_engine::study::{self, Request};
+use whowins_present::pattern;
+use whowins_prove::DEFAULT_TIME;
+
+use crate::{Budget, Error, Game, Integer, Status, call};
+
+/// What [`Game::prove`] looks for. The default is when the first player loses, and when it is a draw.
+#[derive(Clone, Debug, Default)]
+pub struct ProveOptions(Request);
+
+/// The language of an outside checker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Checker {
+    /// SMT-LIB 2: a solver such as z3 must answer `unsat` to every check.
+    SmtLib,
+    /// WS1S: MONA must say "Formula is valid".
+    Mona,
+}
+
+/// What [`Game::prove`] found. Read `status` first: the formulas of a conjecture are not proved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pattern {
+    /// How far the rest can be trusted.
+    pub status: Status,
+    /// When the first player loses: a condition in the rule language, over the inputs and any varied params.
+    pub lose: Option<String>,
+    /// When it is a draw.
+    pub draw: Option<String>,
+    /// The Grundy value, where that was asked for.
+    pub grundy: Option<String>,
+    /// Whether `lose` and `draw` are proved. They can be even where `status` says that the Grundy values are not.
+    pub outcomes_proved: bool,
+    /// The name and the value of each param that was not varied.
+    pub params: Vec<(String, String)>,
+    /// For one input: the least p with value(n + p) = value(n) for all n from `preperiod` on.
+    pub period: Option<Integer>,
+    /// The least input from which the period holds.
+    pub preperiod: Option<Integer>,
+    /// For one input: whether it is proved that no period exists. Without a period, `false` means none found yet.
+    pub aperiodic: bool,
+    /// Without a proof: every legal input with no number above this was computed.
+    pub checked: Option<Integer>,
+    /// With varied params: their values, in the order varied, for which the formulas are proved for all inputs.
+    pub proved_for: Vec<Vec<Integer>>,
+    /// Inputs at which a refuted claim is wrong.
+    pub counterexample: Option<Vec<Integer>>,
+    /// Whether the counterexample is known to be the first in the order of a table, as it is within the prover's logic.
+    pub least: bool,
+    /// Where there is no formula for losing: the first losing inputs.
+    pub first_losing: Vec<Vec<Integer>>,
+    /// What the status rests on, in sentences for people. Their wording may change.
+    pub evidence: Vec<String>,
+}
+
+impl ProveOptions {
+    /// Asks for the Grundy value.
+    #[must_use]
+    pub fn with_grundy(mut self) -> ProveOptions {
+        self.0.grundy = true;
+        self
+    }
+
+    /// Proves or refutes that the first player loses exactly when `condition` holds.
+    #[must_use]
+    pub fn with_claim(mut self, condition: &str) -> ProveOptions {
+        self.0.claim = Some(condition.to_owned());
+        self
+    }
+
+    /// Asks for one formula over the inputs and `param`, trying `values` such as `1..30`. These may use the params
+    /// that were varied before.
+    #[must_use]
+    pub fn varying(mut self, param: &str, values: &str) -> ProveOptions {
+        self.0.vary.push((param.to_owned(), values.to_owned()));
+        self
+    }
+
+    /// Lets the search for an octal game's period resume from this file, and save to it.
+    #[must_use]
+    pub fn with_checkpoint(mut self, path: impl Into<PathBuf>) -> ProveOptions {
+        self.0.checkpoint = Some(path.into());
+        self
+    }
+}
+
+impl Pattern {
+    fn of(found: pattern::Pattern) -> Pattern {
+        let wrap_each = |lists: &[Vec<_>]| lists.iter().map(|numbers| Integer::wrap(numbers)).collect();
+        Pattern {
+            status: found.status,
+            lose: found.lose,
+            draw: found.draw,
+            grundy: found.grundy,
+            outcomes_proved: found.outcomes_proved,
+            params: found.params,
+            period: found.period.map(Integer),
+            preperiod: found.preperiod.map(Integer),
+            aperiodic: found.aperiodic,
+            checked: found.checked.map(Integer::from),
+            proved_for: wrap_each(&found.proved_for),
+            counterexample: found.counterexample.as_deref().map(Integer::wrap),
+            least: found.least,
+            first_losing: wrap_each(&found.first_losing),
+            evidence: found.evidence,
+        }
+    }
+}
+
+impl Game {
+    /// Finds the pattern of the game and proves it for all legal inputs, or judges a claim.
+    ///
+    /// A spent budget is no error: the status is then `Conjecture` or `Unknown`. Without a deadline it has 10 seconds.
+    ///
+    /// ```
+    /// use whowins::{Budget, Game, ProveOptions, Status};
+    ///
+    /// let pattern = Game::builtin("box")?.prove(&ProveOptions::default(), &Budget::default())?;
+    /// assert_eq!(pattern.status, Status::Proved);
+    /// assert_eq!(pattern.lose.as_deref(), Some("n + 1 in powers(2)"));
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    pub fn prove(&self, options: &ProveOptions, budget: &Budget) -> Result<Pattern, Error> {
+        let budget = budget.0.or_timeout(DEFAULT_TIME);
+        call(|| {
+            let conclusion = study::study(&self.setup, &options.0, &budget)?;
+            Ok(Pattern::of(pattern::describe(&conclusion, options.0.goal(), &budget)))
+        })
+    }
+
+    /// The obligations of the proof, or of the claim, for an outside checker. It is a
+    /// [`NoProof`](crate::ErrorKind::NoProof) where there is no proof, or the checker's language cannot state it.
+    pub fn export(&self, options: &ProveOptions, checker: Checker, budget: &Budget) -> Result<String, Error> {
+        let checker = match checker {
+            Checker::SmtLib => whowins_prove::Checker::SmtLib,
+            Checker::Mona => whowins_prove::Checker::Mona,
+        };
+        call(|| study::export(&self.setup, &options.0, checker, &budget.0))
+    }
+}
