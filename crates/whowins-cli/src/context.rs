@@ -1,34 +1,47 @@
 //! What every command runs with: its budget and its two outputs.
 
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::Arc;
+use std::time::Duration;
 
+use console::Term;
 use whowins::{Budget, Cancel, Warning};
+use whowins_json::Serialize;
 
 use crate::failure::Failure;
 use crate::flags::Common;
 use crate::progress::{self, Reporter};
 
 /// How long interrupted work has to end tidily.
-const GRACE: std::time::Duration = std::time::Duration::from_secs(10);
+const GRACE: Duration = Duration::from_secs(10);
+/// What a shell expects of a program that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
 
 pub struct Context {
-    /// Whether to print one JSON object in place of text.
-    pub json: bool,
+    /// The flags that all commands share.
+    pub flags: Common,
     pub budget: Budget,
     /// Standard output. It is flushed when the command ends.
     pub out: BufWriter<Stdout>,
-    /// The budget without its deadline, and `--timeout`, for commands that time each step on its own.
-    pub untimed: (Budget, Option<std::time::Duration>),
-    /// `--max-memory` and `--threads`, for a command that makes budgets of its own.
-    pub asked: (Option<u64>, Option<usize>),
+    untimed: Budget,
     cancel: Cancel,
 }
 
+/// A terminal's styles, by their SGR codes.
+#[derive(Clone, Copy)]
+pub enum Paint {
+    Bold = 1,
+    Red = 31,
+    Green = 32,
+    Yellow = 33,
+}
+
 /// Whether `stream` is a terminal that wants colour.
-pub fn colours(stream: &impl IsTerminal) -> bool {
+pub fn colours(stream: &Term) -> bool {
     let set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-    stream.is_terminal() && set("NO_COLOR").is_none() && set("TERM").is_none_or(|term| term != "dumb")
+    let is_wanted = stream.is_term() && set("NO_COLOR").is_none() && set("TERM").is_none_or(|term| term != "dumb");
+    // On Windows, asking turns the console's escape codes on.
+    is_wanted && (!cfg!(windows) || stream.features().colors_supported())
 }
 
 /// Writes a line to standard error. Where that is closed, there is nobody left to tell.
@@ -38,7 +51,7 @@ pub fn tell(line: &str) {
 }
 
 impl Context {
-    pub fn new(flags: &Common) -> Context {
+    pub fn new(flags: Common) -> Context {
         let cancel = Cancel::default();
         let mut budget = Budget::default().with_cancel(&cancel);
         if let Some(bytes) = flags.max_memory {
@@ -47,20 +60,19 @@ impl Context {
         if let Some(threads) = flags.threads {
             budget = budget.with_threads(threads.get());
         }
-        budget = budget.with_observer(Arc::new(Reporter { verbose: flags.verbose }));
-        let untimed = (budget.clone(), flags.timeout);
-        if let Some(time) = flags.timeout {
-            budget = budget.with_timeout(time);
-        }
-        let asked = (flags.max_memory, flags.threads.map(usize::from));
-        Context {
-            json: flags.json,
-            budget,
-            untimed,
-            asked,
-            out: BufWriter::with_capacity(1 << 16, io::stdout()),
-            cancel,
-        }
+        let untimed = budget.with_observer(Arc::new(Reporter { verbose: flags.verbose }));
+        let budget = flags.timeout.map_or_else(|| untimed.clone(), |time| untimed.with_timeout(time));
+        Context { flags, budget, out: BufWriter::with_capacity(1 << 16, io::stdout()), untimed, cancel }
+    }
+
+    /// The budget with all of `--timeout` still ahead.
+    pub fn fresh_budget(&self) -> Budget {
+        self.flags.timeout.map_or_else(|| self.untimed.clone(), |time| self.untimed.with_timeout(time))
+    }
+
+    /// Whether `--timeout` has passed.
+    pub fn is_out_of_time(&self) -> bool {
+        self.budget.is_spent() && !self.cancel.is_cancelled()
     }
 
     /// From now on Ctrl-C cancels the budget, so the work ends tidily; a second one ends the program at once.
@@ -70,29 +82,29 @@ impl Context {
         // Without a handler, Ctrl-C still ends the program.
         let _ = ctrlc::set_handler(move || {
             if cancel.is_cancelled() {
-                std::process::exit(130);
+                std::process::exit(INTERRUPTED);
             }
             cancel.cancel();
             // Work that is blocked, say on a full pipe, never looks at its budget.
             let _ = std::thread::Builder::new().spawn(|| {
                 std::thread::sleep(GRACE);
-                std::process::exit(130)
+                std::process::exit(INTERRUPTED)
             });
         });
     }
 
-    /// `text` in the terminal style with that SGR code, where standard output has colour.
-    pub fn paint(&self, style: &str, text: &str) -> String {
-        if colours(self.out.get_ref()) { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
+    /// `text` in bold and in that colour, where standard output has colour.
+    pub fn paint(&self, paint: Paint, text: &str) -> String {
+        if colours(&Term::stdout()) { format!("\x1b[1;{}m{text}\x1b[0m", paint as u8) } else { text.to_owned() }
     }
 
-    pub fn print_json(&mut self, value: &serde_json::Value) -> io::Result<()> {
+    pub fn print_json(&mut self, reply: &impl Serialize) -> io::Result<()> {
         progress::hide();
-        writeln!(self.out, "{value}")
+        writeln!(self.out, "{}", whowins_json::to_text(reply))
     }
 
     pub fn warn(&self, warning: &Warning) {
-        tell(&warning.render(colours(&io::stderr())));
+        tell(&warning.render(colours(&Term::stderr())));
     }
 
     /// A warning of the command line's own.

@@ -1,14 +1,17 @@
-//! What the commands that write for people share: the language, and where the result goes.
+//! What the commands that write a text or a picture share: its language, its format, and where it goes.
 
 use std::io::Write;
 use std::path::Path;
 
 use clap::ValueEnum;
-use serde_json::json;
 use whowins::Locale;
+use whowins_json::Serialize;
+use whowins_json::reply::{Document, Saved};
 
 use crate::context::Context;
 use crate::failure::Failure;
+use crate::files;
+use crate::flags::Out;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum Lang {
@@ -32,37 +35,50 @@ impl From<Lang> for Locale {
 /// The format that was asked for, or else the one that the file's name ends in, or else `default` for standard output.
 pub fn format<F: ValueEnum + Copy>(asked: Option<F>, out: Option<&Path>, default: F) -> Result<F, Failure> {
     let (None, Some(path)) = (asked, out) else { return Ok(asked.unwrap_or(default)) };
-    F::from_str(&path.extension().unwrap_or_default().to_string_lossy(), true).map_err(|_| {
-        let names =
-            F::value_variants().iter().filter_map(F::to_possible_value).map(|value| format!(".{}", value.get_name()));
-        let hint = format!("end it in {}, or give `--format`", names.collect::<Vec<_>>().join(" or "));
+    named_by(path).ok_or_else(|| {
+        let values = F::value_variants().iter().filter_map(F::to_possible_value);
+        let endings: Vec<String> = values.map(|value| format!(".{}", value.get_name())).collect();
+        let hint = format!("end it in {}, or give `--format`", endings.join(" or "));
         Failure::input(format!("the name `{}` does not say which format to write", path.display()), hint)
     })
 }
 
-pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    std::fs::write(path, bytes).map_err(|cause| {
-        Failure::input(
-            format!("cannot write {}: {cause}", path.display()),
-            "give `--out` a file in a folder that exists",
-        )
-    })
+/// The format that a file's name ends in.
+pub fn named_by<F: ValueEnum>(path: &Path) -> Option<F> {
+    F::from_str(path.extension()?.to_str()?, true).ok()
 }
 
-/// Writes `bytes` to `out`, or else to standard output. In JSON, `text` is there only where no file is.
-pub fn deliver(
-    context: &mut Context,
-    out: Option<&Path>,
-    bytes: &[u8],
-    mut object: serde_json::Value,
-) -> Result<(), Failure> {
-    out.map(|path| save(path, bytes)).transpose()?;
-    if context.json {
-        object["file"] = json!(out.map(Path::to_string_lossy));
-        object["text"] = json!(out.is_none().then(|| String::from_utf8_lossy(bytes)));
-        context.print_json(&object)?;
-    } else if out.is_none() {
+/// The start of a value that may be very long, for a heading or a warning.
+pub fn shortened(text: &str) -> String {
+    const LONGEST: usize = 1000;
+    text.char_indices().nth(LONGEST).map_or_else(|| text.to_owned(), |(cut, _)| format!("{}...", &text[..cut]))
+}
+
+/// Writes a document to `out`, or else to standard output. In JSON, its text is there only where no file is.
+pub fn deliver(context: &mut Context, out: &Out, bytes: &[u8], about: impl Serialize) -> Result<(), Failure> {
+    out.file.iter().try_for_each(|path| files::save(path, bytes))?;
+    announce(context, out, bytes, about)
+}
+
+/// What is left to do for a document that is saved already, if it has a file.
+pub fn announce(context: &mut Context, out: &Out, bytes: &[u8], about: impl Serialize) -> Result<(), Failure> {
+    let file = out.file.as_deref().map(Path::to_string_lossy);
+    if context.flags.json {
+        let text = file.is_none().then(|| String::from_utf8_lossy(bytes));
+        context.print_json(&Document { about, file, text })?;
+    } else if file.is_none() {
         context.out.write_all(bytes)?;
+    }
+    Ok(())
+}
+
+/// Like [`deliver`], for a text that its JSON `reply` always holds.
+pub fn deliver_text(context: &mut Context, out: &Out, text: &str, reply: impl Serialize) -> Result<(), Failure> {
+    out.file.iter().try_for_each(|path| files::save(path, text.as_bytes()))?;
+    if context.flags.json {
+        context.print_json(&Saved { reply, file: out.file.as_deref().map(Path::to_string_lossy) })?;
+    } else if out.file.is_none() {
+        context.out.write_all(text.as_bytes())?;
     }
     Ok(())
 }

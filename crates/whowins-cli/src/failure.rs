@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
-use whowins::ErrorKind;
+use console::Term;
+use whowins::{ErrorKind, Setting};
+use whowins_json::reply::{ErrorReply, Trouble};
 
 use crate::context::{colours, tell};
 
@@ -20,12 +21,14 @@ pub enum Exit {
 
 pub type Done = Result<Exit, Failure>;
 
-#[derive(Debug)]
+/// Why a command has not done its work.
 pub enum Failure {
+    /// Its hint already names the flag.
     Library(whowins::Error),
     Usage(clap::Error),
-    /// Bad input that the command line itself found.
-    Input {
+    /// What the command line itself found.
+    Own {
+        kind: ErrorKind,
         message: String,
         hint: String,
     },
@@ -35,8 +38,27 @@ pub enum Failure {
 
 impl From<whowins::Error> for Failure {
     fn from(error: whowins::Error) -> Failure {
-        Failure::Library(error)
+        let Some(flag) = error.setting().and_then(where_to_set) else { return Failure::Library(error) };
+        let hint = error.hint().map_or_else(|| format!("see {flag}"), |hint| format!("{hint} ({flag})"));
+        Failure::Library(error.with_hint(hint))
     }
+}
+
+/// The command line's own term for a choice. The library names no flag.
+fn where_to_set(setting: Setting) -> Option<&'static str> {
+    Some(match setting {
+        Setting::Game => "`whowins games`",
+        Setting::Param => "`--set`",
+        Setting::Time => "`--timeout`",
+        Setting::Memory => "`--max-memory`",
+        Setting::From => "`--from`",
+        Setting::To => "`--to`",
+        Setting::Grundy => "`--grundy`",
+        Setting::Vary => "`--vary`",
+        Setting::Checker => "`--export`",
+        Setting::JudgeInput => "`whowins judge GAME FILE`, or on standard input",
+        _ => return None,
+    })
 }
 
 impl From<io::Error> for Failure {
@@ -45,19 +67,29 @@ impl From<io::Error> for Failure {
     }
 }
 
-fn object(kind: &str, message: &str, hint: Option<&str>, place: Option<whowins::Place>) -> Value {
-    let place = place.map(|place| json!({"origin": place.origin, "line": place.line, "column": place.column}));
-    json!({"error": {"kind": kind, "message": message, "hint": hint, "place": place}})
+fn exit_code(kind: ErrorKind) -> u8 {
+    match kind {
+        ErrorKind::Time | ErrorKind::Memory | ErrorKind::Interrupted => OUT_OF_BUDGET,
+        ErrorKind::NoProgram | ErrorKind::NoProof => Exit::Negative as u8,
+        _ => BAD_INPUT,
+    }
+}
+
+/// The first paragraph of clap's message, on one line.
+fn cause_of(usage: &clap::Error) -> String {
+    let text = usage.to_string();
+    let paragraph = text.split("\n\n").next().unwrap_or_default();
+    paragraph.trim_start_matches("error: ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 impl Failure {
     pub fn input(message: impl Into<String>, hint: impl Into<String>) -> Failure {
-        Failure::Input { message: message.into(), hint: hint.into() }
+        Failure::Own { kind: ErrorKind::Input, message: message.into(), hint: hint.into() }
     }
 
     /// Prints it, and gives the exit code.
     pub fn report(self, json: bool) -> u8 {
-        let (code, object) = match self {
+        let (code, trouble) = match self {
             Failure::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return Exit::Answered as u8,
             Failure::Output(cause) => {
                 let message = format!("cannot write the output: {cause}");
@@ -68,27 +100,19 @@ impl Failure {
                 if !usage.use_stderr() {
                     return Exit::Answered as u8;
                 }
-                let text = usage.to_string();
-                let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-                let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
-                (BAD_INPUT, object("usage", &cause, Some("see `whowins --help`"), None))
+                (BAD_INPUT, Trouble::new("usage", cause_of(&usage), "see `whowins --help`"))
             }
-            Failure::Input { message, hint } => {
+            Failure::Own { kind, message, hint } => {
                 tell(&format!("error: {message}\n  |\n  = hint: {hint}"));
-                (BAD_INPUT, object(ErrorKind::Input.name(), &message, Some(&hint), None))
+                (exit_code(kind), Trouble::new(kind.name(), message, hint))
             }
             Failure::Library(error) => {
-                tell(&error.render(colours(&io::stderr())));
-                let code = match error.kind() {
-                    ErrorKind::Time | ErrorKind::Memory | ErrorKind::Interrupted => OUT_OF_BUDGET,
-                    ErrorKind::NoProgram | ErrorKind::NoProof => Exit::Negative as u8,
-                    _ => BAD_INPUT,
-                };
-                (code, object(error.kind().name(), error.message(), error.hint(), error.place()))
+                tell(&error.render(colours(&Term::stderr())));
+                (exit_code(error.kind()), Trouble::of(&error))
             }
         };
         if json {
-            let _ = writeln!(io::stdout(), "{object}");
+            let _ = writeln!(io::stdout(), "{}", whowins_json::to_text(&ErrorReply { error: trouble }));
         }
         code
     }

@@ -1,13 +1,16 @@
 //! The flags that commands share.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use whowins::{Game, Integer};
 
 use crate::context::Context;
+use crate::document::shortened;
 use crate::failure::Failure;
+use crate::numbers::{bytes, looks_like_heaps, seconds};
 
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
@@ -32,7 +35,7 @@ pub struct Common {
 /// GAME and the flags that change it.
 #[derive(Args)]
 pub struct GameArgs {
-    /// A .game file, a built-in game, an octal code (0.77), take:1,3,7,8 or rules:'state n; move n - 1'
+    /// A .game file, a built-in game, a code (0.77, 0.3F, 0.[3]), take:1,3,7,8 or rules:'state n; move n - 1'
     #[arg(value_name = "GAME")]
     pub game: String,
     /// A param's value: m=5, takes=1,4
@@ -49,15 +52,10 @@ pub struct GameArgs {
 impl GameArgs {
     /// Loads the game, and prints its warnings.
     pub fn load(&self, context: &Context) -> Result<Game, Failure> {
-        let mut game = Game::load(&self.game)?;
+        let mut game = Game::load_within(&self.game, &context.budget)?;
         for setting in &self.set {
-            let (name, value) = setting.split_once(['=', '＝']).ok_or_else(|| {
-                Failure::input(
-                    format!("`--set {setting}` has no `=`"),
-                    "write it like `--set m=5` or `--set takes=1,4`",
-                )
-            })?;
-            game = game.with_param(name.trim(), value)?;
+            let (name, value) = assignment("--set", setting, "`--set m=5` or `--set takes=1,4`")?;
+            game = game.with_param_within(name, value, &context.budget)?;
         }
         if self.misere {
             game = game.misere();
@@ -65,8 +63,16 @@ impl GameArgs {
         if let Some(player) = &self.first {
             game = game.with_first(player)?;
         }
-        game.warnings().iter().for_each(|warning| context.warn(warning));
+        game.warnings_within(&context.budget).iter().for_each(|warning| context.warn(warning));
         Ok(game)
+    }
+}
+
+/// The two sides of a flag's `NAME=VALUE`.
+pub fn assignment<'a>(flag: &str, text: &'a str, example: &str) -> Result<(&'a str, &'a str), Failure> {
+    match text.split_once(['=', '＝']) {
+        Some((name, value)) => Ok((name.trim(), value)),
+        None => Err(Failure::input(format!("`{flag} {text}` has no `=`"), format!("write it like {example}"))),
     }
 }
 
@@ -86,9 +92,10 @@ impl InputArgs {
                 return Err(Failure::input("a `+` lacks numbers on one side", "write a sum like `3 + 4 + 5`"));
             }
             let number = |word: &String| {
-                let value: Integer = word.parse()?;
-                if word.contains('+') && word.split('+').all(|side| side.trim().parse::<u64>().is_ok()) {
-                    context.caution(&format!("`{word}` is read as the one number {value}; for a sum of heaps, give each `+` as its own argument"));
+                let value = Integer::parse_within(word, &context.budget)?;
+                if looks_like_heaps(word, &context.budget) {
+                    let read = shortened(&value.to_string());
+                    context.caution(&format!("`{word}` is read as the one number {read}; for a sum of heaps, give each `+` as its own argument"));
                 }
                 Ok(value)
             };
@@ -107,42 +114,15 @@ pub struct Unlimited {
 }
 
 impl Unlimited {
-    pub fn bound(&self) -> Result<Option<Integer>, Failure> {
-        Ok(self.to.as_deref().map(str::parse).transpose()?)
+    pub fn bound(&self, context: &Context) -> Result<Option<Integer>, Failure> {
+        Ok(self.to.as_deref().map(|text| Integer::parse_within(text, &context.budget)).transpose()?)
     }
 }
 
-/// A size such as `2G`, `512MB`, `1.5GiB` or `1000000`. Units are powers of 1024.
-fn bytes(text: &str) -> Result<u64, String> {
-    let lower = text.trim().to_ascii_lowercase();
-    let body = lower.strip_suffix("ib").or(lower.strip_suffix('b')).unwrap_or(&lower);
-    let unit =
-        ['k', 'm', 'g', 't'].into_iter().zip(1..).find_map(|(unit, power)| Some((body.strip_suffix(unit)?, power)));
-    let (amount, power) = unit.unwrap_or((body, 0));
-    let size = amount.trim().parse::<f64>().ok().map(|amount| amount * 1024_f64.powi(power));
-    size.filter(|size| size.is_finite() && *size >= 1.0)
-        .map(|size| size as u64)
-        .ok_or_else(|| "write a size like 512M or 2G".to_owned())
-}
-
-/// A time such as `30`, `0.5` or `30s`.
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    let count = text.strip_suffix('s').unwrap_or(text).trim().parse::<f64>().ok().filter(|count| *count >= 0.0);
-    // No run lasts a century, and the clock can add that much.
-    count
-        .map(|count| Duration::from_secs_f64(count.min(3e9)))
-        .ok_or_else(|| "write a number of seconds, like 30 or 0.5".to_owned())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_and_times_read_as_people_write_them() {
-        assert_eq!(["2G", "2048mb", "2 GiB", "2147483648"].map(bytes), [const { Ok(2 << 30) }; 4]);
-        assert!(["", "G", "-1M", "0", "nan", "inf", "2X"].iter().all(|text| bytes(text).is_err()));
-        assert_eq!(seconds("0.5s"), Ok(Duration::from_millis(500)));
-        assert!(["", "-1", "nan", "5m"].iter().all(|text| seconds(text).is_err()));
-    }
+/// Where a result goes. A shell's `>` may change the encoding, as PowerShell's does, and it empties the file first.
+#[derive(Args)]
+pub struct Out {
+    /// The file to write, in place of standard output
+    #[arg(id = "out", long = "out", short, value_name = "FILE")]
+    pub file: Option<PathBuf>,
 }

@@ -1,11 +1,13 @@
-//! The `whowins` command.
+//! The `whowins` command: a thin door that reads flags, calls the library, and writes text or JSON.
 
 mod child;
 mod commands;
 mod context;
 mod document;
 mod failure;
+mod files;
 mod flags;
+mod numbers;
 mod progress;
 mod server;
 
@@ -16,15 +18,12 @@ use clap::Parser;
 use context::Context;
 use failure::Failure;
 
-/// Deeply nested rules are checked and evaluated by recursion.
-const STACK_BYTES: usize = 32 << 20;
-
 const EXAMPLES: &str = "\
 Examples:
   whowins solve box 1e9
   whowins solve kayles 3 + 4 + 5
   whowins solve rules:'state n; move n - k for k in {1, 3, 4}' 100
-  whowins judge my.game < input.txt
+  whowins judge my.game input.txt
 
 `whowins games` lists the built-in games, and `whowins games box` shows how rules are written.";
 
@@ -48,18 +47,21 @@ fn run() -> u8 {
         Ok(cli) => cli,
         Err(usage) => return Failure::Usage(usage).report(wants_json()),
     };
-    let mut context = Context::new(&cli.common);
+    let json = cli.common.json;
+    let mut context = Context::new(cli.common);
     let result = cli.command.run(&mut context);
     let flushed = context.finish();
     match result.and_then(|exit| flushed.map(|()| exit)) {
         Ok(exit) => exit as u8,
-        Err(failure) => failure.report(cli.common.json),
+        Err(failure) => failure.report(json),
     }
 }
 
 fn main() -> ExitCode {
-    ExitCode::from(match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {
-        Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(_) => run(),
-    })
+    #[cfg(unix)]
+    if child::reaper::run_if_asked() {
+        return ExitCode::SUCCESS;
+    }
+    // On a stack that is deep already, the library's calls need not each make one.
+    ExitCode::from(whowins_budget::with_deep_stack(run))
 }

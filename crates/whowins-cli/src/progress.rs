@@ -46,8 +46,8 @@ pub fn hide() {
 
 /// A rate such as `12.5M/s`.
 fn rate(each_second: f64) -> String {
-    let (size, unit) =
-        [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|unit| each_second >= unit.0).unwrap_or((1.0, ""));
+    const UNITS: [(f64, &str); 3] = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (size, unit) = UNITS.into_iter().find(|&(size, _)| each_second >= size).unwrap_or((1.0, ""));
     format!("{:.1}{unit}/s", each_second / size)
 }
 

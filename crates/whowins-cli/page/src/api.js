@@ -7,6 +7,7 @@ import { words } from "./words.js";
  * @typedef {object} Remark An error or a warning.
  * @property {string} message
  * @property {string} [kind]
+ * @property {string} [setting] What the hint is about.
  * @property {string | null} [hint]
  * @property {{line: number, column: number} | null} [place]
  */
@@ -87,7 +88,7 @@ export async function builtinGames() {
 }
 
 /**
- * A remark as the page shows it. A spent budget gets the page's own words, since the server's name flags.
+ * A remark as the page shows it. A spent budget, and where a choice is made, get the page's own words.
  * @param {Remark} remark
  * @param {"error" | "warning"} level
  * @returns {HTMLElement}
@@ -96,6 +97,7 @@ export function remarkBox(remark, level = "error") {
   const own = new Map(Object.entries(words().troubles)).get(remark.kind ?? "");
   if (own) return make("p", "remark warning", own);
   const place = remark.place ? [make("strong", "", words().line(remark.place.line))] : [];
-  const hint = remark.hint ? [make("small", "", ...withCode(remark.hint))] : [];
+  const where = new Map(Object.entries(words().settings)).get(remark.setting ?? "");
+  const hint = [remark.hint, where].flatMap((text) => (text ? [make("small", "", ...withCode(text))] : []));
   return make("p", `remark ${level}`, ...place, ...withCode(remark.message), ...hint);
 }

@@ -25,10 +25,11 @@ export function withdrawTheorem(text) {
  */
 function statement(found) {
   const say = words();
-  /** @type {(lead: string, formula: string) => Node} */
-  const claim = (lead, formula) => make("p", "", `${lead} `, make("code", "formula", formula));
+  /** @type {(lead: string, formula: string, bridge?: string) => Node} */
+  const claim = (lead, formula, bridge = say.bridges.condition) =>
+    make("p", "", `${lead}${formula.startsWith("if ") ? bridge : ""} `, make("code", "formula", formula));
   const lines = [];
-  if (found.grundy) lines.push(claim(say.value, found.grundy));
+  if (found.grundy) lines.push(claim(say.value, found.grundy, say.bridges.value));
   if (found.lose === "false") lines.push(make("p", "", say.never(found.first)));
   else if (found.lose === "true") lines.push(make("p", "", say.always(found.first)));
   else if (found.lose)

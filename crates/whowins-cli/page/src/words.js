@@ -29,6 +29,13 @@ const english = {
     busy: "The server is busy. Try again in a moment.",
     offline: "The server does not answer. Is whowins serve still running?",
   },
+  /** Where the page sets what a hint is about. */
+  settings: {
+    param: "Edit the `param` line to set it.",
+    grundy: "Turn off “Grundy values” to see who wins.",
+    bounds: "The command line can set other bounds.",
+    budget: "The command line can take more time and memory than the page.",
+  },
   crib: [
     "A position is one or more natural numbers.",
     "A move names the position that it leads to. A negative number makes it illegal.",
@@ -53,6 +60,8 @@ const english = {
   always: (/** @type {string} */ name) => `${name}, who starts, always loses.`,
   draws: "It is a draw when",
   value: "The Grundy value is",
+  /** What leads to a formula that starts with `if`, which cannot go on a sentence. */
+  bridges: { condition: " this is true:", value: " given by:" },
   noFormula: "No short formula was found.",
   losing: "The first losing positions are",
   period: (/** @type {string} */ period, /** @type {string} */ start) => `Period ${period}, from ${start} on.`,
@@ -96,6 +105,12 @@ const chinese = {
     busy: "服务器正忙，请稍后再试。",
     offline: "服务器没有响应。whowins serve 还在运行吗？",
   },
+  settings: {
+    param: "请修改 `param` 一行来设置它。",
+    grundy: "取消勾选“SG 值”即可查看胜负。",
+    bounds: "命令行可以指定别的范围。",
+    budget: "命令行可以使用更多的时间和内存。",
+  },
   crib: [
     "局面由一个或几个自然数组成。",
     "走法写的是走完之后的局面；出现负数的走法不合法。",
@@ -120,6 +135,7 @@ const chinese = {
   always: (name) => `先手 ${name} 总是必败。`,
   draws: "平局的条件是",
   value: "SG 值为",
+  bridges: { condition: "：", value: "：" },
   noFormula: "没有找到简短的公式。",
   losing: "最前面的几个必败态是",
   period: (period, start) => `从 ${start} 起，周期为 ${period}。`,

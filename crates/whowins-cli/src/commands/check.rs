@@ -2,18 +2,18 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use serde_json::{Value, json};
-use whowins::{Cancel, CheckOptions, Counterexample, Integer, Outcome, Report, Run, Verdict};
+use whowins::{Cancel, CheckOptions, Counterexample, Outcome, Report, Run, Verdict};
+use whowins_json::reply;
 
-use super::solve::{describe, move_object};
+use super::solve::describe;
 use crate::child;
-use crate::context::Context;
+use crate::context::{Context, Paint};
 use crate::failure::{Done, Exit, Failure};
-use crate::flags::{GameArgs, Unlimited, seconds};
+use crate::flags::{GameArgs, Unlimited};
+use crate::numbers::{count, seconds};
 
 /// How much of an input or an output the text shows.
 const SHOWN_LINES: usize = 20;
@@ -31,14 +31,14 @@ pub struct Args {
     #[command(flatten)]
     game: GameArgs,
     /// The same seed gives the same cases
-    #[arg(long, default_value_t = 0, value_name = "S")]
+    #[arg(long, default_value_t = 0, value_name = "S", value_parser = count)]
     seed: u64,
     /// The time for one run of the solution
     #[arg(long, default_value = "3", value_name = "SECONDS", value_parser = seconds)]
     case_timeout: Duration,
     /// About how often to run the solution; it matters where an input holds few cases [default: 1600]
-    #[arg(long, value_name = "N")]
-    runs: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = runs)]
+    runs: Option<usize>,
     #[command(flatten)]
     unlimited: Unlimited,
     /// The solution and its arguments
@@ -46,13 +46,17 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
+fn runs(text: &str) -> Result<usize, String> {
+    usize::try_from(count(text)?).ok().filter(|&runs| runs > 0).ok_or_else(|| "ask for at least one run".to_owned())
+}
+
 pub fn run(args: &Args, context: &mut Context) -> Done {
+    context.catch_interrupt();
     let game = args.game.load(context)?;
     let mut options = CheckOptions::default();
     options.seed = args.seed;
-    options.runs = args.runs.map_or(options.runs, usize::from);
-    options.to = args.unlimited.bound()?;
-    context.catch_interrupt();
+    options.runs = args.runs.unwrap_or(options.runs);
+    options.to = args.unlimited.bound(context)?;
     crate::progress::show();
     let cannot_start = OnceLock::new();
     let cancel = Cancel::default();
@@ -71,27 +75,11 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     }
     let report = report?;
     match &report.counterexample {
-        _ if context.json => context.print_json(&object(&report))?,
+        _ if context.flags.json => context.print_json(&reply::Check::of(&report))?,
         Some(found) => print_failure(found, args.case_timeout, context)?,
         None => print_success(&report, context)?,
     }
     Ok(if report.counterexample.is_some() { Exit::Negative } else { Exit::Answered })
-}
-
-fn object(report: &Report) -> Value {
-    let found = report.counterexample.as_ref();
-    let solution = found.and_then(|found| found.solution.as_ref());
-    json!({
-        "verdict": found.map_or("ok", |found| found.verdict.name()),
-        "input": found.map(|found| &found.input),
-        "expected": found.map(|found| &found.expected),
-        "got": found.map(|found| &found.got),
-        "best_move": solution.and_then(|solution| solution.best_moves.first()).map(move_object),
-        "cases": report.cases,
-        "exhaustive": report.exhaustive,
-        "largest": report.largest.to_string(),
-        "unreached": report.unreached.as_ref().map(Integer::to_string),
-    })
 }
 
 /// Indented and cut short, with nothing that a terminal would obey.
@@ -114,7 +102,7 @@ fn print_failure(found: &Counterexample, limit: Duration, context: &mut Context)
         Verdict::Crash => ("The solution crashed.".to_owned(), Some("It ended with")),
         _ => ("Wrong answer.".to_owned(), Some("Got")),
     };
-    let headline = context.paint("1;31", &headline);
+    let headline = context.paint(Paint::Red, &headline);
     let out = &mut context.out;
     writeln!(out, "{headline}\nInput:\n{}\nExpected:\n{}", quoted(&found.input), quoted(&found.expected))?;
     label.map_or(Ok(()), |label| writeln!(out, "{label}:\n{}", quoted(&found.got)))?;
@@ -129,7 +117,7 @@ fn print_failure(found: &Counterexample, limit: Duration, context: &mut Context)
 
 fn print_success(report: &Report, context: &mut Context) -> io::Result<()> {
     let Report { cases, runs, losses, draws, small_cases, largest, .. } = report;
-    let headline = context.paint("1;32", "Passed");
+    let headline = context.paint(Paint::Green, "Passed");
     let out = &mut context.out;
     let wins = cases - losses - draws;
     writeln!(

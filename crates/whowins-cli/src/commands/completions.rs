@@ -1,12 +1,12 @@
 //! `whowins completions`
 
-use std::io::Write;
-
 use clap::CommandFactory;
-use serde_json::json;
+use whowins_json::reply;
 
 use crate::context::Context;
+use crate::document;
 use crate::failure::{Done, Exit};
+use crate::flags::Out;
 
 /// Print a shell's script for tab completion
 #[derive(clap::Args)]
@@ -14,15 +14,14 @@ use crate::failure::{Done, Exit};
 pub struct Args {
     /// The shell
     shell: clap_complete::Shell,
+    #[command(flatten)]
+    out: Out,
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut crate::Cli::command(), "whowins", &mut script);
-    if context.json {
-        context.print_json(&json!({"script": String::from_utf8_lossy(&script)}))?;
-    } else {
-        context.out.write_all(&script)?;
-    }
+    let script = &String::from_utf8_lossy(&script);
+    document::deliver_text(context, &args.out, script, reply::Completions { script })?;
     Ok(Exit::Answered)
 }

@@ -1,19 +1,20 @@
 //! `whowins explain`
 
-use std::path::PathBuf;
-
-use serde_json::json;
 use whowins::ExplainOptions;
+use whowins_json::reply;
 
 use crate::context::Context;
 use crate::document::{self, Lang};
 use crate::failure::{Done, Exit};
-use crate::flags::GameArgs;
+use crate::files;
+use crate::flags::{GameArgs, Out};
 
 const EXAMPLES: &str = "\
 Examples:
   whowins explain last-ball
-  whowins explain my.game --lang zh --program python --out editorial.md";
+  whowins explain my.game --lang zh --program python --out editorial.md
+
+With `--out`, the pictures are saved as SVG beside the file. Without it, they are drawn as text.";
 
 /// Write an editorial: small cases, the pattern, its proof, the strategy and the program
 #[derive(clap::Args)]
@@ -27,30 +28,28 @@ pub struct Args {
     /// The language of the program: cpp, java, python or rust
     #[arg(long, value_name = "LANGUAGE", default_value = "cpp")]
     program: String,
-    /// The file to write, with its pictures as SVG beside it [default: standard output, with pictures as text]
-    #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    out: Out,
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
+    context.catch_interrupt();
     let game = args.game.load(context)?;
     let mut options = ExplainOptions::default();
     options.locale = args.lang.into();
     options.language = args.program.parse()?;
-    context.catch_interrupt();
     let editorial = game.explain(&options, &context.budget)?;
-    let mut files = Vec::new();
-    let mut markdown = editorial.to_markdown();
-    if let Some(out) = &args.out {
-        let figures;
-        (markdown, figures) =
-            editorial.to_markdown_with_figures(&out.file_stem().unwrap_or_default().to_string_lossy());
-        for (name, svg) in figures {
-            document::save(&out.with_file_name(&name), svg.as_bytes())?;
-            files.push(name);
-        }
+    let (markdown, figures) = match &args.out.file {
+        Some(path) => editorial.to_markdown_with_figures(&path.file_stem().unwrap_or_default().to_string_lossy()),
+        None => (editorial.to_markdown(), Vec::new()),
+    };
+    if let Some(path) = &args.out.file {
+        let mut all: Vec<_> = figures.iter().map(|(name, svg)| (path.with_file_name(name), svg.as_bytes())).collect();
+        all.push((path.clone(), markdown.as_bytes()));
+        files::save_all(&all)?;
     }
-    let about = json!({"status": editorial.status().name(), "figures": files});
-    document::deliver(context, args.out.as_deref(), markdown.as_bytes(), about)?;
+    let names = figures.iter().map(|(name, _)| name.as_str()).collect();
+    let about = reply::Explain { status: editorial.status().name(), figures: names };
+    document::announce(context, &args.out, markdown.as_bytes(), about)?;
     Ok(Exit::Answered)
 }

@@ -1,44 +1,37 @@
 //! `whowins games`
 
-use std::io::Write;
-
-use serde_json::{Value, json};
 use whowins::{Builtin, Game};
+use whowins_json::reply::{GameEntry, Games};
 
 use crate::context::Context;
+use crate::document;
 use crate::failure::{Done, Exit};
+use crate::flags::Out;
 
 /// List the built-in games, or print the rules of one
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  whowins games\n  whowins games wythoff > my.game\n  whowins games 0.77")]
+#[command(after_help = "Examples:\n  whowins games\n  whowins games wythoff --out my.game\n  whowins games 0.77")]
 pub struct Args {
-    /// A built-in game, an octal code or take:1,3,7,8
+    /// A built-in game, a code such as 0.77, or take:1,3,7,8
     name: Option<String>,
-}
-
-fn object(name: &str, game: &Game) -> Value {
-    json!({"name": name, "title": game.title(), "inputs": game.inputs(), "rules": game.source()})
+    #[command(flatten)]
+    out: Out,
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
     if let Some(name) = &args.name {
-        let game = Game::load(name)?;
-        if context.json {
-            context.print_json(&object(name, &game))?;
-        } else {
-            writeln!(context.out, "{}", game.source().trim_end())?;
-        }
+        let game = Game::load_within(name, &context.budget)?;
+        let rules = format!("{}\n", game.source().trim_end());
+        document::deliver_text(context, &args.out, &rules, GameEntry::of(name, &game))?;
         return Ok(Exit::Answered);
     }
-    let games = Builtin::all().iter().map(|builtin| Ok((builtin.name, Game::builtin(builtin.name)?)));
-    let games = games.collect::<Result<Vec<_>, whowins::Error>>()?;
-    if context.json {
-        context
-            .print_json(&json!({"games": games.iter().map(|(name, game)| object(name, game)).collect::<Value>()}))?;
-    } else {
-        for (name, game) in games {
-            writeln!(context.out, "{name:<15}{:<9}{}", game.inputs().join(" "), game.title().unwrap_or_default())?;
-        }
-    }
+    let names = Builtin::all().iter().map(|builtin| builtin.name);
+    let games = names.clone().map(Game::builtin).collect::<Result<Vec<_>, _>>()?;
+    let entries: Vec<GameEntry> = names.zip(&games).map(|(name, game)| GameEntry::of(name, game)).collect();
+    let line = |entry: &GameEntry| {
+        format!("{:<15}{:<9}{}\n", entry.name, entry.inputs.join(" "), entry.title.unwrap_or_default())
+    };
+    let list: String = entries.iter().map(line).collect();
+    document::deliver_text(context, &args.out, &list, Games { games: entries })?;
     Ok(Exit::Answered)
 }

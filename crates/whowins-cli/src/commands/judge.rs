@@ -1,50 +1,79 @@
 //! `whowins judge`
 
-use std::io::{self, IsTerminal, Read, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use whowins::ErrorKind;
+use whowins_json::reply;
 
 use crate::context::{Context, tell};
+use crate::document;
 use crate::failure::{Done, Exit, Failure};
-use crate::flags::GameArgs;
+use crate::flags::{GameArgs, Out};
 
 /// Far above any contest's input, and an end to an endless one.
 const MAX_INPUT_BYTES: u64 = 256 << 20;
 
-/// Read a contest's input on standard input, and print the contest's output
+/// Read a contest's input, and print the contest's output
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  echo 2 3 4 0 | whowins judge box\n  whowins judge my.game < 1.in > 1.out")]
+#[command(after_help = "Examples:\n  echo 2 3 4 0 | whowins judge box\n  whowins judge my.game 1.in --out 1.out")]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
+    /// The contest's input [default: standard input]
+    #[arg(value_name = "FILE")]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    out: Out,
 }
 
-fn read_input() -> Result<Vec<u8>, Failure> {
+fn open(path: Option<&Path>) -> io::Result<Box<dyn Read>> {
+    if let Some(path) = path {
+        return Ok(Box::new(File::open(path)?));
+    }
     if io::stdin().is_terminal() {
         tell(&format!("Type the input, and end it with {}.", if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" }));
     }
+    Ok(Box::new(io::stdin()))
+}
+
+/// The whole input, unless it needs more than `memory` bytes. No path, or `-`, means standard input.
+fn read_input(path: Option<&Path>, memory: u64) -> Result<Vec<u8>, Failure> {
+    let path = path.filter(|path| *path != "-");
     let mut bytes = Vec::new();
-    io::stdin().take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| {
-        Failure::input(format!("cannot read the input: {cause}"), "give a text file, as in `whowins judge GAME < FILE`")
+    let most = memory.min(MAX_INPUT_BYTES);
+    open(path).and_then(|input| input.take(most + 1).read_to_end(&mut bytes)).map_err(|cause| {
+        let name = path.map_or("the input".into(), Path::to_string_lossy);
+        Failure::input(format!("cannot read {name}: {cause}"), "give a text file, as in `whowins judge GAME FILE`")
     })?;
     if bytes.len() as u64 > MAX_INPUT_BYTES {
         let message = format!("the input is too large: it may have up to {} MiB", MAX_INPUT_BYTES >> 20);
         return Err(Failure::input(message, "judge it in several pieces"));
     }
+    if bytes.len() as u64 > memory {
+        let message = format!("out of memory: the input has more than {memory} bytes");
+        let hint = "judge it in several pieces, or allow more memory (`--max-memory`)".to_owned();
+        return Err(Failure::Own { kind: ErrorKind::Memory, message, hint });
+    }
+    bytes.shrink_to_fit();
     Ok(bytes)
+}
+
+/// The bytes that `--max-memory` and the system allow.
+fn allowed_memory(context: &Context) -> u64 {
+    let default = whowins_budget::Budget::root();
+    context.flags.max_memory.map_or(default.memory_left(), |bytes| default.with_memory(bytes).memory_left())
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
     let game = args.game.load(context)?;
-    let input = read_input()?;
+    let memory = allowed_memory(context);
+    let input = read_input(args.input.as_deref(), memory)?;
     context.catch_interrupt();
     crate::progress::show();
-    let judgement = game.judge(&input, &context.budget)?;
+    let judgement = game.judge(&input, &context.budget.with_memory(memory - input.len() as u64))?;
     judgement.warnings.iter().for_each(|warning| context.warn(warning));
-    if context.json {
-        context.print_json(&json!({"output": judgement.output}))?;
-    } else {
-        context.out.write_all(judgement.output.as_bytes())?;
-    }
+    document::deliver_text(context, &args.out, &judgement.output, reply::Judge { output: &judgement.output })?;
     Ok(Exit::Answered)
 }

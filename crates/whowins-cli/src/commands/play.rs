@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use whowins::{Budget, ErrorKind, Game, Outcome, Play};
 
-use crate::context::Context;
+use crate::context::{Context, Paint};
 use crate::failure::{Done, Exit, Failure};
 use crate::flags::{GameArgs, InputArgs};
 
@@ -32,7 +32,7 @@ pub struct Args {
     side: Option<String>,
 }
 
-struct Table<'a> {
+struct Dialogue<'a> {
     context: &'a mut Context,
     game: &'a Game,
     play: Play,
@@ -68,11 +68,10 @@ fn read_lines() -> Result<VecDeque<String>, Failure> {
     Ok(text.lines().map(|line| shown(line).trim().to_owned()).collect())
 }
 
-impl Table<'_> {
+impl Dialogue<'_> {
     /// `--timeout` is for each move, since the user's thinking is free.
     fn budget(&self) -> Budget {
-        let (budget, timeout) = &self.context.untimed;
-        timeout.map_or_else(|| budget.clone(), |time| budget.with_timeout(time))
+        self.context.fresh_budget()
     }
 
     fn say(&mut self, text: &str) -> io::Result<()> {
@@ -85,7 +84,7 @@ impl Table<'_> {
 
     fn help(&mut self) -> Result<(), Failure> {
         let example = self.play.moves(1, &self.budget())?.concat();
-        let target = example.split_once(" -> ").map_or("", |sides| sides.1);
+        let target = example.split_once(" -> ").map_or("", |(_, target)| target);
         let take = if self.game.state().len() == 1 { ", or `take` and a number" } else { "" };
         if !example.is_empty() {
             self.say(&format!("Type a move like `{example}`, or just `{target}`{take}."))?;
@@ -136,7 +135,7 @@ impl Table<'_> {
         if error.kind() == ErrorKind::Interrupted {
             return done;
         }
-        let refusal = format!("{} {}", self.context.paint("1;31", "No:"), shown(error.message()));
+        let refusal = format!("{} {}", self.context.paint(Paint::Red, "No:"), shown(error.message()));
         Ok(self.say(
             &error.hint().map_or(format!("{refusal}."), |hint| format!("{refusal}.\n    Hint: {}.", shown(hint))),
         )?)
@@ -164,9 +163,9 @@ impl Table<'_> {
             let position = self.play.position();
             if let Some(result) = self.play.result(&budget)? {
                 let verdict = match (result, mover == self.side) {
-                    (Outcome::Draw, _) => self.context.paint("1;33", "It is a draw."),
-                    (Outcome::Win, true) | (Outcome::Lose, false) => self.context.paint("1;32", "You win."),
-                    _ => self.context.paint("1;31", &format!("{} wins.", self.name(self.side + 1))),
+                    (Outcome::Draw, _) => self.context.paint(Paint::Yellow, "It is a draw."),
+                    (Outcome::Win, true) | (Outcome::Lose, false) => self.context.paint(Paint::Green, "You win."),
+                    _ => self.context.paint(Paint::Red, &format!("{} wins.", self.name(self.side + 1))),
                 };
                 return Ok(
                     self.say(&format!("The game is over at {position}, with {} to move. {verdict}", self.name(mover)))?
@@ -177,7 +176,7 @@ impl Table<'_> {
                 let best = self.play.best_move(&budget)?.unwrap_or_default();
                 let made = self.play.make_move(&best, &self.budget())?;
                 self.say(&format!("{} plays {made}.", self.name(mover)))?;
-            } else if let Some(line) = self.ask(&self.context.paint("1", &position))? {
+            } else if let Some(line) = self.ask(&self.context.paint(Paint::Bold, &position))? {
                 self.obey(&line)?;
             } else {
                 return Ok(self.say(&format!("The game is left unfinished at {position}."))?);
@@ -187,18 +186,22 @@ impl Table<'_> {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
-    if context.json {
+    if context.flags.json {
         return Err(Failure::input("`play` is a dialogue and has no JSON", "`solve --json` gives the best moves"));
     }
     let game = args.game.load(context)?;
     let terms = args.inputs.terms(context)?;
     let side = side(&game, args.side.as_deref())?;
     let play = game.play(&terms, &context.budget)?;
-    let mut table = Table { context, game: &game, play, side, pending: VecDeque::new() };
+    let mut dialogue = Dialogue { context, game: &game, play, side, pending: VecDeque::new() };
     let title = game.title().map(|title| format!("{}. ", shown(title))).unwrap_or_default();
     let order = ["first", "second"][side];
-    table.say(&format!("{title}You are {} and move {order}, from {}.", table.name(side), table.play.position()))?;
-    table.help()?;
-    table.run()?;
+    dialogue.say(&format!(
+        "{title}You are {} and move {order}, from {}.",
+        dialogue.name(side),
+        dialogue.play.position()
+    ))?;
+    dialogue.help()?;
+    dialogue.run()?;
     Ok(Exit::Answered)
 }

@@ -1,14 +1,12 @@
 //! `whowins plot`
 
-use std::path::PathBuf;
-
-use serde_json::json;
 use whowins::PlotOptions;
 
 use crate::context::Context;
 use crate::document::{self, Lang};
 use crate::failure::{Done, Exit, Failure};
-use crate::flags::GameArgs;
+use crate::flags::{GameArgs, Out};
+use crate::numbers::bounds;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,9 +38,8 @@ pub struct Args {
     /// Fold the strip at this many cells [default: at its period]
     #[arg(long, value_name = "CELLS")]
     fold: Option<usize>,
-    /// The file to write [default: standard output]
-    #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    out: Out,
     /// [default: by the file's name, or svg]
     #[arg(long)]
     format: Option<Format>,
@@ -52,26 +49,24 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
+    context.catch_interrupt();
     let game = args.game.load(context)?;
-    let out = args.out.as_deref();
+    let out = args.out.file.as_deref();
     let format = document::format(args.format, out, Format::Svg)?;
     if format == Format::Png && out.is_none() {
         return Err(Failure::input("a PNG needs a file", "add `--out picture.png`"));
     }
-    let bounds =
-        |flag, text: &Option<String>| text.as_ref().map_or(Ok(Vec::new()), |text| super::table::bounds(flag, text));
     let mut options = PlotOptions::default();
-    options.from = bounds("--from", &args.from)?;
-    options.to = bounds("--to", &args.to)?;
+    options.from = bounds("--from", args.from.as_deref(), &game, &context.budget)?;
+    options.to = bounds("--to", args.to.as_deref(), &game, &context.budget)?;
     options.grundy = args.grundy;
     options.fold = args.fold;
     options.locale = args.lang.into();
-    context.catch_interrupt();
     let plot = game.plot(&options, &context.budget)?;
     if format == Format::Png && !plot.fits_png() {
         context.caution("PNG labels have Latin letters only, and others become `?`; SVG has them all, at any size");
     }
     let bytes = if format == Format::Png { plot.to_png() } else { plot.to_svg().into_bytes() };
-    document::deliver(context, out, &bytes, json!({}))?;
+    document::deliver(context, &args.out, &bytes, ())?;
     Ok(Exit::Answered)
 }

@@ -1,14 +1,16 @@
 //! `whowins prove`
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
-use serde_json::{Map, Value, json};
-use whowins::{Checker, Game, Integer, Pattern, ProveOptions, Status};
+use whowins::{Checker, Game, Pattern, ProveOptions, Status};
+use whowins_json::reply;
 
-use crate::context::Context;
+use super::solve::tuple;
+use crate::context::{Context, Paint};
+use crate::document;
 use crate::failure::{Done, Exit, Failure};
-use crate::flags::GameArgs;
+use crate::flags::{GameArgs, Out, assignment};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,6 +38,9 @@ pub struct Args {
     /// Print the proof's obligations for an outside checker, in place of the result
     #[arg(long, value_name = "FORMAT")]
     export: Option<Format>,
+    /// With --export: the file to write, in place of standard output
+    #[arg(long, short, value_name = "FILE", requires = "export")]
+    out: Option<PathBuf>,
     /// Save the search for an octal game's period here, and resume from it
     #[arg(long, value_name = "FILE", conflicts_with_all = ["claim", "vary", "export"])]
     checkpoint: Option<PathBuf>,
@@ -51,125 +56,123 @@ enum Format {
 
 impl Args {
     fn varied(&self) -> Result<Vec<(&str, &str)>, Failure> {
-        let split = |setting| {
-            let refusal = || Failure::input(format!("`--vary {setting}` has no `=`"), "write it like `--vary m=1..30`");
-            str::split_once(setting, ['=', '＝']).map(|(name, values)| (name.trim(), values)).ok_or_else(refusal)
-        };
-        self.vary.iter().map(String::as_str).map(split).collect()
+        self.vary.iter().map(|text| assignment("--vary", text, "`--vary m=1..30`")).collect()
     }
 
     fn options(&self) -> Result<ProveOptions, Failure> {
-        let mut options = if self.grundy { ProveOptions::default().with_grundy() } else { ProveOptions::default() };
-        options = self.claim.iter().fold(options, |options, claim| options.with_claim(claim));
-        options = self.checkpoint.iter().fold(options, ProveOptions::with_checkpoint);
-        Ok(self.varied()?.into_iter().fold(options, |options, (name, values)| options.varying(name, values)))
-    }
-}
-
-fn strings(values: &[Integer]) -> Vec<String> {
-    values.iter().map(Integer::to_string).collect()
-}
-
-fn object(pattern: &Pattern, varied: &[(&str, &str)]) -> Value {
-    let text = |value: &Option<Integer>| value.as_ref().map(Integer::to_string);
-    let named = |values: &Vec<Integer>| {
-        Map::from_iter(varied.iter().zip(strings(values)).map(|(param, value)| (param.0.to_owned(), value.into())))
-    };
-    json!({
-        "status": pattern.status.name(),
-        "lose": pattern.lose,
-        "draw": pattern.draw,
-        "grundy": pattern.grundy,
-        "params": Map::from_iter(pattern.params.iter().map(|(name, value)| (name.clone(), value.as_str().into()))),
-        "period": text(&pattern.period),
-        "preperiod": text(&pattern.preperiod),
-        "aperiodic": pattern.aperiodic,
-        "checked": text(&pattern.checked),
-        "proved_for": Vec::from_iter(pattern.proved_for.iter().map(named)),
-        "counterexample": pattern.counterexample.as_deref().map(strings),
-        "least": pattern.counterexample.as_ref().map(|_| pattern.least),
-        "first_losing": Vec::from_iter(pattern.first_losing.iter().map(|inputs| strings(inputs))),
-        "evidence": pattern.evidence.join(" "),
-    })
-}
-
-fn describe(game: &Game, pattern: &Pattern, args: &Args, context: &mut Context) -> io::Result<()> {
-    let (style, verdict) = match pattern.status {
-        Status::Proved => ("1;32", "Proved"),
-        Status::Conjecture => ("1;33", "Conjecture, not proved"),
-        Status::Refuted => ("1;31", "Refuted"),
-        _ => ("1;33", "Unknown"),
-    };
-    let params = Vec::from_iter(pattern.params.iter().map(|(name, value)| format!("{name} = {value}"))).join(", ");
-    let scope = if pattern.status == Status::Proved { " for all legal inputs" } else { "" };
-    let under = if params.is_empty() { "" } else { ", with " };
-    let mut lines = vec![format!("{}{scope}{under}{params}.", context.paint(style, verdict))];
-    let first = game.players()[0];
-    let strong = |formula: &String| context.paint("1", formula);
-    lines.extend(pattern.grundy.iter().map(|grundy| format!("The Grundy value is {}", strong(grundy))));
-    lines.extend(pattern.lose.iter().map(|lose| match lose.as_str() {
-        "false" => format!("{first}, who starts, never loses."),
-        "true" => format!("{first}, who starts, always loses."),
-        _ => format!("{first}, who starts, loses exactly when {}", strong(lose)),
-    }));
-    lines.extend(
-        pattern
-            .draw
-            .iter()
-            .filter(|draw| *draw != "false")
-            .map(|draw| format!("It is a draw exactly when {}", strong(draw))),
-    );
-    if pattern.lose.is_some() && pattern.draw.is_none() && args.claim.is_none() {
-        lines.push("Some of the other inputs are draws; no short formula was found for those.".to_owned());
-    }
-    if !pattern.first_losing.is_empty() {
-        let tuple = |inputs: &Vec<Integer>| {
-            if inputs.len() == 1 { inputs[0].to_string() } else { format!("({})", strings(inputs).join(", ")) }
-        };
-        lines.push(format!(
-            "The first losing inputs are {}.",
-            Vec::from_iter(pattern.first_losing.iter().map(tuple)).join(", ")
-        ));
-    }
-    let values = if args.grundy { "Grundy values" } else { "outcomes" };
-    match (&pattern.period, &pattern.preperiod) {
-        (Some(period), Some(preperiod)) => {
-            lines.push(format!("The {values} have period {period} and preperiod {preperiod}."))
+        let mut options = ProveOptions::default();
+        if self.grundy {
+            options = options.with_grundy();
         }
-        _ if pattern.aperiodic => lines.push(format!("No period of the {values} can exist.")),
-        _ if game.inputs().len() == 1
-            && args.vary.is_empty()
-            && args.claim.is_none()
-            && pattern.status != Status::Proved =>
-        {
-            lines.push("No period has been found yet.".to_owned())
+        if let Some(claim) = &self.claim {
+            options = options.with_claim(claim);
         }
-        _ => {}
+        if let Some(path) = &self.checkpoint {
+            options = options.with_checkpoint(path);
+        }
+        for (name, values) in self.varied()? {
+            options = options.varying(name, values);
+        }
+        Ok(options)
     }
-    lines.extend(pattern.checked.iter().map(|checked| format!("Every input up to {checked} was computed.")));
-    lines.iter().chain(&pattern.evidence).try_for_each(|line| writeln!(context.out, "{line}"))
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
+    context.catch_interrupt();
     let game = args.game.load(context)?;
     let options = args.options()?;
-    context.catch_interrupt();
     crate::progress::show();
     if let Some(format) = args.export {
         let checker = if matches!(format, Format::Smtlib) { Checker::SmtLib } else { Checker::Mona };
-        let text = game.export(&options, checker, &context.budget)?;
-        if context.json {
-            context.print_json(&json!({"export": text}))?
-        } else {
-            context.out.write_all(text.as_bytes())?
-        }
+        let export = &game.export(&options, checker, &context.budget)?;
+        document::deliver_text(context, &Out { file: args.out.clone() }, export, reply::Export { export })?;
         return Ok(Exit::Answered);
     }
     let pattern = game.prove(&options, &context.budget)?;
-    if context.json {
-        context.print_json(&object(&pattern, &args.varied()?))?
+    if context.flags.json {
+        let varied: Vec<&str> = args.varied()?.into_iter().map(|(name, _)| name).collect();
+        context.print_json(&reply::Prove::of(&pattern, &varied))?;
     } else {
-        describe(&game, &pattern, args, context)?
+        for line in (Telling { game: &game, pattern: &pattern, args, context }).lines() {
+            writeln!(context.out, "{line}")?;
+        }
     }
     Ok(if pattern.status == Status::Proved { Exit::Answered } else { Exit::Negative })
+}
+
+/// A pattern in words.
+struct Telling<'a> {
+    game: &'a Game,
+    pattern: &'a Pattern,
+    args: &'a Args,
+    context: &'a Context,
+}
+
+impl Telling<'_> {
+    fn lines(&self) -> Vec<String> {
+        let pattern = self.pattern;
+        let mut lines = vec![self.verdict()];
+        lines.extend(pattern.grundy.iter().map(|grundy| self.stating("The Grundy value is", "given by", grundy)));
+        lines.extend(self.losses());
+        lines.extend(self.draws());
+        if !pattern.first_losing.is_empty() {
+            let listed: Vec<String> = pattern.first_losing.iter().map(|inputs| tuple(inputs)).collect();
+            lines.push(format!("The first losing inputs are {}.", listed.join(", ")));
+        }
+        lines.extend(self.period());
+        lines.extend(pattern.checked.iter().map(|checked| format!("Every input up to {checked} was computed.")));
+        lines.extend(pattern.evidence.iter().cloned());
+        lines
+    }
+
+    fn verdict(&self) -> String {
+        let (paint, verdict, scope) = match self.pattern.status {
+            Status::Proved => (Paint::Green, "Proved", " for all legal inputs"),
+            Status::Conjecture => (Paint::Yellow, "Conjecture, not proved", ""),
+            Status::Refuted => (Paint::Red, "Refuted", ""),
+            _ => (Paint::Yellow, "Unknown", ""),
+        };
+        let param = |(name, value): &(String, String)| format!("{name} = {}", document::shortened(value));
+        let params = self.pattern.params.iter().map(param).collect::<Vec<_>>().join(", ");
+        let with = if params.is_empty() { "" } else { ", with " };
+        format!("{}{scope}{with}{params}.", self.context.paint(paint, verdict))
+    }
+
+    /// A sentence that ends in a formula. One that starts with `if` cannot go on a sentence, so `bridge` leads to it.
+    fn stating(&self, lead: &str, bridge: &str, formula: &str) -> String {
+        let strong = self.context.paint(Paint::Bold, formula);
+        if formula.starts_with("if ") { format!("{lead} {bridge}:\n  {strong}") } else { format!("{lead} {strong}") }
+    }
+
+    fn losses(&self) -> Option<String> {
+        let [first, _] = self.game.players();
+        Some(match self.pattern.lose.as_deref()? {
+            "false" => format!("{first}, who starts, never loses."),
+            "true" => format!("{first}, who starts, always loses."),
+            lose => self.stating(&format!("{first}, who starts, loses exactly when"), "this is true", lose),
+        })
+    }
+
+    fn draws(&self) -> Option<String> {
+        match self.pattern.draw.as_deref() {
+            Some("false") => None,
+            Some(draw) => Some(self.stating("It is a draw exactly when", "this is true", draw)),
+            None if self.pattern.lose.is_none() || self.args.claim.is_some() => None,
+            None => Some("Some of the other inputs are draws; no short formula was found for those.".to_owned()),
+        }
+    }
+
+    fn period(&self) -> Option<String> {
+        let pattern = self.pattern;
+        let values = if self.args.grundy { "Grundy values" } else { "outcomes" };
+        let was_sought = self.game.inputs().len() == 1 && self.args.vary.is_empty() && self.args.claim.is_none();
+        match (&pattern.period, &pattern.preperiod) {
+            (Some(period), Some(preperiod)) => {
+                Some(format!("The {values} have period {period} and preperiod {preperiod}."))
+            }
+            _ if pattern.aperiodic => Some(format!("No period of the {values} can exist.")),
+            _ if was_sought && pattern.status != Status::Proved => Some("No period has been found yet.".to_owned()),
+            _ => None,
+        }
+    }
 }

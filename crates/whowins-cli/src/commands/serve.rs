@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::time::Duration;
 
-use serde_json::json;
+use whowins_json::reply;
 
 use crate::context::Context;
 use crate::failure::{Done, Exit, Failure};
@@ -35,8 +35,8 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     };
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).map_err(refusal)?;
     let url = format!("http://{}/", listener.local_addr().map_err(refusal)?);
-    if context.json {
-        context.print_json(&json!({"url": url}))?;
+    if context.flags.json {
+        context.print_json(&reply::Serve { url: &url })?;
     } else {
         writeln!(context.out, "The page is at {url} (Ctrl-C stops it).")?;
     }
@@ -45,12 +45,10 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
         // Where no browser starts, the address above is still there to click.
         let _ = open::that_detached(&url);
     }
-    let timeout = context.untimed.1;
-    let (memory, threads) = context.asked;
     let limits = Limits {
-        time: timeout.unwrap_or(DEFAULT_TIME),
-        memory: memory.unwrap_or(DEFAULT_MEMORY),
-        threads: threads.unwrap_or(1),
+        time: context.flags.timeout.unwrap_or(DEFAULT_TIME),
+        memory: context.flags.max_memory.unwrap_or(DEFAULT_MEMORY),
+        threads: context.flags.threads.map_or(1, usize::from),
     };
     server::serve(listener, limits).map_err(refusal)?;
     Ok(Exit::Answered)

@@ -2,15 +2,14 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
 use whowins::{Game, Integer, Method, Move, Outcome, Part, Solution};
+use whowins_json::reply;
 
-use crate::context::Context;
+use crate::context::{Context, Paint};
+use crate::document::shortened;
 use crate::failure::{Done, Exit};
 use crate::flags::{GameArgs, InputArgs};
 
-/// Past this many copies of one position, JSON counts them in place of writing them out.
-const WRITTEN_COPIES: u64 = 1000;
 /// How many moves the text shows after the best.
 const SHOWN_MOVES: usize = 5;
 
@@ -32,21 +31,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
+    context.catch_interrupt();
     let game = args.game.load(context)?;
     let terms = args.inputs.terms(context)?;
-    context.catch_interrupt();
     crate::progress::show();
     let solution = game.solve_sum(&terms, &context.budget)?;
-    if context.json {
-        context.print_json(&json!({
-            "outcome": solution.outcome.name(),
-            "winner": solution.winner,
-            "grundy": solution.grundy.as_ref().map(Integer::to_string),
-            "plies": solution.plies.as_ref().map(Integer::to_string),
-            "method": solution.method.name(),
-            "best_moves": solution.best_moves.iter().map(move_object).collect::<Value>(),
-            "more_moves": solution.more_moves,
-        }))?;
+    if context.flags.json {
+        context.print_json(&reply::Solve::of(&solution))?;
     } else {
         let heading = heading(&game, &terms, &game.params(&context.budget)?, args.game.misere);
         print(&game, &heading, &solution, context)?;
@@ -54,21 +45,7 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     Ok(Exit::Answered)
 }
 
-pub fn move_object(best: &Move) -> Value {
-    let position = |part: &Part| part.position.iter().map(Integer::to_string).collect::<Value>();
-    let few = |part: &Part| part.copies.to_u64().filter(|&copies| copies <= WRITTEN_COPIES);
-    let written = best.to.iter().map(|part| Some(vec![position(part); few(part)? as usize]));
-    match written.collect::<Option<Vec<_>>>() {
-        Some(to) => json!({"component": best.component, "to": to.concat()}),
-        None => json!({
-            "component": best.component,
-            "to": best.to.iter().map(position).collect::<Value>(),
-            "copies": best.to.iter().map(|part| part.copies.to_string()).collect::<Value>(),
-        }),
-    }
-}
-
-fn tuple(numbers: &[impl ToString]) -> String {
+pub fn tuple(numbers: &[impl ToString]) -> String {
     let listed = numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
     if numbers.len() == 1 { listed } else { format!("({listed})") }
 }
@@ -85,7 +62,7 @@ fn sum(parts: &[Part]) -> String {
 fn heading(game: &Game, terms: &[Vec<Integer>], params: &[(String, String)], misere: bool) -> String {
     let inputs = terms.iter().map(|term| tuple(term)).collect::<Vec<_>>().join(" + ");
     let asked = format!("{} = {inputs}", tuple(game.inputs()));
-    let params = params.iter().map(|(name, value)| format!("{name} = {value}"));
+    let params = params.iter().map(|(name, value)| format!("{name} = {}", shortened(value)));
     let about = game.title().map(str::to_owned).into_iter().chain(misere.then(|| "misère".to_owned()));
     about.chain(params).chain([asked]).collect::<Vec<_>>().join(", ")
 }
@@ -103,10 +80,12 @@ fn print(game: &Game, heading: &str, solution: &Solution, context: &mut Context)
         _ => format!(" in {plies} plies"),
     });
     let verdict = match solution.outcome {
-        Outcome::Win => context.paint("1;32", &format!("{first} moves first and wins")),
-        Outcome::Lose => context.paint("1;31", &format!("{first} moves first and loses: {second} wins")),
-        Outcome::Draw => context.paint("1;33", &format!("{first} moves first, and it is a draw")),
+        Outcome::Win => context.paint(Paint::Green, &format!("{first} moves first and wins")),
+        Outcome::Lose => context.paint(Paint::Red, &format!("{first} moves first and loses: {second} wins")),
+        Outcome::Draw => context.paint(Paint::Yellow, &format!("{first} moves first, and it is a draw")),
     };
+    let missing =
+        if context.is_out_of_time() { "before the time ran out; `--timeout` allows more" } else { "within the budget" };
     let out = &mut context.out;
     writeln!(out, "{heading}\n{verdict}{}.", length.unwrap_or_default())?;
     if let Some((best, others)) = solution.best_moves.split_first() {
@@ -119,7 +98,7 @@ fn print(game: &Game, heading: &str, solution: &Solution, context: &mut Context)
             writeln!(out, "Also: {}", shown.join("; "))?;
         }
     } else if solution.more_moves {
-        writeln!(out, "The move itself was not found within the budget.")?;
+        writeln!(out, "The move itself was not found {missing}.")?;
     }
     if let Some(grundy) = &solution.grundy {
         writeln!(out, "Grundy value: {grundy}")?;

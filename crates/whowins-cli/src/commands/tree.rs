@@ -1,14 +1,12 @@
 //! `whowins tree`
 
-use std::path::PathBuf;
-
-use serde_json::json;
 use whowins::TreeOptions;
+use whowins_json::reply;
 
 use crate::context::{Context, tell};
 use crate::document::{self, Lang};
 use crate::failure::{Done, Exit};
-use crate::flags::{GameArgs, InputArgs};
+use crate::flags::{GameArgs, InputArgs, Out};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,9 +35,8 @@ pub struct Args {
     /// Cut the graph at this many positions, up to 200
     #[arg(long, value_name = "N", default_value_t = TreeOptions::default().nodes)]
     nodes: usize,
-    /// The file to write [default: standard output]
-    #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    out: Out,
     /// [default: by the file's name, or svg]
     #[arg(long)]
     format: Option<Format>,
@@ -49,21 +46,21 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
+    context.catch_interrupt();
     let game = args.game.load(context)?;
     let terms = args.inputs.terms(context)?;
-    let out = args.out.as_deref();
+    let out = args.out.file.as_deref();
     let format = document::format(args.format, out, Format::Svg)?;
     let mut options = TreeOptions::default();
     options.strategy = args.strategy;
     options.nodes = args.nodes;
     options.locale = args.lang.into();
-    context.catch_interrupt();
     let tree = game.tree(&terms, &options, &context.budget)?;
     if tree.is_cut() {
         let other = if args.strategy { "" } else { ", and `--strategy` needs fewer" };
         tell(&format!("note: the graph is cut to stay readable; `--nodes` allows more positions{other}"));
     }
     let text = if format == Format::Dot { tree.to_dot() } else { tree.to_svg() };
-    document::deliver(context, out, text.as_bytes(), json!({"cut": tree.is_cut()}))?;
+    document::deliver(context, &args.out, text.as_bytes(), reply::Tree { cut: tree.is_cut() })?;
     Ok(Exit::Answered)
 }

@@ -49,6 +49,35 @@ fn endless_work_exits_3() {
 }
 
 #[test]
+fn a_hint_names_the_flag_in_text_and_in_json() {
+    let endless = "rules:state n; move n + 1 + popcount(n * n)";
+    let faults: [(&[&str], &str); 6] = [
+        (&["solve", endless, "1", "--timeout", "0"], "allow more time (`--timeout`)"),
+        (&["solve", endless, "1", "--max-memory", "1M"], "allow more memory (`--max-memory`)"),
+        (&["solve", "zzzzzz", "1"], "(`whowins games`)"),
+        (&["table", "nim", "--from", "2", "--to", "1"], "(`--from`)"),
+        (&["plot", "last-ball", "--grundy"], "(`--grundy`)"),
+        (&["judge", "last-ball"], "(`whowins judge GAME FILE`, or on standard input)"),
+    ];
+    for (arguments, ending) in faults {
+        let ran = whowins(&[arguments, &["--json"]].concat());
+        assert!(ran.json()["error"]["hint"].as_str().unwrap().ends_with(ending) && ran.err.contains(ending), "{ran:?}");
+    }
+}
+
+#[test]
+fn what_is_typed_is_worked_out_within_the_budget() {
+    let costly = "max({k * k % 7 for k in 1..10^7})";
+    let set = format!("m={costly}");
+    for arguments in
+        [&["solve", "nim", costly][..], &["solve", "bash", "1", "--set", &set], &["table", "nim", "--to", costly]]
+    {
+        let ran = whowins(&[arguments, &["--max-memory", "1M", "--json"]].concat());
+        assert_eq!((ran.code, &ran.json()["error"]["kind"]), (3, &json!("memory")), "{ran:?}");
+    }
+}
+
+#[test]
 fn warnings_stay_off_standard_output() {
     let ran = whowins_with(&["judge", "box"], b"2 3 0 7");
     assert!(ran.err.starts_with("warning:"), "{ran:?}");

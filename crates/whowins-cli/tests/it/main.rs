@@ -1,7 +1,9 @@
 //! The binary, run as a user runs it.
 
 mod docs;
+mod files;
 mod frame;
+mod notation;
 mod pictures;
 mod play;
 mod programs;

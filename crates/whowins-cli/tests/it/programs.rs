@@ -66,7 +66,7 @@ fn agrees_with_judge(rules: &str, languages: &[Language]) -> usize {
 
 #[test]
 #[ignore = "needs the four compilers and the real problems"]
-fn the_founding_problems_pass_in_every_language() {
+fn four_real_problems_pass_in_every_language() {
     for problem in ["box", "odd-balls", "last-ball", "sweet", "wythoff"] {
         for &language in Language::all() {
             assert!(passes_files(&problems().join(problem), language), "{problem} has no program in {language}");

@@ -60,6 +60,30 @@ fn tests_overwrite_nothing_unless_told_to() {
     assert!(fs::read_to_string(&answer).unwrap().contains("Bob") && folder.path().join("secret/01-small.in").exists());
 }
 
+#[cfg(unix)]
+#[test]
+fn no_solution_outlives_a_fatal_signal() {
+    use std::io::{BufRead, BufReader, Read};
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    for signal in [Signal::QUIT, Signal::USR1, Signal::KILL] {
+        // The solution and its own child hold our pipe as descriptor 3, so it closes only when both are gone.
+        let solution = "(sleep 20; echo outlived >&3) & read -r input; echo started >&3; wait";
+        let script = "ulimit -c 0; exec \"$0\" check box --threads 1 --case-timeout 60 -- sh -c \"$1\" 3>&1";
+        let mut command = Command::new("sh");
+        let mut check =
+            command.args(["-c", script, BINARY, solution]).stdout(std::process::Stdio::piped()).spawn().unwrap();
+        let mut pipe = BufReader::new(check.stdout.take().unwrap());
+        let mut heard = String::new();
+        pipe.read_line(&mut heard).unwrap();
+        kill_process(Pid::from_child(&check), signal).unwrap();
+        pipe.read_to_string(&mut heard).unwrap();
+        assert_eq!(heard, "started\n", "{signal:?}");
+        assert!(!check.wait().unwrap().success());
+    }
+}
+
 #[test]
 #[ignore = "needs g++"]
 fn the_greedy_for_odd_balls_is_caught() {

@@ -59,7 +59,9 @@ fn a_proved_period_counts_more_rows_than_any_table() {
 #[test]
 fn bad_flags_are_refused_with_no_output() {
     for (line, cause) in [
-        ("nim --to 1,000", "not a list of bounds"),
+        ("wythoff --to 1,000", "not a list of bounds"),
+        ("take:1", "give an upper bound (`--to`)"),
+        ("squares --to 9 --columns grundy --where 'n > 3' --format bfile", "no gaps"),
         ("nim --to 3,4", "has 2 numbers"),
         ("nim --to -1", "negative"),
         ("nim --from 5 --to 4", "down to"),
@@ -73,6 +75,21 @@ fn bad_flags_are_refused_with_no_output() {
         let ran = table(line);
         assert!(ran.code == 2 && ran.out.is_empty() && ran.err.contains(cause), "{line}: {ran:?}");
     }
+}
+
+#[test]
+fn without_to_the_limits_give_the_bounds() {
+    let game = "rules:'state n; move n - 2; limits n in 3..5'";
+    assert_eq!(table(&format!("{game} --format csv")).ok(), "n,outcome\n3,win\n4,lose\n5,lose\n");
+    assert_eq!(table(&format!("{game} --to 1 --format csv")).ok(), "n,outcome\n0,lose\n1,lose\n");
+}
+
+#[test]
+fn a_b_file_ends_before_a_gap() {
+    let ran = table("rules:'state h; start n -> (n - 2) * (n - 4); move h - 1' --to 6 --format bfile");
+    assert_eq!((ran.code, ran.out.as_str()), (2, "0 0\n1 1\n2 0\n"));
+    assert!(ran.err.contains("between n = 2 and n = 4"), "{ran:?}");
+    assert_eq!(table("take:1 --from 2^64-1 --to 2^64+1 --format bfile").ok().lines().count(), 3);
 }
 
 #[test]

@@ -8,13 +8,16 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use serde_json::{Map, Value};
-use whowins::{Game, Integer, TableOptions, TableSummary};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use whowins::{Budget, Game, TableOptions, TableSummary};
+use whowins_json::reply::{self, Column};
+use whowins_json::{Decimal, Named};
 
 use crate::context::Context;
 use crate::failure::{Done, Exit, Failure};
-use crate::flags::GameArgs;
-use crate::progress;
+use crate::flags::{GameArgs, Out};
+use crate::numbers::bounds;
+use crate::{document, files, progress};
 use rows::Printer;
 
 const EXAMPLES: &str = "\
@@ -24,11 +27,9 @@ Examples:
   whowins table squares --to 5e7 --summary
   whowins table 0.6 --to 1e9 --columns grundy --summary --checkpoint officers.values";
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Column {
-    Outcome,
-    Plies,
-    Grundy,
+fn column_parser() -> impl TypedValueParser<Value = Column> {
+    let named = |name: String| Column::ALL.into_iter().find(|column| column.name().eq_ignore_ascii_case(&name));
+    PossibleValuesParser::new(Column::ALL.map(Column::name)).try_map(move |name| named(name).ok_or("no such column"))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -49,23 +50,25 @@ enum Format {
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
-    /// The greatest value of every input, or of each: 1e6, or 40,9
+    /// The greatest value of every input, or of each: 1e6, or 40,9 [default: by the game's limits]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    to: String,
-    /// The least value of every input, or of each
-    #[arg(long, value_name = "M", default_value = "0", allow_hyphen_values = true)]
-    from: String,
+    to: Option<String>,
+    /// The least value of every input, or of each [default: 0, or without --to by the limits]
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    from: Option<String>,
     /// Which values to compute [default: outcome]
-    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = column_parser())]
     columns: Vec<Column>,
     /// Keep the rows where this holds: 'outcome == lose and plies == 4'
     #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
     filter: Option<String>,
-    /// How to write the rows [default: text; on a terminal, a small table is folded into a picture]
+    /// How to write the rows [default: by the file's name, or text; on a terminal, a small table is folded into a picture]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
+    #[command(flatten)]
+    out: Out,
     /// Count the rows in place of listing them
-    #[arg(long)]
+    #[arg(long, conflicts_with = "out")]
     summary: bool,
     /// With --summary: add this up over the kept rows
     #[arg(long, value_name = "EXPR", requires = "summary", allow_hyphen_values = true)]
@@ -75,23 +78,11 @@ pub struct Args {
     checkpoint: Option<PathBuf>,
 }
 
-pub(super) fn bounds(flag: &str, text: &str) -> Result<Vec<Integer>, Failure> {
-    let words: Vec<&str> = text.split([',', '，']).map(str::trim).collect();
-    // `1,000` would otherwise be read as the two bounds 1 and 0.
-    let is_group =
-        |word: &&str| word.len() == 3 && word.starts_with('0') && word.bytes().all(|byte| byte.is_ascii_digit());
-    if words.contains(&"") || words[1..].iter().any(is_group) {
-        let hint = "write one number like `1000000` or `1e6`, or one for each input like `40,9`";
-        return Err(Failure::input(format!("`{flag} {text}` is not a list of bounds"), hint));
-    }
-    Ok(words.iter().map(|word| word.parse()).collect::<Result<_, _>>()?)
-}
-
 impl Args {
-    fn options(&self) -> Result<TableOptions, Failure> {
+    fn options(&self, game: &Game, context: &Context) -> Result<TableOptions, Failure> {
         let mut options = TableOptions::default();
-        options.from = bounds("--from", &self.from)?;
-        options.to = bounds("--to", &self.to)?;
+        options.from = bounds("--from", self.from.as_deref(), game, &context.budget)?;
+        options.to = bounds("--to", self.to.as_deref(), game, &context.budget)?;
         options.plies = self.columns.contains(&Column::Plies);
         options.grundy = self.columns.contains(&Column::Grundy);
         options.filter = self.filter.clone();
@@ -99,12 +90,24 @@ impl Args {
         options.checkpoint = self.checkpoint.clone();
         Ok(options)
     }
+
+    /// `None` stands for one JSON object.
+    fn format_on_standard_output(&self, context: &Context) -> Result<Option<Format>, Failure> {
+        match (context.flags.json, self.format) {
+            (true, Some(_)) => Err(Failure::input(
+                "`--json` and `--format` each say how to write the rows",
+                "leave out one of them; `--format jsonl` streams JSON",
+            )),
+            (true, None) => Ok(None),
+            (false, format) => Ok(Some(format.unwrap_or(Format::Text))),
+        }
+    }
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
-    let game = args.game.load(context)?;
-    let options = args.options()?;
     context.catch_interrupt();
+    let game = args.game.load(context)?;
+    let options = args.options(&game, context)?;
     progress::show();
     if args.summary {
         if args.format.is_some_and(|format| format != Format::Text) {
@@ -116,53 +119,57 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
         let summary = game.table_summary(&options, &context.budget)?;
         progress::hide();
         print_summary(&summary, &options, context)?;
+    } else if let Some(path) = &args.out.file {
+        let format = args.format.or(document::named_by(path)).unwrap_or(Format::Text);
+        let printer = Printer::new(&game, &args.columns, &options, Some(format))?;
+        files::stream(path, |file| list(&game, &options, &context.budget, printer, file, false))?;
+        document::announce(context, &args.out, &[], ())?;
     } else if let Some(picture) = picture::for_terminal(&game, args, &options, context) {
         progress::hide();
         context.out.write_all(picture.as_bytes())?;
     } else {
-        list(&game, args, &options, context)?;
+        let printer = Printer::new(&game, &args.columns, &options, args.format_on_standard_output(context)?)?;
+        let shares_screen = context.out.get_ref().is_terminal() && !context.flags.json;
+        list(&game, &options, &context.budget, printer, &mut context.out, shares_screen)?;
     }
     Ok(Exit::Answered)
 }
 
-fn list(game: &Game, args: &Args, options: &TableOptions, context: &mut Context) -> Result<(), Failure> {
-    let mut printer = Printer::new(game, args, options, context.json)?;
-    let shares_screen = context.out.get_ref().is_terminal() && !context.json;
-    let budget = context.budget.clone();
+/// Writes the rows as they come. Where `out` shares the screen with the progress bar, each is shown at once.
+fn list(
+    game: &Game,
+    options: &TableOptions,
+    budget: &Budget,
+    mut printer: Printer<'_>,
+    out: &mut (impl Write + ?Sized),
+    shares_screen: bool,
+) -> Result<(), Failure> {
     let mut written = Ok(());
-    let listed = game.table(options, &budget, |row| {
+    let listed = game.table(options, budget, |row| {
         if shares_screen {
             progress::clear();
         }
-        written = printer.row(row, &mut context.out);
+        written = printer.row(row, out);
         if shares_screen && written.is_ok() {
-            written = context.out.flush().map_err(Failure::from);
+            written = out.flush().map_err(Failure::from);
         }
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     progress::hide();
     written?;
     listed?;
-    Ok(printer.finish(&mut context.out)?)
+    printer.finish(out)
 }
 
 fn print_summary(summary: &TableSummary, options: &TableOptions, context: &mut Context) -> std::io::Result<()> {
-    let counts = [("rows", &summary.rows), ("win", &summary.win), ("lose", &summary.lose), ("draw", &summary.draw)];
-    let grundy = [("grundy_max", summary.grundy_max.as_ref()), ("grundy_sum", summary.grundy_sum.as_ref())];
-    let lines = counts
-        .map(|(name, count)| (name, Some(count)))
-        .into_iter()
-        .chain(grundy.into_iter().filter(|_| options.grundy));
-    let lines = lines
-        .chain(summary.sum.as_ref().map(|sum| ("sum", Some(sum))))
-        .map(|(name, value)| (name, value.map(Integer::to_string)));
-    if context.json {
-        return context.print_json(&Value::Object(
-            lines.map(|(name, value)| (name.to_owned(), value.into())).collect::<Map<_, _>>(),
-        ));
+    let totals = reply::summary(summary, options.grundy);
+    if context.flags.json {
+        return context.print_json(&totals);
     }
-    for (name, value) in lines {
-        writeln!(context.out, "{:<10} {}", name.replace('_', " "), value.as_deref().unwrap_or("undefined"))?;
+    let Named(totals) = totals;
+    for (name, total) in totals {
+        let total = total.map_or("undefined".to_owned(), |Decimal(total)| total.to_string());
+        writeln!(context.out, "{:<10} {total}", name.replace('_', " "))?;
     }
     Ok(())
 }

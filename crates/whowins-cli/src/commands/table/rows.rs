@@ -1,196 +1,230 @@
 //! Rows in each format.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 use whowins::{Game, Integer, Outcome, Row, TableOptions};
+use whowins_json::Decimal;
+use whowins_json::reply::{Cell, Column, Rows, TableRow};
 
-use super::{Args, Column, Format};
+use super::Format;
 use crate::failure::Failure;
 
 /// `--json` holds its rows back, since an error must replace them. This many bytes is the most.
 const HELD_BYTES: usize = 64 << 20;
+/// The width of an input in text, where its greatest value comes from the rules.
+const USUAL_WIDTH: usize = 6;
 
-impl Column {
-    fn name(self) -> &'static str {
-        ["outcome", "plies", "grundy"][self as usize]
+/// How rows are written, with what each way must remember.
+enum Style {
+    Text {
+        widths: Vec<usize>,
+    },
+    Csv,
+    JsonLines,
+    JsonObject(Rows),
+    /// A b-file of the kept inputs themselves, numbered from 1.
+    Inputs {
+        count: u64,
+    },
+    /// A b-file of one column, by input.
+    Terms {
+        last: Option<Integer>,
+    },
+}
+
+pub struct Printer<'a> {
+    style: Style,
+    inputs: &'a [String],
+    columns: Vec<Column>,
+    /// What is not written yet. The header waits here for the first row, so that an error before it leaves no output.
+    pending: Vec<u8>,
+}
+
+impl<'a> Printer<'a> {
+    /// `asked` are the columns as they were given. Without a `format`, all rows go into one JSON object.
+    pub fn new(
+        game: &'a Game,
+        asked: &[Column],
+        options: &TableOptions,
+        format: Option<Format>,
+    ) -> Result<Printer<'a>, Failure> {
+        let inputs = game.inputs();
+        let mut columns = Vec::new();
+        for &column in if asked.is_empty() { &[Column::Outcome] } else { asked } {
+            if !columns.contains(&column) {
+                columns.push(column);
+            }
+        }
+        let names: Vec<&str> =
+            inputs.iter().map(String::as_str).chain(columns.iter().map(|column| column.name())).collect();
+        let mut header = String::new();
+        let style = match format {
+            Some(Format::Text) => {
+                let widths = widths(&names, inputs.len(), &options.to);
+                let padded = names.iter().zip(&widths).map(|(name, width)| " ".repeat(width - name.width()) + name);
+                header = padded.collect::<Vec<_>>().join("  ") + "\n";
+                Style::Text { widths }
+            }
+            Some(Format::Csv) => {
+                header = names.join(",") + "\n";
+                Style::Csv
+            }
+            Some(Format::Bfile) => sequence(names.len(), !asked.is_empty(), options.filter.is_some())?,
+            Some(Format::Jsonl) | None => {
+                distinct_keys(inputs, &columns)?;
+                if format.is_some() { Style::JsonLines } else { Style::JsonObject(Rows::default()) }
+            }
+        };
+        Ok(Printer { style, inputs, columns, pending: header.into_bytes() })
+    }
+
+    pub fn row(&mut self, row: &Row, out: &mut (impl Write + ?Sized)) -> Result<(), Failure> {
+        let listed = TableRow { inputs: self.inputs, columns: &self.columns, row };
+        let line = &mut self.pending;
+        match &mut self.style {
+            Style::Text { widths } => push_aligned(line, &listed, widths),
+            Style::Csv => {
+                for cell in listed.cells() {
+                    push(line, cell, "");
+                    line.push(b',');
+                }
+                line.pop();
+            }
+            Style::JsonLines => listed.write(line),
+            Style::JsonObject(rows) => return hold(rows, &listed),
+            Style::Inputs { count } => {
+                *count += 1;
+                push_pair(line, &Integer::from(*count), &row.inputs[0]);
+            }
+            Style::Terms { last } => {
+                follows(last.replace(row.inputs[0].clone()), &listed)?;
+                push_pair(line, &row.inputs[0], &term(&listed)?);
+            }
+        }
+        line.push(b'\n');
+        out.write_all(line)?;
+        line.clear();
+        Ok(())
+    }
+
+    pub fn finish(self, out: &mut (impl Write + ?Sized)) -> Result<(), Failure> {
+        if let Style::JsonObject(rows) = &self.style {
+            rows.text().into_iter().try_for_each(|piece| out.write_all(piece))?;
+            writeln!(out)?;
+        }
+        Ok(out.write_all(&self.pending)?)
     }
 }
 
-/// One entry of a row.
-#[derive(Clone, Copy)]
-enum Cell<'a> {
-    Number(&'a Integer),
-    Word(&'a str),
-    Undefined,
+/// The width of each name's column in text. The first names are the inputs, whose greatest values are `tops`.
+fn widths(names: &[&str], inputs: usize, tops: &[Integer]) -> Vec<usize> {
+    let mut widths: Vec<usize> = names.iter().map(|name| name.width()).collect();
+    let mut tops = tops.iter().cycle();
+    for width in &mut widths[..inputs] {
+        *width = tops.next().map_or(USUAL_WIDTH, |top| top.to_string().len()).max(*width);
+    }
+    widths
+}
+
+fn distinct_keys(inputs: &[String], columns: &[Column]) -> Result<(), Failure> {
+    match columns.iter().find(|column| inputs.iter().any(|input| input == column.name())) {
+        Some(clash) => Err(Failure::input(
+            format!("an input and a column are both called `{}`", clash.name()),
+            "rename the input, or use `--format csv`",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Which sequence a b-file holds.
+fn sequence(names: usize, has_column: bool, has_filter: bool) -> Result<Style, Failure> {
+    if names > 2 {
+        let hint = "ask for one column of a one-heap game, or use `--format csv`";
+        return Err(Failure::input("a b-file is one sequence: one input and one column", hint));
+    }
+    match (has_filter, has_column) {
+        (true, true) => Err(Failure::input(
+            "a b-file has no gaps, and `--where` would leave some among the values of `--columns`",
+            "leave out `--columns` to list the kept inputs themselves, or use `--format csv`",
+        )),
+        (true, false) => Ok(Style::Inputs { count: 0 }),
+        (false, _) => Ok(Style::Terms { last: None }),
+    }
+}
+
+/// Refuses a row of a b-file whose input is not the one after the last. Inputs that are not legal have no row.
+fn follows(last: Option<Integer>, listed: &TableRow<'_>) -> Result<(), Failure> {
+    let input = &listed.row.inputs[0];
+    let Some(last) = last.filter(|last| !is_next(last, input)) else { return Ok(()) };
+    let name = &listed.inputs[0];
+    let message = format!("no input between {name} = {last} and {name} = {input} is legal, and a b-file has no gaps");
+    Err(Failure::input(message, "keep to one side with `--from` and `--to`, or use `--format csv`"))
+}
+
+fn is_next(last: &Integer, input: &Integer) -> bool {
+    match input.to_u64() {
+        Some(word) => word.checked_sub(1) == last.to_u64(),
+        None => format!("{last}+1").parse::<Integer>().is_ok_and(|next| next == *input),
+    }
+}
+
+/// The value of a row's one column in a b-file.
+fn term(listed: &TableRow<'_>) -> Result<Integer, Failure> {
+    let column = listed.columns[0];
+    match column.cell(listed.row) {
+        Cell::Number(Decimal(number)) => Ok(number.clone()),
+        Cell::Word(_) => Ok(Integer::from(match listed.row.outcome {
+            Outcome::Lose => 0,
+            Outcome::Win => 1,
+            Outcome::Draw => 2,
+        })),
+        Cell::Undefined => {
+            let input = format!("{} = {}", listed.inputs[0], listed.row.inputs[0]);
+            let message = format!("`{}` is undefined for {input}, and a b-file has no gaps", column.name());
+            Err(Failure::input(message, "keep to one side with `--from` and `--to`, or use `--format csv`"))
+        }
+    }
+}
+
+fn hold(rows: &mut Rows, listed: &TableRow<'_>) -> Result<(), Failure> {
+    rows.push(listed);
+    if rows.bytes() > HELD_BYTES {
+        let hint = "`--format jsonl` streams any number of rows";
+        return Err(Failure::input("the table is too large for one JSON object", hint));
+    }
+    Ok(())
+}
+
+fn push_aligned(line: &mut Vec<u8>, listed: &TableRow<'_>, widths: &[usize]) {
+    for (index, (cell, &width)) in listed.cells().zip(widths).enumerate() {
+        let start = line.len();
+        push(line, cell, "-");
+        let length = line.len() - start;
+        let gap = if index == 0 { 0 } else { 2 };
+        // The spaces are added after the cell, and then moved before it.
+        line.resize(start + length.max(width) + gap, b' ');
+        line[start..].rotate_left(length);
+    }
+}
+
+fn push_pair(line: &mut Vec<u8>, index: &Integer, term: &Integer) {
+    push_number(line, index);
+    line.push(b' ');
+    push_number(line, term);
+}
+
+fn push(line: &mut Vec<u8>, cell: Cell<'_>, undefined: &str) {
+    match cell {
+        Cell::Number(Decimal(number)) => push_number(line, number),
+        Cell::Word(word) => line.extend_from_slice(word.as_bytes()),
+        Cell::Undefined => line.extend_from_slice(undefined.as_bytes()),
+    }
 }
 
 fn push_number(line: &mut Vec<u8>, number: &Integer) {
     match number.to_u64() {
         Some(word) => line.extend_from_slice(itoa::Buffer::new().format(word).as_bytes()),
         None => line.extend_from_slice(number.to_string().as_bytes()),
-    }
-}
-
-pub struct Printer {
-    format: Format,
-    columns: Vec<Column>,
-    /// The inputs' and the columns' names, and the width of each in text.
-    names: Vec<(String, usize)>,
-    /// Each name as a JSON key.
-    keys: Vec<String>,
-    /// For a b-file: whether the terms are the kept inputs themselves, and not a column.
-    lists_inputs: bool,
-    /// Whether all rows go into one JSON object.
-    holds_back: bool,
-    rows: u64,
-    pending: Vec<u8>,
-}
-
-impl Printer {
-    pub fn new(game: &Game, args: &Args, options: &TableOptions, json: bool) -> Result<Printer, Failure> {
-        let mut columns = if args.columns.is_empty() { vec![Column::Outcome] } else { args.columns.clone() };
-        let mut seen = [false; 3];
-        columns.retain(|&column| !std::mem::replace(&mut seen[column as usize], true));
-        if json && args.format.is_some() {
-            return Err(Failure::input(
-                "`--json` and `--format` each say how to write the rows",
-                "leave out one of them; `--format jsonl` streams JSON",
-            ));
-        }
-        let format = args.format.unwrap_or(if json { Format::Jsonl } else { Format::Text });
-        if format == Format::Bfile && (game.inputs().len() > 1 || columns.len() > 1) {
-            return Err(Failure::input(
-                "a b-file is one sequence: one input and one column",
-                "ask for one column of a one-heap game, or use `--format csv`",
-            ));
-        }
-        let clash = columns.iter().find(|column| game.inputs().iter().any(|input| input == column.name()));
-        if let Some(column) = clash.filter(|_| format == Format::Jsonl) {
-            return Err(Failure::input(
-                format!("an input and a column are both called `{}`", column.name()),
-                "rename the input, or use `--format csv`",
-            ));
-        }
-        let inputs = game
-            .inputs()
-            .iter()
-            .zip(options.to.iter().cycle())
-            .map(|(name, top)| (name.clone(), name.width().max(top.to_string().len())));
-        let names: Vec<(String, usize)> =
-            inputs.chain(columns.iter().map(|column| (column.name().to_owned(), column.name().len()))).collect();
-        let keys = names.iter().map(|(name, _)| format!("{}:", Value::from(name.as_str()))).collect();
-        let lists_inputs = args.filter.is_some() && args.columns.is_empty();
-        Ok(Printer { format, columns, names, keys, lists_inputs, holds_back: json, rows: 0, pending: Vec::new() })
-    }
-
-    /// The header waits for the first row, so that an error before it leaves no output.
-    fn header(&mut self) {
-        let padded = |(name, width): &(String, usize)| " ".repeat(width - name.width()) + name;
-        let header = match self.format {
-            Format::Text => self.names.iter().map(padded).collect::<Vec<_>>().join("  ") + "\n",
-            Format::Csv => self.names.iter().map(|name| name.0.as_str()).collect::<Vec<_>>().join(",") + "\n",
-            Format::Jsonl if self.holds_back => "{\"table\":[".to_owned(),
-            Format::Jsonl | Format::Bfile => String::new(),
-        };
-        self.pending.extend_from_slice(header.as_bytes());
-    }
-
-    pub fn row(&mut self, row: &Row, out: &mut impl Write) -> Result<(), Failure> {
-        if self.rows == 0 {
-            self.header();
-        }
-        self.rows += 1;
-        let cell = |column: &Column| match column {
-            Column::Outcome => Cell::Word(row.outcome.name()),
-            Column::Plies => row.plies.as_ref().map_or(Cell::Undefined, Cell::Number),
-            Column::Grundy => row.grundy.as_ref().map_or(Cell::Undefined, Cell::Number),
-        };
-        let cells = row.inputs.iter().map(Cell::Number).chain(self.columns.iter().map(cell));
-        let line = &mut self.pending;
-        let push = |line: &mut Vec<u8>, cell: Cell, undefined: &str| match cell {
-            Cell::Number(number) => push_number(line, number),
-            Cell::Word(word) => line.extend_from_slice(word.as_bytes()),
-            Cell::Undefined => line.extend_from_slice(undefined.as_bytes()),
-        };
-        match self.format {
-            Format::Text => {
-                for (index, (cell, (_, width))) in cells.zip(&self.names).enumerate() {
-                    let start = line.len();
-                    push(line, cell, "-");
-                    let len = line.len() - start;
-                    let gap = if index == 0 { 0 } else { 2 };
-                    line.resize(start + len.max(*width) + gap, b' ');
-                    line[start..].rotate_left(len);
-                }
-            }
-            Format::Csv => {
-                for cell in cells {
-                    push(line, cell, "");
-                    line.push(b',');
-                }
-                line.pop();
-            }
-            Format::Jsonl => {
-                line.extend_from_slice(if self.holds_back && self.rows > 1 { b",{" } else { b"{" });
-                for (cell, key) in cells.zip(&self.keys) {
-                    let quote = if matches!(cell, Cell::Undefined) { "" } else { "\"" }.as_bytes();
-                    line.extend_from_slice(key.as_bytes());
-                    line.extend_from_slice(quote);
-                    push(line, cell, "null");
-                    line.extend_from_slice(quote);
-                    line.push(b',');
-                }
-                line.pop();
-                line.push(b'}');
-            }
-            Format::Bfile => {
-                let count = Integer::from(self.rows);
-                let code = Integer::from(match row.outcome {
-                    Outcome::Lose => 0,
-                    Outcome::Win => 1,
-                    _ => 2,
-                });
-                let (index, term) = match cell(&self.columns[0]) {
-                    _ if self.lists_inputs => (&count, &row.inputs[0]),
-                    Cell::Number(number) => (&row.inputs[0], number),
-                    Cell::Word(_) => (&row.inputs[0], &code),
-                    Cell::Undefined => {
-                        let name = self.columns[0].name();
-                        let message = format!(
-                            "`{name}` is undefined for {} = {}, and a b-file has no gaps",
-                            self.names[0].0, row.inputs[0]
-                        );
-                        return Err(Failure::input(
-                            message,
-                            format!("keep the other rows with --where '{name} >= 0', or use `--format csv`"),
-                        ));
-                    }
-                };
-                push_number(line, index);
-                line.push(b' ');
-                push_number(line, term);
-            }
-        }
-        if !self.holds_back {
-            line.push(b'\n');
-            out.write_all(line)?;
-            line.clear();
-        } else if line.len() > HELD_BYTES {
-            return Err(Failure::input(
-                "the table is too large for one JSON object",
-                "`--format jsonl` streams any number of rows",
-            ));
-        }
-        Ok(())
-    }
-
-    pub fn finish(mut self, out: &mut impl Write) -> io::Result<()> {
-        if self.rows == 0 {
-            self.header();
-        }
-        out.write_all(&self.pending)?;
-        out.write_all(if self.holds_back { b"]}\n" } else { b"" })
     }
 }

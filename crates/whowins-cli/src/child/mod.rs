@@ -1,12 +1,17 @@
 //! Runs someone's program on one input, and leaves nothing of it behind.
 
+#[cfg(unix)]
+pub mod reaper;
+mod tree;
+
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use tree::Tree;
 use whowins::Run;
 
 /// A program that prints more than this is stopped, and judged on what was kept.
@@ -14,6 +19,13 @@ const KEPT_OUTPUT: usize = 64 << 20;
 const KEPT_ERRORS: usize = 2000;
 /// How long to wait for the pipes to close. A process that left the group may hold them for ever.
 const DRAIN: Duration = Duration::from_secs(1);
+
+/// Our ends of a program's standard streams.
+struct Pipes {
+    input: Option<ChildStdin>,
+    output: Option<ChildStdout>,
+    errors: Option<ChildStderr>,
+}
 
 /// The start of what comes out of a pipe. The rest is read and dropped, so that the program never blocks.
 struct Capture {
@@ -49,37 +61,19 @@ impl Capture {
     }
 }
 
-/// A child that leads its own process group. Dropping it kills the whole group.
-struct Group(Child);
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.0),
-            rustix::process::Signal::KILL,
-        );
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 /// Fails only where the program cannot be started. It is killed after `limit`, or as soon as `abandon` holds.
 pub fn run(words: &[OsString], input: &str, limit: Duration, abandon: impl Fn() -> bool) -> io::Result<Run> {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let mut group = Group(command.spawn()?);
+    let (mut tree, pipes) = Tree::start(command)?;
     let start = Instant::now();
-    let stdin = group.0.stdin.take();
     let input = input.to_owned();
     // A program may stop reading early.
-    thread::Builder::new().spawn(move || stdin.map(|mut stdin| stdin.write_all(input.as_bytes())))?;
-    let output = Capture::start(group.0.stdout.take(), KEPT_OUTPUT)?;
-    let errors = Capture::start(group.0.stderr.take(), KEPT_ERRORS)?;
+    thread::Builder::new().spawn(move || pipes.input.map(|mut stdin| stdin.write_all(input.as_bytes())))?;
+    let output = Capture::start(pipes.output, KEPT_OUTPUT)?;
+    let errors = Capture::start(pipes.errors, KEPT_ERRORS)?;
     let status = loop {
-        match group.0.try_wait()? {
+        match tree.status()? {
             None if start.elapsed() >= limit || abandon() => return Ok(Run::TimedOut),
             None if output.len() < KEPT_OUTPUT => {
                 thread::sleep((start.elapsed() / 8).clamp(Duration::from_micros(100), Duration::from_millis(10)))
@@ -87,7 +81,7 @@ pub fn run(words: &[OsString], input: &str, limit: Duration, abandon: impl Fn() 
             status => break status,
         }
     };
-    drop(group);
+    drop(tree);
     Ok(match status.filter(|status| !status.success()) {
         Some(status) => Run::Crashed(format!("{status}\n{}", String::from_utf8_lossy(&errors.finish()))),
         None => Run::Printed(output.finish()),

@@ -1,7 +1,4 @@
-//! The page's server: who may ask, and how much a request may spend. The answers are in [`answers`].
-
-mod answers;
-mod html;
+//! The page's server: who may ask, and how much a request may spend. The answers are in [`page`].
 
 use std::io;
 use std::sync::Arc;
@@ -14,10 +11,11 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 use whowins::{Budget, Cancel};
+use whowins_json::page::{self, Remark, Route};
+use whowins_json::reply::ErrorReply;
 
 /// The largest request, in bytes.
 const MOST_BYTES: usize = 128 << 10;
@@ -32,7 +30,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 macro_rules! files {
     ($($route:literal $name:literal $kind:literal,)*) => {
-        [$(($route, concat!($kind, "; charset=utf-8"), include_str!(concat!("../../page/", $name)))),*]
+        [$(($route, concat!($kind, "; charset=utf-8"), include_str!(concat!("../page/", $name)))),*]
     };
 }
 
@@ -73,12 +71,16 @@ impl Drop for CancelOnDrop {
     }
 }
 
-fn reply(status: StatusCode, body: &Value) -> Response {
-    (status, [(header::CONTENT_TYPE, "application/json")], body.to_string()).into_response()
+fn reply(status: StatusCode, json: String) -> Response {
+    (status, [(header::CONTENT_TYPE, "application/json")], json).into_response()
 }
 
-fn refuse(status: StatusCode, kind: &str, message: &str) -> Response {
-    reply(status, &json!({"error": {"kind": kind, "message": message}}))
+fn fail(status: StatusCode, error: Remark) -> Response {
+    reply(status, whowins_json::to_text(&ErrorReply { error }))
+}
+
+fn refuse(status: StatusCode, kind: &'static str, message: &str) -> Response {
+    fail(status, Remark::refusal(kind, message))
 }
 
 impl Server {
@@ -89,10 +91,9 @@ impl Server {
             (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && port == self.port.to_string()
         };
         let all = |name, prefix: &str| {
-            headers
-                .get_all(name)
-                .iter()
-                .all(|value| value.to_str().ok().and_then(|text| text.strip_prefix(prefix)).is_some_and(local))
+            let is_own =
+                |value: &HeaderValue| value.to_str().is_ok_and(|text| text.strip_prefix(prefix).is_some_and(local));
+            headers.get_all(name).iter().all(is_own)
         };
         headers.contains_key(header::HOST) && all(header::HOST, "") && all(header::ORIGIN, "http://")
     }
@@ -117,7 +118,7 @@ async fn guard(State(server): State<Arc<Server>>, request: Request, next: Next) 
 }
 
 async fn ask(State(server): State<Arc<Server>>, Path(route): Path<String>, request: Request) -> Response {
-    let Some(answer) = answers::route(&route) else {
+    let Some(route) = Route::named(&route) else {
         return refuse(StatusCode::NOT_FOUND, "usage", "there is no such route");
     };
     let body = match timeout(PATIENCE, to_bytes(request.into_body(), MOST_BYTES)).await {
@@ -131,22 +132,24 @@ async fn ask(State(server): State<Arc<Server>>, Path(route): Path<String>, reque
         }
         Err(_) => return refuse(StatusCode::REQUEST_TIMEOUT, "usage", "the request did not arrive in time"),
     };
-    let Ok(question @ Value::Object(_)) = serde_json::from_slice(&body) else {
-        return refuse(StatusCode::BAD_REQUEST, "usage", "the request is not a JSON object");
+    let question = match page::Request::read(&body) {
+        Ok(question) => question,
+        Err(cause) => return refuse(StatusCode::BAD_REQUEST, "usage", &cause),
     };
     let Ok(Ok(worker)) = timeout(PATIENCE, Arc::clone(&server.workers).acquire_owned()).await else {
         return refuse(StatusCode::SERVICE_UNAVAILABLE, "busy", "too many requests are running");
     };
-    let stop = CancelOnDrop(Cancel::default());
+    let cancel = Cancel::default();
     let Limits { time, memory, threads } = server.limits;
-    let budget = Budget::default().with_timeout(time).with_memory(memory).with_threads(threads).with_cancel(&stop.0);
+    let budget = Budget::default().with_timeout(time).with_memory(memory).with_threads(threads).with_cancel(&cancel);
+    let _until_hang_up = CancelOnDrop(cancel);
     let work = tokio::task::spawn_blocking(move || {
         let _worker = worker;
-        answers::respond(answer, &question, &budget)
+        page::answer(route, &question, &budget)
     });
     match timeout(time + PATIENCE, work).await {
-        Ok(Ok(Ok(body))) => reply(StatusCode::OK, &body),
-        Ok(Ok(Err(error))) => reply(StatusCode::UNPROCESSABLE_ENTITY, &error),
+        Ok(Ok(Ok(body))) => reply(StatusCode::OK, body),
+        Ok(Ok(Err(error))) => fail(StatusCode::UNPROCESSABLE_ENTITY, error),
         Ok(Err(_)) => refuse(StatusCode::INTERNAL_SERVER_ERROR, "fault", "whowins has a bug: the terminal shows where"),
         Err(_) => refuse(StatusCode::UNPROCESSABLE_ENTITY, "time", "out of time"),
     }
@@ -160,12 +163,11 @@ pub fn serve(listener: std::net::TcpListener, limits: Limits) -> io::Result<()> 
         router.route(route, get(async move || ([(header::CONTENT_TYPE, kind)], text)))
     });
     let router = files
-        .route("/api/games", get(async || reply(StatusCode::OK, &answers::games())))
+        .route("/api/games", get(async || reply(StatusCode::OK, page::examples())))
         .route("/api/{route}", post(ask))
         .layer(from_fn_with_state(Arc::clone(&server), guard))
         .with_state(server);
     listener.set_nonblocking(true)?;
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(crate::STACK_BYTES).build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await })
 }

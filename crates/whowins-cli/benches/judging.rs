@@ -1,4 +1,4 @@
-//! Times `whowins judge` on every file of the four founding problems, as they are written and with every name changed.
+//! Times `whowins judge` on every file of four contest problems, as they are written and with every name changed.
 //!
 //! It needs the real problems in ../shared/games, and fails if a file takes 50 ms or 32 MB.
 

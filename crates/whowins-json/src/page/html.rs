@@ -12,7 +12,7 @@ pub fn render(editorial: &Editorial) -> String {
         Event::Html(markup) | Event::InlineHtml(markup) => Some(Event::Text(markup)),
         Event::Start(Tag::Link { .. }) | Event::End(TagEnd::Link) => None,
         Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
-            let svg = figures.iter().find(|figure| figure.0 == *dest_url).map_or("", |figure| &figure.1);
+            let svg = figures.iter().find(|(name, _)| **name == *dest_url).map_or("", |(_, svg)| svg);
             let data = format!("data:image/svg+xml;base64,{}", base64::engine::general_purpose::STANDARD.encode(svg));
             Some(Event::Start(Tag::Image { link_type, dest_url: data.into(), title, id }))
         }

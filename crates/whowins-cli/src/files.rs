@@ -1,0 +1,47 @@
+//! Writing files. A write that fails leaves every file as it was.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use whowins_budget::file::Draft;
+
+use crate::failure::Failure;
+
+pub fn cannot_write(path: &Path, cause: &io::Error) -> Failure {
+    let hint = match cause.kind() {
+        io::ErrorKind::NotFound => "give `--out` a file in a folder that exists",
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+            "make room, or give `--out` another place; nothing was changed"
+        }
+        _ => "give `--out` a place that you may write to",
+    };
+    Failure::input(format!("cannot write {}: {cause}", path.display()), hint)
+}
+
+/// Writes all the files beside their places, and only then moves them there.
+pub fn save_all(files: &[(PathBuf, &[u8])]) -> Result<(), Failure> {
+    let mut drafts = Vec::new();
+    for (path, bytes) in files {
+        let draft = Draft::write(path, |file| file.write_all(bytes)).map_err(|cause| cannot_write(path, &cause))?;
+        drafts.push((path, draft));
+    }
+    drafts.into_iter().try_for_each(|(path, draft)| draft.commit().map_err(|cause| cannot_write(path, &cause)))
+}
+
+pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    save_all(&[(path.to_owned(), bytes)])
+}
+
+/// Saves what `write` writes as it goes, unless that fails.
+pub fn stream(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>) -> Result<(), Failure> {
+    let mut other_failure = None;
+    let saved = whowins_budget::file::replace(path, |file| match write(file) {
+        Ok(()) => Ok(()),
+        Err(Failure::Output(cause)) => Err(cause),
+        Err(failure) => {
+            other_failure = Some(failure);
+            Err(io::ErrorKind::Other.into())
+        }
+    });
+    saved.map_err(|cause| other_failure.unwrap_or_else(|| cannot_write(path, &cause)))
+}

@@ -1,0 +1,15 @@
+//! The reply to each command.
+
+mod contest;
+mod document;
+mod error;
+mod prove;
+mod solve;
+mod table;
+
+pub use contest::{Check, Emit, Judge, Tests};
+pub use document::{Completions, Document, Explain, GameEntry, Games, Saved, Serve, Tree};
+pub use error::{ErrorReply, Place, Trouble};
+pub use prove::{Export, Prove};
+pub use solve::{BestMove, Solve};
+pub use table::{Cell, Column, Rows, TableRow, summary};
