@@ -27,6 +27,7 @@ import { words } from "./words.js";
  * @property {string | null} checked
  * @property {string[][]} losing
  * @property {string} evidence
+ * @property {boolean} outcomes_proved
  */
 
 /**

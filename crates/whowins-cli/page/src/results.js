@@ -30,10 +30,11 @@ function statement(found) {
     make("p", "", `${lead}${formula.startsWith("if ") ? bridge : ""} `, make("code", "formula", formula));
   const lines = [];
   if (found.grundy) lines.push(claim(say.value, found.grundy, say.bridges.value));
+  if (found.outcomes_proved && found.status !== "proved") lines.push(make("p", "", say.onlyOutcomes));
   if (found.lose === "false") lines.push(make("p", "", say.never(found.first)));
   else if (found.lose === "true") lines.push(make("p", "", say.always(found.first)));
   else if (found.lose)
-    lines.push(claim((found.status === "proved" ? say.loses : say.seemsToLose)(found.first), found.lose));
+    lines.push(claim((found.outcomes_proved ? say.loses : say.seemsToLose)(found.first), found.lose));
   if (found.draw && found.draw !== "false") lines.push(claim(say.draws, found.draw));
   const losing = found.losing.map((inputs) => (inputs.length > 1 ? `(${inputs.join(", ")})` : inputs.join("")));
   const listed = losing.flatMap((inputs) => [make("code", "tuple", inputs), ", "]);

@@ -58,6 +58,7 @@ const english = {
   seemsToLose: (/** @type {string} */ name) => `${name}, who starts, seems to lose when`,
   never: (/** @type {string} */ name) => `${name}, who starts, never loses.`,
   always: (/** @type {string} */ name) => `${name}, who starts, always loses.`,
+  onlyOutcomes: "That is for the Grundy values. Who wins is proved.",
   draws: "It is a draw when",
   value: "The Grundy value is",
   /** What leads to a formula that starts with `if`, which cannot go on a sentence. */
@@ -133,6 +134,7 @@ const chinese = {
   seemsToLose: (name) => `先手 ${name} 必败的条件似乎是`,
   never: (name) => `先手 ${name} 不会输。`,
   always: (name) => `先手 ${name} 总是必败。`,
+  onlyOutcomes: "以上是就 SG 值而言；胜负已经证明。",
   draws: "平局的条件是",
   value: "SG 值为",
   bridges: { condition: "：", value: "：" },

@@ -113,6 +113,9 @@ impl Telling<'_> {
         let pattern = self.pattern;
         let mut lines = vec![self.verdict()];
         lines.extend(pattern.grundy.iter().map(|grundy| self.stating("The Grundy value is", "given by", grundy)));
+        if self.has_only_outcomes() {
+            lines.push(self.context.paint(Paint::Green, "Who wins is proved."));
+        }
         lines.extend(self.losses());
         lines.extend(self.draws());
         if !pattern.first_losing.is_empty() {
@@ -125,6 +128,11 @@ impl Telling<'_> {
         lines
     }
 
+    /// Whether the outcomes are proved, and the Grundy values that were asked for are not.
+    fn has_only_outcomes(&self) -> bool {
+        self.pattern.outcomes_proved && self.args.grundy && self.pattern.status != Status::Proved
+    }
+
     fn verdict(&self) -> String {
         let (paint, verdict, scope) = match self.pattern.status {
             Status::Proved => (Paint::Green, "Proved", " for all legal inputs"),
@@ -132,6 +140,7 @@ impl Telling<'_> {
             Status::Refuted => (Paint::Red, "Refuted", ""),
             _ => (Paint::Yellow, "Unknown", ""),
         };
+        let scope = if self.has_only_outcomes() { ", as to the Grundy values" } else { scope };
         let param = |(name, value): &(String, String)| format!("{name} = {}", document::shortened(value));
         let params = self.pattern.params.iter().map(param).collect::<Vec<_>>().join(", ");
         let with = if params.is_empty() { "" } else { ", with " };

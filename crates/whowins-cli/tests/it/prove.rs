@@ -214,3 +214,22 @@ fn outside_checkers_accept_proofs_and_reject_false_claims() {
     assert!(accepted(&["box"], "mona") && accepted(&["rules:state n; move n - 1; move n // 2 if n > 0"], "mona"));
     assert!(!accepted(&["box", "--claim", "n + 1 in powers(2) and n != 2**29 - 1"], "mona"));
 }
+
+#[test]
+fn a_conditional_formula_stands_on_a_line_of_its_own() {
+    let rules = "rules:state a, b; move (a - k, b) for k in 1..2 if b == 0; move (a - k, b) for k in 1..4 if b > 0";
+    let said = whowins(&["prove", rules]).ok();
+    assert!(said.contains("loses exactly when this is true:\n  if b == 0 then a % 3 == 0 else a % 5 == 0\n"), "{said}");
+}
+
+#[test]
+fn proved_outcomes_are_shown_where_the_grundy_values_are_unknown() {
+    let asked = ["prove", "wythoff", "--grundy", "--timeout", "4"];
+    let found = whowins(&[&asked[..], &["--json"]].concat());
+    assert_eq!(
+        (found.code, &found.json()["status"], &found.json()["outcomes_proved"]),
+        (1, &json!("unknown"), &json!(true))
+    );
+    assert!(whowins(&asked).out.starts_with("Unknown, as to the Grundy values.\nWho wins is proved.\n"));
+    assert_eq!(whowins(&["prove", "bash", "--vary", "m=1..3", "--json"]).json()["outcomes_proved"], false);
+}

@@ -85,6 +85,7 @@ pub struct Theorem<'a> {
     pub checked: Option<Decimal<'a>>,
     pub losing: Vec<Vec<Decimal<'a>>>,
     pub evidence: String,
+    pub outcomes_proved: bool,
 }
 
 impl<'a> Theorem<'a> {
@@ -102,6 +103,7 @@ impl<'a> Theorem<'a> {
             checked: promised.checked,
             losing: promised.first_losing,
             evidence: promised.evidence,
+            outcomes_proved: promised.outcomes_proved,
         }
     }
 }

@@ -21,6 +21,7 @@ pub struct Prove<'a> {
     pub least: Option<bool>,
     pub first_losing: Vec<Vec<Decimal<'a>>>,
     pub evidence: String,
+    pub outcomes_proved: bool,
 }
 
 #[derive(Serialize)]
@@ -47,6 +48,7 @@ impl<'a> Prove<'a> {
             least: pattern.counterexample.is_some().then_some(pattern.least),
             first_losing: pattern.first_losing.iter().map(|inputs| Decimal::each(inputs)).collect(),
             evidence: pattern.evidence.join(" "),
+            outcomes_proved: pattern.outcomes_proved,
         }
     }
 }
