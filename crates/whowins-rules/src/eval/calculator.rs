@@ -11,6 +11,9 @@ use crate::{BinOp, Clause, Cond, Diagnostic, Error, Int, IntSet, Let, Node, Num,
 
 /// A loop looks ahead before this round, and before every round twice as late, so looking costs little.
 const FIRST_LOOK: u64 = 16;
+/// A range of more numbers than this looks sooner.
+const LONG_RANGE: i64 = 64;
+const FIRST_LOOK_IN_A_LONG_RANGE: u64 = 4;
 /// Above this many bits, a greatest common divisor is worked out in steps that a budget can stop.
 const QUICK_GCD_BITS: u64 = 1 << 12;
 
@@ -264,10 +267,12 @@ impl Calculator {
             Some((Clause::For(slot, set), inner)) => {
                 let members = self.members(set, None)?;
                 let cost = members.cost();
+                let first_look =
+                    if members.is_range_above(LONG_RANGE) { FIRST_LOOK_IN_A_LONG_RANGE } else { FIRST_LOOK };
                 for (round, member) in (1_u64..).zip(members) {
                     self.meter.tick(cost)?;
                     self.charge(&member)?;
-                    if round >= FIRST_LOOK && round.is_power_of_two() && self.is_barren(*slot, &member, inner, goal)? {
+                    if round >= first_look && round.is_power_of_two() && self.is_barren(*slot, &member, inner, goal)? {
                         break;
                     }
                     self.bind(*slot, member);

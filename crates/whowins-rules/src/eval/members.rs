@@ -38,6 +38,11 @@ impl Members {
         if matches!(self.step, Step::Prime) { 30 } else { 1 }
     }
 
+    /// Whether it is a range of more than `count` numbers.
+    pub(super) fn is_range_above(&self, count: i64) -> bool {
+        matches!((&self.step, &self.next), (Step::One, Some(first)) if first + count <= self.last)
+    }
+
     /// The members as a set, where that needs no walk and no copy.
     pub(super) fn whole(&self) -> Option<IntSet> {
         match &self.step {

@@ -7,6 +7,7 @@
 //! Where a loop ends that no rewrite can bound is found during play: see `eval/foresight.rs`.
 
 mod caps;
+mod floors;
 mod hoist;
 mod powers;
 
@@ -14,7 +15,8 @@ pub(crate) use caps::tightened;
 pub(crate) use hoist::hoisted;
 pub(crate) use powers::over_powers;
 
-use crate::{Clause, Int, Linear, Node, Num, Set};
+use crate::{Clause, CmpOp, Cond, Int, Linear, Node, Num};
+use floors::least_member;
 
 /// Rules of more terms than this keep their exponents and their sets as they are written, since rewriting is not metered.
 const MOST_TERMS: usize = 10_000;
@@ -54,13 +56,26 @@ impl Room {
     }
 }
 
-/// A number that no member is below, where the form of the set shows one.
-fn least_member(set: &Set) -> Option<Int> {
-    match set.plain() {
-        Set::Const(known) => known.min().cloned(),
-        Set::Range(low, _) => low.constant().cloned(),
-        Set::Upto(inner, _) => least_member(inner),
-        Set::Squares | Set::Primes(_) | Set::Fibonacci | Set::Powers(..) | Set::Divisors(..) => Some(Int::ONE),
-        _ => None,
+/// Linear forms that are natural for every binding that passes the clauses.
+fn guard_forms(clauses: &[Clause]) -> impl Iterator<Item = Linear> {
+    clauses.iter().flat_map(|clause| match clause {
+        Clause::If(test) => needed_by(test),
+        Clause::For(..) => Vec::new(),
+    })
+}
+
+/// Linear forms that are natural wherever `test` holds.
+fn needed_by(test: &Cond) -> Vec<Linear> {
+    let gap = |less: &Num, more: &Num, least: i64| {
+        let mut form = Linear::of(more).minus(&Linear::of(less));
+        form.constant = &form.constant - least;
+        form
+    };
+    match test {
+        Cond::And(tests) => tests.iter().flat_map(needed_by).collect(),
+        Cond::Compare(CmpOp::Le, a, b) | Cond::Compare(CmpOp::Ge, b, a) => vec![gap(a, b, 0)],
+        Cond::Compare(CmpOp::Lt, a, b) | Cond::Compare(CmpOp::Gt, b, a) => vec![gap(a, b, 1)],
+        Cond::Compare(CmpOp::Eq, a, b) => vec![gap(a, b, 0), gap(b, a, 0)],
+        _ => Vec::new(),
     }
 }

@@ -12,11 +12,11 @@
 //! The rounds that lead to something are then the same, and come in the same order.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
-use super::{Room, least_member};
+use super::floors::{Floors, shifted_local};
+use super::{Room, guard_forms, needed_by};
 use crate::expr::{Edit, Rewriter};
-use crate::{At, BinOp, Clause, CmpOp, Cond, Int, Linear, MoveRule, Node, Num, Rules, Set};
+use crate::{At, BinOp, Clause, Cond, Int, Linear, MoveRule, Node, Num, Rules, Set};
 
 /// The greatest base, and the greatest exponent at a loop's first round, that are rewritten.
 const GREATEST_BASE: u64 = 1 << 32;
@@ -29,7 +29,7 @@ pub(crate) fn over_powers(rules: &mut Rules) {
     if !super::is_small(rules.nodes()) || !rules.nodes().flat_map(Node::walk).any(has_exponent) {
         return;
     }
-    let powers = Powers::of(rules);
+    let powers = Powers { floors: Floors::of(rules.moves.iter().flat_map(|rule| &rule.clauses), rules.nodes()) };
     let mut rewriter = Rewriter::editing(&powers);
     for ending in rules.endings.iter_mut().chain(&mut rules.stuck) {
         ending.condition = rewriter.cond(&ending.condition);
@@ -51,9 +51,9 @@ struct Nest {
 type Needs<'a> = &'a dyn Fn(&[Num]) -> Vec<Linear>;
 
 struct Powers {
-    /// By slot, a number that the loop's variable is not below, as it is written. A rewritten loop starts at 1, which
-    /// may be less; but it is no longer an exponent, and all that is still asked is whether it is natural.
-    least: HashMap<usize, Int>,
+    /// Of the loops as they are written. A rewritten loop starts at 1, which may be less; but its variable is then no
+    /// exponent, and it never was a divisor, so all that is still asked is whether it is natural.
+    floors: Floors,
 }
 
 impl Edit for Powers {
@@ -71,16 +71,6 @@ impl Edit for Powers {
 }
 
 impl Powers {
-    fn of(rules: &Rules) -> Powers {
-        let in_comprehensions = rules.nodes().flat_map(Node::walk).flat_map(Node::own_clauses);
-        let clauses = rules.moves.iter().flat_map(|rule| &rule.clauses).chain(in_comprehensions);
-        let least = clauses.filter_map(|clause| match clause {
-            Clause::For(slot, set) => Some((*slot, least_member(set)?)),
-            Clause::If(_) => None,
-        });
-        Powers { least: least.collect() }
-    }
-
     fn rewrite_move(&self, rule: &mut MoveRule) {
         if rule.parts.iter().any(|part| part.copies.is_some()) {
             return;
@@ -115,7 +105,7 @@ impl Powers {
         for index in (0..nest.clauses.len()).rev() {
             let Clause::For(slot, set) = nest.clauses[index].clone() else { continue };
             let inner = Nest { clauses: nest.clauses[index + 1..].to_vec(), results: nest.results.clone() };
-            if !inner.nodes().all(|node| self.is_safe(node)) {
+            if !inner.nodes().all(|node| self.floors.is_safe(node)) {
                 break;
             }
             let Some((set, inner)) = self.rewrite_loop(slot, &set, inner, needs) else { continue };
@@ -139,7 +129,7 @@ impl Powers {
         };
         let (base, mut inner) = without_exponent(slot, low, &inner)?;
         let rooms = self.rooms(slot, &inner, needs);
-        if !self.is_safe(Node::Num(high)) || !self.reaches(high, low, &rooms) {
+        if !self.floors.is_safe(Node::Num(high)) || !self.reaches(high, low, &rooms) {
             return None;
         }
         let cap = rooms.first()?.rest.to_num();
@@ -152,12 +142,10 @@ impl Powers {
 
     /// The rooms that the guards and the results leave a loop's variable.
     fn rooms(&self, slot: usize, inner: &Nest, needs: Needs<'_>) -> Vec<Room> {
-        let guarded = inner.clauses.iter().flat_map(|clause| match clause {
-            Clause::If(test) => needed_by(test),
-            Clause::For(..) => Vec::new(),
-        });
-        let rooms = guarded.chain(needs(&inner.results)).filter_map(|form| Room::of(form, slot, &inner.clauses));
-        rooms.filter(|room| room.rest.terms.iter().all(|(atom, _)| self.is_safe(Node::Num(atom)))).collect()
+        let rooms = guard_forms(&inner.clauses)
+            .chain(needs(&inner.results))
+            .filter_map(|form| Room::of(form, slot, &inner.clauses));
+        rooms.filter(|room| room.rest.terms.iter().all(|(atom, _)| self.floors.is_safe(Node::Num(atom)))).collect()
     }
 
     /// Whether at every position some room has `rest − step <= high − low`.
@@ -165,7 +153,7 @@ impl Powers {
         let has_slack = |room: &Room| {
             let mut slack = Linear::of(high).minus(&room.rest);
             slack.constant = &(&slack.constant - low) + &room.step;
-            let adds = |(atom, by): &(Num, Int)| !by.is_negative() && self.is_natural(atom);
+            let adds = |(atom, by): &(Num, Int)| !by.is_negative() && self.floors.is_natural(atom);
             !slack.constant.is_negative() && slack.terms.iter().all(adds)
         };
         rooms.iter().any(has_slack)
@@ -174,26 +162,6 @@ impl Powers {
                 Num::Binary(BinOp::Max, a, b, _) => self.reaches(a, low, rooms) || self.reaches(b, low, rooms),
                 _ => false,
             }
-    }
-
-    fn is_natural(&self, atom: &Num) -> bool {
-        match atom {
-            Num::Var(_) => true,
-            Num::Local(slot) => self.least.get(slot).is_some_and(|least| !least.is_negative()),
-            _ => false,
-        }
-    }
-
-    /// Whether it cannot fail, given that an exponent such as `k - 1` is natural where `k` starts at 1.
-    fn is_safe(&self, node: Node<'_>) -> bool {
-        let is_natural_exponent = |exponent: &Num| {
-            let Some((slot, offset)) = shifted_local(exponent) else { return false };
-            self.least.get(&slot).is_some_and(|least| !(least + &offset).is_negative())
-        };
-        node.walk().all(|node| match node {
-            Node::Num(Num::Binary(BinOp::Pow | BinOp::Shl, _, exponent, _)) if is_natural_exponent(exponent) => true,
-            _ => !node.fails_itself(),
-        })
     }
 }
 
@@ -206,31 +174,6 @@ impl Nest {
         let mut rewriter = Rewriter::editing(edit);
         let clauses = rewriter.clauses(&self.clauses);
         Nest { clauses, results: self.results.iter().map(|result| rewriter.num(result)).collect() }
-    }
-}
-
-/// Linear forms that are natural wherever `test` holds.
-fn needed_by(test: &Cond) -> Vec<Linear> {
-    let gap = |less: &Num, more: &Num, least: i64| {
-        let mut form = Linear::of(more).minus(&Linear::of(less));
-        form.constant = &form.constant - least;
-        form
-    };
-    match test {
-        Cond::And(tests) => tests.iter().flat_map(needed_by).collect(),
-        Cond::Compare(CmpOp::Le, a, b) | Cond::Compare(CmpOp::Ge, b, a) => vec![gap(a, b, 0)],
-        Cond::Compare(CmpOp::Lt, a, b) | Cond::Compare(CmpOp::Gt, b, a) => vec![gap(a, b, 1)],
-        Cond::Compare(CmpOp::Eq, a, b) => vec![gap(a, b, 0), gap(b, a, 0)],
-        _ => Vec::new(),
-    }
-}
-
-/// The slot of `k` and the number `c`, where `num` is `k + c`.
-fn shifted_local(num: &Num) -> Option<(usize, Int)> {
-    let form = Linear::of(num);
-    match &form.terms[..] {
-        [(Num::Local(slot), by)] if *by == Int::ONE => Some((*slot, form.constant)),
-        _ => None,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Loops as people write them cost what their moves cost, and keep their meaning.
 
-use whowins_rules::{Error, Evaluator, Instance, Int, Node, Set};
+use whowins_rules::{Clause, Error, Evaluator, Instance, Int, Node, Set};
 use whowins_testkit::{Rng, budget};
 
 fn pick<'a>(rng: &mut Rng, items: &[&'a str]) -> &'a str {
@@ -69,6 +69,22 @@ fn a_loop_ends_where_its_guard_or_its_target_can_hold_no_more() {
     assert_eq!(count("state n; move n // k for k in 2..n if n % k == 0 and k * k <= n"), 24);
     assert_eq!(count("state n in 0..2e6; move n + k * k for k in 1..10**30"), 1000);
     assert_eq!(count("state n; move n - i**3 - j**9 for i in 100..n for j in 0..n"), 1);
+}
+
+#[test]
+fn a_loop_whose_square_must_fit_a_heap_is_cut_at_the_root() {
+    for (written, cut) in [
+        ("n // k for k in 2..n if n % k == 0 and k * k <= n", "2..n upto isqrt(n)"),
+        ("n - k**k for k in 1..n", "1..n upto isqrt(n)"),
+        ("n - 1 - 2 * k**3 for k in 1..n", "1..n upto isqrt(n)"),
+        ("n - k * k for k in 1..isqrt(n)", "1..isqrt(n)"),
+        ("n + 1 - k * k for k in 1..n", "1..n"),
+        ("n // (k - 9) for k in 1..n if k * k <= n", "1..n"),
+    ] {
+        let instance = Instance::parse(&format!("state n; move {written}"), &budget()).unwrap();
+        let [Clause::For(_, set), ..] = &instance.tightened_moves()[0].clauses[..] else { panic!("{written}") };
+        assert_eq!(instance.game().state_names().set(set), cut);
+    }
 }
 
 #[test]
@@ -160,6 +176,10 @@ fn walks_over_powers_keep_every_move_and_error() {
 }
 
 fn term(rng: &mut Rng, names: &[&str], depth: u8) -> String {
+    if depth > 0 && names.contains(&"k") && rng.u8(..8) == 0 {
+        return pick(rng, &["(k * k)", "(k**2)", "(k**1)", "(k**k)", "(k * k * k)", "(k * k - 1)", "(a // k)"])
+            .to_owned();
+    }
     if depth == 0 {
         return pick(rng, &[names, &["1", "2", "3", "20", "40", "-2"]].concat()).to_owned();
     }
