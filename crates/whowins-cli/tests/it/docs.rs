@@ -28,7 +28,9 @@ fn execute(line: &str, folder: &Path) -> String {
     }
     let file = words.iter().position(|word| word == ">").map(|at| words.split_off(at).remove(1));
     assert_eq!(words[0], "whowins", "`{line}` cannot be run: put it in an `sh` block");
-    let mut ran = feed(Command::new(BINARY).args(&words[1..]).current_dir(folder), input.as_bytes());
+    // After `--`, whowins is the solution that is checked.
+    let arguments = words[1..].iter().map(|word| if word == "whowins" { BINARY } else { word });
+    let mut ran = feed(Command::new(BINARY).args(arguments).current_dir(folder), input.as_bytes());
     if let Some(file) = file {
         fs::write(folder.join(file), std::mem::take(&mut ran.out)).unwrap();
     }

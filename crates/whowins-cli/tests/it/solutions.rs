@@ -179,3 +179,14 @@ fn oj_accepts_an_emitted_program_on_the_written_tests() {
         assert!(ran.code == 0 && (ran.out + &ran.err).contains("test success"), "{game}");
     }
 }
+
+#[test]
+#[ignore = "needs g++"]
+fn the_program_of_the_tutorial_passes_its_check() {
+    let page = fs::read_to_string(crate::run::root().join("docs/tutorial.md")).unwrap();
+    let (_, last) = page.rsplit_once("```game marbles.game").unwrap();
+    let (rules, _) = last.split_once("```").unwrap();
+    let game = format!("rules:{rules}");
+    let program = build(Language::Cpp, &whowins(&["emit", &game]).ok(), false);
+    assert!(whowins(&["check", &game, "--", &program.command[0]]).ok().starts_with("Passed"));
+}
