@@ -1,33 +1,38 @@
 //! Writes a contest's program: by a theorem where there is one, else by a table.
 //!
-//! A [`contest::Plan`] says how to answer, [`contest`] wraps it in the judge format, [`lower`] turns the rules'
-//! expressions into [`code`] that [`analysis`] shows to be safe, and that is printed in each language.
+//! One request takes this way:
+//!
+//! 1. `problem` learns what the limits say about every number, and proves where play can go.
+//! 2. `techniques` tries the ways to answer, best first. Each gives a `plan`, by `theorem`, `varied`, `dynamic` or
+//!    `stored`.
+//! 3. `judge_format` writes the `main` that reads each case, asks the plan and prints the word.
+//! 4. Both use `lower`, which turns the rules' expressions into `code` that cannot overflow.
+//! 5. `program` prints that in the language, unless a judge would not take it. Then the next technique is tried, and
+//!    after the last, `unfit` words the refusal.
 //!
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.
 
-mod analysis;
-mod attempts;
 mod code;
-mod contest;
 mod dynamic;
-mod listing;
+mod judge_format;
 mod lower;
+mod plan;
 mod problem;
+mod program;
 mod stored;
+mod techniques;
 mod theorem;
+mod unfit;
+mod value_list;
 mod varied;
 
-use whowins_rules::{Diagnostic, Int, Node};
-
-use attempts::Attempts;
-use dynamic::Shape;
-use problem::Problem;
 use whowins_budget::Budget;
 use whowins_contest::domain::Domain;
-use whowins_engine::Error;
-use whowins_engine::ErrorKind;
-use whowins_engine::Session;
-use whowins_rules::Setup;
+use whowins_engine::{Error, ErrorKind, Session};
+use whowins_rules::{Diagnostic, Game, Int, Node, Setup};
+
+use problem::Problem;
+use unfit::{Fit, Unfit};
 
 /// Rules with more terms than this, `let`s written out, are not turned into code.
 const MOST_TERMS: usize = 5000;
@@ -99,57 +104,30 @@ impl Approach {
     }
 }
 
-/// Why a method gives no program.
-enum Unfit {
-    Because(String),
-    Failed(whowins_rules::Error),
-}
-
-type Fit<T> = Result<T, Unfit>;
-
-impl From<whowins_rules::Error> for Unfit {
-    fn from(error: whowins_rules::Error) -> Unfit {
-        Unfit::Failed(error)
-    }
-}
-
 /// Writes a program that is correct for all that the game's `limits` allow, and that should stay within 3 s, 256 MB
 /// and 64 KB. Where there is none, the error has the kind [`ErrorKind::NoProgram`] and says why.
 ///
 /// `session` is about the instance of `setup`, and may know its theorem already.
 pub fn emit(setup: &Setup, session: &mut Session, options: &Options, budget: &Budget) -> Result<Program, Error> {
     let domain = Domain::new(setup, options.to.as_ref(), budget)?;
-    let instance = session.instance().clone();
-    let refuse = |cause: String, hint: &str| Error::new(ErrorKind::NoProgram, Diagnostic::new(cause).hint(hint));
-    let (rules, limits) = (&setup.game.rules, &setup.game.format.limits);
-    let others = rules
-        .start
-        .iter()
-        .flat_map(|part| part.nodes())
-        .chain(limits.iter().flat_map(|limit| [&limit.low, &limit.high]).map(Node::Num));
-    if rules.nodes().chain(others).flat_map(Node::walk).nth(MOST_TERMS).is_some() {
-        return Err(refuse("the rules are too long to turn into a program".to_owned(), "shorten them"));
+    if is_too_long(&setup.game) {
+        let cause = Diagnostic::new("the rules are too long to turn into a program").hint("shorten them");
+        return Err(Error::new(ErrorKind::NoProgram, cause));
     }
-    let problem = Problem::new(&domain, instance);
+    let problem = Problem::new(&domain, session.instance(), budget)?;
     if problem.facts.is_impossible() {
-        return Err(Error::input(
-            "the limits allow no input at all",
-            "check that each range's first end is the smaller",
-        ));
+        let hint = "check that each range's first end is the smaller";
+        return Err(Error::input("the limits allow no input at all", hint));
     }
     if problem.needs_grundy() {
         problem.instance.sum_convention()?;
     }
-    let shape = Shape::of(&problem);
-    let mut attempts = Attempts::new(&problem, options.language, budget);
-    if let Some(program) = attempts.best(session, &shape, options.allow_conjecture)? {
-        return Ok(program);
-    }
-    let unlimited = domain.entries.iter().find(|entry| !entry.declared && !entry.counts);
-    let hint = match unlimited.map(|entry| setup.game.slot_name(entry.slot)) {
-        Some(name) => format!("`{name}` has no limit: state one, as in `limits {name} in 0..1000`, or give `--to`"),
-        None if options.language == Language::Python => "try a faster language, or narrow the limits".to_owned(),
-        None => "narrow the limits".to_owned(),
-    };
-    Err(refuse(format!("no correct program fits the limits\n- {}", attempts.reasons.join("\n- ")), &hint))
+    techniques::best_program(&problem, session, options, budget)
+}
+
+fn is_too_long(game: &Game) -> bool {
+    let start = game.rules.start.iter().flat_map(|part| part.nodes());
+    let limits = game.format.limits.iter().flat_map(|limit| [&limit.low, &limit.high]).map(Node::Num);
+    let mut terms = game.rules.nodes().chain(start).chain(limits).flat_map(Node::walk);
+    terms.nth(MOST_TERMS).is_some()
 }

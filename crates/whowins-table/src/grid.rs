@@ -1,29 +1,57 @@
 //! A box of positions, numbered in the order in which they are computed.
 
+use whowins_analysis::{Cuboid, Interval, LIMIT, Measure, Order};
 use whowins_rules::Int;
 
-/// One coordinate of a box.
+/// One coordinate of a grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Axis {
-    pub low: i64,
-    pub high: i64,
+    pub range: Interval<i64>,
     /// What one more adds to the cell's number; negative where the axis is walked downwards.
     pub stride: i64,
 }
 
 impl Axis {
     pub fn len(self) -> usize {
-        (self.high - self.low + 1) as usize
-    }
-
-    /// This coordinate of a cell.
-    pub fn at(self, cell: usize) -> i64 {
-        self.origin() + self.stride.signum() * (cell / self.stride.unsigned_abs() as usize % self.len()) as i64
+        self.range.count() as usize
     }
 
     /// The value at which the walk starts.
     pub fn origin(self) -> i64 {
-        if self.stride < 0 { self.high } else { self.low }
+        if self.stride < 0 { self.range.high } else { self.range.low }
+    }
+
+    /// This coordinate of a cell.
+    pub fn at(self, cell: usize) -> i64 {
+        let steps = cell / self.stride.unsigned_abs() as usize % self.len();
+        self.origin() + self.stride.signum() * steps as i64
+    }
+
+    /// What a coordinate within the range adds to its cell's number.
+    pub fn cells_before(self, value: i64) -> usize {
+        ((value - self.origin()) * self.stride) as usize
+    }
+
+    /// This coordinate of the cells from `first` on.
+    #[inline(always)]
+    pub fn fill(self, first: usize, mut out: &mut [i64]) {
+        let stride = self.stride.unsigned_abs() as usize;
+        let sign = self.stride.signum();
+        let mut steps = first / stride % self.len();
+        let mut repeats = stride - first % stride;
+        while !out.is_empty() {
+            let value = self.origin() + sign * steps as i64;
+            let run_len = if stride == 1 { self.len() - steps } else { repeats };
+            let run;
+            (run, out) = out.split_at_mut(run_len.min(out.len()));
+            match self.stride {
+                1 => run.iter_mut().enumerate().for_each(|(i, out)| *out = value + i as i64),
+                -1 => run.iter_mut().enumerate().for_each(|(i, out)| *out = value - i as i64),
+                _ => run.fill(value),
+            }
+            steps = if stride == 1 || steps + 1 == self.len() { 0 } else { steps + 1 };
+            repeats = stride;
+        }
     }
 }
 
@@ -34,26 +62,25 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    /// The box of non-empty `ranges`, walked with the axes in `order`, slowest first, each with whether it goes
-    /// downwards. `None` where the cells cannot be numbered.
-    pub fn ordered(ranges: &[(i64, i64)], order: &[(usize, bool)]) -> Option<Grid> {
-        let mut axes: Vec<Axis> = ranges.iter().map(|&(low, high)| Axis { low, high, stride: 0 }).collect();
+    /// A box that is not empty, numbered in `order`. `None` where the cells cannot be numbered.
+    pub fn ordered(cuboid: &Cuboid<i64>, order: &Order) -> Option<Grid> {
+        let mut axes: Vec<Axis> = cuboid.iter().map(|&range| Axis { range, stride: 0 }).collect();
         let mut cells = 1i64;
-        for &(axis, downwards) in order.iter().rev() {
-            axes[axis].stride = if downwards { -cells } else { cells };
-            cells =
-                cells.checked_mul(ranges[axis].1 - ranges[axis].0 + 1).filter(|&cells| cells < crate::batch::LIMIT)?;
+        for &measure in order.measures.iter().rev() {
+            let axis = &mut axes[measure.axis()?];
+            axis.stride = if matches!(measure, Measure::Down(_)) { -cells } else { cells };
+            cells = cells.checked_mul(axis.range.count()).filter(|&cells| cells < LIMIT)?;
         }
         Some(Grid { axes, cells: cells.try_into().ok()? })
     }
 
     /// The box with the last axis fastest and all upwards.
-    pub fn natural(ranges: &[(i64, i64)]) -> Option<Grid> {
-        Grid::ordered(ranges, &(0..ranges.len()).map(|axis| (axis, false)).collect::<Vec<_>>())
+    pub fn natural(cuboid: &Cuboid<i64>) -> Option<Grid> {
+        Grid::ordered(cuboid, &Order::natural(cuboid.len()))
     }
 
-    pub fn ranges(&self) -> Vec<(i64, i64)> {
-        self.axes.iter().map(|axis| (axis.low, axis.high)).collect()
+    pub fn cuboid(&self) -> Cuboid<i64> {
+        self.axes.iter().map(|axis| axis.range).collect()
     }
 
     pub fn sides(&self) -> Vec<usize> {
@@ -69,39 +96,20 @@ impl Grid {
     pub fn offset_of(&self, part: &Grid) -> Option<usize> {
         let own = self.axes[0];
         let other = part.axes[0];
-        let is_slab = self.axes[1..] == part.axes[1..]
-            && own.stride == other.stride
-            && own.low <= other.low
-            && other.high <= own.high;
-        is_slab.then(|| ((other.low - own.low) * own.stride) as usize)
+        let is_slab =
+            self.axes[1..] == part.axes[1..] && own.stride == other.stride && own.range.encloses(&other.range);
+        is_slab.then(|| own.cells_before(other.origin()))
     }
 
     pub fn cell(&self, position: &[Int]) -> Option<usize> {
-        self.axes.iter().zip(position).try_fold(0, |cell, (axis, value)| {
-            let value = value.to_i64().filter(|value| (axis.low..=axis.high).contains(value))?;
-            Some(cell + ((value - axis.origin()) * axis.stride) as usize)
-        })
+        let mut cell = 0;
+        for (axis, value) in self.axes.iter().zip(position) {
+            cell += axis.cells_before(value.to_i64().filter(|value| axis.range.contains(value))?);
+        }
+        Some(cell)
     }
 
-    /// One coordinate of the cells from `first` on.
-    #[inline(always)]
-    pub fn coordinates(&self, axis: usize, first: usize, mut out: &mut [i64]) {
-        let axis = self.axes[axis];
-        let (stride, sign) = (axis.stride.unsigned_abs() as usize, axis.stride.signum());
-        let mut offset = first / stride % axis.len();
-        let mut same = stride - first % stride;
-        while !out.is_empty() {
-            let value = axis.origin() + sign * offset as i64;
-            let count = if stride == 1 { axis.len() - offset } else { same };
-            let run;
-            (run, out) = out.split_at_mut(count.min(out.len()));
-            match (stride, sign) {
-                (1, 1) => run.iter_mut().enumerate().for_each(|(i, out)| *out = value + i as i64),
-                (1, _) => run.iter_mut().enumerate().for_each(|(i, out)| *out = value - i as i64),
-                _ => run.fill(value),
-            }
-            offset = if stride == 1 || offset + 1 == axis.len() { 0 } else { offset + 1 };
-            same = stride;
-        }
+    pub fn position(&self, cell: usize) -> Vec<Int> {
+        self.axes.iter().map(|axis| axis.at(cell).into()).collect()
     }
 }

@@ -1,13 +1,12 @@
 //! What every dense engine offers.
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::Outcome;
 
 use crate::breaking::Heaps;
 use crate::checkpoint::{Packed, Saved};
 use crate::lines::{LineFlags, LineSets};
-use crate::subtraction::{Losers, Values};
-use crate::sweep::rank;
+use crate::subtraction::{GrundyValues, Losers};
+use crate::valuation::Outcomes;
 use crate::view::View;
 
 /// What a table holds beside the outcome.
@@ -72,7 +71,7 @@ impl Kernel for Heaps {
 
     fn resume(&mut self, saved: &Saved, budget: &Budget) -> Result<usize, Stop> {
         let (values, _memory) = saved.halves(budget)?;
-        self.kernel.resume(&values)?;
+        self.kernel.resume(&values, budget)?;
         Ok(values.len())
     }
 
@@ -108,23 +107,23 @@ impl Kernel for Losers {
         let mut meter = budget.meter();
         for heap in self.len()..saved.len() {
             meter.tick(u64::from(heap % 4 == 0))?;
-            let is = |outcome| saved.get(heap) == u32::from(rank(outcome));
-            if !is(Outcome::Win) && !is(Outcome::Lose) {
-                return Ok(heap);
+            match saved.get(heap) {
+                Outcomes::LOSE => self.push(true)?,
+                Outcomes::WIN => self.push(false)?,
+                _ => return Ok(heap),
             }
-            self.push(is(Outcome::Lose))?;
         }
         Ok(saved.len())
     }
 }
 
-impl Kernel for Values {
+impl Kernel for GrundyValues {
     fn len(&self) -> usize {
         self.values().len()
     }
 
     fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Stop> {
-        Values::extend(self, len, budget)
+        GrundyValues::extend(self, len, budget)
     }
 
     fn view(&self) -> View<'_> {

@@ -1,4 +1,17 @@
-//! Values of finitely many positions: a plain reference solver, and faster engines behind [`Solver`].
+//! Values of finitely many positions.
+//!
+//! [`Solver`] answers questions about single positions and sums, and [`Listing`] about a whole box of inputs. Both
+//! choose among these engines:
+//!
+//! | module | applies to |
+//! | --- | --- |
+//! | `search` | every game: depth first, with exact integers |
+//! | `explore` | games without splits: breadth first, in machine words |
+//! | `sweep` | games whose moves go one way through a box |
+//! | `subtraction`, `lines`, `breaking` | one shape of rules each: the kernels |
+//!
+//! The first three work for any `valuation`, and the first two leave loops to `retrograde`. All are tested against
+//! [`reference`].
 //!
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.
 
@@ -13,20 +26,22 @@ mod lines;
 mod listing;
 mod plan;
 pub mod reference;
+mod retrograde;
 mod search;
-pub mod shape;
 mod simd;
 mod solver;
 mod sparse;
 mod subtraction;
 mod sweep;
 mod table;
+mod valuation;
 mod value;
 mod view;
 
-pub use breaking::{Period, PeriodSearch, TakeAndBreak, octal_period};
+pub use breaking::{Period, PeriodSearch, octal_period};
 pub use listing::{Fallback, Listing, RowSink, Summary};
 pub use search::Search;
 pub use simd::Simd;
 pub use solver::Solver;
 pub use value::{Value, Wanted};
+pub use whowins_analysis::shape::{self, TakeAndBreak};

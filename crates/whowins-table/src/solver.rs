@@ -1,25 +1,36 @@
-//! The one door to tables.
+//! Answers questions about positions and sums, by whichever engine is quicker.
 //!
-//! Which engine is quicker depends on how much of a box play reaches, and that is hard to foresee. So the sparse
-//! search runs first, until it has spent a part of what the dense table would cost.
+//! That depends on how much of a box play reaches, which is hard to foresee. So the sparse search runs first, until it
+//! has spent a part of what the dense table would cost.
 
+use whowins_analysis::{Cuboid, Interval, LIMIT, clamped};
 use whowins_budget::{Budget, Stop};
 use whowins_rules::{Bounds, Error, Instance, Int, Sum};
 
-use crate::batch::LIMIT;
 use crate::kernel::Kind;
-use crate::plan::{Extent, Method, Plan, kinds, whole_game_steps};
+use crate::plan::{Engine, Plan, kinds, whole_game_steps};
 use crate::search::OPEN_ENDED;
 use crate::sparse::{Sparse, WARM_UP};
 use crate::table::Table;
+use crate::value::NimSum;
 use crate::{Simd, Value, Wanted};
+
+/// Dense tables are for coordinates below this, which leaves them room to double.
+const DENSE_LIMIT: i64 = LIMIT / 2;
+/// The search may spend the cost of the table divided by this. Where a kernel suits the rules, play nearly always fills
+/// the box.
+const SWEEP_DIVISOR: u64 = 6;
+const KERNEL_DIVISOR: u64 = 64;
 
 /// The dense engine's state for one kind of value.
 #[derive(Default)]
 struct Dense {
-    /// The extent that was last planned for, and the plan, if there is one that is not started.
-    planned: Option<(Extent, Option<Plan>)>,
+    /// The starts that were last planned for.
+    planned_for: Option<Cuboid<i64>>,
+    /// Their plan, if there is one that is not started.
+    plan: Option<Plan>,
     table: Option<Table>,
+    /// Whether only a period can let the table reach its end.
     is_open_ended: bool,
 }
 
@@ -27,36 +38,32 @@ struct Dense {
 pub struct Solver {
     instance: Instance,
     sparse: Sparse,
-    /// The box around the positions that were asked about or announced; empty before the first.
-    extent: Extent,
+    /// The box around the positions that were asked about or announced.
+    expected: Option<Cuboid<i64>>,
     expects_sums: bool,
+    /// By [`Kind`].
     dense: [Dense; 3],
 }
 
-fn word(value: &Int) -> Option<i64> {
-    value.to_i64().filter(|&value| value < LIMIT / 2)
+/// The box around the parts of a sum, if it has any.
+fn cuboid_around(sum: &Sum) -> Option<Cuboid<i64>> {
+    let point = |value: &Int| Interval::words(clamped(value), clamped(value));
+    let parts = sum.parts().map(|(position, _)| position.iter().map(point).collect::<Cuboid<i64>>());
+    parts.reduce(|all, part| all.hull(&part))
 }
 
-fn encloses(outer: &[(i64, i64)], inner: &[(i64, i64)]) -> bool {
-    outer.iter().zip(inner).all(|(outer, inner)| outer.0 <= inner.0 && inner.1 <= outer.1)
+fn suits_dense_tables(cuboid: &Cuboid<i64>) -> bool {
+    cuboid.iter().all(|side| side.high < DENSE_LIMIT)
 }
 
 /// `wanted`, at least doubled where it passes `before`, so that growing questions need few tables.
-fn with_room(wanted: &[(i64, i64)], before: &[(i64, i64)], instance: &Instance) -> Extent {
-    let grow = |(axis, bounds): (usize, &Bounds)| {
-        let (low, high) = wanted[axis];
-        let (first, last) = before[axis];
-        let lower = (2 * first - last - 1).max(word(&bounds.low).unwrap_or(low));
-        let higher = (2 * last - first + 1).min(bounds.high.as_ref().and_then(word).unwrap_or(LIMIT / 2));
-        (if low < first { low.min(lower) } else { low }, high.max(if high > last { higher } else { last }))
-    };
-    instance.bounds().iter().enumerate().map(grow).collect()
-}
-
-fn holds(extent: &[(i64, i64)], sum: &Sum) -> bool {
-    sum.parts()
-        .flat_map(|part| part.0.iter().zip(extent))
-        .all(|(value, range)| word(value).is_some_and(|value| (range.0..=range.1).contains(&value)))
+fn with_room(wanted: Interval<i64>, before: Interval<i64>, bounds: &Bounds) -> Interval<i64> {
+    let lower = (before.low - before.count()).max(clamped(&bounds.low));
+    let higher = (before.high + before.count()).min(bounds.high.as_ref().map_or(LIMIT, clamped)).min(DENSE_LIMIT);
+    Interval {
+        low: if wanted.low < before.low { wanted.low.min(lower) } else { wanted.low },
+        high: wanted.high.max(if wanted.high > before.high { higher } else { before.high }),
+    }
 }
 
 impl Solver {
@@ -65,7 +72,7 @@ impl Solver {
         Solver {
             instance: instance.clone(),
             sparse: Sparse::new(instance, budget),
-            extent: Extent::new(),
+            expected: None,
             expects_sums: false,
             dense: Default::default(),
         }
@@ -75,10 +82,9 @@ impl Solver {
     pub fn expect(&mut self, sum: &Sum) {
         self.expects_sums |= sum.single().is_none();
         for (position, _) in sum.parts() {
-            self.extent.resize(position.len(), (LIMIT, 0));
-            for (range, value) in self.extent.iter_mut().zip(position) {
-                let value = word(value).unwrap_or(LIMIT);
-                *range = (range.0.min(value), range.1.max(value));
+            let nothing = || position.iter().map(|_| Interval::words(1, 0)).collect();
+            for (side, value) in self.expected.get_or_insert_with(nothing).iter_mut().zip(position) {
+                *side = side.hull(&Interval::words(clamped(value), clamped(value)));
             }
         }
     }
@@ -86,148 +92,165 @@ impl Solver {
     /// About how many steps dense tables need for what was announced, or a search of a small bounded game; `None`
     /// where neither fits. A sparse search may be quicker in either case.
     pub fn estimate(&mut self, wanted: Wanted, budget: &Budget) -> Option<u64> {
-        let kinds = kinds(&self.instance, !self.expects_sums, wanted)
-            .filter(|_| self.extent.iter().all(|range| range.1 < LIMIT))?;
-        let steps = |&kind: &Kind| {
-            if self.extent.is_empty() {
-                Some(0)
-            } else {
-                Plan::new(&self.instance, &self.extent, kind, budget).map(|plan| plan.steps)
+        let kinds = kinds(&self.instance, !self.expects_sums, wanted)?;
+        let Some(expected) = &self.expected else { return Some(0) };
+        if !suits_dense_tables(expected) {
+            return None;
+        }
+        let mut steps = 0u64;
+        for &kind in kinds {
+            match Plan::new(&self.instance, expected, kind, budget).ok()? {
+                Some(plan) => steps = steps.saturating_add(plan.steps),
+                None => return whole_game_steps(&self.instance, budget),
             }
-        };
-        let dense = kinds.iter().map(steps).try_fold(0u64, |total, steps| Some(total.saturating_add(steps?)));
-        dense.or_else(|| whole_game_steps(&self.instance, budget))
+        }
+        Some(steps)
     }
 
     /// The value of a sum of legal positions.
     pub fn value(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
-        let is_small = sum.parts().len() > 0 && sum.parts().flat_map(|part| part.0).all(|value| word(value).is_some());
-        let Some(kinds) = kinds(&self.instance, sum.single().is_some(), wanted).filter(|_| is_small) else {
+        let is_small = |position: &[Int]| position.iter().all(|value| clamped(value) < DENSE_LIMIT);
+        let suits_words = sum.parts().len() > 0 && sum.parts().all(|(position, _)| is_small(position));
+        let Some(mut kinds) = kinds(&self.instance, sum.single().is_some(), wanted).filter(|_| suits_words) else {
             return self.sparse.search.value(sum, wanted, budget);
         };
-        // A table of any kind tells an outcome.
-        let outcome_in =
-            [Kind::Grundy, Kind::Plies].into_iter().find(|&kind| kinds == [Kind::Outcome] && self.covers(kind, sum));
-        let kinds = if outcome_in.is_some() { outcome_in.as_slice() } else { kinds };
+        if kinds == [Kind::Outcome] {
+            // A table of any kind tells an outcome.
+            let others: [&[Kind]; 2] = [&[Kind::Grundy], &[Kind::Plies]];
+            kinds = others.into_iter().find(|other| self.covers(other[0], sum)).unwrap_or(kinds);
+        }
         if !kinds.iter().all(|&kind| self.covers(kind, sum)) {
             self.expect(sum);
-            if let Some(value) = self.search_or_start(sum, wanted, kinds, budget)? {
+            let missing: Vec<Kind> = kinds.iter().copied().filter(|&kind| !self.covers(kind, sum)).collect();
+            if let Some(value) = self.search_while_cheaper(sum, wanted, &missing, budget)? {
                 return Ok(value);
             }
+            self.start_tables(&missing, budget)?;
         }
-        let mut merged: Option<Value> = None;
-        for &kind in kinds {
-            let Some(value) = self.look_up(kind, sum, budget)? else { return self.sparse.value(sum, wanted, budget) };
-            merged = Some(Value { plies: merged.unwrap_or(value).plies, ..value });
+        match self.look_up_all(kinds, sum, budget)? {
+            Some(value) => Ok(value),
+            None => self.sparse.value(sum, wanted, budget),
         }
-        merged.map_or_else(|| self.sparse.value(sum, wanted, budget), Ok)
     }
 
     fn covers(&self, kind: Kind, sum: &Sum) -> bool {
-        self.dense[kind as usize]
-            .table
-            .as_ref()
-            .is_some_and(|table| sum.parts().all(|part| table.grid.cell(part.0).is_some()))
+        let Some(table) = &self.dense[kind as usize].table else { return false };
+        sum.parts().all(|(position, _)| table.grid.cell(position).is_some())
     }
 
-    /// The value by a search that is cheap beside the tables; failing that, it starts them.
-    fn search_or_start(
+    /// The value by a search that is cheap beside the `missing` tables. Where it is `None`, they have plans.
+    fn search_while_cheaper(
         &mut self,
         sum: &Sum,
         wanted: Wanted,
-        kinds: &[Kind],
+        missing: &[Kind],
         budget: &Budget,
     ) -> Result<Option<Value>, Error> {
         if let Some(value) = self.sparse.value_within(WARM_UP, sum, wanted, budget)? {
             return Ok(Some(value));
         }
-        let missing: Vec<Kind> = kinds.iter().copied().filter(|&kind| !self.covers(kind, sum)).collect();
         let mut allowance = 0u64;
-        for &kind in &missing {
-            let Some(plan) = self.plan(kind, sum, budget) else {
+        for &kind in missing {
+            let Some(plan) = self.plan(kind, sum, budget)? else {
                 return self.sparse.value(sum, wanted, budget).map(Some);
             };
-            // Where a kernel suits the rules, play nearly always fills the box.
-            allowance =
-                allowance.saturating_add(plan.steps / if matches!(plan.method, Method::Sweep) { 6 } else { 64 });
+            let divisor = if matches!(plan.engine, Engine::Sweep) { SWEEP_DIVISOR } else { KERNEL_DIVISOR };
+            allowance = allowance.saturating_add(plan.steps / divisor);
         }
         // What earlier questions cost argues only for a table that later ones will share.
-        let is_shared = |kind: &Kind| {
-            self.dense[*kind as usize].planned.as_ref().is_some_and(|(planned, _)| encloses(planned, &self.extent))
+        let is_shared = |&kind: &Kind| match (&self.dense[kind as usize].planned_for, &self.expected) {
+            (Some(planned_for), Some(expected)) => planned_for.encloses(expected),
+            _ => false,
         };
         if !missing.iter().all(is_shared) {
             allowance = allowance.saturating_add(self.sparse.spent);
         }
-        if let Some(value) = self.sparse.value_within(allowance, sum, wanted, budget)? {
-            return Ok(Some(value));
-        }
-        self.sparse = Sparse::new(&self.instance, budget);
-        for kind in missing {
-            let dense = &mut self.dense[kind as usize];
-            if let Some((_, planned)) = &mut dense.planned
-                && let Some(plan) = planned
-            {
-                dense.table = None;
-                dense.table = match Table::start(plan, &self.instance, Simd::best(), budget) {
-                    Err(Stop::Memory) => None,
-                    started => started?,
-                };
-                dense.is_open_ended = !plan.fits;
-                *planned = None;
-            }
-        }
-        Ok(None)
+        self.sparse.value_within(allowance, sum, wanted, budget)
     }
 
     /// A plan for all that was announced, or else for this sum alone.
-    fn plan(&mut self, kind: Kind, sum: &Sum, budget: &Budget) -> Option<&Plan> {
-        let Solver { instance, extent, dense, .. } = self;
-        let dense = &mut dense[kind as usize];
-        if !dense.planned.as_ref().is_some_and(|(planned, _)| holds(planned, sum)) {
-            let mut own = vec![(LIMIT, 0); extent.len()];
-            for (range, value) in sum.parts().flat_map(|part| part.0.iter().enumerate()) {
-                own[range] = (own[range].0.min(word(value)?), own[range].1.max(word(value)?));
-            }
-            let wanted = if extent.iter().all(|range| range.1 < LIMIT) { extent.clone() } else { own.clone() };
-            let roomy = dense.planned.take().map(|(before, _)| with_room(&wanted, &before, instance));
-            let mut choices: Vec<Extent> = roomy.into_iter().chain([wanted, own]).collect();
-            choices.dedup();
-            let found = choices
-                .iter()
-                .find_map(|extent| Some((extent.clone(), Some(Plan::new(instance, extent, kind, budget)?))));
-            dense.planned = Some(found.unwrap_or_else(|| (choices.swap_remove(0), None)));
+    fn plan(&mut self, kind: Kind, sum: &Sum, budget: &Budget) -> Result<Option<&Plan>, Stop> {
+        let dense = &mut self.dense[kind as usize];
+        let Some(own) = cuboid_around(sum) else { return Ok(None) };
+        if dense.planned_for.as_ref().is_some_and(|planned_for| planned_for.encloses(&own)) {
+            return Ok(dense.plan.as_ref());
         }
-        dense.planned.as_ref()?.1.as_ref()
+        let wanted = self.expected.clone().filter(suits_dense_tables).unwrap_or_else(|| own.clone());
+        let roomy = dense.planned_for.as_ref().map(|before| {
+            let bounds = self.instance.bounds();
+            (0..wanted.len()).map(|axis| with_room(wanted[axis], before[axis], &bounds[axis])).collect()
+        });
+        let mut choices: Vec<Cuboid<i64>> = roomy.into_iter().chain([wanted, own]).collect();
+        choices.dedup();
+        for starts in &choices {
+            if let Some(plan) = Plan::new(&self.instance, starts, kind, budget)? {
+                dense.planned_for = Some(starts.clone());
+                return Ok(Some(dense.plan.insert(plan)));
+            }
+        }
+        dense.planned_for = choices.into_iter().next();
+        dense.plan = None;
+        Ok(None)
     }
 
-    /// The value in the table of that kind, if it has one.
-    fn look_up(&mut self, kind: Kind, sum: &Sum, budget: &Budget) -> Result<Option<Value>, Error> {
-        let dense = &mut self.dense[kind as usize];
-        let mut grundy = 0;
+    fn start_tables(&mut self, kinds: &[Kind], budget: &Budget) -> Result<(), Stop> {
+        // The search's memory is of more use to the tables.
+        self.sparse = Sparse::new(&self.instance, budget);
+        for &kind in kinds {
+            let dense = &mut self.dense[kind as usize];
+            let Some(plan) = &dense.plan else { continue };
+            dense.table = None;
+            dense.table = match Table::start(plan, &self.instance, Simd::best(), budget) {
+                Err(Stop::Memory) => None,
+                started => started?,
+            };
+            dense.is_open_ended = !plan.fits;
+            dense.plan = None;
+        }
+        Ok(())
+    }
+
+    /// The value from the tables of these kinds, if each has one.
+    fn look_up_all(&mut self, kinds: &[Kind], sum: &Sum, budget: &Budget) -> Result<Option<Value>, Error> {
+        let mut all: Option<Value> = None;
+        for &kind in kinds {
+            let Some(value) = self.dense[kind as usize].look_up(sum, budget)? else { return Ok(None) };
+            all = Some(all.map_or(value, |earlier| earlier.filled_from(value)));
+        }
+        Ok(all)
+    }
+}
+
+impl Dense {
+    fn look_up(&mut self, sum: &Sum, budget: &Budget) -> Result<Option<Value>, Error> {
+        if let Some(position) = sum.single() {
+            return self.look_up_position(position, budget);
+        }
+        let mut total = NimSum::default();
         for (position, copies) in sum.parts() {
-            let Some((cell, table)) = dense.table.as_mut().and_then(|table| Some((table.grid.cell(position)?, table)))
-            else {
+            let Some(Value { grundy: Some(grundy), .. }) = self.look_up_position(position, budget)? else {
                 return Ok(None);
             };
-            if cell >= table.len() {
-                let goal = (cell + cell / 16 + 256).min(table.grid.cells);
-                match table.reach(
-                    cell + 1,
-                    goal,
-                    &if dense.is_open_ended { budget.or_timeout(OPEN_ENDED) } else { budget.clone() },
-                ) {
-                    Err(Error::Stop(Stop::Memory)) if !dense.is_open_ended => {
-                        dense.table = None;
-                        return Ok(None);
-                    }
-                    flow => flow?,
+            total.add(grundy, copies.is_odd());
+        }
+        Ok(Some(total.value()))
+    }
+
+    /// Computes the table as far as the position, and a little further.
+    fn look_up_position(&mut self, position: &[Int], budget: &Budget) -> Result<Option<Value>, Error> {
+        let Some(table) = &mut self.table else { return Ok(None) };
+        let Some(cell) = table.grid.cell(position) else { return Ok(None) };
+        if cell >= table.len() {
+            let goal = (cell + cell / 16 + 256).min(table.grid.cells);
+            let budget = if self.is_open_ended { budget.or_timeout(OPEN_ENDED) } else { budget.clone() };
+            match table.reach(cell + 1, goal, &budget) {
+                Err(Error::Stop(Stop::Memory)) if !self.is_open_ended => {
+                    self.table = None;
+                    return Ok(None);
                 }
-            }
-            match table.view().get(cell) {
-                Some(Value { grundy: Some(own), .. }) => grundy ^= if copies.is_odd() { own } else { 0 },
-                single => return Ok(single),
+                flow => flow?,
             }
         }
-        Ok(Some(Value::of_grundy(grundy)))
+        Ok(table.view().get(cell))
     }
 }

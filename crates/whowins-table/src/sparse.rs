@@ -35,27 +35,37 @@ impl Sparse {
         budget: &Budget,
     ) -> Result<Option<Value>, Error> {
         let Some(left) = allowance.checked_sub(self.spent).filter(|&left| left > 0) else { return Ok(None) };
-        let reached = |this: &Sparse| this.search.reached() + this.explorer.as_ref().map_or(0, Explorer::reached);
         let limited = budget.with_steps(left);
-        let before = reached(self);
+        let before = self.reached();
         let found = if allowance <= WARM_UP {
             self.search.value(sum, wanted, &limited)
         } else {
             self.run(sum, wanted, &limited)
         };
         // A short search may end before its steps are counted.
-        self.spent += limited.steps_spent().max(20 * reached(self).saturating_sub(before) as u64);
+        self.spent += limited.steps_spent().max(20 * self.reached().saturating_sub(before) as u64);
         match found {
-            Err(Error::Stop(Stop::Steps | Stop::Memory)) => Ok(budget.check().map(|()| None)?),
+            Err(Error::Stop(Stop::Steps | Stop::Memory)) => {
+                budget.check()?;
+                Ok(None)
+            }
             found => found.map(Some),
         }
     }
 
     /// The same with no allowance.
     pub fn value(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
-        self.value_within(WARM_UP, sum, wanted, budget)?.map_or_else(|| self.run(sum, wanted, budget), Ok)
+        match self.value_within(WARM_UP, sum, wanted, budget)? {
+            Some(value) => Ok(value),
+            None => self.run(sum, wanted, budget),
+        }
     }
 
+    fn reached(&self) -> usize {
+        self.search.reached() + self.explorer.as_ref().map_or(0, Explorer::reached)
+    }
+
+    /// Explores, and falls back on the plain search for good once the explorer gives up.
     fn run(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
         if self.may_explore {
             let with_grundy = self.instance.has_grundy_values() && (wanted.grundy || sum.single().is_none());
@@ -68,7 +78,10 @@ impl Sparse {
             });
             match explorer.value(sum, budget) {
                 Ok(Some(value)) => return Ok(value),
-                Ok(None) | Err(Stop::Memory) => (self.explorer, self.may_explore) = (None, false),
+                Ok(None) | Err(Stop::Memory) => {
+                    self.explorer = None;
+                    self.may_explore = false;
+                }
                 Err(stop) => return Err(stop.into()),
             }
         }

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
-use whowins_budget::{Budget, Stop};
+use whowins_budget::{Budget, Stop, Stopwatch};
 use whowins_rules::{Error, Instance};
 
 use crate::checkpoint::{Checkpoint, Key, no_checkpoint};
 use crate::grid::Grid;
 use crate::kernel::{Kernel, Kind};
-use crate::plan::{Method, Plan};
+use crate::plan::{Engine, Plan};
 use crate::simd::Simd;
 use crate::view::View;
 
@@ -43,9 +43,9 @@ impl Table {
         if !self.grid.rises_along_first_axis() || self.kernel.packed().is_none() {
             return Err(no_checkpoint("its positions are not computed from the smallest heap up"));
         }
-        let key = match &plan.method {
-            Method::Breaking(game) => Key::TakeAndBreak(game.clone()),
-            _ => Key::of_rules(instance, self.kind, &self.grid),
+        let key = match &plan.engine {
+            Engine::Breaking(game) => Key::TakeAndBreak(game.clone()),
+            _ => Key::of_rules(instance, self.kind, &self.grid, budget)?,
         };
         self.checkpoint = Some(Checkpoint::resume(path, &key, &mut *self.kernel, budget)?);
         Ok(())
@@ -64,8 +64,9 @@ impl Table {
     pub fn reach(&mut self, needed: usize, goal: usize, budget: &Budget) -> Result<(), Error> {
         while self.len() < needed {
             budget.progress("computing the table", self.len() as u64, Some(goal as u64));
-            let began = whowins_budget::Stopwatch::start();
+            let began = Stopwatch::start();
             let end = self.len() + self.stretch;
+            // The kernels are quickest where a stretch ends with one of their blocks.
             let aligned = end - end % self.stretch.min(1 << 18);
             let flow = budget.check().and_then(|()| self.kernel.extend(aligned.min(goal), budget));
             if began.elapsed() < STRETCH && end <= goal {
@@ -82,9 +83,9 @@ impl Table {
     }
 
     pub fn save(&mut self, is_last: bool) -> Result<(), Error> {
-        self.checkpoint
-            .as_mut()
-            .zip(self.kernel.packed())
-            .map_or(Ok(()), |(checkpoint, values)| checkpoint.save(values, is_last))
+        match (&mut self.checkpoint, self.kernel.packed()) {
+            (Some(checkpoint), Some(values)) => checkpoint.save(values, is_last),
+            _ => Ok(()),
+        }
     }
 }

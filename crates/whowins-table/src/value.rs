@@ -30,3 +30,40 @@ pub struct Value {
     /// The Grundy value, where the position has one.
     pub grundy: Option<u64>,
 }
+
+impl Value {
+    #[inline]
+    pub(crate) fn of_outcome(outcome: Outcome) -> Value {
+        Value { outcome, plies: None, grundy: None }
+    }
+
+    /// Under normal play.
+    #[inline]
+    pub(crate) fn of_grundy(grundy: u64) -> Value {
+        let outcome = if grundy == 0 { Outcome::Lose } else { Outcome::Win };
+        Value { outcome, plies: None, grundy: Some(grundy) }
+    }
+
+    /// With what it lacks taken from `other`, which is of the same position.
+    #[inline]
+    pub(crate) fn filled_from(self, other: Value) -> Value {
+        Value { outcome: self.outcome, plies: self.plies.or(other.plies), grundy: self.grundy.or(other.grundy) }
+    }
+}
+
+/// The value of a sum under normal play, by the Sprague–Grundy theorem.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct NimSum(u64);
+
+impl NimSum {
+    /// Adds some copies of a part. An even number of them cancel.
+    #[inline]
+    pub fn add(&mut self, grundy: u64, copies_are_odd: bool) {
+        self.0 ^= if copies_are_odd { grundy } else { 0 };
+    }
+
+    #[inline]
+    pub fn value(self) -> Value {
+        Value::of_grundy(self.0)
+    }
+}

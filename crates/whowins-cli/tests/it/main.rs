@@ -6,6 +6,7 @@ mod frame;
 mod notation;
 mod pictures;
 mod play;
+mod program_limits;
 mod programs;
 mod prove;
 mod run;

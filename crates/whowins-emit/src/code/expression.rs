@@ -23,7 +23,7 @@ pub(super) enum Level {
 
 impl Printer<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> String {
-        self.render(expr).0
+        self.operand(expr, Level::Choice)
     }
 
     /// In brackets, unless it binds as tightly as `least`.
@@ -82,7 +82,8 @@ impl Printer<'_> {
             _ if parts.len() == 1 => listed,
             Cpp => format!("{{{{{listed}}}}}"),
             Java => self.needing("java.util.Arrays", format!("Arrays.asList({listed})")),
-            Python | Rust => format!("({listed})"),
+            Python => format!("({listed})"),
+            Rust => format!("[{listed}]"),
         }
     }
 
@@ -117,13 +118,12 @@ impl Printer<'_> {
     pub(super) fn call(&mut self, func: Func, arguments: &[Expr]) -> String {
         let code = self.code;
         let mut listed = Vec::new();
-        let written = code.uses(&code[func].body).written;
         let captures: Vec<Expr> = self.captures(func).into_iter().map(Expr::Var).collect();
         for (&param, argument) in self.parameters(func).iter().zip(arguments.iter().chain(&captures)) {
             let lent = self.language == Rust && !matches!(code[param].kind, Type::Int | Type::Bool);
             let borrow = match argument {
                 Expr::Var(var) if self.borrowed.contains(var) => "",
-                _ if lent && written.contains(&param) => "&mut ",
+                _ if lent && self.writes(func, param) => "&mut ",
                 _ if lent => "&",
                 _ => "",
             };

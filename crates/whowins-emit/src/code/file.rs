@@ -1,10 +1,10 @@
 //! Prints a whole source file: imports, globals, functions and `main`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::names::Names;
-use super::tidy::Uses;
-use super::{Code, Expr, Func, Stmt, Type, Var, text};
+use super::uses::Uses;
+use super::{Code, Expr, Func, Stmt, Type, Var, limits, text};
 use crate::Language::{self, Cpp, Java, Python, Rust};
 
 /// The width of a line of constants.
@@ -38,37 +38,39 @@ pub(super) struct Printer<'a> {
     pub(super) names: Names,
     /// Of the whole program.
     pub(super) uses: Uses,
+    /// The variables that each printed function writes, itself or through others.
+    written_by: BTreeMap<Func, BTreeSet<Var>>,
     /// The parameters of the function being printed; in Rust its lists and tables are references already.
     pub(super) borrowed: Vec<Var>,
     pub(super) out: String,
     pub(super) depth: usize,
     pub(super) unicode: bool,
     pub(super) reads: bool,
-    pub(super) reads_to_end: bool,
     pub(super) prints: bool,
     imports: BTreeSet<&'static str>,
 }
 
 impl Code {
-    /// The source file of a tidy program, below the comment `heading`.
-    pub(crate) fn print(&self, language: Language, heading: &[String]) -> String {
+    /// The source file of a tidy program, below the comment `heading`, or why a compiler would refuse it.
+    pub(crate) fn print(&self, language: Language, heading: &[String]) -> Result<String, String> {
         let mut printer = Printer {
             code: self,
             language,
             names: Names::new(self, language),
             uses: self.uses(&self.main),
+            written_by: BTreeMap::new(),
             borrowed: Vec::new(),
             out: String::new(),
             depth: usize::from(language == Java),
             unicode: false,
             reads: false,
-            reads_to_end: false,
             prints: false,
             imports: BTreeSet::new(),
         };
         let body = printer.body();
+        limits::check_brackets(&body, language)?;
         let heading: String = heading.iter().map(|line| text::comment(line, language) + "\n").collect();
-        heading + &printer.preamble() + &body
+        Ok(heading + &printer.preamble() + &body)
     }
 }
 
@@ -124,10 +126,11 @@ impl Printer<'_> {
             _ if width == 1 => self.pick(["long long", "Long", "", "i64"]).to_owned(),
             Cpp => self.needing("array", format!("std::array<long long, {width}>")),
             Java => self.needing("java.util.List", "List<Long>".to_owned()),
-            Python | Rust => format!("({})", vec!["i64"; width].join(", ")),
+            // A long tuple has no hash.
+            Python | Rust => format!("[i64; {width}]"),
         };
         let text = format!("{}<{key}, {value}>", self.pick(["std::map", "HashMap", "", "HashMap"]));
-        self.needing(self.pick(["map", "java.util.HashMap", "sys", "std::collections::HashMap"]), text)
+        self.needing(self.pick(["map", "java.util.HashMap", "", "std::collections::HashMap"]), text)
     }
 
     /// What a function is passed besides its arguments. Rust has no mutable globals, so its tables are passed too.
@@ -136,13 +139,18 @@ impl Printer<'_> {
         self.code[func].captures.iter().copied().filter(passed).collect()
     }
 
+    pub(super) fn writes(&self, func: Func, var: Var) -> bool {
+        self.written_by.get(&func).is_some_and(|written| written.contains(&var))
+    }
+
     pub(super) fn parameters(&self, func: Func) -> Vec<Var> {
         [self.code[func].params.clone(), self.captures(func)].concat()
     }
 
     /// Everything below the imports.
     fn body(&mut self) -> String {
-        let (code, functions) = (self.code, self.code.reached(&self.code.main));
+        let code = self.code;
+        let functions = code.reached(&code.main);
         functions.iter().for_each(|&func| self.names.declare_function(code, func));
         let globals = self.uses.read.iter().copied().filter(|&var| code[var].kind.is_global());
         let (outer, inner): (Vec<Var>, Vec<Var>) =
@@ -163,51 +171,53 @@ impl Printer<'_> {
         above + &self.out
     }
 
+    /// Prints `main` around its `statements`.
     fn main(&mut self, statements: &str) {
-        let reads = self.reads || self.reads_to_end;
-        let deep = self.uses.read.iter().any(|&var| matches!(self.code[var].kind, Type::Memo { .. }));
-        let (head, first, last) = match self.language {
-            Cpp => ("int main()", vec![(reads, "std::ios::sync_with_stdio(false);\nstd::cin.tie(nullptr);")], None),
-            Java => (
-                "public static void main(String[] args) throws IOException",
-                vec![(true, "StringBuilder out = new StringBuilder();")],
-                Some(if self.unicode {
-                    "System.out.write(out.toString().getBytes(\"UTF-8\"));"
-                } else {
-                    "System.out.print(out);"
-                }),
-            ),
-            Python => {
-                let first = vec![
-                    (deep, "sys.setrecursionlimit(20000)"),
-                    (self.unicode, "sys.stdout.reconfigure(encoding=\"utf-8\")"),
-                    (reads, "numbers = map(int, sys.stdin.buffer.read().split())"),
-                ];
-                ("def main()", first, None)
-            }
-            Rust => (
-                "fn main()",
-                vec![(reads, RUST_READER), (self.prints, "let mut out = String::new();")],
-                self.prints.then_some("print!(\"{}\", out);"),
-            ),
-        };
-        let imports = match self.language {
-            Cpp => vec![(true, "iostream")],
-            Java => vec![(true, "java.io.IOException"), (reads, "java.io.BufferedInputStream")],
-            Python => vec![(reads || self.unicode, "sys")],
-            Rust => vec![(reads, "std::io::Read")],
-        };
-        self.imports.extend(imports.into_iter().filter(|import| import.0).map(|import| import.1));
-        self.open(head);
-        first.into_iter().filter(|line| line.0).for_each(|line| self.line(line.1));
+        let head =
+            ["int main()", "public static void main(String[] args) throws IOException", "def main()", "fn main()"];
+        self.open(self.pick(head));
+        self.set_up_input();
+        self.set_up_output();
         self.out += statements;
-        last.into_iter().for_each(|line| self.line(line));
+        match self.language {
+            Java if self.unicode => self.line("System.out.write(out.toString().getBytes(\"UTF-8\"));"),
+            Java => self.line("System.out.print(out);"),
+            Rust if self.prints => self.line("print!(\"{}\", out);"),
+            _ => {}
+        }
         self.close();
-        if self.language == Java && reads {
+        if self.language == Java && self.reads {
             self.gap();
             self.line(JAVA_READER);
         }
         self.out += self.pick(["", "}\n", "\n\nmain()\n", ""]);
+    }
+
+    fn set_up_input(&mut self) {
+        if !self.reads {
+            return;
+        }
+        self.imports.insert(self.pick(["iostream", "java.io.BufferedInputStream", "sys", "std::io::Read"]));
+        match self.language {
+            Cpp => self.line("std::ios::sync_with_stdio(false);\nstd::cin.tie(nullptr);"),
+            Java => {}
+            Python => self.line("numbers = map(int, sys.stdin.buffer.read().split())"),
+            Rust => self.line(RUST_READER),
+        }
+    }
+
+    fn set_up_output(&mut self) {
+        let (import, line) = match self.language {
+            Cpp => ("iostream", ""),
+            Java => ("java.io.IOException", "StringBuilder out = new StringBuilder();"),
+            Python if self.unicode => ("sys", "sys.stdout.reconfigure(encoding=\"utf-8\")"),
+            Rust if self.prints => ("", "let mut out = String::new();"),
+            Python | Rust => return,
+        };
+        let line = self.needing(import, line.to_owned());
+        if !line.is_empty() {
+            self.line(&line);
+        }
     }
 
     fn preamble(&mut self) -> String {
@@ -223,8 +233,10 @@ impl Printer<'_> {
         }
     }
 
+    /// Each form has `@` for the name and `$` for the content.
     fn global(&mut self, var: Var) {
-        let (code, name) = (self.code, self.names.declare(self.code, var));
+        let code = self.code;
+        let name = self.names.declare(code, var);
         self.remark(code[var].about.as_ref());
         let (forms, content) = match &code[var].kind {
             Type::Data(values) => {
@@ -294,19 +306,23 @@ impl Printer<'_> {
     fn function(&mut self, func: Func) {
         let code = self.code;
         let mark = self.names.enter();
-        let written = code.uses(&code[func].body).written;
+        let Uses { mut written, called, .. } = Uses::of(&code[func].body);
+        written.extend(called.iter().flat_map(|callee| &self.written_by[callee]));
+        self.written_by.insert(func, written);
         self.borrowed = self.parameters(func);
         let mut params = Vec::new();
         for var in self.parameters(func) {
             let name = self.names.declare(code, var);
             let kind = self.type_name(&code[var].kind);
-            let changes = if written.contains(&var) { "mut " } else { "" };
+            let is_written = self.writes(func, var);
+            let changes = if is_written { "mut " } else { "" };
             params.push(match (self.language, &code[var].kind) {
+                (Cpp, Type::List) if is_written => format!("{kind}& {name}"),
                 (Cpp, Type::List) => format!("const {kind}& {name}"),
                 (Cpp | Java, _) => format!("{kind} {name}"),
                 (Python, _) => name,
                 (Rust, Type::Int | Type::Bool) => format!("{changes}{name}: {kind}"),
-                (Rust, Type::List) => format!("{name}: &[i64]"),
+                (Rust, Type::List) if !is_written => format!("{name}: &[i64]"),
                 (Rust, _) => format!("{name}: &{changes}{kind}"),
             });
         }
@@ -321,6 +337,7 @@ impl Printer<'_> {
             (Rust, Some(returns)) => format!("fn {signature} -> {returns}"),
         });
         self.block(&code[func].body);
+        // Rust needs no `return` for the last value.
         if self.language == Rust
             && matches!(code[func].body.last(), Some(Stmt::Return(_)))
             && let Some(at) = self.out.rfind("return ")

@@ -4,14 +4,17 @@ mod build;
 mod cost;
 mod expression;
 mod file;
+mod limits;
 mod names;
 mod statement;
 mod text;
 mod tidy;
+mod uses;
 
 use whowins_rules::{CmpOp, Int};
 
 pub(super) use build::{Term, choice, when};
+pub(super) use uses::size;
 
 /// A variable, by its index in [`Code::variables`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,7 +92,7 @@ pub(super) enum Unary {
     Narrow,
 }
 
-/// An expression. Only a call that fills a memo has an effect.
+/// An expression. Only the calls of a search with a memo have an effect.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Expr {
     Int(Int),
@@ -132,6 +135,8 @@ pub(super) enum Stmt {
     /// Assigns to a variable, or to its entry at these indices.
     Set(Var, Vec<Expr>, Expr),
     Push(Var, Expr),
+    /// Drops a list's last item.
+    Pop(Var),
     /// Empties a memo.
     Clear(Var),
     If(Expr, Block, Block),
@@ -162,7 +167,7 @@ pub(super) struct Function {
     captures: Vec<Var>,
 }
 
-/// A whole program. A function calls only itself and functions that were complete before it.
+/// A whole program. A function calls only functions that were defined before it, so none is recursive.
 #[derive(Default)]
 pub(super) struct Code {
     variables: Vec<Variable>,
@@ -187,20 +192,6 @@ impl Code {
         var
     }
 
-    /// A function whose body is still to come.
-    pub(super) fn declare(&mut self, name: &str, about: &str, params: &[Var], returns: Option<Type>) -> Func {
-        self.functions.push(Function {
-            name: name.to_owned(),
-            about: Some(about.to_owned()).filter(|about| !about.is_empty()),
-            params: params.to_vec(),
-            returns,
-            body: Vec::new(),
-            cost: None,
-            captures: Vec::new(),
-        });
-        Func(self.functions.len() - 1)
-    }
-
     pub(super) fn define(
         &mut self,
         name: &str,
@@ -209,9 +200,16 @@ impl Code {
         returns: Option<Type>,
         body: Block,
     ) -> Func {
-        let func = self.declare(name, about, params, returns);
-        self[func].body = body;
-        func
+        self.functions.push(Function {
+            name: name.to_owned(),
+            about: Some(about.to_owned()).filter(|about| !about.is_empty()),
+            params: params.to_vec(),
+            returns,
+            body,
+            cost: None,
+            captures: Vec::new(),
+        });
+        Func(self.functions.len() - 1)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Code, Func, Var};
 use crate::Language;
 
-/// Keywords, and the names that the printed code or its headers use.
+/// Keywords, the names that the printed code uses, and the macros of compilers and headers that no rule here covers.
 fn reserved(language: Language) -> &'static str {
     match language {
         Language::Cpp => {
@@ -15,7 +15,8 @@ fn reserved(language: Language) -> &'static str {
              friend goto i386 if inline int linux long main mutable namespace near new noexcept not not_eq nullptr \
              operator or or_eq private protected public register reinterpret_cast requires return short signed sizeof \
              static static_assert static_cast std stderr stdin stdout struct switch template this thread_local throw true \
-             try typedef typeid typename typeof union unix unsigned using virtual void volatile wchar_t while wide xor xor_eq"
+             try typedef typeid typename typeof union unix unsigned using virtual void volatile wchar_t while wide xor xor_eq \
+             contract_assert environ mips onexit_t sparc sun sys_errlist sys_nerr vax"
         }
         Language::Java => {
             "Arrays ArrayList BigInteger Collections HashMap List Long Main Math String System abstract args assert boolean break byte \
@@ -35,6 +36,27 @@ fn reserved(language: Language) -> &'static str {
              ref return self static struct super trait true try type typeof unsafe unsized use virtual where while yield"
         }
     }
+}
+
+/// POSIX and the C standard reserve names that start so for the macros of their headers. Which of them `<iostream>` and
+/// `<cmath>` bring in depends on the system.
+const MACRO_PREFIXES: &str = "math_ pthread_ ru_ sa_ sched_ si_ sigev_ ss_ st_ sv_ uc_ w_";
+
+/// Whether a C header may define a macro of that name.
+fn may_be_macro(name: &str) -> bool {
+    is_in_capitals(name)
+        || MACRO_PREFIXES.split(' ').any(|prefix| name.len() > prefix.len() + 1 && name.starts_with(prefix))
+}
+
+/// Like `EOF`, `L_tmpnam` or `PRId8`, but not like `N` or `Alice`.
+fn is_in_capitals(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && name.chars().skip(1).any(|c| c.is_uppercase() || c == '_')
+}
+
+/// A C++ name like `name` that is no macro.
+fn unlike_macros(name: String) -> String {
+    let name = if is_in_capitals(&name) { name.to_lowercase() } else { name };
+    if may_be_macro(&name) { format!("my_{name}") } else { name }
 }
 
 /// The nearest name to `wanted` that is an identifier.
@@ -88,10 +110,8 @@ impl Names {
     pub(super) fn declare(&mut self, code: &Code, var: Var) -> String {
         let mut name = spelled(&code[var].name, self.language);
         let global = code[var].kind.is_global();
-        // The C headers define many macros in capitals.
-        let shouts = name.starts_with(char::is_uppercase) && name.chars().skip(1).any(|c| c.is_uppercase() || c == '_');
-        if self.language == Language::Cpp && !global && shouts {
-            name = name.to_lowercase();
+        if self.language == Language::Cpp && !global {
+            name = unlike_macros(name);
         }
         self.capitals |= !global && name.contains(char::is_uppercase);
         self.variables[var.0] = self.fresh(&name, !global);

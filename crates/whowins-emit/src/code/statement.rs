@@ -2,7 +2,7 @@
 
 use super::expression::Level;
 use super::file::Printer;
-use super::tidy::Uses;
+use super::uses::Uses;
 use super::{Expr, Loop, Op, Stmt, Type, Var};
 use crate::Language::{Cpp, Java, Python, Rust};
 
@@ -75,6 +75,10 @@ impl Printer<'_> {
                 let value = if self.language == Java { self.word(value, Level::Choice) } else { self.expr(value) };
                 format!("{}.{}({value})", self.names.of(*var), self.pick(["push_back", "add", "append", "push"]))
             }
+            Stmt::Pop(var) => {
+                let form = self.pick(["@.pop_back()", "@.remove(@.size() - 1)", "@.pop()", "@.pop()"]);
+                form.replace('@', self.names.of(*var))
+            }
             Stmt::Clear(var) => format!("{}.clear()", self.names.of(*var)),
             Stmt::If(test, yes, no) => return self.branch(test, yes, no),
             Stmt::Loop(kind, _, body) => return self.repetition(kind, body),
@@ -113,8 +117,13 @@ impl Printer<'_> {
             Expr::Binary(op @ (Op::Add | Op::Sub | Op::Mul | Op::BitXor), a, b)
                 if **a == old && (self.language != Java || indices.is_empty() || !self.is_word(b)) =>
             {
-                let sign = [(Op::Add, '+'), (Op::Sub, '-'), (Op::Mul, '*')].iter().find(|known| known.0 == *op);
-                format!("{place} {}= {}", sign.map_or('^', |known| known.1), self.expr(b))
+                let sign = match op {
+                    Op::Add => '+',
+                    Op::Sub => '-',
+                    Op::Mul => '*',
+                    _ => '^',
+                };
+                format!("{place} {sign}= {}", self.expr(b))
             }
             _ if self.language == Java && matches!(kind, Type::Table { flags: false, .. }) && self.is_word(value) => {
                 format!("{place} = (int) {}", self.operand(value, Level::Atom))
@@ -174,7 +183,7 @@ impl Printer<'_> {
                 }
             }
             Loop::Input(var) => {
-                self.reads_to_end = true;
+                self.reads = true;
                 let forms = [
                     "for (long long @; std::cin >> @;)",
                     "while (hasNext())",
@@ -262,7 +271,7 @@ impl Printer<'_> {
                 .fold("std::cout".to_owned(), |text, item| format!("{text} << {}", self.operand(item, Level::Atom))),
             Java => items.iter().fold("out".to_owned(), |text, item| format!("{text}.append({})", self.expr(item))),
             Python => {
-                let line = items.split_last().filter(|split| *split.0 == "\n".into()).map(|split| split.1);
+                let line = items.strip_suffix(&["\n".into()]);
                 let listed = line.unwrap_or(items);
                 let joined = if listed.len() > 1 { ", sep=\"\"" } else { "" };
                 format!("print({}{joined}{})", self.list(listed), if line.is_some() { "" } else { ", end=\"\"" })

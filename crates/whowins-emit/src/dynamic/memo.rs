@@ -1,162 +1,109 @@
-//! Recursion with a memo, for large numbers from which play reaches few positions.
+//! A search with a memo, for large numbers from which play reaches few positions.
 //!
-//! That it ends and never overflows is shown for all inputs. Its time and depth are estimated from sample starts.
+//! It keeps a stack of its own, since no bound on the length of play is known. A position on the stack is evaluated
+//! once to push the options that are missing, and again when they are all there.
+//!
+//! That it ends and never overflows is proved for all inputs. Its time is estimated from [`sample`](super::sample) starts.
 
-use std::ops::ControlFlow;
-
-use rustc_hash::FxHashMap;
 use whowins_budget::Budget;
-use whowins_rules::{Evaluator, Instance, Int};
 
-use super::{Play, Shape, Values};
+use super::Quantity;
+use super::position::{PositionCode, values_of};
+use super::sample::{Work, estimate_work};
 use crate::code::{Block, Expr, Func, Stmt, Term, Type, Var, when};
-use crate::contest::{Answer, Plan};
 use crate::lower::{Scope, Writer};
+use crate::plan::{Answer, Plan, Starts};
 use crate::problem::Problem;
-use crate::{Fit, Language, Unfit};
-use whowins_contest::domain::{special_numbers, uniform};
-
-/// The smallest stacks, of about 1 MB, take several times this many calls.
-const DEEPEST: usize = 1500;
-const MOST_POSITIONS: usize = 300_000;
-const MOST_MOVES: usize = 1_500_000;
-const SAMPLES: usize = 48;
-const SAMPLE_STEPS: u64 = 100_000_000;
-
-/// The most that one start needed.
-#[derive(Clone, Copy, Default)]
-struct Work {
-    positions: usize,
-    moves: usize,
-}
+use crate::{Fit, Unfit};
 
 pub(crate) struct Memo<'a> {
-    play: Play<'a>,
+    position: PositionCode<'a>,
     work: Work,
     memo: Var,
-    func: Option<Func>,
-}
-
-/// A search like the program's, which counts.
-struct Trial {
-    evaluator: Evaluator,
-    /// The length of the longest play from each position.
-    heights: FxHashMap<Vec<Int>, usize>,
-    moves: usize,
-}
-
-impl Trial {
-    fn explore(&mut self, position: &[Int], depth: usize) -> Fit<usize> {
-        let known = self.heights.get(position).copied();
-        let mut parts = Vec::new();
-        if known.is_none() && self.evaluator.ending(position)?.is_none() {
-            self.evaluator.each_move(position, |left| {
-                parts.extend(left.parts().map(|part| part.0.to_vec()));
-                Ok(if parts.len() > MOST_POSITIONS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-            })?;
-        }
-        self.moves += parts.len();
-        if depth + known.unwrap_or(0) > DEEPEST
-            || self.heights.len() + parts.len() > MOST_POSITIONS
-            || self.moves > MOST_MOVES
-        {
-            return Err(Unfit::Because("play reaches too many positions".to_owned()));
-        }
-        if let Some(height) = known {
-            return Ok(height);
-        }
-        let height = parts.iter().try_fold(0, |most, part| Fit::Ok(most.max(1 + self.explore(part, depth + 1)?)))?;
-        self.heights.insert(position.to_vec(), height);
-        Ok(height)
-    }
-}
-
-/// Tries the corners of the limits, numbers with many divisors, and random ones.
-fn measure(problem: &Problem<'_>, budget: &Budget) -> Fit<Work> {
-    let domain = problem.domain;
-    let mut rng = fastrand::Rng::with_seed(0);
-    let mut work = Work::default();
-    let budget = budget.with_steps(SAMPLE_STEPS);
-    for sample in 0..SAMPLES {
-        let case = domain.build(|index, _, low, high| {
-            match if sample < 16 { sample >> (index % 4) & 1 } else { rng.usize(..6) } {
-                _ if domain.entries[index].counts && !domain.entries.iter().any(|entry| entry.is_set()) => Int::ONE,
-                0 => high.clone(),
-                1 => low.clone(),
-                2 => low + rng.i64(1..4),
-                3 => special_numbers(high).swap_remove(4 * usize::from(rng.bool())).pop().unwrap_or_default(),
-                _ => uniform(&mut rng, low, high),
-            }
-        });
-        let Some((case, mut asked)) = case.and_then(|case| domain.questions(&case).map(|asked| (case, asked))) else {
-            continue;
-        };
-        let instance = Instance::new(&domain.setup.game, &domain.overrides(&case), &budget)?;
-        for inputs in asked.pop().into_iter().flatten().take(3) {
-            let mut trial =
-                Trial { evaluator: Evaluator::new(&instance, &budget), heights: FxHashMap::default(), moves: 0 };
-            for (position, _) in trial.evaluator.try_start(&inputs)?.unwrap_or_default().parts() {
-                trial.explore(position, 0)?;
-            }
-            work = Work { positions: work.positions.max(trial.heights.len()), moves: work.moves.max(trial.moves) };
-        }
-    }
-    if work.positions == 0 { Err(Unfit::Because("no sample start could be made".to_owned())) } else { Ok(work) }
+    /// The stack, with the coordinates of one position after another.
+    pending: Var,
+    /// The function that gives any position's value, once it is written.
+    search: Option<Func>,
 }
 
 impl<'a> Memo<'a> {
-    pub(crate) fn new(
-        problem: &'a Problem<'a>,
-        shape: &'a Shape,
-        writer: &mut Writer<'_>,
-        budget: &Budget,
-    ) -> Fit<Memo<'a>> {
-        let play = Play::new(problem, shape)?;
-        if shape.order.is_none() {
-            return Err(Unfit::Because("play was not shown to end".to_owned()));
-        }
-        let kind = Type::Memo { flags: play.values == Values::Wins, width: shape.reach.len() };
-        let mut memo = Memo { memo: writer.code.global("memo", kind, ""), play, work: Work::default(), func: None };
+    /// All play is known to end.
+    pub fn new(problem: &'a Problem<'a>, writer: &mut Writer<'_>, budget: &Budget) -> Fit<Memo<'a>> {
+        let position = PositionCode::new(problem)?;
         // Overflow is the cheaper obstacle to find.
-        memo.play.position(writer, &Scope::over_inputs(problem.facts.clone()), &shape.reach)?;
-        memo.work = measure(problem, budget)?;
-        Ok(memo)
+        position.variables(writer, &writer.scope(), position.reached())?;
+        let work = estimate_work(problem, budget)?;
+        let kind = Type::Memo { flags: position.quantity == Quantity::Wins, width: problem.game.width() };
+        let memo = writer.code.global("memo", kind, position.quantity.about());
+        Ok(Memo { position, work, memo, pending: writer.code.variable("pending", Type::List), search: None })
+    }
+
+    fn coordinates(&self, writer: &mut Writer<'_>, prefix: &str) -> Vec<Var> {
+        let names = self.position.problem.game.state_names().variables;
+        names.iter().map(|name| writer.code.int(&format!("{prefix}{name}"))).collect()
+    }
+
+    fn write_option(&self, writer: &mut Writer<'_>) -> Func {
+        let Memo { memo, pending, .. } = *self;
+        let quantity = self.position.quantity;
+        let vars = self.coordinates(writer, "");
+        let key = values_of(&vars);
+        let mut body = vec![when(Expr::Has(memo, key.clone()), [Expr::Index(memo, key).returned()])];
+        body.extend(vars.iter().map(|&var| pending.push(var)));
+        // An option that is won ends no loop over the moves, so all that are missing get pushed.
+        body.push(if quantity == Quantity::Wins { true.returned() } else { 0.returned() });
+        let about = "A position that is not known yet goes on the stack, and its value here means nothing.";
+        writer.code.define("option", about, &vars, Some(quantity.kind()), body)
+    }
+
+    fn write_search(&self, writer: &mut Writer<'_>, evaluate: Func) -> Func {
+        let Memo { memo, pending, .. } = *self;
+        let quantity = self.position.quantity;
+        let start = self.coordinates(writer, "start_");
+        let top = self.coordinates(writer, "");
+        let size = writer.code.int("size");
+        let found = writer.code.variable("found", quantity.kind());
+        let nothing_was_pushed = || Expr::Len(pending).equals(size);
+
+        let mut step = vec![size.be(Expr::Len(pending))];
+        step.extend(top.iter().enumerate().map(|(axis, var)| var.be(pending.at(size - (top.len() - axis)))));
+        let remember = when(nothing_was_pushed(), [Stmt::Set(memo, values_of(&top), found.into())]);
+        step.push(when(Expr::Has(memo, values_of(&top)).negated(), [found.be(evaluate.call(top.clone())), remember]));
+        step.push(when(nothing_was_pushed(), vec![Stmt::Pop(pending); top.len()]));
+
+        let mut body = vec![pending.be(Expr::EmptyList)];
+        body.extend(start.iter().map(|&var| pending.push(var)));
+        body.push(Expr::Len(pending).above(0).repeat(self.work.positions as f64, step));
+        body.push(Expr::Index(memo, values_of(&start)).returned());
+        let about = "Depth first, on a stack of its own, since play may be too long for recursion.";
+        writer.code.define("search", about, &start, Some(quantity.kind()), body)
+    }
+
+    /// Each position is evaluated twice and stored once. Each move is looked up in both evaluations.
+    fn operations(&self, writer: &Writer<'_>, evaluate: Func) -> f64 {
+        let access = writer.language.memo_access();
+        let own = writer.code.operations(&writer.code[evaluate].body, writer.language);
+        self.work.positions as f64 * 2.0 * (own + access) + self.work.moves as f64 * 2.0 * access
     }
 }
 
 impl Plan for Memo<'_> {
-    fn prepare(&mut self, writer: &mut Writer<'_>, outer: &Scope, _: bool) -> Fit<Block> {
-        let (play, values, memo) = (&self.play, self.play.values, self.memo);
-        let (vars, mut scope) = play.position(writer, outer, &play.shape.reach)?;
-        let func = writer.code.declare(
-            ["wins", "result", "grundy"][values as usize],
-            values.about(),
-            &vars,
-            Some(values.kind()),
-        );
-        let key: Vec<Expr> = vars.iter().map(|&var| var.into()).collect();
-        let found = writer.code.variable("found", values.kind());
-        let known = Expr::Index(memo, key.clone());
-        let finish = |value: Expr| match value.is_leaf() {
-            true => vec![Stmt::Set(memo, key.clone(), value.clone()), value.returned()],
-            false => vec![found.be(value), Stmt::Set(memo, key.clone(), found.into()), found.returned()],
-        };
-        let mut body = play
-            .endings(writer, &mut scope, &play.problem.rules.endings, &|outcome| vec![values.of(outcome).returned()])?;
-        body.push(when(Expr::Has(memo, key.clone()), [known.returned()]));
-        body.extend(play.evaluate(writer, &mut scope, &|position| Expr::Call(func, position), &finish)?);
-        writer.code[func].cost = Some(0.0);
-        let own = writer.code.operations(&body, writer.language);
-        let per_call = if writer.language == Language::Python { 12.0 } else { 150.0 };
-        writer.code[func].cost = Some(self.work.positions as f64 * own + self.work.moves as f64 * per_call);
-        writer.code[func].body = body;
-        self.func = Some(func);
+    fn prepare(&mut self, writer: &mut Writer<'_>, scope: &Scope, _: Starts) -> Fit<Block> {
+        let option = self.write_option(writer);
+        // The options are paid for by the count of moves, not by the bounds of the loops.
+        writer.code[option].cost = Some(0.0);
+        let about = "It is right only if it has put nothing on the stack.";
+        let lookup = |position| Expr::Call(option, position);
+        let evaluate = self.position.evaluate(writer, scope, self.position.reached(), &lookup, about)?;
+        let search = self.write_search(writer, evaluate);
+        writer.code[search].cost = Some(self.operations(writer, evaluate));
+        self.search = Some(search);
         Ok(Vec::new())
     }
 
     fn answer(&mut self, writer: &mut Writer<'_>, scope: &Scope, block: &mut Block) -> Fit<Answer> {
-        let func = self.func.ok_or_else(|| Unfit::Because("the params come too late".to_owned()))?;
+        let search = self.search.ok_or_else(|| Unfit::because("the params come too late"))?;
         block.push(Stmt::Clear(self.memo));
-        self.play.answer(writer, scope, &|position| Expr::Call(func, position))
+        self.position.answer(writer, scope, &|position| Expr::Call(search, position))
     }
 }

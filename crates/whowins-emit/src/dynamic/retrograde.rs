@@ -1,26 +1,45 @@
 //! Retrograde analysis, for play that may loop: results spread backwards from the ends, and what is left is drawn.
+//!
+//! The program numbers the positions, lists the moves into each, and then works through a queue of decided positions.
 
 use whowins_rules::Outcome;
 
-use super::{MOST_ENTRIES, Play, Shape, Values, sizes};
+use super::position::{PositionCode, endings, values_of};
+use super::{MOST_ENTRIES, Quantity, table_sizes};
 use crate::code::{Block, Expr, Func, Stmt, Term, Type, Unary, Var, when};
-use crate::contest::{Answer, Plan};
 use crate::lower::{Scope, Writer};
+use crate::plan::{Answer, Plan, Starts};
 use crate::problem::Problem;
+use crate::unfit::roughly;
 use crate::{Fit, Unfit};
 
 /// What following one move backwards costs, in simple operations: it misses the cache.
 const BACKWARD_STEP: f64 = 4.0;
 
-/// One entry for each result.
-const SPARE: u64 = 3;
-
 pub(crate) struct Retrograde<'a> {
-    play: Play<'a>,
+    position: PositionCode<'a>,
     sizes: Vec<u64>,
+    /// After the positions it has one entry for each outcome, which stands for all that the table leaves out.
     result: Var,
-    /// Gives a position's index, where the table leaves positions out. Three entries at its end stand for those.
-    front: Option<Func>,
+    /// Gives a position's number, where the table leaves positions out.
+    guarded_place: Option<Func>,
+}
+
+/// The program's tables and counters.
+struct Graph {
+    /// How many entries the tables by position have, and the most moves from one position.
+    positions: u64,
+    degree: f64,
+    result: Var,
+    undecided: Var,
+    head: Var,
+    following: Var,
+    origin: Var,
+    queue: Var,
+    queue_len: Var,
+    edges: Var,
+    /// The position at hand.
+    here: Var,
 }
 
 fn table(writer: &mut Writer<'_>, name: &str, size: u64, about: &str) -> Var {
@@ -28,104 +47,153 @@ fn table(writer: &mut Writer<'_>, name: &str, size: u64, about: &str) -> Var {
 }
 
 impl<'a> Retrograde<'a> {
-    pub(crate) fn new(problem: &'a Problem<'a>, shape: &'a Shape, writer: &mut Writer<'_>) -> Fit<Retrograde<'a>> {
-        let play = Play::new(problem, shape)?;
-        let sizes = sizes(problem, play.stored())?;
-        if play.values == Values::Grundy {
-            return Err(Unfit::Because("sums and splits need play that is shown to end".to_owned()));
+    pub fn new(problem: &'a Problem<'a>, writer: &mut Writer<'_>) -> Fit<Retrograde<'a>> {
+        let mut position = PositionCode::new(problem)?;
+        if position.quantity == Quantity::Grundy {
+            return Err(Unfit::because("sums and splits need play that is shown to end"));
         }
-        let result = table(writer, "result", sizes.iter().product::<u64>() + SPARE, Values::Scores.about());
-        Ok(Retrograde { play: Play { values: Values::Scores, ..play }, sizes, result, front: None })
+        position.quantity = Quantity::Sign;
+        let sizes = table_sizes(problem, position.tabled())?;
+        let entries = sizes.iter().product::<u64>() + Outcome::ALL.len() as u64;
+        let result = table(writer, "result", entries, Quantity::Sign.about());
+        Ok(Retrograde { position, sizes, result, guarded_place: None })
     }
 
-    fn index(&self, position: Vec<Expr>) -> Expr {
-        match self.front {
-            Some(front) => Expr::Call(front, position),
-            None => self.place(position),
-        }
-    }
-
+    /// The number of a position in the table.
     fn place(&self, position: Vec<Expr>) -> Expr {
         position
             .into_iter()
             .zip(&self.sizes)
-            .fold(0.into(), |index: Expr, (coordinate, &size)| index * size + coordinate)
+            .fold(0.into(), |place: Expr, (coordinate, &size)| place * size + coordinate)
+    }
+
+    /// The number that stands for the positions that are left out and have this outcome.
+    fn place_of_ended(&self, outcome: Outcome) -> Expr {
+        (self.sizes.iter().product::<u64>() + outcome as u64).into()
+    }
+
+    /// The number of any position that play reaches.
+    fn place_of_any(&self, position: Vec<Expr>) -> Expr {
+        match self.guarded_place {
+            Some(guarded) => Expr::Call(guarded, position),
+            None => self.place(position),
+        }
+    }
+
+    fn declare_graph(&self, writer: &mut Writer<'_>, at_position: &Scope) -> Fit<Graph> {
+        let positions = self.sizes.iter().product::<u64>() + Outcome::ALL.len() as u64;
+        let rules = &self.position.problem.rules.moves;
+        let degree: f64 = rules.iter().map(|rule| at_position.facts.bindings(&rule.clauses)).sum();
+        let moves = positions as f64 * degree;
+        if moves > MOST_ENTRIES {
+            return Err(Unfit::too_large(format!("it would keep {} moves", roughly(moves))));
+        }
+        let about_queue = "The positions that are won or lost, in the order of their discovery.";
+        Ok(Graph {
+            positions,
+            degree,
+            result: self.result,
+            undecided: table(writer, "undecided", positions, "How many moves of a position are not yet known to lose."),
+            head: table(writer, "head", positions, "The moves into each position, as linked lists; 0 ends one."),
+            following: table(writer, "following", moves as u64 + 1, ""),
+            origin: table(writer, "origin", moves as u64 + 1, ""),
+            queue: table(writer, "decided", positions, about_queue),
+            queue_len: writer.code.int("size"),
+            edges: writer.code.int("edges"),
+            here: writer.code.int("here"),
+        })
+    }
+
+    /// The loops that list every move, and decide the positions where play is over.
+    fn list_moves(&self, writer: &mut Writer<'_>, graph: &Graph, vars: &[Var], mut scope: Scope) -> Fit<Block> {
+        let Graph { here, undecided, .. } = *graph;
+        let rules = &self.position.problem.rules;
+        let there = writer.code.int("there");
+        let finish = |outcome| [graph.decide_as(here.into(), outcome), vec![Stmt::Continue]].concat();
+        let add_move = |target: Expr| [vec![there.be(target)], graph.add_move(there)].concat();
+        let mut body = vec![here.be(self.place(values_of(vars)))];
+        body.extend(endings(writer, &mut scope, &rules.endings, &finish)?);
+        body.extend(self.position.moves(writer, &mut scope, &|target| self.place_of_any(target), &add_move)?);
+        body.push(when(undecided.at(here).above(0), [Stmt::Continue]));
+        body.extend(endings(writer, &mut scope, &rules.stuck, &finish)?);
+        for (var, side) in vars.iter().zip(self.position.tabled().iter()).rev() {
+            body = vec![var.count(side.low.to_f64() as u64, side.high.to_f64() as u64, side.size(), body)];
+        }
+        Ok(body)
+    }
+}
+
+impl Graph {
+    fn clear(&self) -> Block {
+        let Graph { here, positions, .. } = *self;
+        let zeros = [self.result, self.undecided, self.head].map(|table| table.set_at(here, 0));
+        vec![here.count(0, positions - 1, positions as f64, zeros), self.edges.be(0), self.queue_len.be(0)]
+    }
+
+    fn decide(&self, position: Expr, sign: Expr) -> Block {
+        let Graph { result, queue, queue_len, .. } = *self;
+        vec![result.set_at(position.clone(), sign), queue.set_at(queue_len, position), queue_len.set(queue_len + 1)]
+    }
+
+    /// A draw is what a position is until it is decided.
+    fn decide_as(&self, position: Expr, outcome: Outcome) -> Block {
+        if outcome == Outcome::Draw { Vec::new() } else { self.decide(position, Quantity::Sign.of(outcome)) }
+    }
+
+    /// From the position at hand.
+    fn add_move(&self, there: Var) -> Block {
+        let Graph { here, undecided, head, following, origin, edges, .. } = *self;
+        vec![
+            edges.set(edges + 1),
+            undecided.set_at(here, undecided.at(here) + 1),
+            origin.set_at(edges, here),
+            following.set_at(edges, head.at(there)),
+            head.set_at(there, edges),
+        ]
+    }
+
+    /// Works through the queue.
+    fn spread(&self, writer: &mut Writer<'_>) -> Block {
+        let Graph { here, result, undecided, head, following, origin, queue, queue_len, .. } = *self;
+        let [edge, done, before] = ["edge", "done", "before"].map(|name| writer.code.int(name));
+        let is_forced = result.at(here).below(0).or(undecided.at(before).equals(0));
+        let is_news = result.at(before).equals(0).and(is_forced);
+        let follow_back = vec![
+            before.be(origin.at(edge)),
+            undecided.set_at(before, undecided.at(before) - 1),
+            when(is_news, self.decide(before.into(), result.at(here).apply(Unary::Neg))),
+            edge.set(following.at(edge)),
+        ];
+        let take_next = [
+            here.be(queue.at(done)),
+            edge.be(head.at(here)),
+            edge.differs(0).repeat(self.degree * BACKWARD_STEP, follow_back),
+            done.set(done + 1),
+        ];
+        vec![done.be(0), done.below(queue_len).repeat(self.positions as f64, take_next)]
     }
 }
 
 impl Plan for Retrograde<'_> {
-    fn prepare(&mut self, writer: &mut Writer<'_>, outer: &Scope, _: bool) -> Fit<Block> {
-        let stored: u64 = self.sizes.iter().product();
-        self.front =
-            self.play.front(writer, outer, "place", &|outcome| (stored + outcome as u64).into(), &|position| {
-                self.place(position)
-            })?;
-        let (play, result, rules) = (&self.play, self.result, &self.play.problem.rules);
-        let (vars, mut scope) = play.position(writer, outer, play.stored())?;
-        let count = stored + SPARE;
-        let degree: f64 = rules.moves.iter().map(|rule| scope.facts.bindings(&rule.clauses)).sum();
-        let most = count as f64 * degree;
-        if most > MOST_ENTRIES {
-            return Err(Unfit::Because(format!("it would keep {most:.1e} moves")));
+    fn prepare(&mut self, writer: &mut Writer<'_>, outer: &Scope, _: Starts) -> Fit<Block> {
+        let ended = |outcome| self.place_of_ended(outcome);
+        self.guarded_place =
+            self.position.guarded_lookup(writer, outer, "place", &ended, &|inside| self.place(inside))?;
+        let (vars, scope) = self.position.variables(writer, outer, self.position.tabled())?;
+        let graph = self.declare_graph(writer, &scope)?;
+        let mut body = graph.clear();
+        if self.guarded_place.is_some() {
+            for outcome in Outcome::ALL {
+                body.extend(graph.decide_as(self.place_of_ended(outcome), outcome));
+            }
         }
-        let open = table(writer, "undecided", count, "How many moves of a position are not yet known to lose.");
-        let head = table(writer, "head", count, "The moves into each position, as linked lists; 0 ends one.");
-        let link = table(writer, "following", most as u64 + 1, "");
-        let source = table(writer, "origin", most as u64 + 1, "");
-        let queue =
-            table(writer, "decided", count, "The positions that are won or lost, in the order of their discovery.");
-        let [here, there, edge, edges, size, done, before] =
-            ["here", "there", "edge", "edges", "size", "done", "before"].map(|name| writer.code.int(name));
-        let decide = |position: Expr, score: Expr| {
-            vec![result.set_at(position.clone(), score), queue.set_at(size, position), size.set(size + 1)]
-        };
-        let finish = |outcome| {
-            let decided =
-                if outcome == Outcome::Draw { Vec::new() } else { decide(here.into(), Values::Scores.of(outcome)) };
-            [decided, vec![Stmt::Continue]].concat()
-        };
-        let record = |target: Expr| {
-            let linked = [source.set_at(edges, here), link.set_at(edges, head.at(there)), head.set_at(there, edges)];
-            [vec![there.be(target), edges.set(edges + 1), open.set_at(here, open.at(here) + 1)], linked.to_vec()]
-                .concat()
-        };
-        let mut body = vec![here.be(self.place(vars.iter().map(|&var| var.into()).collect()))];
-        body.extend(play.endings(writer, &mut scope, &rules.endings, &finish)?);
-        body.extend(play.moves(writer, &mut scope, &|target| self.index(target), &record)?);
-        body.push(when(open.at(here).above(0), [Stmt::Continue]));
-        body.extend(play.endings(writer, &mut scope, &rules.stuck, &finish)?);
-        for (var, range) in vars.iter().zip(play.stored()).rev() {
-            let [low, high] = [&range.low, &range.high].map(|end| end.to_f64() as u64);
-            body = vec![var.count(low, high, range.size(), body)];
-        }
-        let settles = result.at(before).equals(0).and(result.at(here).below(0).or(open.at(before).equals(0)));
-        let backwards = vec![
-            before.be(source.at(edge)),
-            open.set_at(before, open.at(before) - 1),
-            when(settles, decide(before.into(), result.at(here).apply(Unary::Neg))),
-            edge.set(link.at(edge)),
-        ];
-        let spread = [
-            here.be(queue.at(done)),
-            edge.be(head.at(here)),
-            edge.differs(0).repeat(degree * BACKWARD_STEP, backwards),
-            done.set(done + 1),
-        ];
-        let clear = here.count(0, count - 1, count as f64, [result, open, head].map(|table| table.set_at(here, 0)));
-        let ended = |outcome: Outcome| decide((stored + outcome as u64).into(), Values::Scores.of(outcome));
-        let ends: Block = self.front.iter().flat_map(|_| [Outcome::Win, Outcome::Lose]).flat_map(ended).collect();
-        let body = [
-            vec![clear, edges.be(0), size.be(0)],
-            ends,
-            body,
-            vec![done.be(0), done.below(size).repeat(count as f64, spread)],
-        ]
-        .concat();
+        body.extend(self.list_moves(writer, &graph, &vars, scope)?);
+        body.extend(graph.spread(writer));
         let about = "Wins and losses spread backwards along the moves. What they never reach is a draw.";
         Ok(vec![Stmt::Call(writer.code.define("fill_table", about, &[], None, body), Vec::new())])
     }
 
     fn answer(&mut self, writer: &mut Writer<'_>, scope: &Scope, _: &mut Block) -> Fit<Answer> {
-        self.play.answer(writer, scope, &|position| self.result.at(self.index(position)))
+        self.position.answer(writer, scope, &|position| self.result.at(self.place_of_any(position)))
     }
 }

@@ -1,111 +1,107 @@
 //! A table that is filled in an order in which every move leads to an earlier position.
 
-use std::collections::BTreeSet;
+use whowins_analysis::{Cuboid, End, Measure, Order};
+use whowins_rules::Int;
 
-use whowins_rules::{BinOp, Int};
-
-use super::shape::Key;
-use super::window::{self, Window};
-use super::{Play, Shape, Values, sizes};
-use crate::analysis::{End, Interval};
+use super::position::{PositionCode, values_of};
+use super::window::NearestLosses;
+use super::{Quantity, table_sizes};
 use crate::code::{Block, Expr, Func, Loop, Op, Stmt, Term, Type, Var, when};
-use crate::contest::{Answer, Plan};
 use crate::lower::{Scope, Writer};
+use crate::plan::{Answer, Plan, Starts};
 use crate::problem::Problem;
 use crate::{Fit, Unfit};
 
 pub(crate) struct Sweep<'a> {
-    play: Play<'a>,
-    order: &'a [Key],
-    ranges: &'a [Interval],
+    position: PositionCode<'a>,
+    order: &'a Order,
+    /// It has finite ends.
+    tabled: &'a Cuboid,
     table: Var,
     /// Tests the endings before it reads the table, where that leaves them out.
-    front: Option<Func>,
+    guarded_lookup: Option<Func>,
 }
 
-fn end(end: &End) -> Expr {
+/// How far the loops run: to the table's end, or to a parameter of the function that fills it.
+#[derive(Default)]
+struct Tops {
+    /// For each coordinate.
+    ends: Vec<Expr>,
+    parameters: Vec<Var>,
+    arguments: Vec<Expr>,
+}
+
+pub(super) fn finite(end: &End) -> Expr {
     end.finite().cloned().unwrap_or(Int::ZERO).into()
 }
 
 impl<'a> Sweep<'a> {
-    pub(crate) fn new(problem: &'a Problem<'a>, shape: &'a Shape, writer: &mut Writer<'_>) -> Fit<Sweep<'a>> {
-        let mut play = Play::new(problem, shape)?;
-        let ranges = play.stored();
-        let kind = Type::Table { flags: play.values == Values::Wins, sizes: sizes(problem, ranges)? };
-        let order = shape
-            .order
-            .as_deref()
-            .ok_or_else(|| Unfit::Because("no order was found in which every move leads backwards".to_owned()))?;
-        let table = writer.code.global(play.values.name(), kind, play.values.about());
-        let facts = super::shape::inside(&Scope::over_inputs(problem.facts.clone()).over_state().facts, ranges);
-        let windows = problem.rules.moves.iter().filter_map(|rule| Window::of(rule, &facts));
-        for index in windows
-            .filter(|_| play.values == Values::Wins && ranges == shape.reach)
-            .map(|window| window.coordinate)
-            .collect::<BTreeSet<_>>()
-        {
-            let Some(down) = window::runs_down(order, index) else { continue };
-            let name = &problem.game.state_names().variables[index];
-            let side = if down { "least" } else { "greatest" };
-            let about = format!("The {side} losing {name} {} to this one.", if down { "down" } else { "up" });
-            let kind = Type::Table { flags: false, sizes: sizes(problem, ranges)? };
-            play.nearest.insert(index, (writer.code.global(&format!("losing_{name}"), kind, &about), down));
+    pub fn new(problem: &'a Problem<'a>, writer: &mut Writer<'_>) -> Fit<Sweep<'a>> {
+        let order = problem.reach.order.as_ref().ok_or_else(|| Unfit::because("play was not shown to end"))?;
+        let mut position = PositionCode::new(problem)?;
+        let quantity = position.quantity;
+        let tabled = position.tabled();
+        let sizes = table_sizes(problem, tabled)?;
+        let kind = Type::Table { flags: quantity == Quantity::Wins, sizes: sizes.clone() };
+        let table = writer.code.global(quantity.name(), kind, quantity.about());
+        if quantity == Quantity::Wins && tabled == position.reached() {
+            position.nearest_losses = NearestLosses::declare_all(problem, writer, order, &sizes);
         }
-        Ok(Sweep { play, order, ranges, table, front: None })
+        Ok(Sweep { position, order, tabled, table, guarded_lookup: None })
     }
 
     fn lookup(&self, position: Vec<Expr>) -> Expr {
-        match self.front {
-            Some(front) => Expr::Call(front, position),
+        match self.guarded_lookup {
+            Some(guarded) => Expr::Call(guarded, position),
             None => Expr::Index(self.table, position),
         }
     }
 
-    fn write_evaluate(&self, writer: &mut Writer<'_>, outer: &Scope) -> Fit<Func> {
-        let (play, values) = (&self.play, self.play.values);
-        let (vars, mut scope) = play.position(writer, outer, self.ranges)?;
-        let mut body = play
-            .endings(writer, &mut scope, &play.problem.rules.endings, &|outcome| vec![values.of(outcome).returned()])?;
-        body.extend(
-            play.evaluate(writer, &mut scope, &|position| self.lookup(position), &|value| vec![value.returned()])?,
-        );
-        Ok(writer.code.define(
-            "evaluate",
-            "Every move leads to a position that is already known.",
-            &vars,
-            Some(values.kind()),
-            body,
-        ))
+    /// For one start, a coordinate that no move raises need run only as far as the start's.
+    fn tops(&self, writer: &mut Writer<'_>, scope: &Scope, starts: Starts) -> Fit<Tops> {
+        let problem = self.position.problem;
+        let mut tops = Tops::default();
+        for (axis, name) in problem.game.state_names().variables.iter().enumerate() {
+            let side = &self.tabled[axis];
+            if starts == Starts::Any || !problem.reach.shrinks[axis] || side.size() <= 2.0 {
+                tops.ends.push(finite(&side.high));
+                continue;
+            }
+            let start = &problem.rules.start[0].target[axis];
+            let top = writer.code.int(&format!("max_{name}"));
+            let value = writer.num(scope, start)?;
+            let is_tabled = scope.facts.range(start).high <= side.high;
+            tops.arguments.push(if is_tabled { value } else { value.op(Op::Min, finite(&side.high)) });
+            tops.parameters.push(top);
+            tops.ends.push(top.into());
+        }
+        Ok(tops)
     }
 
-    /// The loops around `body`, which run to `tops`.
+    /// The loops around `body`, one for each measure of the order.
     fn loops(&self, writer: &mut Writer<'_>, vars: &[Var], tops: &[Expr], mut body: Block) -> Block {
-        let heaps = &self.play.shape.heaps;
+        let reach = &self.position.problem.reach;
         let total = writer.code.int("total");
         // Inside a loop over the total, the last heap follows from the others.
-        let mut derived = self.order.contains(&Key::Total);
-        for &key in self.order.iter().rev() {
-            let (Key::Up(index) | Key::Down(index)) = key else {
-                let range =
-                    heaps.iter().fold(Interval::new(0, 0), |sum, &index| sum.binary(BinOp::Add, &self.ranges[index]));
-                body = vec![total.count(end(&range.low), end(&range.high), range.size(), body)];
+        let mut heaps_in_order = self.order.measures.iter().filter_map(|measure| measure.axis());
+        let derived =
+            heaps_in_order.rfind(|axis| reach.heaps.contains(axis)).filter(|_| self.order.has(Measure::Total));
+        for &measure in self.order.measures.iter().rev() {
+            let Some(axis) = measure.axis() else {
+                let totals = reach.total(self.tabled);
+                body = vec![total.count(finite(&totals.low), finite(&totals.high), totals.size(), body)];
                 continue;
             };
-            let var = vars[index];
-            let low = end(&self.ranges[index].low);
-            let high = tops[index].clone();
-            body = if heaps.contains(&index) && std::mem::take(&mut derived) {
-                let rest = heaps
-                    .iter()
-                    .filter(|&&other| other != index)
-                    .fold(Expr::from(total), |rest, &other| rest - vars[other]);
+            let var = vars[axis];
+            let low = finite(&self.tabled[axis].low);
+            let high = tops[axis].clone();
+            body = if derived == Some(axis) {
+                let others = reach.heaps.iter().filter(|&&other| other != axis);
+                let rest = others.fold(Expr::from(total), |rest, &other| rest - vars[other]);
                 vec![var.be(rest), when(var.at_least(low).and(var.at_most(high)), body)]
             } else {
-                vec![Stmt::Loop(
-                    Loop::Range { var, low, high, down: key == Key::Down(index) },
-                    self.ranges[index].size(),
-                    body,
-                )]
+                let down = measure == Measure::Down(axis);
+                vec![Stmt::Loop(Loop::Range { var, low, high, down }, self.tabled[axis].size(), body)]
             };
         }
         body
@@ -113,55 +109,26 @@ impl<'a> Sweep<'a> {
 }
 
 impl Plan for Sweep<'_> {
-    fn prepare(&mut self, writer: &mut Writer<'_>, scope: &Scope, one_start: bool) -> Fit<Block> {
-        let problem = self.play.problem;
-        let shape = self.play.shape;
-        let values = self.play.values;
-        let table = self.table;
-        self.front = self
-            .play
-            .front(writer, scope, "value", &|outcome| values.of(outcome), &|position| Expr::Index(table, position))?;
-        let evaluate = self.write_evaluate(writer, scope)?;
-        let (vars, _) = self.play.position(writer, scope, self.ranges)?;
-        let mut tops = Vec::new();
-        let mut params = Vec::new();
-        let mut arguments = Vec::new();
-        for (index, (range, name)) in self.ranges.iter().zip(problem.game.state_names().variables).enumerate() {
-            tops.push(end(&range.high));
-            if one_start && shape.shrinks[index] && range.size() > 2.0 {
-                let start = &problem.rules.start[0].target[index];
-                let top = writer.code.int(&format!("max_{name}"));
-                let value = writer.num(scope, start)?;
-                arguments.push(if scope.facts.range(start).high <= range.high {
-                    value
-                } else {
-                    value.op(Op::Min, end(&range.high))
-                });
-                params.push(top);
-                tops[index] = top.into();
-            }
+    fn prepare(&mut self, writer: &mut Writer<'_>, scope: &Scope, starts: Starts) -> Fit<Block> {
+        let entry = |position| Expr::Index(self.table, position);
+        let ended = |outcome| self.position.quantity.of(outcome);
+        self.guarded_lookup = self.position.guarded_lookup(writer, scope, "value", &ended, &entry)?;
+        let about = "Every move leads to a position that is already known.";
+        let evaluate = self.position.evaluate(writer, scope, self.tabled, &|position| self.lookup(position), about)?;
+
+        let (vars, _) = self.position.variables(writer, scope, self.tabled)?;
+        let tops = self.tops(writer, scope, starts)?;
+        let position = values_of(&vars);
+        let mut step = vec![Stmt::Set(self.table, position.clone(), evaluate.call(position.clone()))];
+        for nearest in &self.position.nearest_losses {
+            let axis = nearest.axis;
+            step.push(nearest.update(&position, entry(position.clone()), &self.tabled[axis], &tops.ends[axis]));
         }
-        let position: Vec<Expr> = vars.iter().map(|&var| var.into()).collect();
-        let mut step = vec![Stmt::Set(table, position.clone(), evaluate.call(position.clone()))];
-        for (&index, &(nearest, down)) in &self.play.nearest {
-            let range = &self.ranges[index];
-            let (first, none) =
-                if down { (tops[index].clone(), end(&range.high) + 1) } else { (end(&range.low), (-1).into()) };
-            step.push(window::record(
-                nearest,
-                Expr::Index(table, position.clone()),
-                &position,
-                index,
-                down,
-                first,
-                none,
-            ));
-        }
-        let body = self.loops(writer, &vars, &tops, step);
-        Ok(vec![Stmt::Call(writer.code.define("fill_table", "", &params, None, body), arguments)])
+        let body = self.loops(writer, &vars, &tops.ends, step);
+        Ok(vec![Stmt::Call(writer.code.define("fill_table", "", &tops.parameters, None, body), tops.arguments)])
     }
 
     fn answer(&mut self, writer: &mut Writer<'_>, scope: &Scope, _: &mut Block) -> Fit<Answer> {
-        self.play.answer(writer, scope, &|position| self.lookup(position))
+        self.position.answer(writer, scope, &|position| self.lookup(position))
     }
 }

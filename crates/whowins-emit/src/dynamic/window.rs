@@ -3,125 +3,137 @@
 //! Such a move wins when the stretch holds a loss. A second table keeps the nearest loss at or before each position
 //! along that coordinate, so one look at the stretch's last entry replaces the loop.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use whowins_rules::{BinOp, Clause, CmpOp, Int, Linear, MoveRule, Node, Num, PartRule, Set};
+use whowins_analysis::shape::Segment;
+use whowins_analysis::{End, Facts, Interval, Measure, Order};
+use whowins_rules::{BinOp, Clause, CmpOp, MoveRule, Num, PartRule, Set};
 
-use super::Play;
-use super::shape::Key;
+use super::position::{PositionCode, Visit};
+use super::sweep::finite;
 use crate::Fit;
-use crate::analysis::{End, Facts};
-use crate::code::{Block, Expr, Op, Stmt, Term, Var, choice, when};
+use crate::code::{Block, Expr, Op, Stmt, Term, Type, Var, choice, when};
 use crate::lower::{Scope, Writer};
+use crate::problem::Problem;
 
 /// A shorter loop is clearer than a second table.
 const SHORT_LOOP: f64 = 30.0;
 
-/// For some coordinates: the table of nearest losses, and whether the sweep runs down that coordinate.
-pub(super) type Nearest = BTreeMap<usize, (Var, bool)>;
+/// The table of the nearest losses along one coordinate.
+pub(super) struct NearestLosses {
+    pub axis: usize,
+    table: Var,
+    /// Whether the sweep runs down that coordinate.
+    down: bool,
+}
 
-pub(super) struct Window<'a> {
+impl NearestLosses {
+    /// One of these `sizes` for each coordinate that has a window.
+    pub fn declare_all(problem: &Problem<'_>, writer: &mut Writer<'_>, order: &Order, sizes: &[u64]) -> Vec<Self> {
+        // By the total, a position need not come right after its neighbour on a line.
+        if order.has(Measure::Total) {
+            return Vec::new();
+        }
+        let facts = writer.scope().over_state().facts.inside(&problem.reach.positions);
+        let windows = problem.rules.moves.iter().filter_map(|rule| Window::of(rule, &facts));
+        let axes: BTreeSet<usize> = windows.map(|window| window.axis).collect();
+        let declare = |axis: usize| {
+            let down = order.has(Measure::Down(axis));
+            let name = &problem.game.state_names().variables[axis];
+            let about = match down {
+                true => format!("The least losing {name} down to this one."),
+                false => format!("The greatest losing {name} up to this one."),
+            };
+            let kind = Type::Table { flags: false, sizes: sizes.to_vec() };
+            NearestLosses { axis, table: writer.code.global(&format!("losing_{name}"), kind, &about), down }
+        };
+        axes.into_iter().map(declare).collect()
+    }
+
+    /// Brings the table up to `position`. Its coordinate lies in `side`, and its loop runs no higher than `top`.
+    pub fn update(&self, position: &[Expr], wins: Expr, side: &Interval, top: &Expr) -> Stmt {
+        let own = position[self.axis].clone();
+        let first = if self.down { top.clone() } else { finite(&side.low) };
+        let no_loss = if self.down { finite(&side.high) + 1 } else { (-1).into() };
+        let mut before = position.to_vec();
+        before[self.axis] = if self.down { own.clone() + 1 } else { own.clone() - 1 };
+        let inherited = choice(own.clone().equals(first), no_loss, Expr::Index(self.table, before));
+        Stmt::Set(self.table, position.to_vec(), choice(wins, inherited, own))
+    }
+}
+
+/// A [`Segment`] that moves along one coordinate, one at a time, for long enough.
+pub(super) struct Window {
     /// The clauses other than the innermost loop. None uses its variable.
     outer: Vec<Clause>,
-    target: &'a [Num],
-    pub(super) coordinate: usize,
-    /// The least and the greatest value of that coordinate, legal or not.
-    ends: [Num; 2],
+    /// All its coordinates but the one that moves.
+    target: Vec<Num>,
+    pub axis: usize,
+    /// The least and the greatest value of that one, legal or not.
+    low: Num,
+    high: Num,
 }
 
-fn stretch(facts: &Facts, set: &Set) -> Option<[Num; 2]> {
-    match facts.resolve(set) {
-        Set::Range(low, high) => Some([low, high]),
-        Set::Const(ref known) if let [(low, high)] = known.runs() => Some([low.clone().into(), high.clone().into()]),
-        Set::Upto(inner, cap) => stretch(facts, &inner).map(|[low, high]| [low, high.op(BinOp::Min, cap)]),
-        _ => None,
-    }
-}
-
-impl<'a> Window<'a> {
+impl Window {
     /// `facts` are those at the position.
-    pub(super) fn of(rule: &'a MoveRule, facts: &Facts) -> Option<Window<'a>> {
-        let target = rule.single()?;
-        let mut outer = rule.clauses.clone();
-        let last = outer.iter().rposition(|clause| matches!(clause, Clause::For(..)))?;
-        let Clause::For(slot, set) = &outer.remove(last) else { return None };
-        let local = Num::Local(*slot);
-        if outer[last..].iter().any(|clause| Node::from(clause).mentions(&local)) {
+    pub fn of(rule: &MoveRule, facts: &Facts) -> Option<Window> {
+        let Segment { mut outer, low, highs, guards, tests, target, .. } =
+            Segment::resolving(rule, &|set| facts.resolve(set))?;
+        let moving: Vec<usize> = (0..target.len()).filter(|&axis| target[axis].step != 0).collect();
+        let &[axis] = &moving[..] else { return None };
+        let line = &target[axis];
+        outer.extend(tests.into_iter().map(Clause::If));
+        let high = highs.into_iter().reduce(|a, b| a.op(BinOp::Min, b))?;
+        let rounds = facts.after(&outer).rounds(&Set::Range(low.clone(), high.clone()), &End::Above);
+        if !guards.is_empty() || line.step.abs() != 1 || rounds <= SHORT_LOOP {
             return None;
         }
-        let facts = facts.after(&outer);
-        let moving: Vec<usize> =
-            (0..target.len()).filter(|&index| Node::Num(&target[index]).mentions(&local)).collect();
-        let &[coordinate] = &moving[..] else { return None };
-        let mut rest = Linear::of(&target[coordinate]);
-        let step = rest.coefficient(&local);
-        rest.terms.retain(|term| term.0 != local);
-        let suits = step.abs() == Int::ONE
-            && !Node::Num(&rest.to_num()).mentions(&local)
-            && facts.rounds(set, &End::Above) > SHORT_LOOP;
-        let mut ends =
-            stretch(&facts, set).filter(|_| suits)?.map(|end| rest.clone().plus(&Linear::of(&end), &step).to_num());
-        if step.is_negative() {
-            ends.reverse();
-        }
-        Some(Window { outer, target, coordinate, ends })
+        let (low, high) = if line.step > 0 { (line.at(&low), line.at(&high)) } else { (line.at(&high), line.at(&low)) };
+        Some(Window { outer, target: target.into_iter().map(|coordinate| coordinate.base).collect(), axis, low, high })
     }
 
-    /// Runs `visit` on whether all the stretch is won, if it holds a legal position.
-    pub(super) fn write(
-        &self,
-        play: &Play<'_>,
-        writer: &mut Writer<'_>,
-        scope: &Scope,
-        (table, down): (Var, bool),
-        visit: &dyn Fn(Expr) -> Block,
-    ) -> Fit<Block> {
-        let [mut low, mut high] = self.ends.clone();
-        let declared = play.problem.game.state.get(self.coordinate).and_then(|variable| variable.range.clone());
-        let reach = &play.shape.reach[self.coordinate];
-        let boxed = reach
-            .low
-            .finite()
-            .zip(reach.high.finite())
-            .map(|(low, high)| (Num::from(low.clone()), Num::from(high.clone())));
-        for (least, most) in declared.into_iter().chain(boxed) {
+    /// The ends of the stretch, cut to the coordinate's declared range and to the table.
+    fn legal_ends(&self, problem: &Problem<'_>) -> (Num, Num) {
+        let mut low = self.low.clone();
+        let mut high = self.high.clone();
+        let declared = problem.game.state.get(self.axis).and_then(|variable| variable.range.clone());
+        let tabled = match &problem.reach.positions[self.axis] {
+            Interval { low: End::At(low), high: End::At(high) } => Some((low.clone().into(), high.clone().into())),
+            _ => None,
+        };
+        for (least, most) in declared.into_iter().chain(tabled) {
             low = low.op(BinOp::Max, least);
             high = high.op(BinOp::Min, most);
         }
-        let (near, far, misses) = if down { (&low, &high, CmpOp::Gt) } else { (&high, &low, CmpOp::Lt) };
-        let mut last = PartRule { copies: None, target: self.target.to_vec() };
-        last.target[self.coordinate] = near.clone();
-        writer.clauses(scope, &self.outer, &mut |writer, inner| {
-            let mut inner = inner.clone();
-            let legal = writer.guard(&mut inner, &low, CmpOp::Le, &high)?.and(play.allows(writer, &mut inner, &last)?);
-            if inner.facts.is_impossible() {
+        (low, high)
+    }
+
+    /// Runs `visit` on whether all the stretch is won, if it holds a legal position.
+    pub fn write(
+        &self,
+        position: &PositionCode<'_>,
+        writer: &mut Writer<'_>,
+        scope: &Scope,
+        nearest: &NearestLosses,
+        visit: Visit<'_>,
+    ) -> Fit<Block> {
+        let (low, high) = self.legal_ends(position.problem);
+        // The end that the sweep came to last knows the nearest loss, which may lie beyond the other.
+        let (latest, earliest) = if nearest.down { (&low, &high) } else { (&high, &low) };
+        let beyond = if nearest.down { CmpOp::Gt } else { CmpOp::Lt };
+        let mut last = PartRule { copies: None, target: self.target.clone() };
+        last.target[self.axis] = latest.clone();
+        writer.clauses(scope, &self.outer, &mut |writer, bound| {
+            let mut scope = bound.clone();
+            let has_members = writer.guard(&mut scope, &low, CmpOp::Le, &high)?;
+            let legal = has_members.and(position.allows(writer, &mut scope, &last)?);
+            if scope.facts.is_impossible() {
                 return Ok(Vec::new());
             }
-            let loss =
-                play.value(writer, &inner, std::slice::from_ref(&last), &|position| Expr::Index(table, position))?;
-            Ok(vec![when(legal, visit(loss.op(Op::Compare(misses), writer.num(&inner, far)?)))])
+            let entry = |position| Expr::Index(nearest.table, position);
+            let nearest_loss = position.value(writer, &scope, std::slice::from_ref(&last), &entry)?;
+            let all_won = nearest_loss.op(Op::Compare(beyond), writer.num(&scope, earliest)?);
+            Ok(vec![when(legal, visit(all_won))])
         })
     }
-}
-
-/// The direction of the sweep along `coordinate`, where each position comes after its neighbour on that line.
-pub(super) fn runs_down(order: &[Key], coordinate: usize) -> Option<bool> {
-    (!order.contains(&Key::Total)).then(|| order.contains(&Key::Down(coordinate)))
-}
-
-/// Brings a table of nearest losses up to `position`, whose coordinate starts from `first` and is never `none`.
-pub(super) fn record(
-    table: Var,
-    wins: Expr,
-    position: &[Expr],
-    coordinate: usize,
-    down: bool,
-    first: Expr,
-    none: Expr,
-) -> Stmt {
-    let own = position[coordinate].clone();
-    let mut before = position.to_vec();
-    before[coordinate] = if down { own.clone() + 1 } else { own.clone() - 1 };
-    let inherited = choice(own.clone().equals(first), none, Expr::Index(table, before));
-    Stmt::Set(table, position.to_vec(), choice(wins, inherited, own))
 }

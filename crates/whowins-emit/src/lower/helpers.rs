@@ -2,10 +2,19 @@
 
 use super::Writer;
 use crate::code::{Block, Code, Expr, Func, Op, Stmt, Term, Type, Unary, Var, choice, when};
+use crate::unfit::roughly;
 use crate::{Fit, Language, Unfit};
 
 /// Up to here, factors come from a sieve.
 const SIEVE_LIMIT: f64 = 2e7;
+
+/// What the program's sieve fills.
+#[derive(Clone, Copy)]
+pub(super) struct Sieve {
+    /// A prime factor of each number.
+    factor: Var,
+    pub primes: Var,
+}
 
 impl Writer<'_> {
     /// The helper of that name, which `body` writes on first use.
@@ -113,7 +122,7 @@ impl Writer<'_> {
 
     /// Whether `value`, which is at most `most`, is a prime.
     pub(super) fn is_prime(&mut self, value: Expr, most: f64) -> Expr {
-        if let Ok((factor, _)) = self.sieve(most) {
+        if let Ok(Sieve { factor, .. }) = self.sieve(most) {
             let test = self.helper("is_prime", "", ["n"], Type::Bool, |_, [n]| {
                 vec![n.above(1).and(factor.at(n).equals(n)).returned()]
             });
@@ -134,7 +143,7 @@ impl Writer<'_> {
 
     /// Lists the divisors, in any order, of a number up to `most`.
     pub(super) fn divisors(&mut self, most: f64) -> Func {
-        let Ok((factor, _)) = self.sieve(most) else {
+        let Ok(Sieve { factor, .. }) = self.sieve(most) else {
             let func = self.helper("trial_divisors", "", ["n"], Type::List, |code, [n]| {
                 let d = code.int("d");
                 let found = code.variable("found", Type::List);
@@ -155,25 +164,26 @@ impl Writer<'_> {
         })
     }
 
-    /// The table of least prime factors and the list of primes, both grown to reach `most`.
-    pub(super) fn sieve(&mut self, most: f64) -> Fit<(Var, Var)> {
+    /// The sieve, grown to reach `most`.
+    pub(super) fn sieve(&mut self, most: f64) -> Fit<Sieve> {
         if most > SIEVE_LIMIT {
-            return Err(Unfit::Because(format!("it needs the primes up to {most:.1e}")));
+            return Err(Unfit::too_large(format!("it needs the primes up to {}", roughly(most))));
         }
         let code = &mut self.code;
-        let (factor, primes) = *self.sieve.get_or_insert_with(|| {
+        let sieve = *self.sieve.get_or_insert_with(|| {
             let table = Type::Table { flags: false, sizes: vec![3] };
-            (code.global("factor", table, "A prime factor of each number."), code.variable("primes", Type::List))
+            let factor = code.global("factor", table, "A prime factor of each number.");
+            Sieve { factor, primes: code.variable("primes", Type::List) }
         });
-        if let Type::Table { sizes, .. } = &mut code[factor].kind {
+        if let Type::Table { sizes, .. } = &mut code[sieve.factor].kind {
             sizes[0] = sizes[0].max(most as u64 + 1);
         }
-        Ok((factor, primes))
+        Ok(sieve)
     }
 
     /// What must run before anything else.
     pub(crate) fn prologue(&mut self) -> Block {
-        let Some((factor, primes)) = self.sieve else { return Vec::new() };
+        let Some(Sieve { factor, primes }) = self.sieve else { return Vec::new() };
         let Type::Table { sizes, .. } = &self.code[factor].kind else { return Vec::new() };
         let last = sizes[0] - 1;
         let p = self.code.int("p");
@@ -208,8 +218,7 @@ impl Writer<'_> {
 
     /// A binary search that counts the members of the ascending constant `list` that are at most its argument.
     pub(crate) fn rank(&mut self, list: Var) -> Func {
-        let Type::Data(members) = &self.code[list].kind else { unreachable!("only constants are searched") };
-        let count = members.len();
+        let count = if let Type::Data(members) = &self.code[list].kind { members.len() } else { 0 };
         let [value, low, high, middle] = ["value", "low", "high", "middle"].map(|name| self.code.int(name));
         let halve = [
             middle.be((low + high) / 2),

@@ -1,17 +1,29 @@
 //! Turns the rule language's expressions into code with the same meaning for all values that the facts allow.
 
 mod helpers;
+mod membership;
 mod numbers;
 mod sets;
 
 use std::collections::BTreeMap;
 
-use whowins_budget::Budget;
-use whowins_rules::{CmpOp, Cond, Game, Node, Num};
+use whowins_analysis::Facts;
+use whowins_budget::{Budget, Meter, Reservation};
+use whowins_rules::{BinOp, CmpOp, Cond, Game, Node, Num, PartRule};
 
-use super::analysis::Facts;
-use super::code::{Block, Code, Expr, Func, Term, Type, Var};
-use super::{Fit, Language};
+use crate::code::{self, Block, Code, Expr, Func, Op, Term, Type, Var, choice};
+use crate::{Fit, Language, Unfit};
+use helpers::Sieve;
+
+/// The most parts of statements and expressions that are written for one program, those that are thrown away included.
+/// Loops and comparisons copy their operands, so nesting them could otherwise double the code at each level.
+const MOST_PARTS: usize = 200_000;
+/// What one part costs.
+const PART_STEPS: u64 = 20;
+const PART_BYTES: u64 = 100;
+
+/// Writes the value of a legal position.
+type ValueAt<'v> = &'v mut dyn FnMut(&mut Writer<'_>, &Scope, &[Num]) -> Fit<Expr>;
 
 /// What names mean at one place in the program, and what is known there.
 #[derive(Clone)]
@@ -32,44 +44,105 @@ pub(super) struct Writer<'a> {
     pub(super) code: Code,
     pub(super) game: &'a Game,
     pub(super) language: Language,
-    budget: &'a Budget,
+    /// Those of `main`, with an allowance for this program.
+    facts: Facts,
     helpers: BTreeMap<&'static str, Func>,
-    /// The table of least prime factors, and the list of primes.
-    sieve: Option<(Var, Var)>,
+    sieve: Option<Sieve>,
+    parts: usize,
+    meter: Meter,
+    memory: Reservation,
 }
 
 impl Scope {
-    pub(super) fn over_inputs(facts: Facts) -> Scope {
-        Scope { facts, values: Vec::new(), lets: BTreeMap::new(), lists: BTreeMap::new(), over_inputs: true }
-    }
-
     /// A scope over a position, which keeps only the params.
     pub(super) fn over_state(&self) -> Scope {
-        let mut scope = Scope { lets: BTreeMap::new(), over_inputs: false, ..self.clone() };
-        scope.values.retain(|value| matches!(value.0, Num::Param(_)));
-        scope.facts.forget(|part| matches!(part, Num::Var(_) | Num::Local(_)));
-        scope
+        Scope {
+            facts: self.facts.about_params(),
+            values: self.values.iter().filter(|(leaf, _)| matches!(leaf, Num::Param(_))).cloned().collect(),
+            lets: BTreeMap::new(),
+            lists: self.lists.clone(),
+            over_inputs: false,
+        }
     }
 
     pub(super) fn bind(&mut self, leaf: Num, value: impl Into<Expr>) {
-        self.values.retain(|known| known.0 != leaf);
+        self.values.retain(|(known, _)| *known != leaf);
         self.values.push((leaf, value.into()));
     }
 
     /// The code for a leaf that is bound.
     pub(super) fn value(&self, leaf: &Num) -> Expr {
-        self.values.iter().find(|known| known.0 == *leaf).map_or(0.into(), |known| known.1.clone())
+        self.bound(leaf).unwrap_or(0.into())
+    }
+
+    fn bound(&self, leaf: &Num) -> Option<Expr> {
+        self.values.iter().find(|(known, _)| known == leaf).map(|(_, value)| value.clone())
     }
 
     #[must_use]
-    pub(super) fn given(&self, cond: &Cond, truth: bool) -> Scope {
-        Scope { facts: self.facts.given(cond, truth), ..self.clone() }
+    pub(super) fn given(&self, cond: &Cond, holds: bool) -> Scope {
+        self.knowing(self.facts.given(cond, holds))
+    }
+
+    /// Where there is a copy of `part`, and it is legal.
+    #[must_use]
+    pub(super) fn with_part(&self, game: &Game, part: &PartRule) -> Scope {
+        self.knowing(self.facts.with_part(game, part))
+    }
+
+    fn knowing(&self, facts: Facts) -> Scope {
+        let Scope { values, lets, lists, over_inputs, .. } = self;
+        Scope { facts, values: values.clone(), lets: lets.clone(), lists: lists.clone(), over_inputs: *over_inputs }
     }
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(game: &'a Game, language: Language, budget: &'a Budget) -> Writer<'a> {
-        Writer { code: Code::default(), game, language, budget, helpers: BTreeMap::new(), sieve: None }
+    /// `facts` are about the params and the inputs.
+    pub(super) fn new(game: &'a Game, facts: &Facts, language: Language, budget: &Budget) -> Writer<'a> {
+        Writer {
+            code: Code::default(),
+            game,
+            language,
+            facts: facts.drawing_on(budget),
+            helpers: BTreeMap::new(),
+            sieve: None,
+            parts: 0,
+            meter: budget.meter(),
+            memory: budget.reservation(),
+        }
+    }
+
+    /// The scope at the start of `main`, where nothing is read yet.
+    pub(super) fn scope(&self) -> Scope {
+        let facts = self.facts.clone();
+        Scope { facts, values: Vec::new(), lets: BTreeMap::new(), lists: BTreeMap::new(), over_inputs: true }
+    }
+
+    /// The tidy code.
+    pub(super) fn finish(mut self) -> Fit<Code> {
+        self.count_parts(0)?;
+        self.code.tidy(&mut self.meter)?;
+        Ok(self.code)
+    }
+
+    fn budget(&self) -> &Budget {
+        self.meter.budget()
+    }
+
+    /// Pays for that many more parts of code.
+    fn count_parts(&mut self, count: usize) -> Fit<()> {
+        self.facts.check()?;
+        self.parts += count;
+        if self.parts > MOST_PARTS || self.facts.is_exhausted() {
+            return Err(Unfit::because("the rules are too involved to write out"));
+        }
+        self.memory.grow(PART_BYTES * count as u64)?;
+        Ok(self.meter.tick(PART_STEPS * count as u64)?)
+    }
+
+    fn copy(&mut self, block: &Block) -> Fit<Block> {
+        self.count_parts(code::size(block))?;
+        Ok(block.clone())
     }
 
     /// An expression as the rules would write it, for a message.
@@ -122,30 +195,57 @@ impl<'a> Writer<'a> {
         var.into()
     }
 
+    /// The xor of `value` over legal `parts`; for one plain part, just its value.
+    pub(super) fn nim_sum(&mut self, scope: &Scope, parts: &[PartRule], value: ValueAt<'_>) -> Fit<Expr> {
+        let mut total = Expr::from(0);
+        for part in parts {
+            let with_part = scope.with_part(self.game, part);
+            let counts = match &part.copies {
+                None => true.into(),
+                Some(_) if with_part.facts.is_impossible() => continue,
+                Some(copies) => self.is_positive_and_odd(scope, copies)?,
+            };
+            total = total.op(Op::BitXor, choice(counts, value(self, &with_part, &part.target)?, 0));
+        }
+        Ok(total)
+    }
+
+    fn is_positive_and_odd(&mut self, scope: &Scope, num: &Num) -> Fit<Expr> {
+        let is_odd = num.clone().op(BinOp::Mod, 2).compare(CmpOp::Eq, 1);
+        if scope.facts.range(num).at_least(0) {
+            return self.cond(scope, &is_odd);
+        }
+        self.cond(scope, &Cond::all([num.clone().compare(CmpOp::Gt, 0), is_odd]))
+    }
+
+    /// `and` of the items where `all` is set, and else `or`. Each is written for where it is reached.
+    fn joined(&mut self, scope: &Scope, items: &[Cond], all: bool) -> Fit<Expr> {
+        let mut scope = scope.clone();
+        let mut joined = Expr::from(all);
+        for item in items {
+            let next = self.cond(&scope, item)?;
+            joined = if all { joined.and(next) } else { joined.or(next) };
+            scope.facts.assume(item, all);
+            if scope.facts.is_impossible() {
+                return Ok((!all).into());
+            }
+        }
+        Ok(joined)
+    }
+
     pub(super) fn cond(&mut self, scope: &Scope, cond: &Cond) -> Fit<Expr> {
+        self.count_parts(1)?;
         Ok(match cond {
             _ if scope.facts.is_impossible() => false.into(),
             Cond::Const(value) => (*value).into(),
             Cond::Let(named) if let Some(&var) = scope.lets.get(&named.index) => var.into(),
             Cond::Let(named) => self.cond(scope, &named.body)?,
             Cond::Not(inner) => self.cond(scope, inner)?.negated(),
-            Cond::And(items) | Cond::Or(items) => {
-                let all = matches!(cond, Cond::And(_));
-                let mut scope = scope.clone();
-                let mut joined = Expr::from(all);
-                for item in items {
-                    let next = self.cond(&scope, item)?;
-                    joined = if all { joined.and(next) } else { joined.or(next) };
-                    scope.facts.assume(item, all);
-                    if scope.facts.is_impossible() {
-                        return Ok((!all).into());
-                    }
-                }
-                joined
-            }
+            Cond::And(items) => self.joined(scope, items, true)?,
+            Cond::Or(items) => self.joined(scope, items, false)?,
             Cond::Compare(op, a, b) => self.comparison(scope, a, *op, b)?,
             Cond::In(member, set) => self.contains(scope, set, member)?,
-            Cond::If(test, yes, no) => super::code::choice(
+            Cond::If(test, yes, no) => choice(
                 self.cond(scope, test)?,
                 self.cond(&scope.given(test, true), yes)?,
                 self.cond(&scope.given(test, false), no)?,

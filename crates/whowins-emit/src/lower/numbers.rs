@@ -1,6 +1,6 @@
 //! Arithmetic with the rules' rounding, and never an overflow.
 
-use whowins_rules::{BinOp, CmpOp, Int, Num, ParamDefault, UnOp};
+use whowins_rules::{BinOp, CmpOp, Int, Node, Num, ParamDefault, UnOp};
 
 use super::{Scope, Writer};
 use crate::code::{Expr, Op, Term, Unary, choice};
@@ -11,6 +11,16 @@ const WORD: u64 = 63;
 const DOUBLE_WORD: u64 = 127;
 /// Python refuses to read or print much longer numbers.
 const PYTHON_BITS: u64 = 14_000;
+/// A small power is written as a product, which may use 128 bits, unless that would have more terms than this.
+const MOST_PRODUCT_TERMS: u64 = 200;
+const GREATEST_WRITTEN_EXPONENT: u64 = 4;
+
+/// No fewer than the terms of an expression once its powers are written as products.
+fn terms_as_products(node: Node<'_>) -> u64 {
+    let terms = node.children().into_iter().map(terms_as_products).fold(1, u64::saturating_add);
+    let is_power = matches!(node, Node::Num(Num::Binary(BinOp::Pow, ..)));
+    terms.saturating_mul(if is_power { GREATEST_WRITTEN_EXPONENT } else { 1 })
+}
 
 impl Writer<'_> {
     /// The bits that a variable holds.
@@ -21,13 +31,18 @@ impl Writer<'_> {
     fn overflow(&self, scope: &Scope, num: &Num) -> Unfit {
         let room =
             if self.language == Language::Python { "any sensible size" } else { "64 bits (Python has no such limit)" };
-        Unfit::Because(format!("`{}` may exceed {room}", self.quote(scope, num)))
+        Unfit::too_large(format!("`{}` may exceed {room}", self.quote(scope, num)))
     }
 
     /// The value in a word.
     pub(crate) fn num(&mut self, scope: &Scope, num: &Num) -> Fit<Expr> {
         let value = self.exact(scope, num)?;
         if value.is_wide() { Err(self.overflow(scope, num)) } else { Ok(value) }
+    }
+
+    /// Fails unless the value fits a word.
+    pub(crate) fn require_word(&mut self, scope: &Scope, num: &Num) -> Fit<()> {
+        self.num(scope, num).map(drop)
     }
 
     /// The value, or `least` where it is below that.
@@ -50,13 +65,14 @@ impl Writer<'_> {
     /// The value: in a word where it fits, else wide.
     fn exact(&mut self, scope: &Scope, num: &Num) -> Fit<Expr> {
         let range = scope.facts.range(num);
+        self.count_parts(1)?;
         let fits = range.fits(self.bits());
         let value = match num {
             // No run gets here.
             _ if range.is_empty() => return Ok(0.into()),
             Num::Let(named) if let Some(&var) = scope.lets.get(&named.index) => return Ok(var.into()),
             Num::Let(named) => return self.exact(scope, &named.body),
-            _ if let Some(bound) = scope.values.iter().find(|value| value.0 == *num) => bound.1.clone(),
+            _ if let Some(bound) = scope.bound(num) => bound,
             _ if let Some(value) = range.only() => value.clone().into(),
             Num::Param(index) if let ParamDefault::Number(default) = &self.game.params[*index].default => {
                 return self.exact(scope, default);
@@ -70,7 +86,7 @@ impl Writer<'_> {
             ),
             Num::Least(set, _) => self.extreme(scope, set, CmpOp::Lt)?,
             Num::Greatest(set, _) => self.extreme(scope, set, CmpOp::Gt)?,
-            _ => return Err(Unfit::Because(format!("`{}` is used before it is read", self.quote(scope, num)))),
+            _ => return Err(Unfit::because(format!("`{}` is used before it is read", self.quote(scope, num)))),
         };
         match (value.is_wide(), fits) {
             (false, true) => Ok(value),
@@ -119,10 +135,11 @@ impl Writer<'_> {
                 return Ok(self.floored(op).call([self.num(scope, a)?, self.num(scope, b)?]));
             }
             BinOp::Pow | BinOp::Shl | BinOp::Shr if python => {
-                let op = [(BinOp::Pow, Op::Pow), (BinOp::Shl, Op::Shl)]
-                    .iter()
-                    .find(|pair| pair.0 == op)
-                    .map_or(Op::Shr, |pair| pair.1);
+                let op = match op {
+                    BinOp::Pow => Op::Pow,
+                    BinOp::Shl => Op::Shl,
+                    _ => Op::Shr,
+                };
                 return Ok(self.num(scope, a)?.op(op, self.raised(scope, b, 0)?));
             }
             BinOp::Pow => return self.power(scope, a, b),
@@ -142,12 +159,14 @@ impl Writer<'_> {
             BinOp::Or => Op::BitOr,
             BinOp::Xor => Op::BitXor,
             BinOp::Min | BinOp::Max => {
-                let (a_wins, b_wins) = if op == BinOp::Min { (CmpOp::Le, CmpOp::Ge) } else { (CmpOp::Ge, CmpOp::Le) };
-                match [(a_wins, a), (b_wins, b)].into_iter().find(|side| scope.facts.proves(a, side.0, b)) {
-                    Some((_, winner)) => return self.exact(scope, winner),
-                    None if op == BinOp::Min => Op::Min,
-                    None => Op::Max,
+                let at_least_as_good = if op == BinOp::Min { CmpOp::Le } else { CmpOp::Ge };
+                if scope.facts.proves(a, at_least_as_good, b) {
+                    return self.exact(scope, a);
                 }
+                if scope.facts.proves(b, at_least_as_good, a) {
+                    return self.exact(scope, b);
+                }
+                if op == BinOp::Min { Op::Min } else { Op::Max }
             }
         };
         Ok(self.num(scope, a)?.op(plain, self.num(scope, b)?))
@@ -156,7 +175,9 @@ impl Writer<'_> {
     fn power(&mut self, scope: &Scope, base: &Num, exponent: &Num) -> Fit<Expr> {
         let range = scope.facts.range(exponent);
         match range.only().and_then(Int::to_u64) {
-            Some(count @ 1..=4) => {
+            Some(count @ 1..=GREATEST_WRITTEN_EXPONENT)
+                if count.saturating_mul(terms_as_products(Node::Num(base))) <= MOST_PRODUCT_TERMS =>
+            {
                 self.exact(scope, &(1..count).fold(base.clone(), |product, _| product.op(BinOp::Mul, base.clone())))
             }
             _ if base.constant() == Some(&2.into()) => {

@@ -1,22 +1,46 @@
-//! Loops over sets, and membership.
+//! Loops over sets, and `min` and `max` of a set.
 
-use whowins_rules::{BinOp, Calculator, Clause, CmpOp, Cond, Int, IntSet, Num, Set};
+use whowins_analysis::End;
+use whowins_rules::{BinOp, Calculator, Clause, CmpOp, Int, IntSet, Num, Set};
 
 use super::{Scope, Writer};
-use crate::analysis::End;
-use crate::code::{Block, Expr, Op, Stmt, Term, Type, Var, choice, when};
+use crate::code::{Block, Expr, Op, Stmt, Term, Type, Var, when};
 use crate::{Fit, Unfit};
 
 /// Up to this many members are written into the loop, and more into a constant.
-const INLINE_MEMBERS: usize = 12;
-/// The most members of a constant.
-const STORED_MEMBERS: usize = 4000;
+pub(super) const INLINE_MEMBERS: usize = 12;
+/// The most members of a constant. A larger set is written as its runs, of which there may be as many.
+pub(super) const STORED_MEMBERS: usize = 4000;
 
 /// What stands in the innermost of some clauses.
 pub(crate) type Body<'b> = &'b mut dyn FnMut(&mut Writer<'_>, &Scope) -> Fit<Block>;
 
+/// A loop that is being written.
+struct Walk<'a> {
+    scope: &'a Scope,
+    /// The greatest member that counts, where some member may be greater.
+    cap: Option<&'a Num>,
+    /// The greatest that the cap can be.
+    top: End,
+    rounds: f64,
+    var: Var,
+    body: Block,
+}
+
 fn capped(high: &Num, cap: Option<&Num>) -> Num {
     cap.map_or(high.clone(), |cap| high.clone().op(BinOp::Min, cap.clone()))
+}
+
+fn endless() -> Unfit {
+    Unfit::because("a set has no end")
+}
+
+/// The set as a list of its runs.
+pub(super) fn runs_of(known: &IntSet) -> Fit<Set> {
+    if known.runs().len() > STORED_MEMBERS {
+        return Err(Unfit::because("a set has too many members to write out"));
+    }
+    Ok(Set::List(known.runs().iter().map(|(low, high)| (low.clone().into(), Some(high.clone().into()))).collect()))
 }
 
 impl Writer<'_> {
@@ -39,196 +63,188 @@ impl Writer<'_> {
 
     /// Runs `body` with `var` as each member of `set` up to `cap`. Ranges, constants and infinite sets ascend.
     pub(crate) fn walk(&mut self, scope: &Scope, set: &Set, cap: Option<&Num>, var: Var, body: Block) -> Fit<Block> {
+        self.count_parts(1)?;
+        let members = scope.facts.members(set);
+        if scope.facts.is_impossible() || members.is_empty() {
+            return Ok(Vec::new());
+        }
         let top = cap.map_or(End::Above, |cap| scope.facts.range(cap).high);
         let rounds = scope.facts.rounds(set, &top);
-        let uncapped = cap.is_none_or(|cap| scope.facts.members(set).high <= scope.facts.range(cap).low);
-        let cap = cap.filter(|_| !uncapped);
-        let mut block = Vec::new();
-        let last = |this: &mut Self, block: &mut Block| -> Fit<Expr> {
-            let value = this.num(scope, cap.ok_or_else(|| Unfit::Because("a set has no end".to_owned()))?)?;
-            Ok(this.named("last", value, block))
-        };
-        let filtered = |this: &mut Self, body: Block| -> Fit<Block> {
-            Ok(if let Some(cap) = cap { vec![when(var.at_most(this.num(scope, cap)?), body)] } else { body })
-        };
-        let until = |last: Expr, body: Block| [vec![when(var.above(last), [Stmt::Break])], body].concat();
-        let walked = match scope.facts.resolve(set) {
-            _ if scope.facts.is_impossible() || scope.facts.members(set).is_empty() => return Ok(block),
-            Set::Upto(inner, bound) => return self.walk(scope, &inner, Some(&capped(&bound, cap)), var, body),
+        let cap = cap.filter(|cap| members.high > scope.facts.range(cap).low);
+        let walk = Walk { scope, cap, top, rounds, var, body };
+        match scope.facts.resolve(set) {
+            Set::Upto(inner, bound) => self.walk(scope, &inner, Some(&capped(&bound, cap)), var, walk.body),
             Set::If(test, yes, no) => {
-                let yes = self.walk(&scope.given(&test, true), &yes, cap, var, body.clone())?;
-                Stmt::If(self.cond(scope, &test)?, yes, self.walk(&scope.given(&test, false), &no, cap, var, body)?)
+                let copy = self.copy(&walk.body)?;
+                let yes = self.walk(&scope.given(&test, true), &yes, cap, var, copy)?;
+                let no = self.walk(&scope.given(&test, false), &no, cap, var, walk.body)?;
+                Ok(vec![Stmt::If(self.cond(scope, &test)?, yes, no)])
             }
-            Set::Range(low, high) => {
-                let high = capped(&high, cap);
-                // The counter steps one past its end.
-                self.num(scope, &high.clone().op(BinOp::Add, 1))?;
-                var.count(self.num(scope, &low)?, self.num(scope, &high)?, rounds, body)
-            }
+            Set::Range(low, high) => self.walk_range(walk, &low, &high),
             Set::Const(known) if known.runs().len() == 1 || known.count() > STORED_MEMBERS.into() => {
-                let runs = known.runs().iter().map(|(low, high)| (low.clone().into(), Some(high.clone().into())));
-                return self.walk(scope, &Set::List(runs.collect()), cap, var, body);
+                self.walk(scope, &runs_of(&known)?, cap, var, walk.body)
             }
-            Set::Const(known) => var.each(self.constants("MEMBERS", &known)?, rounds, filtered(self, body)?),
-            Set::Param(index) if let Some(&list) = scope.lists.get(&index) => {
-                var.each(list, rounds, filtered(self, body)?)
+            Set::Const(known) => {
+                let list = self.constants("MEMBERS", &known)?;
+                self.walk_list(walk, list)
             }
-            Set::List(items) => {
-                let mut singles = Vec::new();
-                for (low, high) in items {
-                    match high {
-                        Some(high) => block.extend(self.walk(scope, &Set::Range(low, high), cap, var, body.clone())?),
-                        None => singles.push(self.num(scope, &low)?),
-                    }
-                }
-                if singles.is_empty() {
-                    return Ok(block);
-                }
-                let rounds = singles.len() as f64;
-                var.each(Expr::Items(singles), rounds, filtered(self, body)?)
-            }
+            Set::Param(index) if let Some(&list) = scope.lists.get(&index) => self.walk_list(walk, list.into()),
+            Set::List(items) => self.walk_items(walk, items),
             Set::Comprehension(item, clauses) => {
-                let body = filtered(self, body)?;
-                return self.clauses(scope, &clauses, &mut |this, inner| {
-                    Ok([vec![var.be(this.num(inner, &item)?)], body.clone()].concat())
-                });
+                let body = self.up_to_cap(walk)?;
+                self.clauses(scope, &clauses, &mut |this, inner| {
+                    Ok([vec![var.be(this.num(inner, &item)?)], this.copy(&body)?].concat())
+                })
             }
             Set::Divisors(of, _) => {
                 let most = scope.facts.range(&of).high.to_f64().max(2.0);
+                let divisors = self.divisors(most).call([self.num(scope, &of)?]);
                 // On average a number has ln n divisors.
-                var.each(self.divisors(most).call([self.num(scope, &of)?]), 2.0 * most.ln(), filtered(self, body)?)
+                self.walk_list(Walk { rounds: 2.0 * most.ln(), ..walk }, divisors)
             }
-            Set::Digits(of, base, _) => {
-                let rest = self.code.int("rest");
-                let more = self.code.variable("more", Type::Bool);
-                let radix = self.raised(scope, &base, 2)?;
-                let radix = self.named("base", radix, &mut block);
-                block.extend([rest.be(self.raised(scope, &of, 0)?), more.be(true)]);
-                let step = vec![rest.set(rest / radix.clone()), more.set(rest.above(0))];
-                let rounds = rounds / scope.facts.range(&base).raised(2).low.to_f64().log2();
-                Expr::from(more).repeat(rounds, [vec![var.be(rest % radix)], filtered(self, body)?, step].concat())
+            Set::Digits(of, base, _) => self.walk_digits(walk, &of, &base),
+            Set::Squares => self.walk_squares(walk),
+            Set::Primes(_) => {
+                let primes = self.sieve(walk.top.to_f64())?.primes;
+                self.walk_ascending(walk, primes.into())
             }
-            Set::Squares => {
-                let root = self.code.int("root");
-                let last = last(self, &mut block)?;
-                let natural = cap.is_some_and(|cap| scope.facts.range(cap).at_least(0));
-                root.count(
-                    1,
-                    self.isqrt(if natural { last } else { last.op(Op::Max, 0) }),
-                    rounds,
-                    [vec![var.be(root * root)], body].concat(),
-                )
-            }
-            Set::Primes(_) => var.each(self.sieve(top.to_f64())?.1, rounds, until(last(self, &mut block)?, body)),
             Set::Fibonacci => {
-                let known = self.known(&Set::Fibonacci, &top)?;
-                var.each(self.constants("FIBONACCI", &known)?, rounds, until(last(self, &mut block)?, body))
+                let top = walk.top.finite().ok_or_else(endless)?.clone().max(Int::ONE);
+                let known =
+                    Calculator::new(&[], self.budget()).set(&Set::Upto(Box::new(Set::Fibonacci), top.into()))?;
+                let list = self.constants("FIBONACCI", &known)?;
+                self.walk_ascending(walk, list)
             }
-            Set::Powers(base, _) => {
-                let last = last(self, &mut block)?;
-                let base = self.raised(scope, &base, 2)?;
-                let base = self.named("base", base, &mut block);
-                let power = self.code.int("power");
-                block.push(power.be(1));
-                let step = vec![when(power.above(last.clone() / base.clone()), [Stmt::Break]), power.set(power * base)];
-                power.at_most(last).repeat(rounds, [vec![var.be(power)], body, step].concat())
-            }
-            Set::Param(_) | Set::Let(_) => return Err(Unfit::Because("a set is used before it is read".to_owned())),
-        };
-        block.push(walked);
+            Set::Powers(base, _) => self.walk_powers(walk, &base),
+            Set::Param(_) | Set::Let(_) => Err(Unfit::because("a set is used before it is read")),
+        }
+    }
+
+    /// The body, for just the members up to the cap.
+    fn up_to_cap(&mut self, walk: Walk<'_>) -> Fit<Block> {
+        let Some(cap) = walk.cap else { return Ok(walk.body) };
+        Ok(vec![when(walk.var.at_most(self.num(walk.scope, cap)?), walk.body)])
+    }
+
+    /// The cap of an infinite set, worked out once in `block`.
+    fn last(&mut self, walk: &Walk<'_>, block: &mut Block) -> Fit<Expr> {
+        let value = self.num(walk.scope, walk.cap.ok_or_else(endless)?)?;
+        Ok(self.named("last", value, block))
+    }
+
+    fn walk_range(&mut self, walk: Walk<'_>, low: &Num, high: &Num) -> Fit<Block> {
+        let Walk { scope, cap, rounds, var, body, .. } = walk;
+        let high = capped(high, cap);
+        // The counter steps one past its end.
+        self.require_word(scope, &high.clone().op(BinOp::Add, 1))?;
+        Ok(vec![var.count(self.num(scope, low)?, self.num(scope, &high)?, rounds, body)])
+    }
+
+    /// A list in any order.
+    fn walk_list(&mut self, walk: Walk<'_>, list: Expr) -> Fit<Block> {
+        let Walk { var, rounds, .. } = walk;
+        Ok(vec![var.each(list, rounds, self.up_to_cap(walk)?)])
+    }
+
+    /// The start of an infinite set, which reaches at least to the cap.
+    fn walk_ascending(&mut self, walk: Walk<'_>, list: Expr) -> Fit<Block> {
+        let mut block = Vec::new();
+        let stop = when(walk.var.above(self.last(&walk, &mut block)?), [Stmt::Break]);
+        block.push(walk.var.each(list, walk.rounds, [vec![stop], walk.body].concat()));
         Ok(block)
     }
 
-    /// The members of a set that depends on nothing, up to `top`; at least those up to 1.
-    fn known(&self, set: &Set, top: &End) -> Fit<IntSet> {
-        let top = top.finite().ok_or_else(|| Unfit::Because("a set has no end".to_owned()))?;
-        let bounded = Set::Upto(Box::new(set.clone()), top.clone().max(Int::ONE).into());
-        Ok(Calculator::new(&[], self.budget).set(&bounded)?)
+    /// A loop for each range, and one for all the single members.
+    fn walk_items(&mut self, walk: Walk<'_>, items: Vec<(Num, Option<Num>)>) -> Fit<Block> {
+        let mut block = Vec::new();
+        let mut singles = Vec::new();
+        for (low, high) in items {
+            match high {
+                Some(high) => {
+                    let body = self.copy(&walk.body)?;
+                    block.extend(self.walk(walk.scope, &Set::Range(low, high), walk.cap, walk.var, body)?);
+                }
+                None => singles.push(self.num(walk.scope, &low)?),
+            }
+        }
+        if !singles.is_empty() {
+            block.extend(self.walk_list(Walk { rounds: singles.len() as f64, ..walk }, Expr::Items(singles))?);
+        }
+        Ok(block)
+    }
+
+    fn walk_digits(&mut self, walk: Walk<'_>, of: &Num, base: &Num) -> Fit<Block> {
+        let Walk { scope, var, rounds, .. } = walk;
+        let rest = self.code.int("rest");
+        let more = self.code.variable("more", Type::Bool);
+        let mut block = Vec::new();
+        let radix = self.raised(scope, base, 2)?;
+        let radix = self.named("base", radix, &mut block);
+        block.extend([rest.be(self.raised(scope, of, 0)?), more.be(true)]);
+        let mut round = vec![var.be(rest % radix.clone())];
+        round.extend(self.up_to_cap(walk)?);
+        round.extend([rest.set(rest / radix), more.set(rest.above(0))]);
+        let bits_a_digit = scope.facts.range(base).raised(2).low.to_f64().log2();
+        block.push(Expr::from(more).repeat(rounds / bits_a_digit, round));
+        Ok(block)
+    }
+
+    fn walk_squares(&mut self, walk: Walk<'_>) -> Fit<Block> {
+        let root = self.code.int("root");
+        let mut block = Vec::new();
+        let last = self.last(&walk, &mut block)?;
+        let is_natural = walk.cap.is_some_and(|cap| walk.scope.facts.range(cap).at_least(0));
+        let last_root = self.isqrt(if is_natural { last } else { last.op(Op::Max, 0) });
+        block.push(root.count(1, last_root, walk.rounds, [vec![walk.var.be(root * root)], walk.body].concat()));
+        Ok(block)
+    }
+
+    fn walk_powers(&mut self, walk: Walk<'_>, base: &Num) -> Fit<Block> {
+        let mut block = Vec::new();
+        let last = self.last(&walk, &mut block)?;
+        let base = self.raised(walk.scope, base, 2)?;
+        let base = self.named("base", base, &mut block);
+        let power = self.code.int("power");
+        // The next power is not made where it might overflow.
+        let step = vec![when(power.above(last.clone() / base.clone()), [Stmt::Break]), power.set(power * base)];
+        block.push(power.be(1));
+        block.push(power.at_most(last).repeat(walk.rounds, [vec![walk.var.be(power)], walk.body, step].concat()));
+        Ok(block)
+    }
+
+    /// The members of a set of at most [`STORED_MEMBERS`], if each fits a word.
+    pub(super) fn word_members(&mut self, known: &IntSet) -> Fit<Vec<Int>> {
+        let members: Vec<Int> = known.iter().collect();
+        self.count_parts(members.len())?;
+        if members.iter().any(|member| member.bits() > self.bits()) {
+            return Err(Unfit::because("a set has a member of more than 64 bits"));
+        }
+        Ok(members)
     }
 
     fn constants(&mut self, name: &str, known: &IntSet) -> Fit<Expr> {
-        let members: Vec<Int> = known.iter().collect();
-        if members.iter().any(|member| member.bits() > self.bits()) {
-            return Err(Unfit::Because("a set has a member of more than 64 bits".to_owned()));
-        }
+        let members = self.word_members(known)?;
         Ok(match members.len() {
             ..=INLINE_MEMBERS => Expr::Items(members.into_iter().map(Expr::Int).collect()),
             _ => self.code.global(name, Type::Data(members), "").into(),
         })
     }
 
-    pub(super) fn contains(&mut self, scope: &Scope, set: &Set, member: &Num) -> Fit<Expr> {
-        let is = |op, other: &Num| member.clone().compare(op, other.clone());
-        let between = |low: &Num, high: &Num| match low == high {
-            true => is(CmpOp::Eq, low),
-            false => Cond::all([low.clone().compare(CmpOp::Le, member.clone()), is(CmpOp::Le, high)]),
-        };
-        let range = scope.facts.range(member);
-        let positive = if range.at_least(1) { Cond::Const(true) } else { is(CmpOp::Gt, &0.into()) };
-        let test = match scope.facts.resolve(set) {
-            Set::Range(low, high) => between(&low, &high),
-            Set::List(items) => Cond::any(items.iter().map(|(low, high)| between(low, high.as_ref().unwrap_or(low)))),
-            Set::Const(known) if known.runs().len() <= INLINE_MEMBERS || known.count() > STORED_MEMBERS.into() => {
-                Cond::any(known.runs().iter().map(|(low, high)| between(&low.clone().into(), &high.clone().into())))
-            }
-            Set::Const(known) => {
-                let list = self.code.global("MEMBERS", Type::Data(known.iter().collect()), "");
-                self.constants("", &known)?;
-                return Ok(self.is_listed(list).call([self.num(scope, member)?]));
-            }
-            Set::Upto(inner, cap) => Cond::all([is(CmpOp::Le, &cap), Cond::In(member.clone(), *inner)]),
-            Set::If(test, yes, no) => {
-                let yes = self.contains(&scope.given(&test, true), &yes, member)?;
-                return Ok(choice(
-                    self.cond(scope, &test)?,
-                    yes,
-                    self.contains(&scope.given(&test, false), &no, member)?,
-                ));
-            }
-            Set::Divisors(of, _) => Cond::all([
-                positive,
-                of.clone().compare(CmpOp::Gt, 0),
-                of.op(BinOp::Mod, member.clone()).compare(CmpOp::Eq, 0),
-            ]),
-            Set::Powers(base, _) if base.constant() == Some(&2.into()) => {
-                let mut before = whowins_rules::Linear::of(member);
-                before.constant = &before.constant - 1;
-                Cond::all([positive, member.clone().op(BinOp::And, before.to_num()).compare(CmpOp::Eq, 0)])
-            }
-            Set::Powers(base, _) => {
-                return Ok(self.is_power().call([self.num(scope, member)?, self.raised(scope, &base, 2)?]));
-            }
-            Set::Squares => return Ok(self.is_square().call([self.num(scope, member)?])),
-            Set::Fibonacci => return Ok(self.is_fibonacci().call([self.num(scope, member)?])),
-            Set::Primes(_) => {
-                let value = self.num(scope, member)?;
-                return Ok(self.is_prime(value, range.high.to_f64()));
-            }
-            other => {
-                let wanted = self.code.int("wanted");
-                let var = self.code.int("member");
-                let search = self.walk(scope, &other, None, var, vec![when(var.equals(wanted), [true.returned()])])?;
-                let func = self.code.define(
-                    "contains",
-                    "",
-                    &[wanted],
-                    Some(Type::Bool),
-                    [search, vec![false.returned()]].concat(),
-                );
-                return Ok(func.call([self.num(scope, member)?]));
-            }
-        };
-        self.cond(scope, &test)
-    }
-
     /// The member that is `better` than all the others, or 0 if there is none.
     pub(super) fn extreme(&mut self, scope: &Scope, set: &Set, better: CmpOp) -> Fit<Expr> {
         let best = self.code.int("best");
-        let var = self.code.int("member");
+        let member = self.code.int("member");
         let found = self.code.variable("found", Type::Bool);
-        let keep = vec![when(found.negated().or(var.op(Op::Compare(better), best)), [best.set(var), found.set(true)])];
-        let body = [vec![best.be(0), found.be(false)], self.walk(scope, set, None, var, keep)?, vec![best.returned()]]
-            .concat();
+        let is_best_yet = found.negated().or(member.op(Op::Compare(better), best));
+        let mut body = vec![best.be(0), found.be(false)];
+        body.extend(self.walk(
+            scope,
+            set,
+            None,
+            member,
+            vec![when(is_best_yet, [best.set(member), found.set(true)])],
+        )?);
+        body.push(best.returned());
         let name = if better == CmpOp::Lt { "least" } else { "greatest" };
         Ok(Expr::Call(self.code.define(name, "", &[], Some(Type::Int), body), Vec::new()))
     }

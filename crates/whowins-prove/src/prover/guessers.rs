@@ -48,7 +48,7 @@ impl Prover {
         if !instance.rules().has_splits() && self.checkpoint.is_none() {
             return Ok(None);
         }
-        let Some(game) = shape::take_and_break(instance).filter(|game| !game.unequal) else { return Ok(None) };
+        let Some(game) = shape::take_and_break(instance, budget)?.filter(|game| !game.unequal) else { return Ok(None) };
         let period = match self.octal.period {
             Some(period) => period,
             None => {

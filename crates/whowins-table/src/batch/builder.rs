@@ -1,11 +1,14 @@
 //! Assembles a program. Equal operations are made once, in the outermost frame that has their operands.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use whowins_budget::{Budget, Reservation};
+use whowins_analysis::{Cuboid, Interval};
+use whowins_budget::Budget;
 use whowins_rules::BinOp;
 
-use super::op::{FLOAT, range, saturating};
-use super::{Built, Frame, Function, LIMIT, Op, Program, Reg, Source, Step, Unsupported};
+use super::functions::Tables;
+use super::machine::Column;
+use super::op::{FLOAT, saturating};
+use super::{Built, Frame, Function, Import, LIMIT, Op, Program, Reg, Source, Step, Unsupported};
 
 /// The most columns and steps of a program, and the most expressions that building it may visit.
 const SIZE: usize = 8192;
@@ -22,7 +25,7 @@ pub(crate) struct Lanes {
 #[derive(Clone, Copy)]
 struct Known {
     frame: usize,
-    range: (i64, i64),
+    range: Interval<i64>,
 }
 
 pub(crate) struct Builder {
@@ -36,14 +39,14 @@ pub(crate) struct Builder {
     faults: FxHashSet<(Reg, usize)>,
     /// The set of digits of a column in a base.
     pub(super) digit_sets: FxHashMap<(Reg, i64), Reg>,
-    pub(super) tables: Reservation,
+    pub(super) tables: Tables,
     sites: usize,
     effort: usize,
 }
 
 impl Builder {
     /// A program whose variables lie in `ranges`, within ± [`LIMIT`].
-    pub fn new(ranges: &[(i64, i64)], budget: &Budget) -> (Builder, Lanes) {
+    pub fn new(ranges: &Cuboid<i64>, budget: &Budget) -> (Builder, Lanes) {
         let mut builder = Builder {
             columns: Vec::new(),
             frames: Vec::new(),
@@ -54,20 +57,30 @@ impl Builder {
             imported: FxHashMap::default(),
             faults: FxHashSet::default(),
             digit_sets: FxHashMap::default(),
-            tables: budget.reservation(),
+            tables: Tables::new(budget),
             sites: 0,
             effort: 0,
         };
-        builder.frame(0, (0, 0));
+        builder.frame(0, Interval::words(0, 0));
         builder.inputs = ranges.iter().map(|&range| builder.column(0, range)).collect();
         let live = builder.constant(1);
         (builder, Lanes { frame: 0, live })
     }
 
+    /// Gives up on a program whose tables would take more than `bytes`.
+    pub fn limit_tables(&mut self, bytes: u64) {
+        self.tables.most_bytes = bytes;
+    }
+
     pub fn finish(self) -> Built<Program> {
+        self.fits()?;
+        let mut memory = self.tables.memory;
+        memory.grow((self.columns.len() * size_of::<Column>()) as u64)?;
         let mut constants = vec![None; self.columns.len()];
-        self.constants.iter().for_each(|(&value, reg)| constants[reg.0] = Some(value));
-        self.fits().map(|()| Program { frames: self.frames, constants, inputs: self.inputs, _tables: self.tables })
+        for (value, Reg(column)) in self.constants {
+            constants[column] = Some(value);
+        }
+        Ok(Program { frames: self.frames, constants, inputs: self.inputs, _memory: memory })
     }
 
     fn fits(&self) -> Built<()> {
@@ -77,18 +90,19 @@ impl Builder {
     /// Counts one expression.
     pub(super) fn visit(&mut self) -> Built<()> {
         self.effort += 1;
+        self.tables.meter.tick(10)?;
         self.fits()
     }
 
-    fn column(&mut self, frame: usize, range: (i64, i64)) -> Reg {
+    fn column(&mut self, frame: usize, range: Interval<i64>) -> Reg {
         self.columns.push(Known { frame, range });
         Reg(self.columns.len() - 1)
     }
 
-    fn frame(&mut self, parent: usize, range: (i64, i64)) -> usize {
+    fn frame(&mut self, parent: usize, range: Interval<i64>) -> usize {
         let frame = self.frames.len();
         let variable = self.column(frame, range);
-        let lane = self.column(frame, (0, super::BLOCK as i64));
+        let lane = self.column(frame, Interval::words(0, super::BLOCK as i64));
         self.frames.push(Frame { parent, variable, lane, imports: Vec::new(), steps: Vec::new() });
         frame
     }
@@ -99,16 +113,16 @@ impl Builder {
 
     pub fn constant(&mut self, value: i64) -> Reg {
         let known = self.constants.get(&value).copied();
-        let reg = known.unwrap_or_else(|| self.column(0, (value, value)));
+        let reg = known.unwrap_or_else(|| self.column(0, Interval::words(value, value)));
         *self.constants.entry(value).or_insert(reg)
     }
 
-    pub fn range(&self, reg: Reg) -> (i64, i64) {
+    pub fn range(&self, reg: Reg) -> Interval<i64> {
         self.columns[reg.0].range
     }
 
     pub fn value(&self, reg: Reg) -> Option<i64> {
-        let (low, high) = self.range(reg);
+        let Interval { low, high } = self.range(reg);
         (low == high).then_some(low)
     }
 
@@ -125,7 +139,7 @@ impl Builder {
         }
         let outer = self.import(reg, self.frames[frame].parent);
         let copy = self.column(frame, self.range(reg));
-        self.frames[frame].imports.push((outer, copy));
+        self.frames[frame].imports.push(Import { outer, copy });
         self.imported.insert((reg, frame), copy);
         copy
     }
@@ -136,9 +150,9 @@ impl Builder {
     }
 
     /// `op` on operands that suit it, with a result in `range`.
-    pub(super) fn apply(&mut self, op: Op, args: [Reg; 3], range: (i64, i64)) -> Reg {
-        if range.0 == range.1 {
-            return self.constant(range.0);
+    pub(super) fn apply(&mut self, op: Op, args: [Reg; 3], range: Interval<i64>) -> Reg {
+        if range.low == range.high {
+            return self.constant(range.low);
         }
         if let Some(&out) = self.applied.get(&(op, args)) {
             return out;
@@ -152,7 +166,7 @@ impl Builder {
         out
     }
 
-    pub(super) fn call(&mut self, function: Function, arg: Reg, range: (i64, i64)) -> Reg {
+    pub(super) fn call(&mut self, function: Function, arg: Reg, range: Interval<i64>) -> Reg {
         let frame = self.columns[arg.0].frame;
         let out = self.column(frame, range);
         self.frames[frame].steps.push(Step::Call { out, function, arg });
@@ -163,7 +177,7 @@ impl Builder {
     pub fn saturating(&mut self, op: BinOp, a: Reg, b: Reg) -> Reg {
         let left = self.range(a);
         let right = self.range(b);
-        let is_condition = |range: (i64, i64)| range.0 >= 0 && range.1 <= 1;
+        let is_condition = |range: Interval<i64>| range.low >= 0 && range.high <= 1;
         match (op, self.value(a), self.value(b)) {
             (_, Some(a), Some(b)) => return self.constant(saturating(op, a, b)),
             (BinOp::Add | BinOp::Mul | BinOp::And | BinOp::Or | BinOp::Xor, Some(_), _) => {
@@ -174,30 +188,31 @@ impl Builder {
             (BinOp::Pow, _, Some(2)) => return self.saturating(BinOp::Mul, a, a),
             (BinOp::And, _, Some(1)) if is_condition(left) => return a,
             (BinOp::Or, _, Some(1)) if is_condition(left) => return b,
-            (BinOp::Min | BinOp::Max, ..) if left.1 <= right.0 || right.1 <= left.0 => {
-                return if (left.1 <= right.0) == (op == BinOp::Min) { a } else { b };
+            (BinOp::Min | BinOp::Max, ..) if left.high <= right.low || right.high <= left.low => {
+                return if (left.high <= right.low) == (op == BinOp::Min) { a } else { b };
             }
             (BinOp::Div | BinOp::Mod, _, Some(by)) if by > 0 && by.count_ones() == 1 => {
-                let (op, by) =
-                    if op == BinOp::Div { (BinOp::Shr, i64::from(by.ilog2())) } else { (BinOp::And, by - 1) };
-                return self.by_constant(op, a, by);
+                return match op {
+                    BinOp::Div => self.by_constant(BinOp::Shr, a, by.ilog2().into()),
+                    _ => self.by_constant(BinOp::And, a, by - 1),
+                };
             }
             _ => {}
         }
-        let result = range(op, left, right);
-        let divides = right.0 > 0 && right.1 < FLOAT && left.0 > -FLOAT && left.1 < FLOAT;
+        let result = left.exact().binary(op, &right.exact()).clamped();
+        let divides = right.low > 0 && right.high < FLOAT && left.low > -FLOAT && left.high < FLOAT;
         let native = match op {
             BinOp::Min => Op::Min,
             BinOp::Max => Op::Max,
-            _ if result.0 <= -LIMIT || result.1 >= LIMIT => Op::Saturating(op),
+            _ if result.low <= -LIMIT || result.high >= LIMIT => Op::Saturating(op),
             BinOp::Add => Op::Add,
             BinOp::Sub => Op::Sub,
             BinOp::Mul => Op::Mul,
             BinOp::And => Op::And,
             BinOp::Or => Op::Or,
             BinOp::Xor => Op::Xor,
-            BinOp::Shl if right.1 < 64 => Op::Shl,
-            BinOp::Shr if right.1 < 64 => Op::Shr,
+            BinOp::Shl if right.high < 64 => Op::Shl,
+            BinOp::Shr if right.high < 64 => Op::Shr,
             BinOp::Div if divides => Op::Div,
             BinOp::Mod if divides => Op::Mod,
             _ => Op::Saturating(op),
@@ -221,14 +236,17 @@ impl Builder {
     pub fn at_most(&mut self, a: Reg, b: Reg) -> Reg {
         let left = self.range(a);
         let right = self.range(b);
-        self.apply(Op::AtMost, [a, b, b], (i64::from(left.1 <= right.0), i64::from(left.0 <= right.1)))
+        let always = left.high <= right.low;
+        let sometimes = left.low <= right.high;
+        self.apply(Op::AtMost, [a, b, b], Interval::words(always.into(), sometimes.into()))
     }
 
     pub fn equal(&mut self, a: Reg, b: Reg) -> Reg {
         let left = self.range(a);
         let right = self.range(b);
-        let always = left.1 <= right.0 && right.1 <= left.0;
-        self.apply(Op::Equal, [a, b, b], (i64::from(always), i64::from(left.0 <= right.1 && right.0 <= left.1)))
+        let always = left.high <= right.low && right.high <= left.low;
+        let sometimes = !left.meet(&right).is_empty();
+        self.apply(Op::Equal, [a, b, b], Interval::words(always.into(), sometimes.into()))
     }
 
     pub fn within(&mut self, value: Reg, low: i64, high: i64) -> Reg {
@@ -253,11 +271,7 @@ impl Builder {
     pub fn select(&mut self, test: Reg, yes: Reg, no: Reg) -> Reg {
         match self.value(test) {
             Some(0) => no,
-            None if yes != no => {
-                let a = self.range(yes);
-                let b = self.range(no);
-                self.apply(Op::Select, [test, yes, no], (a.0.min(b.0), a.1.max(b.1)))
-            }
+            None if yes != no => self.apply(Op::Select, [test, yes, no], self.range(yes).hull(&self.range(no))),
             _ => yes,
         }
     }
@@ -294,11 +308,11 @@ impl Builder {
     pub(super) fn unfold(
         &mut self,
         source: Source,
-        range: (i64, i64),
+        range: Interval<i64>,
         lanes: Lanes,
         body: &mut super::sets::Body,
     ) -> Built<()> {
-        if range.0 > range.1 || self.is_dead(lanes) {
+        if range.is_empty() || self.is_dead(lanes) {
             return Ok(());
         }
         let frame = self.frame(lanes.frame, range);
@@ -311,15 +325,16 @@ impl Builder {
 
     /// A column of `frame` that starts as `value`, for inner frames to fold into. Read it only after the last fold.
     pub(super) fn total(&mut self, frame: usize, value: i64) -> Reg {
-        let out = self.column(frame, (value, value));
+        let out = self.column(frame, Interval::words(value, value));
         self.frames[frame].steps.push(Step::Fill { out, value });
         out
     }
 
     pub(super) fn fold_into(&mut self, total: Reg, value: Reg, least: bool, frame: usize) {
-        let own = self.range(total);
-        let new = self.range(value);
-        self.columns[total.0].range = if least { (own.0.min(new.0), own.1) } else { (own.0, own.1.max(new.1)) };
+        let op = if least { BinOp::Min } else { BinOp::Max };
+        let before = self.range(total);
+        let folded = before.exact().binary(op, &self.range(value).exact()).clamped();
+        self.columns[total.0].range = before.hull(&folded);
         let lane = self.import(self.frames[self.columns[total.0].frame].lane, frame);
         let step = Step::Fold { total, lane, value: self.import(value, frame), least };
         self.frames[frame].steps.push(step);

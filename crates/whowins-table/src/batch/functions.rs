@@ -2,46 +2,80 @@
 
 use std::sync::Arc;
 
-use whowins_budget::Reservation;
-use whowins_rules::{Int, IntSet};
+use whowins_analysis::{Interval, clamped};
+use whowins_budget::{Budget, Meter, Reservation};
+use whowins_rules::IntSet;
 
 use super::{Built, Function, LIMIT, Unsupported};
 
 /// The greatest number that is sieved, and the most members of a list.
 const SIEVE: i64 = 1 << 28;
 const MEMBERS: usize = 1 << 25;
+/// How many entries are written between two payments.
+const STRETCH: usize = 1 << 20;
 
-/// The nearest number within ± [`LIMIT`].
-pub(super) fn clamped(value: &Int) -> i64 {
-    value.to_i64().unwrap_or(if value.is_negative() { -LIMIT } else { LIMIT }).clamp(-LIMIT, LIMIT)
+/// Makes tables, and pays for them.
+pub(super) struct Tables {
+    pub memory: Reservation,
+    pub meter: Meter,
+    pub most_bytes: u64,
 }
 
-pub(super) fn runs(set: &IntSet) -> Vec<(i64, i64)> {
-    set.runs().iter().map(|(low, high)| (clamped(low), clamped(high))).collect()
-}
-
-/// The least prime factor of each composite number up to `top`, and 0 for the others.
-pub(super) fn least_factors(top: i64, memory: &mut Reservation) -> Built<Vec<u16>> {
-    let top = if top <= SIEVE { top.max(1) as usize } else { return Err(Unsupported) };
-    let mut factors = memory.filled(0, top + 1).map_err(|_| Unsupported)?;
-    let is_prime = |n: &usize| (2..=n.isqrt()).all(|factor| !n.is_multiple_of(factor));
-    for prime in (2..=top.isqrt()).rev().filter(is_prime) {
-        factors[prime * prime..].iter_mut().step_by(prime).for_each(|factor| *factor = prime as u16);
+impl Tables {
+    pub fn new(budget: &Budget) -> Tables {
+        Tables { memory: budget.reservation(), meter: budget.meter(), most_bytes: u64::MAX }
     }
-    Ok(factors)
-}
 
-/// The members up to `top` of an ascending sequence.
-pub(super) fn list(members: impl Iterator<Item = i64>, top: i64, memory: &mut Reservation) -> Built<Vec<i64>> {
-    let mut list = Vec::new();
-    for member in members.take_while(|&member| member <= top) {
-        memory.push(&mut list, member).ok().filter(|()| list.len() <= MEMBERS && member > -LIMIT).ok_or(Unsupported)?;
+    fn make_room<T>(&mut self, list: &mut Vec<T>, more: usize) -> Built<()> {
+        self.memory.make_room(list, more)?;
+        if self.memory.bytes() <= self.most_bytes { Ok(()) } else { Err(Unsupported) }
     }
-    Ok(list)
+
+    /// The least prime factor of each composite number up to `top`, and 0 for the others.
+    pub fn least_factors(&mut self, top: i64) -> Built<Vec<u16>> {
+        let top = if top <= SIEVE { top.max(1) as usize } else { return Err(Unsupported) };
+        let is_prime = |n: &usize| (2..=n.isqrt()).all(|factor| !n.is_multiple_of(factor));
+        let primes: Vec<usize> = (2..=top.isqrt()).filter(is_prime).collect();
+        let mut factors = Vec::new();
+        self.make_room(&mut factors, top + 1)?;
+        while factors.len() <= top {
+            let start = factors.len();
+            factors.resize((start + STRETCH).min(top + 1), 0);
+            // The least prime comes last, and so stays.
+            for &prime in primes.iter().rev() {
+                let first = start.next_multiple_of(prime).max(prime * prime);
+                factors.iter_mut().skip(first).step_by(prime).for_each(|factor| *factor = prime as u16);
+            }
+            self.meter.tick((factors.len() - start) as u64 / 4)?;
+        }
+        Ok(factors)
+    }
+
+    /// The members up to `top` of an ascending sequence.
+    pub fn list(&mut self, members: impl Iterator<Item = i64>, top: i64) -> Built<Vec<i64>> {
+        let mut list = Vec::new();
+        for member in members.take_while(|&member| member <= top) {
+            if list.len() == MEMBERS || member <= -LIMIT {
+                return Err(Unsupported);
+            }
+            self.meter.tick(1)?;
+            self.make_room(&mut list, 1)?;
+            list.push(member);
+        }
+        Ok(list)
+    }
+
+    pub fn runs(&mut self, set: &IntSet) -> Built<Vec<Interval<i64>>> {
+        let mut runs = Vec::new();
+        self.meter.tick(set.runs().len() as u64)?;
+        self.make_room(&mut runs, set.runs().len())?;
+        runs.extend(set.runs().iter().map(|(low, high)| Interval::words(clamped(low), clamped(high))));
+        Ok(runs)
+    }
 }
 
 pub(super) fn fibonacci() -> impl Iterator<Item = i64> {
-    std::iter::successors(Some((1i64, 2i64)), |&(a, b)| Some((b, a.checked_add(b)?))).map(|pair| pair.0)
+    std::iter::successors(Some((1i64, 2i64)), |&(a, b)| Some((b, a.checked_add(b)?))).map(|(number, _)| number)
 }
 
 /// `base` is at least 2.

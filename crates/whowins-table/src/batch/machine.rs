@@ -1,16 +1,13 @@
 //! Runs a program.
 
-use std::sync::Arc;
-
 use whowins_budget::{Meter, Stop};
 
-use super::{BLOCK, Program, Reg, Source, Step, functions};
+use super::{BLOCK, Import, Program, Reg, Source, Step, functions};
 use crate::simd::Simd;
 
 /// One group more than a block, so that a run of lanes can be filled a whole group at a time.
-#[derive(Clone)]
 #[repr(align(64))]
-struct Column([[i64; 8]; BLOCK / 8 + 1]);
+pub(super) struct Column([[i64; 8]; BLOCK / 8 + 1]);
 
 impl Column {
     #[inline(always)]
@@ -50,9 +47,8 @@ impl<'a> Columns<'a> {
 
 type Sink<'a> = dyn FnMut(usize, Columns) -> Result<(), Stop> + 'a;
 
-#[derive(Clone)]
 pub(crate) struct Machine {
-    program: Arc<Program>,
+    program: Program,
     columns: Vec<Column>,
     faults: [bool; BLOCK],
     simd: Simd,
@@ -63,7 +59,7 @@ impl Machine {
         let mut columns: Vec<Column> =
             program.constants.iter().map(|value| Column([[value.unwrap_or(0); 8]; _])).collect();
         program.frames.iter().for_each(|frame| columns[frame.lane.0].fill(0, BLOCK, 0, 1));
-        Machine { program: Arc::new(program), columns, faults: [false; BLOCK], simd }
+        Machine { program, columns, faults: [false; BLOCK], simd }
     }
 
     /// The lanes of a variable, to fill before a run with numbers in its range.
@@ -147,10 +143,9 @@ impl Run<'_, '_> {
                 let root = self.columns[root.0].lanes();
                 let bad = &self.columns[bad.0].lanes()[..len];
                 if bad.iter().fold(0, |any, bad| any | bad) != 0 {
-                    bad.iter()
-                        .zip(root)
-                        .filter(|pair| *pair.0 != 0)
-                        .for_each(|(_, &root)| self.faults[root as usize] = true);
+                    for (_, &root) in bad.iter().zip(root).filter(|&(&bad, _)| bad != 0) {
+                        self.faults[root as usize] = true;
+                    }
                 }
             }
             Step::Loop { frame, live, source } => self.unfold(*frame, *live, source, len)?,
@@ -176,7 +171,10 @@ impl Run<'_, '_> {
             let mut left = 0;
             let mut listed = &[][..];
             match source {
-                Source::Range(low, high) => (first, left) = (read(low), (read(high) - read(low) + 1).max(0) as usize),
+                Source::Range(low, high) => {
+                    first = read(low);
+                    left = (read(high) - first + 1).max(0) as usize;
+                }
                 Source::List(list, cap) => listed = &list[..list.partition_point(|&member| member <= read(cap))],
                 Source::Divisors(of, factors) => functions::divisors(read(of), factors, &mut found),
                 Source::Digits(of, base) => {
@@ -197,7 +195,7 @@ impl Run<'_, '_> {
                     Some(members) => variable.lanes_mut()[filled..filled + count].copy_from_slice(members),
                     None => variable.fill(filled, count, first, 1),
                 }
-                for (outer, copy) in &frame.imports {
+                for Import { outer, copy } in &frame.imports {
                     let value = self.columns[outer.0].lanes()[lane];
                     self.columns[copy.0].fill(filled, count, value, 0);
                 }

@@ -9,29 +9,43 @@ mod builder;
 mod functions;
 mod machine;
 mod op;
+mod positions;
 mod sets;
 mod translate;
 
 use std::sync::Arc;
 
-use whowins_budget::Reservation;
+use whowins_analysis::LIMIT;
+use whowins_budget::{Reservation, Stop};
 
 pub(crate) use builder::{Builder, Lanes};
 pub(crate) use machine::{Columns, Machine};
-pub(crate) use op::Op;
+use op::Op;
+pub(crate) use positions::PLAYS_ON;
 
 /// The most lanes of a frame.
 pub(crate) const BLOCK: usize = 256;
-/// Numbers stay strictly within ± this, so that a sum of two cannot overflow.
-pub(crate) const LIMIT: i64 = 1 << 61;
+/// The moves that a block should have at most, to stay within the cache.
+pub(crate) const BLOCK_MOVES: usize = 1 << 15;
+
+/// How many positions the next block should have, after one of `len` with that many moves, where `planned` would fit.
+pub(crate) fn next_block_len(len: usize, moves: usize, planned: usize) -> usize {
+    (BLOCK_MOVES * len / (moves + 1)).clamp(1, (2 * planned).min(BLOCK))
+}
 
 /// A column. Conditions are 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Reg(usize);
 
-/// The rules are too large or too unusual for a program.
+/// The rules are too large or too unusual for a program, or the budget has ended. The caller checks which.
 #[derive(Debug)]
 pub(crate) struct Unsupported;
+
+impl From<Stop> for Unsupported {
+    fn from(_: Stop) -> Unsupported {
+        Unsupported
+    }
+}
 
 pub(crate) type Built<T> = Result<T, Unsupported>;
 
@@ -89,14 +103,19 @@ enum Step {
     },
 }
 
+/// A column of a frame's parent, and its copy in the frame.
+struct Import {
+    outer: Reg,
+    copy: Reg,
+}
+
 /// The body of a loop; frame 0 is the positions.
 struct Frame {
     parent: usize,
     variable: Reg,
     /// 0, 1, 2, …
     lane: Reg,
-    /// Columns of the parent, and their copies here.
-    imports: Vec<(Reg, Reg)>,
+    imports: Vec<Import>,
     steps: Vec<Step>,
 }
 
@@ -105,5 +124,6 @@ pub(crate) struct Program {
     /// The value of each column that is a constant.
     constants: Vec<Option<i64>>,
     inputs: Vec<Reg>,
-    _tables: Reservation,
+    /// For its tables, and for the columns of one machine.
+    _memory: Reservation,
 }

@@ -1,11 +1,11 @@
-//! The operations on columns, and the ranges of their results.
+//! The operations on columns.
 
 use whowins_rules::BinOp;
 
 use super::LIMIT;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Op {
+pub(super) enum Op {
     Add,
     Sub,
     Mul,
@@ -65,32 +65,6 @@ fn gcd(mut a: u64, mut b: u64) -> u64 {
         (a, b) = (b, a % b);
     }
     a
-}
-
-/// The least and the greatest result of `op` over two ranges, or wider bounds, cut to ± [`LIMIT`].
-pub(super) fn range(op: BinOp, a: (i64, i64), b: (i64, i64)) -> (i64, i64) {
-    let size = |(low, high): (i64, i64)| low.abs().max(high.abs());
-    let corners = |b: (i64, i64)| {
-        let values = [(a.0, b.0), (a.0, b.1), (a.1, b.0), (a.1, b.1)].map(|(a, b)| saturating(op, a, b));
-        values.into_iter().fold((LIMIT, -LIMIT), |(low, high), value| (low.min(value), high.max(value)))
-    };
-    let ones = ((size(a).max(size(b)) as u64 + 1).next_power_of_two() as i64 - 1).min(LIMIT);
-    match op {
-        BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Min | BinOp::Max => corners(b),
-        BinOp::Div if b.0 > 0 => corners(b),
-        BinOp::Div => (-size(a), size(a)),
-        BinOp::Mod if b.0 > 0 && a.0 >= 0 => (0, a.1.min(b.1 - 1)),
-        BinOp::Mod => ((b.0 + 1).min(0), (b.1 - 1).max(0)),
-        BinOp::Shl | BinOp::Shr => corners(b),
-        BinOp::Pow => {
-            let greatest = saturating(op, size(a).max(1), b.1);
-            (if a.0 >= 0 { 0 } else { -greatest }, greatest)
-        }
-        BinOp::Gcd => (0, size(a).max(size(b))),
-        BinOp::And if a.0 >= 0 && b.0 >= 0 => (0, a.1.min(b.1)),
-        BinOp::And if a.0 >= 0 || b.0 >= 0 => (0, if a.0 >= 0 { a.1 } else { b.1 }),
-        BinOp::And | BinOp::Or | BinOp::Xor => (if a.0 >= 0 && b.0 >= 0 { 0 } else { (-ones - 1).max(-LIMIT) }, ones),
-    }
 }
 
 /// Adding this to a small whole number puts it into the low bits, which every vector set can convert.

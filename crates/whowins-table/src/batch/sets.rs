@@ -1,8 +1,9 @@
 //! Loops over sets, membership, and `min` and `max` of a set. A member may come twice, which changes none of these.
 
-use whowins_rules::{BinOp, Clause, Node, Num, Set, UnOp};
+use whowins_analysis::{Interval, clamped};
+use whowins_rules::{BinOp, Clause, Cond, Node, Num, Set, UnOp};
 
-use super::functions::{self, clamped};
+use super::functions;
 use super::{Builder, Built, LIMIT, Lanes, Op, Reg, Source, Unsupported};
 
 /// What runs for each member.
@@ -10,6 +11,20 @@ pub(crate) type Body<'a> = dyn FnMut(&mut Builder, Reg, Lanes) -> Built<()> + 'a
 
 /// A loop over this many known members or fewer is written out.
 const UNROLLED: usize = 8;
+/// The range of a condition.
+const CONDITION: Interval<i64> = Interval::words(0, 1);
+
+/// The clauses' conditions, if all of them are conditions that cannot fail.
+fn sure_tests(clauses: &[Clause]) -> Option<Vec<&Cond>> {
+    let mut tests = Vec::new();
+    for clause in clauses {
+        match clause {
+            Clause::If(test) if !Node::Cond(test).can_fail() => tests.push(test),
+            _ => return None,
+        }
+    }
+    Some(tests)
+}
 
 impl Builder {
     /// Builds `body` with a value for a loop's variable. A `let` can bring a loop into its own body.
@@ -55,7 +70,8 @@ impl Builder {
         let high = self.capped(high, cap);
         let low = self.import(low, lanes.frame);
         let high = self.import(high, lanes.frame);
-        self.unfold(Source::Range(low, high), (self.range(low).0, self.range(high).1), lanes, body)
+        let members = Interval::words(self.range(low).low, self.range(high).high);
+        self.unfold(Source::Range(low, high), members, lanes, body)
     }
 
     /// Walks the members of an ascending sequence up to `cap`.
@@ -67,12 +83,12 @@ impl Builder {
         body: &mut Body,
     ) -> Built<()> {
         let cap = cap.unwrap_or_else(|| self.constant(LIMIT));
-        let list = functions::list(members, self.range(cap).1, &mut self.tables)?;
+        let list = self.tables.list(members, self.range(cap).high)?;
         match list[..] {
             [.., LIMIT] => Err(Unsupported),
             [first, .., last] if list.len() > UNROLLED => {
                 let source = Source::List(list, self.import(cap, lanes.frame));
-                self.unfold(source, (first, last), lanes, body)
+                self.unfold(source, Interval::words(first, last), lanes, body)
             }
             _ => list.into_iter().try_for_each(|member| {
                 let member = self.constant(member);
@@ -84,17 +100,19 @@ impl Builder {
     /// Runs `body` for each member up to `cap`.
     fn each(&mut self, set: &Set, cap: Option<Reg>, lanes: Lanes, body: &mut Body) -> Built<()> {
         self.visit()?;
-        let top = cap.map(|cap| self.range(cap).1).ok_or(Unsupported);
+        let top = cap.map(|cap| self.range(cap).high).ok_or(Unsupported);
         match set {
             Set::Param(_) => Err(Unsupported),
             Set::Let(named) => self.each(&named.body, cap, lanes, body),
-            Set::Const(known) => match functions::runs(known)[..] {
-                [(low, high)] if high - low >= UNROLLED as i64 && low > -LIMIT && (high < LIMIT || cap.is_some()) => {
+            Set::Const(known) => match self.tables.runs(known)?[..] {
+                [Interval { low, high }]
+                    if high - low >= UNROLLED as i64 && low > -LIMIT && (high < LIMIT || cap.is_some()) =>
+                {
                     let low = self.constant(low);
                     let high = self.constant(high);
                     self.each_between(low, high, cap, lanes, body)
                 }
-                ref runs => self.each_listed(runs.iter().flat_map(|&(low, high)| low..=high), cap, lanes, body),
+                ref runs => self.each_listed(runs.iter().flat_map(|run| run.low..=run.high), cap, lanes, body),
             },
             Set::Range(low, high) => {
                 let low = self.num(low, lanes)?;
@@ -114,14 +132,17 @@ impl Builder {
             }),
             Set::Divisors(of, _) => {
                 let of = self.num(of, lanes)?;
-                let (of, top) = (self.import(of, lanes.frame), self.range(of).1);
-                let source = Source::Divisors(of, functions::least_factors(top, &mut self.tables)?);
-                self.unfold(source, (1, top), lanes, &mut |this, member, lanes| this.one(member, cap, lanes, body))
+                let top = self.range(of).high;
+                let of = self.import(of, lanes.frame);
+                let source = Source::Divisors(of, self.tables.least_factors(top)?);
+                self.unfold(source, Interval::words(1, top), lanes, &mut |this, member, lanes| {
+                    this.one(member, cap, lanes, body)
+                })
             }
             Set::Digits(of, base, _) => {
                 let of = self.natural(of, 0, lanes)?;
                 let base = self.natural(base, 2, lanes)?;
-                let range = (0, self.range(base).1 - 1);
+                let range = Interval::words(0, self.range(base).high - 1);
                 self.unfold(Source::Digits(of, base), range, lanes, &mut |this, member, lanes| {
                     this.one(member, cap, lanes, body)
                 })
@@ -131,13 +152,13 @@ impl Builder {
             }
             Set::Fibonacci => self.each_listed(functions::fibonacci(), Some(cap.ok_or(Unsupported)?), lanes, body),
             Set::Primes(_) => {
-                let factors = functions::least_factors(top?, &mut self.tables)?;
+                let factors = self.tables.least_factors(top?)?;
                 self.each_listed((2..factors.len()).filter(|&n| factors[n] == 0).map(|n| n as i64), cap, lanes, body)
             }
             Set::Powers(base, _) => {
                 let base = self.natural(base, 2, lanes)?;
                 let cap = self.import(cap.ok_or(Unsupported)?, lanes.frame);
-                self.unfold(Source::Powers(base, cap), (1, top?), lanes, body)
+                self.unfold(Source::Powers(base, cap), Interval::words(1, top?), lanes, body)
             }
             Set::Upto(inner, bound) => {
                 let bound = self.num(bound, lanes)?;
@@ -166,25 +187,24 @@ impl Builder {
         match set.plain() {
             Set::Digits(of, base, _) if let Some(base @ 2..=60) = base.constant().map(clamped) => {
                 let of = self.natural(of, 0, lanes)?;
-                let known = self.digit_sets.get(&(of, base)).copied();
-                let bits = known.unwrap_or_else(|| self.call(functions::digit_set(base), of, (1, (1 << base) - 1)));
-                Ok(Some(*self.digit_sets.entry((of, base)).or_insert(bits)))
+                if let Some(&known) = self.digit_sets.get(&(of, base)) {
+                    return Ok(Some(known));
+                }
+                let bits = self.call(functions::digit_set(base), of, Interval::words(1, (1 << base) - 1));
+                self.digit_sets.insert((of, base), bits);
+                Ok(Some(bits))
             }
             Set::Comprehension(Num::Local(item), clauses)
-                if let [Clause::For(slot, inner), tests @ ..] = &clauses[..]
-                    && slot == item =>
+                if let [Clause::For(slot, inner), guards @ ..] = &clauses[..]
+                    && slot == item
+                    && let Some(tests) = sure_tests(guards) =>
             {
-                let is_fixed = |clause: &Clause| matches!(clause, Clause::If(test) if !Node::Cond(test).can_fail());
-                let Some(bits) = (if tests.iter().all(is_fixed) { self.bit_set(inner, lanes)? } else { None }) else {
-                    return Ok(None);
-                };
+                let Some(bits) = self.bit_set(inner, lanes)? else { return Ok(None) };
                 let mut kept = self.constant(0);
-                for member in 0..i64::from(64 - self.range(bits).1.leading_zeros()) {
+                for member in 0..i64::from(64 - self.range(bits).high.leading_zeros()) {
                     let value = self.constant(member);
                     let mut passes = self.constant(1);
-                    for test in
-                        tests.iter().filter_map(|clause| if let Clause::If(test) = clause { Some(test) } else { None })
-                    {
+                    for test in &tests {
                         let test = self.bound(*slot, value, |this| this.cond(test, lanes))?;
                         passes = self.and(passes, test);
                     }
@@ -206,12 +226,13 @@ impl Builder {
         item: &dyn Fn(&mut Builder, Reg) -> Reg,
     ) -> Built<(Reg, Reg)> {
         let (op, none) = if least { (BinOp::Min, LIMIT) } else { (BinOp::Max, -LIMIT) };
+        // Members that are written out are folded in this frame, and those of a loop from its own.
         let mut near = self.constant(none);
         let mut far = None;
         let mut worst = -none;
         self.each(set, None, lanes, &mut |this, member, inner| {
             let value = item(this, member);
-            worst = if least { worst.max(this.range(value).1) } else { worst.min(this.range(value).0) };
+            worst = if least { worst.max(this.range(value).high) } else { worst.min(this.range(value).low) };
             let value = this.select_or(inner.live, value, none);
             if inner.frame == lanes.frame {
                 near = this.saturating(op, near, value);
@@ -230,8 +251,12 @@ impl Builder {
     pub(super) fn extreme(&mut self, set: &Set, least: bool, lanes: Lanes) -> Built<Reg> {
         if let Some(bits) = self.bit_set(set, lanes)? {
             let bits = self.at_least(bits, 1, lanes);
-            let highest = i64::from(self.range(bits).1.ilog2());
-            return Ok(self.apply(if least { Op::LowBit } else { Op::HighBit }, [bits; 3], (0, highest)));
+            let highest = i64::from(self.range(bits).high.ilog2());
+            return Ok(self.apply(
+                if least { Op::LowBit } else { Op::HighBit },
+                [bits; 3],
+                Interval::words(0, highest),
+            ));
         }
         if let Set::Upto(inner, cap) = set.plain()
             && *inner.plain() == Set::Squares
@@ -246,34 +271,46 @@ impl Builder {
         Ok(value)
     }
 
+    /// Whether `value` lies in one of some ascending runs.
+    fn is_in_runs(&mut self, value: Reg, runs: Vec<Interval<i64>>) -> Reg {
+        if runs.len() > UNROLLED {
+            let holds = move |value| {
+                let nearest = runs.get(runs.partition_point(|run| run.high < value));
+                nearest.is_some_and(|run| run.low <= value)
+            };
+            return self.call(functions::test(holds), value, CONDITION);
+        }
+        let mut any = self.constant(0);
+        for run in runs {
+            let inside = self.within(value, run.low, run.high);
+            any = self.saturating(BinOp::Or, any, inside);
+        }
+        any
+    }
+
+    /// Whether `value` is in an ascending sequence that grows quickly.
+    fn is_among(&mut self, value: Reg, members: impl Iterator<Item = i64>) -> Reg {
+        let words = members.take_while(|&member| member < LIMIT);
+        self.is_in_runs(value, words.map(|member| Interval::words(member, member)).collect())
+    }
+
     pub(super) fn member(&mut self, value: Reg, set: &Set, lanes: Lanes) -> Built<Reg> {
         self.visit()?;
-        let listed = |this: &mut Builder, runs: Vec<(i64, i64)>| {
-            if runs.len() > UNROLLED {
-                let holds =
-                    move |value| runs.get(runs.partition_point(|run| run.1 < value)).is_some_and(|run| run.0 <= value);
-                return this.call(functions::test(holds), value, (0, 1));
-            }
-            runs.into_iter().fold(this.constant(0), |any, (low, high)| {
-                let inside = this.within(value, low, high);
-                this.saturating(BinOp::Or, any, inside)
-            })
-        };
-        let points = |members: &mut dyn Iterator<Item = i64>| {
-            members.take_while(|&member| member < LIMIT).map(|member| (member, member)).collect()
-        };
-        let positive = |this: &mut Builder| (this.within(value, 1, LIMIT), this.by_constant(BinOp::Max, value, 1));
         Ok(match set.plain() {
-            Set::Const(known) => listed(self, functions::runs(known)),
-            Set::Fibonacci => listed(self, points(&mut functions::fibonacci())),
+            Set::Const(known) => {
+                let runs = self.tables.runs(known)?;
+                self.is_in_runs(value, runs)
+            }
+            Set::Fibonacci => self.is_among(value, functions::fibonacci()),
             Set::Powers(base, _) if let Some(base @ 2..LIMIT) = base.constant().map(clamped) => {
-                listed(self, points(&mut functions::powers(base)))
+                self.is_among(value, functions::powers(base))
             }
             Set::Powers(base, _) => {
                 let base = self.natural(base, 2, lanes)?;
                 let cap = self.import(value, lanes.frame);
                 let total = self.total(lanes.frame, 0);
-                self.unfold(Source::Powers(base, cap), (1, self.range(cap).1), lanes, &mut |this, member, inner| {
+                let members = Interval::words(1, self.range(cap).high);
+                self.unfold(Source::Powers(base, cap), members, lanes, &mut |this, member, inner| {
                     let equal = this.equal(member, value);
                     this.fold_into(total, equal, false, inner.frame);
                     Ok(())
@@ -298,7 +335,8 @@ impl Builder {
             })?,
             Set::Divisors(of, _) => {
                 let of = self.num(of, lanes)?;
-                let (is_positive, value) = positive(self);
+                let is_positive = self.within(value, 1, LIMIT);
+                let value = self.by_constant(BinOp::Max, value, 1);
                 let rest = self.saturating(BinOp::Mod, of, value);
                 let divides = self.within(rest, 0, 0);
                 let has_divisors = self.within(of, 1, LIMIT);
@@ -306,18 +344,15 @@ impl Builder {
                 self.and(both, divides)
             }
             Set::Squares => {
-                let at_least_one = positive(self).1;
+                let at_least_one = self.by_constant(BinOp::Max, value, 1);
                 let root = self.unary(UnOp::Isqrt, at_least_one, lanes);
                 let square = self.saturating(BinOp::Mul, root, root);
                 self.equal(square, value)
             }
             Set::Primes(_) => {
-                let factors = functions::least_factors(self.range(value).1, &mut self.tables)?;
-                self.call(
-                    functions::test(move |value| value > 1 && factors.get(value as usize) == Some(&0)),
-                    value,
-                    (0, 1),
-                )
+                let factors = self.tables.least_factors(self.range(value).high)?;
+                let is_prime = move |value| value > 1 && factors.get(value as usize) == Some(&0);
+                self.call(functions::test(is_prime), value, CONDITION)
             }
             _ => match self.bit_set(set, lanes)? {
                 Some(bits) => {
@@ -327,8 +362,9 @@ impl Builder {
                     self.saturating(BinOp::And, shifted, is_small)
                 }
                 None => {
-                    let equal = self.fold(set, false, lanes, &|this, member| this.equal(member, value))?;
-                    self.and(equal.0, equal.1)
+                    let (any_equal, exists) =
+                        self.fold(set, false, lanes, &|this, member| this.equal(member, value))?;
+                    self.and(any_equal, exists)
                 }
             },
         })

@@ -53,17 +53,14 @@ impl Builder {
             return if op == UnOp::Neg { negated } else { self.saturating(BinOp::Max, a, negated) };
         }
         let a = self.at_least(a, 0, lanes);
-        let (low, high) = self.range(a);
-        match op {
-            UnOp::Isqrt => self.apply(Op::Isqrt, [a; 3], (low.isqrt(), high.isqrt())),
-            _ => self.apply(Op::Popcount, [a; 3], (0, 64 - i64::from(high.leading_zeros()))),
-        }
+        let range = self.range(a).exact().unary(op).clamped();
+        self.apply(if op == UnOp::Isqrt { Op::Isqrt } else { Op::Popcount }, [a; 3], range)
     }
 
     pub(super) fn binary(&mut self, op: BinOp, a: Reg, b: Reg, lanes: Lanes) -> Reg {
         let b = match op {
             BinOp::Pow | BinOp::Shl | BinOp::Shr => self.at_least(b, 0, lanes),
-            BinOp::Div | BinOp::Mod if self.range(b).0 >= 0 => self.at_least(b, 1, lanes),
+            BinOp::Div | BinOp::Mod if self.range(b).low >= 0 => self.at_least(b, 1, lanes),
             BinOp::Div | BinOp::Mod => {
                 let is_zero = self.within(b, 0, 0);
                 let divides = self.not(is_zero);

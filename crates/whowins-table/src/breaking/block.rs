@@ -7,7 +7,7 @@
 
 use whowins_budget::{Reservation, Stop};
 
-use super::Known;
+use super::{Known, Rare, Split};
 use crate::lanes::{BLANK, GROUPS, LANES, Pivots, Planes, Sets, transpose};
 
 /// Codes have 8 bits, so values have 9.
@@ -72,7 +72,7 @@ impl Blocks {
             sets: Sets([[0; LANES]; 4]),
         });
         known.takes[1].iter().for_each(|&take| blocks.add_move(known, take, 0));
-        known.rare.iter().for_each(|&(heap, value)| blocks.add_rare(known, heap, value));
+        known.rare.iter().for_each(|&Rare { heap, value }| blocks.add_rare(known, heap, value));
         blocks
     }
 
@@ -101,7 +101,7 @@ impl Blocks {
     /// Whether every take and every rare heap fits into the next heap, and no take that leaves one heap leaves a rare one.
     pub fn is_ready(&self, known: &Known) -> bool {
         let longest = known.takes.iter().filter_map(|takes| takes.last()).max().unwrap_or(&0);
-        known.rare.last().map_or(0, |rare| rare.0) + longest + 1 < known.values.len()
+        known.rare.last().map_or(0, |rare| rare.heap) + longest + 1 < known.values.len()
     }
 
     /// Appends up to a block of exact values. Says whether the block was whole, and the steps that it took.
@@ -171,6 +171,7 @@ impl Blocks {
         self.witnesses.cover(known.simd, &self.low, &self.high, at, self.groups, &mut self.planes);
         transpose(&self.planes, &mut self.sets, WORDS);
         let mut cost = 0;
+        // The split by a common heap that took the longest scan is the next witness.
         let mut hardest = None;
         for (lane, &code) in codes.iter().enumerate().take(guessed) {
             let n = first + lane;
@@ -183,14 +184,15 @@ impl Blocks {
                     let mut pairs = 0;
                     let Some(split) = known.find_split(n, 1, value, &mut pairs) else { return lane };
                     cost += 8 + pairs / 128;
-                    hardest = hardest
-                        .max(Some((pairs, split)).filter(|_| known.space.is_common(known.values[split.1], split.1)));
+                    if known.space.is_common(known.values[split.smaller], split.smaller) {
+                        hardest = hardest.max(Some((pairs, split)));
+                    }
                 }
             }
         }
         self.scanning = (7 * self.scanning + cost) / 8;
         // From here on the witness is the smaller part, and so never equal to the other.
-        if let Some((_, (take, heap))) = hardest
+        if let Some((_, Split { take, smaller: heap })) = hardest
             && self.scanning * 4 > self.witnesses.len() as u64
             && 2 * heap + take < first
         {

@@ -9,8 +9,7 @@ mod scan;
 mod single;
 mod space;
 
-use std::fmt;
-
+use whowins_analysis::shape::TakeAndBreak;
 use whowins_budget::{Budget, Reservation, Stop};
 
 use crate::simd::Simd;
@@ -19,31 +18,6 @@ pub(crate) use period::Heaps;
 pub use period::{Period, PeriodSearch, octal_period};
 use single::Single;
 use space::Space;
-
-/// A game on heaps where a move takes some tokens from one heap and leaves the rest as none, one or two heaps.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct TakeAndBreak {
-    /// The octal digits: bit i of `digits[k]` allows taking k tokens to leave i non-empty heaps. `digits[0]` is 0 or 4.
-    pub digits: Vec<u8>,
-    /// Whether two heaps that are left must differ in size, as in Grundy's game.
-    pub unequal: bool,
-}
-
-impl TakeAndBreak {
-    /// The takes that may leave exactly `heaps` heaps.
-    fn takes(&self, heaps: u8) -> Vec<usize> {
-        (0..self.digits.len()).filter(|&take| self.digits[take] >> heaps & 1 == 1).collect()
-    }
-}
-
-impl fmt::Display for TakeAndBreak {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.", self.digits.first().unwrap_or(&0))?;
-        self.digits.iter().skip(1).try_for_each(|digit| write!(f, "{digit}"))?;
-        f.write_str(if self.digits.len() > 1 { "" } else { "0" })?;
-        f.write_str(if self.unequal { " with unequal parts" } else { "" })
-    }
-}
 
 /// What both engines read: the rules, the values so far and their rare heaps.
 struct Known {
@@ -55,8 +29,21 @@ struct Known {
     /// A power of two above every value.
     ceiling: usize,
     space: Space,
-    /// Every rare heap but the empty one, with its value, in order.
-    rare: Vec<(usize, u16)>,
+    /// Every rare heap but the empty one, in order.
+    rare: Vec<Rare>,
+}
+
+#[derive(Clone, Copy)]
+struct Rare {
+    heap: usize,
+    value: u16,
+}
+
+/// A move that leaves two heaps.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Split {
+    take: usize,
+    smaller: usize,
 }
 
 impl Known {
@@ -65,9 +52,9 @@ impl Known {
         rest.saturating_sub(usize::from(self.unequal)) / 2
     }
 
-    /// A split of heap `n` with the value `target` whose smaller part is at least `least`, as (take, smaller part).
+    /// A split of heap `n` with the value `target` whose smaller part is at least `least`. Adds to `pairs` those it tried.
     /// The takes go in turn, in growing stretches, since one of them may have no such split at all.
-    fn find_split(&self, n: usize, least: usize, target: u16, pairs: &mut u64) -> Option<(usize, usize)> {
+    fn find_split(&self, n: usize, least: usize, target: u16, pairs: &mut u64) -> Option<Split> {
         let mut from = least;
         let mut stretch = if self.takes[2].len() == 1 { n } else { 512 };
         while from <= n / 2 {
@@ -80,7 +67,7 @@ impl Known {
                     let found = scan::find_pair(self.simd, front, back, target);
                     *pairs += found.unwrap_or(to - from) as u64;
                     if let Some(index) = found {
-                        return Some((take, from + index));
+                        return Some(Split { take, smaller: from + index });
                     }
                 }
             }
@@ -98,7 +85,8 @@ pub(crate) struct SparseSpace {
     counts: Vec<[u64; 2]>,
     counted: usize,
     /// The space is fitted again when the heaps or the rare heaps reach these numbers.
-    refit_at: (usize, usize),
+    refit_at_heaps: usize,
+    refit_at_rare: usize,
     single: Single,
     blocks: Option<Box<Blocks>>,
     memory: Reservation,
@@ -116,7 +104,8 @@ impl SparseSpace {
             known,
             counts: Vec::new(),
             counted: 0,
-            refit_at: (0, 0),
+            refit_at_heaps: 0,
+            refit_at_rare: 0,
             single: Single::default(),
             blocks: None,
             memory,
@@ -124,7 +113,8 @@ impl SparseSpace {
     }
 
     /// Takes over the values of an earlier run of the same game, if there are more of them.
-    pub fn resume(&mut self, values: &[u16]) -> Result<(), Stop> {
+    pub fn resume(&mut self, values: &[u16], budget: &Budget) -> Result<(), Stop> {
+        budget.spend(values.len() as u64 / 8)?;
         if let Some(more) = values.get(self.known.values.len()..) {
             self.memory.make_room(&mut self.known.values, more.len())?;
             self.known.values.extend_from_slice(more);
@@ -149,7 +139,7 @@ impl SparseSpace {
     pub fn describe(&self) -> String {
         let Known { space, rare, .. } = &self.known;
         let parity = if space.alternates { " with the heap's parity" } else { "" };
-        let last = rare.last().map_or(0, |rare| rare.0);
+        let last = rare.last().map_or(0, |rare| rare.heap);
         format!("mask {:#x}{parity}; {} rare heaps, the last at {last}", space.mask, rare.len())
     }
 
@@ -160,7 +150,7 @@ impl SparseSpace {
             let n = self.known.values.len();
             // The values are paid for as they come, so that a run that cannot finish still gets somewhere.
             self.memory.make_room(&mut self.known.values, (len - n).min(1 << 16) + crate::lanes::LANES)?;
-            if n >= self.refit_at.0 || self.known.rare.len() >= self.refit_at.1 {
+            if n >= self.refit_at_heaps || self.known.rare.len() >= self.refit_at_rare {
                 self.refit(false)?;
             }
             if let Some(blocks) = &mut self.blocks
@@ -177,7 +167,7 @@ impl SparseSpace {
             let value = u16::try_from(value).map_err(|_| Stop::Memory)?;
             let is_rare = n > 0 && !self.known.space.is_common(value, n);
             if is_rare {
-                self.memory.push(&mut self.known.rare, (n, value))?;
+                self.memory.push(&mut self.known.rare, Rare { heap: n, value })?;
             }
             self.known.values.push(value);
             self.known.ceiling = self.known.ceiling.max((usize::from(value) + 1).next_power_of_two());
@@ -196,23 +186,22 @@ impl SparseSpace {
         let Known { values, rare, space, takes, ceiling, .. } = &mut self.known;
         self.counts.resize(*ceiling, [0; 2]);
         // Once the space has settled, a sample keeps the counting cheap; a stale space is slow but never wrong.
-        let settled = !resumed && rare.last().is_none_or(|rare| rare.0 < self.counted / 2);
+        let settled = !resumed && rare.last().is_none_or(|rare| rare.heap < self.counted / 2);
         let from = if settled { self.counted.max(values.len().saturating_sub(1 << 17)) } else { self.counted };
         (from..values.len()).for_each(|n| self.counts[usize::from(values[n])][n % 2] += 1);
         self.counted = values.len();
         let best = Space::fit(&self.counts, &takes[2]);
         if best != *space || resumed {
             let mut found = Vec::new();
-            let mut held = self.memory.bytes();
             for (n, &value) in values.iter().enumerate().skip(1).filter(|&(n, &value)| !best.is_common(value, n)) {
-                self.memory.push(&mut found, (n, value))?;
+                self.memory.push(&mut found, Rare { heap: n, value })?;
             }
-            held = self.memory.bytes().max(held) - size_of_val(&rare[..]) as u64;
-            self.memory.resize(held)?;
+            self.memory.resize(self.memory.bytes() - size_of_val(&rare[..]) as u64)?;
             *space = best;
             *rare = found;
         }
-        self.refit_at = (2 * values.len() + 32, rare.len() + rare.len() / 4 + 32);
+        self.refit_at_heaps = 2 * values.len() + 32;
+        self.refit_at_rare = rare.len() + rare.len() / 4 + 32;
         let pays = *ceiling <= block::CEILING && values.len() >= 1024 && rare.len() * 4 < values.len();
         self.blocks = pays.then(|| Blocks::new(&self.known, &self.counts));
         Ok(())

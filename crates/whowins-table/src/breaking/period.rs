@@ -5,10 +5,11 @@
 
 use std::path::Path;
 
+use whowins_analysis::shape::TakeAndBreak;
 use whowins_budget::{Budget, Stop};
 use whowins_rules::Error;
 
-use super::{SparseSpace, TakeAndBreak};
+use super::SparseSpace;
 use crate::checkpoint::{Checkpoint, Key, Packed};
 use crate::simd::Simd;
 

@@ -1,6 +1,9 @@
 //! One heap at a time: the engine that always applies.
+//!
+//! The options by the rare heaps and by the first few splits are marked. Each smaller value that is still unmarked is
+//! then looked for among the other splits, until one is missing.
 
-use super::Known;
+use super::{Known, Rare};
 
 /// A vector scan passes this many pairs in the time that marking one takes.
 const SCAN_SPEED: u64 = 16;
@@ -32,11 +35,11 @@ impl Single {
         let sparse = rare.len() as u64 * SCAN_SPEED < n as u64;
         for rest in takes[2].iter().filter_map(|&take| n.checked_sub(take)) {
             if sparse {
-                let low = rare.partition_point(|rare| 2 * rare.0 < rest);
-                let high = rare.partition_point(|rare| rare.0 < rest);
-                let equal = usize::from(known.unequal && rare.get(low).is_some_and(|rare| 2 * rare.0 == rest));
+                let low = rare.partition_point(|rare| 2 * rare.heap < rest);
+                let high = rare.partition_point(|rare| rare.heap < rest);
+                let equal = usize::from(known.unequal && rare.get(low).is_some_and(|rare| 2 * rare.heap == rest));
                 for part in [&rare[..low], &rare[(low + equal).min(high)..high]] {
-                    part.iter().for_each(|&(heap, value)| mark(values[rest - heap] ^ value));
+                    part.iter().for_each(|&Rare { heap, value }| mark(values[rest - heap] ^ value));
                 }
             }
             let count = self.marked.min(known.half(rest));

@@ -5,12 +5,13 @@
 //! grid: the least heap, and each other coordinate's range and stride. The grid is guessed from the rows that are asked
 //! for, so it tells how to read a file, and is no reason to refuse one.
 
+use whowins_analysis::shape::{Subtraction, TakeAndBreak};
+use whowins_analysis::{Interval, LIMIT};
+use whowins_budget::{Budget, Stop};
 use whowins_rules::Instance;
 
-use crate::TakeAndBreak;
 use crate::grid::{Axis, Grid};
 use crate::kernel::Kind;
-use crate::shape::Subtraction;
 
 /// Starts the key of a subtraction game's Grundy values. A file without it was written by a release that computed up to
 /// 63 heaps past the last row with too few takes, and that built on those values when it resumed.
@@ -36,17 +37,17 @@ pub(super) struct Reading {
 
 impl Key {
     /// The heap is the grid's first axis, and its slowest.
-    pub fn of_rules(instance: &Instance, kind: Kind, grid: &Grid) -> Key {
+    pub fn of_rules(instance: &Instance, kind: Kind, grid: &Grid, budget: &Budget) -> Result<Key, Stop> {
         let params: Vec<String> = instance.params().iter().map(ToString::to_string).collect();
         let params = params.join(" ");
         let results = if instance.game().swapped { "swapped" } else { "as stated" };
         let rules = &instance.game().source.text;
-        Key::Rules {
+        Ok(Key::Rules {
             kind,
             grid: grid.clone(),
             game: format!("results {results}; params {params}; rules\n{rules}"),
-            needs_check: kind == Kind::Grundy && Subtraction::of(instance).is_some(),
-        }
+            needs_check: kind == Kind::Grundy && Subtraction::is_possible(instance, budget)?,
+        })
     }
 
     pub(super) fn text(&self) -> String {
@@ -54,9 +55,9 @@ impl Key {
             Key::TakeAndBreak(game) => format!("Grundy values of {game}"),
             Key::Rules { kind, grid, game, needs_check } => {
                 let mark = if *needs_check { CHECKED } else { "" };
-                let mut text = format!("{mark}{} from {}; ", kind.name(), grid.axes[0].low);
+                let mut text = format!("{mark}{} from {}; ", kind.name(), grid.axes[0].range.low);
                 for axis in &grid.axes[1..] {
-                    text += &format!("{}..{} by {}; ", axis.low, axis.high, axis.stride);
+                    text += &format!("{}..{} by {}; ", axis.range.low, axis.range.high, axis.stride);
                 }
                 text + game
             }
@@ -84,13 +85,15 @@ fn parse_grid(layout: &str, len: usize) -> Option<Grid> {
     let others: Vec<Axis> = items.map(parse_axis).collect::<Option<_>>()?;
     let stride = others.iter().try_fold(1usize, |cells, axis| cells.checked_mul(axis.len()))?;
     let heaps = len.div_ceil(stride).max(1);
-    let heap = Axis { low, high: low.checked_add(heaps as i64 - 1)?, stride: stride.try_into().ok()? };
+    let heap =
+        Axis { range: Interval::words(low, low.checked_add(heaps as i64 - 1)?), stride: stride.try_into().ok()? };
     Some(Grid { axes: [vec![heap], others].concat(), cells: heaps * stride })
 }
 
 fn parse_axis(text: &str) -> Option<Axis> {
     let (range, stride) = text.split_once(" by ")?;
     let (low, high) = range.split_once("..")?;
-    let axis = Axis { low: low.parse().ok()?, high: high.parse().ok()?, stride: stride.parse().ok()? };
-    (0 <= axis.low && axis.low <= axis.high && axis.high < i64::MAX).then_some(axis)
+    let range = Interval::words(low.parse().ok()?, high.parse().ok()?);
+    let is_sound = !range.is_empty() && Interval::words(0, LIMIT).encloses(&range);
+    is_sound.then_some(Axis { range, stride: stride.parse().ok()? })
 }

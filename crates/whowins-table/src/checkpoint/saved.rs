@@ -1,11 +1,10 @@
 //! The values of a file, numbered as the present table numbers its cells.
 
 use whowins_budget::{Budget, Reservation, Stop};
-use whowins_rules::Outcome;
 
 use super::format::Contents;
 use crate::grid::Grid;
-use crate::sweep::rank;
+use crate::valuation::Outcomes;
 
 /// The first cells of a table, as far as a file holds them without a gap.
 pub(crate) struct Saved {
@@ -29,13 +28,13 @@ impl Saved {
 
     /// The cells of `table`, from a file that is numbered by `file`. In both, the heap is the first and slowest axis.
     pub(super) fn within(contents: Contents, table: &Grid, file: Grid, is_suspect: bool) -> Saved {
-        if table.axes[0].low == file.axes[0].low && table.axes[1..] == file.axes[1..] {
+        if table.axes[0].range.low == file.axes[0].range.low && table.axes[1..] == file.axes[1..] {
             return Saved { len: contents.len.min(table.cells), contents, renumbering: None, is_suspect };
         }
         let whole_heaps = contents.len / file.axes[0].stride as usize;
-        let skipped_heaps = usize::try_from(table.axes[0].low - file.axes[0].low);
+        let skipped_heaps = usize::try_from(table.axes[0].range.low - file.axes[0].range.low);
         let mut others = table.axes.iter().zip(&file.axes).skip(1);
-        let has_others = others.all(|(wanted, held)| held.low <= wanted.low && wanted.high <= held.high);
+        let has_others = others.all(|(wanted, held)| held.range.encloses(&wanted.range));
         let heaps = match skipped_heaps {
             Ok(skipped) if has_others => whole_heaps.saturating_sub(skipped).min(table.axes[0].len()),
             _ => 0,
@@ -59,8 +58,8 @@ impl Saved {
         let index = self.renumbering.as_ref().map_or(cell, |renumbering| renumbering.cell_in_file(cell));
         let value = self.contents.value(index);
         match (self.contents.bits, value) {
-            (1, 1) => rank(Outcome::Lose).into(),
-            (1, _) => rank(Outcome::Win).into(),
+            (1, 1) => Outcomes::LOSE,
+            (1, _) => Outcomes::WIN,
             _ => value,
         }
     }
@@ -83,6 +82,6 @@ impl Saved {
 impl Renumbering {
     fn cell_in_file(&self, cell: usize) -> usize {
         let axes = self.table.axes.iter().zip(&self.file.axes);
-        axes.map(|(table, file)| ((table.at(cell) - file.origin()) * file.stride) as usize).sum()
+        axes.map(|(table, file)| file.cells_before(table.at(cell))).sum()
     }
 }

@@ -3,84 +3,60 @@
 //! It keeps every move, so loops cost no more than other play. It gives up on splits, on positions where the rules
 //! fail or need more than a word, and on play that seems to have no bound; the plain search deals with those.
 
-mod keys;
-mod rows;
+mod lister;
+mod numbering;
 mod settle;
 
-use whowins_budget::{Budget, Meter, Reservation, Stop};
-use whowins_rules::{Instance, Int, Outcome, Sum};
+use std::ops::Range;
 
-use crate::batch::{BLOCK, Builder, Built, LIMIT, Machine, Reg, Unsupported};
-use crate::sweep::{first_outcome, parts, rank};
+use whowins_analysis::{LIMIT, clamped};
+use whowins_budget::{Budget, Meter, Reservation, Stop};
+use whowins_rules::{Instance, Int, Sum};
+
+use crate::batch::{BLOCK, Built, next_block_len};
+use crate::retrograde::{Rows, Timed};
+use crate::valuation::Grundy;
+use crate::value::NimSum;
 use crate::{Simd, Value};
-use keys::Keys;
-use rows::Rows;
+use lister::{Lister, Site};
+use numbering::Numbering;
 use settle::Settled;
 
 /// This many positions larger than any that was asked about suggest that play has no bound.
-const GROWN: usize = 3_000_000;
-/// The memory for a program's tables; a sieve beyond that is not worth it for few positions.
-const TABLES: u64 = 48 << 20;
-/// The moves that a block should have at most.
-const MOVES: usize = 1 << 15;
-
-/// The program that lists moves, for positions up to `tops`.
-struct Lister {
-    machine: Machine,
-    tops: Vec<i64>,
-    /// For each site: the position's lane, whether the move is legal, and the target.
-    sites: Vec<(Reg, Reg, Vec<Reg>)>,
-    ending: Reg,
-    stuck: Reg,
-}
-
-impl Lister {
-    fn new(instance: &Instance, tops: Vec<i64>, simd: Simd, budget: &Budget) -> Built<Lister> {
-        let ranges: Vec<(i64, i64)> = tops.iter().map(|&top| (0, top)).collect();
-        let (mut builder, all) = Builder::new(&ranges, &budget.with_memory(TABLES.min(budget.memory_left() / 4)));
-        let (ending, playing) = first_outcome(&mut builder, &instance.rules().endings, all)?;
-        let mut sites = Vec::new();
-        for rule in instance.tightened_moves() {
-            builder.clauses(&rule.clauses, playing, &mut |builder, lanes| {
-                let (parts, legal) = parts(builder, instance, &rule.parts, lanes)?;
-                let (moving, [part]) = (builder.only(lanes, legal), &parts[..]) else { return Err(Unsupported) };
-                let target = part.position.iter().map(|&value| builder.import(value, lanes.frame)).collect();
-                sites.push((builder.root(lanes.frame), builder.import(moving.live, lanes.frame), target));
-                builder.emit(lanes.frame);
-                Ok(())
-            })?;
-        }
-        let stuck = first_outcome(&mut builder, &instance.rules().stuck, playing)?.0;
-        let ending = builder.import(ending, 0);
-        let stuck = builder.import(stuck, 0);
-        Ok(Lister { machine: Machine::new(builder.finish()?, simd), tops, sites, ending, stuck })
-    }
-}
+const MOST_GROWN: usize = 3_000_000;
+/// When a coordinate outgrows the program, the next one has room for this many times as much.
+const HEADROOM: i64 = 16;
 
 pub(crate) struct Explorer {
     instance: Instance,
-    with_grundy: bool,
     simd: Simd,
     lister: Option<Lister>,
     /// Positions are numbered as they are met. The first are settled, the next have their moves listed, the rest wait.
-    keys: Keys,
-    settled: Vec<Settled>,
+    positions: Numbering,
+    settled: Settled<Grundy>,
     moves: Rows,
     /// For each listed position, its result where play is over.
-    over: Vec<Option<Outcome>>,
+    over: Vec<Option<Timed>>,
     /// For each position, whether the row that is being made has it.
     is_target: Vec<bool>,
-    /// The targets of each lane of a block, and how many lanes the next block has.
+    /// The targets of each lane of a block.
     targets: Vec<Vec<u32>>,
-    lanes: usize,
+    block_len: usize,
     /// The greatest sum of coordinates that was asked about, and how many positions exceed it.
-    size: i128,
+    asked_size: i128,
     grown: usize,
     memory: Reservation,
 }
 
-fn size(key: &[i64]) -> i128 {
-    key.iter().map(|&value| i128::from(value)).sum()
+/// Whether the explorer can go on.
+#[derive(PartialEq, Eq)]
+enum Progress {
+    Made,
+    GaveUp,
+}
+
+fn size(position: &[i64]) -> i128 {
+    position.iter().map(|&value| i128::from(value)).sum()
 }
 
 impl Explorer {
@@ -88,73 +64,72 @@ impl Explorer {
     pub fn new(instance: &Instance, with_grundy: bool, simd: Simd, budget: &Budget) -> Explorer {
         Explorer {
             instance: instance.clone(),
-            with_grundy,
             simd,
             lister: None,
-            keys: Keys::new(instance.width(), budget),
-            settled: Vec::new(),
+            positions: Numbering::new(instance.width(), budget),
+            settled: Settled::new(with_grundy.then(Grundy::default), budget),
             moves: Rows::new(budget),
             over: Vec::new(),
             is_target: Vec::new(),
             targets: vec![Vec::new(); BLOCK],
-            lanes: 1,
-            size: 0,
+            block_len: 1,
+            asked_size: 0,
             grown: 0,
             memory: budget.reservation(),
         }
     }
 
     pub fn has_grundy(&self) -> bool {
-        self.with_grundy
+        self.settled.has_valuation()
     }
 
     /// How many positions it has met.
     pub fn reached(&self) -> usize {
-        self.keys.len()
+        self.positions.len()
     }
 
     /// The value of one position, or with Grundy values of a sum; `None` where it gives up, for good.
     /// After a stop it resumes if it is asked the same again.
     pub fn value(&mut self, sum: &Sum, budget: &Budget) -> Result<Option<Value>, Stop> {
-        let mut key = Vec::new();
-        let mut grundy = 0;
-        for (position, copies) in sum.parts() {
-            key.clear();
-            key.extend(position.iter().map_while(Int::to_i64).take_while(|&value| value < LIMIT));
-            let Some(value) = (if key.len() == position.len() { self.position(&key, budget)? } else { None }) else {
-                return Ok(None);
-            };
-            match value.grundy {
-                _ if sum.single().is_some() => return Ok(Some(value)),
-                Some(own) => grundy ^= if copies.is_odd() { own } else { 0 },
-                None => return Ok(None),
-            }
+        if let Some(position) = sum.single() {
+            return self.position(position, budget);
         }
-        Ok(Some(Value::of_grundy(grundy)))
+        let mut total = NimSum::default();
+        for (position, copies) in sum.parts() {
+            let Some(Value { grundy: Some(grundy), .. }) = self.position(position, budget)? else { return Ok(None) };
+            total.add(grundy, copies.is_odd());
+        }
+        Ok(Some(total.value()))
     }
 
-    fn position(&mut self, key: &[i64], budget: &Budget) -> Result<Option<Value>, Stop> {
-        let mut id = self.keys.id(key)? as usize;
+    fn position(&mut self, position: &[Int], budget: &Budget) -> Result<Option<Value>, Stop> {
+        let position: Vec<i64> = position.iter().map(clamped).collect();
+        if position.contains(&LIMIT) {
+            return Ok(None);
+        }
+        let mut id = self.positions.id(&position)? as usize;
         if id > self.settled.len() {
             // What an unfinished question left behind may be far more than this one needs.
-            self.keys.truncate(self.settled.len());
+            self.positions.truncate(self.settled.len());
             self.forget_moves(budget);
-            id = self.keys.id(key)? as usize;
+            id = self.positions.id(&position)? as usize;
         }
         if id == self.settled.len() {
-            self.size = self.size.max(size(key));
+            self.asked_size = self.asked_size.max(size(&position));
             let mut meter = budget.meter();
-            while self.settled.len() + self.over.len() < self.keys.len() {
-                if !self.list_block(&mut meter)? {
+            while self.first_waiting() < self.positions.len() {
+                if self.list_block(&mut meter)? == Progress::GaveUp {
                     return Ok(None);
                 }
             }
-            self.memory.make_room(&mut self.settled, self.over.len())?;
-            let new = settle::settle(&self.settled, &self.moves, &self.over, self.with_grundy, budget)?;
-            self.settled.extend(new);
+            self.settled.extend(&self.moves, &self.over, budget)?;
             self.forget_moves(budget);
         }
-        Ok(Some(self.settled[id].value()))
+        Ok(Some(self.settled.value(id)))
+    }
+
+    fn first_waiting(&self) -> usize {
+        self.settled.len() + self.over.len()
     }
 
     fn forget_moves(&mut self, budget: &Budget) {
@@ -162,73 +137,87 @@ impl Explorer {
         self.over.clear();
     }
 
-    /// Makes sure that the program covers these positions.
-    fn cover(&mut self, ids: std::ops::Range<usize>, budget: &Budget) -> Built<()> {
-        let fits = |lister: &Lister| {
-            ids.clone().all(|id| self.keys.get(id).iter().zip(&lister.tops).all(|(value, top)| value <= top))
-        };
-        if !self.lister.as_ref().is_some_and(fits) {
-            let top = |axis: usize| {
-                let before = self.lister.as_ref().map_or(0, |lister| lister.tops[axis]);
-                let limit = self.instance.bounds()[axis].high.as_ref().and_then(Int::to_i64).unwrap_or(LIMIT);
-                let needed = ids.clone().map(|id| self.keys.get(id)[axis]).fold(0, i64::max);
-                if needed <= before { before } else { needed.max(before.saturating_mul(16)).min(limit).min(LIMIT - 1) }
-            };
-            let tops: Vec<i64> = (0..self.instance.width()).map(top).collect();
-            self.keys.expect(&tops);
-            self.lister = Some(Lister::new(&self.instance, tops, self.simd, budget)?);
+    /// Lists the moves of the next positions that wait.
+    fn list_block(&mut self, meter: &mut Meter) -> Result<Progress, Stop> {
+        let met = self.positions.len();
+        let block = self.first_waiting()..met.min(self.first_waiting() + self.block_len);
+        if self.grown > MOST_GROWN || self.cover(block.clone(), meter.budget()).is_err() {
+            meter.budget().check()?;
+            return Ok(Progress::GaveUp);
         }
+        if self.find_targets(block.clone(), meter)? == Progress::GaveUp {
+            return Ok(Progress::GaveUp);
+        }
+        self.grown += (met..self.positions.len()).filter(|&id| size(self.positions.get(id)) > self.asked_size).count();
+        let moves = self.keep_targets(block.len())?;
+        self.block_len = next_block_len(block.len(), moves, self.block_len);
+        meter.tick((moves + 8 * block.len() + 16) as u64)?;
+        Ok(Progress::Made)
+    }
+
+    /// Makes sure that the program is right for these positions.
+    fn cover(&mut self, ids: Range<usize>, budget: &Budget) -> Built<()> {
+        let positions = || ids.clone().map(|id| self.positions.get(id));
+        if self.lister.as_ref().is_some_and(|lister| positions().all(|position| lister.covers(position))) {
+            return Ok(());
+        }
+        let top = |axis: usize| {
+            let before = self.lister.as_ref().map_or(0, |lister| lister.tops[axis]);
+            let needed = positions().map(|position| position[axis]).fold(0, i64::max);
+            let legal = self.instance.bounds()[axis].high.as_ref().map_or(LIMIT, clamped).min(LIMIT - 1);
+            if needed <= before { before } else { needed.max(before.saturating_mul(HEADROOM)).min(legal) }
+        };
+        let tops: Vec<i64> = (0..self.instance.width()).map(top).collect();
+        self.positions.expect(&tops);
+        self.lister = Some(Lister::new(&self.instance, tops, self.simd, budget)?);
         Ok(())
     }
 
-    /// Lists the moves of the next positions that wait, or says that it gives up.
-    fn list_block(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
-        let first = self.settled.len() + self.over.len();
-        let (len, met) = (self.lanes.min(self.keys.len() - first), self.keys.len());
-        if self.grown > GROWN || self.cover(first..first + len, meter.budget()).is_err() {
-            return Ok(false);
+    /// Runs the program, and fills `self.targets`.
+    fn find_targets(&mut self, block: Range<usize>, meter: &mut Meter) -> Result<Progress, Stop> {
+        let Explorer { lister: Some(Lister { machine, sites, .. }), positions, targets, .. } = self else {
+            return Ok(Progress::GaveUp);
+        };
+        let width = self.instance.width();
+        for (lane, id) in block.clone().enumerate() {
+            (0..width).for_each(|axis| machine.input(axis)[lane] = positions.get(id)[axis]);
+            targets[lane].clear();
         }
-        let Explorer { lister: Some(lister), keys, targets, memory, .. } = self else { return Ok(false) };
-        for axis in 0..lister.tops.len() {
-            lister.machine.input(axis)[..len].iter_mut().zip(first..).for_each(|(lane, id)| *lane = keys.get(id)[axis]);
-        }
-        targets[..len].iter_mut().for_each(Vec::clear);
-        let mut key = vec![0; lister.tops.len()];
-        let mut room = meter.budget().reservation();
+        let mut position = vec![0; width];
+        let mut memory = meter.budget().reservation();
         // One position may have a billion moves, so new positions are paid for as they come.
-        let mut fresh = meter.budget().meter();
-        lister.machine.run(len, meter, &mut |site, columns| {
-            let (root, legal, target) = &lister.sites[site];
-            let known = keys.len();
-            for (lane, &root) in
-                columns.get(*root).iter().enumerate().filter(|&(lane, _)| columns.get(*legal)[lane] != 0)
-            {
-                key.iter_mut().zip(target).for_each(|(value, &reg)| *value = columns.get(reg)[lane]);
-                room.push(&mut targets[root as usize], keys.id(&key)?)?;
+        let mut new_positions = meter.budget().meter();
+        machine.run(block.len(), meter, &mut |site, columns| {
+            let Site { root, is_legal, target } = &sites[site];
+            let met = positions.len();
+            for lane in (0..columns.len).filter(|&lane| columns.get(*is_legal)[lane] != 0) {
+                for (value, &column) in position.iter_mut().zip(target) {
+                    *value = columns.get(column)[lane];
+                }
+                let from = columns.get(*root)[lane] as usize;
+                memory.push(&mut targets[from], positions.id(&position)?)?;
             }
-            fresh.tick(8 * (keys.len() - known) as u64)
+            new_positions.tick(8 * (positions.len() - met) as u64)
         })?;
-        if lister.machine.faults().contains(&true) {
-            return Ok(false);
-        }
-        self.grown += (met..keys.len()).filter(|&id| size(keys.get(id)) > self.size).count();
-        let more = keys.len().saturating_sub(self.is_target.len());
-        memory.make_room(&mut self.is_target, more)?;
-        self.is_target.resize(self.is_target.len() + more, false);
-        memory.make_room(&mut self.over, len)?;
-        let columns = lister.machine.columns(len);
+        Ok(if machine.faults().contains(&true) { Progress::GaveUp } else { Progress::Made })
+    }
+
+    /// Turns the targets of `len` lanes into rows without repeats. Returns how many moves there were.
+    fn keep_targets(&mut self, len: usize) -> Result<usize, Stop> {
+        let Explorer { lister, positions, targets, is_target, memory, moves, over, .. } = self;
+        let unmarked = positions.len().saturating_sub(is_target.len());
+        memory.make_room(is_target, unmarked)?;
+        is_target.resize(is_target.len() + unmarked, false);
+        memory.make_room(over, len)?;
         let mut count = 0;
         for (lane, targets) in targets[..len].iter_mut().enumerate() {
             count += targets.len();
-            targets.retain(|&target| !std::mem::replace(&mut self.is_target[target as usize], true));
-            targets.iter().for_each(|&target| self.is_target[target as usize] = false);
-            let outcome =
-                |reg: Reg| Outcome::ALL.into_iter().find(|&outcome| i64::from(rank(outcome)) == columns.get(reg)[lane]);
-            self.moves.push(targets, keys.len())?;
-            self.over.push(outcome(lister.ending).or(outcome(lister.stuck).filter(|_| targets.is_empty())));
+            targets.retain(|&target| !std::mem::replace(&mut is_target[target as usize], true));
+            targets.iter().for_each(|&target| is_target[target as usize] = false);
+            moves.push(targets, positions.len())?;
+            let outcome = lister.as_ref().and_then(|lister| lister.over(lane, !targets.is_empty()));
+            over.push(outcome.map(Timed::at_once));
         }
-        self.lanes = (MOVES * len / (count + 1)).clamp(1, (2 * self.lanes).min(BLOCK));
-        meter.tick((count + 8 * len + 16) as u64)?;
-        Ok(true)
+        Ok(count)
     }
 }

@@ -1,110 +1,90 @@
-//! Retrograde analysis of the positions that were just listed, given those that are settled.
+//! The values of the positions that were just listed, given those that are settled.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use whowins_budget::{Budget, Reservation, Stop};
 
-use whowins_budget::{Budget, Meter, Stop};
-use whowins_rules::Outcome;
-
-use super::rows::Rows;
 use crate::Value;
+use crate::retrograde::{Rows, Subgraph, Timed};
+use crate::valuation::Valuation;
 
-const NONE: u32 = u32::MAX;
-
-#[derive(Clone, Copy)]
-pub(super) struct Settled {
-    outcome: Outcome,
-    plies: u32,
-    /// [`NONE`] where play may not end, or Grundy values are not wanted.
-    grundy: u32,
+/// The values of the positions that are numbered from 0.
+pub(super) struct Settled<V: Valuation> {
+    results: Vec<Timed>,
+    /// Where more than outcomes and plies is wanted.
+    valuation: Option<V>,
+    /// Empty without a valuation, and unknown where play may not end.
+    codes: Vec<V::Code>,
+    memory: Reservation,
 }
 
-impl Settled {
-    pub fn value(self) -> Value {
-        let plies = (self.outcome != Outcome::Draw).then_some(self.plies.into());
-        Value { outcome: self.outcome, plies, grundy: (self.grundy != NONE).then_some(self.grundy.into()) }
+impl<V: Valuation> Settled<V> {
+    pub fn new(valuation: Option<V>, budget: &Budget) -> Settled<V> {
+        Settled { results: Vec::new(), valuation, codes: Vec::new(), memory: budget.reservation() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.results.len()
+    }
+
+    pub fn has_valuation(&self) -> bool {
+        self.valuation.is_some()
+    }
+
+    pub fn value(&self, id: usize) -> Value {
+        let result = self.results[id].value();
+        self.codes.get(id).and_then(|&code| V::decode(code)).map_or(result, |more| result.filled_from(more))
+    }
+
+    /// Settles the next positions, one for each row of `moves`. `over` has the results of those without moves.
+    /// After a stop, none of them is settled.
+    pub fn extend(&mut self, moves: &Rows, over: &[Option<Timed>], budget: &Budget) -> Result<(), Stop> {
+        let graph = Subgraph::new(self.len(), moves, budget)?;
+        self.memory.make_room(&mut self.results, over.len())?;
+        let results = graph.solve(over, |earlier| self.results[earlier], budget)?;
+        if let Some(valuation) = &mut self.valuation {
+            self.memory.make_room(&mut self.codes, over.len())?;
+            self.codes.resize(graph.first + over.len(), V::UNKNOWN);
+            let flow = value_where_play_ends(&graph, over, valuation, &mut self.codes, budget);
+            flow.inspect_err(|_| self.codes.truncate(graph.first))?;
+        }
+        self.results.extend(results);
+        Ok(())
     }
 }
 
-/// Row i of `moves`, and `over[i]`, belong to position `old.len() + i`.
-pub(super) fn settle(
-    old: &[Settled],
-    moves: &Rows,
-    over: &[Option<Outcome>],
-    with_grundy: bool,
+/// Gives each position its value once all its options have one: Kahn's topological sort.
+fn value_where_play_ends<V: Valuation>(
+    graph: &Subgraph,
+    over: &[Option<Timed>],
+    valuation: &mut V,
+    codes: &mut [V::Code],
     budget: &Budget,
-) -> Result<Vec<Settled>, Stop> {
-    let _memory = budget.reserve(48 * over.len() as u64)?;
+) -> Result<(), Stop> {
+    let Subgraph { first, moves, parents } = graph;
+    let _memory = budget.reserve(12 * over.len() as u64)?;
     let mut meter = budget.meter();
-    let parents = moves.reversed(old.len(), &mut meter)?;
-    // Until a position is decided it counts as drawn, and its plies are those of its slowest loss so far.
-    let mut new = vec![Settled { outcome: Outcome::Draw, plies: 0, grundy: NONE }; over.len()];
-    // How many options of each are not known to be won; 0 once it is queued by a new position.
-    let mut open: Vec<u32> = (0..over.len()).map(|row| moves.count(row)).collect();
-    let mut queue = BinaryHeap::new();
-    for (row, own) in new.iter_mut().enumerate() {
-        let mut quickest = NONE;
-        if !old.is_empty() {
-            moves.each(row, |option| match old.get(option) {
-                Some(Settled { outcome: Outcome::Lose, plies, .. }) => quickest = quickest.min(plies + 1),
-                Some(Settled { outcome: Outcome::Win, plies, .. }) => {
-                    (open[row], own.plies) = (open[row] - 1, own.plies.max(plies + 1))
-                }
-                _ => {}
-            });
-        }
-        match over[row] {
-            Some(Outcome::Draw) => {}
-            Some(outcome) => queue.push(Reverse((0, row as u32, outcome == Outcome::Win))),
-            None if quickest != NONE => queue.push(Reverse((quickest, row as u32, true))),
-            None if open[row] == 0 => queue.push(Reverse((own.plies, row as u32, false))),
-            None => {}
+    let mut unvalued: Vec<u32> = (0..over.len()).map(|row| moves.count(row)).collect();
+    if *first > 0 {
+        for (row, unvalued) in unvalued.iter_mut().enumerate() {
+            meter.tick(1 + u64::from(*unvalued / 4))?;
+            moves.each(row, |option| *unvalued -= u32::from(codes[option] != V::UNKNOWN));
         }
     }
-    while let Some(Reverse((plies, row, won))) = queue.pop() {
-        let row = row as usize;
-        if new[row].outcome != Outcome::Draw {
-            continue;
-        }
-        meter.tick(8 + u64::from(parents.count(row) / 4))?;
-        new[row].outcome = if won { Outcome::Win } else { Outcome::Lose };
-        new[row].plies = plies;
-        open[row] = 0;
-        parents.each(row, |parent| {
-            let left = open[parent];
-            if left == 1 || left > 0 && !won {
-                let slowest = if won { new[parent].plies } else { 0 };
-                queue.push(Reverse((slowest.max(plies + 1), parent as u32, !won)));
-            }
-            open[parent] = if won { left.saturating_sub(1) } else { 0 };
-        });
-    }
-    if with_grundy {
-        number(old, moves, &parents, &mut new, &mut meter)?;
-    }
-    Ok(new)
-}
-
-/// Gives each position its Grundy value once all its options have one.
-fn number(old: &[Settled], moves: &Rows, parents: &Rows, new: &mut [Settled], meter: &mut Meter) -> Result<(), Stop> {
-    let mut waiting: Vec<u32> = (0..new.len()).map(|row| moves.count(row)).collect();
-    for row in (0..new.len()).filter(|_| !old.is_empty()) {
-        moves.each(row, |option| waiting[row] -= u32::from(old.get(option).is_some_and(|old| old.grundy != NONE)));
-    }
-    let mut ready: Vec<usize> = (0..new.len()).filter(|&row| waiting[row] == 0).collect();
-    let mut seen: Vec<bool> = Vec::new();
+    let mut ready: Vec<usize> = (0..over.len()).filter(|&row| unvalued[row] == 0).collect();
     while let Some(row) = ready.pop() {
         meter.tick(4 + u64::from(moves.count(row) / 2))?;
-        seen.clear();
-        seen.resize(moves.count(row) as usize, false);
-        moves.each(row, |option| {
-            let grundy = old.get(option).unwrap_or_else(|| &new[option - old.len()]).grundy;
-            seen.get_mut(grundy as usize).into_iter().for_each(|seen| *seen = true);
-        });
-        new[row].grundy = seen.iter().take_while(|&&seen| seen).count() as u32;
+        let mut options = valuation.no_options();
+        moves.each(row, |option| options = valuation.with_option(options, codes[option]));
+        let code = match over[row] {
+            Some(result) => V::ended(result.outcome),
+            None => valuation.value(options).unwrap_or(V::UNKNOWN),
+        };
+        valuation.admit(code);
+        codes[first + row] = code;
         parents.each(row, |parent| {
-            waiting[parent] -= 1;
-            ready.extend((waiting[parent] == 0).then_some(parent));
+            unvalued[parent] -= 1;
+            if unvalued[parent] == 0 {
+                ready.push(parent);
+            }
         });
     }
     Ok(())

@@ -1,13 +1,18 @@
 //! Every legal input in a box, with its value: as rows, or only added up.
+//!
+//! Dense tables serve the rows where they fit and pay. The other rows, and any that a table leaves unknown, go one by one
+//! through the plain evaluator and the caller's [`Fallback`].
 
 mod blocks;
 mod dense;
+mod query;
 mod summary;
 
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
+use whowins_analysis::{Cuboid, Interval};
 use whowins_budget::Budget;
 use whowins_rules::{
     Calculator, CmpOp, Cond, Diagnostic, Error, Evaluator, Instance, Int, Node, Num, Outcome, Source, Sum, Variable,
@@ -15,6 +20,7 @@ use whowins_rules::{
 
 use crate::checkpoint::no_checkpoint;
 use crate::{Simd, Value, Wanted};
+use query::{Column, UNDEFINED};
 pub use summary::Summary;
 
 /// Gives the values that no dense table holds.
@@ -74,31 +80,51 @@ impl<'a> Listing<'a> {
         }
     }
 
-    fn column(&self, index: usize) -> Num {
-        Num::Var(self.ranges.len() + index)
+    fn variable(&self, column: Column) -> Num {
+        Num::Var(self.ranges.len() + column as usize)
     }
 
-    fn sum_uses(&self, column: usize) -> bool {
-        self.sum.as_ref().is_some_and(|(sum, _)| Node::Num(sum).mentions(&self.column(column)))
+    fn has_query(&self) -> bool {
+        self.filter.is_some() || self.sum.is_some()
+    }
+
+    fn sum_uses(&self, column: Column) -> bool {
+        self.sum.as_ref().is_some_and(|(sum, _)| Node::Num(sum).mentions(&self.variable(column)))
+    }
+
+    fn filter_uses(&self, column: Column) -> bool {
+        self.filter.as_ref().is_some_and(|(filter, _)| Node::Cond(filter).mentions(&self.variable(column)))
     }
 
     /// The values that it computes.
     pub fn needs(&self) -> Wanted {
-        let uses = |column| {
-            self.sum_uses(column)
-                || self.filter.as_ref().is_some_and(|(filter, _)| Node::Cond(filter).mentions(&self.column(column)))
-        };
-        Wanted { plies: self.wanted.plies || uses(1), grundy: self.wanted.grundy || uses(2) }
+        let needs = |column: Column| column.is_in(self.wanted) || self.sum_uses(column) || self.filter_uses(column);
+        Wanted { plies: needs(Column::Plies), grundy: needs(Column::Grundy) }
     }
 
     /// Whether the filter drops every won row, with no chance of an error.
     fn keeps_only_losers(&self) -> bool {
-        self.filter.as_ref().is_some_and(|(filter, _)| {
-            let won = filter.substitute(&|leaf| (*leaf == self.column(0)).then(|| (Outcome::Win as usize).into()));
-            let is_zero = |test: &Cond| *test == self.column(2).compare(CmpOp::Eq, 0);
-            let has_no_value = |items: &[Cond]| items.iter().any(is_zero) && !Node::Cond(filter).can_fail();
-            won == Cond::Const(false) || is_zero(&won) || matches!(&won, Cond::And(items) if has_no_value(items))
-        })
+        let Some((filter, _)) = &self.filter else { return false };
+        let outcome = self.variable(Column::Outcome);
+        let grundy_is_zero = self.variable(Column::Grundy).compare(CmpOp::Eq, 0);
+        match filter.substitute(&|leaf| (*leaf == outcome).then(|| (Outcome::Win as usize).into())) {
+            Cond::Const(keeps_wins) => !keeps_wins,
+            Cond::And(items) => items.contains(&grundy_is_zero) && !Node::Cond(filter).can_fail(),
+            other => other == grundy_is_zero,
+        }
+    }
+
+    /// The box of the rows, less those that plainly have no legal start.
+    fn inputs(&self) -> Cuboid<Int> {
+        let side = |(low, high): &(Int, Int)| Interval { low: low.clone(), high: high.clone() };
+        let mut inputs: Cuboid<Int> = self.ranges.iter().map(side).collect();
+        if self.starts_at_inputs() {
+            for (side, bounds) in inputs.iter_mut().zip(self.instance.bounds()) {
+                let high = bounds.high.as_ref().unwrap_or(&side.high).clone();
+                *side = side.meet(&Interval { low: bounds.low.clone(), high });
+            }
+        }
+        inputs
     }
 
     /// Goes through the rows in order, the last input fastest, until `sink` breaks.
@@ -128,18 +154,12 @@ impl<'a> Listing<'a> {
         if self.checkpoint.is_some() && self.ranges.len() > 1 {
             return Err(no_checkpoint("the game has more than one input"));
         }
-        let mut ranges = self.ranges.clone();
-        if self.starts_at_inputs() {
-            for ((low, high), bounds) in ranges.iter_mut().zip(self.instance.bounds()) {
-                *low = low.clone().max(bounds.low.clone());
-                *high = bounds.high.iter().fold(high.clone(), |high, bound| high.min(bound.clone()));
-            }
-        }
-        if ranges.iter().any(|(low, high)| low > high) {
+        let inputs = self.inputs();
+        if inputs.is_empty() {
             return Ok(());
         }
-        match run.dense(&ranges)? {
-            Some(next) => run.one_by_one(&ranges, next),
+        match run.dense(&inputs)? {
+            Some(next) => run.one_by_one(&inputs, next),
             None => Ok(()),
         }
     }
@@ -157,10 +177,10 @@ impl<'a> Listing<'a> {
 
 impl Run<'_, '_, '_> {
     /// The plain way, from the row `inputs` on.
-    fn one_by_one(&mut self, ranges: &[(Int, Int)], mut inputs: Vec<Int>) -> Result<(), Error> {
+    fn one_by_one(&mut self, rows: &Cuboid<Int>, mut inputs: Vec<Int>) -> Result<(), Error> {
         self.budget.note(|| "row by row, by sparse search or a theorem: no dense table suits these rows".to_owned());
-        let size = |(low, high): &(Int, Int)| (&(high - low) + 1).to_u64();
-        let total = ranges.iter().try_fold(1u64, |total, range| total.checked_mul(size(range)?));
+        let count = |side: &Interval<Int>| (&(&side.high - &side.low) + 1).to_u64();
+        let total = rows.iter().try_fold(1u64, |total, side| total.checked_mul(count(side)?));
         let mut meter = self.budget.meter();
         for done in 0u64.. {
             if done.is_multiple_of(256) || done < 256 {
@@ -169,11 +189,9 @@ impl Run<'_, '_, '_> {
             meter.tick(20)?;
             self.plain_row(&inputs, None)?;
             self.reached.get_or_insert_default().clone_from(&inputs);
-            let Some(axis) = (0..ranges.len()).rfind(|&axis| inputs[axis] < ranges[axis].1 && !self.is_closed) else {
+            if self.is_closed || !advance(&mut inputs, rows) {
                 break;
-            };
-            inputs[axis] = &inputs[axis] + 1;
-            (axis + 1..ranges.len()).for_each(|later| inputs[later] = ranges[later].0.clone());
+            }
         }
         Ok(())
     }
@@ -187,41 +205,24 @@ impl Run<'_, '_, '_> {
                 None => return Ok(()),
             },
         };
-        let Listing { filter, sum, instance, .. } = self.listing;
-        if filter.is_some() || sum.is_some() {
-            let optional = |column: Option<u64>| column.map_or(Int::from(-1), Int::from);
-            self.calculator.at(&[
-                inputs,
-                &[(value.outcome as usize).into(), optional(value.plies), optional(value.grundy)],
-            ]
-            .concat());
+        let listing = self.listing;
+        if listing.has_query() {
+            let columns = Column::ALL.map(|column| column.defined(value).map_or(UNDEFINED.into(), Int::from));
+            self.calculator.at(&[inputs, &columns].concat());
         }
-        let placed = |error: Error, source: &Arc<Source>| {
-            let named: Vec<String> = instance
-                .game()
-                .inputs
-                .iter()
-                .zip(inputs)
-                .map(|(name, value)| format!("{name} = {}", value.brief()))
-                .collect();
-            error.map_input(|cause| cause.followed_by(&format!(", for {}", named.join(", "))).within(source))
-        };
-        if let Some((filter, source)) = filter
-            && !self.calculator.cond(filter).map_err(|error| placed(error, source))?
+        let in_row = |error: Error, source| about_row(error, source, listing.instance, inputs);
+        if let Some((filter, source)) = &listing.filter
+            && !self.calculator.cond(filter).map_err(|error| in_row(error, source))?
         {
             return Ok(());
         }
-        if let Some((sum, source)) = sum {
-            if let Some(column) = [(1, value.plies), (2, value.grundy)]
-                .iter()
-                .find(|(column, own)| own.is_none() && self.listing.sum_uses(*column))
-            {
-                let name = Listing::COLUMNS[column.0].0;
-                let cause = Diagnostic::new(format!("the sum uses `{name}`, which is undefined"))
-                    .hint(format!("keep the other rows with --where '{name} >= 0'"));
-                return Err(placed(cause.into(), source));
-            }
-            self.summary.sum = &self.summary.sum + &self.calculator.num(sum).map_err(|error| placed(error, source))?;
+        if let Some((sum, source)) = &listing.sum {
+            let is_missing = |&column: &Column| column.defined(value).is_none() && listing.sum_uses(column);
+            let term = match Column::OPTIONAL.into_iter().find(is_missing) {
+                Some(column) => Err(undefined_in_sum(column)),
+                None => self.calculator.num(sum),
+            };
+            self.summary.sum = &self.summary.sum + &term.map_err(|error| in_row(error, source))?;
         }
         self.keep(inputs, value);
         Ok(())
@@ -232,4 +233,29 @@ impl Run<'_, '_, '_> {
         self.summary.count(value);
         self.is_closed = self.sink.as_mut().is_some_and(|sink| sink(inputs, value).is_break());
     }
+}
+
+/// Steps to the next row, the last input fastest. It is `false` after the last.
+fn advance(inputs: &mut [Int], rows: &Cuboid<Int>) -> bool {
+    for (input, side) in inputs.iter_mut().zip(rows.iter()).rev() {
+        if *input < side.high {
+            *input = &*input + 1;
+            return true;
+        }
+        input.clone_from(&side.low);
+    }
+    false
+}
+
+fn undefined_in_sum(column: Column) -> Error {
+    let name = column.name();
+    let cause = Diagnostic::new(format!("the sum uses `{name}`, which is undefined"));
+    cause.hint(format!("keep only the rows where `{name} >= 0`")).into()
+}
+
+/// An error of the expression `source`, with the row at which it arose.
+fn about_row(error: Error, source: &Arc<Source>, instance: &Instance, inputs: &[Int]) -> Error {
+    let names = instance.game().inputs.iter();
+    let named: Vec<String> = names.zip(inputs).map(|(name, value)| format!("{name} = {}", value.brief())).collect();
+    error.map_input(|cause| cause.followed_by(&format!(", for {}", named.join(", "))).within(source))
 }

@@ -23,6 +23,11 @@ impl Summary {
         self.outcomes.iter().sum()
     }
 
+    /// Of some rows that are all won or lost.
+    pub(crate) fn decided(rows: usize, lost: usize) -> Summary {
+        Summary { outcomes: [(rows - lost) as u64, lost as u64, 0], ..Summary::default() }
+    }
+
     #[inline]
     pub(crate) fn count(&mut self, value: Value) {
         self.outcomes[value.outcome as usize] += 1;

@@ -1,155 +1,164 @@
 //! Depth-first search on a stack of its own. It solves every node from which all play ends.
 
-use std::time::Duration;
-
-use whowins_budget::Budget;
+use whowins_budget::{Budget, Reservation};
 use whowins_rules::{Error, Int, Outcome};
 
-use super::graph::Graph;
-use super::store::{Id, Node, State};
+use super::OPEN_ENDED;
+use super::graph::{Graph, Node, SplitItem, State};
+use super::store::Id;
+use crate::Value;
+use crate::valuation::Valuation;
 
-/// The time that a search through positions without bound gets, unless the budget has a deadline.
-pub(crate) const OPEN_ENDED: Duration = Duration::from_secs(10);
 /// This many positions beyond the start's size, or one this many bits longer, suggest that play has no bound.
 const GROWN_POSITIONS: usize = 100_000;
 const GROWN_BITS: u64 = 256;
+
+/// What the search found out about a node.
+pub(super) struct Solved {
+    /// `None` only where play splits, and the valuation knows nothing of sums.
+    pub value: Option<Value>,
+    pub ends: bool,
+    pub splits: bool,
+}
+
+/// Watches for play that keeps growing.
+struct Growth {
+    start_size: Int,
+    larger_positions: usize,
+}
 
 fn size(key: &[Int]) -> Int {
     key.iter().fold(Int::ZERO, |total, value| &total + value)
 }
 
-impl Graph {
-    pub fn solve(&mut self, key: &[Int], budget: &Budget) -> Result<Node, Error> {
-        let root = self.store.id(key)?;
-        if self.store.nodes[root as usize].state != State::Solved {
+impl Growth {
+    /// Counts a new position.
+    fn seems_endless(&mut self, key: &[Int]) -> bool {
+        let size = size(key);
+        self.larger_positions += usize::from(size > self.start_size);
+        self.larger_positions > GROWN_POSITIONS || size.bits() > self.start_size.bits() + GROWN_BITS
+    }
+}
+
+/// The nodes that one search has begun.
+struct Unfinished {
+    stack: Vec<Id>,
+    looping: Vec<Id>,
+    memory: Reservation,
+}
+
+impl<V: Valuation> Graph<V> {
+    pub fn solve(&mut self, key: &[Int], budget: &Budget) -> Result<Solved, Error> {
+        let root = self.id(key)?;
+        if self.store[root].state != State::Solved {
             self.evaluator.set_budget(budget);
-            if !self.search(root, self.is_unbounded().then(|| size(key)), budget)? {
-                let budget = budget.or_timeout(OPEN_ENDED);
-                self.evaluator.set_budget(&budget);
-                if let Some(node) = self.settle_nearby(root, &budget)? {
-                    return Ok(node);
-                }
-                self.search(root, None, &budget)?;
-            }
+            let growth = self.is_unbounded().then(|| Growth { start_size: size(key), larger_positions: 0 });
+            self.search(root, growth, budget)?;
         }
-        Ok(self.store.nodes[root as usize])
+        if self.store[root].state != State::Solved {
+            let budget = budget.or_timeout(OPEN_ENDED);
+            self.evaluator.set_budget(&budget);
+            if let Some(value) = self.decide_nearby(root, &budget)? {
+                return Ok(Solved { value: Some(value), ends: false, splits: false });
+            }
+            self.search(root, None, &budget)?;
+        }
+        let Node { code, ends, splits, .. } = self.store[root];
+        Ok(Solved { value: V::decode(code), ends, splits })
     }
 
-    /// Solves `root`, or gives up with `false` where positions keep growing past `start_size`.
-    fn search(&mut self, root: Id, start_size: Option<Int>, budget: &Budget) -> Result<bool, Error> {
-        let mut stack = vec![root];
-        let mut looping = Vec::new();
-        let result = self.descend(&mut stack, &mut looping, start_size, budget).and_then(|finished| {
-            if finished && !looping.is_empty() {
-                self.settle_loops(&looping, budget)?;
-            }
-            Ok(finished)
-        });
-        for id in stack.into_iter().chain(looping) {
-            let node = &mut self.store.nodes[id as usize];
-            if node.state != State::Solved {
-                *node = Node::NEW;
+    /// Solves `root`, unless `growth` suggests that there is no end. Either way it leaves no node half done.
+    fn search(&mut self, root: Id, growth: Option<Growth>, budget: &Budget) -> Result<(), Error> {
+        let mut unfinished = Unfinished { stack: vec![root], looping: Vec::new(), memory: budget.reservation() };
+        let mut flow = self.descend(&mut unfinished, growth, budget);
+        if flow.is_ok() && unfinished.stack.is_empty() && !unfinished.looping.is_empty() {
+            flow = self.solve_loops(&unfinished.looping, budget);
+        }
+        for id in unfinished.stack.into_iter().chain(unfinished.looping) {
+            if self.store[id].state != State::Solved {
+                self.store[id] = Node::default();
             }
         }
-        result
+        flow
     }
 
     /// A node is expanded once to find its unsolved children and again after them, so the stack holds no solved ones.
     fn descend(
         &mut self,
-        stack: &mut Vec<Id>,
-        looping: &mut Vec<Id>,
-        start_size: Option<Int>,
+        unfinished: &mut Unfinished,
+        mut growth: Option<Growth>,
         budget: &Budget,
-    ) -> Result<bool, Error> {
-        let mut room = budget.reservation();
+    ) -> Result<(), Error> {
+        let Unfinished { stack, looping, memory } = unfinished;
         let mut meter = budget.meter();
-        let mut grown = 0;
-        let mut seen = Vec::new();
         while let Some(&id) = stack.last() {
-            let state = self.store.nodes[id as usize].state;
+            let state = self.store[id].state;
             if matches!(state, State::Solved | State::Looping) {
                 stack.pop();
                 continue;
             }
-            meter.tick(10)?;
-            if let Some(start_size) = start_size.as_ref().filter(|_| state == State::New) {
-                let size = size(self.store.key(id));
-                grown += usize::from(size > *start_size);
-                if grown > GROWN_POSITIONS || size.bits() > start_size.bits() + GROWN_BITS {
-                    return Ok(false);
+            meter.tick(10 + self.store.key(id).len() as u64 / 16)?;
+            let key = self.key(id);
+            if state == State::New {
+                if growth.as_mut().is_some_and(|growth| growth.seems_endless(&key)) {
+                    return Ok(());
+                }
+                if let Some(value) = self.in_slice(&key, budget)? {
+                    self.record(id, Node { state: State::Solved, code: V::encode(value), ends: true, splits: true });
+                    continue;
                 }
             }
-            if state == State::New
-                && let Some(grundy) = self.in_slice(id, budget)?
-            {
-                self.store.nodes[id as usize] =
-                    Node { state: State::Solved, ends: true, splits: true, grundy, ..Node::NEW };
-                continue;
+            self.store[id].state = State::Open;
+            self.expand(&key, budget)?;
+            let depth = stack.len();
+            for child in self.moves.children().filter(|&child| self.store[child].state == State::New) {
+                memory.push(stack, child)?;
             }
-            self.store.nodes[id as usize].state = State::Open;
-            self.expand(id, budget)?;
-            let below = stack.len();
-            for child in self.moves.children().filter(|&child| self.store.nodes[child as usize].state == State::New) {
-                room.push(stack, child)?;
-            }
-            if stack.len() > below {
+            if stack.len() > depth {
                 // Small children first: theirs are then solved already, and the stack stays shallow.
-                stack[below..].sort_unstable_by(|&a, &b| self.store.key(b).cmp(self.store.key(a)));
-            } else if let Some(node) = self.combine(&mut seen) {
-                self.store.nodes[id as usize] = node;
+                stack[depth..].sort_unstable_by(|&a, &b| self.store.key(b).cmp(self.store.key(a)));
+            } else if self.moves.children().all(|child| self.store[child].ends) {
+                let node = self.node_from_moves();
+                self.record(id, node);
             } else {
-                room.push(looping, id)?;
-                self.store.nodes[id as usize].state = State::Looping;
+                memory.push(looping, id)?;
+                self.store[id].state = State::Looping;
             }
         }
-        Ok(true)
+        Ok(())
     }
 
-    /// The value that `self.moves` give, where all play ends from each child.
-    fn combine(&self, seen: &mut Vec<bool>) -> Option<Node> {
-        let moves = &self.moves;
-        let nodes = &self.store.nodes;
-        if !moves.children().all(|child| nodes[child as usize].ends) {
-            return None;
+    pub(super) fn record(&mut self, id: Id, node: Node<V>) {
+        self.valuation.admit(node.code);
+        self.store[id] = node;
+    }
+
+    /// The node that `self.moves` give, where all play ends from each child.
+    fn node_from_moves(&mut self) -> Node<V> {
+        let Graph { moves, store, valuation, .. } = self;
+        let mut options = valuation.no_options();
+        let mut splits = !moves.splits.is_empty();
+        for &target in &moves.targets {
+            options = valuation.with_option(options, store[target].code);
+            splits |= store[target].splits;
         }
-        seen.clear();
-        seen.resize(moves.targets.len() + moves.parts.len() + 1, false);
-        let mut mark = |value: u32| seen.get_mut(value as usize).into_iter().for_each(|slot| *slot = true);
-        let mut fastest_win = None;
-        let mut slowest_loss = 0;
-        let mut draws = false;
-        let mut splits = !moves.parts.is_empty();
-        for child in moves.targets.iter().map(|&child| &nodes[child as usize]) {
-            mark(child.grundy);
-            splits |= child.splits;
-            let plies = child.plies.unwrap_or(0) + 1;
-            match child.outcome {
-                Outcome::Lose => fastest_win = Some(plies.min(fastest_win.unwrap_or(plies))),
-                Outcome::Win => slowest_loss = plies.max(slowest_loss),
-                Outcome::Draw => draws = true,
+        let no_parts = V::ended(Outcome::Lose);
+        let mut total = no_parts;
+        for item in &moves.splits {
+            match *item {
+                SplitItem::Part { id, copies_are_odd: true } => total = V::sum(total, store[id].code),
+                SplitItem::Part { id, copies_are_odd: false } => {
+                    total = V::sum(total, V::sum(store[id].code, store[id].code));
+                }
+                SplitItem::EndOfMove => {
+                    options = valuation.with_option(options, std::mem::replace(&mut total, no_parts))
+                }
             }
         }
-        let mut total = 0;
-        for part in &moves.parts {
-            match part {
-                Some((id, odd)) => total ^= if *odd { nodes[*id as usize].grundy } else { 0 },
-                None => mark(std::mem::take(&mut total)),
-            }
-        }
-        let (outcome, plies) = match (moves.over, fastest_win) {
-            (Some(outcome), _) => (outcome, 0),
-            (None, Some(plies)) => (Outcome::Win, plies),
-            (None, None) => (if draws { Outcome::Draw } else { Outcome::Lose }, slowest_loss),
+        let code = match moves.over {
+            Some(outcome) => V::ended(outcome),
+            None => valuation.value(options).unwrap_or(V::UNKNOWN),
         };
-        let grundy = seen.iter().take_while(|&&seen| seen).count() as u32;
-        Some(Node {
-            state: State::Solved,
-            outcome,
-            ends: true,
-            splits,
-            plies: (outcome != Outcome::Draw).then_some(plies),
-            grundy,
-        })
+        Node { state: State::Solved, code, ends: true, splits }
     }
 }

@@ -1,21 +1,56 @@
-//! The graph of play, over positions or over whole sums.
+//! The graph of play, over positions or over whole sums: its nodes, and the moves from each.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
-use whowins_budget::{Budget, Reservation};
+use whowins_budget::{Budget, Reservation, Stop};
 use whowins_rules::{Diagnostic, Error, Evaluator, Instance, Int, Outcome, Sum};
 
+use super::packing::{pack, unpack};
 use super::slices::Slices;
 use super::store::{Id, Store};
+use crate::Value;
+use crate::valuation::Valuation;
 
-/// What a key stands for.
+/// What a node stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Nodes {
+pub(super) enum Over {
     Positions,
-    /// Each part that still has a move, ascending, followed by its copies.
+    /// Its key lists each part that still has a move, ascending, followed by its copies.
     Sums,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum State {
+    New,
+    /// On the path of the depth-first search.
+    Open,
+    /// Explored, but it reaches a loop, so it waits for retrograde analysis.
+    Looping,
+    Solved,
+}
+
+pub(super) struct Node<V: Valuation> {
+    pub state: State,
+    pub code: V::Code,
+    /// Whether all play from it is known to end.
+    pub ends: bool,
+    /// Whether play from it reaches a split; then only what follows from the parts' values counts.
+    pub splits: bool,
+}
+
+impl<V: Valuation> Default for Node<V> {
+    fn default() -> Node<V> {
+        Node { state: State::New, code: V::UNKNOWN, ends: false, splits: false }
+    }
+}
+
+/// An item in the list of the moves that leave several parts.
+#[derive(Clone, Copy)]
+pub(super) enum SplitItem {
+    Part { id: Id, copies_are_odd: bool },
+    EndOfMove,
 }
 
 /// The moves from one node.
@@ -25,126 +60,114 @@ pub(super) struct Moves {
     pub over: Option<Outcome>,
     /// The targets of the moves that leave one node.
     pub targets: Vec<Id>,
-    /// The parts of the other moves, each with whether its copies are odd; `None` ends a move.
-    pub parts: Vec<Option<(Id, bool)>>,
+    pub splits: Vec<SplitItem>,
 }
 
 impl Moves {
     pub fn children(&self) -> impl Iterator<Item = Id> + '_ {
-        self.targets.iter().copied().chain(self.parts.iter().flatten().map(|part| part.0))
+        let part = |item: &SplitItem| if let SplitItem::Part { id, .. } = item { Some(*id) } else { None };
+        self.targets.iter().copied().chain(self.splits.iter().filter_map(part))
     }
 }
 
-pub(super) struct Graph {
-    pub store: Store,
+pub(super) struct Graph<V: Valuation> {
+    pub store: Store<Node<V>>,
+    pub valuation: V,
     pub evaluator: Evaluator,
+    /// From the node that was last expanded.
     pub moves: Moves,
-    nodes: Nodes,
+    over: Over,
     slices: Slices,
     /// For sums: the moves of each position met.
     options: FxHashMap<Vec<Int>, Vec<Sum>>,
-    room: Reservation,
+    /// Room for one packed key.
+    packed: Vec<u8>,
+    memory: Reservation,
 }
 
 pub(super) fn endless(instance: &Instance, position: &[Int]) -> Error {
-    let message = format!(
-        "sums and splits need all play to end, and from {} it can go on for ever",
-        instance.game().describe(position)
-    );
-    Diagnostic::new(message)
+    let from = instance.game().describe(position);
+    Diagnostic::new(format!("sums and splits need all play to end, and from {from} it can go on for ever"))
         .hint("remove the moves that lead back to an earlier position, or keep all the heaps in one `state`")
         .into()
 }
 
-impl Graph {
-    pub fn new(instance: &Instance, nodes: Nodes, budget: &Budget) -> Graph {
-        let store = Store::new(budget);
-        let evaluator = Evaluator::new(instance, budget);
+impl<V: Valuation> Graph<V> {
+    pub fn new(instance: &Instance, over: Over, budget: &Budget) -> Graph<V> {
         Graph {
-            store,
-            evaluator,
+            store: Store::new(budget),
+            valuation: V::default(),
+            evaluator: Evaluator::new(instance, budget),
             moves: Moves::default(),
-            nodes,
+            over,
             slices: Slices::default(),
             options: FxHashMap::default(),
-            room: budget.reservation(),
+            packed: Vec::new(),
+            memory: budget.reservation(),
         }
+    }
+
+    pub fn id(&mut self, key: &[Int]) -> Result<Id, Stop> {
+        pack(key, &mut self.packed);
+        self.store.id(&self.packed)
+    }
+
+    pub fn key(&self, id: Id) -> Vec<Int> {
+        unpack(self.store.key(id))
     }
 
     /// Whether keys can grow without bound. Sums are searched only once all play is known to end.
     pub fn is_unbounded(&self) -> bool {
-        self.nodes == Nodes::Positions && self.evaluator.instance().bounds().iter().any(|bounds| bounds.high.is_none())
+        self.over == Over::Positions && self.evaluator.instance().bounds().iter().any(|bounds| bounds.high.is_none())
     }
 
-    /// The Grundy value of a position that a kernel can give.
-    pub fn in_slice(&mut self, id: Id, budget: &Budget) -> Result<Option<u32>, Error> {
-        match self.nodes {
-            Nodes::Positions => Ok(self.slices.grundy(self.evaluator.instance(), self.store.key(id), budget)?),
-            Nodes::Sums => Ok(None),
+    /// The value of a position that a kernel can give.
+    pub fn in_slice(&mut self, key: &[Int], budget: &Budget) -> Result<Option<Value>, Stop> {
+        match self.over {
+            Over::Positions => self.slices.value(self.evaluator.instance(), key, budget),
+            Over::Sums => Ok(None),
         }
-    }
-
-    fn options(&mut self, position: &[Int]) -> Result<&[Sum], Error> {
-        if !self.options.contains_key(position) {
-            let moves = self.evaluator.moves(position)?;
-            self.room.grow(
-                100 + moves
-                    .iter()
-                    .map(|left| 80 + 16 * (left.parts().len() * (position.len() + 1)) as u64)
-                    .sum::<u64>(),
-            )?;
-            self.options.insert(position.to_vec(), moves);
-        }
-        Ok(&self.options[position])
-    }
-
-    fn key_of<'a>(&mut self, parts: impl Iterator<Item = (&'a [Int], &'a Int)>) -> Result<Vec<Int>, Error> {
-        let mut merged: BTreeMap<&[Int], Int> = BTreeMap::new();
-        for (position, copies) in parts {
-            if !self.options(position)?.is_empty() {
-                let total = merged.entry(position).or_default();
-                *total = &*total + copies;
-            }
-        }
-        merged.retain(|_, copies| !copies.is_zero());
-        Ok(merged.into_iter().flat_map(|(position, copies)| position.iter().cloned().chain([copies])).collect())
     }
 
     /// The key of a whole sum.
-    pub fn key(&mut self, sum: &Sum, budget: &Budget) -> Result<Vec<Int>, Error> {
+    pub fn key_of_sum(&mut self, sum: &Sum, budget: &Budget) -> Result<Vec<Int>, Error> {
         self.evaluator.set_budget(budget);
-        self.key_of(sum.parts())
+        self.key_of_parts(sum.parts())
     }
 
-    /// Fills `self.moves` with those from `id`.
-    pub fn expand(&mut self, id: Id, budget: &Budget) -> Result<(), Error> {
-        let key = self.store.key(id).to_vec();
+    /// Fills `self.moves` with those from `key`.
+    pub fn expand(&mut self, key: &[Int], budget: &Budget) -> Result<(), Error> {
         self.moves.targets.clear();
-        self.moves.parts.clear();
-        match self.nodes {
-            Nodes::Positions => self.expand_position(&key),
-            Nodes::Sums => self.expand_sum(&key, budget),
+        self.moves.splits.clear();
+        match self.over {
+            Over::Positions => self.expand_position(key),
+            Over::Sums => self.expand_sum(key, budget),
         }
     }
 
     fn expand_position(&mut self, position: &[Int]) -> Result<(), Error> {
-        let Graph { store, evaluator, moves, room, .. } = self;
+        let Graph { store, evaluator, moves, memory, packed, .. } = self;
         moves.over = evaluator.ending(position)?;
         if moves.over.is_some() {
             return Ok(());
         }
+        let mut id_of = |position: &[Int]| {
+            pack(position, packed);
+            store.id(packed)
+        };
         evaluator.each_move(position, |left| {
             if let Some(target) = left.single() {
-                room.push(&mut moves.targets, store.id(target)?)?;
-            } else {
-                for (part, copies) in left.parts() {
-                    room.push(&mut moves.parts, Some((store.id(part)?, copies.is_odd())))?;
-                }
-                room.push(&mut moves.parts, None)?;
+                memory.push(&mut moves.targets, id_of(target)?)?;
+                return Ok(ControlFlow::Continue(()));
             }
+            for (part, copies) in left.parts() {
+                memory
+                    .push(&mut moves.splits, SplitItem::Part { id: id_of(part)?, copies_are_odd: copies.is_odd() })?;
+            }
+            memory.push(&mut moves.splits, SplitItem::EndOfMove)?;
             Ok(ControlFlow::Continue(()))
         })?;
-        if !moves.parts.is_empty() {
+        if !moves.splits.is_empty() {
             evaluator.instance().sum_convention()?;
         } else if moves.targets.is_empty() {
             moves.over = Some(evaluator.stuck(position)?);
@@ -154,21 +177,50 @@ impl Graph {
 
     fn expand_sum(&mut self, key: &[Int], budget: &Budget) -> Result<(), Error> {
         let width = self.evaluator.instance().width();
-        let less = Int::from(-1);
-        for position in key.chunks_exact(width + 1).map(|part| &part[..width]) {
-            for left in self.options(position)?.to_vec() {
-                budget.spend(20 + 5 * key.len() as u64)?;
-                let child = self.key_of(
-                    key.chunks_exact(width + 1)
-                        .map(|part| (&part[..width], &part[width]))
-                        .chain([(position, &less)])
-                        .chain(left.parts()),
-                )?;
-                self.room.push(&mut self.moves.targets, self.store.id(&child)?)?;
+        let parts: Vec<(&[Int], &Int)> =
+            key.chunks_exact(width + 1).map(|part| (&part[..width], &part[width])).collect();
+        let minus_one = Int::from(-1);
+        for &(moved, _) in &parts {
+            for index in 0..self.options(moved)?.len() {
+                let left = self.options(moved)?[index].clone();
+                budget.spend(20 + 5 * (key.len() + left.parts().len()) as u64)?;
+                let child =
+                    self.key_of_parts(parts.iter().copied().chain([(moved, &minus_one)]).chain(left.parts()))?;
+                let child = self.id(&child)?;
+                self.memory.push(&mut self.moves.targets, child)?;
             }
         }
         let stuck = self.evaluator.instance().rules().stuck.last().map(|line| line.outcome);
         self.moves.over = stuck.filter(|_| key.is_empty());
         Ok(())
+    }
+
+    fn options(&mut self, position: &[Int]) -> Result<&[Sum], Error> {
+        if !self.options.contains_key(position) {
+            let moves = self.evaluator.moves(position)?;
+            let numbers: usize = moves.iter().map(|left| left.parts().len() * (position.len() + 1)).sum();
+            self.memory.grow((100 + 80 * moves.len() + size_of::<Int>() * numbers) as u64)?;
+            self.options.insert(position.to_vec(), moves);
+        }
+        Ok(&self.options[position])
+    }
+
+    /// The key of some positions, each with its copies. Those may be negative, as long as the totals are not.
+    fn key_of_parts<'a>(&mut self, parts: impl Iterator<Item = (&'a [Int], &'a Int)>) -> Result<Vec<Int>, Error> {
+        let mut totals: BTreeMap<&[Int], Int> = BTreeMap::new();
+        for (position, copies) in parts {
+            if !self.options(position)?.is_empty() {
+                let total = totals.entry(position).or_default();
+                *total = &*total + copies;
+            }
+        }
+        let mut key = Vec::new();
+        for (position, copies) in totals {
+            if !copies.is_zero() {
+                key.extend_from_slice(position);
+                key.push(copies);
+            }
+        }
+        Ok(key)
     }
 }

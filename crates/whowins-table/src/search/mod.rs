@@ -1,31 +1,44 @@
 //! The general engine: it visits only what play reaches, and applies to every game.
+//!
+//! A depth-first search values the positions from which all play ends, and leaves the others to retrograde analysis.
+//! A sum under normal play is the xor of its parts. Its plies, and misère play, need a second search over whole sums.
 
 mod depth_first;
 mod graph;
-mod retrograde;
+mod loops;
+mod packing;
 mod slices;
 mod store;
 
-use whowins_budget::Budget;
-use whowins_rules::{Convention, Error, Instance, Int, Outcome, Sum};
+use std::time::Duration;
 
+use whowins_budget::{Budget, Stop};
+use whowins_rules::{Convention, Error, Instance, Int, Sum};
+
+use crate::valuation::{Both, Grundy, Plies};
+use crate::value::NimSum;
 use crate::{Value, Wanted};
-pub(crate) use depth_first::OPEN_ENDED;
-use graph::{Graph, Nodes};
+use depth_first::Solved;
+use graph::{Graph, Over};
+
+/// The time that work without a known end gets, unless the budget has a deadline.
+pub(crate) const OPEN_ENDED: Duration = Duration::from_secs(10);
 
 /// A sparse search with exact integers, loops, growing heaps, splits and misère sums.
 pub struct Search {
     instance: Instance,
-    positions: Graph,
-    /// For misère play and plies, which do not follow from the parts.
-    sums: Graph,
+    positions: Graph<Both<Plies, Grundy>>,
+    sums: Graph<Plies>,
 }
 
 impl Search {
     /// A search that has computed nothing, and takes its memory from `budget`.
     pub fn new(instance: &Instance, budget: &Budget) -> Search {
-        let graph = |nodes| Graph::new(instance, nodes, budget);
-        Search { instance: instance.clone(), positions: graph(Nodes::Positions), sums: graph(Nodes::Sums) }
+        Search {
+            instance: instance.clone(),
+            positions: Graph::new(instance, Over::Positions, budget),
+            sums: Graph::new(instance, Over::Sums, budget),
+        }
     }
 
     /// How many positions and sums it has met.
@@ -35,35 +48,39 @@ impl Search {
 
     /// The value of a sum of legal positions.
     pub fn value(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
-        if let Some(position) = sum.single() {
-            let node = self.positions.solve(position, budget)?;
-            if !node.splits {
-                return Ok(node.value(self.instance.has_grundy_values()));
-            }
+        if let Some(position) = sum.single()
+            && let Solved { value: Some(value), splits: false, .. } = self.positions.solve(position, budget)?
+        {
+            return Ok(Value { grundy: value.grundy.filter(|_| self.instance.has_grundy_values()), ..value });
         }
-        let normal = self.instance.sum_convention()? == Convention::Normal;
-        let mut grundy = 0;
-        for (position, copies) in sum.parts() {
-            let node = self.positions.solve(position, budget)?;
-            if !node.ends {
-                return Err(graph::endless(&self.instance, position));
-            }
-            grundy ^= if copies.is_odd() { u64::from(node.grundy) } else { 0 };
+        let is_normal = self.instance.sum_convention()? == Convention::Normal;
+        // This also shows that all play ends, which the search over whole sums needs.
+        let by_parts = self.nim_sum(sum, budget)?;
+        if is_normal && !wanted.plies {
+            return Ok(by_parts);
         }
-        let grundy = normal.then_some(grundy);
-        if normal && !wanted.plies {
-            return Ok(Value {
-                outcome: if grundy == Some(0) { Outcome::Lose } else { Outcome::Win },
-                plies: None,
-                grundy,
-            });
-        }
-        let key = self.sums.key(sum, budget)?;
-        Ok(Value { grundy, ..self.sums.solve(&key, budget)?.value(false) })
+        let key = self.sums.key_of_sum(sum, budget)?;
+        let whole = self.sums.solve(&key, budget)?.value.ok_or(Stop::Memory)?;
+        Ok(if is_normal { whole.filled_from(by_parts) } else { whole })
     }
 
     /// The value of one legal position, without plies where it splits.
     pub fn position(&mut self, position: &[Int], budget: &Budget) -> Result<Value, Error> {
         self.value(&Sum::of(position), Wanted::GRUNDY, budget)
+    }
+
+    /// The value that the sum would have under normal play.
+    fn nim_sum(&mut self, sum: &Sum, budget: &Budget) -> Result<Value, Error> {
+        let mut total = NimSum::default();
+        for (position, copies) in sum.parts() {
+            let solved = self.positions.solve(position, budget)?;
+            if !solved.ends {
+                return Err(graph::endless(&self.instance, position));
+            }
+            // Only a value that is too large for its code is missing.
+            let grundy = solved.value.and_then(|value| value.grundy).ok_or(Stop::Memory)?;
+            total.add(grundy, copies.is_odd());
+        }
+        Ok(total.value())
     }
 }

@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Stop};
 use whowins_rules::{Instance, Int};
 
-use super::depth_first::OPEN_ENDED;
+use super::OPEN_ENDED;
 use crate::breaking::Heaps;
 use crate::kernel::Kernel;
-use crate::{Simd, shape};
+use crate::{Simd, Value, shape};
 
 /// Smaller heaps are searched like any other position.
 const SMALLEST: usize = 48;
@@ -24,8 +24,8 @@ pub(super) struct Slices {
 }
 
 impl Slices {
-    /// The Grundy value of a position whose play stays in such a game.
-    pub fn grundy(&mut self, instance: &Instance, position: &[Int], budget: &Budget) -> Result<Option<u32>, Stop> {
+    /// The value of a position whose play stays in such a game.
+    pub fn value(&mut self, instance: &Instance, position: &[Int], budget: &Budget) -> Result<Option<Value>, Stop> {
         if self.misses >= MISSES || position.len() < 2 || !instance.rules().has_splits() {
             return Ok(None);
         }
@@ -38,15 +38,16 @@ impl Slices {
             let slice = match self.known.entry((axis, others)) {
                 Entry::Occupied(entry) => entry.into_mut(),
                 Entry::Vacant(entry) => {
-                    let game = shape::take_and_break_along(instance, position, axis);
+                    let game = shape::take_and_break_along(instance, position, axis, budget)?;
                     self.misses += usize::from(game.is_none());
                     entry.insert(game.map(|game| Heaps::new(&game, Simd::best(), budget)))
                 }
             };
             if let Some(heaps) = slice {
                 let needs_period = heap as u64 > budget.memory_left() / 3;
-                heaps.extend(heap + 1, &if needs_period { budget.or_timeout(OPEN_ENDED) } else { budget.clone() })?;
-                return Ok(heaps.view().get(heap).and_then(|value| value.grundy).map(|grundy| grundy as u32));
+                let budget = if needs_period { budget.or_timeout(OPEN_ENDED) } else { budget.clone() };
+                heaps.extend(heap + 1, &budget)?;
+                return Ok(heaps.view().get(heap));
             }
         }
         Ok(None)

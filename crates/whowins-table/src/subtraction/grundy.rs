@@ -1,9 +1,9 @@
 //! Grundy values of a subtraction game, 64 heaps at a time in byte lanes.
 
+use whowins_analysis::shape::Takes;
 use whowins_budget::{Budget, Reservation, Stop};
 
 use crate::lanes::{BLANK, GROUPS, LANES, Pivots, Planes, Sets, transpose};
-use crate::shape::Takes;
 use crate::simd::Simd;
 
 /// A pass over the takes covers a page of 256 values. Past this many pages, one heap at a time is quicker.
@@ -13,7 +13,7 @@ const PAGES: usize = 6;
 const TILE: usize = 512 * LANES;
 const BATCH: usize = 96;
 
-pub(crate) struct Values {
+pub(crate) struct GrundyValues {
     takes: Vec<usize>,
     /// The takes are complete only for the heaps below this. A block may pass it, and what it finds there is never shown.
     end: usize,
@@ -39,10 +39,10 @@ pub(crate) struct Values {
     memory: Reservation,
 }
 
-impl Values {
+impl GrundyValues {
     /// `takes` are those of the heaps below `end`. The irregular heaps must be seeded.
-    pub fn new(takes: Takes, end: usize, simd: Simd, budget: &Budget) -> Values {
-        Values {
+    pub fn new(takes: Takes, end: usize, simd: Simd, budget: &Budget) -> GrundyValues {
+        GrundyValues {
             takes: takes.takes,
             end,
             regular_from: takes.regular_from,
@@ -113,6 +113,7 @@ impl Values {
         Ok(())
     }
 
+    /// Appends one value the plain way, and returns the steps.
     fn single(&mut self) -> Result<u64, Stop> {
         let n = self.values.len();
         let takes = &self.takes[..self.takes.partition_point(|&take| take <= n)];
@@ -203,13 +204,13 @@ impl Values {
     #[inline(always)]
     fn block(&mut self, first: usize, groups: usize) -> bool {
         let at = self.encode(LANES);
-        for (page, ((low, sets), planes)) in
-            self.low.iter().zip(&mut self.sets).zip(&mut self.planes[first..]).enumerate()
-        {
+        for (page, (low, sets)) in self.low.iter().zip(&mut self.sets).enumerate() {
+            let planes = &mut self.planes[first + page];
             let groups = (groups - page * GROUPS).min(GROUPS);
             self.near.cover(self.simd, low, &self.high, at, groups, planes);
             transpose(planes, sets, groups.div_ceil(4));
         }
+        // The takes that lead from one heap of the block to another are applied as the values come.
         let near = self.takes.iter().take_while(|&&take| take < LANES).fold(0u64, |near, take| near | 1 << take);
         for lane in 0..LANES {
             let mut value = 0;

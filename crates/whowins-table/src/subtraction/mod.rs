@@ -4,11 +4,57 @@ mod grundy;
 mod shifted;
 mod sieve;
 
+use whowins_analysis::shape::Subtraction;
 use whowins_budget::{Budget, Reservation, Stop};
+use whowins_rules::{Error, Instance, Outcome};
 
+use crate::Search;
+use crate::kernel::{Kernel, Kind};
 use crate::simd::Simd;
-pub(crate) use grundy::Values;
+pub(crate) use grundy::GrundyValues;
 use sieve::{Bitmap, Sieve};
+
+/// The kernel for the heaps below `end`, with the irregular first heaps filled in by the search.
+/// `None` where the takes or those heaps turn out not to suit it.
+pub(crate) fn kernel(
+    shape: &Subtraction,
+    instance: &Instance,
+    end: usize,
+    kind: Kind,
+    simd: Simd,
+    budget: &Budget,
+) -> Result<Option<Box<dyn Kernel>>, Stop> {
+    let Some(takes) = shape.takes(end - 1, budget)? else { return Ok(None) };
+    let Some(first) = first_values(instance, takes.regular_from, budget)? else { return Ok(None) };
+    if kind == Kind::Grundy {
+        let mut kernel = GrundyValues::new(takes, end, simd, budget);
+        kernel.seed(&first)?;
+        return Ok(Some(Box::new(kernel)));
+    }
+    let mut kernel = Losers::new(&takes.takes, simd, budget)?;
+    for value in first {
+        kernel.push(value == 0)?;
+    }
+    Ok(Some(Box::new(kernel)))
+}
+
+/// The Grundy values of the heaps below `end`, or in a game without those, 0 for a loss and 1 for a win.
+fn first_values(instance: &Instance, end: usize, budget: &Budget) -> Result<Option<Vec<u16>>, Stop> {
+    let mut search = Search::new(instance, budget);
+    let mut values = Vec::new();
+    for heap in 0..end {
+        let value = match search.position(&[heap.into()], budget) {
+            Ok(value) if value.outcome != Outcome::Draw => value,
+            Ok(_) | Err(Error::Input(_)) => return Ok(None),
+            Err(Error::Stop(stop)) => return Err(stop),
+        };
+        let Ok(small) = value.grundy.unwrap_or(u64::from(value.outcome == Outcome::Win)).try_into() else {
+            return Ok(None);
+        };
+        values.push(small);
+    }
+    Ok(Some(values))
+}
 
 /// The losing heaps, a bit each.
 pub(crate) struct Losers {

@@ -3,10 +3,10 @@
 use whowins_budget::{Budget, Meter, Reservation, Stop};
 
 use super::compile::{Compiled, Site};
-use super::{PLAYS_ON, UNDECIDED};
-use crate::batch::{BLOCK, Columns, Machine, Reg};
+use crate::batch::{BLOCK, Columns, Machine, PLAYS_ON, Reg};
 use crate::grid::Grid;
 use crate::simd::Simd;
+use crate::valuation::{Outcomes, Valuation};
 
 /// What one site gave: `width` numbers for each move.
 pub(super) struct Listed {
@@ -35,7 +35,7 @@ impl Listed {
 pub(super) struct Moves {
     pub len: usize,
     pub sites: Vec<Listed>,
-    /// For each cell, the rank that an ending or a fault gives it, or [`PLAYS_ON`].
+    /// For each cell, the code of the outcome that an ending or a fault gives it, or [`PLAYS_ON`].
     pub ending: [u8; BLOCK],
     pub stuck: [u8; BLOCK],
     memory: Reservation,
@@ -47,7 +47,6 @@ impl Moves {
     }
 }
 
-#[derive(Clone)]
 pub(super) struct Lister {
     machine: Machine,
     pub sites: Vec<Site>,
@@ -81,7 +80,7 @@ impl Lister {
         let Lister { machine, sites, grid, simd, .. } = self;
         simd.run(
             #[inline(always)]
-            || (0..grid.axes.len()).for_each(|axis| grid.coordinates(axis, first, &mut machine.input(axis)[..len])),
+            || (0..grid.axes.len()).for_each(|axis| grid.axes[axis].fill(first, &mut machine.input(axis)[..len])),
         );
         for listed in &mut moves.sites {
             listed.numbers.clear();
@@ -97,9 +96,11 @@ impl Lister {
             Ok(())
         })?;
         moves.len = len;
+        // A cell without moves ends where the one before it does.
         for listed in &mut moves.sites {
-            (1..listed.ends.len().min(len + 1))
-                .for_each(|lane| listed.ends[lane] = listed.ends[lane].max(listed.ends[lane - 1]));
+            for lane in 1..listed.ends.len().min(len + 1) {
+                listed.ends[lane] = listed.ends[lane].max(listed.ends[lane - 1]);
+            }
         }
         let columns = machine.columns(len);
         simd.run(
@@ -108,7 +109,7 @@ impl Lister {
                 for ((out, &ending), &fault) in
                     moves.ending.iter_mut().zip(columns.get(self.ending)).zip(machine.faults())
                 {
-                    *out = if fault { UNDECIDED } else { ending as u8 };
+                    *out = if fault { Outcomes::UNKNOWN as u8 } else { ending as u8 };
                 }
                 moves.stuck.iter_mut().zip(columns.get(self.stuck)).for_each(|(out, &stuck)| *out = stuck as u8);
             },
@@ -131,10 +132,11 @@ fn append(listed: &mut Listed, site: &Site, columns: &Columns) {
     // The lanes come cell by cell.
     match site.root.map(|root| columns.get(root)) {
         Some(&[first, .., last]) if first == last => listed.ends[first as usize + 1] = listed.numbers.len(),
-        Some(roots) => roots
-            .iter()
-            .enumerate()
-            .for_each(|(lane, &root)| listed.ends[root as usize + 1] = start + (lane + 1) * listed.width),
+        Some(roots) => {
+            for (lane, &root) in roots.iter().enumerate() {
+                listed.ends[root as usize + 1] = start + (lane + 1) * listed.width;
+            }
+        }
         None => {}
     }
 }

@@ -1,7 +1,9 @@
 //! Sliding windows: the values on a segment, updated from those on the last segment of the same line.
 
+use crate::valuation::{Grundy, Valuation};
+
 /// A summary of a multiset of values.
-pub(super) trait Tally: Clone + Default + Send {
+pub(super) trait Tally: Clone + Default + Send + 'static {
     fn add(&mut self, value: u32);
     /// Returns false where the summary must now be made anew.
     fn remove(&mut self, value: u32) -> bool;
@@ -60,9 +62,17 @@ impl<T: Tally> Window<T> {
     }
 }
 
-/// How often each of four ranks occurs.
+/// How often each of four codes occurs.
 #[derive(Clone, Default)]
-pub(super) struct Counts(pub [u32; 4]);
+pub(super) struct Counts([u32; 4]);
+
+impl Counts {
+    /// The least code that occurs, or 4.
+    #[inline(always)]
+    pub fn least(&self) -> u32 {
+        (0..4).fold(1u32 << 4, |present, code| present | u32::from(self.0[code] > 0) << code).trailing_zeros()
+    }
+}
 
 impl Tally for Counts {
     #[inline(always)]
@@ -106,13 +116,11 @@ pub(super) struct Present {
     counts: Vec<u32>,
     /// A bit for each value that is present, then a bit for each full word of the level below.
     levels: [Vec<u64>; 4],
-    /// How many values are [`Present::UNKNOWN`].
+    /// How many values are unknown.
     pub unknown: u32,
 }
 
 impl Present {
-    pub const UNKNOWN: u32 = 1 << 31;
-
     /// The least absent value from `from` on.
     #[inline(always)]
     pub fn absent_from(&self, from: usize) -> usize {
@@ -139,7 +147,7 @@ impl Present {
 impl Tally for Present {
     #[inline(always)]
     fn add(&mut self, value: u32) {
-        if value == Present::UNKNOWN {
+        if value == Grundy::UNKNOWN {
             return self.unknown += 1;
         }
         let mut at = value as usize;
@@ -198,7 +206,7 @@ mod tests {
     #[test]
     fn the_least_absent_value_is_found_across_levels() {
         const END: u32 = 300_000;
-        let mut rng = fastrand::Rng::with_seed(1);
+        let mut rng = whowins_testkit::Rng::with_seed(1);
         let mut present = Present::default();
         (0..END).for_each(|value| present.add(value));
         for _ in 0..2000 {

@@ -175,6 +175,15 @@ fn a_short_run_leaves_a_longer_file_as_it_is() {
 }
 
 #[test]
+fn rows_without_a_legal_start_get_no_file_refused() {
+    let instance = parsed("state n; start m -> m - 10; move n - 1");
+    let path = fresh("no-starts");
+    assert_right(&instance, Wanted::OUTCOME, 10, 100, &path);
+    let listed = list(&Listing { checkpoint: Some(&path), ..up_to(&instance, &[3]) }, true, &whowins_testkit::budget());
+    assert_eq!((listed.flow, listed.rows.len()), (Ok(()), 0));
+}
+
+#[test]
 fn any_rows_may_follow_any_others() {
     let mut rng = Rng::with_seed(11);
     let others = [

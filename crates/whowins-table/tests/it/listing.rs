@@ -222,3 +222,10 @@ fn a_period_stands_in_for_computing() {
     // From heap 71 on, the values of Kayles are 4 1 2 8 1 4 7 2 1 8 2 7 over and over.
     assert_eq!(total(100 + 12 * 100_000_000), total(100) + 47 * 100_000_000);
 }
+
+#[test]
+fn a_long_sieve_for_the_program_stops_with_its_budget() {
+    let budget = whowins_testkit::budget();
+    let instance = Instance::parse("state n; move n - 1 if n + 2 * 10**8 in primes", &budget).unwrap();
+    assert_eq!(list(&up_to(&instance, &[100]), false, &budget.with_steps(2_000_000)).flow, Err(Stop::Steps.into()));
+}

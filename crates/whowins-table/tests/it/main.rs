@@ -5,6 +5,5 @@ mod kernels;
 mod listing;
 mod periods;
 mod search;
-mod shapes;
 mod solver;
 mod support;

@@ -4,7 +4,7 @@ use whowins_table::{Period, PeriodSearch, octal_period, shape};
 
 fn search(code: &str, budget: &Budget) -> PeriodSearch {
     let instance = Instance::parse(&shorthand::octal(code).unwrap(), &whowins_testkit::budget()).unwrap();
-    octal_period(&shape::take_and_break(&instance).unwrap(), None, budget).unwrap()
+    octal_period(&shape::take_and_break(&instance, &whowins_testkit::budget()).unwrap().unwrap(), None, budget).unwrap()
 }
 
 fn assert_periods(known: &[(&str, usize, usize, u16)]) {

@@ -1,0 +1,5 @@
+//! Every claim of the analysis against the plain evaluator.
+
+mod ranges;
+mod reach;
+mod shapes;

@@ -1,0 +1,212 @@
+//! A program's `main`: it reads the judge format, asks a [`Plan`] for each answer, and prints the words.
+//!
+//! This file has the loop over the cases and the work for one case.
+
+mod read;
+mod say;
+
+use whowins_analysis::{End, SetParam};
+use whowins_contest::domain::{USUAL_CASES, leaf};
+use whowins_rules::format::{Amount, Cases, Field, Slot};
+use whowins_rules::{Num, Set};
+
+use crate::code::{Block, Expr, Loop, Stmt, Term, Var, when};
+use crate::lower::{Scope, Writer};
+use crate::plan::{Answer, Plan, Starts};
+use crate::problem::Problem;
+use crate::{Fit, Unfit};
+
+/// No contest's input is longer.
+const MOST_NUMBERS: f64 = 1e6;
+
+struct Main<'a, 'w> {
+    problem: &'a Problem<'a>,
+    writer: &'a mut Writer<'w>,
+    plan: &'a mut dyn Plan,
+    scope: Scope,
+    /// The inputs that are read as parts and kept.
+    columns: Vec<Column>,
+    /// How many parts those have.
+    parts: Option<&'a Amount>,
+    /// An estimate.
+    cases: f64,
+}
+
+/// The list of one input's values, one for each part.
+#[derive(Clone, Copy)]
+struct Column {
+    input: usize,
+    list: Var,
+}
+
+pub(crate) fn write_main(problem: &Problem<'_>, writer: &mut Writer<'_>, plan: &mut dyn Plan) -> Fit<()> {
+    require_readable_numbers(problem, writer)?;
+    let scope = writer.scope();
+    let block = Main { problem, writer, plan, scope, columns: Vec::new(), parts: None, cases: 1.0 }.all_cases()?;
+    writer.code.main = [writer.prologue(), block].concat();
+    Ok(())
+}
+
+fn require_readable_numbers(problem: &Problem<'_>, writer: &Writer<'_>) -> Fit<()> {
+    for entry in problem.domain.entries.iter().filter(|entry| !entry.counts) {
+        let range = match entry.slot {
+            Slot::Param(index)
+                if entry.is_set()
+                    && let SetParam::Read { members, .. } = problem.facts.set_param(index) =>
+            {
+                members.clone()
+            }
+            slot => problem.facts.range(&leaf(problem.game, slot)),
+        };
+        if !range.fits(writer.bits()) {
+            let name = problem.game.slot_name(entry.slot);
+            let reason = format!("`{name}` may be too large for the language's integers (Python's have 4,000 digits)");
+            return Err(Unfit::too_large(reason));
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Main<'a, '_> {
+    fn all_cases(&mut self) -> Fit<Block> {
+        let format = &self.problem.game.format;
+        if format.cases == Cases::Counted(Amount::Fixed(1.into())) {
+            let fields: Vec<&Field> = format.header.iter().chain(&format.fields).collect();
+            return self.case(&fields, true, None);
+        }
+        let mut block = self.read(&format.header.iter().collect::<Vec<_>>())?;
+        if !self.cases_have_own_params() {
+            block.extend(self.plan.prepare(self.writer, &self.scope, Starts::Any)?);
+        }
+        let number = self.writer.code.int("test");
+        self.cases = USUAL_CASES as f64;
+        let count = match &format.cases {
+            Cases::Counted(amount) => self.counted_cases(amount, number, &mut block)?,
+            Cases::Each(input, set) => self.case_for_each(*input, set, number, &mut block)?,
+            Cases::UntilZero | Cases::UntilEof => self.cases_until_the_end(number, &mut block)?,
+        };
+        if format.separator != "\n" {
+            block.push(when(count.above(0), [Stmt::Print(vec!["\n".into()])]));
+        }
+        Ok(block)
+    }
+
+    fn cases_have_own_params(&self) -> bool {
+        let is_param = |field: &Field| matches!(field, Field::Number(Slot::Param(_)) | Field::Members(..));
+        self.problem.game.format.fields.iter().any(is_param)
+    }
+
+    /// One case of several.
+    fn numbered_case(&mut self, number: Var) -> Fit<Block> {
+        let fields: Vec<&Field> = self.problem.game.format.fields.iter().collect();
+        self.case(&fields, self.cases_have_own_params(), Some(number))
+    }
+
+    /// What counts a case, where anything that is printed depends on that.
+    fn increment(&self, number: Var) -> Block {
+        let is_needed = self.problem.game.format.separator != "\n" || say::prints_case_numbers(self.problem.game);
+        if is_needed { vec![number.set(number + 1)] } else { Vec::new() }
+    }
+
+    /// Each of these loops returns how many cases there were.
+    fn counted_cases(&mut self, amount: &Amount, number: Var, block: &mut Block) -> Fit<Expr> {
+        let has_limit = self.problem.domain.case_count.as_ref().is_none_or(|entry| entry.declared);
+        if has_limit {
+            self.cases = self.problem.most(amount).min(MOST_NUMBERS);
+        }
+        let count = self.amount(amount)?;
+        let body = self.numbered_case(number)?;
+        block.push(number.count(1, count.clone(), self.cases, body));
+        Ok(count)
+    }
+
+    fn case_for_each(&mut self, input: usize, set: &Set, number: Var, block: &mut Block) -> Fit<Expr> {
+        let mut uncapped = self.scope.facts.resolve(set);
+        while let Set::Upto(inner, _) = uncapped {
+            uncapped = self.scope.facts.resolve(&inner);
+        }
+        let is_walked_in_order = matches!(uncapped, Set::Range(..) | Set::Const(_)) || !uncapped.is_finite();
+        if !is_walked_in_order {
+            return Err(Unfit::because("`cases … in` needs a range or a constant set here"));
+        }
+        self.cases = self.scope.facts.rounds(set, &End::Above);
+        let var = self.variable_for(Slot::Input(input));
+        let body = [self.increment(number), self.numbered_case(number)?].concat();
+        // The loop may have no round, so it cannot rest on facts that follow from its variable's range.
+        let mut outside = self.scope.clone();
+        outside.facts.forget(|part| *part == Num::Var(input));
+        block.push(number.be(0));
+        block.extend(self.writer.walk(&outside, set, None, var, body)?);
+        Ok(number.into())
+    }
+
+    fn cases_until_the_end(&mut self, number: Var, block: &mut Block) -> Fit<Expr> {
+        let mut body = self.numbered_case(number)?;
+        let Some(first) = self.take_first_number(&mut body) else {
+            return Err(Unfit::because(
+                "cases that run until the end must start with a number or a list of fixed length",
+            ));
+        };
+        // The zeros that end the input are no case.
+        let leaves_loop = |stmt: &Stmt| matches!(stmt, Stmt::If(_, yes, _) if *yes == [Stmt::Break]);
+        let after_last_exit = body.iter().position(leaves_loop).map_or(0, |exit| exit + 1);
+        body.splice(after_last_exit..after_last_exit, self.increment(number));
+        block.extend([number.be(0), Stmt::Loop(Loop::Input(first), self.cases, body)]);
+        Ok(number.into())
+    }
+
+    /// Reads one case and prints its answer.
+    fn case(&mut self, fields: &[&'a Field], prepares: bool, number: Option<Var>) -> Fit<Block> {
+        let (early, streamed) = match fields {
+            [early @ .., Field::Parts(inputs, amount)] if self.can_stream(early, amount) => {
+                self.parts = Some(amount);
+                (early, &inputs[..])
+            }
+            _ => (fields, &[][..]),
+        };
+        let mut block = self.read(early)?;
+        if self.problem.game.format.cases == Cases::UntilZero {
+            self.stop_at_zeros(early, &mut block);
+        }
+        if prepares {
+            let starts = if self.problem.needs_grundy() { Starts::Any } else { Starts::ThisOne };
+            block.extend(self.plan.prepare(self.writer, &self.scope, starts)?);
+        }
+        let answer = match self.parts {
+            Some(amount) => self.sum_of_parts(amount, streamed, &mut block)?,
+            None => self.plan.answer(self.writer, &self.scope, &mut block)?,
+        };
+        say::print(self.writer, answer, number, &mut block);
+        Ok(block)
+    }
+
+    /// Parts that come last need not be kept, unless they are needed to tell whether there is a case at all.
+    fn can_stream(&self, early: &[&Field], amount: &Amount) -> bool {
+        let has_own_count = matches!(amount, Amount::Read(slot) if early.contains(&&Field::Number(*slot)));
+        match self.problem.game.format.cases {
+            Cases::UntilZero => has_own_count,
+            Cases::UntilEof => !early.is_empty(),
+            Cases::Counted(_) | Cases::Each(..) => true,
+        }
+    }
+
+    /// The xor over the parts, of which the inputs `streamed` are still to be read.
+    fn sum_of_parts(&mut self, amount: &Amount, streamed: &[usize], block: &mut Block) -> Fit<Answer> {
+        let total = self.writer.code.int("nim_sum");
+        let index = self.writer.code.int("i");
+        let count = self.amount(amount)?;
+        let mut body = Vec::new();
+        for &input in streamed {
+            body.push(Stmt::Read(vec![self.variable_for(Slot::Input(input))]));
+        }
+        for Column { input, list } in self.columns.clone() {
+            body.push(self.variable_for(Slot::Input(input)).be(list.at(index)));
+        }
+        let Answer::Grundy(value) = self.plan.answer(self.writer, &self.scope, &mut body)? else {
+            return Err(Unfit::because("a sum needs Grundy values"));
+        };
+        body.push(total.set(total ^ value));
+        block.extend([total.be(0), index.count(0, count - 1, self.items_a_case(amount), body)]);
+        Ok(Answer::Grundy(total.into()))
+    }
+}

@@ -1,0 +1,57 @@
+//! What a technique hands to the judge format: a way to write the answer for one list of inputs.
+
+use crate::code::{Block, Expr, Term};
+use crate::lower::{Scope, Writer};
+use crate::{Approach, Fit};
+
+/// The code for what is known about one list of inputs.
+pub(crate) enum Answer {
+    Grundy(Expr),
+    /// Whether the first player loses, and whether it is a draw.
+    Tests {
+        lose: Expr,
+        draw: Expr,
+    },
+    /// 1 for a win, 0 for a draw, -1 for a loss.
+    Sign(Expr),
+}
+
+impl Answer {
+    pub fn wins(test: Expr) -> Answer {
+        Answer::Tests { lose: test.negated(), draw: false.into() }
+    }
+}
+
+/// Which starts a plan will be asked about, once it is prepared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Starts {
+    Any,
+    /// Only that of the inputs in scope.
+    ThisOne,
+}
+
+/// A way to answer. It gives Grundy values where the problem needs them.
+pub(crate) trait Plan {
+    /// What runs once the params are known.
+    fn prepare(&mut self, _: &mut Writer<'_>, _: &Scope, _: Starts) -> Fit<Block> {
+        Ok(Vec::new())
+    }
+
+    /// The answer for the inputs in `scope`, after any statements that it adds to `block`.
+    fn answer(&mut self, writer: &mut Writer<'_>, scope: &Scope, block: &mut Block) -> Fit<Answer>;
+}
+
+/// The comment at the top of a program.
+pub(crate) struct Heading {
+    pub approach: Approach,
+    /// What the program rests on, as the end of a sentence.
+    pub result: String,
+    /// How far that can be trusted.
+    pub evidence: String,
+}
+
+impl Heading {
+    pub fn new(approach: Approach, result: impl Into<String>, evidence: impl Into<String>) -> Heading {
+        Heading { approach, result: result.into(), evidence: evidence.into() }
+    }
+}

@@ -1,0 +1,66 @@
+//! Turns a plan into a source file, unless a judge would not take it.
+
+use crate::code::Code;
+use crate::lower::Writer;
+use crate::plan::{Heading, Plan};
+use crate::problem::Problem;
+use crate::unfit::{Barrier, roughly};
+use crate::{Approach, Fit, Language, Program, Unfit, judge_format};
+
+/// What judges allow is 3 s, 256 MB and 64 KB. Estimates keep a margin.
+const MOST_SECONDS: f64 = 2.0;
+const MOST_MEMORY: f64 = 200e6;
+pub(crate) const MOST_BYTES: usize = 64_000;
+
+/// `writer` holds what the plan has declared so far.
+pub(crate) fn write(
+    problem: &Problem<'_>,
+    mut writer: Writer<'_>,
+    plan: &mut dyn Plan,
+    heading: Heading,
+) -> Fit<Program> {
+    judge_format::write_main(problem, &mut writer, plan)?;
+    let language = writer.language;
+    let code = writer.finish()?;
+    check_cost(&code, language)?;
+    // Each part takes at least a byte.
+    if code.size() > MOST_BYTES {
+        return Err(too_long());
+    }
+    code.check_limits(language).map_err(Unfit::because)?;
+    let source = code.print(language, &heading_lines(problem, &heading, language)).map_err(Unfit::because)?;
+    if source.len() > MOST_BYTES {
+        return Err(too_long());
+    }
+    Ok(Program { source, approach: heading.approach })
+}
+
+fn too_long() -> Unfit {
+    Unfit::too_large("it is longer than 64 KB")
+}
+
+fn check_cost(code: &Code, language: Language) -> Fit<()> {
+    let seconds = code.operations(&code.main, language) * language.pace();
+    let bytes = code.bytes(language);
+    let reason = if !seconds.is_finite() {
+        "no bound on its time was found".to_owned()
+    } else if seconds > MOST_SECONDS {
+        format!("it may take {} s", roughly(seconds))
+    } else if bytes > MOST_MEMORY {
+        format!("it needs {} MB", roughly(bytes / 1e6))
+    } else {
+        return Ok(());
+    };
+    Err(Unfit { reason, barrier: Barrier::Speed })
+}
+
+/// A conjecture's warning comes first.
+fn heading_lines(problem: &Problem<'_>, heading: &Heading, language: Language) -> [String; 2] {
+    let Heading { approach, result, evidence } = heading;
+    let title = problem.game.title.as_ref().filter(|title| language != Language::Java || title.is_ascii());
+    let claim = match title {
+        Some(title) => format!("{title}: {result}"),
+        None => result[..1].to_uppercase() + &result[1..],
+    };
+    if *approach == Approach::Conjecture { [evidence.clone(), claim] } else { [claim, evidence.clone()] }
+}

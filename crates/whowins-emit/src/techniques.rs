@@ -1,0 +1,213 @@
+//! The ways to get a program, as one list from the best to the last resort.
+//!
+//! Each says when it applies and how many steps it may search, so the same rules give the same program on a slow machine.
+
+use whowins_budget::{Budget, Stop};
+use whowins_engine::{Error, Session};
+
+use crate::dynamic::{Memo, Retrograde, Sweep};
+use crate::lower::Writer;
+use crate::plan::{Heading, Plan};
+use crate::problem::Problem;
+use crate::stored::Stored;
+use crate::unfit::{Barrier, Refusal};
+use crate::{Approach, Fit, Options, Program, Unfit, program, theorem, varied};
+
+/// A step is about 10 ns.
+const STEPS_A_SECOND: u64 = 100_000_000;
+/// For stating a theorem as a formula, a period or an automaton.
+const STATING_STEPS: u64 = 10 * STEPS_A_SECOND;
+
+struct Technique {
+    name: &'static str,
+    applies: fn(&Request) -> bool,
+    /// For the search that `write` makes, if any. Writing the code has limits of its own.
+    allowance: Allowance,
+    write: fn(&mut Request, &Budget) -> Fit<Program>,
+}
+
+#[derive(Clone, Copy)]
+enum Allowance {
+    NoSearch,
+    Steps(u64),
+    /// For a search with no known end: the caller's deadline, where there is one, stands in for these steps.
+    OpenEnded(u64),
+}
+
+const TECHNIQUES: [Technique; 8] = [
+    Technique {
+        name: "a theorem",
+        applies: |request| !request.problem.reads_params(),
+        allowance: Allowance::Steps(STEPS_A_SECOND / 2),
+        write: by_theorem,
+    },
+    Technique {
+        name: "a table",
+        applies: |request| request.problem.reach.order.is_some(),
+        allowance: Allowance::NoSearch,
+        write: by_sweep,
+    },
+    Technique {
+        name: "retrograde analysis",
+        applies: |request| request.problem.reach.order.is_none(),
+        allowance: Allowance::NoSearch,
+        write: by_retrograde_analysis,
+    },
+    Technique {
+        name: "a search with a memo",
+        applies: |request| request.problem.reach.order.is_some(),
+        allowance: Allowance::Steps(STEPS_A_SECOND),
+        write: by_memo,
+    },
+    Technique {
+        name: "a theorem for each value of the params",
+        applies: |request| request.problem.reads_params(),
+        allowance: Allowance::OpenEnded(10 * STEPS_A_SECOND),
+        write: by_theorems,
+    },
+    Technique {
+        name: "a list of all answers",
+        applies: |_| true,
+        allowance: Allowance::Steps(20 * STEPS_A_SECOND),
+        write: by_storing,
+    },
+    Technique {
+        name: "a theorem",
+        applies: |request| request.proof_is_unfinished,
+        allowance: Allowance::OpenEnded(10 * STEPS_A_SECOND),
+        write: by_theorem,
+    },
+    Technique {
+        name: "a conjecture",
+        applies: |request| request.options.allow_conjecture,
+        allowance: Allowance::OpenEnded(10 * STEPS_A_SECOND),
+        write: by_conjecture,
+    },
+];
+
+struct Request<'a> {
+    problem: &'a Problem<'a>,
+    session: &'a mut Session,
+    options: &'a Options,
+    budget: &'a Budget,
+    /// Whether the search for a theorem has run out of steps, and so could go on.
+    proof_is_unfinished: bool,
+}
+
+/// The program by the first technique that fits.
+pub(crate) fn best_program(
+    problem: &Problem<'_>,
+    session: &mut Session,
+    options: &Options,
+    budget: &Budget,
+) -> Result<Program, Error> {
+    let mut request = Request { problem, session, options, budget, proof_is_unfinished: false };
+    let mut refusal = Refusal::default();
+    for Technique { name, applies, allowance, write } in TECHNIQUES {
+        if !applies(&request) {
+            continue;
+        }
+        let unfit = match write(&mut request, &allowance.drawn_from(budget)) {
+            Ok(program) => return Ok(program),
+            Err(unfit) => allowance.explain(unfit),
+        };
+        budget
+            .check()
+            .map_err(|stop| Error::from(stop).reached(|| format!("no program was found while trying {name}")))?;
+        budget.note(|| format!("{name}: {}", unfit.reason));
+        refusal.add(name, unfit);
+    }
+    Err(refusal.into_error(problem, options.language))
+}
+
+impl Allowance {
+    fn drawn_from(self, budget: &Budget) -> Budget {
+        match self {
+            Allowance::NoSearch => budget.clone(),
+            Allowance::OpenEnded(_) if budget.time_left().is_some() => budget.clone(),
+            Allowance::Steps(steps) | Allowance::OpenEnded(steps) => budget.with_steps(steps),
+        }
+    }
+
+    /// More time does nothing for a search whose steps are fixed, but less work does.
+    fn explain(self, unfit: Unfit) -> Unfit {
+        match (self, unfit.barrier) {
+            (Allowance::Steps(_), Barrier::Stop(Stop::Steps)) => Unfit::too_large("it takes too long to work out"),
+            _ => unfit,
+        }
+    }
+}
+
+impl<'a> Request<'a> {
+    fn writer(&self) -> Writer<'a> {
+        Writer::new(self.problem.game, &self.problem.facts, self.options.language, self.budget)
+    }
+
+    fn write(&self, writer: Writer<'_>, mut plan: impl Plan, heading: Heading) -> Fit<Program> {
+        program::write(self.problem, writer, &mut plan, heading)
+    }
+}
+
+/// The first form of the theorem that fits.
+fn by_theorem(request: &mut Request, search: &Budget) -> Fit<Program> {
+    let problem = request.problem;
+    let proved = request.session.theorem(problem.goal(), search).map_err(Unfit::from);
+    request.proof_is_unfinished = matches!(proved, Err(Unfit { barrier: Barrier::Stop(Stop::Steps), .. }));
+    let proved = proved?;
+    let mut reasons = Vec::new();
+    let mut barrier = Barrier::Form;
+    for approach in [Approach::Formula, Approach::Period, Approach::Automaton] {
+        let stated = theorem::state(problem, &proved, approach, &request.budget.with_steps(STATING_STEPS));
+        let unfit = match stated.and_then(|(plan, heading)| request.write(request.writer(), plan, heading)) {
+            Ok(program) => return Ok(program),
+            Err(unfit) => unfit,
+        };
+        reasons.push(format!("{}: {}", approach.name(), unfit.reason));
+        if barrier == Barrier::Form {
+            barrier = unfit.barrier;
+        }
+    }
+    Err(Unfit { reason: format!("it is proved, but no form of it fits ({})", reasons.join("; ")), barrier })
+}
+
+const FOLLOWS_THE_RULES: &str = "It follows the rules step by step, so it is exact within the limits.";
+
+fn by_sweep(request: &mut Request, _: &Budget) -> Fit<Program> {
+    let mut writer = request.writer();
+    let plan = Sweep::new(request.problem, &mut writer)?;
+    let result = "a table of all positions, each worked out from its moves.";
+    request.write(writer, plan, Heading::new(Approach::DynamicProgram, result, FOLLOWS_THE_RULES))
+}
+
+fn by_retrograde_analysis(request: &mut Request, _: &Budget) -> Fit<Program> {
+    let mut writer = request.writer();
+    let plan = Retrograde::new(request.problem, &mut writer)?;
+    let result = "retrograde analysis of all positions.";
+    request.write(writer, plan, Heading::new(Approach::DynamicProgram, result, FOLLOWS_THE_RULES))
+}
+
+fn by_memo(request: &mut Request, search: &Budget) -> Fit<Program> {
+    let mut writer = request.writer();
+    let plan = Memo::new(request.problem, &mut writer, search)?;
+    let result = "a search of the positions that play can reach.";
+    let evidence =
+        "Its answers follow from the rules. That the positions are few was seen on sample starts, not proved.";
+    request.write(writer, plan, Heading::new(Approach::DynamicProgram, result, evidence))
+}
+
+fn by_theorems(request: &mut Request, search: &Budget) -> Fit<Program> {
+    let (plan, heading) = varied::proved(request.problem, search)?;
+    request.write(request.writer(), plan, heading)
+}
+
+fn by_storing(request: &mut Request, search: &Budget) -> Fit<Program> {
+    let plan = Stored::new(request.problem, search)?;
+    let result = "a list of all the answers within the limits.";
+    let evidence = "whowins computed each of them exactly from the rules.";
+    request.write(request.writer(), plan, Heading::new(Approach::Stored, result, evidence))
+}
+
+fn by_conjecture(request: &mut Request, search: &Budget) -> Fit<Program> {
+    let (plan, heading) = varied::conjectured(request.problem, search)?;
+    request.write(request.writer(), plan, heading)
+}

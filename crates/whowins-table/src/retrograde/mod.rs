@@ -1,0 +1,123 @@
+//! Retrograde analysis: outcomes and plies where play may loop.
+//!
+//! Results spread backwards along the moves, the quickest first. A position is won once an option is lost, and lost once
+//! all its options are won. What this never reaches is a draw.
+
+mod rows;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use whowins_budget::{Budget, Stop};
+use whowins_rules::Outcome;
+
+use crate::Value;
+pub(crate) use rows::Rows;
+
+/// The bytes that the analysis needs for each position, beside the moves.
+const BYTES_EACH: u64 = 48;
+
+/// An outcome, and unless it is a draw, the plies until it.
+#[derive(Clone, Copy)]
+pub(crate) struct Timed {
+    pub outcome: Outcome,
+    pub plies: u32,
+}
+
+impl Timed {
+    pub fn at_once(outcome: Outcome) -> Timed {
+        Timed { outcome, plies: 0 }
+    }
+
+    pub fn value(self) -> Value {
+        let plies = (self.outcome != Outcome::Draw).then_some(self.plies.into());
+        Value { outcome: self.outcome, plies, grundy: None }
+    }
+}
+
+/// The moves from the positions that are numbered from `first` on; position `first + i` has row i.
+pub(crate) struct Subgraph<'a> {
+    pub first: usize,
+    pub moves: &'a Rows,
+    /// For each row, the rows that have a move to it.
+    pub parents: Rows,
+}
+
+/// A result that is waiting for all quicker ones.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    plies: u32,
+    row: u32,
+    outcome: Outcome,
+}
+
+impl<'a> Subgraph<'a> {
+    pub fn new(first: usize, moves: &'a Rows, budget: &Budget) -> Result<Subgraph<'a>, Stop> {
+        Ok(Subgraph { first, moves, parents: moves.reversed(first, budget)? })
+    }
+
+    /// The result of each row. `given` has that of each row without moves, and `earlier` that of each position before
+    /// `first`. A position past the last row counts as a draw, so the wins and losses hold whatever it really is.
+    pub fn solve(
+        &self,
+        given: &[Option<Timed>],
+        earlier: impl Fn(usize) -> Timed,
+        budget: &Budget,
+    ) -> Result<Vec<Timed>, Stop> {
+        let _memory = budget.reserve(BYTES_EACH * given.len() as u64)?;
+        let mut meter = budget.meter();
+        // Until a row is decided it counts as drawn, and its plies are those of its slowest loss so far.
+        let mut results = vec![Timed::at_once(Outcome::Draw); given.len()];
+        // How many options of each row are not known to be won; 0 once it needs no more news.
+        let mut open: Vec<u32> = (0..given.len()).map(|row| self.moves.count(row)).collect();
+        let mut queue = BinaryHeap::new();
+        let candidate = |outcome, plies, row: usize| Reverse(Candidate { plies, row: row as u32, outcome });
+
+        for (row, &given) in given.iter().enumerate() {
+            let mut quickest_win: Option<u32> = None;
+            if self.first > 0 {
+                meter.tick(1 + u64::from(self.moves.count(row) / 4))?;
+                self.moves.each(row, |option| match (option < self.first).then(|| earlier(option)) {
+                    Some(Timed { outcome: Outcome::Lose, plies }) => {
+                        quickest_win = Some(quickest_win.unwrap_or(u32::MAX).min(plies + 1));
+                    }
+                    Some(Timed { outcome: Outcome::Win, plies }) => {
+                        open[row] -= 1;
+                        results[row].plies = results[row].plies.max(plies + 1);
+                    }
+                    _ => {}
+                });
+            }
+            match (given, quickest_win) {
+                (Some(Timed { outcome: Outcome::Draw, .. }), _) => {}
+                (Some(Timed { outcome, plies }), _) => queue.push(candidate(outcome, plies, row)),
+                (None, Some(plies)) => queue.push(candidate(Outcome::Win, plies, row)),
+                (None, None) if open[row] == 0 => queue.push(candidate(Outcome::Lose, results[row].plies, row)),
+                (None, None) => {}
+            }
+        }
+
+        while let Some(Reverse(Candidate { plies, row, outcome })) = queue.pop() {
+            let row = row as usize;
+            if results[row].outcome != Outcome::Draw {
+                continue;
+            }
+            meter.tick(8 + u64::from(self.parents.count(row) / 4))?;
+            results[row] = Timed { outcome, plies };
+            open[row] = 0;
+            self.parents.each(row, |parent| match open[parent] {
+                0 => {}
+                _ if outcome == Outcome::Lose => {
+                    open[parent] = 0;
+                    queue.push(candidate(Outcome::Win, plies + 1, parent));
+                }
+                1 => {
+                    open[parent] = 0;
+                    queue.push(candidate(Outcome::Lose, results[parent].plies.max(plies + 1), parent));
+                }
+                _ => open[parent] -= 1,
+            });
+        }
+        Ok(results)
+    }
+}
