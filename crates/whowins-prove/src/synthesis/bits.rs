@@ -1,8 +1,8 @@
 //! Sets of examples.
 
 /// One bit for each example. Spare bits are 0.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Bits(pub Vec<u64>);
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Bits(Vec<u64>);
 
 impl Bits {
     pub fn none(examples: usize) -> Bits {
@@ -46,14 +46,17 @@ impl Bits {
         self.join(other, |a, b| a & !b)
     }
 
+    /// Whether they have an example in common.
     pub fn meets(&self, other: &Bits) -> bool {
         self.0.iter().zip(&other.0).any(|(a, b)| a & b != 0)
     }
 
+    /// Whether it has every example of `other`.
     pub fn covers(&self, other: &Bits) -> bool {
         self.0.iter().zip(&other.0).all(|(a, b)| b & !a == 0)
     }
 
+    /// How many examples they have in common.
     pub fn shared(&self, other: &Bits) -> u32 {
         self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones()).sum()
     }

@@ -1,15 +1,20 @@
-//! Numbers: one term, or an `if` among a few.
+//! Numbers: one term, or an `if` among a few. The terms are a greedy cover of the examples, and conditions are then
+//! fitted to tell them apart.
 
 use whowins_budget::Budget;
-use whowins_rules::Num;
+use whowins_rules::{Cond, Num};
 
 use super::atoms::Atoms;
 use super::bits::Bits;
+use super::conditions::Split;
+use super::term::LONG;
 use super::{Example, Sort, Term, Vocabulary, enumerate};
 use crate::obstacle::Attempt;
 
 const MAX_BRANCHES: usize = 4;
 const MAX_COST: u32 = 420;
+/// What `if`, `then` and `else` cost.
+const CHOICE: u32 = 30;
 
 /// A term, and the examples that it gets right.
 struct Branch {
@@ -26,7 +31,7 @@ fn branches(values: &[Term], examples: &[Example], budget: &Budget) -> Attempt<V
         budget.spend(wanted.len() as u64 / 2)?;
         let gaps: Vec<i64> =
             wanted.iter().zip(&term.values).map(|(wanted, value)| wanted.saturating_sub(*value)).collect();
-        let offsets: &[i64] = if term.cost <= 55 { &[0, 1, -1, 2, -2] } else { &[0] };
+        let offsets: &[i64] = if term.cost <= LONG { &[0, 1, -1, 2, -2] } else { &[0] };
         for &offset in offsets {
             let right = Bits::of(&gaps, |&gap| gap == offset);
             if right.count() as usize * 16 >= wanted.len() {
@@ -45,6 +50,13 @@ fn branches(values: &[Term], examples: &[Example], budget: &Budget) -> Attempt<V
     Ok(found)
 }
 
+/// A number and what it costs.
+struct Found {
+    num: Num,
+    cost: u32,
+}
+
+/// A short number that has the value of each example.
 pub(super) fn fit(vocabulary: &Vocabulary, examples: &[Example], budget: &Budget) -> Attempt<Option<Num>> {
     let [terms, values] = enumerate([Sort::Term, Sort::Value], vocabulary, examples, budget)?;
     let all = Bits::of(examples, |_| true);
@@ -53,41 +65,47 @@ pub(super) fn fit(vocabulary: &Vocabulary, examples: &[Example], budget: &Budget
         return Ok(Some(whole.num.clone()));
     }
     let atoms = Atoms::new(vocabulary, terms, examples, budget)?;
-    let mut best = None::<(u32, Num)>;
+    let mut found = Vec::new();
     // One cover by the widest terms, and one that leans to the plainest.
-    for thrift in [800.0, 120.0] {
-        let mut left = all.clone();
-        let mut cover = Vec::new();
-        while !left.is_empty() && cover.len() < MAX_BRANCHES {
-            let merit = |branch: &&Branch| {
-                f64::from(branch.right.shared(&left)) / f64::from(left.count()) - f64::from(branch.cost) / thrift
-            };
-            let Some(next) =
-                branches.iter().filter(|branch| branch.right.meets(&left)).max_by(|a, b| merit(a).total_cmp(&merit(b)))
-            else {
-                break;
-            };
-            left = left.without(&next.right);
-            cover.push(next);
-        }
-        if left.is_empty() {
-            best = best.into_iter().chain(chain(&atoms, &cover, &all, budget)?).min_by_key(|found| found.0);
+    for cost_of_all in [800.0, 120.0] {
+        if let Some(cover) = cover(&branches, &all, cost_of_all) {
+            found.extend(chain(&atoms, &cover, &all, budget)?);
         }
     }
-    Ok(best.filter(|found| found.0 <= MAX_COST).map(|found| found.1))
+    let best = found.into_iter().filter(|found| found.cost <= MAX_COST).min_by_key(|found| found.cost);
+    Ok(best.map(|found| found.num))
+}
+
+/// A few branches of which one is right on each example. Settling all that are left is worth `cost_of_all`.
+fn cover<'a>(branches: &'a [Branch], examples: &Bits, cost_of_all: f64) -> Option<Vec<&'a Branch>> {
+    let mut left = examples.clone();
+    let mut cover = Vec::new();
+    while !left.is_empty() && cover.len() < MAX_BRANCHES {
+        let count = f64::from(left.count());
+        let merit =
+            |branch: &Branch| f64::from(branch.right.shared(&left)) / count - f64::from(branch.cost) / cost_of_all;
+        let useful = branches.iter().filter(|branch| branch.right.meets(&left));
+        let next = useful.max_by(|a, b| merit(a).total_cmp(&merit(b)))?;
+        left = left.without(&next.right);
+        cover.push(next);
+    }
+    left.is_empty().then_some(cover)
 }
 
 /// Tests for the last branch of `cover` first, and leaves the widest as the `else`.
-fn chain(atoms: &Atoms<'_>, cover: &[&Branch], among: &Bits, budget: &Budget) -> Attempt<Option<(u32, Num)>> {
+fn chain(atoms: &Atoms<'_>, cover: &[&Branch], examples: &Bits, budget: &Budget) -> Attempt<Option<Found>> {
     let Some((own, others)) = cover.split_last() else { return Ok(None) };
     if others.is_empty() {
-        return Ok(Some((own.cost, own.num.clone())));
+        return Ok(Some(Found { num: own.num.clone(), cost: own.cost }));
     }
-    let needed = others.iter().fold(among.clone(), |needed, other| needed.without(&other.right));
-    let Some(test) = atoms.separate(&needed, &among.without(&own.right), budget)? else { return Ok(None) };
-    let rest = chain(atoms, others, &among.without(&needed), budget)?;
-    Ok(rest.map(|(cost, rest)| match test.cond {
-        whowins_rules::Cond::Const(false) => (cost, rest),
-        cond => (cost + own.cost + test.cost + 30, Num::choice(cond, own.num.clone(), rest)),
+    let needs_own = others.iter().fold(examples.clone(), |needed, other| needed.without(&other.right));
+    let split = Split { yes: needs_own, no: examples.without(&own.right) };
+    let Some(test) = atoms.separate(&split, budget)? else { return Ok(None) };
+    let Some(rest) = chain(atoms, others, &examples.without(&split.yes), budget)? else { return Ok(None) };
+    Ok(Some(match test.cond {
+        Cond::Const(false) => rest,
+        cond => {
+            Found { num: Num::choice(cond, own.num.clone(), rest.num), cost: CHOICE + test.cost + own.cost + rest.cost }
+        }
     }))
 }

@@ -5,6 +5,9 @@ use whowins_rules::{BinOp, Num, UnOp};
 
 /// What a name, a small constant or a plain operator costs. Others cost a little more, which breaks ties.
 pub(super) const WORD: u32 = 10;
+/// The most that a term with one operation costs, and one with two.
+pub(super) const SHORT: u32 = 35;
+pub(super) const LONG: u32 = 55;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Term {

@@ -104,7 +104,8 @@ impl Translator {
             (None, None) => Err(Error::outside(match op {
                 BinOp::Mul => "a product of two variables",
                 BinOp::Div | BinOp::Mod => "division by a variable",
-                BinOp::Pow => "a power with a variable in it",
+                BinOp::Pow if b.value().is_some() => "a variable times itself",
+                BinOp::Pow => "a variable in an exponent",
                 BinOp::Gcd => "`gcd`",
                 _ => "a shift by a variable",
             })),

@@ -21,7 +21,7 @@ fn says(text: &str, parts: &[&str]) {
 }
 
 #[test]
-fn the_founding_four_in_both_languages() {
+fn four_contest_problems_in_both_languages() {
     for name in ["box", "odd-balls", "last-ball", "sweet"] {
         let game = Game::builtin(name).unwrap();
         let program = game.emit(&EmitOptions::default(), &Budget::default()).unwrap().source;

@@ -1,0 +1,10 @@
+//! The verifier alone, handed true and false claims.
+
+mod tables;
+
+use whowins_rules::Instance;
+use whowins_testkit::budget;
+
+fn instance(rules: &str) -> Instance {
+    Instance::parse(rules, &budget()).unwrap()
+}
