@@ -23,7 +23,7 @@ pub mod translation;
 mod values;
 mod verifier;
 
-pub use argument::{Argument, ClaimedTable, OctalCode, Recurrence, Verdict, exhaustion, guy_smith};
+pub use argument::{Argument, ClaimedTable, OctalCode, Recurrence, Verdict, Window, exhaustion, guy_smith};
 pub use corollary::{Automaton, Cyclic, Expression, LegalValues, Periodic, Periodicity, Separated, least_period};
 pub use error::{Error, Result};
 pub use layout::{Axis, Layout};

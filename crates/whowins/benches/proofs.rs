@@ -29,7 +29,7 @@ fn run_classics() -> bool {
     classics().iter().filter(|classic| !within(classic)).count() == 0
 }
 
-/// Three in four must be proved in a second.
+/// At least 83% must be proved in a second each, which is just under the share that is.
 fn run_families() -> bool {
     let mut counts: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
     for member in families() {
@@ -43,7 +43,7 @@ fn run_families() -> bool {
     counts.iter().for_each(|(family, (proved, all))| println!("{proved:3} of {all:3}  {family}"));
     let (proved, all) = counts.values().fold((0, 0), |total, count| (total.0 + count.0, total.1 + count.1));
     println!("{proved:3} of {all:3}  in all");
-    4 * proved >= 3 * all
+    100 * proved >= 83 * all
 }
 
 fn main() -> ExitCode {

@@ -100,7 +100,8 @@ impl Prover {
         }
     }
 
-    pub(super) fn by_period(&mut self, sizes: usize, budget: &Budget) -> Attempt<Option<Theorem>> {
+    /// `budget` is that of this turn, and `whole` that of the whole search.
+    pub(super) fn by_period(&mut self, sizes: usize, budget: &Budget, whole: &Budget) -> Attempt<Option<Theorem>> {
         let Numeration::Base(base) = self.preferred.unwrap_or(ready(&mut self.verifier)?.numeration()) else {
             return Err(Obstacle::NoPattern);
         };
@@ -118,10 +119,13 @@ impl Prover {
         if period.end() > SHORT_PERIOD || self.instance.rules().has_splits() {
             let kernel = if self.sieve.is_some() { SIEVE_KERNEL } else { TABLE_KERNEL };
             let table = ClaimedTable { layout: &self.layout, goal: self.goal, values: &values, kernel };
-            let found = ready(&mut self.verifier)?.window(table, period, budget)?;
+            if let Some(window) = ready(&mut self.verifier)?.window(table, period, budget)? {
+                // The proof is all but done, so its last check need not wait for a longer turn.
+                return Ok(window.conclude(whole)?);
+            }
             // The table may only be too short for a window, and the next is cheaper than induction.
-            if found.is_some() || sizes < 8 * period.end() {
-                return Ok(found);
+            if sizes < 8 * period.end() {
+                return Ok(None);
             }
         }
         values.truncate(period.end() * colours);

@@ -52,8 +52,9 @@ impl Guesser {
 }
 
 impl Prover {
-    /// Lets `guesser` work, on larger and larger tables, until it succeeds or meets an obstacle.
-    pub(super) fn pursue(&mut self, guesser: &mut Guesser, budget: &Budget) -> Attempt<Success> {
+    /// Lets `guesser` work, on larger and larger tables, until it succeeds or meets an obstacle. `budget` is that
+    /// of its turn, and `whole` that of the whole search.
+    pub(super) fn pursue(&mut self, guesser: &mut Guesser, budget: &Budget, whole: &Budget) -> Attempt<Success> {
         loop {
             let (found, next) = match *guesser {
                 Guesser::GuySmith => {
@@ -62,7 +63,9 @@ impl Prover {
                 }
                 Guesser::Translation => return self.translate(budget).map(Success::HandOver),
                 Guesser::Exhaustion => return self.by_exhaustion(budget).map(Success::Proved),
-                Guesser::Period { sizes } => (self.by_period(sizes, budget)?, Guesser::Period { sizes: 2 * sizes }),
+                Guesser::Period { sizes } => {
+                    (self.by_period(sizes, budget, whole)?, Guesser::Period { sizes: 2 * sizes })
+                }
                 Guesser::Formula { side } => (self.by_formula(side, budget)?, Guesser::Formula { side: 2 * side }),
                 Guesser::Automaton { numeration, digits } => (
                     self.by_automaton(numeration, digits, budget)?,

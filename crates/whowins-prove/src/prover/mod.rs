@@ -127,7 +127,7 @@ impl Prover {
             self.solver = Solver::new(&self.instance, budget);
             return Err(self.obstacle.clone());
         };
-        match self.pursue(&mut turn.task, &turn.budget) {
+        match self.pursue(&mut turn.task, &turn.budget, budget) {
             Ok(Success::Proved(theorem)) => {
                 self.schedule.interrupt(turn);
                 return Ok(Some(Proved::new(theorem.asking(self.asked))));

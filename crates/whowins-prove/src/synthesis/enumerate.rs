@@ -81,7 +81,7 @@ impl Enumerator<'_> {
     }
 
     fn leaves(&self, sort: Sort) -> Option<Vec<Term>> {
-        let Vocabulary { variables, params, turn, moduli, .. } = self.vocabulary;
+        let Vocabulary { variables, params, turn, moduli, constants, .. } = self.vocabulary;
         let column = |place: usize, num: Num| {
             Term::leaf(num, self.examples.iter().map(|example| example.point[place]).collect())
         };
@@ -94,6 +94,7 @@ impl Enumerator<'_> {
             Sort::Param => (*variables..).zip(params).map(|(place, param)| column(place, param.clone())).collect(),
             Sort::Constants(values) => values.iter().map(constant).collect(),
             Sort::Modulus => moduli.iter().map(constant).collect(),
+            Sort::Written => constants.range(2..).map(constant).collect(),
             _ => return None,
         })
     }

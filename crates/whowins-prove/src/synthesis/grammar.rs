@@ -15,6 +15,8 @@ pub(super) enum Sort {
     Constants(&'static [i64]),
     /// A small number, or one that the rules suggest.
     Modulus,
+    /// A number in the rules, or a neighbour of one.
+    Written,
 
     /// `x`, `3 * x`.
     Multiple,
@@ -59,6 +61,8 @@ pub(super) enum Sort {
     Plain,
     /// `x - 1`, `x + y + 1`.
     Shifted,
+    /// `x % 5`, `x % 5 - 1`.
+    ShiftedResidue,
     /// The largest member of a set up to a plain term.
     Floor,
     /// What a Grundy value may be on a part of the positions, but for a constant.
@@ -110,7 +114,7 @@ const SIGNS: &[BinOp] = &[Add, Sub];
 /// The ways to make a term of `sort`. A leaf has none.
 pub(super) fn productions(sort: Sort) -> &'static [Production] {
     match sort {
-        Variable | Param | Constants(_) | Modulus => &[],
+        Variable | Param | Constants(_) | Modulus | Written => &[],
 
         Multiple => &[Is(Variable), Binary(SMALL, &[Mul], Variable)],
         Difference => &[Binary(Variable, &[Sub], Variable)],
@@ -177,16 +181,18 @@ pub(super) fn productions(sort: Sort) -> &'static [Production] {
             &[Is(Variable), Is(Param), Fold(&[Add, Max, Min, Xor], Sequence::All), Binary(Variable, SIGNS, Variable)]
         }
         Shifted => &[Is(Plain), Binary(Plain, SIGNS, ONE)],
+        ShiftedResidue => &[Is(Residue), Binary(Residue, SIGNS, ONE)],
         Floor => &[LargestUpTo(Plain)],
         Value => &[
             Is(Term),
             Binary(Shifted, &[Div], SMALL),
-            Binary(Shifted, &[Div], Modulus),
+            Binary(Shifted, &[Div], Written),
             Binary(Shifted, &[Mod], Modulus),
             Binary(Shifted, &[Max], Constants(&[0])),
             Binary(Plain, &[Min], OFFSET),
             Binary(Plain, &[Xor], ONE),
-            Binary(Residue, &[Div], SMALL),
+            Binary(ShiftedResidue, &[Div], SMALL),
+            Binary(ShiftedResidue, &[Div], Written),
             Binary(Residue, &[Min], OFFSET),
             Binary(Residue, &[Xor], ONE),
             Binary(TWO, &[Mul], Plain),

@@ -1,4 +1,6 @@
 //! Theorems about random games, held against tables. `WHOWINS_GAMES=2000` makes it a long run.
+//!
+//! The shares that must be proved lie just under those that are, in the short run and in the long one.
 
 use whowins_logic::{Compiler, Form, Formula};
 use whowins_prove::{Argument, Goal, Proved};
@@ -130,17 +132,18 @@ fn run(count: usize, seed: u64, game: fn(&mut Rng) -> String, reach: fn(&Instanc
 #[test]
 fn heap_games() {
     let reach = |instance: &Instance| if instance.game().inputs.len() == 1 { 30_000 } else { 200 };
-    assert!(3 * run(games(50), 1, heap_game, reach) >= 2 * games(50));
+    assert!(100 * run(games(50), 1, heap_game, reach) >= 96 * games(50));
 }
 
 #[test]
 fn games_that_split() {
-    assert!(2 * run(games(100) / 5, 2, split_game, |_| 400) >= games(100) / 5);
+    let count = games(200) / 5;
+    assert!(100 * run(count, 2, split_game, |_| 400) >= 80 * count);
 }
 
 #[test]
 fn bounded_games_with_loops() {
-    assert!(2 * run(games(60), 3, wild_game, |_| 20) >= games(60));
+    assert!(100 * run(games(60), 3, wild_game, |_| 20) >= 77 * games(60));
 }
 
 #[test]

@@ -11,6 +11,7 @@ pub use guy_smith::{OctalCode, guy_smith};
 pub use induction::Verdict;
 pub use recheck::{ClaimedTable, Recurrence};
 use whowins_logic::Numeration;
+pub use window::Window;
 
 use crate::{Period, Ranking, Side};
 

@@ -14,17 +14,49 @@ use whowins_rules::{Instance, Int};
 use super::recheck::{ClaimedTable, Recurrence, is_affordable};
 use crate::error::Result;
 use crate::theorem::Knowledge;
-use crate::translation::{Piece, shifted, track};
-use crate::{Argument, Period, PeriodicTable, Theorem, Verifier};
+use crate::translation::{Model, Piece, shifted, track};
+use crate::{Argument, Period, PeriodicTable, Ranking, Theorem, Verifier};
 
 fn at_least(track: Track, least: usize) -> Formula {
     Formula::at_most(&Form::of(least), &Form::track(track))
 }
 
-impl Verifier {
-    /// The theorem that the values of `table` go on with `period` for ever; `None` where this does not show it.
-    pub fn window(&mut self, table: ClaimedTable<'_>, period: Period, budget: &Budget) -> Result<Option<Theorem>> {
+/// A table whose period the rules are shown to carry on. All that is left is to check the table itself.
+pub struct Window<'a> {
+    model: Arc<Model>,
+    ranking: Ranking,
+    table: ClaimedTable<'a>,
+    period: Period,
+}
+
+impl Window<'_> {
+    /// The theorem that the values go on so for ever; `None` where the table is wrong.
+    pub fn conclude(self, budget: &Budget) -> Result<Option<Theorem>> {
+        let Window { model, ranking, table, period } = self;
         let ClaimedTable { layout, goal, values, kernel } = table;
+        let instance = &model.instance;
+        let first_period = values[..period.end() * layout.colours].to_vec();
+        let periodic = PeriodicTable { layout: layout.clone(), goal, period, values: first_period };
+        let position = |cell: usize| layout.position(&[(cell / layout.colours) as u64], cell % layout.colours);
+        let rechecked = is_affordable(instance, values.len(), position, budget)?;
+        if rechecked && !follows_rules(instance, &periodic, (0..values.len()).map(position), budget)? {
+            return Ok(None);
+        }
+        let argument = Argument::Window { ranking, period, computed: values.len() / layout.colours };
+        let theorem = Theorem::new(instance, Knowledge::Periodic(periodic), argument, (!rechecked).then_some(kernel));
+        Ok(Some(theorem.with_model(&model)))
+    }
+}
+
+impl Verifier {
+    /// The window in which `table` repeats with `period`, if the rules repeat with it from there on.
+    pub fn window<'a>(
+        &mut self,
+        table: ClaimedTable<'a>,
+        period: Period,
+        budget: &Budget,
+    ) -> Result<Option<Window<'a>>> {
+        let ClaimedTable { layout, goal, values, .. } = table;
         let model = Arc::clone(self.model());
         let instance = &model.instance;
         let (Some(ranking), &[heap]) = (self.ranking().cloned(), &layout.heaps[..]) else { return Ok(None) };
@@ -34,20 +66,9 @@ impl Verifier {
         let bounds = &instance.bounds()[heap];
         let periodic_heaps_are_legal = bounds.high.is_none() && bounds.low <= Int::from(period.preperiod);
         let computed = values.len() / layout.colours;
-        if !periodic_heaps_are_legal || !self.rules_repeat(heap, period, computed - period.period, budget)? {
-            return Ok(None);
-        }
-
-        let first_period = values[..period.end() * layout.colours].to_vec();
-        let periodic = PeriodicTable { layout: layout.clone(), goal, period, values: first_period };
-        let position = |cell: usize| layout.position(&[(cell / layout.colours) as u64], cell % layout.colours);
-        let rechecked = is_affordable(instance, values.len(), position, budget)?;
-        if rechecked && !follows_rules(instance, &periodic, (0..values.len()).map(position), budget)? {
-            return Ok(None);
-        }
-        let argument = Argument::Window { ranking, period, computed };
-        let theorem = Theorem::new(instance, Knowledge::Periodic(periodic), argument, (!rechecked).then_some(kernel));
-        Ok(Some(theorem.with_model(&model)))
+        let carries_on =
+            periodic_heaps_are_legal && self.rules_repeat(heap, period, computed - period.period, budget)?;
+        Ok(carries_on.then_some(Window { model, ranking, table, period }))
     }
 
     /// Whether play from each heap n ≥ `from` matches that from n + p.

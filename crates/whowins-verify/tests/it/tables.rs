@@ -27,7 +27,7 @@ fn window(rules: &str, values: &[u32], period: usize) -> Option<Theorem> {
     let mut verifier = Verifier::new(&instance, &budget()).unwrap();
     assert_eq!(verifier.accept_ranking(&Ranking(vec![Num::Var(0)]), &budget()), Ok(true));
     let table = ClaimedTable { layout: &layout, goal: Goal::Outcome, values, kernel: KERNEL };
-    verifier.window(table, Period { preperiod: 0, period }, &budget()).unwrap()
+    verifier.window(table, Period { preperiod: 0, period }, &budget()).unwrap()?.conclude(&budget()).unwrap()
 }
 
 fn octal(rules: &str, code: &[u8], values: &[u16], period: usize) -> Option<Theorem> {
