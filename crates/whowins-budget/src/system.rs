@@ -40,7 +40,7 @@ fn available() -> Option<u64> {
 
 #[cfg(windows)]
 fn available() -> Option<u64> {
-    let mut system = sysinfo::System::new();
+    let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
     Some(system.available_memory()).filter(|&bytes| bytes > 0)
 }
