@@ -18,9 +18,9 @@ const REPEATS: usize = 9;
 fn renamed(rules: &str) -> Result<String, whowins::Error> {
     let game = Game::parse(rules)?;
     let params = game.params(&Budget::default())?;
-    let names =
-        [game.state(), game.inputs().iter().chain(params.iter().map(|param| &param.0)).map(String::as_str).collect()]
-            .concat();
+    let mut names = game.state();
+    names.extend(game.inputs().iter().map(String::as_str));
+    names.extend(params.iter().map(|(name, _)| name.as_str()));
     let word = |piece: &str| {
         if names.contains(&piece.trim_end_matches(|c: char| !c.is_alphanumeric())) {
             format!("other_{piece}")

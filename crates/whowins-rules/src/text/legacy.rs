@@ -6,7 +6,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, GBK, IBM866, WINDOWS_1251, WINDOWS_1252};
 
-use super::{plain, strictly};
+use super::{leniently, plain, strictly};
 
 /// How much of a text is looked at, from the line of its first byte that is not ASCII.
 const SAMPLE_BYTES: usize = 1 << 16;
@@ -23,7 +23,7 @@ pub(super) struct Guess {
 pub(super) fn guess(bytes: &[u8]) -> Guess {
     let sample = sample(bytes);
     let usual = usual(bytes);
-    let reading = usual.decode_without_bom_handling(sample).0;
+    let reading = leniently(usual, sample);
     if reading.chars().filter_map(plain).all(|typed| typed.is_ascii()) {
         return Guess { encoding: usual, is_sure: true };
     }
@@ -101,7 +101,7 @@ fn is_western(text: &str) -> bool {
 
 /// Whether Windows-1251 gives words of Russian letters alone, each in capitals or with none after its first letter.
 fn is_russian(bytes: &[u8]) -> bool {
-    let text = WINDOWS_1251.decode_without_bom_handling(bytes).0;
+    let text = leniently(WINDOWS_1251, bytes);
     let is_russian_word = |word: &str| {
         let has_own_letters = word.chars().all(|letter| matches!(letter, 'А'..='я' | 'Ё' | 'ё'));
         let has_usual_case = word.chars().all(char::is_uppercase) || word.chars().skip(1).all(char::is_lowercase);

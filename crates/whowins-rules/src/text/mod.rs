@@ -45,7 +45,7 @@ pub(crate) fn decode_and_doubt<'a>(bytes: &'a [u8], origin: &str) -> Result<Deco
         return Ok(Decoded { text: tidied(text, origin)?, assumed: None });
     }
     let guess = legacy::guess(bytes);
-    let text = tidied(guess.encoding.decode_without_bom_handling(bytes).0, origin)?;
+    let text = tidied(leniently(guess.encoding, bytes), origin)?;
     Ok(Decoded { text, assumed: (!guess.is_sure).then(|| guess.encoding.name()) })
 }
 
@@ -55,7 +55,7 @@ pub(crate) fn second_reading<'a>(bytes: &'a [u8], origin: &str) -> Option<Decode
         return None;
     }
     let encoding = legacy::usual(bytes);
-    let text = tidied(encoding.decode_without_bom_handling(bytes).0, origin).ok()?;
+    let text = tidied(leniently(encoding, bytes), origin).ok()?;
     Some(Decoded { text, assumed: Some(encoding.name()) })
 }
 
@@ -90,6 +90,12 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
 
 fn strictly<'a>(encoding: &'static Encoding, bytes: &'a [u8]) -> Option<Cow<'a, str>> {
     encoding.decode_without_bom_handling_and_without_replacement(bytes)
+}
+
+/// With U+FFFD for the bytes that mean nothing.
+fn leniently<'a>(encoding: &'static Encoding, bytes: &'a [u8]) -> Cow<'a, str> {
+    let (text, _had_errors) = encoding.decode_without_bom_handling(bytes);
+    text
 }
 
 /// Without a last Ctrl-Z and with `\n` line ends. It refuses what cannot be text.
