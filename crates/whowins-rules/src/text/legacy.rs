@@ -12,6 +12,8 @@ use super::{leniently, plain, strictly};
 const SAMPLE_BYTES: usize = 1 << 16;
 /// With this many bytes that are not ASCII, the detector is seldom wrong.
 const AMPLE_BYTES: usize = 48;
+/// With fewer, a rare Chinese character or two is likelier than what the detector says.
+const SCANT_BYTES: usize = 8;
 
 /// An encoding that a text seems to have.
 pub(super) struct Guess {
@@ -31,7 +33,8 @@ pub(super) fn guess(bytes: &[u8]) -> Guess {
     // The sample may end within a character.
     detector.feed(sample, false);
     let detected = detector.guess(None, Utf8Detection::Deny);
-    let is_ample = sample.iter().filter(|byte| !byte.is_ascii()).count() >= AMPLE_BYTES;
+    let evidence = sample.iter().filter(|byte| !byte.is_ascii()).count();
+    let is_ample = evidence >= AMPLE_BYTES;
     let is_natural = if usual == GBK { is_common_chinese(sample) } else { is_western(&reading) };
     if detected == usual && (is_natural || is_ample) {
         // Russian capitals and common Chinese characters have the same bytes.
@@ -42,12 +45,25 @@ pub(super) fn guess(bytes: &[u8]) -> Guess {
         detected
     } else if is_natural {
         usual
+    } else if usual == GBK && evidence < SCANT_BYTES {
+        rival_of_rare_chinese(sample, detected).unwrap_or(GBK)
     } else if detected != IBM866 && is_russian(sample) {
         WINDOWS_1251
     } else {
         detected
     };
     Guess { encoding, is_sure: is_ample && !is_natural }
+}
+
+/// For a few bytes that make rare characters in GBK: the encoding in which they make a word such as `Größe` or `Петр`.
+fn rival_of_rare_chinese(bytes: &[u8], detected: &'static Encoding) -> Option<&'static Encoding> {
+    let western = leniently(WINDOWS_1252, bytes);
+    let has_only_letters = western.chars().all(|typed| typed.is_ascii() || typed.is_alphabetic());
+    if detected == WINDOWS_1252 && has_only_letters && is_western(&western) {
+        return Some(WINDOWS_1252);
+    }
+    let has_small_letters = bytes.windows(3).any(|letters| matches!(letters, [0xc0..=0xff, 0xe0..=0xff, 0xe0..=0xff]));
+    (has_small_letters && is_russian(bytes)).then_some(WINDOWS_1251)
 }
 
 /// GBK or Windows-1252. Chinese text comes in pairs of high bytes. Western text has lone ones, and reading those as GBK
@@ -86,7 +102,7 @@ fn is_common_chinese(bytes: &[u8]) -> bool {
     common * 4 >= characters().count() * 3
 }
 
-/// Whether accented letters are a minority in every longer word, and no stray sign stands within one.
+/// Whether accented letters are a minority in every longer word, and no stray sign is stuck to one.
 fn is_western(text: &str) -> bool {
     let in_word = |typed: char| typed.is_alphabetic() || typed.is_control() && !typed.is_ascii();
     let is_western_word = |word: &str| {
@@ -94,8 +110,12 @@ fn is_western(text: &str) -> bool {
         let has_ascii = word.chars().any(|letter| letter.is_ascii());
         accented <= 1 || has_ascii && accented * 4 <= word.chars().count() * 3
     };
-    // These are letters in Central Europe.
-    let has_stray_sign = text.contains(['³', '¹', '¥', '¯', '¾']);
+    // In Central Europe these signs are letters.
+    let ends_in_stray_sign = |piece: &str| {
+        let before = piece.strip_suffix(['³', '¹', '¥', '¯', '¾']).unwrap_or_default();
+        before.chars().rev().take_while(|letter| letter.is_alphabetic()).count() > 2
+    };
+    let has_stray_sign = text.split_inclusive(|typed| !in_word(typed)).any(ends_in_stray_sign);
     !has_stray_sign && text.split(|typed| !in_word(typed)).all(is_western_word)
 }
 

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, GBK, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253};
+use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253};
 use whowins_rules::{Game, Instance, text};
 
 use crate::meaning::moves;
@@ -48,22 +48,58 @@ fn read_players(names: &str, more: &str, encoding: &'static Encoding) -> (String
 
 #[test]
 fn two_names_are_enough_to_tell_the_code_page() {
-    let cases: [(&'static Encoding, &[&str]); 5] = [
-        (WINDOWS_1251, &["Петя, Ваня", "Петр, Иван", "Маша, Миша", "Первый, Второй", "Алиса, Боб", "Аня, Bob"]),
+    let cases: [(&'static Encoding, &[&str]); 7] = [
+        (
+            WINDOWS_1251,
+            &["Петя, Ваня", "Петр, Иван", "Маша, Миша", "Первый, Второй", "Алиса, Боб", "Аня, Bob", "Петр, Bob"],
+        ),
         (
             GBK,
-            &["甲, 乙", "小明, 小红", "先手, 后手", "张三, 李四", "A, 羊", "爱丽丝, 鲍勃", "鑫鑫, 淼淼", "小埋, 小鲲"],
+            &[
+                "甲, 乙",
+                "小明, 小红",
+                "先手, 后手",
+                "张三, 李四",
+                "A, 羊",
+                "A, 弈",
+                "A, 对弈",
+                "A, 遊戲",
+                "A, \"遊戲\"",
+                "A, \"龘龘\"",
+                "A, 喵喵",
+                "爱丽丝, 鲍勃",
+                "鑫鑫, 淼淼",
+                "小埋, 小鲲",
+            ],
         ),
         (
             WINDOWS_1252,
-            &["José, Zoë", "Jürgen, Jörg", "Søren, Åse", "João, Inês", "Éloïse, François", "Þór, Päivä", "Größe, B"],
+            &[
+                "José, Zoë",
+                "Jürgen, Jörg",
+                "Søren, Åse",
+                "João, Inês",
+                "Éloïse, François",
+                "Þór, Päivä",
+                "Größe, B",
+                "Ação, B",
+                "Päätös, B",
+                "jää, B",
+                "A, \"m³ ¥1\"",
+            ],
         ),
+        (BIG5, &["取石子遊戲, B"]),
+        (SHIFT_JIS, &["石取りゲーム, B"]),
         (WINDOWS_1250, &["Paweł, Michał"]),
         (WINDOWS_1253, &["Γιώργος, Ελένη"]),
     ];
     let mut misread = Vec::new();
     for (encoding, all) in cases {
-        misread.extend(all.iter().map(|&names| (names, read_players(names, "", encoding).0)).filter(|(a, b)| a != b));
+        misread.extend(
+            all.iter()
+                .map(|&names| (names, read_players(names, "", encoding).0))
+                .filter(|(typed, read)| typed.replace('"', "") != *read),
+        );
     }
     assert_eq!(misread, []);
 }
