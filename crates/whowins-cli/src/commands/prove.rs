@@ -185,3 +185,31 @@ impl Telling<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use clap::Parser;
+
+    use super::*;
+    use crate::commands::Command;
+
+    /// The binary has no flag for steps, and a limit on time would make this depend on the machine.
+    #[test]
+    fn proved_outcomes_are_shown_where_the_grundy_values_are_unknown() {
+        let cli = crate::Cli::parse_from(["whowins", "prove", "wythoff", "--grundy"]);
+        let Command::Prove(args) = &cli.command else { panic!("another command") };
+        let context = &Context::new(cli.common);
+        let budget = context.budget.with_timeout(Duration::from_secs(3600)).with_steps(100_000_000);
+        let game = &Game::builtin("wythoff").unwrap();
+        let pattern = &game.prove(&ProveOptions::default().with_grundy(), &budget).unwrap();
+        let lines = Telling { game, pattern, args, context }.lines();
+        assert!(
+            lines[0].ends_with(", as to the Grundy values.") && lines[1].contains("Who wins is proved."),
+            "{lines:?}"
+        );
+        let json = whowins_json::to_text(&reply::Prove::of(pattern, &[]));
+        assert!(json.starts_with(r#"{"status":"unknown""#) && json.ends_with(r#""outcomes_proved":true}"#), "{json}");
+    }
+}

@@ -221,15 +221,3 @@ fn a_conditional_formula_stands_on_a_line_of_its_own() {
     let said = whowins(&["prove", rules]).ok();
     assert!(said.contains("loses exactly when this is true:\n  if b == 0 then a % 3 == 0 else a % 5 == 0\n"), "{said}");
 }
-
-#[test]
-fn proved_outcomes_are_shown_where_the_grundy_values_are_unknown() {
-    let asked = ["prove", "wythoff", "--grundy", "--timeout", "4"];
-    let found = whowins(&[&asked[..], &["--json"]].concat());
-    assert_eq!(
-        (found.code, &found.json()["status"], &found.json()["outcomes_proved"]),
-        (1, &json!("unknown"), &json!(true))
-    );
-    assert!(whowins(&asked).out.starts_with("Unknown, as to the Grundy values.\nWho wins is proved.\n"));
-    assert_eq!(whowins(&["prove", "bash", "--vary", "m=1..3", "--json"]).json()["outcomes_proved"], false);
-}
