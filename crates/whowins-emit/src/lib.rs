@@ -3,7 +3,7 @@
 //! One request takes this way:
 //!
 //! 1. `problem` learns what the limits say about every number, and proves where play can go.
-//! 2. `techniques` tries the ways to answer, best first. Each gives a `plan`, by `theorem`, `varied`, `dynamic` or
+//! 2. `techniques` tries each technique, the best first. Each gives a `plan`, by `theorem`, `varied`, `dynamic` or
 //!    `stored`.
 //! 3. `judge_format` writes the `main` that reads each case, asks the plan and prints the word.
 //! 4. Both use `lower`, which turns the rules' expressions into `code` that cannot overflow.

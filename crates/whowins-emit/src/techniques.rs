@@ -1,4 +1,4 @@
-//! The ways to get a program, as one list from the best to the last resort.
+//! The techniques that can give a program, as one list from the best to the last resort.
 //!
 //! Each says when it applies and how many steps it may search, so the same rules give the same program on a slow machine.
 

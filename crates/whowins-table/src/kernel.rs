@@ -46,7 +46,7 @@ pub(crate) trait Kernel: Send {
         Ok(0)
     }
 
-    /// What it has found out so far, for `--verbose`.
+    /// What it has found out so far, for the observer.
     fn findings(&self) -> Option<String> {
         None
     }

@@ -82,9 +82,9 @@ fn results<'a>(
     let mut known = BTreeMap::new();
     for round in 0.. {
         let mut found = Vec::new();
-        for (whole, node) in graph.iter().filter(|entry| !known.contains_key(entry.0)) {
+        for (whole, node) in graph.iter().filter(|&(whole, _)| !known.contains_key(whole)) {
             budget.spend(1 + node.children.len() as u64)?;
-            let is = |child, outcome| known.get(child).is_some_and(|result: &(Outcome, u64)| result.0 == outcome);
+            let is = |child, outcome| known.get(child).is_some_and(|&(known, _): &(Outcome, u64)| known == outcome);
             let outcome = match node.over {
                 Some(outcome) => outcome,
                 None if node.children.iter().any(|child| is(child, Outcome::Lose)) => Outcome::Win,

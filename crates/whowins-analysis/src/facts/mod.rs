@@ -22,8 +22,9 @@ use crate::Interval;
 use crate::effort::Effort;
 pub use legal::{Comparison, legality};
 
-/// The steps for one piece of work. For the second half, only interval arithmetic is used.
-const ALLOWANCE: u64 = 400_000_000;
+/// The steps for one piece of work. After the first of them, only interval arithmetic is used.
+const ALLOWANCE: u64 = 120_000_000;
+const DEEPER_STEPS: u64 = 60_000_000;
 
 /// What is known about a param that is a set.
 #[derive(Clone, Debug)]
@@ -130,7 +131,7 @@ impl Facts {
 
     /// The same for reasoning beyond interval arithmetic, which ends sooner.
     fn afford_deeper(&self, steps: usize) -> bool {
-        self.effort.left() > ALLOWANCE / 2 && self.afford(steps)
+        self.effort.left() > ALLOWANCE - DEEPER_STEPS && self.afford(steps)
     }
 
     /// About the steps that a copy takes.

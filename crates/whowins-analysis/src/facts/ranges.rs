@@ -63,7 +63,7 @@ impl Facts {
         if let Num::Const(value) = num {
             return Interval::point(value);
         }
-        if !self.afford(8 + self.known.len() / 2) {
+        if !self.afford(20 + self.known.len()) {
             return Interval::ALL;
         }
         let of = |operand: &Num| match care {

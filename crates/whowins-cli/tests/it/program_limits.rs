@@ -49,8 +49,8 @@ fn deep_and_long_rules_compile() {
         loops(21),
         loops(99),
         format!("n - 1 - {}", nested("(@ ** 4 % 7)", 9)),
-        format!("n - 1 - {} % 3", nested("isqrt(9 * @)", 60)),
-        format!("n - 1 - {} % 3", nested("isqrt(9 * @)", 150)),
+        format!("n - 1 - {} % 3", nested("(@ xor n | 1)", 33)),
+        format!("n - 1 - {} % 3", nested("(@ xor n | 1)", 110)),
         format!("n - 1; move n - 2 if {}", alternatives(450).join(" or ")),
         format!("n - 1; move n - 2 if n * n in {{{}}}", runs.join(", ")),
     ] {

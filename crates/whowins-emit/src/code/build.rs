@@ -1,4 +1,4 @@
-//! Short ways to write code. They fold what a person would not write, such as `x + 0`.
+//! Short forms for writing code. They fold what a person would not write, such as `x + 0`.
 
 use whowins_rules::{CmpOp, Int};
 

@@ -1,4 +1,6 @@
-//! Prints expressions.
+//! Prints expressions, with the brackets and the casts that each language needs.
+//!
+//! A list of four forms is for C++, Java, Python and Rust, and has `@` for what is filled in.
 
 use whowins_rules::CmpOp;
 
@@ -249,8 +251,24 @@ impl Printer<'_> {
         (self.needing(self.pick(needs), self.pick(forms).replace('@', &operand)), Level::Atom)
     }
 
+    /// C++ needs one type for both operands, and Java needs one of them to have 64 bits.
+    fn extreme(&mut self, name: &str, a: &Expr, b: &Expr) -> String {
+        let is_narrow_term = |side: &Expr| !self.is_word(side) && !side.is_leaf();
+        let names_type = self.language == Cpp && (is_narrow_term(a) || is_narrow_term(b));
+        let casts_operands = match self.language {
+            Cpp => !names_type,
+            Java => !self.is_word(a) && !self.is_word(b),
+            Python | Rust => false,
+        };
+        let space = self.pick(["std::", "Math.", "", "i64::"]);
+        let type_argument = if names_type { "<long long>" } else { "" };
+        let [a, b] = [a, b].map(|side| if casts_operands { self.word(side, Level::Choice) } else { self.expr(side) });
+        self.needing(self.pick(["algorithm", "", "", ""]), format!("{space}{name}{type_argument}({a}, {b})"))
+    }
+
     fn binary(&mut self, op: Op, a: &Expr, b: &Expr) -> (String, Level) {
         let python = self.language == Python;
+        // The method is that of Java's `BigInteger`.
         let (sign, level, method) = match op {
             Op::Add => ("+", Level::Sum, "add"),
             Op::Sub => ("-", Level::Sum, "subtract"),
@@ -270,19 +288,8 @@ impl Printer<'_> {
                 let text = format!("math.gcd({}, {})", self.expr(a), self.expr(b));
                 return (self.needing("math", text), Level::Atom);
             }
-            Op::Min | Op::Max => {
-                let name = if op == Op::Min { "min" } else { "max" };
-                let space = self.pick(["std::", "Math.", "", "i64::"]);
-                let cast = self.language == Cpp && [a, b].iter().any(|side| !self.is_word(side) && !side.is_leaf());
-                let name = format!("{name}{}", if cast { "<long long>" } else { "" });
-                let typed =
-                    !cast && self.language == Cpp || (self.language == Java && !self.is_word(a) && !self.is_word(b));
-                let [a, b] = [a, b].map(|side| if typed { self.word(side, Level::Choice) } else { self.expr(side) });
-                return (
-                    self.needing(self.pick(["algorithm", "", "", ""]), format!("{space}{name}({a}, {b})")),
-                    Level::Atom,
-                );
-            }
+            Op::Min => return (self.extreme("min", a, b), Level::Atom),
+            Op::Max => return (self.extreme("max", a, b), Level::Atom),
         };
         if self.language == Java && a.is_wide() {
             let call = format!("{}.{method}({})", self.expr(a), self.expr(b));
@@ -298,6 +305,7 @@ impl Printer<'_> {
             Level::Product => (Level::Product, Level::Prefix),
             _ => (Level::Atom, Level::Atom),
         };
+        // Arithmetic on two operands of 32 bits would overflow at 32, and a shift goes by its left operand alone.
         let narrow = level > Level::Compare && (matches!(op, Op::Shl | Op::Shr) || !self.is_word(b));
         let left = if narrow { self.word(a, left) } else { self.operand(a, left) };
         (format!("{left} {sign} {}", self.operand(b, right)), level)

@@ -1,4 +1,4 @@
-//! Prints statements.
+//! Prints statements. A list of four forms is for C++, Java, Python and Rust, and has `@` for what is filled in.
 
 use super::expression::Level;
 use super::file::Printer;
@@ -142,6 +142,7 @@ impl Printer<'_> {
         let start = self.out.len();
         self.open(&head);
         self.block(yes);
+        // A short body is taken back, and joins its test on one line.
         if matches!(self.language, Cpp | Java)
             && no.is_empty()
             && let [_, only] = self.out[start..].lines().collect::<Vec<_>>()[..]
@@ -220,6 +221,7 @@ impl Printer<'_> {
                 let mut end = self.operand(to, Level::Sum);
                 let name = self.binding(var);
                 let mut start = format!("{} {name} = {from}", self.type_name(&Type::Int));
+                // The end is evaluated once.
                 if to.any(&|part| matches!(part, Expr::Call(..) | Expr::Len(_))) {
                     let last = self.names.temporary("end");
                     start += &format!(", {last} = {}", std::mem::replace(&mut end, last.clone()));

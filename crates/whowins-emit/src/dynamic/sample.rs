@@ -17,7 +17,7 @@ const MOST_MOVES: usize = 1_500_000;
 /// The samples at the corners of the limits, and those that mix kinds of numbers.
 const CORNERS: usize = 16;
 const MIXED: usize = 32;
-/// Rules change their ways beside their constants. The largest few are tried, if a long stretch can hide below them.
+/// Play often changes beside the constants of the rules. The largest few are tried, if a long stretch can hide below them.
 const CONSTANTS: usize = 8;
 const SMALL_CONSTANT: i64 = 1000;
 /// How many parts of a sum are tried.

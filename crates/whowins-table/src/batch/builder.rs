@@ -77,8 +77,8 @@ impl Builder {
         let mut memory = self.tables.memory;
         memory.grow((self.columns.len() * size_of::<Column>()) as u64)?;
         let mut constants = vec![None; self.columns.len()];
-        for (value, Reg(column)) in self.constants {
-            constants[column] = Some(value);
+        for (value, reg) in self.constants {
+            constants[reg.index] = Some(value);
         }
         Ok(Program { frames: self.frames, constants, inputs: self.inputs, _memory: memory })
     }
@@ -96,7 +96,7 @@ impl Builder {
 
     fn column(&mut self, frame: usize, range: Interval<i64>) -> Reg {
         self.columns.push(Known { frame, range });
-        Reg(self.columns.len() - 1)
+        Reg { index: self.columns.len() - 1 }
     }
 
     fn frame(&mut self, parent: usize, range: Interval<i64>) -> usize {
@@ -118,7 +118,7 @@ impl Builder {
     }
 
     pub fn range(&self, reg: Reg) -> Interval<i64> {
-        self.columns[reg.0].range
+        self.columns[reg.index].range
     }
 
     pub fn value(&self, reg: Reg) -> Option<i64> {
@@ -131,7 +131,7 @@ impl Builder {
         if let Some(value) = self.value(reg) {
             return self.constant(value);
         }
-        if self.columns[reg.0].frame == frame {
+        if self.columns[reg.index].frame == frame {
             return reg;
         }
         if let Some(&copy) = self.imported.get(&(reg, frame)) {
@@ -158,7 +158,7 @@ impl Builder {
             return out;
         }
         // The operands' frames enclose one another, and an inner one is made later.
-        let frame = args.iter().map(|reg| self.columns[reg.0].frame).fold(0, usize::max);
+        let frame = args.iter().map(|reg| self.columns[reg.index].frame).fold(0, usize::max);
         let imported = args.map(|reg| self.import(reg, frame));
         let out = self.column(frame, range);
         self.frames[frame].steps.push(Step::Apply { out, op, args: imported });
@@ -167,7 +167,7 @@ impl Builder {
     }
 
     pub(super) fn call(&mut self, function: Function, arg: Reg, range: Interval<i64>) -> Reg {
-        let frame = self.columns[arg.0].frame;
+        let frame = self.columns[arg.index].frame;
         let out = self.column(frame, range);
         self.frames[frame].steps.push(Step::Call { out, function, arg });
         out
@@ -334,8 +334,8 @@ impl Builder {
         let op = if least { BinOp::Min } else { BinOp::Max };
         let before = self.range(total);
         let folded = before.exact().binary(op, &self.range(value).exact()).clamped();
-        self.columns[total.0].range = before.hull(&folded);
-        let lane = self.import(self.frames[self.columns[total.0].frame].lane, frame);
+        self.columns[total.index].range = before.hull(&folded);
+        let lane = self.import(self.frames[self.columns[total.index].frame].lane, frame);
         let step = Step::Fold { total, lane, value: self.import(value, frame), least };
         self.frames[frame].steps.push(step);
     }

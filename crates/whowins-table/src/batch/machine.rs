@@ -41,7 +41,7 @@ pub(crate) struct Columns<'a> {
 impl<'a> Columns<'a> {
     #[inline(always)]
     pub fn get(&self, reg: Reg) -> &'a [i64] {
-        &self.columns[reg.0].lanes()[..self.len]
+        &self.columns[reg.index].lanes()[..self.len]
     }
 }
 
@@ -58,17 +58,17 @@ impl Machine {
     pub fn new(program: Program, simd: Simd) -> Machine {
         let mut columns: Vec<Column> =
             program.constants.iter().map(|value| Column([[value.unwrap_or(0); 8]; _])).collect();
-        program.frames.iter().for_each(|frame| columns[frame.lane.0].fill(0, BLOCK, 0, 1));
+        program.frames.iter().for_each(|frame| columns[frame.lane.index].fill(0, BLOCK, 0, 1));
         Machine { program, columns, faults: [false; BLOCK], simd }
     }
 
     /// The lanes of a variable, to fill before a run with numbers in its range.
     pub fn input(&mut self, index: usize) -> &mut [i64] {
-        &mut self.columns[self.program.inputs[index].0].lanes_mut()[..BLOCK]
+        &mut self.columns[self.program.inputs[index].index].lanes_mut()[..BLOCK]
     }
 
     pub fn input_at(&self, index: usize, lane: usize) -> i64 {
-        self.columns[self.program.inputs[index].0].lanes()[lane]
+        self.columns[self.program.inputs[index].index].lanes()[lane]
     }
 
     pub fn has_loops(&self) -> bool {
@@ -123,25 +123,25 @@ impl Run<'_, '_> {
         match step {
             // A result's column is made after its operands'.
             Step::Apply { out, op, args: [a, b, c] } => {
-                let (earlier, out) = self.columns.split_at_mut(out.0);
-                op.apply(&mut out[0].0[..groups], [&earlier[a.0].0, &earlier[b.0].0, &earlier[c.0].0]);
+                let (earlier, out) = self.columns.split_at_mut(out.index);
+                op.apply(&mut out[0].0[..groups], [&earlier[a.index].0, &earlier[b.index].0, &earlier[c.index].0]);
             }
             Step::Call { out, function, arg } => {
-                let (earlier, out) = self.columns.split_at_mut(out.0);
-                function(&earlier[arg.0].lanes()[..len], &mut out[0].lanes_mut()[..len]);
+                let (earlier, out) = self.columns.split_at_mut(out.index);
+                function(&earlier[arg.index].lanes()[..len], &mut out[0].lanes_mut()[..len]);
             }
-            Step::Fill { out, value } => self.columns[out.0].fill(0, len, *value, 0),
+            Step::Fill { out, value } => self.columns[out.index].fill(0, len, *value, 0),
             Step::Fold { total, lane, value, least } => {
                 for i in 0..len {
-                    let lane = self.columns[lane.0].lanes()[i];
-                    let value = self.columns[value.0].lanes()[i];
-                    let total = &mut self.columns[total.0].lanes_mut()[lane as usize];
+                    let lane = self.columns[lane.index].lanes()[i];
+                    let value = self.columns[value.index].lanes()[i];
+                    let total = &mut self.columns[total.index].lanes_mut()[lane as usize];
                     *total = if *least { value.min(*total) } else { value.max(*total) };
                 }
             }
             Step::Fault { root, bad } => {
-                let root = self.columns[root.0].lanes();
-                let bad = &self.columns[bad.0].lanes()[..len];
+                let root = self.columns[root.index].lanes();
+                let bad = &self.columns[bad.index].lanes()[..len];
                 if bad.iter().fold(0, |any, bad| any | bad) != 0 {
                     for (_, &root) in bad.iter().zip(root).filter(|&(&bad, _)| bad != 0) {
                         self.faults[root as usize] = true;
@@ -161,7 +161,7 @@ impl Run<'_, '_> {
         let mut filled = 0;
         let mut found = Vec::new();
         for lane in 0..len {
-            let read = |reg: &Reg| self.columns[reg.0].lanes()[lane];
+            let read = |reg: &Reg| self.columns[reg.index].lanes()[lane];
             if read(&live) == 0 {
                 continue;
             }
@@ -190,14 +190,14 @@ impl Run<'_, '_> {
             left += listed.len();
             while left > 0 {
                 let count = left.min(BLOCK - filled);
-                let variable = &mut self.columns[frame.variable.0];
+                let variable = &mut self.columns[frame.variable.index];
                 match listed.split_off(..count) {
                     Some(members) => variable.lanes_mut()[filled..filled + count].copy_from_slice(members),
                     None => variable.fill(filled, count, first, 1),
                 }
                 for Import { outer, copy } in &frame.imports {
-                    let value = self.columns[outer.0].lanes()[lane];
-                    self.columns[copy.0].fill(filled, count, value, 0);
+                    let value = self.columns[outer.index].lanes()[lane];
+                    self.columns[copy.index].fill(filled, count, value, 0);
                 }
                 first += count as i64;
                 left -= count;

@@ -35,7 +35,9 @@ pub(crate) fn next_block_len(len: usize, moves: usize, planned: usize) -> usize 
 
 /// A column. Conditions are 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Reg(usize);
+pub(crate) struct Reg {
+    index: usize,
+}
 
 /// The rules are too large or too unusual for a program, or the budget has ended. The caller checks which.
 #[derive(Debug)]

@@ -70,13 +70,20 @@ fn gcd(mut a: u64, mut b: u64) -> u64 {
 /// Adding this to a small whole number puts it into the low bits, which every vector set can convert.
 const SHIFT: f64 = (3u64 << 51) as f64;
 
+struct Division {
+    quotient: i64,
+    remainder: i64,
+}
+
 #[inline(always)]
-fn divide(a: i64, b: i64) -> (i64, i64) {
+fn divide(a: i64, b: i64) -> Division {
     let float = |value: i64| f64::from_bits((value as u64).wrapping_add(SHIFT.to_bits())) - SHIFT;
     let whole = |value: f64| (value + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64;
     let nearest = float(a) / float(b) + SHIFT - SHIFT;
     let rest = whole(float(a) - nearest * float(b));
-    (whole(nearest).wrapping_add(rest >> 63), rest.wrapping_add(b & rest >> 63))
+    // All ones where the nearest quotient was one too many.
+    let is_over = rest >> 63;
+    Division { quotient: whole(nearest).wrapping_add(is_over), remainder: rest.wrapping_add(b & is_over) }
 }
 
 impl Op {
@@ -108,8 +115,8 @@ impl Op {
             Op::Max => each!(|a, b, _| a.max(b)),
             Op::Shl => each!(|a, b, _| a.wrapping_shl(b as u32)),
             Op::Shr => each!(|a, b, _| a.wrapping_shr(b as u32)),
-            Op::Div => each!(|a, b, _| divide(a, b).0),
-            Op::Mod => each!(|a, b, _| divide(a, b).1),
+            Op::Div => each!(|a, b, _| divide(a, b).quotient),
+            Op::Mod => each!(|a, b, _| divide(a, b).remainder),
             Op::AtMost => each!(|a, b, _| i64::from(a <= b)),
             Op::Equal => each!(|a, b, _| i64::from(a == b)),
             Op::Select => each!(|a, b, c| c ^ (b ^ c) & a.wrapping_neg()),

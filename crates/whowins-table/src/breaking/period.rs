@@ -120,13 +120,9 @@ impl Heaps {
 
 /// How many last values two lists share.
 fn common_suffix(a: &[u16], b: &[u16]) -> usize {
-    let whole = 32
-        * a.as_rchunks::<32>()
-            .1
-            .iter()
-            .rev()
-            .zip(b.as_rchunks::<32>().1.iter().rev())
-            .take_while(|(a, b)| a == b)
-            .count();
-    whole + a.iter().rev().zip(b.iter().rev()).skip(whole).take_while(|(a, b)| a == b).count()
+    let (_, a_chunks) = a.as_rchunks::<32>();
+    let (_, b_chunks) = b.as_rchunks::<32>();
+    let equal_chunks = a_chunks.iter().rev().zip(b_chunks.iter().rev()).take_while(|(a, b)| a == b).count();
+    let rest = a.iter().rev().zip(b.iter().rev()).skip(32 * equal_chunks);
+    32 * equal_chunks + rest.take_while(|(a, b)| a == b).count()
 }

@@ -15,26 +15,23 @@ impl Space {
     pub fn fit(counts: &[[u64; 2]], splitting_takes: &[usize]) -> Space {
         let phase = splitting_takes.first().map_or(0, |take| take % 2);
         let may_alternate = splitting_takes.iter().all(|take| take % 2 == phase);
-        let mut best = (i64::MAX, Space { mask: 1, alternates: false, phase });
+        let mut best = Space { mask: 1, alternates: false, phase };
+        let mut least_excess = i64::MAX;
         for alternates in [false, true].into_iter().filter(|&alternates| may_alternate || !alternates) {
             let sign = if alternates { -1 } else { 1 };
             let mut excess: Vec<i64> =
                 counts.iter().map(|count| count[phase] as i64 + sign * count[1 - phase] as i64).collect();
             excess.resize(counts.len().next_power_of_two(), 0);
-            for half in (0..excess.len().ilog2()).map(|bit| 1 << bit) {
-                for pair in excess.chunks_exact_mut(2 * half) {
-                    let (left, right) = pair.split_at_mut(half);
-                    left.iter_mut().zip(right).for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
-                }
-            }
+            walsh_hadamard(&mut excess);
             // Now excess[mask] is the rare heaps less the common ones.
             for (mask, &excess) in excess.iter().enumerate().skip(1) {
-                if excess < best.0 {
-                    best = (excess, Space { mask: mask as u16, alternates, phase });
+                if excess < least_excess {
+                    least_excess = excess;
+                    best = Space { mask: mask as u16, alternates, phase };
                 }
             }
         }
-        best.1
+        best
     }
 
     #[inline(always)]
@@ -59,5 +56,15 @@ impl Space {
         let bit = 1 << self.mask.trailing_zeros();
         let value = u16::from(code) & (bit - 1) | (u16::from(code) & !(bit - 1)) << 1;
         if self.is_common(value, heap) == common { value } else { value | bit }
+    }
+}
+
+/// In place; the length is a power of two.
+fn walsh_hadamard(values: &mut [i64]) {
+    for half in (0..values.len().ilog2()).map(|bit| 1 << bit) {
+        for pair in values.chunks_exact_mut(2 * half) {
+            let (left, right) = pair.split_at_mut(half);
+            left.iter_mut().zip(right).for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
+        }
     }
 }

@@ -65,10 +65,12 @@ mod x86 {
                 windows: impl Iterator<Item = &'a [u8]> + Clone,
                 bits: usize,
             ) {
-                let (up, down) = ($splat(bits as i64), $splat(64 - bits as i64));
+                let up = $splat(bits as i64);
+                let down = $splat(64 - bits as i64);
                 let vectors = (WORDS / $words).min(8);
                 for (part, out) in out.chunks_exact_mut(vectors * $words).enumerate() {
-                    let (mut all, mut before) = ([$splat(0); 8], 0);
+                    let mut all = [$splat(0); 8];
+                    let mut before = 0;
                     for window in windows.clone() {
                         let window = &window[part * vectors * $words * 8..][..vectors * $words * 8 + 1];
                         before |= window[0];

@@ -44,6 +44,20 @@ impl Bitmap {
         self.0[PAD + 8 * index..][..8].copy_from_slice(&word.to_le_bytes());
     }
 
+    /// The members in some words.
+    fn as_shifts(&self, words: std::ops::Range<usize>) -> Shifts {
+        let mut shifts = Shifts::default();
+        for index in words {
+            let mut word = self.word(index);
+            while word != 0 {
+                let heap = 64 * index + word.trailing_zeros() as usize;
+                shifts[heap % 8].push(heap / 8);
+                word &= word - 1;
+            }
+        }
+        shifts
+    }
+
     pub fn insert(&mut self, heap: usize) {
         self.0[PAD + heap / 8] |= 1 << (heap % 8);
     }
@@ -127,6 +141,7 @@ impl Sieve {
         let end = to.div_ceil(64);
         let near = u128::from(self.near);
         let reached_from = |word: u64| (0..64).filter(|bit| word >> bit & 1 == 1).fold(0, |all, bit| all | near << bit);
+        // The heaps of the next word that the takes below 64 rule out.
         let mut carry = if first > 0 { (reached_from(members.word(first - 1)) >> 64) as u64 } else { 0 };
         let smallest = self.levels.last().map_or(usize::MAX / 128 + 1, |level| level.block / 64);
         let mut work = 0;
@@ -148,6 +163,7 @@ impl Sieve {
             if index == to / 64 {
                 open &= (1 << (to % 64)) - 1;
             }
+            // The least heap that nothing rules out is a member, and rules out those that can move to it.
             while open != 0 {
                 let bit = open.trailing_zeros();
                 word |= 1 << bit;
@@ -230,18 +246,11 @@ impl Level {
             ) * 2
                 < self.count
         };
-        let mut swapped = Shifts::default();
+        let swapped;
         let (source, shifts) = match self.bitmap.as_ref().filter(|_| is_sparse()) {
             None => (members, &self.takes),
             Some(takes) => {
-                for index in window {
-                    let mut word = members.word(index);
-                    while word != 0 {
-                        let heap = 64 * index + word.trailing_zeros() as usize;
-                        swapped[heap % 8].push(heap / 8);
-                        word &= word - 1;
-                    }
-                }
+                swapped = members.as_shifts(window);
                 (takes, &swapped)
             }
         };

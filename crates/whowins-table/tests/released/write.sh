@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The runs that wrote these checkpoints, with whowins 0.1.0 as $1. Never write them again with a later release.
+# The runs that wrote these checkpoints, with the first release of whowins as $1. Never write them again with a later release.
 set -euo pipefail
 cd "$(dirname "$0")"
 whowins=$1
