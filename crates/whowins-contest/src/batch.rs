@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use whowins_rules::Int;
+
 use crate::check::Options;
 use crate::domain::{Case, Domain, USUAL_CASES};
 use crate::judge;
@@ -46,9 +48,17 @@ impl Batch {
 /// Deals cases out to inputs, which are numbered as they are opened.
 struct Packer<'a> {
     domain: &'a Domain,
-    /// For each header, its last input's number, and the cases and the numbers that it has room for.
-    open: BTreeMap<Vec<&'a [whowins_rules::Int]>, (usize, usize, usize)>,
+    /// The last input for each header.
+    open: BTreeMap<Vec<&'a [Int]>, OpenInput>,
     inputs: usize,
+}
+
+/// An input, and how many more cases and numbers it has room for.
+#[derive(Default)]
+struct OpenInput {
+    index: usize,
+    cases: usize,
+    numbers: usize,
 }
 
 impl<'a> Packer<'a> {
@@ -58,18 +68,18 @@ impl<'a> Packer<'a> {
 
     /// The input that takes `case`, unless that would make more than `most`.
     fn place(&mut self, case: &'a Case, most: usize) -> Option<usize> {
-        let room = self.open.entry(self.domain.header(case)).or_default();
-        let numbers = case.numbers();
-        if room.1 == 0 || room.2 < numbers {
+        let input = self.open.entry(self.domain.header(case)).or_default();
+        if input.cases == 0 || input.numbers < case.numbers() {
             if self.inputs >= most {
                 return None;
             }
             let cases = self.domain.capacity(case).and_then(|capacity| capacity.most).unwrap_or(MOST_CASES);
-            *room = (self.inputs, cases.min(MOST_CASES), MOST_NUMBERS);
+            *input = OpenInput { index: self.inputs, cases: cases.min(MOST_CASES), numbers: MOST_NUMBERS };
             self.inputs += 1;
         }
-        *room = (room.0, room.1 - 1, room.2.saturating_sub(numbers));
-        Some(room.0)
+        input.cases -= 1;
+        input.numbers = input.numbers.saturating_sub(case.numbers());
+        Some(input.index)
     }
 }
 
@@ -87,14 +97,17 @@ pub(crate) fn affordable(domain: &Domain, trials: Vec<Trial>, options: &Options)
     let mut seen = BTreeMap::new();
     for &index in order.iter().filter(|&&index| trials[index].kind != Kind::Small) {
         let earlier = seen.entry(trials[index].kind).or_insert(0);
+        // Edges and rare outcomes get twice as many turns.
         *earlier += if trials[index].kind <= Kind::Rare { 1 } else { 2 };
         turns[index] = *earlier;
     }
     order.sort_by_key(|&index| turns[index]);
     let mut packer = Packer::new(domain);
     let mut kept = vec![false; trials.len()];
-    order.into_iter().for_each(|index| kept[index] = packer.place(&trials[index].case, options.runs.max(1)).is_some());
-    trials.into_iter().zip(kept).filter(|entry| entry.1).map(|entry| entry.0).collect()
+    for index in order {
+        kept[index] = packer.place(&trials[index].case, options.runs.max(1)).is_some();
+    }
+    trials.into_iter().zip(kept).filter_map(|(trial, is_kept)| is_kept.then_some(trial)).collect()
 }
 
 /// Inputs that hold `trials`, in the order of their first cases.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use whowins_budget::{Budget, Reservation, Stop};
 use whowins_rules::format::{Amount, Cases, Slot};
-use whowins_rules::{Error, Int, Num, Outcome};
+use whowins_rules::{Error, Int, Outcome};
 
 use crate::answer_key::{Answer, AnswerKey};
 use crate::domain::{Case, Domain, special_numbers, uniform};
@@ -148,16 +148,7 @@ impl<'a> Sampler<'a> {
 
     /// Adds cases at every scale up to the limits, and then their edges.
     pub(crate) fn add_large(&mut self) -> Fallible<()> {
-        let corner = self.domain.build(|index, _, low, high| {
-            if self.domain.entries[index].counts { low.max(&Int::ONE) } else { high }.clone()
-        });
-        let counts = self
-            .domain
-            .entries
-            .iter()
-            .filter(|entry| entry.counts && matches!(self.domain.setup.game.format.cases, Cases::Each(..)));
-        let tops = counts.filter_map(|entry| entry.high.constant().cloned());
-        let most = corner.map(|case| case.height()).into_iter().chain(tops).max().map_or(64, |top| top.bits());
+        let most = self.largest_bits();
         let mut bits = 3;
         let mut hopeless = 0;
         while hopeless < PATIENCE {
@@ -167,10 +158,25 @@ impl<'a> Sampler<'a> {
             if bits >= most {
                 break;
             }
+            // Past machine words the scales spread out.
             bits = most.min(bits + 1 + bits.saturating_sub(56) / 8);
         }
         self.misses = if hopeless < PATIENCE { 0 } else { PATIENCE - 1 };
         self.edges()
+    }
+
+    /// The bits of the largest number that a case can ask about.
+    fn largest_bits(&self) -> u64 {
+        let domain = self.domain;
+        let corner = domain
+            .build(|index, _, low, high| if domain.entries[index].counts { low.max(&Int::ONE) } else { high }.clone());
+        let mut tops = Vec::from_iter(corner.map(|case| case.height()));
+        // Under `cases n in 1..top`, a count is such a number too.
+        if matches!(domain.setup.game.format.cases, Cases::Each(..)) {
+            let counts = domain.entries.iter().filter(|entry| entry.counts);
+            tops.extend(counts.filter_map(|entry| domain.ends(entry, &Case::default(), 0)).map(|(_, high)| high));
+        }
+        tops.iter().max().map_or(64, Int::bits)
     }
 
     /// A number of about `bits` bits above `low`; sometimes a much smaller one.
@@ -192,6 +198,7 @@ impl<'a> Sampler<'a> {
         })
     }
 
+    /// Adds random, special and rare cases whose numbers have about `bits` bits.
     fn scale(&mut self, bits: u64) -> Fallible<()> {
         let shares = (0..self.domain.entries.len()).any(|index| !self.domain.is_own(index));
         for setting in 0..if shares { SETTINGS } else { 1 } {
@@ -211,24 +218,24 @@ impl<'a> Sampler<'a> {
     /// Cases whose inputs lie at or beside neighbouring special numbers.
     fn special_cases(&mut self, setting: &Case, bits: u64) -> Vec<Case> {
         let domain = self.domain;
+        let is_input = |&index: &usize| domain.is_own(index) && !domain.entries[index].counts;
+        let inputs: Vec<usize> = (0..domain.entries.len()).filter(is_input).collect();
+        // The setting with its first two inputs replaced.
+        let starting = |pair: [Int; 2]| {
+            let mut replacements = pair.into_iter();
+            domain.altered(setting, |index, _, old| {
+                let replacement = if inputs.contains(&index) { replacements.next() } else { None };
+                replacement.unwrap_or(old.clone())
+            })
+        };
         let mut cases = Vec::new();
         for family in special_numbers(&Int::ONE.shifted_left(bits)) {
-            for at in (1..family.len()).filter(|&at| (&family[at] - 1).bits() == bits) {
-                for (shift, second_shift) in
-                    [-1, 0, 1].into_iter().flat_map(|shift| [-1, 0, 1].map(|second| (shift, second)))
-                {
-                    let mut place = 0;
-                    cases.extend(domain.altered(setting, |index, _, old| {
-                        place += usize::from(domain.is_own(index) && !domain.entries[index].counts);
-                        match place {
-                            _ if !domain.is_own(index) || domain.entries[index].counts => old.clone(),
-                            1 => &family[at] + shift,
-                            2 => &family[at - 1] + second_shift,
-                            _ => old.clone(),
-                        }
-                    }));
-                    // The same with the first two inputs swapped, since a program may treat them differently.
-                    cases.extend(cases.last().and_then(|case| swapped(domain, case)));
+            for [smaller, larger] in family.array_windows().filter(|[_, larger]| (larger - 1).bits() == bits) {
+                for pair in (-1..=1).flat_map(|first| (-1..=1).map(move |second| [larger + first, smaller + second])) {
+                    let Some(case) = starting(pair) else { continue };
+                    // A program may treat its two inputs differently.
+                    cases.extend(swapped(domain, &case));
+                    cases.push(case);
                 }
             }
         }
@@ -247,32 +254,23 @@ impl<'a> Sampler<'a> {
         rare.map_or(Ok(()), |case| self.add_rare(&case))
     }
 
+    /// Adds `case`, and if it is not won, its neighbours.
     fn add_rare(&mut self, case: &Case) -> Fallible<()> {
         if self.add(case, Kind::Random)?.is_none_or(|outcome| outcome == Outcome::Win) {
             return Ok(());
         }
         self.add(case, Kind::Rare)?;
-        let inputs = (0..case.0.len()).filter(|&index| matches!(self.domain.entries[index].slot, Slot::Input(_)));
-        let steps = inputs.take(4).map(Some).chain([None]).flat_map(|moved| [(moved, -1), (moved, 1)]);
-        let domain = self.domain;
-        for (moved, step) in steps.filter(|_| case.0.iter().all(|numbers| numbers.len() < 100)) {
-            let moves = |index: usize, item| {
-                moved.map_or(matches!(domain.entries[index].slot, Slot::Input(_)), |moved| (moved, 0) == (index, item))
-            };
-            if let Some(neighbour) =
-                domain.altered(case, |index, item, old| old + if moves(index, item) { step } else { 0 })
-            {
-                self.add(&neighbour, Kind::Neighbour)?;
-            }
+        for neighbour in neighbours(self.domain, case) {
+            self.add(&neighbour, Kind::Neighbour)?;
         }
         Ok(())
     }
 
     /// Where the inputs are the position itself, the case that a winning move leaves.
     fn after_winning_move(&mut self, case: &Case) -> Option<Case> {
-        let (domain, rules) = (self.domain, &self.domain.setup.game);
-        let [start] = &rules.rules.start[..] else { return None };
-        let itself = start.copies.is_none() && start.target.iter().cloned().eq((0..rules.inputs.len()).map(Num::Var));
+        let domain = self.domain;
+        let game = &domain.setup.game;
+        let itself = game.rules.starts_at_inputs(game.inputs.len());
         let terms = domain.questions(case).filter(|asked| itself && asked.len() == 1)?.pop()?;
         let (term, left) =
             self.answers.ask(case, |session| session.start(&terms).and_then(|sum| session.good_move(&sum))).ok()??;
@@ -312,15 +310,15 @@ impl<'a> Sampler<'a> {
         let Some(mut ranges) = (0..domain.setup.game.inputs.len()).map(range).collect::<Option<Vec<_>>>() else {
             return Ok(());
         };
+        // One input is kept out of its lowest quarter, so that the case is really of this scale.
         let raised = self.rng.usize(..ranges.len());
-        ranges[raised].0 = &ranges[raised].0 + &(&ranges[raised].1 - &ranges[raised].0).shifted_right(2);
+        let (low, high) = &mut ranges[raised];
+        *low = &*low + &(&*high - &*low).shifted_right(2);
         for outcome in [Outcome::Lose, Outcome::Draw] {
             let seed = self.rng.u64(..);
-            for inputs in self
-                .answers
-                .ask(setting, |session| Ok(session.examples(outcome, &ranges, seed, RANDOM_CASES)))
-                .unwrap_or_default()
-            {
+            let examples =
+                self.answers.ask(setting, |session| Ok(session.examples(outcome, &ranges, seed, RANDOM_CASES)));
+            for inputs in examples.unwrap_or_default() {
                 let given = |index: usize, _, old: &Int| {
                     if let Slot::Input(input) = domain.entries[index].slot { &inputs[input] } else { old }.clone()
                 };
@@ -330,6 +328,7 @@ impl<'a> Sampler<'a> {
         Ok(())
     }
 
+    /// Adds cases whose numbers are at or beside the ends of their limits. A few of the first have the longest lists.
     fn edges(&mut self) -> Fallible<()> {
         for round in 0..64 {
             let domain = self.domain;
@@ -357,4 +356,21 @@ fn swapped(domain: &Domain, case: &Case) -> Option<Case> {
     let mut other = case.clone();
     other.0.swap(a?, b?);
     domain.altered(&other, |_, _, old| old.clone())
+}
+
+/// The cases in which one of the first inputs, or all, are one more or one less. Long lists have none.
+fn neighbours(domain: &Domain, case: &Case) -> Vec<Case> {
+    if case.0.iter().any(|numbers| numbers.len() >= 100) {
+        return Vec::new();
+    }
+    let is_input = |index: usize| matches!(domain.entries[index].slot, Slot::Input(_));
+    let moved = |is_moved: &dyn Fn(usize, usize) -> bool| {
+        [-1, 1].map(|step| domain.altered(case, |index, item, old| old + if is_moved(index, item) { step } else { 0 }))
+    };
+    let mut found = Vec::new();
+    for input in (0..case.0.len()).filter(|&index| is_input(index)).take(4) {
+        found.extend(moved(&|index, item| index == input && item == 0));
+    }
+    found.extend(moved(&|index, _| is_input(index)));
+    found.into_iter().flatten().collect()
 }

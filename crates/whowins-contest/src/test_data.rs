@@ -39,35 +39,42 @@ pub struct TestData {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Makes one input out of `pool`, led by its first case with the outcome `lead`. The outcomes take turns.
+/// Makes one input out of `pool`, led by its first case with the outcome number `lead` among those that it has. The
+/// outcomes take turns.
 fn deal(domain: &Domain, pool: &mut Vec<&Trial>, lead: usize, most: usize) -> Option<Batch> {
     let outcome = |trial: &Trial| trial.outcomes.last().map_or(0, |&outcome| outcome as usize);
-    let present: Vec<usize> = pool.iter().map(|trial| outcome(trial)).collect::<BTreeSet<_>>().into_iter().collect();
+    let present = Vec::from_iter(BTreeSet::from_iter(pool.iter().map(|trial| outcome(trial))));
     let lead = *present.get(lead % present.len().max(1))?;
     let first = &pool.iter().find(|trial| outcome(trial) == lead)?.case;
     let header = domain.header(first);
     let capacity = domain.capacity(first)?;
     let most = capacity.most.unwrap_or(USUAL_CASES).min(most).max(capacity.least);
+
     let mut queues = Outcome::ALL.map(|_| VecDeque::new());
-    (0..pool.len())
-        .filter(|&index| domain.header(&pool[index].case) == header)
-        .for_each(|index| queues[outcome(pool[index])].push_back(index));
+    for (index, trial) in pool.iter().enumerate().filter(|(_, trial)| domain.header(&trial.case) == header) {
+        queues[outcome(trial)].push_back(index);
+    }
     queues.rotate_left(lead);
+    let outcomes_left = |queues: &[VecDeque<usize>]| queues.iter().filter(|queue| !queue.is_empty()).count();
+    let is_mixed = outcomes_left(&queues) > 1;
     let mut taken = BTreeSet::new();
     let mut numbers = 0;
-    let mixed = queues.iter().filter(|queue| !queue.is_empty()).count() > 1;
-    // Once only one outcome is left, more cases would tip the balance.
-    while queues.iter().filter(|queue| !queue.is_empty()).count() > usize::from(mixed && taken.len() >= capacity.least)
-    {
+    loop {
+        // Once only one outcome is left, more cases would tip the balance.
+        let outcomes_needed = if is_mixed && taken.len() >= capacity.least { 2 } else { 1 };
+        if outcomes_left(&queues) < outcomes_needed {
+            break;
+        }
         for index in queues.iter_mut().filter_map(VecDeque::pop_front) {
-            if taken.is_empty() || (taken.len() < most && numbers + pool[index].case.numbers() <= MOST_NUMBERS) {
-                numbers += pool[index].case.numbers();
+            let size = pool[index].case.numbers();
+            if taken.is_empty() || (taken.len() < most && numbers + size <= MOST_NUMBERS) {
+                numbers += size;
                 taken.insert(index);
             }
         }
     }
     let batch = Batch(taken.iter().map(|&index| pool[index].clone()).collect());
-    *pool = pool.iter().enumerate().filter(|entry| !taken.contains(&entry.0)).map(|entry| *entry.1).collect();
+    *pool = (0..pool.len()).filter(|index| !taken.contains(index)).map(|index| pool[index]).collect();
     Some(batch)
 }
 

@@ -167,8 +167,8 @@ pub(crate) fn draw_from(
         ));
     }
     let shown = |outcome: &Outcome| walk.places.iter().any(|place| place.1 == *outcome);
-    let patch = |outcome| Key::Patch(Colour::of(outcome), locale.legend(outcome).to_owned());
-    heading.legend.extend([Outcome::Lose, Outcome::Win, Outcome::Draw].into_iter().filter(shown).map(patch));
+    let swatch = |outcome| Key::Swatch(Colour::of(outcome), locale.legend(outcome).to_owned());
+    heading.legend.extend([Outcome::Lose, Outcome::Win, Outcome::Draw].into_iter().filter(shown).map(swatch));
     let stressed = if options.strategy {
         say!(locale, "move of {leader}", "{leader} 的走法")
     } else {

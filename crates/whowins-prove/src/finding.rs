@@ -110,7 +110,8 @@ impl StandIns {
     /// Lets a task use its turn, and says whether it has no more to do.
     fn advance(&mut self, turn: &Turn<Task>) -> bool {
         if turn.task == Task::Conjecture {
-            return self.conjecturer.advance(&turn.budget) == Ok(true);
+            // A lack of memory would only come again.
+            return matches!(self.conjecturer.advance(&turn.budget), Ok(true) | Err(Stop::Memory));
         }
         if self.outcomes.is_none() {
             match self.outcome_prover.run(&turn.budget) {

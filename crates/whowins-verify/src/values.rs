@@ -106,7 +106,8 @@ impl Values {
         if let Values::Graph(graph) = self {
             return Ok(graph.clone());
         }
-        let (dfa, numeration) = (self.dfa(), self.dfa().numeration());
+        let dfa = self.dfa();
+        let numeration = dfa.numeration();
         let most = u64::from(dfa.outputs().iter().copied().max().unwrap_or(0));
         // This reads the value's track, and gives the number there, or one that is no output.
         let step = |_, prefix: &Prefix, digit| {

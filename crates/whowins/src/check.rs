@@ -58,7 +58,7 @@ pub struct Report {
     pub exhaustive: bool,
     /// The largest number in any of them.
     pub largest: Integer,
-    /// Where the truth fell short of the limits: the largest number of the least case that it could not answer.
+    /// Where the right answers fell short of the limits: the largest number of the least case that has none.
     pub unreached: Option<Integer>,
 }
 

@@ -93,7 +93,7 @@ pub struct Report {
     pub exhaustive: bool,
     /// The largest number in any of them.
     pub largest: Int,
-    /// Where the truth fell short of the limits: the largest number of the least case that it could not answer.
+    /// Where the right answers fell short of the limits: the largest number of the least case that has none.
     pub unreached: Option<Int>,
 }
 

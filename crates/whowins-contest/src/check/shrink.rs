@@ -1,4 +1,4 @@
-//! Makes a failing input as small as it can.
+//! Makes a failing input as small as it can: first fewer cases, by halving, then one smaller case, greedily.
 
 use std::collections::BTreeSet;
 
@@ -72,40 +72,55 @@ impl Shrinker<'_> {
     }
 }
 
+/// `case` with one number lowered by a power of 2.
+fn with_a_number_lowered(domain: &Domain, case: &Case, entry: usize) -> Vec<Case> {
+    // Each try of a long case is dear, so it must get shorter first.
+    if case.numbers() >= 1000 && !domain.entries[entry].counts {
+        return Vec::new();
+    }
+    let mut found = Vec::new();
+    for (item, value) in case.0[entry].iter().enumerate().take(ITEMS) {
+        for bit in (0..=value.bits()).step_by(1 + value.bits() as usize / 128) {
+            let lowered = value - &Int::ONE.shifted_left(bit);
+            found.extend(
+                domain
+                    .altered(case, |at, which, old| if (at, which) == (entry, item) { &lowered } else { old }.clone()),
+            );
+        }
+    }
+    found
+}
+
+/// `case` without a stretch of the items of the lists that `entry` counts.
+fn with_shorter_lists(domain: &Domain, case: &Case, entry: usize) -> Vec<Case> {
+    let count = Some(Amount::Read(domain.entries[entry].slot));
+    let lists: Vec<usize> = (0..case.0.len()).filter(|&list| domain.entries[list].length == count).collect();
+    let length = lists.first().map_or(0, |&list| case.0[list].len());
+    let stretch = length.div_ceil(ITEMS).max(1);
+    let without = |start: usize| {
+        let dropped = start..length.min(start + stretch);
+        let mut shorter = case.clone();
+        for &list in &lists {
+            shorter.0[list].drain(dropped.clone());
+        }
+        shorter.0[entry][0] = (length - dropped.len()).into();
+        domain.altered(&shorter, |_, _, old| old.clone())
+    };
+    (0..length).step_by(stretch).filter_map(without).collect()
+}
+
 /// Cases a little or much smaller than `case`, least first.
 fn candidates(domain: &Domain, case: &Case) -> Vec<Case> {
     let mut found = BTreeSet::new();
-    for (index, numbers) in case.0.iter().enumerate() {
-        for (item, value) in
-            numbers.iter().enumerate().take(ITEMS).filter(|_| case.numbers() < 1000 || domain.entries[index].counts)
-        {
-            let steps =
-                (0..=value.bits()).step_by(1 + value.bits() as usize / 128).map(|bit| Int::ONE.shifted_left(bit));
-            found.extend(steps.filter_map(|step| {
-                domain.altered(
-                    case,
-                    |at, which, old| if (at, which) == (index, item) { old - &step } else { old.clone() },
-                )
-            }));
-        }
-        // Lists with this count lose a stretch of their items.
-        let lists: Vec<usize> = (0..case.0.len())
-            .filter(|&list| domain.entries[list].length == Some(Amount::Read(domain.entries[index].slot)))
-            .collect();
-        let length = lists.first().map_or(0, |&list| case.0[list].len());
-        let stretch = length.div_ceil(ITEMS).max(1);
-        for start in (0..length).step_by(stretch) {
-            let mut shorter = case.clone();
-            let end = length.min(start + stretch);
-            lists.iter().for_each(|&list| drop(shorter.0[list].drain(start..end)));
-            shorter.0[index][0] = (length - (end - start)).into();
-            found.extend(domain.altered(&shorter, |_, _, old| old.clone()));
-        }
+    for entry in 0..case.0.len() {
+        found.extend(with_a_number_lowered(domain, case, entry));
+        found.extend(with_shorter_lists(domain, case, entry));
     }
-    let all = |change: fn(&Int) -> Int| {
-        domain.altered(case, |index, _, old| if domain.entries[index].counts { old.clone() } else { change(old) })
+    let with_all = |change: fn(&Int) -> Int| {
+        domain.altered(case, |entry, _, old| if domain.entries[entry].counts { old.clone() } else { change(old) })
     };
-    found.extend([all(|old| old - 1), all(|old| old.shifted_right(1))].into_iter().flatten());
+    found.extend(with_all(|old| old - 1));
+    found.extend(with_all(|old| old.shifted_right(1)));
     let size = case.size();
     let mut smaller: Vec<Case> =
         found.into_iter().filter(|other| other.size() < size && domain.capacity(other).is_some()).collect();

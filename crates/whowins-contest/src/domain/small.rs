@@ -20,11 +20,17 @@ pub struct Small {
     pub(crate) complete: bool,
 }
 
+/// One number of a case: how far it is above its lower limit, and how far it may go.
+struct Wheel {
+    at: u64,
+    last: u64,
+}
+
 impl Domain {
     /// Counts like an odometer through every choice; `None` if that takes more than `most` turns.
     fn within(&self, radius: u64, most: usize) -> Option<Small> {
         let mut cases = BTreeSet::new();
-        let mut wheels = Vec::<(u64, u64)>::new();
+        let mut wheels = Vec::<Wheel>::new();
         let mut complete = true;
         for _ in 0..most {
             self.check_budget().ok()?;
@@ -37,15 +43,16 @@ impl Domain {
                 complete &= span <= reach;
                 if next == wheels.len() {
                     // A set's members ascend.
-                    wheels.push((if entry.is_set() && item > 0 { before + 1 } else { 0 }, span.min(reach)));
+                    let at = if entry.is_set() && item > 0 { before + 1 } else { 0 };
+                    wheels.push(Wheel { at, last: span.min(reach) });
                 }
-                before = wheels[next].0;
+                before = wheels[next].at;
                 next += 1;
                 low + &Int::from(before)
             }));
-            while wheels.pop_if(|wheel| wheel.0 >= wheel.1).is_some() {}
+            while wheels.pop_if(|wheel| wheel.at >= wheel.last).is_some() {}
             match wheels.last_mut() {
-                Some(wheel) => wheel.0 += 1,
+                Some(wheel) => wheel.at += 1,
                 None => return Some(Small { cases: cases.into_iter().collect(), radius, complete }),
             }
         }

@@ -58,7 +58,8 @@ impl Proofs {
 
     /// Whether a search for `goal` could still lead anywhere.
     pub(super) fn is_hopeful(&mut self, goal: Goal) -> bool {
-        (goal == Goal::Outcome || self.has_grundy_values) && self.search(goal).result.is_none()
+        let is_meaningful = goal == Goal::Outcome || self.has_grundy_values;
+        is_meaningful && self.theorem(goal).is_none() && self.search(goal).result.is_none()
     }
 
     /// Whether the search for `goal` is yet to begin.

@@ -3,6 +3,7 @@
 //! The table is read off one large member of each class, and then shown to hold for all its members.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use whowins_budget::Budget;
 use whowins_prove::{Formulas, Goal, Proved};
@@ -52,13 +53,18 @@ struct Builder<'a> {
     keys: Vec<Num>,
 }
 
+/// The least common multiple of the moduli in `formulas`, if it makes few classes.
 fn modulus(formulas: &Formulas) -> Option<i64> {
-    let roots = formulas.lose.iter().chain(&formulas.draw).map(Node::Cond).chain(formulas.grundy.iter().map(Node::Num));
-    let moduli = roots
-        .flat_map(Node::walk)
-        .filter_map(|node| if let Node::Num(Num::Binary(BinOp::Mod, _, by, _)) = node { by.constant() } else { None });
-    let least = moduli.fold(Int::ONE, |all, by| (&all * by).div_mod(&all.gcd(by)).map_or(Int::ZERO, |split| split.0));
-    least.to_i64().filter(|least| (2..=MOST_CLASSES).contains(least))
+    let conditions = formulas.lose.iter().chain(&formulas.draw).map(Node::Cond);
+    let mut multiple = Int::ONE;
+    for node in conditions.chain(formulas.grundy.iter().map(Node::Num)).flat_map(Node::walk) {
+        if let Node::Num(Num::Binary(BinOp::Mod, _, modulus, _)) = node
+            && let Some(modulus) = modulus.constant()
+        {
+            (multiple, _) = (&multiple * modulus).div_mod(&multiple.gcd(modulus))?;
+        }
+    }
+    multiple.to_i64().filter(|multiple| (2..=MOST_CLASSES).contains(multiple))
 }
 
 impl Builder<'_> {
@@ -79,35 +85,34 @@ impl Builder<'_> {
             .collect()
     }
 
-    fn class(&self, key: Vec<i64>) -> Option<Class> {
-        let member = self.with_heaps(&key, |_, residue| residue + 1000 * self.modulus);
+    /// Where the moves from `member` lead, if they are few and none splits.
+    fn targets(&self, member: &[i64]) -> Option<BTreeSet<Vec<i64>>> {
         let position = Vec::from_iter(member.iter().map(|&value| Int::from(value)));
-        let mut targets = BTreeSet::new();
         let mut evaluator = Evaluator::new(self.theorem.instance(), self.budget);
+        let mut targets = BTreeSet::new();
+        let mut suits = true;
         if evaluator.ending(&position).ok()?.is_none() {
             let note = |left: &Sum| {
-                targets.insert(
-                    left.single().and_then(|target| target.iter().map(Int::to_i64).collect::<Option<Vec<_>>>()),
-                );
-                Ok(if targets.len() > MOST_MOVES {
-                    std::ops::ControlFlow::Break(())
-                } else {
-                    std::ops::ControlFlow::Continue(())
-                })
+                let target = left.single().and_then(|target| target.iter().map(Int::to_i64).collect());
+                suits = target.is_some();
+                targets.extend(target);
+                suits &= targets.len() <= MOST_MOVES;
+                Ok(if suits { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
             };
-            evaluator.each_move(&position, note).ok().filter(|()| targets.len() <= MOST_MOVES)?;
+            evaluator.each_move(&position, note).ok()?;
         }
-        let arrow = |target: Option<Vec<i64>>| {
-            let target = target?;
-            let shift =
-                (0..key.len()).map(|at| if self.heaps.contains(&at) { target[at] - member[at] } else { 0 }).collect();
-            Some(Arrow {
-                shift,
-                class: self.with_heaps(&target, |_, heap| heap % self.modulus),
-                value: self.value(&target)?,
-            })
+        suits.then_some(targets)
+    }
+
+    /// A row as one large member of the class shows it.
+    fn class(&self, key: Vec<i64>) -> Option<Class> {
+        let member = self.with_heaps(&key, |_, residue| residue + 1000 * self.modulus);
+        let arrow = |target: &Vec<i64>| {
+            let shift = |at: usize| if self.heaps.contains(&at) { target[at] - member[at] } else { 0 };
+            let class = self.with_heaps(target, |_, heap| heap % self.modulus);
+            Some(Arrow { shift: (0..key.len()).map(shift).collect(), class, value: self.value(target)? })
         };
-        let arrows = targets.into_iter().rev().map(arrow).collect::<Option<_>>()?;
+        let arrows = self.targets(&member)?.iter().rev().map(arrow).collect::<Option<_>>()?;
         Some(Class { value: self.value(&member)?, key, arrows, good: None })
     }
 
@@ -137,23 +142,26 @@ impl Builder<'_> {
     }
 
     /// Shows one row for the members from `least` on, and finds its good move.
-    fn verify(&self, class: &mut Class, least: i64) -> Option<()> {
+    fn verify(&self, class: &mut Class, least: i64) -> bool {
+        let Builder { theorem, budget, .. } = self;
         let members = self.members(class, least);
-        let theorem = self.theorem;
-        let budget = self.budget;
-        theorem
-            .every_move(&members, &Cond::any(class.arrows.iter().map(|arrow| self.is(arrow))), budget)
-            .then_some(())?;
-        let has = |arrow: &Arrow| theorem.some_move(&members, &self.is(arrow), budget);
+        let is_listed = Cond::any(class.arrows.iter().map(|arrow| self.is(arrow)));
+        if !theorem.every_move(&members, &is_listed, budget) {
+            return false;
+        }
+        if class.arrows.is_empty() {
+            return true;
+        }
+        let all_have = |arrow: &Arrow| theorem.some_move(&members, &self.is(arrow), budget);
         if theorem.goal() == Goal::Grundy {
-            return (class.arrows.iter().all(has) && (class.arrows.is_empty() || theorem.in_play(&members, budget)))
-                .then_some(());
+            return class.arrows.iter().all(all_have) && theorem.in_play(&members, budget);
         }
-        let wanted = Outcome::ALL[class.value as usize].opposite() as i64;
-        if class.value != Outcome::Lose as i64 && !class.arrows.is_empty() {
-            class.good = Some(class.arrows.iter().position(|arrow| arrow.value == wanted && has(arrow))?);
+        let outcome = Outcome::ALL[class.value as usize];
+        if outcome != Outcome::Lose {
+            class.good =
+                class.arrows.iter().position(|arrow| arrow.value == outcome.opposite() as i64 && all_have(arrow));
         }
-        Some(())
+        outcome == Outcome::Lose || class.good.is_some()
     }
 
     /// With one heap: the size from which every class has one value, as far as a look shows.
@@ -197,17 +205,17 @@ fn modulo(modulus: i64, theorem: &Proved, formulas: &Formulas, budget: &Budget) 
     let mut rows = classes.into_iter().map(|key| builder.class(key)).collect::<Option<Vec<_>>>()?;
 
     let settled = builder.settled(&rows);
-    let uniform = |class: &Class| {
-        builder
-            .valued(class.value)
-            .is_some_and(|valued| theorem.implies(&builder.members(class, settled), &valued, budget))
-    };
-    rows.iter().all(uniform).then_some(())?;
+    for class in &rows {
+        if !theorem.implies(&builder.members(class, settled), &builder.valued(class.value)?, budget) {
+            return None;
+        }
+    }
     // From `settled + reach` on, no move leaves the sizes at which the classes are uniform.
     let reach = rows.iter().flat_map(|class| &class.arrows).map(|arrow| -arrow.shift[heap]).fold(0, i64::max);
-    let starts = (settled == 0).then_some(0).into_iter().chain((builder.heaps.len() == 1).then_some(settled + reach));
-    let least =
-        starts.into_iter().find(|&least| rows.iter_mut().all(|class| builder.verify(class, least).is_some()))?;
+    let from_zero = (settled == 0).then_some(0);
+    let past_exceptions = (builder.heaps.len() == 1).then_some(settled + reach);
+    let holds_from = |&least: &i64| rows.iter_mut().all(|class| builder.verify(class, least));
+    let least = from_zero.into_iter().chain(past_exceptions).find(holds_from)?;
     Some(Classes { keys: builder.keys, from: (least > 0).then_some((heap, least)), rows })
 }
 
@@ -263,7 +271,6 @@ mod tests {
             let goal = if round % 2 == 0 && instance.has_grundy_values() { Goal::Grundy } else { Goal::Outcome };
             let Ok(theorem) = whowins_prove::find_theorem(&instance, goal, &budget) else { continue };
             if let Some(classes) = find(&theorem, &theorem.position_formulas(&budget), &budget) {
-                println!("{rules}");
                 check(&instance, goal, &classes);
                 tables += 1;
             }

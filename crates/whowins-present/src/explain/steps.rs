@@ -137,27 +137,19 @@ impl Author<'_> {
         let heading = |column: &Option<&Arrow>| {
             column.map_or(self.locale.pick("the moves lead to", "后继").to_owned(), |arrow| self.arrow(arrow))
         };
-        let header = [self.keys(classes)]
-            .into_iter()
-            .chain(columns.iter().map(heading))
-            .chain(extra.iter().map(|extra| extra.0.to_owned()));
+        let mut header = vec![self.keys(classes)];
+        header.extend(columns.iter().map(heading));
+        header.extend(extra.iter().map(|(heading, _)| heading.to_string()));
         let row = |class: &&Class| {
-            let cell = |column: &Option<&Arrow>| {
-                reached(
-                    class
-                        .arrows
-                        .iter()
-                        .filter(|arrow| column.is_none_or(|column| column.shift == arrow.shift))
-                        .collect(),
-                )
-            };
-            [text(&self.key(&class.key))]
-                .into_iter()
-                .chain(columns.iter().map(cell))
-                .chain(extra.iter().map(|extra| extra.1(class)))
-                .collect()
+            let mut cells = vec![text(&self.key(&class.key))];
+            for column in &columns {
+                let belongs = |arrow: &&Arrow| column.is_none_or(|column| column.shift == arrow.shift);
+                cells.push(reached(class.arrows.iter().filter(belongs).collect()));
+            }
+            cells.extend(extra.iter().map(|(_, cell)| cell(class)));
+            cells
         };
-        table(&header.collect::<Vec<_>>(), rows.iter().map(row))
+        table(&header, rows.iter().map(row))
     }
 
     /// Where a table of classes does not start at 0.
@@ -195,12 +187,10 @@ impl Author<'_> {
                 return self.write(self.moves_table(classes, &rows, &[]));
             }
         }
-        let budget = self.budget.clone();
-        let lost = self
-            .first_in_play(2..=8)
-            .into_iter()
-            .filter(|found| theorem.outcome(&found.0, &budget).ok().flatten() == Some(Outcome::Lose));
-        let found = lost.take(2).last();
+        let mut lost = self.first_in_play(2..=8);
+        lost.retain(|(start, _)| theorem.outcome(start, &self.budget) == Ok(Some(Outcome::Lose)));
+        // The second is usually less plain than the first.
+        let found = lost.into_iter().take(2).next_back();
         let example = found.map(|(from, next)| {
             let from = self.position(&from);
             let next = locale.all(next.iter().map(|sum| code(crate::notation::sum(self.game, sum))));
@@ -225,12 +215,8 @@ impl Author<'_> {
     fn floor(&self, theorem: &Proved, formulas: &Formulas, advice: &Advice) -> Option<(String, &'static str, String)> {
         let mut nums = advice.target.iter().flat_map(|num| Node::Num(num).walk());
         let (floor, set, cap) = nums.find_map(|node| match node {
-            Node::Num(floor @ Num::Greatest(within, _)) => {
-                if let Set::Upto(set, cap) = &**within {
-                    Some((floor, set, cap))
-                } else {
-                    None
-                }
+            Node::Num(floor @ Num::Greatest(within, _)) if let Set::Upto(set, cap) = &**within => {
+                Some((floor, set, cap))
             }
             _ => None,
         })?;

@@ -135,7 +135,9 @@ impl Graph {
             Colour::EDGE
         );
         for (index, node) in self.nodes.iter().enumerate() {
-            let (label, fill, ink) = (lines(&[&node.label, &node.note]), node.fill, node.fill.ink());
+            let label = lines(&[&node.label, &node.note]);
+            let fill = node.fill;
+            let ink = fill.ink();
             let style = if node.dashed { ", style=\"rounded,filled,dashed\"" } else { "" };
             dot += &format!("  n{index} [label=\"{label}\", fillcolor=\"{fill}\", fontcolor=\"{ink}\"{style}];\n");
         }

@@ -124,7 +124,7 @@ pub(crate) trait Canvas {
 /// One entry of a legend.
 #[derive(Clone, Debug)]
 pub(crate) enum Key {
-    Patch(Colour, String),
+    Swatch(Colour, String),
     Line(Colour, String),
 }
 
@@ -150,7 +150,7 @@ impl Heading {
     /// Each key with its offset and its row, in rows of at most `width`.
     fn keys(&self, width: f64) -> impl Iterator<Item = (&Key, f64, f64)> {
         self.legend.iter().scan((0.0, 0.0), move |(x, row), key| {
-            let (Key::Patch(_, text) | Key::Line(_, text)) = key;
+            let (Key::Swatch(_, text) | Key::Line(_, text)) = key;
             let wide = 26.0 + Type::NOTE.width(text);
             if *x > 0.0 && *x + wide > width {
                 *x = 0.0;
@@ -175,8 +175,8 @@ impl Heading {
         for (key, x, row) in self.keys(inner) {
             let x = MARGIN + x;
             let y = legend_top + (row + 0.5) * LEGEND_ROW;
-            let (Key::Patch(colour, text) | Key::Line(colour, text)) = key;
-            let half = if matches!(key, Key::Patch(..)) { 7.0 } else { 1.0 };
+            let (Key::Swatch(colour, text) | Key::Line(colour, text)) = key;
+            let half = if matches!(key, Key::Swatch(..)) { 7.0 } else { 1.0 };
             canvas.rectangle(Area::new(x, y - half, 18.0, 2.0 * half), *colour);
             canvas.text((x + 24.0, y), text, Type::label(Colour::INK, Anchor::Start));
         }

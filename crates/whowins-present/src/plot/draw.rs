@@ -170,7 +170,7 @@ impl Plot {
         let mut heading = self.heading.clone();
         let zero = Colour::of(Outcome::Lose);
         heading.legend.truncate(1);
-        heading.legend.push(Key::Patch(Colour::STRESS, self.locale.legend(Outcome::Win).to_owned()));
+        heading.legend.push(Key::Swatch(Colour::STRESS, self.locale.legend(Outcome::Win).to_owned()));
         let (mut canvas, (x, y)) = heading.canvas::<C>(left + width + widest(axis) / 2.0, height + 3.0 * LINE + 4.0);
         let area = Area::new(x + left, y + LINE + 4.0, width, height);
         let dots = self.cells.iter().enumerate().filter_map(|(index, cell)| {

@@ -142,16 +142,16 @@ impl Plot {
 
     fn legend(&self) -> Vec<Key> {
         let locale = self.locale;
-        let patch = |cell, text: String| Key::Patch(self.colour(cell), text);
+        let swatch = |cell, text: String| Key::Swatch(self.colour(cell), text);
         let Some(top) = self.top else {
             let shown = [Outcome::Lose, Outcome::Win, Outcome::Draw].into_iter();
             let shown = shown.filter(|outcome| self.cells.contains(&Cell::Outcome(*outcome)));
-            return shown.map(|outcome| patch(Cell::Outcome(outcome), locale.legend(outcome).to_owned())).collect();
+            return shown.map(|outcome| swatch(Cell::Outcome(outcome), locale.legend(outcome).to_owned())).collect();
         };
         let mut values = vec![1, top.div_ceil(2), top];
         values.dedup();
-        let zero = patch(Cell::Grundy(0), format!("0: {}", locale.legend(Outcome::Lose)));
-        let others = values.into_iter().filter(|_| top > 0).map(|value| patch(Cell::Grundy(value), value.to_string()));
+        let zero = swatch(Cell::Grundy(0), format!("0: {}", locale.legend(Outcome::Lose)));
+        let others = values.into_iter().filter(|_| top > 0).map(|value| swatch(Cell::Grundy(value), value.to_string()));
         [zero].into_iter().chain(others).collect()
     }
 }

@@ -126,7 +126,8 @@ fn at_the_start(
 
 /// Comment lines in plain ASCII.
 fn notes(instance: &Instance, formulas: &Formulas) -> Vec<String> {
-    let (game, names) = (instance.game(), instance.game().input_names());
+    let game = instance.game();
+    let names = game.input_names();
     let mut notes = vec!["Obligations written by whowins from these rules:".to_owned()];
     notes.extend(game.source.text.lines().map(|line| format!("    {line}")));
     notes.extend(game.swapped.then(|| "with win and lose swapped".to_owned()));

@@ -11,6 +11,9 @@ use crate::obstacle::{Attempt, Obstacle};
 use whowins_verify::obligations::Obligation;
 use whowins_verify::translation::track_name;
 
+/// No automaton with more is written out.
+const MOST_TRANSITIONS: u64 = 1 << 16;
+
 const ARITHMETIC: &str = "\
 ws1s;
 pred plus(var2 a, b, s) = ex2 c: 0 notin c & all1 p:
@@ -62,74 +65,71 @@ impl Sums {
 /// `relation` between the positive part of `form` and its negative part, plus a multiple of `modulus`.
 fn compare(form: &Form, modulus: Option<&BigInt>, relation: fn(String, String) -> String) -> String {
     let reduced = |value: &BigInt| modulus.map_or_else(|| value.clone(), |modulus| value.mod_floor(modulus));
-    let mut sums = Sums::default();
+    let mut added = Vec::new();
+    let mut subtracted = Vec::new();
+    for (&track, factor) in &form.terms {
+        let factor = reduced(factor);
+        let side = if factor.is_negative() { &mut subtracted } else { &mut added };
+        side.push((track_name(track), factor.abs()));
+    }
+    subtracted.extend(modulus.map(|modulus| ("quotient".to_owned(), modulus.clone())));
+
     let constant = reduced(&form.constant);
-    let [left, right] = [false, true].map(|negative| {
-        let terms = form
-            .terms
-            .iter()
-            .map(|(&track, by)| (track_name(track), reduced(by)))
-            .filter(|term| term.1.is_negative() == negative);
-        let quotient = modulus.filter(|_| negative).map(|modulus| ("quotient".to_owned(), modulus.clone()));
-        let own = if constant.is_negative() == negative { constant.abs() } else { BigInt::zero() };
-        sums.total(&Vec::from_iter(terms.map(|(set, by)| (set, by.abs())).chain(quotient)), &own)
-    });
+    let mut sums = Sums::default();
+    let left = sums.total(&added, &constant.clone().max(BigInt::zero()));
+    let right = sums.total(&subtracted, &(-constant).max(BigInt::zero()));
     let test = sums.around(relation(left, right));
     if modulus.is_some() { format!("(ex2 quotient: {test})") } else { test }
+}
+
+/// The bit of `set` at `place` is `on`, or off.
+fn bit_is(place: &str, set: &str, on: bool) -> String {
+    format!("{place} {} {set}", if on { "in" } else { "notin" })
 }
 
 /// A run from the top place down, with the bits of the state at each place in the sets `q0`, `q1`, ….
 fn automaton(dfa: &Dfa) -> Attempt<String> {
     let states = dfa.outputs().len() as u32;
-    let tracks = dfa.tracks();
+    let tracks = Vec::from_iter(dfa.tracks().iter().map(|&track| track_name(track)));
     if dfa.numeration() != Numeration::Base(2) {
         return Err(Obstacle::Unstatable("it needs a numeration other than base 2, and MONA's numbers are binary"));
     }
-    if (states as usize) << tracks.len().min(32) > 1 << 16 {
+    if u64::from(states) << tracks.len().min(32) > MOST_TRANSITIONS {
         return Err(Obstacle::Unstatable("its automaton is too large to write out"));
     }
-    let bits = 0..states.next_power_of_two().ilog2().max(1);
-    let holds = |place: &str, set: String, on: bool| format!("{place} {} {set}", if on { "in" } else { "notin" });
-    let is = |place: &str, state: u32| {
-        Vec::from_iter(bits.clone().map(|bit| holds(place, format!("q{bit}"), state >> bit & 1 == 1))).join(" & ")
+    let state_sets = Vec::from_iter((0..states.next_power_of_two().ilog2().max(1)).map(|bit| format!("q{bit}")));
+    let spells = |place: &str, sets: &[String], number: u32| {
+        Vec::from_iter(sets.iter().zip(0..).map(|(set, bit)| bit_is(place, set, number >> bit & 1 == 1)))
     };
-    let mut moves = Vec::new();
-    for (state, letter) in (0..states).flat_map(|state| (0..1usize << tracks.len()).map(move |letter| (state, letter)))
-    {
-        let column = || (0..tracks.len()).map(|index| (letter >> index & 1) as u8);
-        let read = tracks
-            .iter()
-            .zip(column())
-            .map(|(&track, digit)| format!(" & {}", holds("p", track_name(track), digit == 1)));
-        moves.extend(
-            dfa.next(state, column())
-                .map(|next| format!("(({}{}) => ({}))", is("p + 1", state), String::from_iter(read), is("p", next))),
-        );
+    let state_is = |place: &str, state: u32| spells(place, &state_sets, state).join(" & ");
+
+    let mut transitions = Vec::new();
+    for state in 0..states {
+        for letter in 0..1u32 << tracks.len() {
+            let column = (0..tracks.len()).map(|index| (letter >> index & 1) as u8);
+            let Some(next) = dfa.next(state, column) else { continue };
+            let given = [vec![state_is("p + 1", state)], spells("p", &tracks, letter)].concat().join(" & ");
+            transitions.push(format!("(({given}) => ({}))", state_is("p", next)));
+        }
     }
-    let accepting =
-        (0..states).filter(|&state| dfa.outputs()[state as usize] != 0).map(|state| format!(" | ({})", is("0", state)));
-    let digits = tracks.iter().map(|&track| format!(" | p in {}", track_name(track)));
+    let accepting = (0..states).filter(|&state| dfa.outputs()[state as usize] != 0);
+    let accepts = String::from_iter(accepting.map(|state| format!(" | ({})", state_is("0", state))));
+    let has_digit = String::from_iter(tracks.iter().map(|track| format!(" | p in {track}")));
+    let starts = state_is("top", 0);
     Ok(format!(
-        "(ex2 {}: (false{}) & ex1 top: {} & (all1 p: (false{}) => p < top) & all1 p: p < top => (\n    {}))",
-        Vec::from_iter(bits.clone().map(|bit| format!("q{bit}"))).join(", "),
-        String::from_iter(accepting),
-        is("top", 0),
-        String::from_iter(digits),
-        moves.join("\n  & "),
+        "(ex2 {}: (false{accepts}) & ex1 top: {starts} & (all1 p: (false{has_digit}) => p < top) & all1 p: \
+         p < top => (\n    {}))",
+        state_sets.join(", "),
+        transitions.join("\n  & "),
     ))
 }
 
 fn formula(definitions: &mut Definitions, formula: &Formula, budget: &Budget) -> Attempt<String> {
     let mut joined = |sign: &str| {
-        Ok::<_, Obstacle>(
-            formula
-                .children()
-                .iter()
-                .map(|item| self::formula(definitions, item, budget))
-                .collect::<Attempt<Vec<_>>>()?
-                .join(sign),
-        )
+        let items = formula.children().iter().map(|item| self::formula(definitions, item, budget));
+        items.collect::<Attempt<Vec<_>>>().map(|items| items.join(sign))
     };
+    budget.spend(10)?;
     let named = match formula {
         Formula::Const(value) => return Ok(value.to_string()),
         Formula::Zero(form) => return Ok(compare(form, None, |a, b| format!("{a} = {b}"))),

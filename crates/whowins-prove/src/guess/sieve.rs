@@ -102,6 +102,11 @@ impl Marker<'_> {
     }
 }
 
+fn is_long_loop(clause: &Clause) -> bool {
+    let is_short = |set: &Set| matches!(set.plain(), Set::Const(known) if known.count() <= 16.into());
+    matches!(clause, Clause::For(_, set) if !is_short(set))
+}
+
 impl Sieve {
     /// It applies where positions have many moves, every move goes up the table, and none enlarges the largest heap.
     pub fn new(verifier: &mut Verifier, layout: &Layout, budget: &Budget) -> Attempt<Option<Sieve>> {
@@ -109,9 +114,8 @@ impl Sieve {
         let numeration = verifier.numeration();
         let here = tracks(layout.width);
         let heaps = || layout.heaps.iter().map(|&heap| Num::Var(heap));
-        let long = |clause: &Clause| matches!(clause, Clause::For(_, set) if !matches!(set.plain(), Set::Const(known) if known.count() <= 16.into()));
         let Some(largest) = heaps().reduce(|a, b| a.op(BinOp::Max, b)) else { return Ok(None) };
-        if !model.instance.rules().moves.iter().flat_map(|rule| &rule.clauses).any(long) {
+        if !model.instance.rules().moves.iter().flat_map(|rule| &rule.clauses).any(is_long_loop) {
             return Ok(None);
         }
         let mut relation = |formula: &Formula, known: &[Track]| -> Attempt<Relation> {
@@ -130,15 +134,11 @@ impl Sieve {
             let mut ever = |unwanted: Formula| {
                 relation(&Formula::all([piece.relation.clone(), unwanted]), &[]).map(|found| !found.dfa.is_empty())
             };
-            let each_shrinks = Formula::all(
-                heaps()
-                    .map(|heap| Ranking(vec![heap]).lowered(&here, there, false, budget))
-                    .collect::<Result<Vec<_>, _>>()?,
-            );
-            if ever(!Ranking(heaps().collect()).lowered(&here, there, true, budget)?)?
-                || (ever(!each_shrinks)?
-                    && ever(!Ranking(vec![largest.clone()]).lowered(&here, there, false, budget)?)?)
-            {
+            let never_rises = |num: Num| Ranking(vec![num]).lowered(&here, there, false, budget);
+            let goes_up_the_table = Ranking(heaps().collect()).lowered(&here, there, true, budget)?;
+            let no_heap_grows = Formula::all(heaps().map(never_rises).collect::<Result<Vec<_>, _>>()?);
+            // The first test of the two is the cheaper.
+            if ever(!goes_up_the_table)? || (ever(!no_heap_grows)? && ever(!never_rises(largest.clone())?)?) {
                 return Ok(None);
             }
             moves.push(relation(&piece.relation, there)?);
@@ -150,10 +150,8 @@ impl Sieve {
     pub fn tabulate(&self, layout: &Layout, side: u64, budget: &Budget) -> Attempt<Vec<u32>> {
         let axes = layout.axes(side);
         let numeration = self.over[0].dfa.numeration();
-        let (count, largest) = (
-            axes.iter().map(|axis| axis.count).product::<u64>(),
-            axes.iter().map(|axis| axis.low + axis.count - 1).max().unwrap_or(0),
-        );
+        let count: u64 = axes.iter().map(|axis| axis.count).product();
+        let largest = axes.iter().map(|axis| axis.low + axis.count - 1).max().unwrap_or(0);
         let _room = budget.reserve(5 * count)?;
         budget.spend(count / 4)?;
         let weights =

@@ -29,6 +29,31 @@ fn hides(declared: &[String], node: Node<'_>) -> bool {
         && node.walk().filter_map(Node::built_in).any(|used| declared.iter().any(|name| name == used))
 }
 
+/// The least few numbers in the rules, and the greatest few.
+fn written_numbers(instance: &Instance) -> Vec<i64> {
+    let rules = instance.rules();
+    let nodes = rules.nodes().chain(rules.start.iter().flat_map(|part| part.nodes()));
+    let all: BTreeSet<i64> = nodes.flat_map(Node::constants).filter_map(Int::to_i64).collect();
+    let usable = all.range(0..1 << 50).copied();
+    usable.clone().take(6).chain(usable.rev().take(3)).collect()
+}
+
+/// The infinite sets that `numeration` can recognise; with none, all.
+fn verifiable_sets(written: &[i64], numeration: Option<Numeration>) -> Vec<Set> {
+    let can_read = |needed: Option<Numeration>| numeration.is_none() || numeration == needed;
+    let mut bases = BTreeSet::from([2, 3, 4, 5, 8, 9, 10]);
+    bases.extend(written.iter().map(|&base| base as u64).filter(|base| (6..=36).contains(base)));
+    bases.retain(|&base| can_read(Pattern::Power(base).numeration()));
+    let mut sets: Vec<Set> = bases.into_iter().map(|base| Set::Powers(base.into(), At::default())).collect();
+    if can_read(Some(Numeration::Fibonacci)) {
+        sets.push(Set::Fibonacci);
+    }
+    if numeration.is_none() {
+        sets.extend([Set::Squares, Set::Primes(At::default())]);
+    }
+    sets
+}
+
 impl Vocabulary {
     /// Whether `num` can be written among the game's own names.
     pub fn allows(&self, num: &Num) -> bool {
@@ -63,34 +88,20 @@ impl Vocabulary {
 
     /// What `numeration` can verify; with none, everything.
     pub fn new(instance: &Instance, variables: usize, numeration: Option<Numeration>) -> Vocabulary {
-        let rules = instance.rules();
-        let written = rules.nodes().chain(rules.start.iter().flat_map(|part| part.nodes())).flat_map(Node::constants);
-        let written: BTreeSet<i64> =
-            written.filter_map(Int::to_i64).filter(|value| (0..1 << 50).contains(value)).collect();
-        let few: Vec<i64> = written.iter().take(6).chain(written.iter().rev().take(3)).copied().collect();
-        let constants: BTreeSet<i64> = few.iter().flat_map(|&value| [value - 1, value, value + 1]).collect();
-        let powers = [2, 3, 4, 5, 8, 9, 10]
-            .into_iter()
-            .chain(few.iter().map(|&base| base as u64).filter(|base| (6..=36).contains(base)));
-        let powers = BTreeSet::from_iter(powers)
-            .into_iter()
-            .filter(|&base| numeration.is_none_or(|own| Pattern::Power(base).numeration() == Some(own)));
-        let mut sets: Vec<Set> = powers.map(|base| Set::Powers(base.into(), At::default())).collect();
-        sets.extend(numeration.is_none_or(|own| own == Numeration::Fibonacci).then_some(Set::Fibonacci));
-        sets.extend([Set::Squares, Set::Primes(At::default())].into_iter().filter(|_| numeration.is_none()));
-        let (game, names) = (instance.game(), instance.game().input_names());
-        let declared = [names.variables, names.params, game.state_names().variables].concat();
+        let written = written_numbers(instance);
+        let game = instance.game();
+        let inputs = game.input_names();
+        let declared = [inputs.variables, inputs.params, game.state_names().variables].concat();
+        let mut sets = verifiable_sets(&written, numeration);
         sets.retain(|set| !hides(&declared, Node::Set(set)));
+        let moduli = (2..=8).chain(written.iter().flat_map(|&value| [value, value + 1]));
         Vocabulary {
             declared,
             variables,
             params: Vec::new(),
             turn: None,
-            moduli: (2..=8)
-                .chain(few.iter().flat_map(|&value| [value, value + 1]))
-                .filter(|modulus| (2..=100_000).contains(modulus))
-                .collect(),
-            constants,
+            moduli: moduli.filter(|modulus| (2..=100_000).contains(modulus)).collect(),
+            constants: written.iter().flat_map(|&value| [value - 1, value, value + 1]).collect(),
             sets,
             bitwise: numeration.is_none_or(|own| own == Numeration::Base(2)),
             nonlinear: numeration.is_none(),

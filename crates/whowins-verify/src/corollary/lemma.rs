@@ -19,8 +19,8 @@ fn holds(translator: &mut Translator, cond: &Cond, scope: &Scope) -> Result<Form
     Ok(Formula::all([translator.cond(cond, scope)?, !translator.fault(Node::Cond(cond), scope)?]))
 }
 
-/// The positions with a move for which `then` has that truth.
-fn moving(model: &Model, translator: &mut Translator, then: &Cond, truth: bool) -> Result<Formula> {
+/// The positions with a move for which `then` is as `wanted`.
+fn moving(model: &Model, translator: &mut Translator, then: &Cond, wanted: bool) -> Result<Formula> {
     if model.instance.rules().has_splits() {
         return Err(Error::outside("a move that leaves several positions"));
     }
@@ -28,7 +28,7 @@ fn moving(model: &Model, translator: &mut Translator, then: &Cond, truth: bool) 
     let mut moves = Vec::new();
     for piece in &model.pieces {
         let test = holds(translator, then, &Scope::of(&[&here[..], &piece.parts[0].tracks].concat()))?;
-        moves.push(piece.some(if truth { test } else { !test }));
+        moves.push(piece.some(if wanted { test } else { !test }));
     }
     Ok(Formula::any(moves))
 }

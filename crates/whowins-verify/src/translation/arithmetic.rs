@@ -7,6 +7,7 @@ use whowins_logic::{Form, Formula, Track};
 use whowins_rules::{BinOp, Calculator, Int, Num, UnOp};
 
 use super::big;
+use super::ends::Ends;
 use super::translator::{Case, Cases, Translator};
 use crate::error::{Error, Result};
 
@@ -30,7 +31,7 @@ impl Translator {
 
     /// The cases of `form` being natural and negative; the value tells which.
     fn signs(&self, form: &Form) -> Cases<bool> {
-        if self.interval(form).0.is_some_and(|low| !low.is_negative()) {
+        if self.ends(form).is_natural() {
             return vec![Case::always(false)];
         }
         let negative = Formula::less(form, &Form::default());
@@ -113,8 +114,9 @@ impl Translator {
     }
 
     fn quotient(&mut self, a: &Form, by: &BigInt) -> Result<Cases> {
-        let (low, high) = self.interval(a);
-        let quotients = self.integer((low.map(|low| low.div_floor(by)), high.map(|high| high.div_floor(by))));
+        let Ends { low, high } = self.ends(a);
+        let divided = |end: BigInt| end.div_floor(by);
+        let quotients = self.integer(Ends { low: low.map(divided), high: high.map(divided) });
         self.then(quotients, |_, quotient| {
             let below = quotient * by;
             let guard =
@@ -124,7 +126,7 @@ impl Translator {
     }
 
     fn remainder(&mut self, a: &Form, by: &BigInt) -> Result<Cases> {
-        let rests = self.integer((Some(BigInt::ZERO), Some(by - 1)));
+        let rests = self.integer(Ends::NATURAL.capped(Some(by - 1)));
         self.then(rests, |_, rest| {
             let guard = Formula::all([Formula::less(rest, &Form::of(by.clone())), Formula::multiple(a - rest, by)]);
             Ok(vec![Case::when(guard, rest.clone())])

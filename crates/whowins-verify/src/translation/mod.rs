@@ -4,6 +4,7 @@
 //! An expression becomes a list of cases, each a linear form over tracks under a guard.
 
 mod arithmetic;
+mod ends;
 mod faults;
 mod model;
 mod sets;

@@ -1,12 +1,12 @@
 //! Membership, and loops.
 
-use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use whowins_logic::{Form, Formula, Pattern};
 use whowins_rules::{BinOp, Clause, Int, Num, Set};
 
 use super::big;
-use super::translator::{Case, Cases, Interval, Scope, Translator};
+use super::ends::Ends;
+use super::translator::{Case, Cases, Scope, Translator};
 use crate::error::{Error, Result};
 
 fn between(low: &Form, value: &Form, high: &Form) -> Formula {
@@ -15,10 +15,6 @@ fn between(low: &Form, value: &Form, high: &Form) -> Formula {
     } else {
         Formula::all([Formula::at_most(low, value), Formula::at_most(value, high)])
     }
-}
-
-fn lower(a: Option<BigInt>, b: Option<BigInt>) -> Option<BigInt> {
-    a.into_iter().chain(b).min()
 }
 
 impl Translator {
@@ -79,36 +75,28 @@ impl Translator {
     }
 
     /// Bounds on a number, which see through `min` and `max` where cases do not.
-    fn bounds(&mut self, num: &Num, scope: &Scope) -> Result<Interval> {
-        if let Num::Binary(op @ (BinOp::Min | BinOp::Max), a, b, _) = num.plain() {
-            let a = self.bounds(a, scope)?;
-            let b = self.bounds(b, scope)?;
-            return Ok(match op {
-                BinOp::Min => (a.0.zip(b.0).map(|(a, b)| a.min(b)), lower(a.1, b.1)),
-                _ => (a.0.max(b.0), a.1.zip(b.1).map(|(a, b)| a.max(b))),
-            });
-        }
-        let cases = self.num(num, scope)?;
-        Ok(self.hull(&cases))
+    fn bounds(&mut self, num: &Num, scope: &Scope) -> Result<Ends> {
+        Ok(match num.plain() {
+            Num::Binary(BinOp::Min, a, b, _) => self.bounds(a, scope)?.of_min(self.bounds(b, scope)?),
+            Num::Binary(BinOp::Max, a, b, _) => self.bounds(a, scope)?.of_max(self.bounds(b, scope)?),
+            _ => {
+                let cases = self.num(num, scope)?;
+                self.hull(&cases)
+            }
+        })
     }
 
     /// Bounds on the members of a set.
-    fn span(&mut self, set: &Set, scope: &Scope) -> Result<Interval> {
+    fn span(&mut self, set: &Set, scope: &Scope) -> Result<Ends> {
+        let positive = Ends { low: Some(1.into()), high: None };
         Ok(match set.plain() {
-            Set::Const(known) => (known.min().map(big), known.max().map(big)),
-            Set::Range(low, high) => (self.bounds(low, scope)?.0, self.bounds(high, scope)?.1),
-            Set::Upto(inner, cap) => {
-                let (low, high) = self.span(inner, scope)?;
-                (low, lower(high, self.bounds(cap, scope)?.1))
-            }
-            Set::Divisors(of, _) => (Some(1.into()), self.bounds(of, scope)?.1),
-            Set::Digits(_, base, _) => (Some(BigInt::ZERO), self.bounds(base, scope)?.1.map(|base| base - 1)),
-            Set::Squares | Set::Primes(_) | Set::Fibonacci | Set::Powers(..) => (Some(1.into()), None),
-            Set::If(_, yes, no) => {
-                let a = self.span(yes, scope)?;
-                let b = self.span(no, scope)?;
-                (a.0.zip(b.0).map(|(a, b)| a.min(b)), a.1.zip(b.1).map(|(a, b)| a.max(b)))
-            }
+            Set::Const(known) => Ends { low: known.min().map(big), high: known.max().map(big) },
+            Set::Range(low, high) => Ends { low: self.bounds(low, scope)?.low, high: self.bounds(high, scope)?.high },
+            Set::Upto(inner, cap) => self.span(inner, scope)?.capped(self.bounds(cap, scope)?.high),
+            Set::Divisors(of, _) => positive.capped(self.bounds(of, scope)?.high),
+            Set::Digits(_, base, _) => Ends::NATURAL.capped(self.bounds(base, scope)?.high.map(|base| base - 1)),
+            Set::Squares | Set::Primes(_) | Set::Fibonacci | Set::Powers(..) => positive,
+            Set::If(_, yes, no) => self.span(yes, scope)?.hull(self.span(no, scope)?),
             _ => {
                 let members = self.members(set, scope)?;
                 self.hull(&members)
@@ -197,7 +185,9 @@ impl Translator {
 
     /// The least or the greatest member; an empty set has no case.
     pub(super) fn extreme(&mut self, set: &Set, least: bool, scope: &Scope) -> Result<Cases> {
-        let (members, rivals) = (self.members(set, scope)?, self.members(set, scope)?);
+        let members = self.members(set, scope)?;
+        // The same again, on other fresh tracks.
+        let rivals = self.members(set, scope)?;
         self.then(members, |this, member| {
             let beaten = this.some(rivals.clone(), |_, rival| {
                 Ok(if least { Formula::less(rival, member) } else { Formula::less(member, rival) })

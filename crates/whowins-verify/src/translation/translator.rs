@@ -4,12 +4,13 @@
 //! silently lose the positions where `n - 5` is negative.
 
 use num_bigint::BigInt;
-use num_traits::{Signed, ToPrimitive};
+use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Meter, Reservation};
 use whowins_logic::{Form, Formula, Pattern, Track};
 use whowins_rules::{BinOp, Bounds, CmpOp, Cond, Num, UnOp};
 
+use super::ends::Ends;
 use super::{FIRST_FRESH, big};
 use crate::error::{Error, Result};
 
@@ -39,9 +40,6 @@ impl<T> Case<T> {
     }
 }
 
-/// The least and the greatest possible value, where known.
-pub(super) type Interval = (Option<BigInt>, Option<BigInt>);
-
 /// The values of the variables and of the `for` variables.
 #[derive(Clone, Default)]
 pub struct Scope {
@@ -60,7 +58,7 @@ impl Scope {
 pub struct Translator {
     next: Track,
     /// What the guards around each track ensure. It only picks among encodings, and never replaces a guard.
-    intervals: FxHashMap<Track, Interval>,
+    known_ends: FxHashMap<Track, Ends>,
     /// A loop over a known set of at most this many members is written out.
     pub(super) unroll: usize,
     pub(super) meter: Meter,
@@ -74,7 +72,7 @@ impl Translator {
     pub fn new(budget: &Budget) -> Translator {
         Translator {
             next: FIRST_FRESH,
-            intervals: FxHashMap::default(),
+            known_ends: FxHashMap::default(),
             unroll: 12,
             meter: budget.meter(),
             nodes: 0,
@@ -84,25 +82,30 @@ impl Translator {
 
     /// The formula for `track` being within `bounds`. What is translated afterwards is right only where it holds.
     pub(super) fn assume(&mut self, track: Track, bounds: &Bounds) -> Formula {
-        self.intervals.insert(track, (Some(big(&bounds.low)), bounds.high.as_ref().map(big)));
+        self.known_ends.insert(track, Ends { low: Some(big(&bounds.low)), high: bounds.high.as_ref().map(big) });
         within(track, bounds)
     }
 
-    /// Cases whose values range over all of `interval`, and perhaps more.
-    pub(super) fn integer(&mut self, (low, high): Interval) -> Cases {
-        let mut fresh = |interval: Interval, value: &dyn Fn(&Form) -> Form| {
-            self.next += 1;
-            self.intervals.insert(self.next, interval);
-            Case { fresh: vec![self.next], guard: Formula::Const(true), value: value(&Form::track(self.next)) }
-        };
-        let natural = (Some(BigInt::ZERO), None);
-        match (low, high) {
-            (Some(low), high) if !low.is_negative() => vec![fresh((Some(low), high), &Form::clone)],
-            (Some(low), high) => {
-                vec![fresh((natural.0, high.map(|high| high - &low)), &|t| t + &Form::of(low.clone()))]
-            }
-            (None, _) => vec![fresh(natural.clone(), &Form::clone), fresh(natural, &|t| &-t + -1)],
+    /// Cases whose values range over all between `ends`, and perhaps more.
+    pub(super) fn integer(&mut self, ends: Ends) -> Cases {
+        if ends.is_natural() {
+            return vec![self.fresh(ends, Form::clone)];
         }
+        match ends.low {
+            Some(low) => {
+                let above_low = Ends::NATURAL.capped(ends.high.map(|high| high - &low));
+                vec![self.fresh(above_low, |excess| excess + &Form::of(low))]
+            }
+            // Every integer is t or -t - 1 for some natural t.
+            None => vec![self.fresh(Ends::NATURAL, Form::clone), self.fresh(Ends::NATURAL, |t| &-t + -1)],
+        }
+    }
+
+    /// The case whose value is a function of a fresh track.
+    fn fresh(&mut self, ends: Ends, value: impl FnOnce(&Form) -> Form) -> Case<Form> {
+        self.next += 1;
+        self.known_ends.insert(self.next, ends);
+        Case { fresh: vec![self.next], guard: Formula::Const(true), value: value(&Form::track(self.next)) }
     }
 
     /// A fresh track that equals `form`; there is no such track where the form is negative.
@@ -111,42 +114,30 @@ impl Translator {
         Case { fresh: vec![self.next], guard: Formula::equal(&Form::track(self.next), form), value: self.next }
     }
 
+    /// `form` is natural and its digits have that pattern.
     pub(super) fn has(&mut self, form: &Form, pattern: Pattern) -> Formula {
         let case = self.on_track(form);
         Formula::exists(&case.fresh, Formula::all([case.guard, Formula::Has(case.value, pattern)]))
     }
 
-    pub(super) fn interval(&self, form: &Form) -> Interval {
-        let mut ends = (Some(form.constant.clone()), Some(form.constant.clone()));
-        for (track, by) in &form.terms {
-            let (low, high) = self.intervals.get(track).cloned().unwrap_or((Some(BigInt::ZERO), None));
-            let (low, high) = if by.is_negative() { (high, low) } else { (low, high) };
-            let add = |total: Option<BigInt>, end: Option<BigInt>| Some(total? + end? * by);
-            ends = (add(ends.0, low), add(ends.1, high));
-        }
-        ends
+    pub(super) fn ends(&self, form: &Form) -> Ends {
+        let of_track = |track| self.known_ends.get(track).cloned().unwrap_or(Ends::NATURAL);
+        form.terms
+            .iter()
+            .fold(Ends::exactly(form.constant.clone()), |ends, (track, factor)| ends.plus(factor, of_track(track)))
     }
 
-    pub(super) fn hull(&self, cases: &[Case<Form>]) -> Interval {
-        let wider =
-            |a: Interval, b: Interval| (a.0.zip(b.0).map(|(a, b)| a.min(b)), a.1.zip(b.1).map(|(a, b)| a.max(b)));
-        cases
-            .iter()
-            .map(|case| self.interval(&case.value))
-            .reduce(wider)
-            .unwrap_or((Some(BigInt::ZERO), Some(BigInt::ZERO)))
+    /// The ends of all the cases together.
+    pub(super) fn hull(&self, cases: &[Case<Form>]) -> Ends {
+        cases.iter().map(|case| self.ends(&case.value)).reduce(Ends::hull).unwrap_or(Ends::exactly(BigInt::ZERO))
     }
 
     /// One case for each value of `form`, where it has few.
     pub(super) fn each_value(&self, form: &Form) -> Option<Cases> {
-        let (Some(low), Some(high)) = self.interval(form) else { return None };
+        let Ends { low: Some(low), high: Some(high) } = self.ends(form) else { return None };
         let span = (&high - &low).to_i32().filter(|&span| span <= 128)?;
-        Some(
-            (0..=span)
-                .map(|step| Form::of(&low + step))
-                .map(|value| Case::when(Formula::equal(form, &value), value))
-                .collect(),
-        )
+        let values = (0..=span).map(|step| Form::of(&low + step));
+        Some(values.map(|value| Case::when(Formula::equal(form, &value), value)).collect())
     }
 
     /// Refines each case by the cases that `inner` gives for its value.

@@ -105,3 +105,12 @@ fn outcomes_plies_and_moves_agree_with_the_reference() {
         );
     }
 }
+
+/// The compiler checks this one: a promised type must stay as free to cross threads as it was released.
+const _: () = {
+    const fn can_be_shared<T: Send + Sync + Clone + std::fmt::Debug>() {}
+    const fn can_be_sent<T: Send>() {}
+    can_be_shared::<(Game, Budget, Solution, whowins::Error, whowins::Pattern, whowins::ProveOptions)>();
+    can_be_shared::<(whowins::Editorial, whowins::Plot, whowins::Tree, whowins::Report, whowins::TestData)>();
+    can_be_sent::<whowins::Play>();
+};
