@@ -276,7 +276,7 @@ impl<'a> Sampler<'a> {
             self.answers.ask(case, |session| session.start(&terms).and_then(|sum| session.good_move(&sum))).ok()??;
         let position = left.single()?;
         domain.altered(case, |index, item, old| match domain.entries[index].slot {
-            Slot::Input(input) if item == term => position[input].clone(),
+            Slot::Input(input) if item == term => position.numbers()[input].clone(),
             _ => old.clone(),
         })
     }

@@ -1,6 +1,6 @@
 //! Positions, sums and titles as people write them.
 
-use whowins_rules::{self as rules, Instance, Int, Sum};
+use whowins_rules::{self as rules, Instance, Int, Position, Sum};
 
 use crate::Locale;
 
@@ -11,13 +11,13 @@ pub(crate) fn tuple(items: impl IntoIterator<Item = impl ToString>) -> String {
 }
 
 /// A position without its `turn`.
-pub(crate) fn position(game: &rules::Game, position: &[Int]) -> String {
-    tuple(&position[..game.state.len()])
+pub(crate) fn position(game: &rules::Game, position: Position<'_>) -> String {
+    tuple(&position.numbers()[..game.state.len()])
 }
 
 /// `3 + 4 + 2 of 5`.
 pub(crate) fn sum(game: &rules::Game, sum: &Sum) -> String {
-    let part = |(at, copies): (&[Int], &Int)| match copies.to_usize() {
+    let part = |(at, copies): (Position<'_>, &Int)| match copies.to_usize() {
         Some(few @ ..=3) => vec![position(game, at); few].join(" + "),
         _ => format!("{copies} of {}", position(game, at)),
     };
@@ -37,7 +37,7 @@ pub(crate) fn sorted(sum: &Sum) -> Sum {
 
 /// The player whose turn it is, in a game with `turn`.
 pub(crate) fn mover<'a>(game: &'a rules::Game, sum: &Sum) -> Option<&'a str> {
-    let turn = sum.single()?.get(game.state.len())?;
+    let turn = sum.single()?.numbers().get(game.state.len())?;
     Some(&game.players[usize::from(!turn.is_zero())])
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::format::Format;
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::text::{self, Decoded, plainly};
-use crate::{Diagnostic, Int, Names, Num, Rules, Set, Source, Span, check, did_you_mean};
+use crate::{Diagnostic, Names, Num, Position, Rules, Set, Source, Span, check, did_you_mean};
 
 /// A constant with a default.
 #[derive(Clone, Debug)]
@@ -174,10 +174,11 @@ impl Game {
     }
 
     /// A position as messages name it: `n = 5, cap = 4, Bob to move`.
-    pub fn describe(&self, position: &[Int]) -> String {
-        let values =
-            self.state.iter().zip(position).map(|(variable, value)| format!("{} = {}", variable.name, value.brief()));
+    pub fn describe(&self, position: Position<'_>) -> String {
+        let named = self.state.iter().zip(position.numbers());
+        let values = named.map(|(variable, value)| format!("{} = {}", variable.name, value.brief()));
         let turn = position
+            .numbers()
             .get(self.state.len())
             .map(|turn| format!("{} to move", self.players[usize::from(!turn.is_zero())]));
         values.chain(turn).collect::<Vec<_>>().join(", ")

@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 use whowins_budget::Budget;
 
 use crate::{
-    Calculator, Convention, Diagnostic, Error, Game, Int, IntSet, MoveRule, ParamDefault, Rules, StateVar, loops,
+    Calculator, Convention, Diagnostic, Error, Game, Int, IntSet, MoveRule, ParamDefault, Position, Rules, StateVar,
+    loops,
 };
 
 /// The value of a param.
@@ -160,8 +161,8 @@ impl Instance {
 
     /// Whether every coordinate is in its range.
     #[inline]
-    pub fn is_legal(&self, position: &[Int]) -> bool {
-        self.bounds().iter().zip(position).all(|(bounds, value)| bounds.contains(value))
+    pub fn is_legal(&self, position: Position<'_>) -> bool {
+        self.bounds().iter().zip(position.numbers()).all(|(bounds, value)| bounds.contains(value))
     }
 
     /// Whether positions from which all play ends have Grundy values.

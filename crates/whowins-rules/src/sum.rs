@@ -1,6 +1,6 @@
 //! Sums of positions.
 
-use crate::Int;
+use crate::{Int, Position};
 
 /// Independent games side by side; a turn is a move in one of them. A lone position is a sum of one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,14 +13,14 @@ pub struct Sum {
 
 impl Sum {
     /// The sum of one position.
-    pub fn of(position: &[Int]) -> Sum {
-        Sum { coordinates: position.to_vec(), copies: vec![Int::ONE] }
+    pub fn of(position: Position<'_>) -> Sum {
+        Sum { coordinates: position.numbers().to_vec(), copies: vec![Int::ONE] }
     }
 
     /// Adds `copies` of `position` as a last part; no copies add nothing.
-    pub fn push(&mut self, position: &[Int], copies: Int) {
+    pub fn push(&mut self, position: Position<'_>, copies: Int) {
         if copies > Int::ZERO {
-            self.coordinates.extend_from_slice(position);
+            self.coordinates.extend_from_slice(position.numbers());
             self.copies.push(copies);
         }
     }
@@ -38,13 +38,13 @@ impl Sum {
     }
 
     /// Each part's position and its number of copies, as they were added.
-    pub fn parts(&self) -> impl ExactSizeIterator<Item = (&[Int], &Int)> + Clone {
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = (Position<'_>, &Int)> + Clone {
         let width = self.coordinates.len().checked_div(self.copies.len()).unwrap_or(1);
-        self.coordinates.chunks_exact(width).zip(&self.copies)
+        self.coordinates.chunks_exact(width).map(Position::new).zip(&self.copies)
     }
 
     /// Its position, where it is exactly one.
-    pub fn single(&self) -> Option<&[Int]> {
-        (self.copies == [Int::ONE]).then_some(&self.coordinates)
+    pub fn single(&self) -> Option<Position<'_>> {
+        (self.copies == [Int::ONE]).then_some(Position::new(&self.coordinates))
     }
 }

@@ -1,4 +1,5 @@
 //! A box of positions, numbered in the order in which they are computed.
+use whowins_rules::Position;
 
 use whowins_analysis::{Cuboid, Interval, LIMIT, Measure, Order};
 use whowins_rules::Int;
@@ -101,9 +102,9 @@ impl Grid {
         is_slab.then(|| own.cells_before(other.origin()))
     }
 
-    pub fn cell(&self, position: &[Int]) -> Option<usize> {
+    pub fn cell(&self, position: Position<'_>) -> Option<usize> {
         let mut cell = 0;
-        for (axis, value) in self.axes.iter().zip(position) {
+        for (axis, value) in self.axes.iter().zip(position.numbers()) {
             cell += axis.cells_before(value.to_i64().filter(|value| axis.range.contains(value))?);
         }
         Some(cell)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use whowins_budget::Budget;
-use whowins_rules::{Error, Evaluator, Instance, Int, Outcome, Sum};
+use whowins_rules::{Error, Evaluator, Instance, Int, Outcome, Position, Sum};
 
 use crate::Value;
 
@@ -21,7 +21,7 @@ fn written_out(sum: &Sum, budget: &Budget) -> Result<Whole, Error> {
     for (position, copies) in sum.parts() {
         for _ in 0..copies.to_u64().unwrap_or(u64::MAX) {
             budget.spend(10)?;
-            whole.push(position.to_vec());
+            whole.push(position.numbers().to_vec());
         }
     }
     Ok(whole)
@@ -54,13 +54,13 @@ pub fn values(instance: &Instance, sums: &[Sum], budget: &Budget) -> Result<Vec<
 
 fn expand(evaluator: &mut Evaluator, whole: &Whole, budget: &Budget) -> Result<Node, Error> {
     if let [position] = &whole[..]
-        && let Some(outcome) = evaluator.ending(position)?
+        && let Some(outcome) = evaluator.ending(Position::new(position))?
     {
         return Ok(Node { children: Vec::new(), over: Some(outcome) });
     }
     let mut children = Vec::new();
     for (index, position) in whole.iter().enumerate() {
-        for left in evaluator.moves(position)? {
+        for left in evaluator.moves(Position::new(position))? {
             let mut child = [&whole[..index], &whole[index + 1..], &written_out(&left, budget)?].concat();
             child.sort();
             children.push(child);
@@ -68,7 +68,7 @@ fn expand(evaluator: &mut Evaluator, whole: &Whole, budget: &Budget) -> Result<N
     }
     let over = match whole.first() {
         _ if !children.is_empty() => None,
-        Some(position) => Some(evaluator.stuck(position)?),
+        Some(position) => Some(evaluator.stuck(Position::new(position))?),
         None => evaluator.instance().rules().stuck.last().map(|line| line.outcome),
     };
     Ok(Node { children, over })

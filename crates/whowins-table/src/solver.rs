@@ -5,7 +5,7 @@
 
 use whowins_analysis::{Cuboid, Interval, LIMIT, clamped};
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Bounds, Error, Instance, Int, Sum};
+use whowins_rules::{Bounds, Error, Instance, Int, Position, Sum};
 
 use crate::kernel::Kind;
 use crate::plan::{Engine, Plan, kinds, whole_game_steps};
@@ -48,7 +48,7 @@ pub struct Solver {
 /// The box around the parts of a sum, if it has any.
 fn cuboid_around(sum: &Sum) -> Option<Cuboid<i64>> {
     let point = |value: &Int| Interval::words(clamped(value), clamped(value));
-    let parts = sum.parts().map(|(position, _)| position.iter().map(point).collect::<Cuboid<i64>>());
+    let parts = sum.parts().map(|(position, _)| position.numbers().iter().map(point).collect::<Cuboid<i64>>());
     parts.reduce(|all, part| all.hull(&part))
 }
 
@@ -82,8 +82,8 @@ impl Solver {
     pub fn expect(&mut self, sum: &Sum) {
         self.expects_sums |= sum.single().is_none();
         for (position, _) in sum.parts() {
-            let nothing = || position.iter().map(|_| Interval::words(1, 0)).collect();
-            for (side, value) in self.expected.get_or_insert_with(nothing).iter_mut().zip(position) {
+            let nothing = || position.numbers().iter().map(|_| Interval::words(1, 0)).collect();
+            for (side, value) in self.expected.get_or_insert_with(nothing).iter_mut().zip(position.numbers()) {
                 *side = side.hull(&Interval::words(clamped(value), clamped(value)));
             }
         }
@@ -109,7 +109,7 @@ impl Solver {
 
     /// The value of a sum of legal positions.
     pub fn value(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
-        let is_small = |position: &[Int]| position.iter().all(|value| clamped(value) < DENSE_LIMIT);
+        let is_small = |position: Position<'_>| position.numbers().iter().all(|value| clamped(value) < DENSE_LIMIT);
         let suits_words = sum.parts().len() > 0 && sum.parts().all(|(position, _)| is_small(position));
         let Some(mut kinds) = kinds(&self.instance, sum.single().is_some(), wanted).filter(|_| suits_words) else {
             return self.sparse.search.value(sum, wanted, budget);
@@ -237,7 +237,7 @@ impl Dense {
     }
 
     /// Computes the table as far as the position, and a little further.
-    fn look_up_position(&mut self, position: &[Int], budget: &Budget) -> Result<Option<Value>, Error> {
+    fn look_up_position(&mut self, position: Position<'_>, budget: &Budget) -> Result<Option<Value>, Error> {
         let Some(table) = &mut self.table else { return Ok(None) };
         let Some(cell) = table.grid.cell(position) else { return Ok(None) };
         if cell >= table.len() {

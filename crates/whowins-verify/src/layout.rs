@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use whowins_budget::Budget;
 use whowins_logic::{Dfa, Numeration, Prefix, Track};
-use whowins_rules::{Instance, Int};
+use whowins_rules::{Instance, Int, Position};
 
 use crate::error::Result;
 use crate::translation::tracks;
@@ -100,8 +100,8 @@ impl Layout {
     }
 
     /// The colour of a legal position.
-    pub fn colour(&self, position: &[Int]) -> Option<usize> {
-        self.colour_from(self.colouring.iter().map(|range| position[range.coordinate].to_u64()))
+    pub fn colour(&self, position: Position<'_>) -> Option<usize> {
+        self.colour_from(self.colouring.iter().map(|range| position.numbers()[range.coordinate].to_u64()))
     }
 
     /// Each coordinate's axis in the table of the heaps below `side`.

@@ -1,8 +1,8 @@
 //! Values of one heap that repeat. Nothing here says that they are right.
+use whowins_rules::Position;
 
 use whowins_budget::Budget;
 use whowins_logic::Numeration;
-use whowins_rules::Int;
 
 use crate::error::Result;
 use crate::{Goal, Layout, Values};
@@ -49,9 +49,9 @@ pub struct PeriodicTable {
 
 impl PeriodicTable {
     /// The value of a legal position.
-    pub(crate) fn at(&self, position: &[Int]) -> Option<u32> {
+    pub(crate) fn at(&self, position: Position<'_>) -> Option<u32> {
         let Period { preperiod, period } = self.period;
-        let heap = &position[self.layout.heaps[0]];
+        let heap = &position.numbers()[self.layout.heaps[0]];
         let row = match heap.to_usize() {
             Some(heap) => self.period.reduce(heap),
             None => {

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use whowins_budget::Budget;
 use whowins_logic::Numeration;
-use whowins_rules::{self as rules, Instance, Int, Outcome, Sum};
+use whowins_rules::{self as rules, Instance, Int, Outcome, Position, Sum};
 
 use crate::error::{Result, optional};
 use crate::translation::Model;
@@ -133,10 +133,10 @@ impl Theorem {
         }
     }
 
-    fn at(&self, position: &[Int], budget: &Budget) -> Result<Option<Int>, rules::Error> {
+    fn at(&self, position: Position<'_>, budget: &Budget) -> Result<Option<Int>, rules::Error> {
         match self.knowledge() {
-            _ if position.len() != self.instance().width() || !self.instance().is_legal(position) => Ok(None),
-            Knowledge::Automatic(values) => optional(values.at(position, budget)).map(Option::flatten),
+            _ if position.numbers().len() != self.instance().width() || !self.instance().is_legal(position) => Ok(None),
+            Knowledge::Automatic(values) => optional(values.at(position.numbers(), budget)).map(Option::flatten),
             Knowledge::Periodic(table) => Ok(table.at(position).map(Int::from)),
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use whowins_budget::Budget;
 use whowins_logic::{Compiler, Dfa, Formula, Numeration};
-use whowins_rules::{Diagnostic, Evaluator, Instance, Int};
+use whowins_rules::{Diagnostic, Evaluator, Instance, Int, Position};
 
 use crate::Ranking;
 use crate::error::{Error, Result};
@@ -25,15 +25,16 @@ impl Verifier {
     pub fn new(instance: &Instance, budget: &Budget) -> Result<Verifier> {
         let model = Arc::new(Model::new(instance, budget)?);
         let mut verifier = Verifier { model: Arc::clone(&model), compilers: Vec::new(), ends: None };
-        let Some(position) = verifier.witness(&model.fault, verifier.numeration(), budget)? else {
+        let Some(numbers) = verifier.witness(&model.fault, verifier.numeration(), budget)? else {
             return Ok(verifier);
         };
         // The evaluator has the words for the error.
         let mut evaluator = Evaluator::new(instance, budget);
-        if evaluator.moves(&position)?.is_empty() {
-            evaluator.stuck(&position)?;
+        let position = Position::new(&numbers);
+        if evaluator.moves(position)?.is_empty() {
+            evaluator.stuck(position)?;
         }
-        let position = instance.game().describe(&position);
+        let position = instance.game().describe(position);
         Err(Error::Rules(Diagnostic::new(format!("the rules may be an error at {position}"))))
     }
 

@@ -1,5 +1,7 @@
 //! How long `prove` takes, formula included: `cargo bench -p whowins --bench proofs [-- classics|families]`.
 
+#![expect(clippy::disallowed_methods, reason = "a benchmark reads the clock")]
+
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};

@@ -1,6 +1,6 @@
 //! Who wins one position or sum, and how.
 
-use whowins_rules::{self as rules, Sum};
+use whowins_rules::{self as rules, Position, Sum};
 
 use whowins_engine::{self as engine, Basis, Session};
 
@@ -71,8 +71,8 @@ impl Method {
 impl Part {
     /// The parts of `sum`, without `turn`.
     fn list(game: &rules::Game, sum: &Sum) -> Vec<Part> {
-        let part = |(position, copies): (&[rules::Int], &rules::Int)| Part {
-            position: Integer::wrap(&position[..game.state.len()]),
+        let part = |(position, copies): (Position<'_>, &rules::Int)| Part {
+            position: Integer::wrap(&position.numbers()[..game.state.len()]),
             copies: Integer(copies.clone()),
         };
         sum.parts().map(part).collect()

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use whowins_budget::Budget;
-use whowins_rules::{Calculator, Clause, Error, Instance, Int, MoveRule, Set};
+use whowins_rules::{Calculator, Clause, Error, Instance, Int, MoveRule, Position, Set};
 
 use crate::{Cuboid, Interval, LIMIT, clamped};
 
@@ -126,7 +126,7 @@ impl<'a> Sampler<'a> {
         for part in &rule.parts {
             let coordinates = part.target.iter().map(|coordinate| self.calculator.num(coordinate));
             let target: Vec<Int> = coordinates.collect::<Result<_, _>>()?;
-            if !self.instance.is_legal(&target) {
+            if !self.instance.is_legal(Position::new(&target)) {
                 return Ok(Vec::new());
             }
             targets.push(target.iter().map(clamped).collect());

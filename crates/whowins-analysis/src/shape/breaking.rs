@@ -7,7 +7,7 @@
 use std::fmt;
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Instance, Int, Linear, MoveRule, Node, Num, PartRule};
+use whowins_rules::{Instance, Int, Linear, MoveRule, Node, Num, PartRule, Position};
 
 use super::formula::Formula;
 use super::{ALLOWANCE, counters, rewriting_steps, substituted, unrolled};
@@ -54,17 +54,20 @@ impl fmt::Display for TakeAndBreak {
 
 /// The take-and-break game that has the same moves from every heap, heaps of 0 aside, under normal play.
 pub fn take_and_break(instance: &Instance, budget: &Budget) -> Result<Option<TakeAndBreak>, Stop> {
-    take_and_break_along(instance, &[Int::ZERO], 0, budget)
+    take_and_break_along(instance, Position::new(&[Int::ZERO]), 0, budget)
 }
 
 /// The same for the positions that differ from `position` only along `axis`, where play stays among them.
 pub fn take_and_break_along(
     instance: &Instance,
-    position: &[Int],
+    position: Position<'_>,
     axis: usize,
     budget: &Budget,
 ) -> Result<Option<TakeAndBreak>, Stop> {
-    if !instance.has_grundy_values() || position.len() != instance.width() || !instance.bounds()[axis].low.is_zero() {
+    if !instance.has_grundy_values()
+        || position.numbers().len() != instance.width()
+        || !instance.bounds()[axis].low.is_zero()
+    {
         return Ok(None);
     }
     let effort = Effort::new(ALLOWANCE, budget);
@@ -74,15 +77,15 @@ pub fn take_and_break_along(
 }
 
 /// For each rule, when it can take `TAKE` and leave `X` and `Y`.
-fn formulas(instance: &Instance, position: &[Int], axis: usize, effort: &Effort) -> Option<Vec<Formula>> {
+fn formulas(instance: &Instance, position: Position<'_>, axis: usize, effort: &Effort) -> Option<Vec<Formula>> {
     let on_the_line = |leaf: &Num| match leaf {
         Num::Var(index) if *index == axis => Some(HEAP),
-        Num::Var(index) => Some(position[*index].clone().into()),
+        Num::Var(index) => Some(position.numbers()[*index].clone().into()),
         _ => None,
     };
     let stays_on_the_line = |part: &PartRule| {
-        let stays = |index: usize| index == axis || part.target[index].constant() == Some(&position[index]);
-        part.copies.is_none() && (0..position.len()).all(stays)
+        let stays = |index: usize| index == axis || part.target[index].constant() == Some(&position.numbers()[index]);
+        part.copies.is_none() && (0..position.numbers().len()).all(stays)
     };
     let mut formulas = Vec::new();
     for rule in &instance.rules().moves {

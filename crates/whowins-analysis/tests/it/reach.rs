@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use whowins_analysis::{Cuboid, Facts, Guess, Interval, Measure, Order, Reach};
-use whowins_rules::{Evaluator, Instance, Int};
+use whowins_rules::{Evaluator, Instance, Int, Position};
 use whowins_testkit::{Rng, heap_game, split_game, wild_game};
 
 /// The position's place in the order.
@@ -34,7 +34,7 @@ fn real_play_stays_in_the_proved_boxes_and_follows_the_order() {
         for _ in 0..100 {
             let inputs: Vec<Int> = game.inputs.iter().map(|_| rng.u8(..10).into()).collect();
             let start = evaluator.try_start(&inputs).unwrap().unwrap_or_default();
-            waiting.extend(start.parts().map(|(position, _)| position.to_vec()));
+            waiting.extend(start.parts().map(|(position, _)| position.numbers().to_vec()));
         }
         let mut seen = BTreeSet::new();
         while let Some(position) = waiting.pop() {
@@ -43,15 +43,15 @@ fn real_play_stays_in_the_proved_boxes_and_follows_the_order() {
             }
             let context = format!("{rules}{position:?}");
             assert!(holds(&reach.positions, &position), "{context}");
-            for left in evaluator.moves(&position).unwrap_or_default() {
+            for left in evaluator.moves(Position::new(&position)).unwrap_or_default() {
                 assert!(holds(&reach.live, &position), "{context}");
                 for (target, _) in left.parts() {
                     if let Some(order) = &reach.order {
-                        assert!(rank(&reach, order, target) < rank(&reach, order, &position), "{context}");
+                        assert!(rank(&reach, order, target.numbers()) < rank(&reach, order, &position), "{context}");
                     }
-                    let may_reach = |axis: usize| !reach.shrinks[axis] || target[axis] <= position[axis];
-                    assert!((0..target.len()).all(may_reach), "{context}");
-                    waiting.push(target.to_vec());
+                    let may_reach = |axis: usize| !reach.shrinks[axis] || target.numbers()[axis] <= position[axis];
+                    assert!((0..target.numbers().len()).all(may_reach), "{context}");
+                    waiting.push(target.numbers().to_vec());
                 }
             }
         }

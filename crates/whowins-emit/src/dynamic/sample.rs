@@ -7,7 +7,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 use whowins_budget::Budget;
 use whowins_contest::domain::{Case, special_numbers, uniform};
-use whowins_rules::{Evaluator, Instance, Int, Node};
+use whowins_rules::{Evaluator, Instance, Int, Node, Position};
 
 use crate::problem::Problem;
 use crate::{Fit, Unfit};
@@ -94,23 +94,24 @@ fn search(instance: &Instance, inputs: &[Int], budget: &Budget) -> Fit<Work> {
     let mut evaluator = Evaluator::new(instance, budget);
     let mut memory = budget.reservation();
     let start = evaluator.try_start(inputs)?.unwrap_or_default();
-    let mut waiting: Vec<Vec<Int>> = start.parts().map(|(position, _)| position.to_vec()).collect();
+    let mut waiting: Vec<Vec<Int>> = start.parts().map(|(position, _)| position.numbers().to_vec()).collect();
     let mut seen: FxHashSet<Vec<Int>> = waiting.iter().cloned().collect();
     let mut moves = 0;
     let is_too_much = |positions: usize, moves: usize| positions > MOST_POSITIONS || moves > MOST_MOVES;
     while let Some(position) = waiting.pop() {
-        if evaluator.ending(&position)?.is_some() {
+        if evaluator.ending(Position::new(&position))?.is_some() {
             continue;
         }
-        evaluator.each_move(&position, |left| {
+        evaluator.each_move(Position::new(&position), |left| {
             for (target, _) in left.parts() {
                 moves += 1;
-                if !seen.contains(target) {
+                if !seen.contains(target.numbers()) {
                     memory.grow(
-                        2 * (48 + size_of_val(target) as u64) + target.iter().map(Int::heap_bytes).sum::<u64>(),
+                        2 * (48 + size_of_val(target.numbers()) as u64)
+                            + target.numbers().iter().map(Int::heap_bytes).sum::<u64>(),
                     )?;
-                    seen.insert(target.to_vec());
-                    waiting.push(target.to_vec());
+                    seen.insert(target.numbers().to_vec());
+                    waiting.push(target.numbers().to_vec());
                 }
             }
             Ok(if is_too_much(seen.len(), moves) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

@@ -146,7 +146,7 @@ impl Session {
         let mut calculator = Calculator::new(&[], &self.budget);
         let mut total = Int::ZERO;
         for (position, _) in sum.parts().filter(|(_, copies)| copies.is_odd()) {
-            total = &total ^ &calculator.at(position).num(formula)?;
+            total = &total ^ &calculator.at(position.numbers()).num(formula)?;
         }
         Ok(Some(total))
     }

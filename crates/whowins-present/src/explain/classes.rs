@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use whowins_budget::Budget;
 use whowins_prove::{Formulas, Goal, Proved};
-use whowins_rules::{BinOp, CmpOp, Cond, Evaluator, Int, Node, Num, Outcome, Sum};
+use whowins_rules::{BinOp, CmpOp, Cond, Evaluator, Int, Node, Num, Outcome, Position, Sum};
 
 const MOST_CLASSES: i64 = 40;
 const MOST_MOVES: usize = 12;
@@ -69,7 +69,7 @@ fn modulus(formulas: &Formulas) -> Option<i64> {
 
 impl Builder<'_> {
     fn value(&self, position: &[i64]) -> Option<i64> {
-        let sum = Sum::of(&Vec::from_iter(position.iter().map(|&value| Int::from(value))));
+        let sum = Sum::of(Position::new(&Vec::from_iter(position.iter().map(|&value| Int::from(value)))));
         match self.theorem.goal() {
             Goal::Grundy => self.theorem.grundy(&sum, self.budget).ok()??.to_i64(),
             Goal::Outcome => Some(self.theorem.outcome(&sum, self.budget).ok()?? as i64),
@@ -91,15 +91,15 @@ impl Builder<'_> {
         let mut evaluator = Evaluator::new(self.theorem.instance(), self.budget);
         let mut targets = BTreeSet::new();
         let mut suits = true;
-        if evaluator.ending(&position).ok()?.is_none() {
+        if evaluator.ending(Position::new(&position)).ok()?.is_none() {
             let note = |left: &Sum| {
-                let target = left.single().and_then(|target| target.iter().map(Int::to_i64).collect());
+                let target = left.single().and_then(|target| target.numbers().iter().map(Int::to_i64).collect());
                 suits = target.is_some();
                 targets.extend(target);
                 suits &= targets.len() <= MOST_MOVES;
                 Ok(if suits { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
             };
-            evaluator.each_move(&position, note).ok()?;
+            evaluator.each_move(Position::new(&position), note).ok()?;
         }
         suits.then_some(targets)
     }
@@ -222,6 +222,7 @@ fn modulo(modulus: i64, theorem: &Proved, formulas: &Formulas, budget: &Budget) 
 #[cfg(test)]
 mod tests {
     use whowins_rules::Instance;
+    use whowins_rules::Position;
     use whowins_table::{Solver, Wanted};
 
     use super::*;
@@ -244,14 +245,14 @@ mod tests {
                 continue;
             }
             let position = Vec::from_iter(member.iter().map(|&value| Int::from(value)));
-            assert_eq!(value(&Sum::of(&position)), class.value);
+            assert_eq!(value(&Sum::of(Position::new(&position))), class.value);
             let target = |arrow: &Arrow| {
                 let coordinate = |at: usize| {
                     if modulus(&classes.keys[at]) > 0 { member[at] + arrow.shift[at] } else { arrow.class[at] }
                 };
-                Sum::of(&Vec::from_iter((0..member.len()).map(coordinate).map(Int::from)))
+                Sum::of(Position::new(&Vec::from_iter((0..member.len()).map(coordinate).map(Int::from))))
             };
-            let moves = evaluator.moves(&position).unwrap();
+            let moves = evaluator.moves(Position::new(&position)).unwrap();
             for left in &moves {
                 assert_eq!(class.arrows.iter().find(|arrow| target(arrow) == *left).unwrap().value, value(left));
             }

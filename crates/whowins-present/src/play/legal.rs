@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use whowins_rules::{Calculator, Clause, Cond, Int, Linear, MoveRule, Num, Sum};
+use whowins_rules::{Calculator, Clause, Cond, Int, Linear, MoveRule, Num, Position, Sum};
 
 use super::{Referee, Step};
 use whowins_engine::Fallible;
@@ -14,7 +14,7 @@ use whowins_engine::Fallible;
 struct Search<'a> {
     referee: &'a mut Referee,
     calculator: Calculator,
-    position: &'a [Int],
+    position: Position<'a>,
     /// Tidy, and without `turn`.
     typed: &'a Sum,
     bound: Vec<(usize, Int)>,
@@ -24,7 +24,7 @@ impl Search<'_> {
     /// The only values of that loop's variable that can give the typed sum, if the targets tell.
     fn candidates(&self, rule: &MoveRule, slot: usize) -> Option<Vec<Int>> {
         let known = |leaf: &Num| match leaf {
-            Num::Var(index) => Some(Num::Const(self.position[*index].clone())),
+            Num::Var(index) => Some(Num::Const(self.position.numbers()[*index].clone())),
             Num::Local(other) => {
                 self.bound.iter().find(|bound| bound.0 == *other).map(|bound| Num::Const(bound.1.clone()))
             }
@@ -36,7 +36,7 @@ impl Search<'_> {
             let Linear { terms, constant } = Linear::of(&coordinate.substitute(&known));
             let [(atom, factor)] = &terms[..] else { return None };
             // An empty heap need not be typed.
-            let values = self.typed.parts().map(|part| part.0[index].clone()).chain([Int::ZERO]);
+            let values = self.typed.parts().map(|part| part.0.numbers()[index].clone()).chain([Int::ZERO]);
             let solved =
                 values.filter_map(|value| (&value - &constant).div_mod(factor).filter(|split| split.1.is_zero()));
             (*atom == Num::Local(slot)).then(|| solved.map(|split| split.0).collect())
@@ -49,10 +49,10 @@ impl Search<'_> {
             let copies = part.copies.as_ref().map_or(Ok(Int::ONE), |copies| self.calculator.num(copies))?;
             if copies > Int::ZERO {
                 let target = part.target.iter().map(|num| self.calculator.num(num)).collect::<Fallible<Vec<_>>>()?;
-                if !self.referee.instance.is_legal(&target) {
+                if !self.referee.instance.is_legal(Position::new(&target)) {
                     return Ok(None);
                 }
-                left.push(&target, copies);
+                left.push(Position::new(&target), copies);
             }
         }
         Ok((self.referee.as_typed(&left)? == *self.typed).then_some(left))
@@ -82,7 +82,7 @@ impl Search<'_> {
             }
         } else {
             let mut walker = Calculator::new(self.referee.instance.params(), &self.referee.budget);
-            walker.at(self.position);
+            walker.at(self.position.numbers());
             self.bound.iter().for_each(|(slot, value)| walker.bind(*slot, value.clone()));
             let _ = walker.run(&clauses[..1], &mut |walker| {
                 found = attempt(self, walker.num(&Num::Local(slot))?)?;
@@ -98,7 +98,7 @@ impl Referee {
     fn as_typed(&mut self, sum: &Sum) -> Fallible<Sum> {
         let game = self.instance.game();
         match sum.single() {
-            Some(position) => Ok(Sum::of(&position[..game.state.len()])),
+            Some(position) => Ok(Sum::of(Position::new(&position.numbers()[..game.state.len()]))),
             None => self.tidy(sum),
         }
     }
@@ -116,11 +116,11 @@ impl Referee {
     }
 
     /// What a legal move from `position` leaves, if it is `typed` but for order, empty heaps and `turn`.
-    fn find_move(&mut self, position: &[Int], typed: &Sum) -> Fallible<Option<Sum>> {
+    fn find_move(&mut self, position: Position<'_>, typed: &Sum) -> Fallible<Option<Sum>> {
         let instance = self.instance.clone();
         let typed = self.as_typed(typed)?;
         let mut calculator = Calculator::new(instance.params(), &self.budget);
-        calculator.at(position);
+        calculator.at(position.numbers());
         let mut search = Search { referee: self, calculator, position, typed: &typed, bound: Vec::new() };
         let found = instance.tightened_moves().iter().find_map(|rule| search.run(rule, &rule.clauses).transpose());
         found.transpose().map_err(|error| error.map_input(|cause| cause.within(&instance.game().source)))

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use referee::{Referee, Step};
 use typed::{Target, Typed};
-use whowins_rules::{self as rules, Instance, Int, Sum};
+use whowins_rules::{self as rules, Instance, Int, Position, Sum};
 
 use crate::notation::{self, shortened};
 use whowins_budget::Budget;
@@ -31,20 +31,24 @@ pub struct Play {
 
 /// Every way to see `whole` as `sum` after one turn: the part that was moved in, and what it left.
 fn differences(sum: &Sum, whole: &Sum) -> Vec<Step> {
-    let mut surplus = BTreeMap::<&[Int], Int>::new();
+    let mut surplus = BTreeMap::<Position<'_>, Int>::new();
     for (side, sign) in [(whole, Int::ONE), (sum, Int::from(-1))] {
-        for (position, copies) in side.parts().filter(|part| !part.0.iter().all(Int::is_zero)) {
+        for (position, copies) in side.parts().filter(|part| !part.0.numbers().iter().all(Int::is_zero)) {
             let count = surplus.entry(position).or_default();
             *count = &*count + &(copies * &sign);
         }
     }
-    let step = |(part, (moved, _)): (usize, (&[Int], &Int))| {
+    let step = |(part, (moved, _)): (usize, (Position<'_>, &Int))| {
         let mut left = Sum::default();
-        for (position, count) in &surplus {
-            let count = count + i64::from(*position == moved);
+        for (&position, count) in &surplus {
+            let count = count + i64::from(position == moved);
             (!count.is_negative()).then(|| left.push(position, count))?;
         }
-        Some(Step { part, left: if left.parts().len() == 0 { Sum::of(&vec![Int::ZERO; moved.len()]) } else { left } })
+        if left.parts().len() == 0 {
+            let empty_heaps = vec![Int::ZERO; moved.numbers().len()];
+            left = Sum::of(Position::new(&empty_heaps));
+        }
+        Some(Step { part, left })
     };
     sum.parts().enumerate().filter_map(step).collect()
 }
@@ -153,9 +157,9 @@ impl Play {
     fn readings(&self, typed: &Typed) -> Result<Vec<Step>, Error> {
         let mut readings = Vec::new();
         for (part, (position, _)) in self.now.parts().enumerate() {
-            if typed.from.as_ref().is_none_or(|from| position.starts_with(from)) {
+            if typed.from.as_ref().is_none_or(|from| position.numbers().starts_with(from)) {
                 let left = match &typed.to {
-                    Target::Less(taken) => Sum::of(&[&position[0] - taken]),
+                    Target::Less(taken) => Sum::of(Position::new(&[&position.numbers()[0] - taken])),
                     Target::Parts(left) => left.clone(),
                 };
                 readings.push(Step { part, left });
@@ -181,7 +185,7 @@ impl Play {
         let [step] = readings else {
             return Ok(Error::input(format!("no heap of {} has that move", self.position()), hint));
         };
-        let mut coordinates = step.left.parts().flat_map(|part| game.state.iter().zip(bounds).zip(part.0));
+        let mut coordinates = step.left.parts().flat_map(|part| game.state.iter().zip(bounds).zip(part.0.numbers()));
         let reason = match coordinates.find(|((_, bounds), value)| !bounds.contains(value)) {
             Some(((variable, _), value)) => format!("`{}` cannot be {}", variable.name, value.brief()),
             None => {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use whowins_budget::Budget;
-use whowins_rules::{self as rules, Evaluator, Instance, Int, Outcome, Sum};
+use whowins_rules::{self as rules, Evaluator, Instance, Int, Outcome, Position, Sum};
 use whowins_table::{Solver, Wanted};
 
 use crate::notation;
@@ -31,8 +31,8 @@ impl Step {
     }
 
     /// The position in `sum` that it moves from.
-    pub fn origin<'a>(&self, sum: &'a Sum) -> &'a [Int] {
-        sum.parts().nth(self.part).map_or(&[], |part| part.0)
+    pub fn origin<'a>(&self, sum: &'a Sum) -> Position<'a> {
+        sum.parts().nth(self.part).map_or(Position::new(&[]), |(position, _)| position)
     }
 }
 
@@ -98,7 +98,7 @@ impl Referee {
     pub fn without_empty(&mut self, sum: &Sum) -> Fallible<Sum> {
         let mut kept = Sum::default();
         for (position, copies) in sum.parts() {
-            if !position.iter().all(Int::is_zero) || self.steps(&Sum::of(position), 0)?.1 {
+            if !position.numbers().iter().all(Int::is_zero) || self.steps(&Sum::of(position), 0)?.1 {
                 kept.push(position, copies.clone());
             }
         }

@@ -1,7 +1,7 @@
 //! Reading a move as a person types it.
 
 use whowins_budget::Budget;
-use whowins_rules::{self as rules, Int, Sum, parse_number, text};
+use whowins_rules::{self as rules, Int, Position, Sum, parse_number, text};
 
 use whowins_engine::Error;
 
@@ -67,7 +67,7 @@ pub(super) fn read(game: &rules::Game, typed: &str, sums: bool, budget: &Budget)
     let adds = !sums && (game.state.len() > 1 || to.contains(['^', '*', 'e']));
     for part in (if adds { vec![to] } else { pieces(to, '+') }).into_iter().filter(|part| *part != "nothing") {
         let (copies, part) = part.split_once(" of ").unwrap_or(("1", part));
-        sum.push(&position(game, part, budget)?, number(copies, budget)?);
+        sum.push(Position::new(&position(game, part, budget)?), number(copies, budget)?);
     }
     if !sums && sum.single().is_none() {
         return Err(Error::input(format!("`{to}` is not one position"), "no move of this game splits a position"));

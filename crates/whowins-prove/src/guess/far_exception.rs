@@ -2,6 +2,7 @@
 //!
 //! The verifier says where the guess first fails. A small table is made from there on, and its period is joined to
 //! the guess.
+use whowins_rules::Position;
 
 use std::collections::BTreeSet;
 
@@ -26,13 +27,13 @@ fn table_from(
     let mut recurrence = Recurrence::new(&verifier.model().instance, guess.goal(), budget);
     let mut values = Vec::new();
     for cell in 0..sizes * layout.colours {
-        let known_value = |part: &[Int]| match (&part[layout.heaps[0]] - &Int::from(first)).to_usize() {
-            None => u32::try_from(guess.at(part, budget).ok()??.to_u64()?).ok(),
+        let known_value = |part: Position<'_>| match (&part.numbers()[layout.heaps[0]] - &Int::from(first)).to_usize() {
+            None => u32::try_from(guess.at(part.numbers(), budget).ok()??.to_u64()?).ok(),
             Some(row) => values.get(row.checked_mul(layout.colours)? + layout.colour(part)?).copied(),
         };
         let mut all_are_known = true;
         let position = layout.position(&[first + (cell / layout.colours) as u64], cell % layout.colours);
-        let value = recurrence.value(&position, |part| {
+        let value = recurrence.value(Position::new(&position), |part| {
             budget.spend(50)?;
             let value = known_value(part);
             all_are_known &= value.is_some();

@@ -1,7 +1,7 @@
 //! The table that guesses are made from, by the table engines.
 
 use whowins_budget::Budget;
-use whowins_rules::{Instance, Int, Outcome, Sum};
+use whowins_rules::{Instance, Int, Outcome, Position, Sum};
 use whowins_table::{Solver, Wanted};
 use whowins_verify::{Goal, Layout};
 
@@ -34,8 +34,8 @@ pub(crate) fn tabulate(
     for colour in 0..layout.colours {
         meter.tick(1)?;
         let corner = layout.position(&vec![side - 1; layout.heaps.len()], colour);
-        if instance.is_legal(&corner) {
-            solver.expect(&Sum::of(&corner));
+        if instance.is_legal(Position::new(&corner)) {
+            solver.expect(&Sum::of(Position::new(&corner)));
         }
     }
 
@@ -47,12 +47,12 @@ pub(crate) fn tabulate(
         meter.tick(1)?;
         position.clear();
         position.extend(axes.iter().map(|axis| Int::from(axis.at(cell))));
-        if !instance.is_legal(&position) {
+        if !instance.is_legal(Position::new(&position)) {
             values.push(if goal == Goal::Grundy { 0 } else { Outcome::Lose as u32 });
             continue;
         }
         sum.clear();
-        sum.push(&position, Int::ONE);
+        sum.push(Position::new(&position), Int::ONE);
         let value = solver.value(&sum, wanted(goal), budget)?;
         values.push(match goal {
             Goal::Outcome => value.outcome as u32,

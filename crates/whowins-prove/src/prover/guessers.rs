@@ -2,7 +2,7 @@
 
 use whowins_budget::Budget;
 use whowins_logic::Numeration;
-use whowins_rules::{Convention, Error, Int, Node};
+use whowins_rules::{Convention, Error, Int, Node, Position};
 use whowins_table::{octal_period, shape};
 use whowins_verify::translation::{tracks, value_track};
 use whowins_verify::{
@@ -93,7 +93,10 @@ impl Prover {
                 let numeration = guess.dfa().numeration();
                 let game = self.instance.game();
                 budget.note(|| {
-                    format!("a guess of {states} states in {numeration} fails at {}", game.describe(&position))
+                    format!(
+                        "a guess of {states} states in {numeration} fails at {}",
+                        game.describe(Position::new(&position))
+                    )
                 });
                 Ok(None)
             }
@@ -198,7 +201,7 @@ impl Prover {
         let example = |cell: usize| {
             let point: Vec<i64> = axes.iter().map(|axis| axis.at(cell as u64) as i64).collect();
             let position: Vec<Int> = point.iter().map(|&number| number.into()).collect();
-            self.instance.is_legal(&position).then(|| Example { point, value: table[cell].into() })
+            self.instance.is_legal(Position::new(&position)).then(|| Example { point, value: table[cell].into() })
         };
         // An odd stride visits every residue of the last heap.
         let stride = (table.len() / FORMULA_CELLS) | 1;

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashMap;
 use whowins_budget::Budget;
 use whowins_logic::Dfa;
-use whowins_rules::{Calculator, Clause, Cond, Int, Linear, MoveRule, Num, Outcome, Sum};
+use whowins_rules::{Calculator, Clause, Cond, Int, Linear, MoveRule, Num, Outcome, Position, Sum};
 use whowins_verify::Separated;
 
 use super::Proved;
@@ -103,8 +103,9 @@ impl Proved {
         let mut samples = Vec::new();
         for point in members(positions, POSITIONS, 200, budget)? {
             let position = Example { point, value: 0 };
-            let moves = self.good_moves(&Sum::of(&position.numbers()), MOVES, budget)?.unwrap_or_default();
-            let targets = moves.iter().filter_map(|(_, left)| Some(left.single()?.to_vec())).collect();
+            let moves =
+                self.good_moves(&Sum::of(Position::new(&position.numbers())), MOVES, budget)?.unwrap_or_default();
+            let targets = moves.iter().filter_map(|(_, left)| Some(left.single()?.numbers().to_vec())).collect();
             samples.push(Sample { position, targets });
         }
         Ok(samples)

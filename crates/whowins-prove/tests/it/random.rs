@@ -4,7 +4,7 @@
 
 use whowins_logic::{Compiler, Form, Formula};
 use whowins_prove::{Argument, Goal, Proved};
-use whowins_rules::{Calculator, Evaluator, Instance, Int, Outcome, Sum};
+use whowins_rules::{Calculator, Evaluator, Instance, Int, Outcome, Position, Sum};
 use whowins_table::{Search, Wanted};
 use whowins_testkit::{Rng, heap_game, split_game, wild_game};
 use whowins_verify::{Values, Verdict, Verifier};
@@ -94,7 +94,7 @@ fn reject_a_change(theorem: &Proved, rng: &mut Rng) {
     let there = dfa
         .tracks()
         .iter()
-        .zip(position)
+        .zip(position.numbers())
         .map(|(&track, value)| Formula::equal(&Form::track(track), &Form::of(value.to_big().into_owned())));
     let there = Compiler::new(dfa.numeration()).compile(&Formula::all(there), &budget).unwrap();
     let changed = |change: &dyn Fn(u32) -> u32| {
@@ -156,10 +156,11 @@ fn huge_positions_get_legal_winning_moves() {
         ("state n; split l, n - k - l for k in 1..2 for l in 0..n - k", Goal::Grundy),
     ] {
         let theorem = theorem(rules, goal).unwrap();
-        let moves = theorem.good_moves(&Sum::of(std::slice::from_ref(&huge)), 5, &budget).unwrap().unwrap();
+        let moves =
+            theorem.good_moves(&Sum::of(Position::new(std::slice::from_ref(&huge))), 5, &budget).unwrap().unwrap();
         assert!(!moves.is_empty(), "{rules}");
         for (_, left) in moves {
-            let total = left.parts().fold(Int::ZERO, |total, part| &total + &part.0[0]);
+            let total = left.parts().fold(Int::ZERO, |total, part| &total + &part.0.numbers()[0]);
             assert!(
                 total <= huge
                     && (goal == Goal::Grundy || &total * 2 >= huge)
@@ -186,9 +187,13 @@ fn strategies_win() {
             let wins = theorem.outcome(&start, &budget) == Ok(Some(Outcome::Win));
             let moves = evaluator.moves(position).unwrap();
             if wins && !moves.is_empty() {
-                let advice =
-                    strategy.iter().find(|advice| calculator.at(position).cond(&advice.when).unwrap()).unwrap();
-                let left = Sum::of(&Vec::from_iter(advice.target.iter().map(|num| calculator.num(num).unwrap())));
+                let advice = strategy
+                    .iter()
+                    .find(|advice| calculator.at(position.numbers()).cond(&advice.when).unwrap())
+                    .unwrap();
+                let left = Sum::of(Position::new(&Vec::from_iter(
+                    advice.target.iter().map(|num| calculator.num(num).unwrap()),
+                )));
                 assert!(moves.contains(&left) && theorem.outcome(&left, &budget) == Ok(Some(Outcome::Lose)));
                 advised += 1;
             }

@@ -2,7 +2,7 @@
 
 use whowins_logic::{Dfa, Numeration};
 use whowins_prove::{Argument, Finding, Goal, Obstacle, Period, Periodicity, Ranking, Ruling, judge_claim, prove};
-use whowins_rules::{BinOp, Instance, Int, Num, Outcome, QueryScope, Source, Sum};
+use whowins_rules::{BinOp, Instance, Int, Num, Outcome, Position, QueryScope, Source, Sum};
 use whowins_verify::{Values, Verdict, Verifier};
 
 use crate::{budget, theorem};
@@ -31,7 +31,7 @@ fn counterexample(rules: &str, claim: &str) -> Option<Vec<String>> {
 }
 
 fn outcome(rules: &str, heap: u64) -> Option<Outcome> {
-    theorem(rules, Goal::Outcome).unwrap().outcome(&Sum::of(&[heap.into()]), &budget()).unwrap()
+    theorem(rules, Goal::Outcome).unwrap().outcome(&Sum::of(Position::new(&[heap.into()])), &budget()).unwrap()
 }
 
 #[test]
@@ -96,7 +96,8 @@ fn an_exception_beyond_every_table_counts() {
         ("state n; move n - 101; move n - 102 if n == 202 * 10**9", 202_000_000_000u64, Outcome::Win),
         ("state n; split l, n - k - l for k in 1..2 for l in 0..n - k if n != 10**12", 10u64.pow(12), Outcome::Lose),
     ] {
-        let said = theorem(rules, Goal::Outcome).map(|theorem| theorem.outcome(&Sum::of(&[heap.into()]), &budget()));
+        let said = theorem(rules, Goal::Outcome)
+            .map(|theorem| theorem.outcome(&Sum::of(Position::new(&[heap.into()])), &budget()));
         assert!(said.is_err() || said == Ok(Ok(Some(truth))), "{rules}");
     }
 }
@@ -117,9 +118,9 @@ fn a_small_range_far_out_is_exhausted() {
 fn an_octal_move_is_given_as_the_rules_write_it() {
     let huge = Int::from(10).pow(18);
     let mut left = Sum::default();
-    [Int::ZERO, huge.clone()].into_iter().for_each(|heap| left.push(&[heap], Int::ONE));
+    [Int::ZERO, huge.clone()].into_iter().for_each(|heap| left.push(Position::new(&[heap]), Int::ONE));
     let theorem = theorem("state n; split a, n - 1 - a for a in 0..n - 1 if a < 1", Goal::Grundy).unwrap();
-    assert_eq!(theorem.good_moves(&Sum::of(&[&huge + 1]), 9, &budget()), Ok(Some(vec![(0, left)])));
+    assert_eq!(theorem.good_moves(&Sum::of(Position::new(&[&huge + 1])), 9, &budget()), Ok(Some(vec![(0, left)])));
 }
 
 #[test]
@@ -149,7 +150,7 @@ fn misere_sums_are_never_solved_by_xor() {
     );
     let nim = theorem("state n; move n - k for k in 1..n; stuck win", Goal::Outcome).unwrap();
     let mut two = Sum::default();
-    two.push(&[Int::ONE], 2.into());
+    two.push(Position::new(&[Int::ONE]), 2.into());
     assert_eq!(nim.outcome(&two, &budget()), Ok(None));
 }
 

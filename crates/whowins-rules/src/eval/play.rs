@@ -9,7 +9,7 @@ use super::arithmetic::{guard, too_large};
 use super::foresight::Goal;
 use crate::limits::MAX_BITS;
 use crate::sort::sort;
-use crate::{Diagnostic, Ending, Error, Instance, Int, MoveRule, Outcome, PartRule, Rules, Span, Sum};
+use crate::{Diagnostic, Ending, Error, Instance, Int, MoveRule, Outcome, PartRule, Position, Rules, Span, Sum};
 
 /// Plays by the rules of one instance. Errors name the line and the position.
 pub struct Evaluator {
@@ -38,7 +38,7 @@ fn build(
             for coordinate in &part.target {
                 target.push(calculator.num(coordinate)?);
             }
-            sum.push(target, copies);
+            sum.push(Position::new(target), copies);
         }
     }
     Ok(calculator.meter.tick(2 + parts.len() as u64)?)
@@ -72,11 +72,11 @@ impl Evaluator {
         if literal { &instance.game().rules } else { instance.rules() }
     }
 
-    fn placed(&self, error: Error, position: &[Int]) -> Error {
+    fn placed(&self, error: Error, position: Position<'_>) -> Error {
         // Heaps that grow until they no longer fit are endless work, not a slip in the rules.
         let outgrown = |cause: &Diagnostic| cause.message() == too_large(Span::default()).message();
         if matches!(&error, Error::Input(cause) if outgrown(cause))
-            && position.iter().any(|value| value.bits() > MAX_BITS / 64)
+            && position.numbers().iter().any(|value| value.bits() > MAX_BITS / 64)
         {
             return Stop::Memory.into();
         }
@@ -134,21 +134,22 @@ impl Evaluator {
     }
 
     /// What is wrong with the first coordinate that is not legal.
-    fn out_of_range(&self, position: &[Int]) -> Option<String> {
+    fn out_of_range(&self, position: Position<'_>) -> Option<String> {
+        let numbers = position.numbers();
         let (index, bounds) =
-            self.instance.bounds().iter().enumerate().find(|(index, bounds)| !bounds.contains(&position[*index]))?;
+            self.instance.bounds().iter().enumerate().find(|(index, bounds)| !bounds.contains(&numbers[*index]))?;
         let range = match &bounds.high {
             Some(high) => format!("in {}..{}", bounds.low.brief(), high.brief()),
             None => "0 or more".to_owned(),
         };
         let name = &self.instance.game().state.get(index)?.name;
-        Some(format!("`{name}` would be {}, and it must be {range}", position[index].brief()))
+        Some(format!("`{name}` would be {}, and it must be {range}", numbers[index].brief()))
     }
 
-    fn first(&mut self, lines: fn(&Rules) -> &[Ending], position: &[Int]) -> Result<Option<Outcome>, Error> {
+    fn first(&mut self, lines: fn(&Rules) -> &[Ending], position: Position<'_>) -> Result<Option<Outcome>, Error> {
         for (index, line) in lines(Evaluator::rules(&self.instance, self.calculator.is_literal)).iter().enumerate() {
             if index == 0 {
-                self.calculator.at(position);
+                self.calculator.at(position.numbers());
             }
             match self.calculator.cond(&line.condition) {
                 Ok(false) => {}
@@ -160,12 +161,12 @@ impl Evaluator {
     }
 
     /// The result, where an ending stops play at `position`. Ask this before the moves.
-    pub fn ending(&mut self, position: &[Int]) -> Result<Option<Outcome>, Error> {
+    pub fn ending(&mut self, position: Position<'_>) -> Result<Option<Outcome>, Error> {
         self.first(|rules| &rules.endings, position)
     }
 
     /// The result for a player who has no move at `position`.
-    pub fn stuck(&mut self, position: &[Int]) -> Result<Outcome, Error> {
+    pub fn stuck(&mut self, position: Position<'_>) -> Result<Outcome, Error> {
         Ok(self.first(|rules| &rules.stuck, position)?.unwrap_or(Outcome::Lose))
     }
 
@@ -173,11 +174,11 @@ impl Evaluator {
     /// the targets that are not legal too.
     pub(crate) fn each_target(
         &mut self,
-        position: &[Int],
+        position: Position<'_>,
         visit: &mut impl FnMut(&Instance, &MoveRule, &Sum) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
         let Evaluator { instance, calculator, target, left } = self;
-        calculator.at(position);
+        calculator.at(position.numbers());
         let moves = if calculator.is_literal { &instance.game().rules.moves } else { instance.hoisted_moves() };
         for rule in moves {
             let mut refused = None;
@@ -203,7 +204,7 @@ impl Evaluator {
     /// once. Endings are not tested.
     pub fn each_move(
         &mut self,
-        position: &[Int],
+        position: Position<'_>,
         mut visit: impl FnMut(&Sum) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
         self.each_target(position, &mut |instance, _, left| {
@@ -216,12 +217,13 @@ impl Evaluator {
     }
 
     /// What the legal moves from `position` leave, sorted and each once; nothing where an ending holds.
-    pub fn moves(&mut self, position: &[Int]) -> Result<Vec<Sum>, Error> {
+    pub fn moves(&mut self, position: Position<'_>) -> Result<Vec<Sum>, Error> {
         let mut moves = Vec::new();
         let mut room = self.calculator.meter.budget().reservation();
         if self.ending(position)?.is_none() {
             self.each_move(position, |left| {
-                room.grow(left.parts().flat_map(|(part, _)| part).map(|value| 48 + value.heap_bytes()).sum())?;
+                let numbers = left.parts().flat_map(|(part, _)| part.numbers());
+                room.grow(numbers.map(|value| 48 + value.heap_bytes()).sum())?;
                 room.push(&mut moves, left.clone())?;
                 Ok(ControlFlow::Continue(()))
             })?;

@@ -11,7 +11,9 @@ use std::ops::ControlFlow;
 
 use whowins_budget::Budget;
 
-use crate::{BinOp, Calculator, Diagnostic, Error, Evaluator, Instance, Int, MoveRule, Node, Num, Setup, Span, Sum};
+use crate::{
+    BinOp, Calculator, Diagnostic, Error, Evaluator, Instance, Int, MoveRule, Node, Num, Position, Setup, Span, Sum,
+};
 use overshoot::{Dropped, Endings};
 use samples::{Sample, samples};
 
@@ -106,18 +108,18 @@ impl Search<'_> {
         {
             if self.seen.insert(position.clone()) {
                 self.evaluator.set_budget(&self.budget.with_steps(STEPS_A_POSITION));
-                self.may_move |= self.budget.check().is_err() || self.inspect(&position).is_err();
+                self.may_move |= self.budget.check().is_err() || self.inspect(Position::new(&position)).is_err();
             }
         }
     }
 
     fn wait_for(&mut self, sum: &Sum) {
-        self.waiting.extend(sum.parts().take(TARGETS).map(|(position, _)| position.to_vec()));
+        self.waiting.extend(sum.parts().take(TARGETS).map(|(position, _)| position.numbers().to_vec()));
     }
 
-    fn inspect(&mut self, position: &[Int]) -> Result<(), Error> {
+    fn inspect(&mut self, position: Position<'_>) -> Result<(), Error> {
         if self.evaluator.ending(position)?.is_some() {
-            self.endings_met.extend(self.endings.met_at(position).map(|ending| ending.span));
+            self.endings_met.extend(self.endings.met_at(position.numbers()).map(|ending| ending.span));
             return Ok(());
         }
         let mut offers = Vec::new();
@@ -131,16 +133,18 @@ impl Search<'_> {
         for offer in &moves {
             self.note_move(position, offer);
         }
-        let legal: Vec<Vec<Int>> = moves.iter().filter_map(|offer| Some(offer.left.single()?.to_vec())).collect();
+        let legal: Vec<Vec<Int>> =
+            moves.iter().filter_map(|offer| Some(offer.left.single()?.numbers().to_vec())).collect();
         for offer in &dropped {
             if let Some(target) = offer.left.single() {
-                self.note_dropped(offer.rule, &Dropped { from: position, target, legal: &legal });
+                let dropped = Dropped { from: position.numbers(), target: target.numbers(), legal: &legal };
+                self.note_dropped(offer.rule, &dropped);
             }
         }
         listed
     }
 
-    fn note_move(&mut self, position: &[Int], offer: &Offer) {
+    fn note_move(&mut self, position: Position<'_>, offer: &Offer) {
         self.may_move = true;
         self.wait_for(&offer.left);
         let stays = offer.left.parts().any(|(part, _)| part == position);
@@ -156,7 +160,8 @@ impl Search<'_> {
             return;
         }
         let Some(ending) = self.endings.meant_by(dropped) else { return };
-        let [target, from] = [dropped.target, dropped.from].map(|position| self.instance.game().describe(position));
+        let [target, from] =
+            [dropped.target, dropped.from].map(|position| self.instance.game().describe(Position::new(position)));
         let message =
             format!("the target {target} meets an ending, but it is out of range, so it is not a move from {from}");
         let hint = "to allow overshooting, clamp the target, as in `max(n - k, 0)`, or widen the range";

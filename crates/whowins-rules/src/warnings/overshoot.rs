@@ -26,18 +26,18 @@ impl<'a> Endings<'a> {
         Endings { instance, calculator }
     }
 
-    /// The first ending that holds, as it is written: a position here may be out of range.
-    pub fn met_at(&mut self, position: &[Int]) -> Option<&'a Ending> {
+    /// The first ending that holds, as it is written: the coordinates may be out of range.
+    pub fn met_at(&mut self, coordinates: &[Int]) -> Option<&'a Ending> {
         for ending in &self.instance.game().rules.endings {
-            if self.calculator.at(position).cond(&ending.condition).ok()? {
+            if self.calculator.at(coordinates).cond(&ending.condition).ok()? {
                 return Some(ending);
             }
         }
         None
     }
 
-    fn holds(&mut self, ending: &Ending, position: &[Int]) -> bool {
-        self.calculator.at(position).cond(&ending.condition) == Ok(true)
+    fn holds(&mut self, ending: &Ending, coordinates: &[Int]) -> bool {
+        self.calculator.at(coordinates).cond(&ending.condition) == Ok(true)
     }
 
     /// The ending that the target seems meant to reach.

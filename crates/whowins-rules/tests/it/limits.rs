@@ -2,7 +2,7 @@
 
 use whowins_budget::{Stop, with_deep_stack};
 use whowins_rules::limits::MAX_DEPTH;
-use whowins_rules::{Diagnostic, Error, Evaluator, Game, Instance, Int, Linear, Source, Span, parse_number};
+use whowins_rules::{Diagnostic, Error, Evaluator, Game, Instance, Int, Linear, Position, Source, Span, parse_number};
 use whowins_testkit::budget;
 
 /// Rules in which one kind of thing nests `levels` deep, and in which 1 moves to 0.
@@ -85,7 +85,7 @@ fn asking_a_large_set_does_not_copy_it() {
     let rules = "param s = {2 * k for k in 1..10**5}; state n; move max(s upto k) for k in 2..n if k in s";
     let instance = Instance::parse(rules, &budget()).unwrap();
     let little = budget().with_memory(1 << 20).with_steps(100_000);
-    assert_eq!(Evaluator::literal(&instance, &little).moves(&[4000.into()]).unwrap().len(), 2000);
+    assert_eq!(Evaluator::literal(&instance, &little).moves(Position::new(&[4000.into()])).unwrap().len(), 2000);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Loops as people write them cost what their moves cost, and keep their meaning.
 
-use whowins_rules::{Clause, Error, Evaluator, Instance, Int, Node, Set};
+use whowins_rules::{Clause, Error, Evaluator, Instance, Int, Node, Position, Set};
 use whowins_testkit::{Rng, budget};
 
 fn pick<'a>(rng: &mut Rng, items: &[&'a str]) -> &'a str {
@@ -11,8 +11,8 @@ fn pick<'a>(rng: &mut Rng, items: &[&'a str]) -> &'a str {
 fn targets_within(rules: &str, position: &[i64], steps: u64) -> Vec<i64> {
     let instance = Instance::parse(rules, &budget()).unwrap();
     let position: Vec<Int> = position.iter().map(|&value| value.into()).collect();
-    let moves = Evaluator::new(&instance, &budget().with_steps(steps)).moves(&position).unwrap();
-    moves.iter().map(|left| left.single().unwrap()[0].to_i64().unwrap()).collect()
+    let moves = Evaluator::new(&instance, &budget().with_steps(steps)).moves(Position::new(&position)).unwrap();
+    moves.iter().map(|left| left.single().unwrap().numbers()[0].to_i64().unwrap()).collect()
 }
 
 /// The first move as it is bound.
@@ -40,7 +40,7 @@ fn agrees_with_the_literal_rules(rules: &str, rng: &mut Rng) -> bool {
         let [(got, quick_steps), (expected, literal_steps)] = [&mut quick, &mut literal].map(|evaluator| {
             let counted = budget().with_steps(u64::MAX);
             evaluator.set_budget(&counted);
-            let moves: Result<_, Error> = evaluator.moves(&position);
+            let moves: Result<_, Error> = evaluator.moves(Position::new(&position));
             evaluator.set_budget(&budget());
             (moves, counted.steps_spent())
         });
@@ -90,7 +90,7 @@ fn a_loop_whose_square_must_fit_a_heap_is_cut_at_the_root() {
 #[test]
 fn a_loop_goes_on_to_an_error_that_lies_ahead() {
     let instance = Instance::parse("state n; move n - k for k in 1..99 if k != 1 // (70 - k) if k < 3", &budget());
-    let error = Evaluator::new(&instance.unwrap(), &budget()).moves(&[5.into()]).unwrap_err();
+    let error = Evaluator::new(&instance.unwrap(), &budget()).moves(Position::new(&[5.into()])).unwrap_err();
     assert!(error.to_string().contains("division by zero"), "{error}");
 }
 
@@ -121,7 +121,7 @@ fn a_set_that_does_not_change_is_built_once() {
     // This target has 1,344 divisors, of which seven are prime.
     let mut evaluator = Evaluator::new(&instance, &budget().with_steps(200_000));
     for m in 1..1000 {
-        assert_eq!(evaluator.moves(&[m.into(), 735_134_400.into()]).unwrap().len(), 7);
+        assert_eq!(evaluator.moves(Position::new(&[m.into(), 735_134_400.into()])).unwrap().len(), 7);
     }
     let in_a_guard = "state n; move n - k for k in 1..n if k in {d * d + 1 for d in 1..n}";
     assert_eq!(targets_within(in_a_guard, &[2000], 50_000).len(), 44);

@@ -1,11 +1,13 @@
 use std::sync::Arc;
 
-use whowins_rules::{Calculator, Evaluator, Game, Instance, Int, Outcome, QueryScope, Source, parse_number, shorthand};
+use whowins_rules::{
+    Calculator, Evaluator, Game, Instance, Int, Outcome, Position, QueryScope, Source, parse_number, shorthand,
+};
 use whowins_testkit::{Rng, budget, wild_game};
 
 pub fn moves(instance: &Instance, position: &[i64]) -> String {
     let position: Vec<Int> = position.iter().map(|&value| value.into()).collect();
-    let moves = Evaluator::new(instance, &budget()).moves(&position).unwrap();
+    let moves = Evaluator::new(instance, &budget()).moves(Position::new(&position)).unwrap();
     let parts = |left: &whowins_rules::Sum| left.parts().map(|part| format!("{:?}", part.0)).collect::<String>();
     moves.iter().map(parts).collect::<Vec<_>>().join(" ")
 }
@@ -46,8 +48,8 @@ fn folding_and_tightening_keep_every_move_and_error() {
                 .iter()
                 .map(|b| rng.u64(..=b.high.as_ref().unwrap().to_u64().unwrap()).into())
                 .collect();
-            assert_eq!(quick.moves(&position), literal.moves(&position), "{rules}");
-            assert_eq!(quick.stuck(&position), literal.stuck(&position), "{rules}");
+            assert_eq!(quick.moves(Position::new(&position)), literal.moves(Position::new(&position)), "{rules}");
+            assert_eq!(quick.stuck(Position::new(&position)), literal.stuck(Position::new(&position)), "{rules}");
         }
     }
 }

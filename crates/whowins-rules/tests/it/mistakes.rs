@@ -1,12 +1,12 @@
 //! One line for each mistake that a user may make; the messages are kept as a snapshot.
 
-use whowins_rules::{Error, Evaluator, Game, Setup, warnings};
+use whowins_rules::{Error, Evaluator, Game, Position, Setup, warnings};
 use whowins_testkit::budget;
 
 fn warned(rules: &str) -> Result<String, Error> {
     let setup = Setup::new(Game::parse("rules", rules)?);
     let instance = setup.instance(&budget())?;
-    Evaluator::new(&instance, &budget()).moves(&vec![3.into(); instance.width()])?;
+    Evaluator::new(&instance, &budget()).moves(Position::new(&vec![3.into(); instance.width()]))?;
     Ok(warnings(&setup, &budget()).iter().map(|warning| warning.render(true, false)).collect())
 }
 

@@ -1,6 +1,6 @@
 //! Names, numbers and codes as people write them.
 
-use whowins_rules::{Game, Instance, parse_number, shorthand};
+use whowins_rules::{Game, Instance, Position, parse_number, shorthand};
 use whowins_testkit::budget;
 
 use crate::meaning::moves;
@@ -108,11 +108,11 @@ fn a_code_has_the_moves_that_its_digits_define() {
         for heap in 0..13 {
             let sizes = |left: &whowins_rules::Sum| {
                 let mut sizes: Vec<i64> =
-                    left.parts().filter_map(|(part, _)| part[0].to_i64()).filter(|&size| size > 0).collect();
+                    left.parts().filter_map(|(part, _)| part.numbers()[0].to_i64()).filter(|&size| size > 0).collect();
                 sizes.sort();
                 sizes
             };
-            let moves = whowins_rules::Evaluator::new(&game, &budget()).moves(&[heap.into()]).unwrap();
+            let moves = whowins_rules::Evaluator::new(&game, &budget()).moves(Position::new(&[heap.into()])).unwrap();
             let got: std::collections::BTreeSet<Vec<i64>> = moves.iter().map(sizes).collect();
             assert_eq!(Vec::from_iter(got), leavings(digit, heap), "{code} at {heap}");
         }

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use whowins_analysis::{LIMIT, clamped};
 use whowins_budget::{Budget, Meter, Reservation, Stop};
-use whowins_rules::{Instance, Int, Sum};
+use whowins_rules::{Instance, Position, Sum};
 
 use crate::batch::{BLOCK, Built, next_block_len};
 use crate::retrograde::{Rows, Timed};
@@ -102,8 +102,8 @@ impl Explorer {
         Ok(Some(total.value()))
     }
 
-    fn position(&mut self, position: &[Int], budget: &Budget) -> Result<Option<Value>, Stop> {
-        let position: Vec<i64> = position.iter().map(clamped).collect();
+    fn position(&mut self, position: Position<'_>, budget: &Budget) -> Result<Option<Value>, Stop> {
+        let position: Vec<i64> = position.numbers().iter().map(clamped).collect();
         if position.contains(&LIMIT) {
             return Ok(None);
         }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Reservation, Stop};
-use whowins_rules::{Diagnostic, Error, Evaluator, Instance, Int, Outcome, Sum};
+use whowins_rules::{Diagnostic, Error, Evaluator, Instance, Int, Outcome, Position, Sum};
 
 use super::packing::{pack, unpack};
 use super::slices::Slices;
@@ -85,7 +85,7 @@ pub(super) struct Graph<V: Valuation> {
     memory: Reservation,
 }
 
-pub(super) fn endless(instance: &Instance, position: &[Int]) -> Error {
+pub(super) fn endless(instance: &Instance, position: Position<'_>) -> Error {
     let from = instance.game().describe(position);
     Diagnostic::new(format!("sums and splits need all play to end, and from {from} it can go on for ever"))
         .hint("remove the moves that lead back to an earlier position, or keep all the heaps in one `state`")
@@ -124,7 +124,7 @@ impl<V: Valuation> Graph<V> {
     /// The value of a position that a kernel can give.
     pub fn in_slice(&mut self, key: &[Int], budget: &Budget) -> Result<Option<Value>, Stop> {
         match self.over {
-            Over::Positions => self.slices.value(self.evaluator.instance(), key, budget),
+            Over::Positions => self.slices.value(self.evaluator.instance(), Position::new(key), budget),
             Over::Sums => Ok(None),
         }
     }
@@ -140,19 +140,19 @@ impl<V: Valuation> Graph<V> {
         self.moves.targets.clear();
         self.moves.splits.clear();
         match self.over {
-            Over::Positions => self.expand_position(key),
+            Over::Positions => self.expand_position(Position::new(key)),
             Over::Sums => self.expand_sum(key, budget),
         }
     }
 
-    fn expand_position(&mut self, position: &[Int]) -> Result<(), Error> {
+    fn expand_position(&mut self, position: Position<'_>) -> Result<(), Error> {
         let Graph { store, evaluator, moves, memory, packed, .. } = self;
         moves.over = evaluator.ending(position)?;
         if moves.over.is_some() {
             return Ok(());
         }
-        let mut id_of = |position: &[Int]| {
-            pack(position, packed);
+        let mut id_of = |position: Position<'_>| {
+            pack(position.numbers(), packed);
             store.id(packed)
         };
         evaluator.each_move(position, |left| {
@@ -177,8 +177,8 @@ impl<V: Valuation> Graph<V> {
 
     fn expand_sum(&mut self, key: &[Int], budget: &Budget) -> Result<(), Error> {
         let width = self.evaluator.instance().width();
-        let parts: Vec<(&[Int], &Int)> =
-            key.chunks_exact(width + 1).map(|part| (&part[..width], &part[width])).collect();
+        let parts: Vec<(Position<'_>, &Int)> =
+            key.chunks_exact(width + 1).map(|part| (Position::new(&part[..width]), &part[width])).collect();
         let minus_one = Int::from(-1);
         for &(moved, _) in &parts {
             for index in 0..self.options(moved)?.len() {
@@ -195,19 +195,19 @@ impl<V: Valuation> Graph<V> {
         Ok(())
     }
 
-    fn options(&mut self, position: &[Int]) -> Result<&[Sum], Error> {
-        if !self.options.contains_key(position) {
+    fn options(&mut self, position: Position<'_>) -> Result<&[Sum], Error> {
+        if !self.options.contains_key(position.numbers()) {
             let moves = self.evaluator.moves(position)?;
-            let numbers: usize = moves.iter().map(|left| left.parts().len() * (position.len() + 1)).sum();
+            let numbers: usize = moves.iter().map(|left| left.parts().len() * (position.numbers().len() + 1)).sum();
             self.memory.grow((100 + 80 * moves.len() + size_of::<Int>() * numbers) as u64)?;
-            self.options.insert(position.to_vec(), moves);
+            self.options.insert(position.numbers().to_vec(), moves);
         }
-        Ok(&self.options[position])
+        Ok(&self.options[position.numbers()])
     }
 
     /// The key of some positions, each with its copies. Those may be negative, as long as the totals are not.
-    fn key_of_parts<'a>(&mut self, parts: impl Iterator<Item = (&'a [Int], &'a Int)>) -> Result<Vec<Int>, Error> {
-        let mut totals: BTreeMap<&[Int], Int> = BTreeMap::new();
+    fn key_of_parts<'a>(&mut self, parts: impl Iterator<Item = (Position<'a>, &'a Int)>) -> Result<Vec<Int>, Error> {
+        let mut totals: BTreeMap<Position<'_>, Int> = BTreeMap::new();
         for (position, copies) in parts {
             if !self.options(position)?.is_empty() {
                 let total = totals.entry(position).or_default();
@@ -217,7 +217,7 @@ impl<V: Valuation> Graph<V> {
         let mut key = Vec::new();
         for (position, copies) in totals {
             if !copies.is_zero() {
-                key.extend_from_slice(position);
+                key.extend_from_slice(position.numbers());
                 key.push(copies);
             }
         }

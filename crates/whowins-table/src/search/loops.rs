@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Reservation, Stop};
-use whowins_rules::{Error, Outcome};
+use whowins_rules::{Error, Outcome, Position};
 
 use super::graph::{Graph, Node, State, endless};
 use super::store::Id;
@@ -90,7 +90,7 @@ impl<V: Valuation> Graph<V> {
         let mut region = Region::of(looping, budget)?;
         while let Some(id) = region.next() {
             if !self.complete(&mut region, id, budget)? {
-                return Err(endless(self.evaluator.instance(), &self.key(looping[0])));
+                return Err(endless(self.evaluator.instance(), Position::new(&self.key(looping[0]))));
             }
         }
         for (&id, result) in looping.iter().zip(region.solve(budget)?) {

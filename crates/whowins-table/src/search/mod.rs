@@ -13,7 +13,7 @@ mod store;
 use std::time::Duration;
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Convention, Error, Instance, Int, Sum};
+use whowins_rules::{Convention, Error, Instance, Position, Sum};
 
 use crate::valuation::{Both, Grundy, Plies};
 use crate::value::NimSum;
@@ -49,7 +49,8 @@ impl Search {
     /// The value of a sum of legal positions.
     pub fn value(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
         if let Some(position) = sum.single()
-            && let Solved { value: Some(value), splits: false, .. } = self.positions.solve(position, budget)?
+            && let Solved { value: Some(value), splits: false, .. } =
+                self.positions.solve(position.numbers(), budget)?
         {
             return Ok(Value { grundy: value.grundy.filter(|_| self.instance.has_grundy_values()), ..value });
         }
@@ -65,7 +66,7 @@ impl Search {
     }
 
     /// The value of one legal position, without plies where it splits.
-    pub fn position(&mut self, position: &[Int], budget: &Budget) -> Result<Value, Error> {
+    pub fn position(&mut self, position: Position<'_>, budget: &Budget) -> Result<Value, Error> {
         self.value(&Sum::of(position), Wanted::GRUNDY, budget)
     }
 
@@ -73,7 +74,7 @@ impl Search {
     fn nim_sum(&mut self, sum: &Sum, budget: &Budget) -> Result<Value, Error> {
         let mut total = NimSum::default();
         for (position, copies) in sum.parts() {
-            let solved = self.positions.solve(position, budget)?;
+            let solved = self.positions.solve(position.numbers(), budget)?;
             if !solved.ends {
                 return Err(graph::endless(&self.instance, position));
             }

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Instance, Int};
+use whowins_rules::{Instance, Int, Position};
 
 use super::OPEN_ENDED;
 use crate::breaking::Heaps;
@@ -25,15 +25,21 @@ pub(super) struct Slices {
 
 impl Slices {
     /// The value of a position whose play stays in such a game.
-    pub fn value(&mut self, instance: &Instance, position: &[Int], budget: &Budget) -> Result<Option<Value>, Stop> {
-        if self.misses >= MISSES || position.len() < 2 || !instance.rules().has_splits() {
+    pub fn value(
+        &mut self,
+        instance: &Instance,
+        position: Position<'_>,
+        budget: &Budget,
+    ) -> Result<Option<Value>, Stop> {
+        if self.misses >= MISSES || position.numbers().len() < 2 || !instance.rules().has_splits() {
             return Ok(None);
         }
-        for axis in 0..position.len() {
-            let Some(heap) = position[axis].to_usize().filter(|heap| (SMALLEST..usize::MAX).contains(heap)) else {
+        for axis in 0..position.numbers().len() {
+            let Some(heap) = position.numbers()[axis].to_usize().filter(|heap| (SMALLEST..usize::MAX).contains(heap))
+            else {
                 continue;
             };
-            let mut others = position.to_vec();
+            let mut others = position.numbers().to_vec();
             others[axis] = Int::ZERO;
             let slice = match self.known.entry((axis, others)) {
                 Entry::Occupied(entry) => entry.into_mut(),

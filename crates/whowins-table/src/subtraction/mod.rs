@@ -6,7 +6,7 @@ mod sieve;
 
 use whowins_analysis::shape::Subtraction;
 use whowins_budget::{Budget, Reservation, Stop};
-use whowins_rules::{Error, Instance, Outcome};
+use whowins_rules::{Error, Instance, Outcome, Position};
 
 use crate::Search;
 use crate::kernel::{Kernel, Kind};
@@ -43,7 +43,7 @@ fn first_values(instance: &Instance, end: usize, budget: &Budget) -> Result<Opti
     let mut search = Search::new(instance, budget);
     let mut values = Vec::new();
     for heap in 0..end {
-        let value = match search.position(&[heap.into()], budget) {
+        let value = match search.position(Position::new(&[heap.into()]), budget) {
             Ok(value) if value.outcome != Outcome::Draw => value,
             Ok(_) | Err(Error::Input(_)) => return Ok(None),
             Err(Error::Stop(stop)) => return Err(stop),

@@ -1,5 +1,5 @@
 use whowins_budget::Stop;
-use whowins_rules::{Calculator, Evaluator, Instance, Int, Outcome, QueryScope, Source};
+use whowins_rules::{Calculator, Evaluator, Instance, Int, Outcome, Position, QueryScope, Source};
 use whowins_table::{Listing, Search, Simd, Value, Wanted, reference};
 use whowins_testkit::{Rng, heap_game, split_game, wild_game};
 
@@ -128,7 +128,11 @@ fn the_block_evaluator_agrees_with_the_plain_one_on_awkward_expressions() {
         let mut search = Search::new(&instance, &budget);
         for simd in Simd::available() {
             for (inputs, value) in list(&Listing { simd, ..up_to(&instance, &[300]) }, true, &budget).rows {
-                assert_eq!(value.outcome, search.position(&inputs, &budget).unwrap().outcome, "{test} at {inputs:?}");
+                assert_eq!(
+                    value.outcome,
+                    search.position(Position::new(&inputs), &budget).unwrap().outcome,
+                    "{test} at {inputs:?}"
+                );
             }
         }
     }

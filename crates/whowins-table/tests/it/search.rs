@@ -1,11 +1,11 @@
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Error, Instance, Int, Outcome, Sum};
+use whowins_rules::{Error, Instance, Int, Outcome, Position, Sum};
 use whowins_table::{Search, Value, Wanted, reference};
 use whowins_testkit::{Rng, heap_game, split_game, wild_game};
 
 fn sum(heaps: &[i64]) -> Sum {
     let mut sum = Sum::default();
-    heaps.iter().for_each(|&heap| sum.push(&[heap.into()], Int::ONE));
+    heaps.iter().for_each(|&heap| sum.push(Position::new(&[heap.into()]), Int::ONE));
     sum
 }
 
@@ -32,7 +32,7 @@ fn random_games_agree_with_the_reference() {
                 .iter()
                 .map(|b| rng.u64(1..=b.high.as_ref().map_or(9, |h| h.to_u64().unwrap())).into())
                 .collect();
-            let start = Sum::of(&position);
+            let start = Sum::of(Position::new(&position));
             let expected = reference::values(&instance, std::slice::from_ref(&start), &budget).map(|values| values[0]);
             compared += usize::from(expected.is_ok());
             assert_eq!(search.value(&start, Wanted::ALL, &budget).ok(), expected.ok(), "{rules} at {position:?}");

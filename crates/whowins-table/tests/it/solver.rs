@@ -1,4 +1,4 @@
-use whowins_rules::{Instance, Int, Outcome, Sum};
+use whowins_rules::{Instance, Int, Outcome, Position, Sum};
 use whowins_table::{Search, Solver, Wanted};
 use whowins_testkit::{Rng, heap_game, split_game, wild_game};
 
@@ -29,7 +29,7 @@ fn random_questions_agree_with_the_search() {
             for _ in 0..1 + usize::from(is_sum) {
                 let position: Vec<Int> =
                     (0..instance.width()).map(|axis| rng.u64(..if axis < heaps { top } else { 2 }).into()).collect();
-                sum.push(&position, if is_sum { rng.u64(1..4) } else { 1 }.into());
+                sum.push(Position::new(&position), if is_sum { rng.u64(1..4) } else { 1 }.into());
             }
             let wanted = Wanted { plies: !is_sum && !has_splits && rng.bool(), grundy: rng.bool() };
             let got = solver.value(&sum, wanted, &budget).unwrap();
@@ -71,7 +71,7 @@ fn the_breadth_first_search_agrees_with_the_plain_one() {
             let pick = |bounds: &whowins_rules::Bounds| {
                 rng.u64(bounds.low.to_u64().unwrap()..=bounds.high.as_ref().unwrap().to_u64().unwrap().min(400))
             };
-            let sum = Sum::of(&instance.bounds().iter().map(pick).map(Int::from).collect::<Vec<_>>());
+            let sum = Sum::of(Position::new(&instance.bounds().iter().map(pick).map(Int::from).collect::<Vec<_>>()));
             // A question that was cut short must leave no trace.
             if rng.u8(..4) == 0 {
                 let _ = solver.value(&sum, Wanted::ALL, &budget.with_steps(5000));
@@ -93,7 +93,9 @@ fn few_reachable_positions_get_no_table() {
     let instance =
         Instance::parse("state n; move d for d in divisors(n) if d < n", &whowins_testkit::budget()).unwrap();
     let (budget, notes) = observed(&whowins_testkit::budget());
-    let value = Solver::new(&instance, &budget).value(&Sum::of(&[720_720.into()]), Wanted::GRUNDY, &budget).unwrap();
+    let value = Solver::new(&instance, &budget)
+        .value(&Sum::of(Position::new(&[720_720.into()])), Wanted::GRUNDY, &budget)
+        .unwrap();
     assert_eq!((value.grundy, notes().contains("positions:")), (Some(10), false));
 }
 
@@ -102,10 +104,13 @@ fn a_position_that_play_cannot_reach_causes_no_error() {
     let instance = Instance::parse("state n; move n - 2 if 1 // (n % 2) == 1", &whowins_testkit::budget()).unwrap();
     let budget = whowins_testkit::budget();
     let mut solver = Solver::new(&instance, &budget);
-    assert_eq!(solver.value(&Sum::of(&[100_003.into()]), Wanted::OUTCOME, &budget).unwrap().outcome, Outcome::Win);
+    assert_eq!(
+        solver.value(&Sum::of(Position::new(&[100_003.into()])), Wanted::OUTCOME, &budget).unwrap().outcome,
+        Outcome::Win
+    );
     assert!(
         solver
-            .value(&Sum::of(&[100_000.into()]), Wanted::OUTCOME, &budget)
+            .value(&Sum::of(Position::new(&[100_000.into()])), Wanted::OUTCOME, &budget)
             .unwrap_err()
             .to_string()
             .contains("division by zero")
@@ -119,8 +124,9 @@ fn an_octal_game_inside_a_wider_one_uses_its_period() {
     let instance = Instance::parse(rules, &whowins_testkit::budget()).unwrap();
     let budget = whowins_testkit::budget().with_steps(10_000_000);
     let mut solver = Solver::new(&instance, &budget);
-    let mut grundy =
-        |n: u64, ring: u64| solver.value(&Sum::of(&[n.into(), ring.into()]), Wanted::GRUNDY, &budget).unwrap().grundy;
+    let mut grundy = |n: u64, ring: u64| {
+        solver.value(&Sum::of(Position::new(&[n.into(), ring.into()])), Wanted::GRUNDY, &budget).unwrap().grundy
+    };
     assert_eq!([grundy(1_200_000_003, 0), grundy(1_200_000_003, 1), grundy(2, 1)], [Some(8), Some(0), Some(2)]);
 }
 
@@ -130,7 +136,7 @@ fn the_estimate_grows_with_the_batch_and_gives_up_beyond_memory() {
     let budget = whowins_testkit::budget();
     let mut solver = Solver::new(&instance, &budget);
     let [small, large, huge] = [1_000u64, 10_000_000, 1 << 55].map(|heap| {
-        solver.expect(&Sum::of(&[heap.into()]));
+        solver.expect(&Sum::of(Position::new(&[heap.into()])));
         solver.estimate(Wanted::OUTCOME, &budget)
     });
     assert!(small.unwrap() * 100 < large.unwrap() && huge.is_none());

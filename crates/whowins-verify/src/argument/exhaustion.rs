@@ -7,7 +7,7 @@
 
 use whowins_budget::Budget;
 use whowins_logic::Numeration;
-use whowins_rules::{Instance, Outcome};
+use whowins_rules::{Instance, Outcome, Position};
 
 use super::recheck::{ClaimedTable, Recurrence, is_affordable};
 use crate::error::Result;
@@ -43,11 +43,12 @@ fn is_right(instance: &Instance, table: ClaimedTable<'_>, budget: &Budget) -> Re
 
     for cell in 0..values.len() {
         meter.tick(10)?;
-        let position = layout.position(&[], cell);
-        if !instance.is_legal(&position) {
+        let numbers = layout.position(&[], cell);
+        let position = Position::new(&numbers);
+        if !instance.is_legal(position) {
             continue;
         }
-        let value = recurrence.value(&position, |part| {
+        let value = recurrence.value(position, |part| {
             // Every legal position has a colour.
             let option = layout.colour(part).unwrap_or(cell);
             let is_foundation =

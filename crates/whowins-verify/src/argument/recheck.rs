@@ -5,7 +5,7 @@
 use std::ops::ControlFlow;
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Evaluator, Instance, Int, Outcome, Sum};
+use whowins_rules::{Evaluator, Instance, Int, Outcome, Position, Sum};
 
 use crate::error::{Error, Result};
 use crate::{Goal, Layout};
@@ -41,9 +41,10 @@ pub(super) fn is_affordable(
     let mut evaluator = Evaluator::new(instance, &sampling);
     let mut list_moves = |sample: u64| {
         let middle = (2 * sample + 1) * cells as u64 / (2 * SAMPLES);
-        let position = position(middle as usize);
-        if instance.is_legal(&position) && evaluator.ending(&position)?.is_none() {
-            evaluator.each_move(&position, |_| Ok(ControlFlow::Continue(())))?;
+        let numbers = position(middle as usize);
+        let position = Position::new(&numbers);
+        if instance.is_legal(position) && evaluator.ending(position)?.is_none() {
+            evaluator.each_move(position, |_| Ok(ControlFlow::Continue(())))?;
         }
         Ok(())
     };
@@ -73,7 +74,11 @@ impl Recurrence {
     }
 
     /// The value that the rules give a legal position. `value_of` is asked about each part of each move.
-    pub fn value(&mut self, position: &[Int], mut value_of: impl FnMut(&[Int]) -> Result<u32, Stop>) -> Result<u32> {
+    pub fn value(
+        &mut self,
+        position: Position<'_>,
+        mut value_of: impl FnMut(Position<'_>) -> Result<u32, Stop>,
+    ) -> Result<u32> {
         if let Some(outcome) = self.evaluator.ending(position)? {
             return Ok(outcome as u32);
         }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use whowins_budget::Budget;
 use whowins_logic::{Dfa, Form, Formula, Track};
-use whowins_rules::{Instance, Int};
+use whowins_rules::{Instance, Int, Position};
 
 use super::recheck::{ClaimedTable, Recurrence, is_affordable};
 use crate::error::Result;
@@ -120,10 +120,11 @@ fn follows_rules(
     let mut recurrence = Recurrence::new(instance, table.goal, budget);
     let mut meter = budget.meter();
     // Every legal position has a value.
-    let claimed = |position: &[Int]| table.at(position).unwrap_or(u32::MAX);
-    for position in positions.filter(|position| instance.is_legal(position)) {
+    let claimed = |position: Position<'_>| table.at(position).unwrap_or(u32::MAX);
+    for numbers in positions {
+        let position = Position::new(&numbers);
         meter.tick(10)?;
-        if recurrence.value(&position, |part| Ok(claimed(part)))? != claimed(&position) {
+        if instance.is_legal(position) && recurrence.value(position, |part| Ok(claimed(part)))? != claimed(position) {
             return Ok(false);
         }
     }

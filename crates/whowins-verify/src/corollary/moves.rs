@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use whowins_budget::{Budget, Stop};
 use whowins_logic::{Compiler, Formula, Numeration, Track};
-use whowins_rules::{self as rules, Evaluator, Int, Outcome, Sum};
+use whowins_rules::{self as rules, Evaluator, Int, Outcome, Position, Sum};
 
 use crate::error::{Result, optional};
 use crate::obligations::{leaves_value, relation};
@@ -78,7 +78,7 @@ impl Theorem {
     /// At least the first `limit` moves from `position` that meet `aim`.
     fn moves_to(
         &self,
-        position: &[Int],
+        position: Position<'_>,
         aim: &Aim,
         limit: usize,
         budget: &Budget,
@@ -96,15 +96,15 @@ impl Theorem {
         };
         // The values of both heaps repeat, so a good cut comes again in every period.
         let reach = period.preperiod + period.period * limit;
-        let cuts = self.good_cuts(code, &position[0], reach, aim, limit, budget)?;
-        optional(self.as_written(&position[0], &cuts, budget))
+        let cuts = self.good_cuts(code, &position.numbers()[0], reach, aim, limit, budget)?;
+        optional(self.as_written(&position.numbers()[0], &cuts, budget))
     }
 
-    fn try_each(&self, position: &[Int], aim: &Aim, budget: &Budget) -> Result<Vec<Sum>, rules::Error> {
+    fn try_each(&self, position: Position<'_>, aim: &Aim, budget: &Budget) -> Result<Vec<Sum>, rules::Error> {
         let mut evaluator = Evaluator::new(self.instance(), budget);
         let mut meter = budget.meter();
         let mut moves = Vec::new();
-        let steps_per_move = 30 + position.iter().map(Int::bits).sum::<u64>() / 8;
+        let steps_per_move = 30 + position.numbers().iter().map(Int::bits).sum::<u64>() / 8;
         if evaluator.ending(position)?.is_none() {
             evaluator.each_move(position, |left| {
                 meter.tick(steps_per_move)?;
@@ -138,8 +138,8 @@ impl Theorem {
             for smaller in may_stay_whole.then_some(Int::ZERO).into_iter().chain(splits) {
                 meter.tick(10 + heap.bits() / 64)?;
                 let larger = &rest - &smaller;
-                let mut left = Sum::of(std::slice::from_ref(&smaller));
-                left.push(std::slice::from_ref(&larger), Int::ONE);
+                let mut left = Sum::of(Position::new(std::slice::from_ref(&smaller)));
+                left.push(Position::new(std::slice::from_ref(&larger)), Int::ONE);
                 if self.meets(&left, aim, budget)? {
                     cuts.push(Cut { smaller, larger });
                 }
@@ -171,10 +171,11 @@ impl Theorem {
     }
 
     /// Reads the moves off the product of each piece's automaton with the theorem's.
-    fn solve_for_moves(&self, position: &[Int], aim: &Aim, limit: usize, budget: &Budget) -> Result<Vec<Sum>> {
+    fn solve_for_moves(&self, position: Position<'_>, aim: &Aim, limit: usize, budget: &Budget) -> Result<Vec<Sum>> {
         let model = self.model(budget)?;
         let values = self.values(model.numeration, budget)?;
-        let mut given: BTreeMap<Track, Int> = tracks(position.len()).into_iter().zip(position.to_vec()).collect();
+        let mut given: BTreeMap<Track, Int> =
+            tracks(position.numbers().len()).into_iter().zip(position.numbers().to_vec()).collect();
         let wanted = relation(match aim {
             Aim::Outcome(outcome) => values.with_outcome(*outcome, budget)?,
             Aim::Nimber(nimber) => {

@@ -2,7 +2,7 @@
 
 use whowins_budget::Budget;
 use whowins_logic::{Form, Formula, Numeration, Track};
-use whowins_rules::{Clause, CmpOp, Ending, Instance, Int, Node, Outcome, PartRule, Sum};
+use whowins_rules::{Clause, CmpOp, Ending, Instance, Int, Node, Outcome, PartRule, Position, Sum};
 
 use super::translator::{Case, Cases, Scope, Translator, within};
 use super::{MAX_PARTS, copies_track, track, tracks};
@@ -38,7 +38,10 @@ impl Piece {
         };
         let mut left = Sum::default();
         for part in &self.parts {
-            left.push(&Vec::from_iter(part.tracks.iter().map(|&track| value(track))), count(&part.copies));
+            left.push(
+                Position::new(&Vec::from_iter(part.tracks.iter().map(|&track| value(track)))),
+                count(&part.copies),
+            );
         }
         left
     }

@@ -1,7 +1,7 @@
 //! The translation against the evaluator.
 
 use whowins_logic::{Compiler, Dfa, Formula, Numeration};
-use whowins_rules::{Evaluator, Instance, Int, Outcome};
+use whowins_rules::{Evaluator, Instance, Int, Outcome, Position};
 use whowins_testkit::{Rng, split_game, wild_game};
 
 use super::{Model, ints, naturals, tracks};
@@ -28,9 +28,10 @@ fn compare(rules: &str, rng: &mut Rng) -> Result<()> {
             .map(|b| rng.u64(b.low.to_u64().unwrap()..=b.high.as_ref().map_or(14, |h| h.to_u64().unwrap())).into())
             .collect();
         let holds = |dfa: &Dfa| dfa.output(&naturals(&position), &budget).map(|output| output != 0);
-        let played = evaluator.moves(&position).and_then(|moves| {
-            let result = evaluator.ending(&position)?;
-            Ok((if result.is_none() && moves.is_empty() { Some(evaluator.stuck(&position)?) } else { result }, moves))
+        let at = Position::new(&position);
+        let played = evaluator.moves(at).and_then(|moves| {
+            let result = evaluator.ending(at)?;
+            Ok((if result.is_none() && moves.is_empty() { Some(evaluator.stuck(at)?) } else { result }, moves))
         });
         budget.check()?;
         assert_eq!(holds(&fault)?, played.is_err(), "{rules} at {position:?}");

@@ -1,6 +1,6 @@
 //! Tables are claims: a true one gives a theorem, and one that is wrong anywhere gives none.
 
-use whowins_rules::{Num, Outcome, Sum};
+use whowins_rules::{Num, Outcome, Position, Sum};
 use whowins_testkit::budget;
 use whowins_verify::{
     ClaimedTable, Goal, Layout, OctalCode, Period, Ranking, Theorem, Verifier, exhaustion, guy_smith,
@@ -57,7 +57,7 @@ fn grundy_values_that_rest_on_each_other_are_refused() {
 fn a_window_needs_true_values_and_rules_that_repeat() {
     let rules = "state n; move n - k for k in 1..2";
     let theorem = window(rules, &values("LWWLWWLWW"), 3).unwrap();
-    assert_eq!(theorem.outcome(&Sum::of(&[3_000_000.into()]), &budget()), Ok(Some(Outcome::Lose)));
+    assert_eq!(theorem.outcome(&Sum::of(Position::new(&[3_000_000.into()])), &budget()), Ok(Some(Outcome::Lose)));
     assert_eq!(theorem.trusted_kernel(), None);
     // These repeat, but are not the game's.
     assert!(window(rules, &values("WLWWLWWLW"), 3).is_none());
