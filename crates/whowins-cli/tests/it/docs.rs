@@ -75,6 +75,30 @@ fn the_examples_print_what_the_docs_say() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+fn lines_under(path: &Path) -> usize {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.map(|entry| lines_under(&entry.unwrap().path())).sum(),
+        Err(_) => fs::read_to_string(path).unwrap().lines().count(),
+    }
+}
+
+#[test]
+fn the_trusted_crates_are_as_long_as_the_docs_say() {
+    let page = fs::read_to_string(root().join("docs/proofs.md")).unwrap();
+    let number_after = |words: &str| -> usize {
+        let number = page.split_once(words).unwrap().1.split(' ').next().unwrap();
+        number.replace(',', "").parse().unwrap()
+    };
+    let mut total = 0;
+    for name in ["whowins-rules", "whowins-logic", "whowins-verify"] {
+        let stated = number_after(&format!("| `{name}` | "));
+        let counted = lines_under(&root().join("crates").join(name).join("src"));
+        assert!(stated.abs_diff(counted) <= counted / 20, "{name} has {counted} lines");
+        total += stated;
+    }
+    assert_eq!(number_after("A theorem rests on about "), total);
+}
+
 #[test]
 fn an_ellipsis_stands_for_any_lines_and_nothing_else_does() {
     assert!(matches(&["a", "...", "d"], &["a", "b", "c", "d"]));

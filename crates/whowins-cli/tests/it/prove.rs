@@ -170,6 +170,8 @@ fn a_format_that_cannot_state_the_proof_says_so() {
 fn accepted(arguments: &[&str], format: &str) -> bool {
     let export = whowins(&[&["prove", "--timeout", "600", "--export", format], arguments].concat()).ok();
     if format == "smtlib" {
+        // z3 reads much that is not standard.
+        feed(Command::new("cvc5").args(["--lang=smt2", "--strict-parsing", "--parse-only"]), export.as_bytes()).ok();
         let answers = feed(Command::new("z3").args(["-in", "-T:300"]), export.as_bytes()).ok();
         assert!(
             answers.lines().count() == export.matches("(check-sat)").count()
@@ -185,7 +187,7 @@ fn accepted(arguments: &[&str], format: &str) -> bool {
 }
 
 #[test]
-#[ignore = "needs z3 and mona"]
+#[ignore = "needs z3, cvc5 and mona"]
 fn outside_checkers_accept_proofs_and_reject_false_claims() {
     let far = "rules:state n; move n - 1; move n - 2 if n == 10**12";
     let looping = "rules:state n; move n if n == 4; move n - 1";

@@ -90,7 +90,9 @@ impl Scheduler {
         solver: &mut Solver,
         budget: &Budget,
     ) -> Result<Option<Turn<Source>>, Stop> {
-        if self.is_endless && question.proof.is_some() {
+        // A turn with an end is only of use where a theorem can take over from it.
+        let must_be_endless = question.proof.is_none();
+        if self.is_endless != must_be_endless {
             self.restart();
         }
         if let Some(turn) = self.table_turn.take() {
@@ -112,7 +114,7 @@ impl Scheduler {
             }
         };
         let turn = self.schedule.next_turn(budget, steps)?;
-        self.is_endless = question.proof.is_none();
+        self.is_endless = must_be_endless;
         self.is_fresh = false;
         Ok(turn)
     }

@@ -107,3 +107,13 @@ fn very_many_huge_heaps_are_summed() {
     let input = format!("30001 4000000004 4000000001 2{pairs}\n30001 4000000003 4000000001 2{pairs}");
     assert_eq!(game.judge(input.as_bytes(), &Budget::default()).unwrap().output, "Bob\nAlice\n");
 }
+
+#[test]
+fn single_heaps_and_sums_may_come_in_any_order() {
+    // No theorem is within reach, which is found out for outcomes and for Grundy values at different cases.
+    let rules = "state n; split n // 2, isqrt(n) if n > 1; move n // 7 if n > 0; cases until eof: k, n[k]";
+    let game = Game::parse(rules).unwrap();
+    let judged = |input: &str| game.judge(input.as_bytes(), &Budget::default()).unwrap().output;
+    let cases = ["1 1000000000000000", "2 5 7", "1 999999999999999999", "2 1 2", "1 888888888888888888"];
+    assert_eq!(judged(&cases.join("\n")), cases.map(judged).concat());
+}
