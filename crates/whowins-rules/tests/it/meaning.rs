@@ -8,7 +8,8 @@ use whowins_testkit::{Rng, budget, wild_game};
 pub fn moves(instance: &Instance, position: &[i64]) -> String {
     let position: Vec<Int> = position.iter().map(|&value| value.into()).collect();
     let moves = Evaluator::new(instance, &budget()).moves(Position::new(&position)).unwrap();
-    let parts = |left: &whowins_rules::Sum| left.parts().map(|part| format!("{:?}", part.0)).collect::<String>();
+    let parts =
+        |left: &whowins_rules::Sum| left.parts().map(|part| format!("{:?}", part.0.numbers())).collect::<String>();
     moves.iter().map(parts).collect::<Vec<_>>().join(" ")
 }
 
