@@ -18,6 +18,7 @@ impl Sum {
     }
 
     /// Adds `copies` of `position` as a last part; no copies add nothing.
+    #[inline]
     pub fn push(&mut self, position: Position<'_>, copies: Int) {
         if copies > Int::ZERO {
             self.coordinates.extend_from_slice(position.numbers());
@@ -32,18 +33,26 @@ impl Sum {
     }
 
     /// Removes every part.
+    #[inline]
     pub fn clear(&mut self) {
         self.coordinates.clear();
         self.copies.clear();
     }
 
     /// Each part's position and its number of copies, as they were added.
+    #[inline]
     pub fn parts(&self) -> impl ExactSizeIterator<Item = (Position<'_>, &Int)> + Clone {
-        let width = self.coordinates.len().checked_div(self.copies.len()).unwrap_or(1);
+        let width = match self.copies.len() {
+            0 => 1,
+            // Nearly every move leaves one part, and a division would be a tenth of its cost.
+            1 => self.coordinates.len(),
+            parts => self.coordinates.len() / parts,
+        };
         self.coordinates.chunks_exact(width).map(Position::new).zip(&self.copies)
     }
 
     /// Its position, where it is exactly one.
+    #[inline]
     pub fn single(&self) -> Option<Position<'_>> {
         (self.copies == [Int::ONE]).then_some(Position::new(&self.coordinates))
     }

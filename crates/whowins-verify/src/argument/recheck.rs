@@ -62,6 +62,7 @@ pub(super) fn is_affordable(
 pub struct Recurrence {
     evaluator: Evaluator,
     goal: Goal,
+    stops_at_a_win: bool,
     /// Which values some move leaves. A value above the number of moves cannot matter.
     is_left: Vec<bool>,
     options: Vec<u32>,
@@ -70,7 +71,13 @@ pub struct Recurrence {
 impl Recurrence {
     /// For a game whose positions can be valued by `goal`.
     pub fn new(instance: &Instance, goal: Goal, budget: &Budget) -> Recurrence {
-        Recurrence { evaluator: Evaluator::new(instance, budget), goal, is_left: Vec::new(), options: Vec::new() }
+        let evaluator = Evaluator::new(instance, budget);
+        Recurrence { evaluator, goal, stops_at_a_win: false, is_left: Vec::new(), options: Vec::new() }
+    }
+
+    /// Looks at no move after one that settles the outcome, so an error of the rules there goes unseen.
+    pub(super) fn stopping_at_a_win(self) -> Recurrence {
+        Recurrence { stops_at_a_win: self.goal == Goal::Outcome, ..self }
     }
 
     /// The value that the rules give a legal position. `value_of` is asked about each part of each move.
@@ -91,7 +98,8 @@ impl Recurrence {
                 total ^= if copies.is_odd() { value } else { 0 };
             }
             self.options.push(total);
-            Ok(ControlFlow::Continue(()))
+            let is_settled = self.stops_at_a_win && total == Outcome::Lose as u32;
+            Ok(if is_settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         let reaches = |outcome: Outcome| self.options.contains(&(outcome as u32));
         Ok(match self.goal {

@@ -117,7 +117,8 @@ fn follows_rules(
     positions: impl Iterator<Item = Vec<Int>>,
     budget: &Budget,
 ) -> Result<bool> {
-    let mut recurrence = Recurrence::new(instance, table.goal, budget);
+    // There is a `Verifier` only for rules that are an error nowhere.
+    let mut recurrence = Recurrence::new(instance, table.goal, budget).stopping_at_a_win();
     let mut meter = budget.meter();
     // Every legal position has a value.
     let claimed = |position: Position<'_>| table.at(position).unwrap_or(u32::MAX);
