@@ -135,16 +135,18 @@ impl Instance {
     }
 
     /// The rules with the params replaced, constants folded, and loops over exponents turned into walks over powers.
+    /// Theorems are about these.
     pub fn rules(&self) -> &Rules {
         &self.0.rules
     }
 
-    /// The same moves, with long loops cut off where every further target would be negative.
+    /// The same moves, with long loops cut off where every further target would be negative. Tables and programs
+    /// are planned from these.
     pub fn tightened_moves(&self) -> &[MoveRule] {
         self.0.tightened.get_or_init(|| self.rules().moves.iter().map(loops::tightened).collect())
     }
 
-    /// The tightened moves, with the sets that are worth keeping named by `let`s.
+    /// The tightened moves, with the sets that are worth keeping named by `let`s. The evaluator plays these.
     pub(crate) fn hoisted_moves(&self) -> &[MoveRule] {
         self.0.hoisted.get_or_init(|| loops::hoisted(self.tightened_moves(), self.game().lets))
     }

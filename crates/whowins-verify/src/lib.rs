@@ -1,4 +1,5 @@
-//! The trusted rules of proof, and the only maker of a [`Theorem`]. Whatever is handed to it is a mere guess.
+//! The trusted rules of proof, and the only maker of a [`Theorem`]. What is handed to it is a mere guess, but for
+//! a table too large to check: the theorem then names the kernel that it trusts.
 //!
 //! It may use the rules' own evaluator and the automata, and nothing else: it cannot name a kernel or a guesser.
 //!

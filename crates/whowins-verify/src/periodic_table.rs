@@ -28,9 +28,10 @@ impl Period {
 
     /// Whether `values` are at least one period long and repeat so, taken in rows of `width`.
     pub(crate) fn fits<T: PartialEq>(self, values: &[T], width: usize) -> bool {
+        let first_period = self.preperiod.saturating_add(self.period).saturating_mul(width);
         self.period > 0
-            && self.end() * width <= values.len()
-            && values[self.preperiod * width..values.len() - self.period * width] == values[self.end() * width..]
+            && first_period <= values.len()
+            && values[self.preperiod * width..values.len() - self.period * width] == values[first_period..]
     }
 }
 

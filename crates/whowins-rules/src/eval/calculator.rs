@@ -6,7 +6,7 @@ use std::sync::Arc;
 use whowins_budget::{Budget, Meter};
 
 use super::arithmetic::{binary, guard, unary};
-use super::foresight::{Foresight, Goal};
+use super::foresight::{Foresight, Targets};
 use crate::{BinOp, Clause, Cond, Diagnostic, Error, Int, IntSet, Let, Node, Num, ParamValue, Set};
 
 /// A loop looks ahead before this round, and before every round twice as late, so looking costs little.
@@ -247,13 +247,13 @@ impl Calculator {
 
     /// Runs `body` for each binding of the clauses' variables, until it breaks.
     pub fn run(&mut self, clauses: &[Clause], body: &mut Body<'_>) -> Result<ControlFlow<()>, Error> {
-        self.run_towards(Goal::default(), clauses, body)
+        self.run_towards(Targets::default(), clauses, body)
     }
 
-    /// Like [`Calculator::run`], but it may leave out bindings for which the goal is no legal move.
+    /// Like [`Calculator::run`], but it may leave out bindings for which the targets is no legal move.
     pub(super) fn run_towards(
         &mut self,
-        goal: Goal<'_>,
+        targets: Targets<'_>,
         clauses: &[Clause],
         body: &mut Body<'_>,
     ) -> Result<ControlFlow<()>, Error> {
@@ -261,7 +261,7 @@ impl Calculator {
             None => return body(self),
             Some((Clause::If(test), inner)) => {
                 if self.cond(test)? {
-                    return self.run_towards(goal, inner, body);
+                    return self.run_towards(targets, inner, body);
                 }
             }
             Some((Clause::For(slot, set), inner)) => {
@@ -272,11 +272,14 @@ impl Calculator {
                 for (round, member) in (1_u64..).zip(members) {
                     self.meter.tick(cost)?;
                     self.charge(&member)?;
-                    if round >= first_look && round.is_power_of_two() && self.is_barren(*slot, &member, inner, goal)? {
+                    if round >= first_look
+                        && round.is_power_of_two()
+                        && self.is_barren(*slot, &member, inner, targets)?
+                    {
                         break;
                     }
                     self.bind(*slot, member);
-                    if self.run_towards(goal, inner, body)?.is_break() {
+                    if self.run_towards(targets, inner, body)?.is_break() {
                         return Ok(ControlFlow::Break(()));
                     }
                 }
@@ -287,12 +290,12 @@ impl Calculator {
 
     /// Whether nothing can come of the loop over `slot` from the member `next` on. Members only rise.
     #[cold]
-    fn is_barren(&mut self, slot: usize, next: &Int, inner: &[Clause], goal: Goal<'_>) -> Result<bool, Error> {
+    fn is_barren(&mut self, slot: usize, next: &Int, inner: &[Clause], targets: Targets<'_>) -> Result<bool, Error> {
         if self.is_literal {
             return Ok(false);
         }
         let mut foresight = Foresight::new(self, slot, next);
-        let is_barren = foresight.is_barren(inner, goal) == Some(true);
+        let is_barren = foresight.is_barren(inner, targets) == Some(true);
         self.meter.tick(foresight.cost)?;
         Ok(is_barren)
     }

@@ -11,7 +11,7 @@ use crate::{BinOp, Bounds, Clause, CmpOp, Cond, Int, Node, Num, PartRule, Set, S
 
 /// What a run of clauses is for, where that is a move: it counts only if every part is within the bounds.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Goal<'a> {
+pub(super) struct Targets<'a> {
     pub parts: &'a [PartRule],
     pub bounds: &'a [Bounds],
 }
@@ -61,7 +61,7 @@ impl<'a> Foresight<'a> {
     }
 
     /// Whether nothing can come of the `inner` clauses in any further round.
-    pub fn is_barren(&mut self, inner: &[Clause], goal: Goal<'_>) -> Option<bool> {
+    pub fn is_barren(&mut self, inner: &[Clause], targets: Targets<'_>) -> Option<bool> {
         for clause in inner {
             match clause {
                 Clause::If(test) if self.never_holds(test)? => return Some(true),
@@ -73,11 +73,11 @@ impl<'a> Foresight<'a> {
             }
         }
         let mut is_illegal = false;
-        for part in goal.parts {
+        for part in targets.parts {
             if part.copies.is_some() {
                 return None;
             }
-            for (coordinate, bounds) in part.target.iter().zip(goal.bounds) {
+            for (coordinate, bounds) in part.target.iter().zip(targets.bounds) {
                 let value = self.num(coordinate)?;
                 let legal = Interval { low: Some(bounds.low.clone()), high: bounds.high.clone() };
                 is_illegal |= value.is_below(&legal, false) || legal.is_below(&value, false);

@@ -6,7 +6,7 @@ use whowins_budget::{Budget, Stop};
 
 use super::Calculator;
 use super::arithmetic::{guard, too_large};
-use super::foresight::Goal;
+use super::foresight::Targets;
 use crate::limits::MAX_BITS;
 use crate::sort::sort;
 use crate::{Diagnostic, Ending, Error, Instance, Int, MoveRule, Outcome, PartRule, Position, Rules, Span, Sum};
@@ -182,8 +182,8 @@ impl Evaluator {
         let moves = if calculator.is_literal { &instance.game().rules.moves } else { instance.hoisted_moves() };
         for rule in moves {
             let mut refused = None;
-            let goal = Goal { parts: &rule.parts, bounds: instance.bounds() };
-            let flow = calculator.run_towards(goal, &rule.clauses, &mut |calculator| {
+            let targets = Targets { parts: &rule.parts, bounds: instance.bounds() };
+            let flow = calculator.run_towards(targets, &rule.clauses, &mut |calculator| {
                 build(calculator, &rule.parts, rule.span, target, left)?;
                 // The visitor's own errors are passed on as they are.
                 Ok(visit(instance, rule, left).unwrap_or_else(|error| {

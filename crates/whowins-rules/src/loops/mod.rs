@@ -15,7 +15,7 @@ pub(crate) use caps::tightened;
 pub(crate) use hoist::hoisted;
 pub(crate) use powers::over_powers;
 
-use crate::{Clause, CmpOp, Cond, Int, Linear, Node, Num};
+use crate::{BinOp, Clause, CmpOp, Cond, Int, Linear, Node, Num, Set};
 use floors::least_member;
 
 /// Rules of more terms than this keep their exponents and their sets as they are written, since rewriting is not metered.
@@ -51,8 +51,19 @@ impl Room {
             }
         }
         let is_unknown = |node| matches!(node, Node::Num(Num::Local(slot)) if unknown.contains(slot));
-        let is_known = !form.terms.iter().any(|(atom, _)| Node::Num(atom).walk().any(is_unknown));
+        // It is worked out ahead of the inner guards, which may be there to keep a number small.
+        let must_wait = |node| is_unknown(node) || may_be_too_large(node);
+        let is_known = !form.terms.iter().any(|(atom, _)| Node::Num(atom).walk().any(must_wait));
         is_known.then_some(Room { rest: form, step })
+    }
+}
+
+/// Whether it can meet a limit on the size of numbers though its operands are of an everyday size.
+fn may_be_too_large(node: Node<'_>) -> bool {
+    match node {
+        Node::Num(Num::Binary(BinOp::Pow | BinOp::Shl, _, by, _)) => by.constant().is_none_or(|by| *by > Int::from(64)),
+        Node::Set(Set::Primes(_)) => true,
+        _ => false,
     }
 }
 

@@ -228,3 +228,19 @@ fn ending_early_and_keeping_sets_keep_every_move_and_error() {
         (0..4000).filter(|_| agrees_with_the_literal_rules(&game_with_long_loops(&mut rng), &mut rng)).count();
     assert!(quicker > 600, "{quicker}");
 }
+
+#[test]
+fn a_guard_still_protects_a_number_that_would_be_too_large() {
+    for (rule, targets) in [
+        ("n - k - 2**j for j in {1, 10**7} for k in 1..n if j < 5", &[0, 1, 2][..]),
+        ("n - k - (1 << j) for j in {1, 10**7} for k in 1..n if j < 5", &[0, 1, 2]),
+        ("n - 2**k - n**1000000 for k in 0..n if n < 2 and 2**k <= n", &[]),
+        ("n - 2**k for k in 0..n if n < 2 and 2**k <= n**1000000 and 2**k <= n", &[]),
+        ("n - k - n**1000000 for k in 1..n if n < 2", &[]),
+        ("n - k - (if 2**89 - 6 + n in primes then 1 else 0) for k in 1..n if n > 100", &[]),
+    ] {
+        let mut found = targets_within(&format!("state n; move {rule}"), &[5], 1_000_000);
+        found.sort_unstable();
+        assert_eq!(found, targets, "{rule}");
+    }
+}

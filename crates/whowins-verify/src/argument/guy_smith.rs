@@ -56,6 +56,7 @@ impl OctalCode {
         let mut reached_from = vec![0; usize::from(u16::MAX) + 1];
         let mut meter = budget.meter();
         for (heap, &value) in values.iter().enumerate() {
+            meter.tick(1 + self.0.len() as u64)?;
             let mut reach = |value: u16| reached_from[usize::from(value)] = heap + 1;
             if self.takes(0).any(|take| take == heap) {
                 reach(0);

@@ -1,6 +1,7 @@
 //! A table reaches the verifier as a claim, which the plain evaluator checks position by position.
 //!
 //! Only where that would cost too much is the kernel that made the table trusted, and the theorem then names it.
+//! This file has what the checks share. Each is beside its argument: `follows_rules`, `is_right` and `has_values`.
 
 use std::ops::ControlFlow;
 

@@ -3,7 +3,7 @@
 //! Claim: value(n + p) = value(n) for n ≥ n₀, in every colour. A table shows it for n + p < T. Beyond that, automata
 //! show that the moves from n + p are those from n, each with at most one part of size ≥ n₀ grown by p, and that play
 //! is over alike. So the periodic values follow the rules everywhere if they do in the table, and as play ends, no
-//! other values do.
+//! other values do. A table that is trusted instead holds true values, and the same follows by induction on the rank.
 
 use std::sync::Arc;
 
@@ -87,8 +87,9 @@ impl Verifier {
         for piece in &model.pieces {
             let now = self.compile(&piece.relation, numeration, budget)?;
             let later = self.compile(&shifted(&now, own, step), numeration, budget)?;
-            differences.push(unmatched(piece, heap, [&now, &later], period.preperiod, step));
-            differences.push(unmatched(piece, heap, [&later, &now], period.end(), -step));
+            let lost_moves = unmatched(piece, heap, [&now, &later], period.preperiod, step);
+            let gained_moves = unmatched(piece, heap, [&later, &now], period.end(), -step);
+            differences.extend([lost_moves, gained_moves]);
         }
         for difference in differences {
             if self.witness(&Formula::all([at_least(own, from), difference]), numeration, budget)?.is_some() {
@@ -100,7 +101,7 @@ impl Verifier {
 }
 
 /// The `moves` that are not among the `others`, neither as they are nor with `step` added to one heap that they leave
-/// of at least `least`.
+/// of at least `least`. So n → n − 1 is matched by n + p → n − 1 + p, and n → 0 by n + p → 0.
 fn unmatched(piece: &Piece, heap: usize, [moves, others]: [&Dfa; 2], least: usize, step: i64) -> Formula {
     let mut conjuncts = vec![Formula::Accepts(moves.clone()), !Formula::Accepts(others.clone())];
     // A heap that the move leaves alone is on the position's own track, and has grown with it.
