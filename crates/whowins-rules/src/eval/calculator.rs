@@ -250,7 +250,7 @@ impl Calculator {
         self.run_towards(Targets::default(), clauses, body)
     }
 
-    /// Like [`Calculator::run`], but it may leave out bindings for which the targets is no legal move.
+    /// Like [`Calculator::run`], but it may leave out bindings for which the targets are no legal move.
     pub(super) fn run_towards(
         &mut self,
         targets: Targets<'_>,
