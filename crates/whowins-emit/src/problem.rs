@@ -112,6 +112,7 @@ fn learn_unread_params(facts: &mut Facts, domain: &Domain, instance: &Instance) 
             (ParamDefault::Number(default), _) if varies(Node::Num(default)) => {
                 facts.compare(&Num::Param(index), CmpOp::Eq, default);
             }
+            (_, ParamValue::Data(_)) => {}
             (_, ParamValue::Set(value)) => facts.learn_set_param(index, SetParam::Defined(Set::Const(value.clone()))),
             (_, ParamValue::Number(value)) => facts.compare(&Num::Param(index), CmpOp::Eq, &value.clone().into()),
         }

@@ -30,6 +30,10 @@ pub(crate) struct Unfit {
 pub(crate) type Fit<T> = Result<T, Unfit>;
 
 impl Unfit {
+    pub fn data() -> Unfit {
+        Unfit::because("the rules have lists or text")
+    }
+
     /// For what no limits would change.
     pub fn because(reason: impl Into<String>) -> Unfit {
         Unfit { reason: reason.into(), barrier: Barrier::Form }

@@ -76,8 +76,9 @@ impl Request {
         let params = self.vary.iter().map(|(name, _)| game.param(name)).collect::<Result<Vec<_>, _>>()?;
         let mut varied = Vec::new();
         for (place, (&param, (name, values))) in params.iter().zip(&self.vary).enumerate() {
-            if matches!(game.params[param].default, ParamDefault::Set(_)) {
-                let message = format!("`{name}` is a set, and only a number can be varied");
+            if !matches!(game.params[param].default, ParamDefault::Number(_)) {
+                let message =
+                    format!("`{name}` is {}, and only a number can be varied", game.params[param].kind().in_words());
                 return Err(Error::input(message, "write the set with a number param, like `{1, m}`"));
             }
             if setup.overrides[param].is_some() || params[..place].contains(&param) {

@@ -145,7 +145,7 @@ fn sparse_value(
         })?),
         _ => return solver.value(sum, wanted, budget),
     };
-    Ok(Value { outcome: session.outcome(sum)?, plies: None, grundy })
+    Ok(Value { grundy, ..Value::of_outcome(session.outcome(sum)?) })
 }
 
 fn run(

@@ -54,6 +54,7 @@ pub enum Finding {
 
 /// Refuses a game with no position, Grundy values for a game that has none, and sums that the language does not allow.
 pub(crate) fn check_goal(instance: &Instance, goal: Goal) -> Result<(), Diagnostic> {
+    instance.require_numbers("a proof")?;
     let game = instance.game();
     let mut ranges = game.state.iter().zip(instance.bounds());
     if let Some((variable, _)) = ranges.find(|(_, bounds)| !bounds.contains(&bounds.low)) {

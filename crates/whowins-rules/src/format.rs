@@ -1,6 +1,6 @@
 //! The judge format: how a contest problem's input and output look.
 
-use crate::{Int, Num, Set, Span};
+use crate::{Clause, Cond, Data, Int, Num, Set, Span, Type};
 
 /// Something that the judge input gives a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +62,26 @@ pub struct Limit {
     pub span: Span,
 }
 
+/// An `assume` line: a promise about one case.
+#[derive(Clone, Debug)]
+pub struct Assumption {
+    /// Over params, inputs and counts.
+    pub condition: Cond,
+    /// The whole line.
+    pub span: Span,
+}
+
+/// A `print` line. It writes one line for each binding of its clauses.
+#[derive(Clone, Debug)]
+pub struct Print {
+    /// What it writes, each with its type.
+    pub items: Vec<(Type, Data)>,
+    /// Its loops and guards, outermost first.
+    pub clauses: Vec<Clause>,
+    /// The whole line.
+    pub span: Span,
+}
+
 /// The judge format, with the defaults filled in. Every input gets a value exactly once for each case.
 ///
 /// In its expressions `Num::Var` is an input or, past the inputs, a count.
@@ -81,6 +101,10 @@ pub struct Format {
     pub words: [Option<String>; 3],
     /// What stands between answers.
     pub separator: String,
+    /// The promises about each case.
+    pub assumptions: Vec<Assumption>,
+    /// What is written for each case in place of a word; none where the words count.
+    pub prints: Vec<Print>,
 }
 
 impl crate::Game {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::format::Format;
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::text::{self, Decoded, plainly};
-use crate::{Diagnostic, Names, Num, Position, Rules, Set, Source, Span, check, did_you_mean};
+use crate::{Data, Datum, Diagnostic, Int, Names, Num, Position, Rules, Set, Source, Span, Type, check, did_you_mean};
 
 /// A constant with a default.
 #[derive(Clone, Debug)]
@@ -23,6 +23,18 @@ pub struct Param {
 pub enum ParamDefault {
     Number(Num),
     Set(Set),
+    Data(Type, Data),
+}
+
+impl Param {
+    /// The type of its values.
+    pub fn kind(&self) -> Type {
+        match &self.default {
+            ParamDefault::Number(_) => Type::Number,
+            ParamDefault::Set(_) => Type::Set,
+            ParamDefault::Data(kind, _) => kind.clone(),
+        }
+    }
 }
 
 /// One coordinate of a position.
@@ -30,8 +42,12 @@ pub enum ParamDefault {
 pub struct StateVar {
     /// The user's name for it.
     pub name: String,
-    /// Its declared range, over params.
+    /// What it holds.
+    pub kind: Type,
+    /// The declared range of the numbers in it, over params. Without one they are natural.
     pub range: Option<(Num, Num)>,
+    /// Whether it is declared `in integers`.
+    pub is_unbounded_below: bool,
     /// Where it is declared.
     pub span: Span,
 }
@@ -45,7 +61,7 @@ pub struct Game {
     pub title: Option<String>,
     /// The first and the second player.
     pub players: [String; 2],
-    /// Which of the players starts.
+    /// Which of the players starts, unless that depends on the case: see [`Rules::starter`].
     pub first: usize,
     /// Whether [`Game::misere`] has swapped the results that the text states.
     pub swapped: bool,
@@ -55,8 +71,10 @@ pub struct Game {
     pub state: Vec<StateVar>,
     /// Whether it uses `turn`.
     pub has_turn: bool,
-    /// The numbers that a user gives.
+    /// The names of what a user gives.
     pub inputs: Vec<String>,
+    /// The type of each input.
+    pub input_types: Vec<Type>,
     /// The name of each `for` variable, by slot.
     pub locals: Vec<String>,
     /// How many `let`s it has.
@@ -103,12 +121,10 @@ impl Game {
         })
     }
 
-    /// Swaps win and lose in every ending, the default included.
+    /// Swaps win and lose in every ending, the default included, and the sign of every score.
     #[must_use]
     pub fn misere(mut self) -> Game {
-        for ending in self.rules.endings.iter_mut().chain(&mut self.rules.stuck) {
-            ending.outcome = ending.outcome.opposite();
-        }
+        self.rules.swap_results();
         self.swapped = !self.swapped;
         self
     }
@@ -122,11 +138,7 @@ impl Game {
             let hint = did_you_mean(name, [a.as_str(), b]).unwrap_or_else(|| format!("the players are {a} and {b}"));
             Diagnostic::new(format!("no player is called `{name}`")).hint(hint)
         })?;
-        if self.has_turn {
-            for turn in self.rules.start.iter_mut().filter_map(|part| part.target.last_mut()) {
-                *turn = Num::from(self.first);
-            }
-        }
+        self.rules.set_starter(Num::from(self.first), self.has_turn);
         Ok(self)
     }
 
@@ -135,9 +147,40 @@ impl Game {
         self.state.len() + usize::from(self.has_turn)
     }
 
-    /// Whether it has no `turn` and no `win if`, `lose if` or `draw if`.
+    /// Whether it has no `turn`, no `win if`, `lose if` or `draw if`, no scores and no `again`.
     pub fn is_plain(&self) -> bool {
-        !self.has_turn && self.rules.endings.is_empty()
+        !self.has_turn && self.rules.endings.is_empty() && !self.rules.is_scoring() && !self.rules.has_again()
+    }
+
+    /// Whether every state variable is a number, so that a position is just its values.
+    pub fn has_numeric_state(&self) -> bool {
+        self.state.iter().all(|variable| variable.kind == Type::Number)
+    }
+
+    /// Whether it has inputs, and all are numbers.
+    pub fn has_numeric_inputs(&self) -> bool {
+        !self.inputs.is_empty() && self.input_types.iter().all(|kind| *kind == Type::Number)
+    }
+
+    /// The value of each state variable at `position`, without `turn`.
+    pub fn values(&self, position: Position<'_>) -> Vec<Datum> {
+        let mut flat = position.numbers();
+        self.state.iter().map(|variable| variable.kind.unflatten(&mut flat)).collect()
+    }
+
+    /// The player to move at `position`, in a game with `turn`.
+    pub fn turn(&self, position: Position<'_>) -> Option<usize> {
+        position.numbers().last().filter(|_| self.has_turn).map(|turn| usize::from(!turn.is_zero()))
+    }
+
+    /// The numbers of the position where the state variables have `values`, which are of their types. Bags are sorted.
+    pub fn flattened(&self, values: &[Datum], turn: usize) -> Vec<Int> {
+        let mut flat = Vec::new();
+        for (variable, value) in self.state.iter().zip(values) {
+            variable.kind.arranged(value.clone()).flatten(&mut flat);
+        }
+        flat.extend(self.has_turn.then(|| turn.into()));
+        flat
     }
 
     /// Names for expressions over a position.
@@ -175,12 +218,9 @@ impl Game {
 
     /// A position as messages name it: `n = 5, cap = 4, Bob to move`.
     pub fn describe(&self, position: Position<'_>) -> String {
-        let named = self.state.iter().zip(position.numbers());
+        let named = self.state.iter().zip(self.values(position));
         let values = named.map(|(variable, value)| format!("{} = {}", variable.name, value.brief()));
-        let turn = position
-            .numbers()
-            .get(self.state.len())
-            .map(|turn| format!("{} to move", self.players[usize::from(!turn.is_zero())]));
+        let turn = self.turn(position).map(|turn| format!("{} to move", self.players[turn]));
         values.chain(turn).collect::<Vec<_>>().join(", ")
     }
 }

@@ -1,13 +1,14 @@
 //! A game whose params have values.
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use whowins_budget::Budget;
 
+use crate::limits::MAX_BITS;
 use crate::{
-    Calculator, Convention, Diagnostic, Error, Game, Int, IntSet, MoveRule, ParamDefault, Position, Rules, StateVar,
-    loops,
+    Calculator, Convention, Datum, Diagnostic, Ending, Error, Game, Int, IntSet, MoveRule, Node, ParamDefault,
+    Position, Rules, StateVar, Type, loops,
 };
 
 /// The value of a param.
@@ -16,6 +17,29 @@ use crate::{
 pub enum ParamValue {
     Number(Int),
     Set(IntSet),
+    /// A value of any other type.
+    Data(Datum),
+}
+
+impl ParamValue {
+    /// The same as a value of any type.
+    pub fn datum(&self) -> Datum {
+        match self {
+            ParamValue::Number(value) => Datum::Number(value.clone()),
+            ParamValue::Set(set) => Datum::Set(set.clone()),
+            ParamValue::Data(value) => value.clone(),
+        }
+    }
+}
+
+impl From<Datum> for ParamValue {
+    fn from(value: Datum) -> ParamValue {
+        match value {
+            Datum::Number(value) => ParamValue::Number(value),
+            Datum::Set(set) => ParamValue::Set(set),
+            other => ParamValue::Data(other),
+        }
+    }
 }
 
 impl fmt::Display for ParamValue {
@@ -23,14 +47,20 @@ impl fmt::Display for ParamValue {
         match self {
             ParamValue::Number(value) => value.fmt(f),
             ParamValue::Set(set) => set.fmt(f),
+            ParamValue::Data(value) => value.fmt(f),
         }
     }
 }
 
-/// The legal values of one coordinate.
+const DATA: &str = "lists or text";
+
+/// Below every number that is within the limit on size.
+static BELOW_ALL: LazyLock<Int> = LazyLock::new(|| -&Int::ONE.shifted_left(MAX_BITS));
+
+/// The legal values of one coordinate, or of the numbers in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bounds {
-    /// The least; never negative.
+    /// The least. For `in integers` it is below every number.
     pub low: Int,
     /// The greatest, where there is one. It may be below `low`, and then nothing is legal.
     pub high: Option<Int>,
@@ -38,16 +68,11 @@ pub struct Bounds {
 
 impl Bounds {
     fn of(variable: &StateVar, calculator: &mut Calculator) -> Result<Bounds, Error> {
-        let Some((low, high)) = &variable.range else { return Ok(Bounds { low: Int::ZERO, high: None }) };
-        let low = calculator.num(low)?;
-        let high = calculator.num(high)?;
-        if low.is_negative() || high.is_negative() {
-            let range = format!("{}..{}", low.brief(), high.brief());
-            let message = format!("the range of `{}` is {range}, which has a negative end", variable.name);
-            let hint = "a state holds natural numbers: shift the range to start at 0";
-            return Err(Diagnostic::at(variable.span, message).hint(hint).into());
-        }
-        Ok(Bounds { low, high: Some(high) })
+        Ok(match &variable.range {
+            Some((low, high)) => Bounds { low: calculator.num(low)?, high: Some(calculator.num(high)?) },
+            None if variable.is_unbounded_below => Bounds { low: BELOW_ALL.clone(), high: None },
+            None => Bounds { low: Int::ZERO, high: None },
+        })
     }
 
     /// Whether `value` is legal.
@@ -72,8 +97,14 @@ struct Bound {
     params: Vec<ParamValue>,
     bounds: Vec<Bounds>,
     rules: Rules,
+    has_numeric_state: bool,
+    plays_on_numbers: bool,
     tightened: OnceLock<Vec<MoveRule>>,
     hoisted: OnceLock<Vec<MoveRule>>,
+}
+
+fn are_natural(bounds: &[Bounds]) -> bool {
+    bounds.iter().all(|bounds| !bounds.low.is_negative())
 }
 
 impl Instance {
@@ -99,6 +130,7 @@ impl Instance {
                 (Some(given), _) => given.clone(),
                 (None, ParamDefault::Number(num)) => ParamValue::Number(calculator.num(num)?),
                 (None, ParamDefault::Set(set)) => ParamValue::Set(calculator.set(set)?),
+                (None, ParamDefault::Data(_, data)) => calculator.data(data)?.into(),
             };
             calculator.params.push(value);
         }
@@ -112,13 +144,19 @@ impl Instance {
         let mut bounds = bounds.collect::<Result<Vec<_>, _>>()?;
         bounds.extend(game.has_turn.then_some(Bounds { low: Int::ZERO, high: Some(Int::ONE) }));
         let mut rules = game.rules.with_params(&params, budget);
-        loops::over_powers(&mut rules);
+        let has_numeric_state = game.has_numeric_state();
+        let plays_on_numbers = has_numeric_state && are_natural(&bounds) && rules.plays_on_numbers();
+        if plays_on_numbers {
+            loops::over_powers(&mut rules);
+        }
         let game = Arc::clone(game);
         Ok(Instance(Arc::new(Bound {
             game,
             params,
             bounds,
             rules,
+            has_numeric_state,
+            plays_on_numbers,
             tightened: OnceLock::new(),
             hoisted: OnceLock::new(),
         })))
@@ -143,6 +181,9 @@ impl Instance {
     /// The same moves, with long loops cut off where every further target would be negative. Tables and programs
     /// are planned from these.
     pub fn tightened_moves(&self) -> &[MoveRule] {
+        if !are_natural(self.bounds()) {
+            return &self.rules().moves;
+        }
         self.0.tightened.get_or_init(|| self.rules().moves.iter().map(loops::tightened).collect())
     }
 
@@ -161,10 +202,62 @@ impl Instance {
         self.0.bounds.len()
     }
 
-    /// Whether every coordinate is in its range.
+    /// Whether positions are natural numbers, and players take turns for an outcome by rules that use no data. The
+    /// kernels, the analysis and the translation to logic are for such games alone.
+    pub fn plays_on_numbers(&self) -> bool {
+        self.0.plays_on_numbers
+    }
+
+    /// Whether it [plays on numbers](Instance::plays_on_numbers), and its inputs and its start are on numbers too. Its
+    /// inputs are then natural.
+    pub fn is_on_numbers(&self) -> bool {
+        self.plays_on_numbers() && self.game().has_numeric_inputs() && self.rules().starts_on_numbers()
+    }
+
+    /// Refuses a game that is not [on numbers](Instance::is_on_numbers). `work` says what needs one: "a proof".
+    pub fn require_numbers(&self, work: &str) -> Result<(), Diagnostic> {
+        if self.is_on_numbers() {
+            return Ok(());
+        }
+        let game = self.game();
+        let rules = self.rules();
+        let odd_variable =
+            |(variable, bounds): &(&StateVar, &Bounds)| variable.kind != Type::Number || bounds.low.is_negative();
+        let odd_move = rules.moves.iter().find(|rule| rule.has_bonus() || rule.nodes().any(Node::uses_data));
+        let odd_ending = |line: &&Ending| line.payoff.is_some() || line.nodes().any(Node::uses_data);
+        let (span, feature) = match (game.state.iter().zip(self.bounds()).find(odd_variable), odd_move) {
+            (Some((variable, _)), _) if variable.kind == Type::Number => (variable.span, "negative numbers"),
+            (Some((variable, _)), _) => (variable.span, DATA),
+            (_, Some(rule)) if rule.gains.is_some() => (rule.span, "scores"),
+            (_, Some(rule)) => (rule.span, if rule.again.is_some() { "extra turns" } else { DATA }),
+            _ if let Some(line) = rules.endings.iter().chain(&rules.stuck).find(odd_ending) => {
+                (line.span, if line.payoff.is_some() { "scores" } else { DATA })
+            }
+            _ if game.inputs.is_empty() => (rules.start_span, "no inputs"),
+            _ if rules.starter.constant().is_none() => (rules.start_span, "a first player who depends on the inputs"),
+            _ => (rules.start_span, DATA),
+        };
+        let message = format!("{work} needs a game on natural numbers alone, and this one has {feature}");
+        let hint = "its positions can still be solved, listed, judged and played";
+        Err(Diagnostic::at(span, message).hint(hint).within(&game.source))
+    }
+
+    /// Whether every number in it is in its range.
     #[inline]
     pub fn is_legal(&self, position: Position<'_>) -> bool {
-        self.bounds().iter().zip(position.numbers()).all(|(bounds, value)| bounds.contains(value))
+        if self.0.has_numeric_state {
+            self.bounds().iter().zip(position.numbers()).all(|(bounds, value)| bounds.contains(value))
+        } else {
+            self.out_of_range(position).is_none()
+        }
+    }
+
+    /// The first number that is not in its range, and the index of the state variable that holds it.
+    pub fn out_of_range<'a>(&self, position: Position<'a>) -> Option<(usize, &'a Int)> {
+        let mut flat = position.numbers();
+        self.game().state.iter().zip(self.bounds()).enumerate().find_map(|(index, (variable, bounds))| {
+            variable.kind.find_number(&mut flat, &|number| !bounds.contains(number)).map(|number| (index, number))
+        })
     }
 
     /// Whether positions from which all play ends have Grundy values.
@@ -175,7 +268,11 @@ impl Instance {
     /// Whether sums are played under normal or misère rules, or why they are refused.
     pub fn sum_convention(&self) -> Result<Convention, Diagnostic> {
         let game = self.game();
-        let (span, cause, hint) = if game.has_turn {
+        let with_bonus = game.rules.moves.iter().find(|rule| rule.has_bonus());
+        let (span, cause, hint) = if game.rules.is_scoring() || with_bonus.is_some() {
+            let span = with_bonus.map_or(game.rules.start_span, |rule| rule.span);
+            (span, "has scores or extra turns", "keep all the heaps in one `state` instead")
+        } else if game.has_turn {
             (game.rules.start_span, "uses `turn`", "keep all the heaps in one `state` instead")
         } else if let Some(ending) = game.rules.endings.first() {
             (

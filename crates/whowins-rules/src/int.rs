@@ -47,6 +47,11 @@ impl Int {
         }
     }
 
+    /// The value, where it fits two machine words.
+    pub fn to_i128(&self) -> Option<i128> {
+        self.to_i64().map(i128::from).or_else(|| self.to_big().to_i128())
+    }
+
     /// The value, where it can be an index.
     pub fn to_usize(&self) -> Option<usize> {
         usize::try_from(self.to_u64()?).ok()
@@ -276,7 +281,10 @@ impl Ord for Int {
     fn cmp(&self, other: &Int) -> Ordering {
         match (&self.0, &other.0) {
             (Small(a), Small(b)) => a.cmp(b),
-            _ => self.to_big().cmp(&other.to_big()),
+            // A big number lies beyond every small one.
+            (Big(a), Small(_)) => a.sign().cmp(&Sign::NoSign),
+            (Small(_), Big(b)) => Sign::NoSign.cmp(&b.sign()),
+            (Big(a), Big(b)) => a.cmp(b),
         }
     }
 }

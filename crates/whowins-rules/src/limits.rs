@@ -14,3 +14,7 @@ pub const MAX_VARIABLES: usize = 256;
 pub const MAX_BITS: u64 = 1 << 20;
 /// The bits in all the numbers that one text writes, which `1e300000` does in a few bytes.
 pub const MAX_WRITTEN_BITS: u64 = 64 * MAX_BITS;
+/// The members of one list or text, those of the lists and texts in it included.
+pub const MAX_MEMBERS: u64 = 1 << 26;
+/// The types that one type is made of: `list of (number, text)` has four.
+pub const MAX_TYPE_SIZE: usize = 400;

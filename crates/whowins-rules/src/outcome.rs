@@ -1,5 +1,6 @@
 //! Win, lose or draw.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 /// A result, always for the player to move.
@@ -14,6 +15,15 @@ pub enum Outcome {
 impl Outcome {
     /// Every result, in the order of `outcome as usize`.
     pub const ALL: [Outcome; 3] = [Outcome::Win, Outcome::Lose, Outcome::Draw];
+
+    /// The result of a scoring game, by how the final lead compares with 0.
+    pub fn of_lead(lead: Ordering) -> Outcome {
+        match lead {
+            Ordering::Greater => Outcome::Win,
+            Ordering::Equal => Outcome::Draw,
+            Ordering::Less => Outcome::Lose,
+        }
+    }
 
     /// `win`, `lose` or `draw`.
     pub fn word(self) -> &'static str {

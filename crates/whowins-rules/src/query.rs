@@ -1,82 +1,12 @@
-//! Expressions typed outside a file: numbers, the values of params, and conditions over a game's inputs.
+//! Expressions over a game's inputs that are typed outside its file, such as the condition that keeps a table's rows.
 
 use std::sync::Arc;
 
-use whowins_budget::{Budget, Stop};
-
-use crate::check::{Checked, Checker, Symbolic, Typed};
-use crate::syntax::ast::{Expr, Kind};
+use crate::check::{Case, Checked, Checker, Symbolic, Typed};
+use crate::syntax::ast::{Expr, Line};
 use crate::syntax::{Dialect, Parser};
-use crate::{
-    Calculator, Cond, Diagnostic, Error, Game, Int, Num, Outcome, ParamDefault, ParamValue, Set, Source, Span,
-};
-
-/// Ample for any number within the limits, and short enough to refuse a huge set quickly.
-const STEPS: u64 = 50_000_000;
-
-fn parse<'a>(source: &'a Source, dialect: Dialect, rule: fn(&mut Parser<'a>) -> Checked<Expr>) -> Checked<Expr> {
-    let mut parser = Parser::new(&source.text, dialect)?;
-    let expr = rule(&mut parser)?;
-    parser.finish().map(|()| expr)
-}
-
-/// Works out a value that depends on nothing. Only the end of the caller's own budget is a stop.
-fn constant<T>(
-    source: &Arc<Source>,
-    budget: &Budget,
-    work: impl FnOnce(&mut Calculator) -> Result<T, Error>,
-) -> Result<T, Error> {
-    let cause = match work(&mut Calculator::new(&[], &budget.with_steps(STEPS))) {
-        Err(Error::Input(cause)) => cause,
-        Err(Error::Stop(Stop::Steps)) => {
-            budget.check()?;
-            let whole = Span { start: 0, end: source.text.len() };
-            Diagnostic::at(whole, "this takes too long to work out").hint("write something smaller")
-        }
-        other => return other,
-    };
-    Err(cause.within(source).into())
-}
-
-/// A number as typed on the command line: `1000000`, `1,000,000`, `1e6`, `10^6` or `2^64-1`. It may be negative.
-pub fn parse_number(origin: &str, text: &str, budget: &Budget) -> Result<Int, Error> {
-    let source = Source::new(origin, text);
-    constant(&source, budget, |calculator| {
-        let hint = "write a number like `1000000`, `1,000,000`, `1e6`, `10^6` or `2^64-1`";
-        let expr = parse(&source, Dialect::Number, Parser::expression)
-            .map_err(|cause| if text.contains(',') { cause.hint(hint) } else { cause })?;
-        if let Kind::Name(_) = expr.kind {
-            return Err(Diagnostic::at(expr.span, format!("`{text}` is not a number")).hint(hint).into());
-        }
-        calculator.num(&Checker::new(&source).num(&expr)?)
-    })
-}
-
-impl Game {
-    /// The value of a param as a user types it: a number; or for a set `1,4`, `1..5`, `{1, 4}` or nothing.
-    pub fn parse_param(&self, index: usize, text: &str, budget: &Budget) -> Result<ParamValue, Error> {
-        let param = &self.params[index];
-        let origin = format!("the value of {}", param.name);
-        if let ParamDefault::Number(_) = param.default {
-            return parse_number(&origin, text, budget).map(ParamValue::Number);
-        }
-        let source = Source::new(origin, text);
-        constant(&source, budget, |calculator| {
-            let list = parse(&source, Dialect::Number, Parser::list)?;
-            let mut checker = Checker::new(&source);
-            let set = match &list.kind {
-                Kind::List(items)
-                    if let [only] = &items[..]
-                        && let Typed::Set(set) = checker.typed(only)? =>
-                {
-                    set
-                }
-                _ => checker.set(&list)?,
-            };
-            calculator.set(&checker.finite(set, list.span)?).map(ParamValue::Set)
-        })
-    }
-}
+use crate::typed_in::parse;
+use crate::{Cond, Data, Diagnostic, Game, Num, Outcome, Set, Source};
 
 /// What a variable of a query holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,12 +24,19 @@ pub enum Variable {
 pub struct QueryScope<'a> {
     game: &'a Game,
     more: Vec<(&'a str, Variable)>,
+    may_ask: bool,
 }
 
 impl<'a> QueryScope<'a> {
     /// The params and inputs of `game`, then `more`.
     pub fn new(game: &'a Game, more: &[(&'a str, Variable)]) -> QueryScope<'a> {
-        QueryScope { game, more: more.to_vec() }
+        QueryScope { game, more: more.to_vec(), may_ask: false }
+    }
+
+    /// With the names that `print` may use too, but for the counts: the questions, and the game's `let`s.
+    #[must_use]
+    pub fn asking(self) -> QueryScope<'a> {
+        QueryScope { may_ask: true, ..self }
     }
 
     /// Checks a condition.
@@ -118,6 +55,30 @@ impl<'a> QueryScope<'a> {
     }
 
     fn check<T>(&self, source: &Arc<Source>, rule: fn(&mut Checker<'_>, &Expr) -> Checked<T>) -> Checked<T> {
+        let checked = parse(source, Dialect::Rules, Parser::expression).and_then(|expr| {
+            // The further names never change the meaning of an expression that does without them.
+            match rule(&mut self.checker(source), &expr) {
+                Err(_) if self.may_ask => self.check_asking(source, |checker| rule(checker, &expr)),
+                checked => checked,
+            }
+        });
+        checked.map_err(|cause| cause.within(source))
+    }
+
+    /// The rules are read as if they stood after the query, so no span in a `let` can point into the query.
+    fn check_asking<T>(&self, source: &Source, rule: impl FnOnce(&mut Checker<'_>) -> Checked<T>) -> Checked<T> {
+        let Game { inputs, input_types, state, rules, players, .. } = self.game;
+        let text = &self.game.source.text;
+        let shifted = format!("{}\n{text}", " ".repeat(source.text.len()));
+        let lines: Vec<Line> = Parser::new(&shifted, Dialect::Rules)?.lines()?;
+        let both = Source::new(source.origin.clone(), format!("{}\n{text}", source.text));
+        let mut checker = self.checker(&both);
+        checker.know_players(players);
+        checker.enter_case(&lines, &Case { inputs, input_types, counts: &[], state, rules });
+        rule(&mut checker)
+    }
+
+    fn checker<'s>(&self, source: &'s Source) -> Checker<'s> {
         let mut checker = Checker::new(source);
         checker.locals.clone_from(&self.game.locals);
         for (index, &(name, kind)) in (self.game.inputs.len()..).zip(&self.more) {
@@ -132,16 +93,11 @@ impl<'a> QueryScope<'a> {
             }
         }
         for (index, param) in self.game.params.iter().enumerate() {
-            let is_set = matches!(param.default, ParamDefault::Set(_));
-            checker.assume(
-                &param.name,
-                if is_set { Typed::Set(Set::Param(index)) } else { Typed::Num(Num::Param(index)) },
-            );
+            checker.assume(&param.name, Typed::of(param.kind(), Data::Param(index)));
         }
-        for (index, name) in self.game.inputs.iter().enumerate() {
-            checker.assume(name, Typed::Num(Num::Var(index)));
+        for (index, (name, kind)) in self.game.inputs.iter().zip(&self.game.input_types).enumerate() {
+            checker.assume(name, Typed::of(kind.settled(), Data::Var(index)));
         }
-        let checked = parse(source, Dialect::Rules, Parser::expression).and_then(|expr| rule(&mut checker, &expr));
-        checked.map_err(|cause| cause.within(source))
+        checker
     }
 }

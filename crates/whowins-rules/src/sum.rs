@@ -5,16 +5,16 @@ use crate::{Int, Position};
 /// Independent games side by side; a turn is a move in one of them. A lone position is a sum of one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Sum {
-    /// The positions, one after another, all of one width.
+    /// The positions, one after another.
     coordinates: Vec<Int>,
-    /// Each at least 1.
-    copies: Vec<Int>,
+    /// For each part: its copies, at least 1, and how many of the coordinates it has.
+    parts: Vec<(Int, usize)>,
 }
 
 impl Sum {
     /// The sum of one position.
     pub fn of(position: Position<'_>) -> Sum {
-        Sum { coordinates: position.numbers().to_vec(), copies: vec![Int::ONE] }
+        Sum { coordinates: position.numbers().to_vec(), parts: vec![(Int::ONE, position.numbers().len())] }
     }
 
     /// Adds `copies` of `position` as a last part; no copies add nothing.
@@ -22,38 +22,44 @@ impl Sum {
     pub fn push(&mut self, position: Position<'_>, copies: Int) {
         if copies > Int::ZERO {
             self.coordinates.extend_from_slice(position.numbers());
-            self.copies.push(copies);
+            self.parts.push((copies, position.numbers().len()));
         }
     }
 
     /// Adds the parts of `other`.
     pub fn extend(&mut self, other: &Sum) {
         self.coordinates.extend_from_slice(&other.coordinates);
-        self.copies.extend_from_slice(&other.copies);
+        self.parts.extend_from_slice(&other.parts);
     }
 
     /// Removes every part.
     #[inline]
     pub fn clear(&mut self) {
         self.coordinates.clear();
-        self.copies.clear();
+        self.parts.clear();
     }
 
     /// Each part's position and its number of copies, as they were added.
     #[inline]
     pub fn parts(&self) -> impl ExactSizeIterator<Item = (Position<'_>, &Int)> + Clone {
-        let width = match self.copies.len() {
-            0 => 1,
-            // Nearly every move leaves one part, and a division would be a tenth of its cost.
-            1 => self.coordinates.len(),
-            parts => self.coordinates.len() / parts,
-        };
-        self.coordinates.chunks_exact(width).map(Position::new).zip(&self.copies)
+        let mut rest = &self.coordinates[..];
+        self.parts.iter().map(move |(copies, width)| {
+            let numbers;
+            (numbers, rest) = rest.split_at(*width);
+            (Position::new(numbers), copies)
+        })
     }
 
     /// Its position, where it is exactly one.
     #[inline]
     pub fn single(&self) -> Option<Position<'_>> {
-        (self.copies == [Int::ONE]).then_some(Position::new(&self.coordinates))
+        matches!(&self.parts[..], [(copies, _)] if *copies == Int::ONE).then_some(Position::new(&self.coordinates))
+    }
+
+    /// Gives the move back to the other player, in one position whose last coordinate is `turn`.
+    pub(crate) fn flip_turn(&mut self) {
+        if let Some(turn) = self.coordinates.last_mut() {
+            *turn = &Int::ONE - &*turn;
+        }
     }
 }

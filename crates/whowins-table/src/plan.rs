@@ -49,6 +49,9 @@ struct Cost {
 
 /// The tables that answer questions about single positions or sums, or `None` where only a search can.
 pub(crate) fn kinds(instance: &Instance, is_single: bool, wanted: Wanted) -> Option<&'static [Kind]> {
+    if !instance.plays_on_numbers() {
+        return None;
+    }
     if !is_single || instance.rules().has_splits() {
         return (instance.has_grundy_values() && !wanted.plies).then_some(&[Kind::Grundy]);
     }

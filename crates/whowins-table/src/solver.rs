@@ -80,6 +80,9 @@ impl Solver {
 
     /// Announces a later question, so that one table serves a whole batch.
     pub fn expect(&mut self, sum: &Sum) {
+        if !self.instance.plays_on_numbers() {
+            return;
+        }
         self.expects_sums |= sum.single().is_none();
         for (position, _) in sum.parts() {
             let nothing = || position.numbers().iter().map(|_| Interval::words(1, 0)).collect();

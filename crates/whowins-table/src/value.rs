@@ -9,15 +9,21 @@ pub struct Wanted {
     pub plies: bool,
     /// The Grundy value.
     pub grundy: bool,
+    /// The score. The outcome of a scoring game alone may take less work.
+    pub score: bool,
 }
 
 impl Wanted {
     /// The outcome alone.
-    pub const OUTCOME: Wanted = Wanted { plies: false, grundy: false };
+    pub const OUTCOME: Wanted = Wanted { plies: false, grundy: false, score: false };
     /// The outcome and the Grundy value.
-    pub const GRUNDY: Wanted = Wanted { plies: false, grundy: true };
+    pub const GRUNDY: Wanted = Wanted { grundy: true, ..Wanted::OUTCOME };
+    /// The outcome and the plies.
+    pub const PLIES: Wanted = Wanted { plies: true, ..Wanted::OUTCOME };
+    /// The outcome and the score.
+    pub const SCORE: Wanted = Wanted { score: true, ..Wanted::OUTCOME };
     /// Everything.
-    pub const ALL: Wanted = Wanted { plies: true, grundy: true };
+    pub const ALL: Wanted = Wanted { plies: true, grundy: true, score: true };
 }
 
 /// The value of a position or a sum, for the player to move. What was not wanted may be missing.
@@ -25,29 +31,36 @@ impl Wanted {
 pub struct Value {
     /// Who wins.
     pub outcome: Outcome,
-    /// The moves to the end when the winner hurries and the loser delays; a draw has none.
+    /// The moves to the end when the winner hurries and the loser delays; a draw has none, nor has a scoring game.
     pub plies: Option<u64>,
     /// The Grundy value, where the position has one.
     pub grundy: Option<u64>,
+    /// In a scoring game, the final lead of the player to move.
+    pub score: Option<i128>,
 }
 
 impl Value {
+    /// With nothing else known.
     #[inline]
-    pub(crate) fn of_outcome(outcome: Outcome) -> Value {
-        Value { outcome, plies: None, grundy: None }
+    pub fn of_outcome(outcome: Outcome) -> Value {
+        Value { outcome, plies: None, grundy: None, score: None }
+    }
+
+    pub(crate) fn of_score(score: i128) -> Value {
+        Value { score: Some(score), ..Value::of_outcome(Outcome::of_lead(score.cmp(&0))) }
     }
 
     /// Under normal play.
     #[inline]
     pub(crate) fn of_grundy(grundy: u64) -> Value {
         let outcome = if grundy == 0 { Outcome::Lose } else { Outcome::Win };
-        Value { outcome, plies: None, grundy: Some(grundy) }
+        Value { grundy: Some(grundy), ..Value::of_outcome(outcome) }
     }
 
     /// With what it lacks taken from `other`, which is of the same position.
     #[inline]
     pub(crate) fn filled_from(self, other: Value) -> Value {
-        Value { outcome: self.outcome, plies: self.plies.or(other.plies), grundy: self.grundy.or(other.grundy) }
+        Value { plies: self.plies.or(other.plies), grundy: self.grundy.or(other.grundy), ..self }
     }
 }
 

@@ -21,6 +21,10 @@ impl Error {
     pub(crate) fn outside(what: &str) -> Error {
         Error::Outside(what.to_owned())
     }
+
+    pub(crate) fn data() -> Error {
+        Error::outside("lists, text, scores or extra turns")
+    }
 }
 
 impl From<Stop> for Error {

@@ -6,7 +6,7 @@ use whowins_budget::Budget;
 use whowins_logic::Numeration;
 use whowins_rules::{self as rules, Instance, Int, Outcome, Position, Sum};
 
-use crate::error::{Result, optional};
+use crate::error::{Error, Result, optional};
 use crate::translation::Model;
 use crate::{Argument, Goal, LegalValues, PeriodicTable, Values, outcome_of};
 
@@ -60,18 +60,21 @@ struct Established {
 }
 
 impl Theorem {
-    /// Only an [`Argument`] calls this.
+    /// Only an [`Argument`] calls this. Each assumes that players take turns for an outcome, on natural numbers.
     pub(crate) fn new(
         instance: &Instance,
         knowledge: Knowledge,
         argument: Argument,
         trusted_kernel: Option<&str>,
-    ) -> Theorem {
+    ) -> Result<Theorem> {
+        if !instance.plays_on_numbers() {
+            return Err(Error::data());
+        }
         let asked = knowledge.goal();
         let trusted_kernel = trusted_kernel.map(str::to_owned);
         let established =
             Established { instance: instance.clone(), knowledge, argument, trusted_kernel, model: OnceLock::new() };
-        Theorem { established: Arc::new(established), asked, memo: Arc::default() }
+        Ok(Theorem { established: Arc::new(established), asked, memo: Arc::default() })
     }
 
     /// Keeps the translation of the rules, which corollaries need too.

@@ -119,7 +119,7 @@ impl Game {
         let request = Request {
             from: Integer::peel(&options.from),
             to: Integer::peel(&options.to),
-            wanted: Wanted { plies: options.plies, grundy: options.grundy },
+            wanted: Wanted { plies: options.plies, grundy: options.grundy, score: false },
             filter: options.filter.as_deref(),
             sum: options.sum.as_deref(),
             checkpoint: options.checkpoint.as_deref(),

@@ -42,7 +42,7 @@ impl Facts {
             (Cond::Compare(op, a, b), true) => self.compare(a, *op, b),
             (Cond::Compare(op, a, b), false) => self.compare(a, op.negated(), b),
             (Cond::In(member, set), true) => self.include(member, set),
-            (Cond::In(..), false) | (Cond::If(..) | Cond::Let(_), _) => {}
+            (Cond::In(..), false) | (Cond::If(..) | Cond::Let(_) | Cond::Of(_), _) => {}
         }
     }
 

@@ -18,6 +18,7 @@ impl Facts {
     pub fn enter(&mut self, clause: &Clause) {
         match clause {
             Clause::If(test) => self.assume(test, true),
+            Clause::Each(..) => self.forget(|part| matches!(part, Num::Local(slot) if clause.slots().contains(slot))),
             Clause::For(slot, set) => {
                 // A `let` that is walked twice binds the same slot twice.
                 self.forget(|part| *part == Num::Local(*slot));

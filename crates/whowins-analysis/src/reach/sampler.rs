@@ -109,9 +109,10 @@ impl<'a> Sampler<'a> {
             match clause {
                 Clause::If(test) if self.calculator.cond(test)? => {}
                 Clause::If(_) => return Ok(load),
+                Clause::Each(..) => return Ok(load),
                 Clause::For(slot, set) => {
                     let Some(Drawn { member, count }) = self.member(set, LIMIT, draw)? else { return Ok(load) };
-                    self.calculator.bind(*slot, member.into());
+                    self.calculator.bind(*slot, Int::from(member));
                     load.outer_bindings = load.bindings;
                     load.bindings *= count as f64;
                 }

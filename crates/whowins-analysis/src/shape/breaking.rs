@@ -10,7 +10,7 @@ use whowins_budget::{Budget, Stop};
 use whowins_rules::{Instance, Int, Linear, MoveRule, Node, Num, PartRule, Position};
 
 use super::formula::Formula;
-use super::{ALLOWANCE, counters, rewriting_steps, substituted, unrolled};
+use super::{ALLOWANCE, counters, rewriting_steps, unrolled};
 use crate::effort::Effort;
 use crate::linear::{Algebra, constant};
 
@@ -90,7 +90,7 @@ fn formulas(instance: &Instance, position: Position<'_>, axis: usize, effort: &E
     let mut formulas = Vec::new();
     for rule in &instance.rules().moves {
         effort.spend(rewriting_steps(rule)?)?;
-        let rule = substituted(rule, &on_the_line);
+        let rule = rule.substitute(&on_the_line);
         if rule.nodes().any(Node::can_fail) {
             return None;
         }

@@ -32,6 +32,7 @@ impl Formula {
         let translate = |clause: &Clause| match clause {
             Clause::For(slot, set) => translator.member(&Num::Local(*slot), set),
             Clause::If(test) => translator.cond(test),
+            Clause::Each(..) => None,
         };
         Some(Formula::All(clauses.iter().map(translate).collect::<Option<_>>()?))
     }
@@ -199,6 +200,7 @@ impl Translator<'_> {
             Cond::Or(items) => Formula::Any(items.iter().map(|item| self.cond(item)).collect::<Option<_>>()?),
             Cond::Compare(op, a, b) => self.compare(a, *op, b)?,
             Cond::In(value, set) => self.member(value, set)?,
+            Cond::Of(_) => return None,
             Cond::If(test, yes, no) => {
                 let yes = self.cond(yes)?;
                 let no = self.cond(no)?;

@@ -18,6 +18,7 @@ pub(super) fn clause_grows(clause: &Clause) -> bool {
     match clause {
         Clause::For(_, set) => set_grows(set),
         Clause::If(test) => cond_grows(test),
+        Clause::Each(..) => false,
     }
 }
 

@@ -9,7 +9,7 @@ mod lines;
 mod segment;
 mod subtraction;
 
-use whowins_rules::{Clause, Int, MoveRule, Node, Num, PartRule, Set};
+use whowins_rules::{Clause, Int, MoveRule, Node, Num, Set};
 
 use crate::effort::Effort;
 pub use breaking::{TakeAndBreak, take_and_break, take_and_break_along};
@@ -33,23 +33,6 @@ fn rewriting_steps(rule: &MoveRule) -> Option<u64> {
     Some(10 * terms(rule.nodes())? as u64)
 }
 
-/// The rule with each leaf replaced for which `leaf` gives an expression.
-fn substituted(rule: &MoveRule, leaf: &dyn Fn(&Num) -> Option<Num>) -> MoveRule {
-    let clause = |clause: &Clause| match clause {
-        Clause::For(slot, set) => Clause::For(*slot, set.substitute(leaf)),
-        Clause::If(test) => Clause::If(test.substitute(leaf)),
-    };
-    let part = |part: &PartRule| PartRule {
-        copies: part.copies.as_ref().map(|copies| copies.substitute(leaf)),
-        target: part.target.iter().map(|coordinate| coordinate.substitute(leaf)).collect(),
-    };
-    MoveRule {
-        clauses: rule.clauses.iter().map(clause).collect(),
-        parts: rule.parts.iter().map(part).collect(),
-        span: rule.span,
-    }
-}
-
 /// The same moves, with loops over known sets written out as far as `most` copies of a rule allow.
 /// The rules must be unable to fail, since a loop may move outwards.
 fn unrolled(rule: &MoveRule, most: usize, effort: &Effort) -> Option<Vec<MoveRule>> {
@@ -59,7 +42,7 @@ fn unrolled(rule: &MoveRule, most: usize, effort: &Effort) -> Option<Vec<MoveRul
         let Some(count) = members.count().to_usize().filter(|&count| count <= most) else { continue };
         let mut body = rule.clone();
         body.clauses.remove(index);
-        let at = |member: Int| substituted(&body, &|leaf| (*leaf == Num::Local(*slot)).then(|| member.clone().into()));
+        let at = |member: Int| body.substitute(&|leaf| (*leaf == Num::Local(*slot)).then(|| member.clone().into()));
         let mut copies = Vec::new();
         for member in members.iter() {
             copies.extend(unrolled(&at(member), most / count, effort)?);

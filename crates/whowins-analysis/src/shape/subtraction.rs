@@ -11,7 +11,7 @@ use whowins_rules::{BinOp, Calculator, Clause, Cond, Convention, Error, Instance
 
 use super::formula::Formula;
 use super::growth::{HEAP, clause_grows};
-use super::{ALLOWANCE, counters, rewriting_steps, substituted, terms};
+use super::{ALLOWANCE, counters, rewriting_steps, terms};
 use crate::effort::Effort;
 use crate::linear::difference;
 
@@ -132,6 +132,7 @@ fn allows(bound: &mut Calculator, clauses: &[Clause], at_heap: &mut Calculator) 
     for clause in clauses {
         let passes = match clause {
             Clause::If(test) => at_heap.cond(test)?,
+            Clause::Each(..) => false,
             Clause::For(slot, set) => {
                 let member = bound.num(&Num::Local(*slot))?;
                 at_heap.bind(*slot, member.clone());
@@ -164,7 +165,7 @@ fn counting_takes(rule: &MoveRule) -> Option<MoveRule> {
         return None;
     }
     let from_heap = |num: &Num| difference(&HEAP, num).to_num();
-    let mut turned = substituted(rule, &|leaf| (*leaf == counter).then(|| from_heap(&counter)));
+    let mut turned = rule.substitute(&|leaf| (*leaf == counter).then(|| from_heap(&counter)));
     turned.clauses[0] = Clause::For(*slot, Set::Range(from_heap(high), from_heap(low)));
     Some(turned)
 }

@@ -100,6 +100,7 @@ pub fn mentions(game: &Game, node: Node<'_>, slot: Slot) -> bool {
                     waiting.push(match &game.params[index].default {
                         ParamDefault::Number(num) => Node::Num(num),
                         ParamDefault::Set(set) => Node::Set(set),
+                        ParamDefault::Data(_, data) => Node::Data(data),
                     });
                 }
                 Node::Num(variable @ Num::Var(_)) if *variable == leaf(game, slot) => return true,
@@ -197,6 +198,7 @@ fn default_value(param: &Param, earlier: &[ParamValue], budget: &Budget) -> Fall
     match &param.default {
         ParamDefault::Number(num) => calculator.num(num).map(ParamValue::Number),
         ParamDefault::Set(set) => calculator.set(set).map(ParamValue::Set),
+        ParamDefault::Data(_, data) => calculator.data(data).map(ParamValue::from),
     }
 }
 

@@ -121,7 +121,7 @@ impl Window {
         // The end that the sweep came to last knows the nearest loss, which may lie beyond the other.
         let (latest, earliest) = if nearest.down { (&low, &high) } else { (&high, &low) };
         let beyond = if nearest.down { CmpOp::Gt } else { CmpOp::Lt };
-        let mut last = PartRule { copies: None, target: self.target.clone() };
+        let mut last = PartRule::one(self.target.clone());
         last.target[self.axis] = latest.clone();
         writer.clauses(scope, &self.outer, &mut |writer, bound| {
             let mut scope = bound.clone();

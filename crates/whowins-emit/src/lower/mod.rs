@@ -166,7 +166,7 @@ impl<'a> Writer<'a> {
                 _ if scope.lets.contains_key(&index) => continue,
                 Node::Num(num) => (self.num(scope, num), Type::Int),
                 Node::Cond(cond) => (self.cond(scope, cond), Type::Bool),
-                Node::Set(_) => continue,
+                Node::Set(_) | Node::Data(_) => continue,
             };
             if let Some(value) = value.ok().filter(|value| !value.is_leaf()) {
                 let var = self.code.variable(name, kind);
@@ -240,6 +240,7 @@ impl<'a> Writer<'a> {
             Cond::Const(value) => (*value).into(),
             Cond::Let(named) if let Some(&var) = scope.lets.get(&named.index) => var.into(),
             Cond::Let(named) => self.cond(scope, &named.body)?,
+            Cond::Of(_) => return Err(Unfit::data()),
             Cond::Not(inner) => self.cond(scope, inner)?.negated(),
             Cond::And(items) => self.joined(scope, items, true)?,
             Cond::Or(items) => self.joined(scope, items, false)?,

@@ -51,6 +51,7 @@ impl Writer<'_> {
         inner.facts.enter(first);
         match first {
             _ if inner.facts.is_impossible() => Ok(Vec::new()),
+            Clause::Each(..) => Err(Unfit::data()),
             Clause::If(test) => Ok(vec![when(self.cond(scope, test)?, self.clauses(&inner, rest, body)?)]),
             Clause::For(slot, set) => {
                 let var = self.code.int(self.game.locals.get(*slot).map_or("k", String::as_str));
@@ -116,6 +117,7 @@ impl Writer<'_> {
                 self.walk_ascending(walk, list)
             }
             Set::Powers(base, _) => self.walk_powers(walk, &base),
+            Set::Of(_) => Err(Unfit::data()),
             Set::Param(_) | Set::Let(_) => Err(Unfit::because("a set is used before it is read")),
         }
     }

@@ -9,7 +9,7 @@ use proofs::Proofs;
 use scheduler::{Decision, Scheduler};
 use whowins_budget::{Budget, Stop};
 use whowins_prove::{Finding, Goal, Obstacle, Proved};
-use whowins_rules::{self as rules, Calculator, Evaluator, Instance, Int, Num, Outcome, Sum};
+use whowins_rules::{self as rules, Calculator, Datum, Evaluator, Instance, Int, Num, Outcome, Sum};
 use whowins_table::Solver;
 
 use crate::{Error, Fallible};
@@ -68,7 +68,7 @@ impl Session {
     }
 
     /// The sum that several lists of inputs mean together.
-    pub fn start(&mut self, terms: impl IntoIterator<Item = impl AsRef<[Int]>>) -> Fallible<Sum> {
+    pub fn start<T: Clone + Into<Datum>>(&mut self, terms: impl IntoIterator<Item = impl AsRef<[T]>>) -> Fallible<Sum> {
         let mut terms = terms.into_iter();
         let Some(first) = terms.next() else { return Ok(Sum::default()) };
         let mut sum = self.evaluator.start(first.as_ref())?;
@@ -79,7 +79,7 @@ impl Session {
     }
 
     /// The sum that `inputs` mean, or `None` where they are not legal.
-    pub fn legal_start(&mut self, inputs: &[Int]) -> Fallible<Option<Sum>> {
+    pub fn legal_start<T: Clone + Into<Datum>>(&mut self, inputs: &[T]) -> Fallible<Option<Sum>> {
         self.evaluator.try_start(inputs)
     }
 

@@ -89,7 +89,7 @@ impl Session {
                 let rank = if aim.is_some() {
                     (nimber(solver, left, budget)? == aim).then_some(None)
                 } else {
-                    let value = solver.value(&after(sum, index, left), Wanted { plies, grundy: false }, budget)?;
+                    let value = solver.value(&after(sum, index, left), Wanted { plies, ..Wanted::OUTCOME }, budget)?;
                     (value.outcome == outcome.opposite()).then_some(value.plies.filter(|_| plies))
                 };
                 best.extend(rank.map(|rank| (rank, index, left.clone())));

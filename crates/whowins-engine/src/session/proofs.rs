@@ -21,6 +21,7 @@ struct Search {
 pub(super) struct Proofs {
     instance: Instance,
     has_grundy_values: bool,
+    is_on_numbers: bool,
     outcomes: Search,
     grundy: Search,
 }
@@ -28,7 +29,13 @@ pub(super) struct Proofs {
 impl Proofs {
     pub(super) fn new(instance: &Instance) -> Proofs {
         let has_grundy_values = instance.has_grundy_values();
-        Proofs { instance: instance.clone(), has_grundy_values, outcomes: Search::default(), grundy: Search::default() }
+        Proofs {
+            instance: instance.clone(),
+            has_grundy_values,
+            is_on_numbers: instance.is_on_numbers(),
+            outcomes: Search::default(),
+            grundy: Search::default(),
+        }
     }
 
     fn search(&mut self, goal: Goal) -> &mut Search {
@@ -58,7 +65,7 @@ impl Proofs {
 
     /// Whether a search for `goal` could still lead anywhere.
     pub(super) fn is_hopeful(&mut self, goal: Goal) -> bool {
-        let is_meaningful = goal == Goal::Outcome || self.has_grundy_values;
+        let is_meaningful = self.is_on_numbers && (goal == Goal::Outcome || self.has_grundy_values);
         is_meaningful && self.theorem(goal).is_none() && self.search(goal).result.is_none()
     }
 

@@ -50,7 +50,7 @@ impl Session {
     pub fn solve(&mut self, sum: &Sum, limit: usize) -> Fallible<Solution> {
         let decision = self.decide(sum, Goal::Outcome)?;
         self.solver.expect(sum);
-        let with_plies = self.extra(sum, Wanted { plies: true, grundy: false }, &decision)?;
+        let with_plies = self.extra(sum, Wanted::PLIES, &decision)?;
         let grundy = match &decision.grundy {
             None if self.instance.has_grundy_values() => self.cheap_grundy(sum, &decision)?,
             known => known.clone(),

@@ -135,6 +135,9 @@ impl Author<'_> {
         for clause in &rule.clauses {
             match clause {
                 Clause::For(slot, set) => choices.push(self.choice(*slot, set)),
+                Clause::Each(..) => {
+                    choices.push(code(self.names.clauses(std::slice::from_ref(clause)).trim().to_owned()))
+                }
                 Clause::If(test) if owner.is_none() && self.only(test).is_some() => owner = self.only(test),
                 Clause::If(test) => guards.push(code(self.names.cond(test))),
             }

@@ -61,6 +61,7 @@ impl Search<'_> {
     fn run(&mut self, rule: &MoveRule, clauses: &[Clause]) -> Fallible<Option<Sum>> {
         let (slot, set, rest) = match clauses.split_first() {
             None => return self.leaves(rule),
+            Some((Clause::Each(..), _)) => return Ok(None),
             Some((Clause::If(test), rest)) => {
                 return if self.calculator.cond(test)? { self.run(rule, rest) } else { Ok(None) };
             }

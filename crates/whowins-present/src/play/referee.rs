@@ -132,7 +132,7 @@ impl Referee {
         let mut longest = (None, 0);
         let mut solver = Solver::new(&self.instance, &brief);
         for (index, step) in steps.iter().enumerate().filter(|_| !more) {
-            match solver.value(&step.after(sum), Wanted { plies: true, grundy: false }, &brief) {
+            match solver.value(&step.after(sum), Wanted::PLIES, &brief) {
                 Ok(value) if value.plies > longest.0 => longest = (value.plies, index),
                 Ok(_) => {}
                 Err(rules::Error::Stop(_)) => break,

@@ -121,6 +121,7 @@ impl Prover {
 
     /// Gives the next guesser its turn. It fails where `budget` is spent, or no guesser is left.
     pub(crate) fn take_turn(&mut self, budget: &Budget) -> Attempt<Option<Proved>> {
+        self.instance.require_numbers("a proof").map_err(Obstacle::Rules)?;
         let steps = |guesser: &Guesser, account| guesser.steps(account, &self.instance, &self.layout);
         let Some(mut turn) = self.schedule.next_turn(budget, steps)? else {
             // The tables' memory may be of use to others.

@@ -1,12 +1,27 @@
 //! The built-in functions and sets.
 
+use std::collections::BTreeSet;
+
 use super::{Checked, Checker, Typed};
 use crate::syntax::ast::{Expr, Word};
-use crate::{At, BinOp, Diagnostic, Num, Set, Span, UnOp, did_you_mean};
+use crate::{At, BinOp, Diagnostic, Fold, Function, Num, Set, Span, UnOp, did_you_mean};
 
 pub(super) const CONSTANTS: [&str; 3] = ["squares", "primes", "fibonacci"];
-pub(super) const FUNCTIONS: [&str; 9] =
-    ["min", "max", "abs", "gcd", "isqrt", "popcount", "divisors", "digits", "powers"];
+const OF_NUMBERS: [&str; 9] = ["min", "max", "abs", "gcd", "isqrt", "popcount", "divisors", "digits", "powers"];
+
+/// The name of every built-in function; a few come twice.
+pub(super) fn function_names() -> impl Iterator<Item = &'static str> {
+    let of_data = Function::NAMED.map(|(name, _)| name).into_iter().chain(Fold::NAMED.map(|(name, _)| name));
+    OF_NUMBERS.into_iter().chain(of_data).chain(["indices"])
+}
+
+pub(super) fn wrong_arguments(name: &str, wanted: &str, span: Span) -> Diagnostic {
+    Diagnostic::at(span, format!("wrong number of arguments to `{name}`")).hint(format!("it takes {wanted}"))
+}
+
+fn named<T: Copy>(known: &[(&str, T)], name: &str) -> Option<T> {
+    known.iter().find(|(own, _)| *own == name).map(|&(_, found)| found)
+}
 
 pub(super) fn constant(name: &str, span: Span) -> Option<Set> {
     match name {
@@ -17,20 +32,57 @@ pub(super) fn constant(name: &str, span: Span) -> Option<Set> {
     }
 }
 
+fn usage(name: &str) -> &'static str {
+    match name {
+        "min" | "max" => "two or more numbers, or one finite set or list",
+        "gcd" => "two or more numbers",
+        "digits" => "a number and, if you like, a base",
+        _ => "one number",
+    }
+}
+
 impl Checker<'_> {
+    pub(super) fn is_function(&self, name: &str) -> bool {
+        function_names().any(|known| known == name)
+    }
+
     pub(super) fn call(&mut self, function: &Word, arguments: &[Expr], span: Span) -> Checked<Typed> {
         let name = function.text.as_str();
-        let at = At(span);
-        if self.is_declared(name) || !FUNCTIONS.contains(&name) {
+        let is_bound = self.bound.iter().any(|(bound, _)| bound == name);
+        if let Some(&template) = self.templates.get(name).filter(|_| !is_bound) {
+            return self.expand(template, arguments, span);
+        }
+        if let Some(cause) = self.unfit.get(name) {
+            return Err(cause.clone());
+        }
+        if self.is_declared(name) {
             return Err(self.not_a_function(function));
         }
-        if let ("min" | "max", [only]) = (name, arguments)
-            && let Typed::Set(set) = self.typed(only)?
-        {
-            let set = Box::new(self.finite(set, only.span)?);
-            return Ok(Typed::Num(if name == "min" { Num::Least(set, at) } else { Num::Greatest(set, at) }));
+        match (named(&Fold::NAMED, name), named(&Function::NAMED, name), arguments) {
+            (Some(fold), _, [only]) => match (fold, self.value(only)?) {
+                (Fold::Min, Typed::Set(set)) => Ok(Typed::Num(Num::Least(Box::new(set), At(span)))),
+                (Fold::Max, Typed::Set(set)) => Ok(Typed::Num(Num::Greatest(Box::new(set), At(span)))),
+                (Fold::Min | Fold::Max, Typed::Num(_)) => Err(wrong_arguments(name, usage(name), span)),
+                (_, walked) => self.fold(fold, walked, only.span, span),
+            },
+            (_, Some(function), _) => self.function(function, arguments, span),
+            _ if OF_NUMBERS.contains(&name) => self.of_numbers(name, arguments, span),
+            (Some(_), ..) => Err(wrong_arguments(name, &format!("one list or set: `{name}([a, b])`"), span)),
+            _ if name == "indices" => self.indices(arguments, span),
+            _ => self.question(name, Some(arguments), span).unwrap_or_else(|| Err(self.not_a_function(function))),
         }
-        let numbers = arguments.iter().map(|argument| self.num(argument)).collect::<Checked<Vec<_>>>()?;
+    }
+
+    fn of_numbers(&mut self, name: &str, arguments: &[Expr], span: Span) -> Checked<Typed> {
+        let at = At(span);
+        let values = arguments.iter().map(|argument| Ok((self.typed(argument)?, argument.span)));
+        let values = values.collect::<Checked<Vec<_>>>()?;
+        if let (Some(fold), [(Typed::Data(..), _), (Typed::Data(..), _), ..]) = (named(&Fold::NAMED, name), &values[..])
+        {
+            let listed = self.list_of(values, span)?;
+            return self.fold(fold, listed, span, span);
+        }
+        let numbers = values.into_iter().map(|(value, span)| self.to_num(value, span)).collect::<Checked<Vec<_>>>()?;
         let unary = |op, a: &Num| Typed::Num(Num::Unary(op, Box::new(a.clone()), at));
         let folded =
             |op, first: &Num, rest: &[Num]| Typed::Num(rest.iter().fold(first.clone(), |a, b| a.op(op, b.clone())));
@@ -45,27 +97,28 @@ impl Checker<'_> {
             ("digits", [a]) => Typed::Set(Set::Digits(a.clone(), Num::from(10), at)),
             ("digits", [a, base]) => Typed::Set(Set::Digits(a.clone(), base.clone(), at)),
             ("powers", [base]) => Typed::Set(Set::Powers(base.clone(), at)),
-            _ => {
-                let wanted = match name {
-                    "min" | "max" => "two or more numbers, or one finite set",
-                    "gcd" => "two or more numbers",
-                    "digits" => "a number and, if you like, a base",
-                    _ => "one number",
-                };
-                return Err(Diagnostic::at(span, format!("wrong number of arguments to `{name}`"))
-                    .hint(format!("it takes {wanted}")));
-            }
+            _ => return Err(wrong_arguments(name, usage(name), span)),
         })
     }
 
     fn not_a_function(&self, Word { text: name, span }: &Word) -> Diagnostic {
         let hint = match name.as_str() {
-            _ if FUNCTIONS.contains(&name.as_str()) => format!("your own `{name}` hides the built-in one: rename it"),
+            _ if self.is_function(name) => format!("your own `{name}` hides the built-in one: rename it"),
             _ if self.is_declared(name) => format!("to multiply, write `{name} * (…)`"),
             _ if CONSTANTS.contains(&name.as_str()) => format!("did you mean `{name} upto n`?"),
-            "range" => "a range is written `a..b`, with both ends included".to_owned(),
+            "range" => {
+                "a range is written `a..b`, with both ends included: `0..n - 1`, or `indices(a)` for a list".to_owned()
+            }
+            "enumerate" | "zip" => "walk the places instead: `for i in indices(a)`".to_owned(),
+            "set" => "the set of a list's members is `{x for x in a}`".to_owned(),
+            "list" => "the list of a set's members is `sorted(s)`, and of a text's, `[c for c in s]`".to_owned(),
             "pow" => "a power is written `a ** b`".to_owned(),
-            _ => did_you_mean(name, FUNCTIONS).unwrap_or_else(|| format!("the functions are {}", FUNCTIONS.join(", "))),
+            _ => did_you_mean(name, function_names()).unwrap_or_else(|| {
+                format!(
+                    "the functions are {}",
+                    function_names().collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>().join(", ")
+                )
+            }),
         };
         Diagnostic::at(*span, format!("`{name}` is not a function")).hint(hint)
     }

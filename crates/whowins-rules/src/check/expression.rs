@@ -1,8 +1,9 @@
 //! The types of expressions.
 
-use super::{Checked, Checker, Symbolic, Typed};
-use crate::syntax::ast::{Expr, Kind, Relation};
-use crate::{At, BinOp, CmpOp, Cond, Diagnostic, Node, Num, Set, Span, UnOp};
+use super::{Checked, Checker, Symbolic, Typed, type_too_large};
+use crate::limits::MAX_TYPE_SIZE;
+use crate::syntax::ast::{Expr, Kind};
+use crate::{At, BinOp, Cond, Data, Diagnostic, Function, Node, Num, Set, Span, Type, UnOp};
 
 impl Checker<'_> {
     /// The text of `span` for a hint, where it is short enough to repeat.
@@ -10,7 +11,7 @@ impl Checker<'_> {
         Some(self.source.slice(span)).filter(|text| text.len() <= 60 && !text.contains('\n')).unwrap_or("…")
     }
 
-    fn mismatch(&self, wanted: &str, found: &Typed, span: Span) -> Diagnostic {
+    pub(super) fn mismatch(&self, wanted: &str, found: &Typed, span: Span) -> Diagnostic {
         let text = self.quoted(span);
         let hint = match (wanted, found) {
             (_, Typed::Symbol(Symbolic::Player, _)) => {
@@ -20,16 +21,29 @@ impl Checker<'_> {
                 "an outcome can only be compared, as in `outcome == lose`".to_owned()
             }
             ("a condition", Typed::Num(_)) => format!("did you mean `{text} != 0`?"),
+            ("a condition", Typed::Data(Type::List(_) | Type::Text, _)) => format!("did you mean `len({text}) > 0`?"),
+            ("a number", Typed::Data(Type::Text, _)) => {
+                format!("`int({text})` is the number that it writes, and `len({text})` its length")
+            }
+            ("a number", Typed::Data(Type::List(_), _)) => {
+                format!("take one member with `{text}[i]`, or use `len({text})` or `sum({text})`")
+            }
+            ("a number", Typed::Data(Type::Tuple(_), _)) => format!("take one member, as in `{text}[0]`"),
+            ("a set", Typed::Data(Type::List(_), _)) => format!("the set of its members is `{{x for x in {text}}}`"),
+            ("a text", Typed::Num(_)) => format!("`str({text})` is its digits"),
+            ("a text", _) => "a text is written like `\"ab\"`, and `join` makes one of a list of texts".to_owned(),
+            ("a list or a text", Typed::Set(_)) => format!("a set has no places: `sorted({text})` lists its members"),
+            ("a list or a text", _) => "a variable is a number unless it has a type, as in `state a: list`".to_owned(),
             ("a condition", _) => format!("to test membership, write `x in {text}`"),
             ("a number", Typed::Cond(_)) => format!("to count it, write `(if {text} then 1 else 0)`"),
             ("a number", _) => format!("walk its members with `for k in {text}`, or test one with `in`"),
             (_, Typed::Num(_)) => format!("did you mean `1..{text}` or `{{{text}}}`?"),
             _ => "a set is written like `1..5` or `{1, 3, 7}`".to_owned(),
         };
-        Diagnostic::at(span, format!("expected {wanted}, and this is {}", found.kind())).hint(hint)
+        Diagnostic::at(span, format!("expected {wanted}, and this is {}", found.kind().in_words())).hint(hint)
     }
 
-    fn to_num(&self, typed: Typed, span: Span) -> Checked<Num> {
+    pub(super) fn to_num(&self, typed: Typed, span: Span) -> Checked<Num> {
         if let Typed::Num(num) = typed { Ok(num) } else { Err(self.mismatch("a number", &typed, span)) }
     }
 
@@ -61,20 +75,38 @@ impl Checker<'_> {
         }
     }
 
+    /// An expression as a value to keep, so not an infinite set.
+    pub(crate) fn value(&mut self, expr: &Expr) -> Checked<Typed> {
+        match self.typed(expr)? {
+            Typed::Set(set) => self.finite(set, expr.span).map(Typed::Set),
+            other => Ok(other),
+        }
+    }
+
     pub(crate) fn typed(&mut self, expr: &Expr) -> Checked<Typed> {
         self.count_terms(1, expr.span)?;
+        match self.by_kind(expr)? {
+            Typed::Data(kind, _) if kind.size() > MAX_TYPE_SIZE => Err(type_too_large(expr.span)),
+            typed => Ok(typed),
+        }
+    }
+
+    fn by_kind(&mut self, expr: &Expr) -> Checked<Typed> {
         match &expr.kind {
             Kind::Number(value) => Ok(Typed::Num(Num::Const(value.clone()))),
             Kind::Truth(value) => Ok(Typed::Cond(Cond::Const(*value))),
-            Kind::Text(text) => self.quoted_player(text, expr.span),
+            Kind::Text(text) => Ok(Typed::text(text)),
             Kind::Name(name) => self.lookup(name, expr.span),
             Kind::Turn => self.turn.map(|turn| Typed::Symbol(Symbolic::Player, Num::Var(turn))).ok_or_else(|| {
                 Diagnostic::at(expr.span, "`turn` cannot be used here")
                     .hint("the player to move is known only in `let`s, moves and endings")
             }),
             Kind::Call(name, arguments) => self.call(name, arguments, expr.span),
-            Kind::Tuple(_) => Err(Diagnostic::at(expr.span, "a tuple can only be a whole target")
-                .hint("treat each number by itself, as in `(if c then a else b, n)` or `a == 0 and b == 0`")),
+            Kind::Tuple(items) => self.tuple(items, expr.span),
+            Kind::List(items) => self.list(items, expr.span),
+            Kind::ListComprehension(item, clauses) => self.list_comprehension(item, clauses, expr.span),
+            Kind::Index(whole, index) => self.member(whole, index, expr.span),
+            Kind::Slice(whole, ends) => self.slice(whole, ends, expr.span),
             Kind::Negate(inner) => self.num(inner).map(|inner| Typed::Num(inner.apply(UnOp::Neg))),
             Kind::Not(inner) => self.cond(inner).map(|inner| Typed::Cond(Cond::Not(Box::new(inner)))),
             Kind::Binary(BinOp::Sub, a, b) if let Some(player) = self.hyphenated_player(a.span.to(b.span)) => {
@@ -85,32 +117,16 @@ impl Checker<'_> {
             Kind::Or(items) => self.conds(items).map(|items| Typed::Cond(Cond::Or(items))),
             Kind::Chain(first, links) => self.chain(first, links).map(Typed::Cond),
             Kind::If(parts) => self.choice(parts),
-            Kind::Range(..) | Kind::Upto(..) | Kind::List(_) | Kind::Comprehension(..) => {
-                self.written_set(expr).map(Typed::Set)
-            }
+            Kind::Range(low, high) => self.range_of(low, high, expr.span),
+            Kind::Upto(set, cap) => Ok(Typed::Set(Set::Upto(Box::new(self.set(set)?), self.num(cap)?))),
+            Kind::Stepped(parts) => self.stepped(parts),
+            Kind::Set(items) => self.listed_set(items, expr.span),
+            Kind::SetComprehension(item, clauses) => self.set_comprehension(item, clauses, expr.span),
         }
     }
 
     fn conds(&mut self, items: &[Expr]) -> Checked<Vec<Cond>> {
         items.iter().map(|item| self.cond(item)).collect()
-    }
-
-    fn written_set(&mut self, expr: &Expr) -> Checked<Set> {
-        Ok(match &expr.kind {
-            Kind::Upto(set, cap) => Set::Upto(Box::new(self.set(set)?), self.num(cap)?),
-            Kind::List(items) => {
-                let mut member = |item: &Expr| match &item.kind {
-                    Kind::Range(low, high) => Ok((self.num(low)?, Some(self.num(high)?))),
-                    _ => Ok((self.num(item)?, None)),
-                };
-                Set::List(items.iter().map(&mut member).collect::<Checked<_>>()?)
-            }
-            Kind::Comprehension(item, clauses) => {
-                let (clauses, item) = self.under(clauses, |this| this.num(item))?;
-                Set::Comprehension(item, clauses)
-            }
-            _ => self.range(expr).map(|(low, high)| Set::Range(low, high))?,
-        })
     }
 
     fn binary(&mut self, op: BinOp, a: &Expr, b: &Expr, span: Span) -> Checked<Typed> {
@@ -119,6 +135,16 @@ impl Checker<'_> {
             (Typed::Cond(_), Typed::Cond(_)) if matches!(op, BinOp::And | BinOp::Or) => {
                 Err(Diagnostic::at(span, format!("`{}` works on the bits of numbers", op.sign()))
                     .hint("join conditions with `and` or `or`"))
+            }
+            (Typed::Data(kind @ (Type::List(_) | Type::Text), first), second) if op == BinOp::Add => {
+                let kind = kind.joined(&second.kind()).ok_or_else(|| self.cannot_join(&kind, &second, b.span))?;
+                Ok(Typed::call(Function::Concat, [first, second.into_data()], kind, span))
+            }
+            (Typed::Data(kind @ (Type::List(_) | Type::Text), members), Typed::Num(times))
+            | (Typed::Num(times), Typed::Data(kind @ (Type::List(_) | Type::Text), members))
+                if op == BinOp::Mul =>
+            {
+                Ok(Typed::call(Function::Repeat, [members, times.into()], kind, span))
             }
             (x, y) => Ok(Typed::Num(Num::Binary(
                 op,
@@ -129,8 +155,19 @@ impl Checker<'_> {
         }
     }
 
+    fn cannot_join(&self, first: &Type, second: &Typed, span: Span) -> Diagnostic {
+        let text = self.quoted(span);
+        let hint = match (first, second.kind()) {
+            (Type::Text, _) => format!("make it a text first: `str({text})`"),
+            (_, Type::List(_)) => "the members of a list have one type".to_owned(),
+            _ => format!("to add one member, write `+ [{text}]`; to change each, write `[x + {text} for x in …]`"),
+        };
+        Diagnostic::at(span, format!("`+` cannot join {} and {}", first.in_words(), second.kind().in_words()))
+            .hint(hint)
+    }
+
     /// Exactly one of two conditions holds.
-    fn differ(&mut self, a: Cond, b: Cond, span: Span) -> Checked<Cond> {
+    pub(super) fn differ(&mut self, a: Cond, b: Cond, span: Span) -> Checked<Cond> {
         self.count_terms(Node::Cond(&b).walk().count(), span)?;
         Ok(Cond::If(Box::new(a), Box::new(Cond::Not(Box::new(b.clone()))), Box::new(b)))
     }
@@ -144,67 +181,17 @@ impl Checker<'_> {
             }
             (Typed::Cond(a), Typed::Cond(b)) => Typed::Cond(Cond::If(test, Box::new(a), Box::new(b))),
             (Typed::Set(a), Typed::Set(b)) => Typed::Set(Set::If(test, Box::new(a), Box::new(b))),
+            (a, b) if a.kind() == Type::Player || b.kind() == Type::Player => Typed::Symbol(
+                Symbolic::Player,
+                Num::choice(*test, self.to_player(a, yes.span)?, self.to_player(b, no.span)?),
+            ),
+            (Typed::Data(kind, a), Typed::Data(other, b)) if let Some(kind) = kind.joined(&other) => {
+                Typed::Data(kind, Data::If(test, Box::new(a), Box::new(b)))
+            }
             (a, b) => {
-                let message = format!("`then` gives {}, and `else` gives {}", a.kind(), b.kind());
+                let message = format!("`then` gives {}, and `else` gives {}", a.kind().in_words(), b.kind().in_words());
                 return Err(Diagnostic::at(no.span, message).hint("both must be of one kind"));
             }
         })
-    }
-
-    fn chain(&mut self, first: &Expr, links: &[(Relation, Expr)]) -> Checked<Cond> {
-        let mut left = self.typed(first)?;
-        let mut left_span = first.span;
-        let mut tests = Vec::new();
-        for (index, (relation, expr)) in links.iter().enumerate() {
-            if index > 0 {
-                self.count_terms(left.node().walk().count(), left_span)?;
-            }
-            let (test, right) = match relation {
-                Relation::Compare(op) => {
-                    let right = self.typed(expr)?;
-                    (self.compare(*op, (left, left_span), (right.clone(), expr.span))?, right)
-                }
-                Relation::In | Relation::NotIn => {
-                    let (test, right) = self.membership((left, left_span), expr)?;
-                    (if *relation == Relation::In { test } else { Cond::Not(Box::new(test)) }, right)
-                }
-            };
-            for optional in self.optional.iter().map(|&index| Num::Var(index)) {
-                if Node::Cond(&test).mentions(&optional) {
-                    tests.push(optional.compare(CmpOp::Ge, 0));
-                }
-            }
-            tests.push(test);
-            left = right;
-            left_span = expr.span;
-        }
-        Ok(Cond::all(tests))
-    }
-
-    fn membership(&mut self, (left, span): (Typed, Span), right: &Expr) -> Checked<(Cond, Typed)> {
-        if let (Typed::Symbol(..), Kind::List(items)) = (&left, &right.kind) {
-            let mut tests = Vec::new();
-            for item in items {
-                self.count_terms(left.node().walk().count(), span)?;
-                let value = self.typed(item)?;
-                tests.push(self.compare(CmpOp::Eq, (left.clone(), span), (value, item.span))?);
-            }
-            return Ok((Cond::any(tests), Typed::Set(Set::List(Vec::new()))));
-        }
-        let value = self.to_num(left, span)?;
-        let set = self.set(right)?;
-        Ok((Cond::In(value, set.clone()), Typed::Set(set)))
-    }
-
-    fn compare(&mut self, op: CmpOp, (a, a_span): (Typed, Span), (b, b_span): (Typed, Span)) -> Checked<Cond> {
-        let equality = matches!(op, CmpOp::Eq | CmpOp::Ne);
-        match (a, b) {
-            (Typed::Symbol(kind, a), Typed::Symbol(other, b)) if equality && kind == other => Ok(a.compare(op, b)),
-            (Typed::Cond(a), Typed::Cond(b)) if equality => {
-                let differ = self.differ(a, b, a_span.to(b_span))?;
-                Ok(if op == CmpOp::Ne { differ } else { differ.negated() })
-            }
-            (a, b) => Ok(self.to_num(a, a_span)?.compare(op, self.to_num(b, b_span)?)),
-        }
     }
 }

@@ -25,15 +25,7 @@ pub(super) struct Reader<'a> {
 
 /// The names in a range such as `1..top`.
 fn names_in(expr: &Expr, found: &mut BTreeSet<String>) {
-    match &expr.kind {
-        Kind::Name(name) => drop(found.insert(name.clone())),
-        Kind::Negate(a) => names_in(a, found),
-        Kind::Binary(_, a, b) | Kind::Range(a, b) | Kind::Upto(a, b) => {
-            [a, b].into_iter().for_each(|side| names_in(side, found))
-        }
-        Kind::Call(_, items) | Kind::List(items) => items.iter().for_each(|item| names_in(item, found)),
-        _ => {}
-    }
+    found.extend(expr.free_names(&[]).into_iter().map(|(name, _)| name.to_owned()));
 }
 
 fn counting_names(lines: &[Line]) -> BTreeSet<String> {

@@ -46,7 +46,17 @@ impl Checker<'_> {
             }
         };
         let limits = self.limits(&reader, lines)?;
-        Ok(Format { counts: reader.counts, limits, header, cases, fields, words, separator })
+        Ok(Format {
+            counts: reader.counts,
+            limits,
+            header,
+            cases,
+            fields,
+            words,
+            separator,
+            assumptions: Vec::new(),
+            prints: Vec::new(),
+        })
     }
 
     fn only_later(&mut self, reader: &Reader<'_>, reason: &'static str) {

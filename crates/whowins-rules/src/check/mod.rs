@@ -1,27 +1,35 @@
 //! Names and types: the syntax tree becomes a [`Game`].
 //!
 //! Statements may stand in any order, so each kind is checked in its turn: players, params, state, `let`s, play, the
-//! start, and the judge format. Each may use the names of those before it.
+//! start, the judge format, and what is said about a case. Each may use the names of those before it.
 
 mod builtin;
+mod clauses;
+mod collections;
 mod expression;
 mod fields;
 mod format;
+mod functions;
+mod lets;
+mod play;
 mod players;
+mod relations;
+mod report;
 mod scope;
+mod start;
+mod typed;
 
 use std::sync::Arc;
 
-pub(crate) use scope::{Checker, Meaning, Symbolic, Typed, too_deep};
+pub(crate) use report::Case;
+pub(crate) use scope::{Checker, Meaning, too_deep, type_too_large};
+use start::Start;
+pub(crate) use typed::{Symbolic, Typed};
 
 use crate::limits::MAX_VARIABLES;
-use crate::rules::{live, other_turn};
-use crate::syntax::ast::{Clause, Expr, Kind, Line, Part, Statement, Word};
+use crate::syntax::ast::{Declaration, Expr, Kind, Line, Statement, Word};
 use crate::syntax::{Dialect, Parser};
-use crate::{
-    Cond, Diagnostic, Ending, Game, MoveRule, Num, Outcome, Param, ParamDefault, PartRule, Rules, Set, Source, Span,
-    StateVar,
-};
+use crate::{Data, Diagnostic, Game, Num, Param, ParamDefault, Source, Span, StateVar, Type};
 
 pub(crate) type Checked<T> = Result<T, Diagnostic>;
 
@@ -31,34 +39,38 @@ const MOST_SLIPS: usize = 8;
 /// The game that `source` states. `assumed` is its encoding, where that is an unsure guess.
 pub(crate) fn game(source: &Arc<Source>, assumed: Option<&str>) -> Checked<Game> {
     let mut parser = Parser::new(&source.text, Dialect::Rules)?;
-    let has_turn = parser.mentions_turn();
     let lines = parser.lines()?;
+    let has_turn = parser.mentions_turn() || play::names_a_player(&lines);
     let mut checker = Checker::new(source);
     let players = checker.players(&lines)?;
     checker.announce(&lines);
     let params = checker.params(&lines)?;
     let (state, state_span) = checker.state(&lines)?;
     checker.turn = has_turn.then_some(state.len());
-    checker.define_lets(&lines)?;
+    checker.distinct_lets(&lines)?;
+    checker.define_lets(&lines);
+    let unfit_for_play = checker.unfit_lets(&lines)?;
     let mut rules = checker.play(&lines, &state)?;
-    let Start { inputs, parts, span } = checker.start(&lines, &state, state_span)?;
+    let Start { inputs, input_types, parts, span } = checker.start(&lines, &state, state_span, has_turn)?;
     rules.start = parts;
     rules.start_span = span;
-    for part in &mut rules.start {
-        part.target.extend(has_turn.then(|| Num::from(0)));
-    }
-    let format = checker.format(&lines, &params, &inputs)?;
+    rules.set_starter(checker.starter(&lines)?, has_turn);
+    let mut format = checker.format(&lines, &params, &inputs)?;
+    let case =
+        Case { inputs: &inputs, input_types: &input_types, counts: &format.counts, state: &state, rules: &rules };
+    (format.assumptions, format.prints) = checker.reports(&lines, &case, &unfit_for_play)?;
     let slips = doubtful_encoding(&parser, assumed).into_iter().chain(parser.slips).chain(checker.slips);
     Ok(Game {
         source: Arc::clone(source),
         title: title(&lines),
         players,
-        first: 0,
+        first: rules.starter.constant().map_or(0, |starter| usize::from(!starter.is_zero())),
         swapped: false,
         params,
         state,
         has_turn,
         inputs,
+        input_types,
         locals: checker.locals,
         lets: checker.lets,
         rules,
@@ -78,13 +90,6 @@ fn title(lines: &[Line]) -> Option<String> {
     lines.iter().find_map(|line| if let Statement::Name(text) = &line.statement { Some(text.clone()) } else { None })
 }
 
-/// The `start` line, or its default.
-struct Start {
-    inputs: Vec<String>,
-    parts: Vec<PartRule>,
-    span: Span,
-}
-
 fn at_most_max_variables(count: usize, span: Span) -> Checked<()> {
     let refusal = || {
         Diagnostic::at(span, format!("too many variables: the limit is {MAX_VARIABLES}"))
@@ -99,9 +104,11 @@ impl Checker<'_> {
         for line in lines {
             let (names, reason): (Vec<&Word>, _) = match &line.statement {
                 Statement::Param(name, _) => (vec![name], "a param's default may use only earlier params"),
-                Statement::Let(name, _) => (vec![name], "a `let` may be used in moves, endings and later `let`s"),
+                Statement::Let(definition) => {
+                    (vec![&definition.name], "a `let` may be used in moves, endings and later `let`s")
+                }
                 Statement::State(variables) => {
-                    let names = variables.iter().map(|(name, _)| name).collect();
+                    let names = variables.iter().map(|variable| &variable.name).collect();
                     (names, "the state is known only in `let`s, moves and endings")
                 }
                 _ => continue,
@@ -114,18 +121,20 @@ impl Checker<'_> {
         let mut params = Vec::new();
         for line in lines {
             let Statement::Param(name, value) = &line.statement else { continue };
-            let (default, meaning) = match self.typed(value)? {
-                Typed::Num(num) => (ParamDefault::Number(num), Typed::Num(Num::Param(params.len()))),
-                Typed::Set(set) => {
-                    (ParamDefault::Set(self.finite(set, value.span)?), Typed::Set(Set::Param(params.len())))
-                }
+            let is_data = |kind: &Type| !kind.holds(&|part| matches!(part, Type::Truth | Type::Player | Type::Outcome));
+            let default = match self.value(value)? {
+                Typed::Num(num) => ParamDefault::Number(num),
+                Typed::Set(set) => ParamDefault::Set(set),
+                Typed::Data(kind, data) if is_data(&kind) => ParamDefault::Data(kind.settled(), data),
                 other => {
-                    let message = format!("a param is a number or a finite set, and this is {}", other.kind());
+                    let found = other.kind().in_words();
+                    let message = format!("a param is a number, a finite set, a text or a list, and this is {found}");
                     return Err(Diagnostic::at(value.span, message).hint("use 0 and 1 for a switch"));
                 }
             };
-            self.declare(name, Meaning::of(meaning))?;
-            params.push(Param { name: name.text.clone(), default });
+            let param = Param { name: name.text.clone(), default };
+            self.declare(name, Meaning::of(Typed::of(param.kind(), Data::Param(params.len()))))?;
+            params.push(param);
         }
         Ok(params)
     }
@@ -147,114 +156,23 @@ impl Checker<'_> {
                 .hint(hint)
         })?;
         at_most_max_variables(variables.len(), span)?;
-        let mut state = Vec::new();
-        for (name, range) in variables {
-            let span = range.as_ref().map_or(name.span, |range| name.span.to(range.span));
-            state.push(StateVar {
-                name: name.text.clone(),
-                range: range.as_ref().map(|range| self.range(range)).transpose()?,
-                span,
-            });
-        }
-        for (index, (name, _)) in variables.iter().enumerate() {
-            self.declare(name, Meaning::of(Typed::Num(Num::Var(index))))?;
+        let state = variables.iter().map(|variable| self.state_variable(variable)).collect::<Checked<Vec<_>>>()?;
+        for (index, (declared, variable)) in variables.iter().zip(&state).enumerate() {
+            self.declare(&declared.name, Meaning::of(Typed::of(variable.kind.settled(), Data::Var(index))))?;
         }
         Ok((state, span))
     }
 
-    fn define_lets(&mut self, lines: &[Line]) -> Checked<()> {
-        for line in lines {
-            if let Statement::Let(name, body) = &line.statement {
-                self.define(name, body)?;
-            }
+    fn state_variable(&mut self, Declaration { name, kind, range }: &Declaration) -> Checked<StateVar> {
+        let kind = kind.clone().unwrap_or(Type::Number);
+        let span = range.as_ref().map_or(name.span, |range| name.span.to(range.span));
+        if range.is_some() && !kind.holds(&|part| *part == Type::Number) {
+            let message = format!("a range bounds numbers, and `{}` holds none", name.text);
+            return Err(Diagnostic::at(span, message)
+                .hint(format!("say what the input may hold in `limits {} in …`", name.text)));
         }
-        Ok(())
-    }
-
-    /// The moves and the endings, with no start yet.
-    fn play(&mut self, lines: &[Line], state: &[StateVar]) -> Checked<Rules> {
-        let mut moves = Vec::new();
-        let mut endings = Vec::new();
-        let mut stuck = Vec::new();
-        for &Line { ref statement, span } in lines {
-            match statement {
-                Statement::Move { split, parts, clauses } => {
-                    moves.push(self.move_rule(*split, parts, clauses, span, state)?)
-                }
-                Statement::Ending { stuck: is_stuck, outcome, condition } => {
-                    let condition = match condition {
-                        Some(condition) => self.cond(condition)?,
-                        None => Cond::Const(true),
-                    };
-                    let list = if *is_stuck { &mut stuck } else { &mut endings };
-                    list.push(Ending { outcome: *outcome, condition, span });
-                }
-                _ => {}
-            }
-        }
-        stuck.push(Ending { outcome: Outcome::Lose, condition: Cond::Const(true), span: Span::default() });
-        Ok(Rules { start: Vec::new(), start_span: Span::default(), endings, moves, stuck: live(stuck) })
-    }
-
-    fn part(&mut self, part: &Part, state: &[StateVar]) -> Checked<PartRule> {
-        let copies = part.copies.as_ref().map(|copies| self.num(copies)).transpose()?;
-        let coordinates =
-            if let Kind::Tuple(items) = &part.target.kind { &items[..] } else { std::slice::from_ref(&part.target) };
-        if coordinates.len() != state.len() {
-            let names: Vec<&str> = state.iter().map(|variable| variable.name.as_str()).collect();
-            let hint = match names[..] {
-                [_] => "to leave several heaps, write `split a, b` with no brackets round them".to_owned(),
-                _ => format!("give the whole position in brackets: `({})`", names.join(", ")),
-            };
-            let plural = if state.len() == 1 { "" } else { "s" };
-            let message =
-                format!("a position has {} number{plural}, and this target has {}", state.len(), coordinates.len());
-            return Err(Diagnostic::at(part.target.span, message).hint(hint));
-        }
-        Ok(PartRule {
-            copies,
-            target: coordinates.iter().map(|coordinate| self.num(coordinate)).collect::<Checked<_>>()?,
-        })
-    }
-
-    fn move_rule(
-        &mut self,
-        split: bool,
-        parts: &[Part],
-        clauses: &[Clause],
-        span: Span,
-        state: &[StateVar],
-    ) -> Checked<MoveRule> {
-        if !split && !matches!(parts, [Part { copies: None, .. }]) {
-            let hint = match state.len() {
-                1 => "use `split` to leave several heaps, or one `move` line for each choice",
-                _ => "put the position in brackets, like `move (a - 1, b)`, or use `split` to leave several",
-            };
-            return Err(Diagnostic::at(span, "a `move` has one target").hint(hint));
-        }
-        let (clauses, mut parts) =
-            self.under(clauses, |this| parts.iter().map(|part| this.part(part, state)).collect::<Checked<Vec<_>>>())?;
-        for part in &mut parts {
-            part.target.extend(self.turn.map(other_turn));
-        }
-        Ok(MoveRule { clauses, parts, span })
-    }
-
-    /// Leaves the inputs in scope in place of the state.
-    fn start(&mut self, lines: &[Line], state: &[StateVar], state_span: Span) -> Checked<Start> {
-        self.forget_state();
-        for line in lines {
-            let Statement::Start(inputs, parts) = &line.statement else { continue };
-            at_most_max_variables(inputs.len(), line.span)?;
-            for (index, name) in inputs.iter().enumerate() {
-                self.declare_input(name, index, state)?;
-            }
-            let parts = parts.iter().map(|part| self.part(part, state)).collect::<Checked<_>>()?;
-            let inputs = inputs.iter().map(|name| name.text.clone()).collect();
-            return Ok(Start { inputs, parts, span: line.span });
-        }
-        let whole = PartRule { copies: None, target: (0..state.len()).map(Num::Var).collect() };
-        let inputs = state.iter().map(|variable| variable.name.clone()).collect();
-        Ok(Start { inputs, parts: vec![whole], span: state_span })
+        let is_unbounded_below = matches!(range, Some(Expr { kind: Kind::Name(word), .. }) if word == "integers");
+        let range = range.as_ref().filter(|_| !is_unbounded_below).map(|range| self.range(range)).transpose()?;
+        Ok(StateVar { name: name.text.clone(), kind, range, is_unbounded_below, span })
     }
 }

@@ -2,9 +2,9 @@
 
 use super::{Checked, Checker, Meaning, Symbolic, Typed};
 use crate::expr::written_player;
-use crate::syntax::ast::{Line, Statement, Word};
+use crate::syntax::ast::{Expr, Line, Statement, Word};
 use crate::text::plain;
-use crate::{Diagnostic, Num, Span, did_you_mean};
+use crate::{Data, Datum, Diagnostic, Num, Span, Type, did_you_mean};
 
 fn player(index: usize) -> Typed {
     Typed::Symbol(Symbolic::Player, Num::from(index))
@@ -41,22 +41,51 @@ impl Checker<'_> {
         Ok(names)
     }
 
+    /// For an expression outside the rules.
+    pub(crate) fn know_players(&mut self, names: &[String; 2]) {
+        names.iter().enumerate().for_each(|(index, name)| self.provide(name, player(index)));
+        self.player_names = names.to_vec();
+    }
+
     /// The player whose name is what looks like a difference at `span`.
     pub(super) fn hyphenated_player(&self, span: Span) -> Option<Typed> {
         let written = || self.source.slice(span).chars().filter_map(plain);
         self.player_names.iter().position(|name| name.chars().eq(written())).map(player)
     }
 
-    /// The player whom a string names.
-    pub(super) fn quoted_player(&self, name: &str, span: Span) -> Checked<Typed> {
-        if let Some(index) = self.player_names.iter().position(|known| known == name) {
-            return Ok(player(index));
+    /// Whether a player's name has `word` between its hyphens.
+    pub(super) fn is_piece_of_a_player(&self, word: &str) -> bool {
+        self.player_names.iter().any(|name| name.contains('-') && name.split('-').any(|piece| piece == word))
+    }
+
+    /// The player whom a text names, where it is a string or a choice of strings.
+    pub(super) fn named_player(&self, text: &Data) -> Option<Num> {
+        match text.plain() {
+            Data::Const(name) => self.player_names.iter().position(|known| Datum::text(known) == *name).map(Num::from),
+            Data::If(test, yes, no) => {
+                Some(Num::choice((**test).clone(), self.named_player(yes)?, self.named_player(no)?))
+            }
+            _ => None,
         }
-        let [first, second] = &self.player_names[..] else {
-            return Err(Diagnostic::at(span, "expected an expression, found a string").hint("leave out the quotes"));
+    }
+
+    pub(super) fn to_player(&self, typed: Typed, span: Span) -> Checked<Num> {
+        let (message, near) = match typed {
+            Typed::Symbol(Symbolic::Player, player) => return Ok(player),
+            Typed::Data(Type::Text, text) if let Some(player) = self.named_player(&text) => return Ok(player),
+            Typed::Data(Type::Text, _) => {
+                let name = self.source.slice(span).trim_matches(|typed: char| !typed.is_alphanumeric());
+                let near = did_you_mean(name, self.player_names.iter().map(String::as_str));
+                ("a string here must be a player's name".to_owned(), near)
+            }
+            other => (format!("expected a player, and this is {}", other.kind().in_words()), None),
         };
-        let near = did_you_mean(name, [first.as_str(), second]);
-        let both = format!("the players are {} and {}", written_player(first), written_player(second));
-        Err(Diagnostic::at(span, "a string here must be a player's name").hint(near.unwrap_or(both)))
+        let names: Vec<String> = self.player_names.iter().map(|name| written_player(name)).collect();
+        Err(Diagnostic::at(span, message).hint(near.unwrap_or(format!("the players are {}", names.join(" and ")))))
+    }
+
+    pub(super) fn player(&mut self, expr: &Expr) -> Checked<Num> {
+        let typed = self.typed(expr)?;
+        self.to_player(typed, expr.span)
     }
 }

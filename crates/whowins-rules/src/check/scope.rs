@@ -1,55 +1,20 @@
 //! What names mean while a text is checked.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::Checked;
-use super::builtin::{CONSTANTS, FUNCTIONS};
-use crate::limits::{MAX_DEPTH, MAX_TERMS};
-use crate::syntax::ast::{self, Expr, Word};
-use crate::{Clause, Cond, Diagnostic, Let, Node, Num, Set, Source, Span, StateVar, did_you_mean};
+use super::builtin::{CONSTANTS, function_names};
 
-/// Values that are numbers inside but can only be told apart.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Symbolic {
-    Player,
-    Outcome,
-}
-
-#[derive(Clone)]
-pub(crate) enum Typed {
-    Num(Num),
-    Cond(Cond),
-    Set(Set),
-    Symbol(Symbolic, Num),
-}
-
-impl Typed {
-    pub(crate) fn kind(&self) -> &'static str {
-        match self {
-            Typed::Num(_) => "a number",
-            Typed::Cond(_) => "a condition",
-            Typed::Set(_) => "a set",
-            Typed::Symbol(Symbolic::Player, _) => "a player",
-            Typed::Symbol(Symbolic::Outcome, _) => "an outcome",
-        }
-    }
-
-    pub(super) fn node(&self) -> Node<'_> {
-        match self {
-            Typed::Num(num) | Typed::Symbol(_, num) => Node::Num(num),
-            Typed::Cond(cond) => Node::Cond(cond),
-            Typed::Set(set) => Node::Set(set),
-        }
-    }
-}
+use super::{Checked, Typed};
+use crate::limits::{MAX_DEPTH, MAX_TERMS, MAX_TYPE_SIZE};
+use crate::syntax::ast::{Definition, Word};
+use crate::{Data, Diagnostic, Question, Source, Span, StateVar, Type, did_you_mean};
 
 /// A name's value, with the size and depth that it has when written out.
 #[derive(Clone)]
 pub(crate) struct Meaning {
-    value: Typed,
-    terms: usize,
-    depth: usize,
+    pub(super) value: Typed,
+    pub(super) terms: usize,
+    pub(super) depth: usize,
 }
 
 impl Meaning {
@@ -60,7 +25,15 @@ impl Meaning {
 
 pub(crate) struct Checker<'a> {
     pub(super) source: &'a Source,
-    declared: BTreeMap<String, Meaning>,
+    pub(super) declared: BTreeMap<String, Meaning>,
+    /// The `let`s with arguments.
+    pub(super) templates: BTreeMap<String, &'a Definition>,
+    /// The `let`s that make no sense in the present scope, and why.
+    pub(super) unfit: BTreeMap<String, Diagnostic>,
+    /// The `for` variables and the arguments that are in scope, which the body of a `let` does not see.
+    pub(super) bound: Vec<(String, Meaning)>,
+    /// Where `print` may ask questions: the types of their answers, and of the inputs.
+    pub(super) questions: Option<super::report::Questions>,
     /// Names that a declaration may hide, such as the default players.
     provided: BTreeMap<String, Meaning>,
     /// Declared names, with why they may be out of scope.
@@ -78,7 +51,9 @@ pub(crate) struct Checker<'a> {
     pub(super) lets: usize,
     pub(super) terms: usize,
     /// The deepest `let` used since this was reset.
-    deepest: usize,
+    pub(super) deepest: usize,
+    /// The levels of the `let`s with arguments that are being written out.
+    pub(super) open_depth: usize,
 }
 
 pub(crate) fn too_deep(span: Span) -> Diagnostic {
@@ -86,7 +61,12 @@ pub(crate) fn too_deep(span: Span) -> Diagnostic {
         .hint("write it in a flatter way, with a set or a `for` clause")
 }
 
-fn twice(name: &Word) -> Diagnostic {
+pub(crate) fn type_too_large(span: Span) -> Diagnostic {
+    Diagnostic::at(span, format!("this type is too large: it may be made of {MAX_TYPE_SIZE} types"))
+        .hint("use a list in place of a long tuple")
+}
+
+pub(super) fn twice(name: &Word) -> Diagnostic {
     Diagnostic::at(name.span, format!("`{}` is declared twice", name.text)).hint("give one of them another name")
 }
 
@@ -95,6 +75,10 @@ impl<'a> Checker<'a> {
         Checker {
             source,
             declared: BTreeMap::new(),
+            templates: BTreeMap::new(),
+            unfit: BTreeMap::new(),
+            bound: Vec::new(),
+            questions: None,
             provided: BTreeMap::new(),
             elsewhere: HashMap::new(),
             turn: None,
@@ -105,18 +89,33 @@ impl<'a> Checker<'a> {
             lets: 0,
             terms: 0,
             deepest: 0,
+            open_depth: 0,
         }
     }
 
     pub(super) fn declare(&mut self, name: &Word, meaning: Meaning) -> Checked<()> {
-        if self.declared.insert(name.text.clone(), meaning).is_some() { Err(twice(name)) } else { Ok(()) }
+        if self.is_in_scope(&name.text) {
+            return Err(twice(name));
+        }
+        self.declared.insert(name.text.clone(), meaning);
+        Ok(())
     }
 
-    pub(super) fn declare_input(&mut self, name: &Word, index: usize, state: &[StateVar]) -> Checked<()> {
+    /// What a name that the rules declare means here.
+    fn meaning(&self, name: &str) -> Option<&Meaning> {
+        let bound = self.bound.iter().find(|(bound, _)| bound == name);
+        bound.map(|(_, meaning)| meaning).or_else(|| self.declared.get(name))
+    }
+
+    pub(super) fn is_in_scope(&self, name: &str) -> bool {
+        self.meaning(name).is_some() || self.templates.contains_key(name)
+    }
+
+    pub(super) fn declare_input(&mut self, name: &Word, index: usize, kind: &Type, state: &[StateVar]) -> Checked<()> {
         if self.elsewhere.contains_key(&name.text) && state.iter().all(|variable| variable.name != name.text) {
             return Err(twice(name));
         }
-        self.declare(name, Meaning::of(Typed::Num(Num::Var(index))))
+        self.declare(name, Meaning::of(Typed::of(kind.settled(), Data::Var(index))))
     }
 
     /// Puts a name in scope over any earlier meaning.
@@ -129,34 +128,14 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn is_declared(&self, name: &str) -> bool {
-        self.declared.contains_key(name) || self.elsewhere.contains_key(name)
+        self.is_in_scope(name) || self.elsewhere.contains_key(name)
     }
 
     /// Drops the variables, `turn`, and the `let`s that depend on them.
     pub(super) fn forget_state(&mut self) {
         self.turn = None;
+        self.forget_templates_of_state();
         self.declared.retain(|_, meaning| !meaning.value.node().uses_variables());
-    }
-
-    pub(super) fn define(&mut self, name: &Word, body: &Expr) -> Checked<()> {
-        fn named<T>(name: &Word, index: usize, body: T) -> Arc<Let<T>> {
-            Arc::new(Let { name: name.text.clone(), index, body })
-        }
-        let before = self.terms;
-        let index = self.lets;
-        self.deepest = 0;
-        let value = match self.typed(body)? {
-            Typed::Num(num) => Typed::Num(Num::Let(named(name, index, num))),
-            Typed::Symbol(kind, num) => Typed::Symbol(kind, Num::Let(named(name, index, num))),
-            Typed::Cond(cond) => Typed::Cond(Cond::Let(named(name, index, cond))),
-            Typed::Set(set) => Typed::Set(Set::Let(named(name, index, set))),
-        };
-        self.lets += 1;
-        let depth = body.depth.max(1) + self.deepest;
-        if depth > MAX_DEPTH {
-            return Err(too_deep(body.span));
-        }
-        self.declare(name, Meaning { value, terms: self.terms - before, depth })
     }
 
     pub(super) fn count_terms(&mut self, more: usize, span: Span) -> Checked<()> {
@@ -169,12 +148,15 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn lookup(&mut self, name: &str, span: Span) -> Checked<Typed> {
-        let hidden = self.elsewhere.get(name);
+        let hidden = self.elsewhere.get(name).copied();
         let provided = self.provided.get(name).filter(|_| hidden.is_none());
-        let Some(meaning) = self.declared.get(name).or(provided).cloned() else {
-            return match hidden {
-                Some(reason) => Err(Diagnostic::at(span, format!("`{name}` cannot be used here")).hint(*reason)),
-                None => super::builtin::constant(name, span).map(Typed::Set).ok_or_else(|| self.unknown(name, span)),
+        let Some(meaning) = self.meaning(name).or(provided).cloned() else {
+            return match (self.unfit.get(name).cloned(), hidden) {
+                (Some(cause), _) => Err(cause),
+                _ if self.templates.contains_key(name) => Err(needs_arguments(name, span)),
+                (_, Some(reason)) => Err(Diagnostic::at(span, format!("`{name}` cannot be used here")).hint(reason)),
+                _ if let Some(answer) = self.question(name, None, span) => answer,
+                _ => super::builtin::constant(name, span).map(Typed::Set).ok_or_else(|| self.unknown(name, span)),
             };
         };
         self.count_terms(meaning.terms, span)?;
@@ -183,16 +165,21 @@ impl<'a> Checker<'a> {
     }
 
     fn unknown(&self, name: &str, span: Span) -> Diagnostic {
-        if FUNCTIONS.contains(&name) {
-            return Diagnostic::at(span, format!("`{name}` is a function"))
-                .hint(format!("give it its arguments: `{name}(…)`"));
+        if function_names().any(|known| known == name) {
+            return needs_arguments(name, span);
+        }
+        if Question::ALL.iter().any(|question| question.name() == name) {
+            return Diagnostic::at(span, format!("unknown name `{name}`"))
+                .hint(format!("only `print` may ask for `{name}`"));
         }
         let starts_with_it = |player: &&String| player.split([' ', '-']).next() == Some(name);
         if let Some(player) = self.player_names.iter().find(starts_with_it) {
             let hint = format!("did you mean `{}`?", crate::expr::written_player(player));
             return Diagnostic::at(span, format!("unknown name `{name}`")).hint(hint);
         }
-        let declared = || self.declared.keys().map(String::as_str);
+        let in_scope = self.declared.keys().chain(self.bound.iter().map(|(name, _)| name));
+        let in_scope: BTreeSet<&str> = in_scope.map(String::as_str).collect();
+        let declared = || in_scope.iter().copied();
         let known = declared()
             .chain(self.provided.keys().map(String::as_str))
             .chain(CONSTANTS)
@@ -205,33 +192,8 @@ impl<'a> Checker<'a> {
         });
         Diagnostic::at(span, format!("unknown name `{name}`")).hint(hint)
     }
+}
 
-    /// Checks `clauses`, and then `inner` with their variables in scope.
-    pub(super) fn under<T>(
-        &mut self,
-        clauses: &[ast::Clause],
-        inner: impl FnOnce(&mut Self) -> Checked<T>,
-    ) -> Checked<(Vec<Clause>, T)> {
-        let mut checked = Vec::new();
-        for clause in clauses {
-            checked.push(match clause {
-                ast::Clause::If(test) => Clause::If(self.cond(test)?),
-                ast::Clause::For(name, members) => {
-                    let set = self.set(members)?;
-                    let set = self.finite(set, members.span)?;
-                    let slot = self.locals.len();
-                    self.declare(name, Meaning::of(Typed::Num(Num::Local(slot))))?;
-                    self.locals.push(name.text.clone());
-                    Clause::For(slot, set)
-                }
-            });
-        }
-        let result = inner(self)?;
-        for clause in clauses {
-            if let ast::Clause::For(name, _) = clause {
-                self.declared.remove(&name.text);
-            }
-        }
-        Ok((checked, result))
-    }
+fn needs_arguments(name: &str, span: Span) -> Diagnostic {
+    Diagnostic::at(span, format!("`{name}` is a function")).hint(format!("give it its arguments: `{name}(…)`"))
 }

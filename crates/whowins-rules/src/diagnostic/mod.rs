@@ -81,6 +81,15 @@ impl Diagnostic {
         diagnostic
     }
 
+    /// Points at `span`, unless it has a place already.
+    #[must_use]
+    pub fn or_at(mut self, span: Span) -> Diagnostic {
+        if self.0.source.is_none() {
+            self.0.span.get_or_insert(span);
+        }
+        self
+    }
+
     /// Adds what to do about it.
     #[must_use]
     pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {

@@ -7,7 +7,11 @@ use whowins_budget::{Budget, Meter};
 
 use super::arithmetic::{binary, guard, unary};
 use super::foresight::{Foresight, Targets};
-use crate::{BinOp, Clause, Cond, Diagnostic, Error, Int, IntSet, Let, Node, Num, ParamValue, Set};
+use super::functions::mistyped;
+use crate::{
+    BinOp, Clause, Cond, Data, Datum, Diagnostic, Error, Int, IntSet, Let, Node, Num, ParamValue, Pattern, Set,
+    SharedOracle,
+};
 
 /// A loop looks ahead before this round, and before every round twice as late, so looking costs little.
 const FIRST_LOOK: u64 = 16;
@@ -16,17 +20,13 @@ const LONG_RANGE: i64 = 64;
 const FIRST_LOOK_IN_A_LONG_RANGE: u64 = 4;
 /// Above this many bits, a greatest common divisor is worked out in steps that a budget can stop.
 const QUICK_GCD_BITS: u64 = 1 << 12;
-
-#[derive(Clone)]
-enum Remembered {
-    Number(Int),
-    Truth(bool),
-}
+/// What depends on nothing is worked out ahead of play if that takes no more steps than this.
+const FOLDING_STEPS: u64 = 100_000;
 
 /// The members of a `let`. They depend on nothing that changes but the variables in `read`.
 struct KeptSet {
     named: Arc<Let<Set>>,
-    read: Vec<(usize, Option<Int>)>,
+    read: Vec<(usize, Option<Datum>)>,
     members: IntSet,
 }
 
@@ -38,19 +38,40 @@ type Body<'a> = dyn FnMut(&mut Calculator) -> Result<ControlFlow<()>, Error> + '
 /// Its errors carry a span; the caller says of which text, with [`Diagnostic::within`].
 pub struct Calculator {
     pub(crate) params: Vec<ParamValue>,
-    variables: Vec<Int>,
-    locals: Vec<Int>,
+    pub(super) variables: Vec<Datum>,
+    pub(super) locals: Vec<Datum>,
     /// The values of the `let`s that were used since the variables were set.
-    lets: Vec<Option<Remembered>>,
+    lets: Vec<Option<Datum>>,
     /// By the index of their `let`s.
     kept_sets: Vec<Option<KeptSet>>,
     /// Whether it walks every loop to its end, and keeps no set from one position to the next.
     pub(super) is_literal: bool,
+    pub(super) oracle: Option<SharedOracle>,
     pub(super) meter: Meter,
 }
 
 pub(super) fn unbound() -> Error {
     Diagnostic::new("an expression uses a name that has no value here").into()
+}
+
+/// The value of an expression that depends on nothing, where `work` gives it quickly and without an error.
+pub(crate) fn closed<T>(
+    expression: Node<'_>,
+    budget: &Budget,
+    work: impl FnOnce(&mut Calculator) -> Result<T, Error>,
+) -> Option<T> {
+    let mut meter = budget.meter();
+    budget.check().ok()?;
+    for node in expression.walk() {
+        meter.tick(2).ok()?;
+        if node.variable().or(node.param()).is_some() || node.is_question() {
+            return None;
+        }
+    }
+    if expression.uses_outer_loops() {
+        return None;
+    }
+    work(&mut Calculator::new(&[], &budget.with_steps(FOLDING_STEPS))).ok()
 }
 
 impl Calculator {
@@ -63,34 +84,49 @@ impl Calculator {
             lets: Vec::new(),
             kept_sets: Vec::new(),
             is_literal: false,
+            oracle: None,
             meter: budget.meter(),
         }
     }
 
-    /// Sets the values of `Num::Var`.
+    /// Lets `oracle` answer the questions of `print`.
+    #[must_use]
+    pub fn asking(self, oracle: SharedOracle) -> Calculator {
+        Calculator { oracle: Some(oracle), ..self }
+    }
+
+    /// Sets the variables to these numbers.
     pub fn at(&mut self, variables: &[Int]) -> &mut Calculator {
+        self.at_values(variables.iter().cloned().map(Datum::Number))
+    }
+
+    /// Sets the variables to values of any type.
+    #[inline]
+    pub fn at_values(&mut self, variables: impl IntoIterator<Item = Datum>) -> &mut Calculator {
         self.variables.clear();
-        self.variables.extend_from_slice(variables);
+        self.variables.extend(variables);
         self.lets.clear();
-        if self.is_literal {
+        // An oracle's answers may change while the variables stay the same.
+        if self.is_literal || self.oracle.is_some() {
             self.kept_sets.clear();
         }
         self
     }
 
-    /// Sets the value of `Num::Local(slot)`.
-    pub fn bind(&mut self, slot: usize, value: Int) {
+    /// Sets the value of the `for` variable of `slot`.
+    #[inline]
+    pub fn bind(&mut self, slot: usize, value: impl Into<Datum>) {
         if self.locals.len() <= slot {
-            self.locals.resize(slot + 1, Int::ZERO);
+            self.locals.resize(slot + 1, Int::ZERO.into());
         }
-        self.locals[slot] = value;
+        self.locals[slot] = value.into();
     }
 
-    fn recall(&self, index: usize) -> Option<&Remembered> {
+    pub(super) fn recall(&self, index: usize) -> Option<&Datum> {
         self.lets.get(index)?.as_ref()
     }
 
-    fn remember(&mut self, index: usize, value: Remembered) {
+    pub(super) fn remember(&mut self, index: usize, value: Datum) {
         if self.lets.len() <= index {
             self.lets.resize(index + 1, None);
         }
@@ -102,7 +138,7 @@ impl Calculator {
         if self.kept_sets.len() <= named.index {
             self.kept_sets.resize_with(named.index + 1, || None);
         }
-        let is_unchanged = |(index, value): &(usize, Option<Int>)| self.variables.get(*index) == value.as_ref();
+        let is_unchanged = |(index, value): &(usize, Option<Datum>)| self.variables.get(*index) == value.as_ref();
         if let Some(kept) = &self.kept_sets[named.index]
             && Arc::ptr_eq(&kept.named, named)
             && kept.read.iter().all(is_unchanged)
@@ -122,13 +158,11 @@ impl Calculator {
         Ok(members)
     }
 
-    fn variables_in(&mut self, set: &Set) -> Result<Vec<(usize, Option<Int>)>, Error> {
+    fn variables_in(&mut self, set: &Set) -> Result<Vec<(usize, Option<Datum>)>, Error> {
         let mut indices = std::collections::BTreeSet::new();
         for node in Node::Set(set).walk() {
             self.meter.tick(2)?;
-            if let Node::Num(Num::Var(index)) = node {
-                indices.insert(*index);
-            }
+            indices.extend(node.variable());
         }
         Ok(indices.into_iter().map(|index| (index, None)).collect())
     }
@@ -147,10 +181,10 @@ impl Calculator {
     pub(super) fn at_hand<'a>(&'a self, num: &'a Num) -> Option<&'a Int> {
         match num {
             Num::Const(value) => Some(value),
-            Num::Var(index) => self.variables.get(*index),
-            Num::Local(slot) => self.locals.get(*slot),
+            Num::Var(index) => self.variables.get(*index)?.as_number(),
+            Num::Local(slot) => self.locals.get(*slot)?.as_number(),
             Num::Param(index) if let Some(ParamValue::Number(value)) = self.params.get(*index) => Some(value),
-            Num::Let(named) if let Some(Remembered::Number(value)) = self.recall(named.index) => Some(value),
+            Num::Let(named) if let Some(Datum::Number(value)) = self.recall(named.index) => Some(value),
             _ => None,
         }
     }
@@ -175,7 +209,7 @@ impl Calculator {
             Num::Const(_) | Num::Var(_) | Num::Local(_) | Num::Param(_) => return Err(unbound()),
             Num::Let(named) => {
                 let value = self.num(&named.body)?;
-                self.remember(named.index, Remembered::Number(value.clone()));
+                self.remember(named.index, Datum::Number(value.clone()));
                 value
             }
             Num::Unary(op, a, at) => {
@@ -203,6 +237,7 @@ impl Calculator {
                 self.members(set, None)?.next().ok_or_else(|| guard(at.0, "`min` of an empty set"))?
             }
             Num::Greatest(set, at) => self.greatest(set)?.ok_or_else(|| guard(at.0, "`max` of an empty set"))?,
+            Num::Of(data) => self.number_of(data)?,
         })
     }
 
@@ -211,11 +246,11 @@ impl Calculator {
         Ok(match cond {
             Cond::Const(value) => *value,
             Cond::Let(named) => {
-                if let Some(Remembered::Truth(value)) = self.recall(named.index) {
+                if let Some(Datum::Truth(value)) = self.recall(named.index) {
                     return Ok(*value);
                 }
                 let value = self.cond(&named.body)?;
-                self.remember(named.index, Remembered::Truth(value));
+                self.remember(named.index, Datum::Truth(value));
                 value
             }
             Cond::Not(inner) => !self.cond(inner)?,
@@ -242,6 +277,7 @@ impl Calculator {
                 let chosen = if self.cond(test)? { yes } else { no };
                 self.cond(chosen)?
             }
+            Cond::Of(data) => self.truth_of(data)?,
         })
     }
 
@@ -263,6 +299,9 @@ impl Calculator {
                 if self.cond(test)? {
                     return self.run_towards(targets, inner, body);
                 }
+            }
+            Some((Clause::Each(pattern, members), inner)) => {
+                return self.run_each(targets, pattern, members, inner, body);
             }
             Some((Clause::For(slot, set), inner)) => {
                 let members = self.members(set, None)?;
@@ -286,6 +325,29 @@ impl Calculator {
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    fn run_each(
+        &mut self,
+        targets: Targets<'_>,
+        pattern: &Pattern,
+        members: &Data,
+        inner: &[Clause],
+        body: &mut Body<'_>,
+    ) -> Result<ControlFlow<()>, Error> {
+        let members = self.data(members)?;
+        let round = |member: Datum| {
+            self.meter.tick(1)?;
+            self.bind_pattern(pattern, member)?;
+            self.run_towards(targets, inner, body)
+        };
+        let is_last = |flow: &Result<ControlFlow<()>, Error>| !matches!(flow, Ok(ControlFlow::Continue(())));
+        let last = match &members {
+            Datum::Text(text) => text.values().map(round).find(is_last),
+            Datum::List(list) => list.values().map(round).find(is_last),
+            _ => return Err(mistyped()),
+        };
+        last.unwrap_or(Ok(ControlFlow::Continue(())))
     }
 
     /// Whether nothing can come of the loop over `slot` from the member `next` on. Members only rise.

@@ -66,6 +66,7 @@ impl<'a> Foresight<'a> {
             match clause {
                 Clause::If(test) if self.never_holds(test)? => return Some(true),
                 Clause::If(_) => {}
+                Clause::Each(..) => return None,
                 Clause::For(slot, set) => match self.members(set)? {
                     Interval { low: Some(low), high: Some(high) } if low > high => return Some(true),
                     members => self.open.push((*slot, members)),

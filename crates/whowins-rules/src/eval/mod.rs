@@ -2,13 +2,18 @@
 
 mod arithmetic;
 mod calculator;
+mod data;
 mod foresight;
+mod functions;
 mod members;
+mod parts;
 mod play;
 mod primes;
 mod sets;
+mod start;
 
 pub(crate) use arithmetic::{binary, too_large, unary};
 pub use calculator::Calculator;
-pub use play::Evaluator;
-pub(crate) use sets::closed_set;
+pub(crate) use calculator::closed;
+pub use data::{Oracle, SharedOracle};
+pub use play::{Bonus, End, Evaluator};

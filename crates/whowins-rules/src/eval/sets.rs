@@ -3,31 +3,13 @@
 use std::ops::ControlFlow;
 
 use num_prime::nt_funcs::is_prime64;
-use whowins_budget::{Budget, Reservation, Stop};
+use whowins_budget::{Reservation, Stop};
 
 use super::arithmetic::guard;
 use super::calculator::{Calculator, unbound};
+use super::functions::mistyped;
 use super::members::{Members, Step};
-use crate::{Clause, Error, Int, IntSet, Node, Num, ParamValue, Set, Span};
-
-/// A set that depends on nothing is worked out ahead of play if that takes no more steps than this.
-const FOLDING_STEPS: u64 = 100_000;
-
-/// The members of a set that depends on nothing, where they come quickly and without an error.
-pub(crate) fn closed_set(set: &Set, budget: &Budget) -> Option<IntSet> {
-    let mut meter = budget.meter();
-    budget.check().ok()?;
-    for node in Node::Set(set).walk() {
-        meter.tick(2).ok()?;
-        if matches!(node, Node::Num(Num::Var(_) | Num::Param(_)) | Node::Set(Set::Param(_))) {
-            return None;
-        }
-    }
-    if Node::Set(set).uses_outer_loops() {
-        return None;
-    }
-    Calculator::new(&[], &budget.with_steps(FOLDING_STEPS)).set(set).ok()
-}
+use crate::{Clause, Datum, Error, Int, IntSet, Num, ParamValue, Set, Span};
 
 /// The runs of a set that is being built, and what pays for them.
 struct Pile {
@@ -130,6 +112,10 @@ impl Calculator {
                 Some(ParamValue::Set(known)) => known.clone(),
                 _ => return Err(unbound()),
             },
+            Set::Of(data) => match self.data(data)? {
+                Datum::Set(known) => known,
+                _ => return Err(mistyped()),
+            },
             Set::List(items) => self.list(items)?,
             Set::Comprehension(item, clauses) => self.comprehension(item, clauses)?,
             Set::Divisors(of, at) => {
@@ -194,7 +180,7 @@ impl Calculator {
         Ok(IntSet::from_runs(runs))
     }
 
-    fn comprehension(&mut self, item: &Num, clauses: &[Clause]) -> Result<IntSet, Error> {
+    pub(super) fn comprehension(&mut self, item: &Num, clauses: &[Clause]) -> Result<IntSet, Error> {
         let mut pile = self.pile();
         let _ = self.run(clauses, &mut |this| {
             let member = this.num(item)?;

@@ -1,13 +1,16 @@
-//! Typed expressions: numbers, conditions and sets.
+//! Typed expressions: numbers, conditions, sets and data.
 
+mod data;
 mod linear;
 mod print;
+mod print_data;
 mod rewrite;
 mod visit;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+pub use data::{Call, Data, Fold, Function, Origin, Pattern, Question};
 pub use linear::Linear;
 pub use print::Names;
 pub(crate) use print::{Level, written_player};
@@ -106,6 +109,8 @@ pub enum Num {
     Least(Box<Set>, At),
     /// `max` of a finite set.
     Greatest(Box<Set>, At),
+    /// A number that is worked out from data. As a coordinate of a target, it may have any type.
+    Of(Box<Data>),
 }
 
 /// A condition. `And`, `Or` and `If` evaluate left to right, and only what they need.
@@ -127,6 +132,8 @@ pub enum Cond {
     In(Num, Set),
     /// `if C then X else Y`.
     If(Box<Cond>, Box<Cond>, Box<Cond>),
+    /// A condition on data.
+    Of(Box<Data>),
 }
 
 /// A set of integers. It is walked in ascending order, each member once.
@@ -160,6 +167,8 @@ pub enum Set {
     Upto(Box<Set>, Num),
     /// `if C then X else Y`.
     If(Box<Cond>, Box<Set>, Box<Set>),
+    /// A finite set that is worked out from data.
+    Of(Box<Data>),
 }
 
 /// One step of a run of clauses.
@@ -167,8 +176,21 @@ pub enum Set {
 pub enum Clause {
     /// Binds `Num::Local(slot)` to each member of a finite set. No two loops of a game share a slot.
     For(usize, Set),
+    /// Binds the pattern to each member of a list, or each character of a text, in order.
+    Each(Pattern, Data),
     /// Goes on only where the condition holds.
     If(Cond),
+}
+
+impl Clause {
+    /// The slots that it binds.
+    pub fn slots(&self) -> Vec<usize> {
+        match self {
+            Clause::For(slot, _) => vec![*slot],
+            Clause::Each(pattern, _) => pattern.slots(),
+            Clause::If(_) => Vec::new(),
+        }
+    }
 }
 
 impl CmpOp {

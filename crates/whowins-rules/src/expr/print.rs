@@ -1,9 +1,9 @@
 //! Expressions back to the rule language, with no needless bracket.
 
 use super::{BinOp, Clause, CmpOp, Cond, Num, Set, UnOp};
-use crate::Int;
 use crate::syntax::RESERVED;
 use crate::text::is_word;
+use crate::{Datum, Int};
 
 /// Precedence, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,26 +102,26 @@ pub(crate) fn written_player(name: &str) -> String {
 
 /// `text` as a string of the rule language.
 fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+    Datum::text(text).to_string()
 }
 
 /// Text, and how loosely its outermost operator binds.
-type Text = (String, Level);
+pub(super) type Text = (String, Level);
 
 /// Where nothing stands beside it, no brackets are needed.
-fn bare((text, _): Text) -> String {
+pub(super) fn bare((text, _): Text) -> String {
     text
 }
 
-fn within((text, level): Text, least: Level) -> String {
+pub(super) fn within((text, level): Text, least: Level) -> String {
     if level < least { format!("({text})") } else { text }
 }
 
-fn call(name: &str, arguments: impl IntoIterator<Item = String>) -> Text {
+pub(super) fn call(name: &str, arguments: impl IntoIterator<Item = String>) -> Text {
     (format!("{name}({})", arguments.into_iter().collect::<Vec<_>>().join(", ")), Level::Atom)
 }
 
-fn name(names: &[String], index: usize, prefix: &str) -> Text {
+pub(super) fn name(names: &[String], index: usize, prefix: &str) -> Text {
     (names.get(index).cloned().unwrap_or_else(|| format!("{prefix}{index}")), Level::Atom)
 }
 
@@ -145,19 +145,20 @@ impl Names {
     pub fn clauses(&self, clauses: &[Clause]) -> String {
         let clause = |clause: &Clause| match clause {
             Clause::For(slot, set) => format!(" for {} in {}", bare(name(&self.locals, *slot, "k")), self.set(set)),
+            Clause::Each(pattern, members) => format!(" for {} in {}", self.pattern(pattern), self.data(members)),
             Clause::If(test) => format!(" if {}", self.cond(test)),
         };
         clauses.iter().map(clause).collect()
     }
 
-    fn choice(&self, test: &Cond, yes: Text, no: Text) -> Text {
+    pub(super) fn choice(&self, test: &Cond, yes: Text, no: Text) -> Text {
         (
             format!("if {} then {} else {}", within(self.condition(test), Level::Or), within(yes, Level::Or), bare(no)),
             Level::If,
         )
     }
 
-    fn number(&self, num: &Num) -> Text {
+    pub(super) fn number(&self, num: &Num) -> Text {
         match num {
             Num::Const(value) => (value.to_string(), if value.is_negative() { Level::Negate } else { Level::Atom }),
             Num::Var(index) => name(&self.variables, *index, "x"),
@@ -194,6 +195,7 @@ impl Names {
             Num::If(test, yes, no) => self.choice(test, self.number(yes), self.number(no)),
             Num::Least(set, _) => call("min", [self.set(set)]),
             Num::Greatest(set, _) => call("max", [self.set(set)]),
+            Num::Of(data) => self.value(data),
         }
     }
 
@@ -204,7 +206,7 @@ impl Names {
         Some(if is_hidden { quoted(name) } else { written_player(name) })
     }
 
-    fn condition(&self, cond: &Cond) -> Text {
+    pub(super) fn condition(&self, cond: &Cond) -> Text {
         let operand = |num: &Num| within(self.number(num), Level::Upto);
         let member = |a: &Num, sign: &str, set: &Set| {
             (format!("{} {sign} {}", operand(a), within(self.members(set), Level::Upto)), Level::Compare)
@@ -227,6 +229,7 @@ impl Names {
             }
             Cond::In(a, set) => member(a, "in", set),
             Cond::If(test, yes, no) => self.choice(test, self.condition(yes), self.condition(no)),
+            Cond::Of(data) => self.value(data),
         }
     }
 
@@ -237,7 +240,7 @@ impl Names {
         )
     }
 
-    fn members(&self, set: &Set) -> Text {
+    pub(super) fn members(&self, set: &Set) -> Text {
         let atom = |text: &str| (text.to_owned(), Level::Atom);
         match set {
             Set::Const(known) => match known.runs() {
@@ -266,6 +269,7 @@ impl Names {
                 Level::Upto,
             ),
             Set::If(test, yes, no) => self.choice(test, self.members(yes), self.members(no)),
+            Set::Of(data) => self.value(data),
         }
     }
 }

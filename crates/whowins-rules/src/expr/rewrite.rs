@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use whowins_budget::Budget;
 
-use super::{BinOp, Clause, Cond, Let, Num, Set};
-use crate::eval::{binary, unary};
-use crate::{Int, IntSet, ParamValue};
+use super::{BinOp, Call, Clause, Cond, Data, Function, Let, Node, Num, Pattern, Set};
+use crate::eval::{binary, closed, unary};
+use crate::{Datum, Int, IntSet, ParamValue};
 
 type Leaf<'a> = dyn Fn(&Num) -> Option<Num> + 'a;
 
@@ -45,6 +45,7 @@ pub(crate) struct Rewriter<'a> {
     nums: HashMap<usize, Num>,
     conds: HashMap<usize, Cond>,
     sets: HashMap<usize, Set>,
+    data: HashMap<usize, Data>,
 }
 
 macro_rules! named {
@@ -71,7 +72,7 @@ impl<'a> Rewriter<'a> {
         Rewriter { edit: Some(edit), ..Rewriter::default() }
     }
 
-    fn substituting(leaf: &'a Leaf<'a>) -> Rewriter<'a> {
+    pub(crate) fn substituting(leaf: &'a Leaf<'a>) -> Rewriter<'a> {
         Rewriter { leaf: Some(leaf), ..Rewriter::default() }
     }
 
@@ -114,6 +115,7 @@ impl<'a> Rewriter<'a> {
                 Set::Const(ref known) if let Some(greatest) = known.max() => Num::Const(greatest.clone()),
                 set => Num::Greatest(Box::new(set), *at),
             },
+            Num::Of(data) => self.data(data).into_num(),
         }
     }
 
@@ -137,6 +139,7 @@ impl<'a> Rewriter<'a> {
                 Cond::Const(holds) => self.cond(if holds { yes } else { no }),
                 test => Cond::If(Box::new(test), Box::new(self.cond(yes)), Box::new(self.cond(no))),
             },
+            Cond::Of(data) => self.data(data).into_cond(),
         }
     }
 
@@ -157,6 +160,7 @@ impl<'a> Rewriter<'a> {
             Set::Comprehension(item, clauses) => Set::Comprehension(self.num(item), self.clauses(clauses)),
             Set::Divisors(of, at) => Set::Divisors(self.num(of), *at),
             Set::Digits(of, base, at) => Set::Digits(self.num(of), self.num(base), *at),
+            Set::Of(data) => return self.data(data).into_set(),
             Set::Powers(base, at) => return Set::Powers(self.num(base), *at),
             Set::Upto(inner, cap) => Set::Upto(Box::new(self.set(inner)), self.num(cap)),
             Set::If(test, yes, no) => match self.cond(test) {
@@ -164,7 +168,8 @@ impl<'a> Rewriter<'a> {
                 test => return Set::If(Box::new(test), Box::new(self.set(yes)), Box::new(self.set(no))),
             },
         };
-        let known = listed(&folded).or_else(|| crate::eval::closed_set(&folded, self.budget?));
+        let known =
+            listed(&folded).or_else(|| closed(Node::Set(&folded), self.budget?, |calculator| calculator.set(&folded)));
         match (known, self.edit) {
             (Some(known), _) => Set::Const(known),
             (None, Some(edit)) => edit.set(folded),
@@ -172,9 +177,78 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    pub(crate) fn data(&mut self, data: &Data) -> Data {
+        let folded = match data {
+            Data::Param(index) if let Some(ParamValue::Data(known)) = self.params.get(*index) => {
+                return Data::Const(known.clone());
+            }
+            Data::Const(_) | Data::Var(_) | Data::Local(_) | Data::Param(_) => return data.clone(),
+            Data::Num(num) => return self.num(num).into(),
+            Data::Cond(cond) => return self.cond(cond).into(),
+            Data::Set(set) => return self.set(set).into(),
+            Data::Let(named) => return named!(self, named, data, data, Data),
+            Data::If(test, yes, no) => match self.cond(test) {
+                Cond::Const(holds) => return self.data(if holds { yes } else { no }),
+                test => return Data::If(Box::new(test), Box::new(self.data(yes)), Box::new(self.data(no))),
+            },
+            Data::Ask(question, inputs, at) => {
+                return Data::Ask(*question, inputs.as_ref().map(|inputs| self.all_data(inputs)), *at);
+            }
+            Data::Fold(fold, item, clauses, at) => {
+                Data::Fold(*fold, Box::new(self.data(item)), self.clauses(clauses), *at)
+            }
+            Data::Call(call) => {
+                let arguments = self.all_data(&call.arguments);
+                if let (Function::Contains, [members, value]) = (call.function, &arguments[..])
+                    && let Some(known) = self.numbers_in(members)
+                {
+                    return match value.clone().into_num() {
+                        Num::Const(value) => Data::Const(Datum::Truth(known.contains(&value))),
+                        value => Cond::In(value, Set::Const(known)).into(),
+                    };
+                }
+                let is_known = arguments.iter().all(|argument| argument.constant().is_some());
+                let call = Data::Call(Box::new(Call { arguments, result: call.result.clone(), ..**call }));
+                if !is_known {
+                    return call;
+                }
+                call
+            }
+        };
+        let known =
+            self.budget.and_then(|budget| closed(Node::Data(&folded), budget, |calculator| calculator.data(&folded)));
+        known.map_or(folded, Data::Const)
+    }
+
+    fn all_data(&mut self, items: &[Data]) -> Vec<Data> {
+        items.iter().map(|item| self.data(item)).collect()
+    }
+
+    /// The members of a known list of numbers that is not empty, as a set.
+    fn numbers_in(&self, list: &Data) -> Option<IntSet> {
+        let Data::Const(Datum::List(members)) = list else { return None };
+        members.first()?.as_number()?;
+        let budget = self.budget?;
+        let room = budget.reserve(2 * size_of_val::<[Datum]>(members) as u64).ok()?;
+        let runs = members.iter().filter_map(Datum::as_number).map(|member| (member.clone(), member.clone()));
+        IntSet::paid_for(runs.collect(), room, &mut budget.meter()).ok()
+    }
+
+    /// The clauses of a move. There neither order nor repeats matter, so a known list of numbers is walked as a set.
+    pub(crate) fn clauses_of_move(&mut self, clauses: &[Clause]) -> Vec<Clause> {
+        let over_set = |this: &Self, clause| match &clause {
+            Clause::Each(Pattern::Slot(slot), members) if let Some(known) = this.numbers_in(members) => {
+                Clause::For(*slot, Set::Const(known))
+            }
+            _ => clause,
+        };
+        self.clauses(clauses).into_iter().map(|clause| over_set(self, clause)).collect()
+    }
+
     pub(crate) fn clauses(&mut self, clauses: &[Clause]) -> Vec<Clause> {
         let rewritten = clauses.iter().map(|clause| match clause {
             Clause::For(slot, set) => Clause::For(*slot, self.set(set)),
+            Clause::Each(pattern, members) => Clause::Each(pattern.clone(), self.data(members)),
             Clause::If(test) => Clause::If(self.cond(test)),
         });
         rewritten.filter(|clause| *clause != Clause::If(Cond::Const(true))).collect()
@@ -217,3 +291,4 @@ macro_rules! substitution {
 substitution!(Num, num);
 substitution!(Cond, cond);
 substitution!(Set, set);
+substitution!(Data, data);

@@ -1,6 +1,6 @@
 //! Read-only questions about an expression of any type.
 
-use super::{BinOp, Clause, Cond, Num, Set, UnOp};
+use super::{BinOp, Clause, Cond, Data, Fold, Num, Pattern, Set, UnOp};
 use crate::Int;
 
 /// An expression of any type.
@@ -10,12 +10,14 @@ pub enum Node<'a> {
     Num(&'a Num),
     Cond(&'a Cond),
     Set(&'a Set),
+    Data(&'a Data),
 }
 
 impl<'a> From<&'a Clause> for Node<'a> {
     fn from(clause: &'a Clause) -> Node<'a> {
         match clause {
             Clause::For(_, set) => Node::Set(set),
+            Clause::Each(_, members) => Node::Data(members),
             Clause::If(test) => Node::Cond(test),
         }
     }
@@ -27,6 +29,7 @@ impl<'a> Node<'a> {
         let n = Node::Num;
         let c = Node::Cond;
         let s = Node::Set;
+        let d = Node::Data;
         match self {
             Node::Num(num) => match num {
                 Num::Const(_) | Num::Var(_) | Num::Local(_) | Num::Param(_) => vec![],
@@ -35,6 +38,7 @@ impl<'a> Node<'a> {
                 Num::Binary(_, a, b, _) => vec![n(a), n(b)],
                 Num::If(test, a, b) => vec![c(test), n(a), n(b)],
                 Num::Least(set, _) | Num::Greatest(set, _) => vec![s(set)],
+                Num::Of(data) => vec![d(data)],
             },
             Node::Cond(cond) => match cond {
                 Cond::Const(_) => vec![],
@@ -44,6 +48,7 @@ impl<'a> Node<'a> {
                 Cond::Compare(_, a, b) => vec![n(a), n(b)],
                 Cond::In(a, set) => vec![n(a), s(set)],
                 Cond::If(test, a, b) => vec![c(test), c(a), c(b)],
+                Cond::Of(data) => vec![d(data)],
             },
             Node::Set(set) => match set {
                 Set::Const(_) | Set::Param(_) | Set::Squares | Set::Primes(_) | Set::Fibonacci => vec![],
@@ -54,6 +59,18 @@ impl<'a> Node<'a> {
                 Set::Divisors(a, _) | Set::Powers(a, _) => vec![n(a)],
                 Set::Upto(set, a) => vec![s(set), n(a)],
                 Set::If(test, a, b) => vec![c(test), s(a), s(b)],
+                Set::Of(data) => vec![d(data)],
+            },
+            Node::Data(data) => match data {
+                Data::Const(_) | Data::Var(_) | Data::Local(_) | Data::Param(_) => vec![],
+                Data::Num(num) => vec![n(num)],
+                Data::Cond(cond) => vec![c(cond)],
+                Data::Set(set) => vec![s(set)],
+                Data::Let(named) => vec![d(&named.body)],
+                Data::If(test, a, b) => vec![c(test), d(a), d(b)],
+                Data::Call(call) => call.arguments.iter().map(d).collect(),
+                Data::Fold(_, item, clauses, _) => clauses.iter().map(Node::from).chain([d(item)]).collect(),
+                Data::Ask(_, inputs, _) => inputs.iter().flatten().map(d).collect(),
             },
         }
     }
@@ -73,26 +90,55 @@ impl<'a> Node<'a> {
         self.walk().any(|node| matches!(node, Node::Num(num) if num == part))
     }
 
-    /// Whether it uses a variable of the scope.
-    pub fn uses_variables(self) -> bool {
-        self.walk().any(|node| matches!(node, Node::Num(Num::Var(_))))
+    /// Its index, where it is a variable of the scope.
+    pub fn variable(self) -> Option<usize> {
+        if let Node::Num(Num::Var(index)) | Node::Data(Data::Var(index)) = self { Some(*index) } else { None }
     }
 
-    /// Its clauses, where it is a comprehension.
-    pub(crate) fn own_clauses(self) -> &'a [Clause] {
-        if let Node::Set(Set::Comprehension(_, clauses)) = self { clauses } else { &[] }
+    /// Its slot, where it is a `for` variable.
+    pub fn local(self) -> Option<usize> {
+        if let Node::Num(Num::Local(slot)) | Node::Data(Data::Local(slot)) = self { Some(*slot) } else { None }
+    }
+
+    /// Its index, where it is a param.
+    pub fn param(self) -> Option<usize> {
+        match self {
+            Node::Num(Num::Param(index)) | Node::Set(Set::Param(index)) | Node::Data(Data::Param(index)) => {
+                Some(*index)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it is a question that only solving the game can answer.
+    pub fn is_question(self) -> bool {
+        matches!(self, Node::Data(Data::Ask(..)))
+    }
+
+    /// Whether it uses a variable of the scope.
+    pub fn uses_variables(self) -> bool {
+        self.walk().any(|node| node.variable().is_some())
+    }
+
+    /// Whether a text, a tuple or a list has a part in it.
+    pub fn uses_data(self) -> bool {
+        self.walk().any(|node| matches!(node, Node::Data(_)))
+    }
+
+    /// Its clauses, where it is a comprehension or a fold.
+    pub fn own_clauses(self) -> &'a [Clause] {
+        match self {
+            Node::Set(Set::Comprehension(_, clauses)) | Node::Data(Data::Fold(_, _, clauses, _)) => clauses,
+            _ => &[],
+        }
     }
 
     /// Whether it uses the variable of a loop that is not within it.
-    pub(crate) fn uses_outer_loops(self) -> bool {
+    pub fn uses_outer_loops(self) -> bool {
         let mut own = std::collections::HashSet::new();
         self.walk().any(|node| {
-            for clause in node.own_clauses() {
-                if let Clause::For(slot, _) = clause {
-                    own.insert(*slot);
-                }
-            }
-            matches!(node, Node::Num(Num::Local(slot)) if !own.contains(slot))
+            own.extend(node.own_clauses().iter().flat_map(Clause::slots));
+            node.local().is_some_and(|slot| !own.contains(&slot))
         })
     }
 
@@ -131,6 +177,10 @@ impl<'a> Node<'a> {
 
     /// Whether it can be an error even where none of its parts is.
     pub(crate) fn fails_itself(self) -> bool {
+        let unpacks = |clause: &Clause| matches!(clause, Clause::Each(Pattern::Members(..), _));
+        if self.own_clauses().iter().any(unpacks) {
+            return true;
+        }
         let at_least = |num: &Num, least: i64| num.constant().is_some_and(|value| *value >= least.into());
         match self {
             Node::Num(Num::Unary(op, ..)) => matches!(op, UnOp::Isqrt | UnOp::Popcount),
@@ -138,6 +188,8 @@ impl<'a> Node<'a> {
             Node::Num(Num::Binary(BinOp::Pow | BinOp::Shl | BinOp::Shr, _, by, _)) => !at_least(by, 0),
             Node::Num(Num::Least(..) | Num::Greatest(..)) | Node::Set(Set::Digits(..)) => true,
             Node::Set(Set::Powers(base, _)) => !at_least(base, 2),
+            Node::Data(Data::Call(call)) => call.function.can_fail(),
+            Node::Data(Data::Fold(Fold::Min | Fold::Max, ..) | Data::Ask(..)) => true,
             _ => false,
         }
     }

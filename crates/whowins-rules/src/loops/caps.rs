@@ -14,7 +14,7 @@ const MOST_CAPS: usize = 16;
 pub(crate) fn tightened(rule: &MoveRule) -> MoveRule {
     let mut tightened = rule.clone();
     let floors = Floors::of(rule.clauses.iter(), rule.nodes());
-    let last_failing = rule.nodes().enumerate().filter(|(_, node)| !floors.is_safe(*node)).last();
+    let last_failing = rule.target_nodes().enumerate().filter(|(_, node)| !floors.is_safe(*node)).last();
     let safe_after = last_failing.map_or(0, |(index, _)| index);
     let always_left = rule.parts.iter().filter(|part| part.copies.is_none());
     let targets: Vec<Linear> = always_left.flat_map(|part| &part.target).map(Linear::of).collect();

@@ -13,7 +13,7 @@ impl Floors {
         let in_comprehensions = nodes.flat_map(Node::walk).flat_map(Node::own_clauses);
         let floors = clauses.chain(in_comprehensions).filter_map(|clause| match clause {
             Clause::For(slot, set) => Some((*slot, least_member(set)?)),
-            Clause::If(_) => None,
+            Clause::Each(..) | Clause::If(_) => None,
         });
         Floors(floors.collect())
     }

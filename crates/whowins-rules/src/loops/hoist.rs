@@ -58,10 +58,8 @@ fn with_filters_in_sets(rule: &MoveRule) -> MoveRule {
 
 /// Whether `test` cannot fail, and reads only the loop's own variable and what its set reads anyway.
 fn is_filter(test: Node<'_>, slot: usize, set: &Set) -> bool {
-    let is_at_hand = |node| match node {
-        Node::Num(Num::Local(other)) => *other == slot,
-        Node::Num(variable @ Num::Var(_)) => Node::Set(set).mentions(variable),
-        _ => true,
-    };
+    let is_read = |index| Node::Set(set).walk().any(|node| node.variable() == Some(index));
+    let is_at_hand =
+        |node: Node<'_>| node.local().is_none_or(|other| other == slot) && node.variable().is_none_or(is_read);
     !test.can_fail() && test.walk().all(is_at_hand)
 }

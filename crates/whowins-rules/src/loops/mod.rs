@@ -15,7 +15,7 @@ pub(crate) use caps::tightened;
 pub(crate) use hoist::hoisted;
 pub(crate) use powers::over_powers;
 
-use crate::{BinOp, Clause, CmpOp, Cond, Int, Linear, Node, Num, Set};
+use crate::{BinOp, Clause, CmpOp, Cond, Data, Int, Linear, Node, Num, Set, Type};
 use floors::least_member;
 
 /// Rules of more terms than this keep their exponents and their sets as they are written, since rewriting is not metered.
@@ -43,14 +43,14 @@ impl Room {
         form.terms.retain(|(atom, _)| *atom != Num::Local(slot));
         let mut unknown = vec![slot];
         for clause in inner {
+            unknown.extend(clause.slots());
             let Clause::For(later, set) = clause else { continue };
-            unknown.push(*later);
             // A natural number that is subtracted only lowers the form further.
             if least_member(set).is_some_and(|least| !least.is_negative()) {
                 form.terms.retain(|(atom, by)| *atom != Num::Local(*later) || !by.is_negative());
             }
         }
-        let is_unknown = |node| matches!(node, Node::Num(Num::Local(slot)) if unknown.contains(slot));
+        let is_unknown = |node: Node<'_>| node.local().is_some_and(|slot| unknown.contains(&slot));
         // It is worked out ahead of the inner guards, which may be there to keep a number small.
         let must_wait = |node| is_unknown(node) || may_be_too_large(node);
         let is_known = !form.terms.iter().any(|(atom, _)| Node::Num(atom).walk().any(must_wait));
@@ -63,6 +63,7 @@ fn may_be_too_large(node: Node<'_>) -> bool {
     match node {
         Node::Num(Num::Binary(BinOp::Pow | BinOp::Shl, _, by, _)) => by.constant().is_none_or(|by| *by > Int::from(64)),
         Node::Set(Set::Primes(_)) => true,
+        Node::Data(Data::Call(call)) => matches!(call.result, Type::List(_) | Type::Text),
         _ => false,
     }
 }
@@ -71,7 +72,7 @@ fn may_be_too_large(node: Node<'_>) -> bool {
 fn guard_forms(clauses: &[Clause]) -> impl Iterator<Item = Linear> {
     clauses.iter().flat_map(|clause| match clause {
         Clause::If(test) => needed_by(test),
-        Clause::For(..) => Vec::new(),
+        Clause::For(..) | Clause::Each(..) => Vec::new(),
     })
 }
 

@@ -3,14 +3,21 @@
 //! It also bounds the height of every tree, and so every later recursion over one.
 
 use super::Token;
-use super::ast::{Clause, Expr, Kind, Relation};
+use super::ast::{Clause, Expr, Kind, Pattern, Relation};
 use super::number::Commas;
-use super::parser::{Parsed, Parser};
+use super::parser::{Parsed, Parser, like};
 use crate::expr::Level;
 use crate::limits::{MAX_CLAUSES, MAX_DEPTH};
 use crate::{BinOp, CmpOp, Diagnostic, Span};
 
 const CHOICE: &str = "if n > 0 then 1 else 2";
+const LOOP: &str = "for k in 1..3";
+
+/// What stands between braces or square brackets.
+enum Members {
+    Listed(Vec<Expr>),
+    Given(Box<Expr>, Vec<Clause>),
+}
 
 impl Parser<'_> {
     pub fn expression(&mut self) -> Parsed<Expr> {
@@ -21,10 +28,10 @@ impl Parser<'_> {
     pub fn list(&mut self) -> Parsed<Expr> {
         let start = self.span();
         let items = if *self.peek(0) == Token::End { Vec::new() } else { self.items()? };
-        self.node(Kind::List(items), start)
+        self.node(Kind::Set(items), start)
     }
 
-    fn items(&mut self) -> Parsed<Vec<Expr>> {
+    pub(super) fn items(&mut self) -> Parsed<Vec<Expr>> {
         self.with_commas(Commas::Separate, |this| this.separated(Parser::expression))
     }
 
@@ -37,6 +44,10 @@ impl Parser<'_> {
         self.open_expressions += 1;
         let start = self.span();
         let mut left = self.prefix()?;
+        while self.eat("[") {
+            let kind = self.with_commas(Commas::Separate, |this| this.subscript(left))?;
+            left = self.node(kind, start)?;
+        }
         while let Some(level) = self.operator().filter(|&level| level >= least) {
             let kind = self.infix(left, level)?;
             left = self.node(kind, start)?;
@@ -86,6 +97,9 @@ impl Parser<'_> {
         let op = if let Token::Sign(sign) = self.peek(0) { BinOp::from_sign(sign) } else { None };
         self.advance();
         let right = self.binding(if level == Level::Power { Level::Negate } else { level.tighter() })?;
+        if level == Level::Range && self.eat_word("by") {
+            return Ok(Kind::Stepped(Box::new([left, right, self.binding(level.tighter())?])));
+        }
         let left = Box::new(left);
         let right = Box::new(right);
         Ok(match op {
@@ -112,6 +126,7 @@ impl Parser<'_> {
             _ if self.eat("not") => Kind::Not(Box::new(self.binding(Level::Not)?)),
             _ if self.eat("if") => self.choice()?,
             _ if self.eat("{") => self.with_commas(Commas::Separate, Parser::braces)?,
+            _ if self.eat("[") => self.with_commas(Commas::Separate, Parser::brackets)?,
             _ if self.eat("(") => {
                 self.open_brackets += 1;
                 let mut items = self.items()?;
@@ -122,7 +137,7 @@ impl Parser<'_> {
                 }
                 Kind::Tuple(items)
             }
-            Token::Sign("[") => return Err(self.expected("an expression", "a set is written with braces: `{1, 2, 3}`")),
+
             Token::Sign("=" | "<" | ">") => {
                 return Err(self.expected("an expression", "the comparisons are `== != < <= > >=`"));
             }
@@ -136,7 +151,13 @@ impl Parser<'_> {
         if !self.eat("(") {
             return Ok(Kind::Name(name.text));
         }
-        let arguments = if self.sees(")") { Vec::new() } else { self.items()? };
+        let start = self.span();
+        let mut arguments = if self.sees(")") { Vec::new() } else { self.items()? };
+        if self.sees("for") && arguments.len() == 1 {
+            let clauses = self.with_commas(Commas::Group, Parser::clauses)?;
+            let comprehension = Kind::ListComprehension(Box::new(arguments.remove(0)), clauses);
+            arguments.push(self.node(comprehension, start)?);
+        }
         self.expect(")", "max(a, b)")?;
         Ok(Kind::Call(name, arguments))
     }
@@ -150,34 +171,83 @@ impl Parser<'_> {
     }
 
     fn braces(&mut self) -> Parsed<Kind> {
+        Ok(match self.members("}", ["{1, 3, 7..9}", "{d * d for d in 1..9 if d != 5}"])? {
+            Members::Listed(items) => Kind::Set(items),
+            Members::Given(item, clauses) => Kind::SetComprehension(item, clauses),
+        })
+    }
+
+    fn brackets(&mut self) -> Parsed<Kind> {
+        Ok(match self.members("]", ["[1, 3, 3]", "[x - 1 for x in a if x > 1]"])? {
+            Members::Listed(items) => Kind::List(items),
+            Members::Given(item, clauses) => Kind::ListComprehension(item, clauses),
+        })
+    }
+
+    fn members(&mut self, closer: &str, [listed, given]: [&str; 2]) -> Parsed<Members> {
         let mut items = Vec::new();
-        while !self.sees("}") {
+        while !self.sees(closer) {
             let item = self.expression()?;
             if items.is_empty() && (self.sees("for") || self.sees("if")) {
                 let clauses = self.with_commas(Commas::Group, Parser::clauses)?;
-                self.expect("}", "{d * d for d in 1..9 if d != 5}")?;
-                return Ok(Kind::Comprehension(Box::new(item), clauses));
+                self.expect(closer, given)?;
+                return Ok(Members::Given(Box::new(item), clauses));
             }
             items.push(item);
             if !self.eat(",") {
                 break;
             }
         }
-        self.expect("}", "{1, 3, 7..9}")?;
-        Ok(Kind::List(items))
+        self.expect(closer, listed)?;
+        Ok(Members::Listed(items))
+    }
+
+    /// What follows the `[` after `whole`: an index or a slice.
+    fn subscript(&mut self, whole: Expr) -> Parsed<Kind> {
+        let end =
+            |this: &mut Self| if this.sees(":") || this.sees("]") { Ok(None) } else { this.expression().map(Some) };
+        let whole = Box::new(whole);
+        let kind = match (end(self)?, self.eat(":")) {
+            (Some(index), false) => Kind::Index(whole, Box::new(index)),
+            (None, false) => return Err(self.expected("an index", like("a[0]"))),
+            (from, true) => {
+                let to = end(self)?;
+                let step = if self.eat(":") { end(self)? } else { None };
+                Kind::Slice(whole, Box::new([from, to, step]))
+            }
+        };
+        if self.sees(",") {
+            return Err(self.expected("`]`", "each index has its own brackets: `grid[r][c]`"));
+        }
+        self.expect("]", "a[i:j]").map(|()| kind)
+    }
+
+    /// `k`, `(u, v)` or `u, v`.
+    fn pattern(&mut self, depth: usize) -> Parsed<Pattern> {
+        if depth > MAX_DEPTH {
+            return Err(crate::check::too_deep(self.span()));
+        }
+        let start = self.span();
+        let mut members = self.separated(|this| {
+            if !this.eat("(") {
+                return this.name(LOOP).map(Pattern::Name);
+            }
+            let inner = this.pattern(depth + 1)?;
+            this.expect(")", "for (u, v) in edges").map(|()| inner)
+        })?;
+        Ok(if members.len() == 1 { members.remove(0) } else { Pattern::Members(members, self.since(start)) })
     }
 
     pub(super) fn clauses(&mut self) -> Parsed<Vec<Clause>> {
-        const LOOP: &str = "for k in 1..3";
         let mut clauses = Vec::new();
         loop {
             let start = self.span();
             if self.eat("for") {
-                let name = self.name(LOOP)?;
+                let pattern = self.pattern(0)?;
                 if !self.eat("in") {
-                    return Err(self.expected("`in`", super::parser::like(LOOP)));
+                    return Err(self.expected("`in`", like(LOOP)));
                 }
-                clauses.push(Clause::For(name, self.expression()?));
+                clauses.push(Clause::For(pattern, self.expression()?));
             } else if self.eat("if") {
                 clauses.push(Clause::If(self.expression()?));
             } else {
@@ -190,7 +260,7 @@ impl Parser<'_> {
         }
     }
 
-    fn node(&self, kind: Kind, start: Span) -> Parsed<Expr> {
+    pub(super) fn node(&self, kind: Kind, start: Span) -> Parsed<Expr> {
         let depth = kind.depth();
         if depth > MAX_DEPTH {
             return Err(crate::check::too_deep(self.span()));

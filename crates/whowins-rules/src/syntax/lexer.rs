@@ -267,7 +267,7 @@ fn stray(typed: char, span: Span) -> Diagnostic {
                 .hint("write `**` for a power, or `xor` for exclusive or");
         }
         Some('\'' | '‘' | '’' | '`') => "text goes between double quotes: `\"…\"`",
-        Some('.' | '~') => "a range is written with two dots: `1..5`",
+        Some('.' | '~') => "a range is written with two dots: `1..5`; a function stands before its list: `count(a, x)`",
         Some('?') => "a choice is written `if C then X else Y`",
         Some('∈') => "write `in`",
         Some('²' | '³') => "a power is written `n ** 2`",

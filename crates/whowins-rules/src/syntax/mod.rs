@@ -3,6 +3,7 @@
 pub mod ast;
 mod expression;
 mod lexer;
+mod names;
 mod number;
 mod parser;
 mod statement;

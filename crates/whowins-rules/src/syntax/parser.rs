@@ -107,7 +107,18 @@ impl<'a> Parser<'a> {
         seen
     }
 
+    /// Whether an `else` comes next, or an `if` that has an `else` before any `then`: a choice in Python's order.
+    fn sees_trailing_choice(&self) -> bool {
+        let rest = self.tokens[self.at..].iter().map(|placed| &placed.token);
+        let mut marks = rest.filter(|token| matches!(token, Token::Sign("then" | "else") | Token::Break));
+        (self.sees("if") || self.sees("else")) && marks.next() == Some(&Token::Sign("else"))
+    }
+
     pub(super) fn expected(&self, what: &str, hint: impl Into<String>) -> Diagnostic {
+        if what != "`then`" && self.sees_trailing_choice() {
+            let hint = "in place of `X if C else Y`, write `if C then X else Y`";
+            return Diagnostic::at(self.span(), "a choice starts with its condition").hint(hint);
+        }
         let found = match self.peek(0) {
             Token::Number(_) => "a number".to_owned(),
             Token::Word(word) => format!("`{word}`"),
@@ -156,9 +167,11 @@ impl<'a> Parser<'a> {
             Token::Sign(",") if matches!(self.peek(1), Token::Number(_)) && self.touches_next(0) => {
                 "write one number like `1,000,000` or `1e6`, and a set in braces: `{1, 2}`"
             }
-            Token::Sign("else") => "a choice is written `if C then X else Y`",
+
             Token::Word(word) => match word.to_lowercase().as_str() {
                 "when" | "where" | "while" => "did you mean `if`?",
+                "gains" | "again" => "`gains` and `again` follow the target, before any `for` or `if`",
+                "step" => "a range with a step is written `1..9 by 2`",
                 "mod" => "a remainder is written `%`",
                 "to" => "a range is written `1..5`",
                 "is" => "to compare, write `==`",

@@ -1,14 +1,15 @@
 //! The statement grammar.
 
 use super::Token;
-use super::ast::{Cases, Expr, Field, Line, Part, Statement, Word};
+use super::ast::{Cases, Declaration, Definition, Expr, Field, Kind, Line, Move, Part, Statement, Verdict, Word};
 use super::number::Commas;
 use super::parser::{Parsed, Parser, like};
+use crate::limits::MAX_TYPE_SIZE;
 use crate::text::plainly;
-use crate::{Diagnostic, Outcome, did_you_mean};
+use crate::{Diagnostic, Outcome, Type, did_you_mean};
 
 /// Each statement's keyword, an example for hints, and whether it may repeat.
-const STATEMENTS: [(&str, &str, bool); 17] = [
+const STATEMENTS: [(&str, &str, bool); 22] = [
     ("name", "name \"Box game\"", false),
     ("players", "players Alice, Bob", false),
     ("param", "param m = 3", true),
@@ -20,7 +21,12 @@ const STATEMENTS: [(&str, &str, bool); 17] = [
     ("win", "win if n == 0", true),
     ("lose", "lose if n == 0", true),
     ("draw", "draw if n == 0", true),
+    ("winner", "winner Bob if n == 0", true),
+    ("payoff", "payoff n if n < 3", true),
     ("stuck", "stuck win", true),
+    ("first", "first Bob if n > 9", true),
+    ("assume", "assume distinct(a)", true),
+    ("print", "print score", true),
     ("limits", "limits n in 1..10**9", true),
     ("read", "read t", true),
     ("cases", "cases t: n", false),
@@ -78,29 +84,32 @@ impl Parser<'_> {
                 self.expect(",", example)?;
                 Statement::Players([first, self.player(example)?])
             }
-            "param" | "let" => {
+            "param" => {
                 let name = self.name(example)?;
+                if self.sees(":") {
+                    return Err(self.expected("`=`", "a param takes its type from its default: `param a = [1, 2]`"));
+                }
                 self.expect("=", example)?;
-                let value = self.expression()?;
-                if keyword == "let" { Statement::Let(name, value) } else { Statement::Param(name, value) }
+                Statement::Param(name, self.expression()?)
             }
-            "state" => Statement::State(self.separated(|p| Ok((p.name(example)?, p.expression_after("in")?)))?),
+            "let" => Statement::Let(self.definition(example)?),
+            "state" => Statement::State(self.separated(|p| p.declaration(example))?),
             "start" => {
-                let inputs = self.separated(|p| p.name(example))?;
+                let inputs = if self.sees("->") { Vec::new() } else { self.separated(|p| p.declaration(example))? };
                 if !self.eat("->") {
                     return Err(self.expected("`->`", like(example)));
                 }
                 Statement::Start(inputs, self.parts(Commas::Separate)?)
             }
-            "move" => {
-                Statement::Move { split: false, parts: self.parts(Commas::GroupBeforeZero)?, clauses: self.clauses()? }
+            "move" | "split" => Statement::Move(self.move_line(keyword == "split")?),
+            "stuck" => {
+                let named = ["winner", "payoff"].into_iter().find(|keyword| self.eat_word(keyword));
+                let verdict = self.verdict(named, example)?;
+                Statement::Ending { stuck: true, verdict, condition: self.expression_after("if")? }
             }
-            "split" => Statement::Move { split: true, parts: self.parts(Commas::Separate)?, clauses: self.clauses()? },
-            "stuck" => Statement::Ending {
-                stuck: true,
-                outcome: self.outcome(example)?,
-                condition: self.expression_after("if")?,
-            },
+            "first" => Statement::First { player: self.expression()?, condition: self.expression_after("if")? },
+            "assume" => Statement::Assume(self.expression()?),
+            "print" => Statement::Print(self.items()?, self.clauses()?),
             "limits" => Statement::Limits(self.separated(|p| {
                 let name = p.name(example)?;
                 if p.eat("in") { Ok((name, p.expression()?)) } else { Err(p.expected("`in`", like(example))) }
@@ -109,14 +118,78 @@ impl Parser<'_> {
             "cases" => self.cases()?,
             "say" => self.say(example)?,
             ending => {
-                let outcome =
-                    Outcome::ALL.into_iter().find(|outcome| outcome.word() == ending).unwrap_or(Outcome::Lose);
+                let verdict = self.verdict(Some(ending), example)?;
                 if !self.eat("if") {
                     return Err(self.expected("`if`", like(example)));
                 }
-                Statement::Ending { stuck: false, outcome, condition: Some(self.expression()?) }
+                Statement::Ending { stuck: false, verdict, condition: Some(self.expression()?) }
             }
         })
+    }
+
+    /// What an ending gives. `keyword` is its first word, where that is taken already.
+    fn verdict(&mut self, keyword: Option<&str>, example: &str) -> Parsed<Verdict> {
+        Ok(match (keyword, Outcome::ALL.into_iter().find(|outcome| Some(outcome.word()) == keyword)) {
+            (_, Some(outcome)) => Verdict::Outcome(outcome),
+            (Some("winner"), _) => Verdict::Winner(self.expression()?),
+            (Some(_), _) => Verdict::Payoff { amount: self.expression()?, to: self.expression_after_word("to")? },
+            (None, _) => Verdict::Outcome(self.outcome(example)?),
+        })
+    }
+
+    fn definition(&mut self, example: &str) -> Parsed<Definition> {
+        const WITH_ARGUMENTS: &str = "let gap(x, y) = abs(x - y)";
+        let name = self.name(example)?;
+        let mut parameters = Vec::new();
+        if self.eat("(") {
+            parameters = self.separated(|p| p.name(WITH_ARGUMENTS))?;
+            self.expect(")", WITH_ARGUMENTS)?;
+        }
+        self.expect("=", example)?;
+        Ok(Definition { name, parameters, body: self.expression()? })
+    }
+
+    fn declaration(&mut self, example: &str) -> Parsed<Declaration> {
+        let name = self.name(example)?;
+        let mut room = MAX_TYPE_SIZE;
+        let kind = if self.eat(":") { Some(self.declared_type(&mut room)?) } else { None };
+        Ok(Declaration { name, kind, range: self.expression_after("in")? })
+    }
+
+    /// `room` is how many more types it may be made of.
+    fn declared_type(&mut self, room: &mut usize) -> Parsed<Type> {
+        const TYPES: &str = "the types are `number`, `text`, `list` and `bag`, as in `list of (number, text)`";
+        *room = room.checked_sub(1).ok_or_else(|| crate::check::type_too_large(self.span()))?;
+        if self.eat("(") {
+            let members = self.separated(|p| p.declared_type(room))?;
+            return self.expect(")", "list of (number, text)").map(|()| Type::together(members));
+        }
+        Ok(match ["number", "text", "list", "bag"].into_iter().find(|name| self.eat_word(name)) {
+            Some("number") => Type::Number,
+            Some("text") => Type::Text,
+            Some(name) => {
+                let member = Box::new(if self.eat_word("of") { self.declared_type(room)? } else { Type::Number });
+                if name == "bag" { Type::Bag(member) } else { Type::List(member) }
+            }
+            None => return Err(self.expected("a type", TYPES)),
+        })
+    }
+
+    fn move_line(&mut self, split: bool) -> Parsed<Move> {
+        let parts = self.parts(if split { Commas::Separate } else { Commas::GroupBeforeZero })?;
+        let gains = self.expression_after_word("gains")?;
+        let start = self.span();
+        let again = match self.eat_word("again") {
+            true if self.eat_word("when") => Some(self.expression()?),
+            true => Some(self.node(Kind::Truth(true), start)?),
+            false => None,
+        };
+        let gains = if gains.is_some() { gains } else { self.expression_after_word("gains")? };
+        Ok(Move { split, parts, gains, again, clauses: self.clauses()? })
+    }
+
+    fn expression_after_word(&mut self, keyword: &str) -> Parsed<Option<Expr>> {
+        if self.eat_word(keyword) { self.expression().map(Some) } else { Ok(None) }
     }
 
     fn expression_after(&mut self, sign: &str) -> Parsed<Option<Expr>> {
@@ -164,12 +237,24 @@ impl Parser<'_> {
         self.with_commas(commas, |this| this.separated(Parser::part))
     }
 
+    /// Takes `each` where a value follows it. Anywhere else it is a name.
+    pub(super) fn eat_each(&mut self) -> bool {
+        let value_follows = match self.peek(1) {
+            Token::Word(word) => !["of", "gains", "again"].contains(&word.to_lowercase().as_str()),
+            Token::Number(_) | Token::Text(_) | Token::Sign("{") => true,
+            Token::Sign("[" | "(") => !self.touches_next(0),
+            _ => false,
+        };
+        value_follows && self.eat_word("each")
+    }
+
     fn part(&mut self) -> Parsed<Part> {
+        let each = self.eat_each();
         let first = self.expression()?;
-        Ok(if self.eat_word("of") {
-            Part { copies: Some(first), target: self.expression()? }
+        Ok(if !each && self.eat_word("of") {
+            Part { copies: Some(first), each, target: self.expression()? }
         } else {
-            Part { copies: None, target: first }
+            Part { copies: None, each, target: first }
         })
     }
 

@@ -28,7 +28,9 @@ const TARGETS: usize = 24;
 /// The slips in a game's text, and those that a short search finds. The search ends with `budget`.
 pub fn warnings(setup: &Setup, budget: &Budget) -> Vec<Diagnostic> {
     let mut warnings = setup.game.slips.clone();
-    if let Ok(instance) = setup.instance(&budget.with_steps(STEPS)) {
+    if let Ok(instance) = setup.instance(&budget.with_steps(STEPS))
+        && instance.is_on_numbers()
+    {
         let found = Search::run(&instance, budget.with_steps(STEPS));
         warnings.extend(found.into_iter().map(|warning| warning.within(&setup.game.source)));
     }
@@ -123,7 +125,7 @@ impl Search<'_> {
             return Ok(());
         }
         let mut offers = Vec::new();
-        let listed = self.evaluator.each_target(position, &mut |_, rule, left| {
+        let listed = self.evaluator.each_target(position, &mut |rule, left, _| {
             offers.push(Offer { rule: rule.span, scales: self.is_doubtful && scales(rule), left: left.clone() });
             Ok(if offers.len() < TARGETS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         });

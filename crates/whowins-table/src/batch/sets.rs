@@ -45,6 +45,7 @@ impl Builder {
         match clauses.split_first() {
             _ if self.is_dead(lanes) => Ok(()),
             None => body(self, lanes),
+            Some((Clause::Each(..), _)) => Err(Unsupported),
             Some((Clause::If(test), rest)) => {
                 let test = self.cond(test, lanes)?;
                 let lanes = self.only(lanes, test);
@@ -102,7 +103,7 @@ impl Builder {
         self.visit()?;
         let top = cap.map(|cap| self.range(cap).high).ok_or(Unsupported);
         match set {
-            Set::Param(_) => Err(Unsupported),
+            Set::Param(_) | Set::Of(_) => Err(Unsupported),
             Set::Let(named) => self.each(&named.body, cap, lanes, body),
             Set::Const(known) => match self.tables.runs(known)?[..] {
                 [Interval { low, high }]

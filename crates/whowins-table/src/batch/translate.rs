@@ -27,7 +27,7 @@ impl Builder {
             Num::Const(value) => self.literal(value, lanes),
             Num::Var(index) => *self.inputs.get(*index).ok_or(Unsupported)?,
             Num::Local(slot) => *self.locals.get(slot).ok_or(Unsupported)?,
-            Num::Param(_) => return Err(Unsupported),
+            Num::Param(_) | Num::Of(_) => return Err(Unsupported),
             Num::Let(named) => self.num(&named.body, lanes)?,
             Num::Unary(op, a, _) => {
                 let a = self.num(a, lanes)?;
@@ -95,6 +95,7 @@ impl Builder {
         Ok(match cond {
             Cond::Const(holds) => self.constant(i64::from(*holds)),
             Cond::Let(named) => self.cond(&named.body, lanes)?,
+            Cond::Of(_) => return Err(Unsupported),
             Cond::Not(inner) => {
                 let inner = self.cond(inner, lanes)?;
                 self.not(inner)

@@ -59,7 +59,7 @@ fn value_where_play_ends<V: Valuation>(
     codes: &mut [V::Code],
     budget: &Budget,
 ) -> Result<(), Stop> {
-    let Subgraph { first, moves, parents } = graph;
+    let Subgraph { first, moves, parents, .. } = graph;
     let _memory = budget.reserve(12 * over.len() as u64)?;
     let mut meter = budget.meter();
     let mut unvalued: Vec<u32> = (0..over.len()).map(|row| moves.count(row)).collect();

@@ -99,7 +99,7 @@ impl<'a> Listing<'a> {
     /// The values that it computes.
     pub fn needs(&self) -> Wanted {
         let needs = |column: Column| column.is_in(self.wanted) || self.sum_uses(column) || self.filter_uses(column);
-        Wanted { plies: needs(Column::Plies), grundy: needs(Column::Grundy) }
+        Wanted { plies: needs(Column::Plies), grundy: needs(Column::Grundy), ..self.wanted }
     }
 
     /// Whether the filter drops every won row, with no chance of an error.

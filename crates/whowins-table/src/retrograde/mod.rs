@@ -31,7 +31,7 @@ impl Timed {
 
     pub fn value(self) -> Value {
         let plies = (self.outcome != Outcome::Draw).then_some(self.plies.into());
-        Value { outcome: self.outcome, plies, grundy: None }
+        Value { plies, ..Value::of_outcome(self.outcome) }
     }
 }
 
@@ -41,6 +41,9 @@ pub(crate) struct Subgraph<'a> {
     pub moves: &'a Rows,
     /// For each row, the rows that have a move to it.
     pub parents: Rows,
+    /// For each row, if there are any such: whether it is a pass. A move that is made `again` leads to a pass, whose one
+    /// move, to the real target, is no ply.
+    pub passes: &'a [bool],
 }
 
 /// A result that is waiting for all quicker ones.
@@ -53,7 +56,7 @@ struct Candidate {
 
 impl<'a> Subgraph<'a> {
     pub fn new(first: usize, moves: &'a Rows, budget: &Budget) -> Result<Subgraph<'a>, Stop> {
-        Ok(Subgraph { first, moves, parents: moves.reversed(first, budget)? })
+        Ok(Subgraph { first, moves, parents: moves.reversed(first, budget)?, passes: &[] })
     }
 
     /// The result of each row. `given` has that of each row without moves, and `earlier` that of each position before
@@ -105,15 +108,16 @@ impl<'a> Subgraph<'a> {
             meter.tick(8 + u64::from(self.parents.count(row) / 4))?;
             results[row] = Timed { outcome, plies };
             open[row] = 0;
+            let later = |parent| plies + u32::from(self.passes.get(parent) != Some(&true));
             self.parents.each(row, |parent| match open[parent] {
                 0 => {}
                 _ if outcome == Outcome::Lose => {
                     open[parent] = 0;
-                    queue.push(candidate(Outcome::Win, plies + 1, parent));
+                    queue.push(candidate(Outcome::Win, later(parent), parent));
                 }
                 1 => {
                     open[parent] = 0;
-                    queue.push(candidate(Outcome::Lose, results[parent].plies.max(plies + 1), parent));
+                    queue.push(candidate(Outcome::Lose, results[parent].plies.max(later(parent)), parent));
                 }
                 _ => open[parent] -= 1,
             });

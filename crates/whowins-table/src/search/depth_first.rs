@@ -1,10 +1,10 @@
 //! Depth-first search on a stack of its own. It solves every node from which all play ends.
 
 use whowins_budget::{Budget, Reservation};
-use whowins_rules::{Error, Int, Outcome};
+use whowins_rules::{Error, Int, Outcome, Position};
 
 use super::OPEN_ENDED;
-use super::graph::{Graph, Node, SplitItem, State};
+use super::graph::{Graph, Node, SplitItem, State, endless};
 use super::store::Id;
 use crate::Value;
 use crate::valuation::Valuation;
@@ -28,7 +28,7 @@ struct Growth {
 }
 
 fn size(key: &[Int]) -> Int {
-    key.iter().fold(Int::ZERO, |total, value| &total + value)
+    key.iter().fold(Int::ZERO, |total, value| &total + &value.abs())
 }
 
 impl Growth {
@@ -120,6 +120,8 @@ impl<V: Valuation> Graph<V> {
             } else if self.moves.children().all(|child| self.store[child].ends) {
                 let node = self.node_from_moves();
                 self.record(id, node);
+            } else if self.evaluator.instance().rules().is_scoring() {
+                return Err(endless(self.evaluator.instance(), Position::new(&key)));
             } else {
                 memory.push(looping, id)?;
                 self.store[id].state = State::Looping;
@@ -138,8 +140,9 @@ impl<V: Valuation> Graph<V> {
         let Graph { moves, store, valuation, .. } = self;
         let mut options = valuation.no_options();
         let mut splits = !moves.splits.is_empty();
-        for &target in &moves.targets {
-            options = valuation.with_option(options, store[target].code);
+        for (target, bonus) in moves.options() {
+            let code = store[target].code;
+            options = valuation.with_option(options, bonus.map_or(code, |bonus| V::with_bonus(code, bonus)));
             splits |= store[target].splits;
         }
         let no_parts = V::ended(Outcome::Lose);
@@ -155,8 +158,8 @@ impl<V: Valuation> Graph<V> {
                 }
             }
         }
-        let code = match moves.over {
-            Some(outcome) => V::ended(outcome),
+        let code = match &moves.over {
+            Some(end) => V::ended_by(end),
             None => valuation.value(options).unwrap_or(V::UNKNOWN),
         };
         Node { state: State::Solved, code, ends: true, splits }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Reservation, Stop};
-use whowins_rules::{Diagnostic, Error, Evaluator, Instance, Int, Outcome, Position, Sum};
+use whowins_rules::{Bonus, Diagnostic, End, Error, Evaluator, Instance, Int, MoveRule, Position, Sum};
 
 use super::packing::{pack, unpack};
 use super::slices::Slices;
@@ -17,7 +17,7 @@ use crate::valuation::Valuation;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Over {
     Positions,
-    /// Its key lists each part that still has a move, ascending, followed by its copies.
+    /// Its key lists each part that still has a move, ascending: its numbers, its copies, and how many numbers it has.
     Sums,
 }
 
@@ -57,13 +57,20 @@ pub(super) enum SplitItem {
 #[derive(Default)]
 pub(super) struct Moves {
     /// The result where play is over.
-    pub over: Option<Outcome>,
+    pub over: Option<End>,
     /// The targets of the moves that leave one node.
     pub targets: Vec<Id>,
+    /// The bonus of each of those, in a game that has any.
+    pub bonuses: Vec<Bonus>,
     pub splits: Vec<SplitItem>,
 }
 
 impl Moves {
+    /// The target of each move that leaves one node, and its bonus.
+    pub fn options(&self) -> impl Iterator<Item = (Id, Option<&Bonus>)> {
+        self.targets.iter().enumerate().map(|(index, &target)| (target, self.bonuses.get(index)))
+    }
+
     pub fn children(&self) -> impl Iterator<Item = Id> + '_ {
         let part = |item: &SplitItem| if let SplitItem::Part { id, .. } = item { Some(*id) } else { None };
         self.targets.iter().copied().chain(self.splits.iter().filter_map(part))
@@ -87,9 +94,26 @@ pub(super) struct Graph<V: Valuation> {
 
 pub(super) fn endless(instance: &Instance, position: Position<'_>) -> Error {
     let from = instance.game().describe(position);
+    if instance.rules().is_scoring() {
+        let hint =
+            "remove the moves that lead back to an earlier position, or count the moves that are left in the state";
+        let message = format!("a scoring game needs all play to end, and from {from} it can go on for ever");
+        return Diagnostic::new(message).hint(hint).into();
+    }
     Diagnostic::new(format!("sums and splits need all play to end, and from {from} it can go on for ever"))
         .hint("remove the moves that lead back to an earlier position, or keep all the heaps in one `state`")
         .into()
+}
+
+/// The parts in the key of a sum, each with its copies.
+fn parts_of(mut key: &[Int]) -> Vec<(Position<'_>, &Int)> {
+    let mut parts = Vec::new();
+    while let [rest @ .., copies, width] = key {
+        let numbers;
+        (key, numbers) = rest.split_at(rest.len() - width.to_usize().unwrap_or(0));
+        parts.push((Position::new(numbers), copies));
+    }
+    parts
 }
 
 impl<V: Valuation> Graph<V> {
@@ -118,7 +142,11 @@ impl<V: Valuation> Graph<V> {
 
     /// Whether keys can grow without bound. Sums are searched only once all play is known to end.
     pub fn is_unbounded(&self) -> bool {
-        self.over == Over::Positions && self.evaluator.instance().bounds().iter().any(|bounds| bounds.high.is_none())
+        let instance = self.evaluator.instance();
+        let has_no_bound =
+            !instance.game().has_numeric_state() || instance.bounds().iter().any(|bounds| bounds.high.is_none());
+        // Nothing short of all play decides a score.
+        self.over == Over::Positions && has_no_bound && !instance.rules().is_scoring()
     }
 
     /// The value of a position that a kernel can give.
@@ -138,6 +166,7 @@ impl<V: Valuation> Graph<V> {
     /// Fills `self.moves` with those from `key`.
     pub fn expand(&mut self, key: &[Int], budget: &Budget) -> Result<(), Error> {
         self.moves.targets.clear();
+        self.moves.bonuses.clear();
         self.moves.splits.clear();
         match self.over {
             Over::Positions => self.expand_position(Position::new(key)),
@@ -147,7 +176,7 @@ impl<V: Valuation> Graph<V> {
 
     fn expand_position(&mut self, position: Position<'_>) -> Result<(), Error> {
         let Graph { store, evaluator, moves, memory, packed, .. } = self;
-        moves.over = evaluator.ending(position)?;
+        moves.over = evaluator.end(position)?;
         if moves.over.is_some() {
             return Ok(());
         }
@@ -155,8 +184,12 @@ impl<V: Valuation> Graph<V> {
             pack(position.numbers(), packed);
             store.id(packed)
         };
-        evaluator.each_move(position, |left| {
+        let has_bonuses = evaluator.instance().rules().moves.iter().any(MoveRule::has_bonus);
+        evaluator.each_option(position, |left, bonus| {
             if let Some(target) = left.single() {
+                if has_bonuses {
+                    memory.push(&mut moves.bonuses, bonus)?;
+                }
                 memory.push(&mut moves.targets, id_of(target)?)?;
                 return Ok(ControlFlow::Continue(()));
             }
@@ -170,15 +203,13 @@ impl<V: Valuation> Graph<V> {
         if !moves.splits.is_empty() {
             evaluator.instance().sum_convention()?;
         } else if moves.targets.is_empty() {
-            moves.over = Some(evaluator.stuck(position)?);
+            moves.over = Some(evaluator.end_when_stuck(position)?);
         }
         Ok(())
     }
 
     fn expand_sum(&mut self, key: &[Int], budget: &Budget) -> Result<(), Error> {
-        let width = self.evaluator.instance().width();
-        let parts: Vec<(Position<'_>, &Int)> =
-            key.chunks_exact(width + 1).map(|part| (Position::new(&part[..width]), &part[width])).collect();
+        let parts = parts_of(key);
         let minus_one = Int::from(-1);
         for &(moved, _) in &parts {
             for index in 0..self.options(moved)?.len() {
@@ -190,7 +221,7 @@ impl<V: Valuation> Graph<V> {
                 self.memory.push(&mut self.moves.targets, child)?;
             }
         }
-        let stuck = self.evaluator.instance().rules().stuck.last().map(|line| line.outcome);
+        let stuck = self.evaluator.instance().rules().stuck.last().map(|line| End::of(line.outcome));
         self.moves.over = stuck.filter(|_| key.is_empty());
         Ok(())
     }
@@ -198,7 +229,7 @@ impl<V: Valuation> Graph<V> {
     fn options(&mut self, position: Position<'_>) -> Result<&[Sum], Error> {
         if !self.options.contains_key(position.numbers()) {
             let moves = self.evaluator.moves(position)?;
-            let numbers: usize = moves.iter().map(|left| left.parts().len() * (position.numbers().len() + 1)).sum();
+            let numbers: usize = moves.iter().flat_map(Sum::parts).map(|(part, _)| part.numbers().len() + 2).sum();
             self.memory.grow((100 + 80 * moves.len() + size_of::<Int>() * numbers) as u64)?;
             self.options.insert(position.numbers().to_vec(), moves);
         }
@@ -218,7 +249,7 @@ impl<V: Valuation> Graph<V> {
         for (position, copies) in totals {
             if !copies.is_zero() {
                 key.extend_from_slice(position.numbers());
-                key.push(copies);
+                key.extend([copies, position.numbers().len().into()]);
             }
         }
         Ok(key)

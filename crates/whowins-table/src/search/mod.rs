@@ -13,9 +13,9 @@ mod store;
 use std::time::Duration;
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Convention, Error, Instance, Position, Sum};
+use whowins_rules::{Convention, Diagnostic, Error, Instance, Position, Sum};
 
-use crate::valuation::{Both, Grundy, Plies};
+use crate::valuation::{Both, Grundy, Plies, Scores};
 use crate::value::NimSum;
 use crate::{Value, Wanted};
 use depth_first::Solved;
@@ -24,11 +24,13 @@ use graph::{Graph, Over};
 /// The time that work without a known end gets, unless the budget has a deadline.
 pub(crate) const OPEN_ENDED: Duration = Duration::from_secs(10);
 
-/// A sparse search with exact integers, loops, growing heaps, splits and misère sums.
+/// A sparse search with exact integers, loops, growing heaps, splits, misère sums and scores.
 pub struct Search {
     instance: Instance,
     positions: Graph<Both<Plies, Grundy>>,
     sums: Graph<Plies>,
+    /// In a scoring game it takes the place of the other two.
+    scores: Option<Box<Graph<Scores>>>,
 }
 
 impl Search {
@@ -38,16 +40,21 @@ impl Search {
             instance: instance.clone(),
             positions: Graph::new(instance, Over::Positions, budget),
             sums: Graph::new(instance, Over::Sums, budget),
+            scores: instance.rules().is_scoring().then(|| Box::new(Graph::new(instance, Over::Positions, budget))),
         }
     }
 
     /// How many positions and sums it has met.
     pub fn reached(&self) -> usize {
-        self.positions.store.len() + self.sums.store.len()
+        self.positions.store.len() + self.sums.store.len() + self.scores.as_ref().map_or(0, |scores| scores.store.len())
     }
 
     /// The value of a sum of legal positions.
     pub fn value(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
+        if let (Some(scores), Some(position)) = (&mut self.scores, sum.single()) {
+            let too_large = || Diagnostic::new("a score is too large").hint("a score may have up to 127 bits").into();
+            return scores.solve(position.numbers(), budget)?.value.ok_or_else(too_large);
+        }
         if let Some(position) = sum.single()
             && let Solved { value: Some(value), splits: false, .. } =
                 self.positions.solve(position.numbers(), budget)?

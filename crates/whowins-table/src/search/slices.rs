@@ -31,7 +31,8 @@ impl Slices {
         position: Position<'_>,
         budget: &Budget,
     ) -> Result<Option<Value>, Stop> {
-        if self.misses >= MISSES || position.numbers().len() < 2 || !instance.rules().has_splits() {
+        let may_apply = position.numbers().len() > 1 && instance.plays_on_numbers() && instance.rules().has_splits();
+        if self.misses >= MISSES || !may_apply {
             return Ok(None);
         }
         for axis in 0..position.numbers().len() {

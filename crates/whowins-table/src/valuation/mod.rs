@@ -1,20 +1,22 @@
 //! What is computed for each position, and how it follows from the position's options.
 //!
 //! The general engines decide in what order positions are visited, and leave the rest to a [`Valuation`]. A new kind of
-//! value, such as a score, is one more implementation.
+//! value is one more implementation.
 
 mod both;
 mod grundy;
 mod outcomes;
 mod plies;
+mod scores;
 
-use whowins_rules::Outcome;
+use whowins_rules::{Bonus, End, Outcome};
 
 use crate::Value;
 pub(crate) use both::Both;
 pub(crate) use grundy::Grundy;
 pub(crate) use outcomes::Outcomes;
 pub(crate) use plies::Plies;
+pub(crate) use scores::Scores;
 
 /// A rule for the value of a position from which all play ends. Checkpoints hold the codes, so those must never change.
 pub(crate) trait Valuation: Default + Send {
@@ -28,6 +30,20 @@ pub(crate) trait Valuation: Default + Send {
 
     /// The value of a position where play is over.
     fn ended(outcome: Outcome) -> Self::Code;
+    /// The same, where there may be a payoff.
+    fn ended_by(end: &End) -> Self::Code {
+        Self::ended(end.outcome)
+    }
+    /// What a move with `bonus` to a position of value `target` is worth, as the value of a plain move's target.
+    fn with_bonus(target: Self::Code, bonus: &Bonus) -> Self::Code {
+        let turned = |value: Value| Value { outcome: value.outcome.opposite(), grundy: None, ..value };
+        if bonus.again {
+            Self::decode(target).map_or(Self::UNKNOWN, |value| Self::encode(turned(value)))
+        } else {
+            target
+        }
+    }
+
     /// Begins a position. Only one is under way at a time.
     fn no_options(&mut self) -> Self::Options;
     fn with_option(&mut self, options: Self::Options, option: Self::Code) -> Self::Options;

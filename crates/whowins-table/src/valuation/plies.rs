@@ -67,7 +67,7 @@ impl Valuation for Plies {
 
     #[inline]
     fn decode(code: u32) -> Option<Value> {
-        let after = |outcome, plies: u32| Value { outcome, plies: Some(plies.into()), grundy: None };
+        let after = |outcome, plies: u32| Value { plies: Some(plies.into()), ..Value::of_outcome(outcome) };
         match code {
             Plies::UNKNOWN | Plies::NO_OPTION => None,
             DRAWN => Some(Value::of_outcome(Outcome::Draw)),

@@ -12,7 +12,7 @@ use whowins_testkit::Rng;
 use crate::support::{Listed, list, observed, only, up_to};
 
 const SQUARES: &str = "state n; move n - k for k in squares upto n";
-const PLIES: Wanted = Wanted { plies: true, grundy: false };
+const PLIES: Wanted = Wanted { plies: true, grundy: false, score: false };
 
 fn fresh(name: &str) -> PathBuf {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);

@@ -64,7 +64,7 @@ fn long_play_needs_no_call_stack() {
 #[test]
 fn a_near_win_is_found_where_play_has_no_bound() {
     let value = solve("state n; move 2 * n if n > 0; move 0 if n == 6", &[6], &whowins_testkit::budget());
-    assert_eq!(value, Ok(Value { outcome: Outcome::Win, plies: Some(1), grundy: None }));
+    assert_eq!(value, Ok(Value { outcome: Outcome::Win, plies: Some(1), grundy: None, score: None }));
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn random_questions_agree_with_the_search() {
                     (0..instance.width()).map(|axis| rng.u64(..if axis < heaps { top } else { 2 }).into()).collect();
                 sum.push(Position::new(&position), if is_sum { rng.u64(1..4) } else { 1 }.into());
             }
-            let wanted = Wanted { plies: !is_sum && !has_splits && rng.bool(), grundy: rng.bool() };
+            let wanted = Wanted { plies: !is_sum && !has_splits && rng.bool(), grundy: rng.bool(), score: false };
             let got = solver.value(&sum, wanted, &budget).unwrap();
             let expected = search.value(&sum, wanted, &budget).unwrap();
             assert_eq!(got.outcome, expected.outcome, "{rules} at {sum:?}");

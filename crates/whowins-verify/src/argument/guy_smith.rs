@@ -145,6 +145,6 @@ pub fn guy_smith(
     let values = values[..period.end()].iter().map(|&value| value.into()).collect();
     let table = PeriodicTable { layout: Layout::new(instance, 0), goal: Goal::Grundy, period, values };
     let argument = Argument::GuySmith { code, period, computed };
-    let theorem = Theorem::new(instance, Knowledge::Periodic(table), argument, (!rechecked).then_some(kernel));
+    let theorem = Theorem::new(instance, Knowledge::Periodic(table), argument, (!rechecked).then_some(kernel))?;
     Ok(Some(theorem.with_model(verifier.model())))
 }

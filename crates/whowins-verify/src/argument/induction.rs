@@ -41,11 +41,11 @@ impl Verifier {
 
         let proved = |ranking: &Ranking, idle| {
             let argument = Argument::Induction { numeration, ranking: ranking.clone(), idle };
-            let theorem = Theorem::new(&model.instance, Knowledge::Automatic(values.clone()), argument, None);
-            Verdict::Proved(theorem.with_model(&model))
+            let theorem = Theorem::new(&model.instance, Knowledge::Automatic(values.clone()), argument, None)?;
+            Ok(Verdict::Proved(theorem.with_model(&model)))
         };
         if let Some(ranking) = self.ranking() {
-            return Ok(proved(ranking, None));
+            return proved(ranking, None);
         }
         // Grundy values exist only where all play ends.
         if values.goal() == Goal::Grundy {
@@ -55,7 +55,7 @@ impl Verifier {
             for idle in [Side::Loser, Side::Winner] {
                 let progress = obligations::progress(&model, &statement, ranking, idle, budget)?;
                 if self.violation(&progress, numeration, budget)?.is_none() {
-                    return Ok(proved(ranking, Some(idle)));
+                    return proved(ranking, Some(idle));
                 }
             }
         }

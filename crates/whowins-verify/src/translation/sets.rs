@@ -23,6 +23,7 @@ impl Translator {
         clauses.iter().try_fold(vec![Case::always(scope.clone())], |bindings, clause| {
             self.then(bindings, |this, scope| match clause {
                 Clause::If(test) => Ok(vec![Case::when(this.cond(test, scope)?, scope.clone())]),
+                Clause::Each(..) => Err(Error::data()),
                 Clause::For(slot, set) => {
                     let members = this.members(set, scope)?;
                     this.then(members, |_, member| {
@@ -114,6 +115,7 @@ impl Translator {
                 )
             }
             Set::Param(_) => return Err(Error::outside("a param with no value")),
+            Set::Of(_) => return Err(Error::data()),
             Set::Let(named) => self.member(&named.body, value, scope)?,
             Set::Range(low, high) => Formula::all([
                 self.with(low, scope, |_, low| Ok(Formula::at_most(low, value)))?,

@@ -206,6 +206,7 @@ impl Translator {
             Num::Var(index) => return known(scope.variables.get(*index)),
             Num::Local(slot) => return known(scope.locals.get(slot)),
             Num::Param(_) | Num::Let(_) => return known(None),
+            Num::Of(_) => return Err(Error::data()),
             Num::Binary(BinOp::Mod, a, b, _) if let Some((of, modulus @ 1..)) = ones_and_small(a, b) => {
                 let cases = self.num(of, scope)?;
                 let residue = |this: &mut Self, form: &Form, count| {
@@ -248,6 +249,7 @@ impl Translator {
         Ok(match cond {
             Cond::Const(value) => Formula::Const(*value),
             Cond::Let(named) => self.cond(&named.body, scope)?,
+            Cond::Of(_) => return Err(Error::data()),
             Cond::Not(inner) => !self.cond(inner, scope)?,
             Cond::And(items) | Cond::Or(items) => {
                 let all = matches!(cond, Cond::And(_));

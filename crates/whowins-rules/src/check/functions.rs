@@ -1,0 +1,177 @@
+//! The types of the built-in functions of lists and texts.
+
+use super::builtin::wrong_arguments;
+use super::{Checked, Checker, Symbolic, Typed};
+use crate::syntax::ast::Expr;
+use crate::{At, BinOp, Cond, Data, Datum, Diagnostic, Fold, Function, Num, Origin, Outcome, Set, Span, Type};
+
+/// What each function takes, for the hint where it is given something else.
+fn usage(function: Function) -> &'static str {
+    match function {
+        Function::Count => "a list, or a list and what to look for: `count(a, x)`",
+        Function::Index => "a list and what to look for: `index(a, x)`",
+        Function::Put(_) => "a list, a place and the new member: `put(a, i, x)`",
+        Function::Drop(_) => "a list and a place: `drop(a, i)`",
+        Function::Chr | Function::Str | Function::Partitions => "one number",
+        Function::Ord | Function::Int => "one text",
+        Function::Subsets => "a list and, if you like, how many members to keep",
+        Function::Reach => "a list of edges and a vertex: `reach(edges, v)`",
+        Function::Tree => "a list of edges and the number of vertices: `tree(edges, n)`",
+        _ => "one list",
+    }
+}
+
+impl Checker<'_> {
+    /// `sum(a)`, or `sum(x for x in a)`, where `walked` is the checked argument.
+    pub(super) fn fold(&mut self, fold: Fold, walked: Typed, argument: Span, span: Span) -> Checked<Typed> {
+        let (clauses, item) = match walked {
+            Typed::Data(Type::List(kind), Data::Fold(Fold::List, item, clauses, _)) => {
+                (clauses, Typed::of(*kind, *item))
+            }
+            other => self.over_members(other, argument).map(|(clause, member)| (vec![clause], member))?,
+        };
+        let name = fold.name().unwrap_or_default();
+        let (result, item) = match (fold, item) {
+            (Fold::Sum | Fold::Nimsum | Fold::Mex, Typed::Num(item)) => (Type::Number, item.into()),
+            (Fold::Min | Fold::Max, item @ (Typed::Num(_) | Typed::Data(..))) => (item.kind(), item.into_data()),
+            (Fold::Any | Fold::All, Typed::Cond(item)) => (Type::Truth, item.into()),
+            (Fold::Count, Typed::Cond(item)) => (Type::Number, item.into()),
+            (Fold::Count, _) => (Type::Number, Cond::Const(true).into()),
+            (_, item) => {
+                let (wanted, hint) = match (fold, item.kind()) {
+                    (Fold::Any | Fold::All, _) => ("conditions", format!("write it like `{name}(x > 0 for x in a)`")),
+                    (_, Type::Truth) => ("numbers", "`count` says how many conditions hold".to_owned()),
+                    (_, Type::Text) => {
+                        ("numbers", format!("write it like `{name}(int(c) for c in s)`; `join` joins texts"))
+                    }
+                    _ => ("numbers", format!("write it like `{name}(x for row in grid for x in row)`")),
+                };
+                let message = format!("`{name}` takes {wanted}, and each member here is {}", item.kind().in_words());
+                return Err(Diagnostic::at(argument, message).hint(hint));
+            }
+        };
+        Ok(Typed::of(result, Data::Fold(fold, Box::new(item), clauses, At(span))))
+    }
+
+    /// `0..len(a) - 1`.
+    pub(super) fn indices(&mut self, arguments: &[Expr], span: Span) -> Checked<Typed> {
+        if arguments.len() != 1 {
+            return Err(wrong_arguments("indices", "one list", span));
+        }
+        let len = self.function(Function::Len, arguments, span)?.into_data().into_num();
+        Ok(Typed::Set(Set::Range(0.into(), len.op(BinOp::Sub, 1))))
+    }
+
+    fn argument(&mut self, expr: &Expr, wanted: &Type) -> Checked<Data> {
+        let value = self.typed(expr)?;
+        Ok(self.fitted(value, wanted, expr.span)?.1)
+    }
+
+    pub(super) fn function(&mut self, function: Function, arguments: &[Expr], span: Span) -> Checked<Typed> {
+        let wrong = || wrong_arguments(function.name().unwrap_or_default(), usage(function), span);
+        let call = |arguments: Vec<Data>, result| Typed::call(function, arguments, result, span);
+        let (first, rest) = arguments.split_first().ok_or_else(wrong)?;
+        let at = first.span;
+        let value = self.value(first)?;
+        Ok(match (function, rest) {
+            (Function::Len, []) => {
+                if !matches!(value.kind(), Type::Tuple(_)) {
+                    self.member_type(&value, at).map_err(|_| self.mismatch("a list or a text", &value, at))?;
+                }
+                call(vec![value.into_data()], Type::Number)
+            }
+            (Function::Count | Function::Index, [wanted]) => {
+                let member = self.member_type(&value, at)?;
+                call(vec![self.as_sequence(value, at)?.1, self.argument(wanted, &member)?], Type::Number)
+            }
+            (Function::Sorted | Function::Reversed | Function::Distinct | Function::Runs, []) => {
+                let member = self.member_type(&value, at)?;
+                let (kind, members) = self.as_sequence(value, at)?;
+                let result = match function {
+                    Function::Distinct => Type::Truth,
+                    Function::Runs => Type::list(Type::Tuple(vec![member, Type::Number])),
+                    _ => kind,
+                };
+                call(vec![members], result)
+            }
+            (Function::Put(_), [place, member]) => {
+                let (kind, members) = self.with_places(value, at)?;
+                let (origin, place) = self.place(place)?;
+                let given = self.typed(member)?;
+                let (joined, member) = self.fitted(given, &kind.member().unwrap_or(Type::Any), member.span)?;
+                let result = if kind == Type::Text { kind } else { Type::list(joined) };
+                Typed::call(Function::Put(origin), [members, place, member], result, span)
+            }
+            (Function::Drop(_), [place]) => {
+                let (kind, members) = self.with_places(value, at)?;
+                let (origin, place) = self.place(place)?;
+                Typed::call(Function::Drop(origin), [members, place], kind, span)
+            }
+            (Function::Ord | Function::Int, []) => call(vec![self.fitted(value, &Type::Text, at)?.1], Type::Number),
+            (Function::Chr, []) => call(vec![self.to_num(value, at)?.into()], Type::Text),
+            (Function::Str, []) => self.as_text(value, at, span)?,
+            (Function::Join, []) => {
+                let (kind, texts) = self.as_list(value, at)?;
+                if kind.joined(&Type::list(Type::Text)).is_none() {
+                    let message = format!("`join` takes a list of texts, and this is {}", kind.in_words());
+                    return Err(Diagnostic::at(at, message).hint("write it like `join(str(x) for x in a)`"));
+                }
+                call(vec![texts], Type::Text)
+            }
+            (Function::Subsets, [] | [_]) => {
+                let (kind, members) = self.as_list(value, at)?;
+                let kept = rest.first().map(|kept| self.argument(kept, &Type::Number)).transpose()?;
+                call([members].into_iter().chain(kept).collect(), Type::list(kind))
+            }
+            (Function::Partitions, []) => {
+                call(vec![self.to_num(value, at)?.into()], Type::list(Type::list(Type::Number)))
+            }
+            (Function::Product, []) => {
+                let member = value.kind().member().and_then(|choice| choice.member()).ok_or_else(|| {
+                    let message =
+                        format!("`product` takes a list of sets or lists, and this is {}", value.kind().in_words());
+                    Diagnostic::at(at, message).hint("write it like `product([0..x for x in a])`")
+                })?;
+                call(vec![self.as_list(value, at)?.1], Type::list(Type::list(member)))
+            }
+            (Function::Both | Function::Acyclic, []) => {
+                let result = if function == Function::Both { value.kind() } else { Type::Truth };
+                call(vec![edges(value, &Type::Any, at)?], result)
+            }
+            (Function::Reach | Function::Tree, [number]) => {
+                let result = if function == Function::Reach { Type::Set } else { Type::Truth };
+                call(vec![edges(value, &Type::Number, at)?, self.argument(number, &Type::Number)?], result)
+            }
+            _ => return Err(wrong()),
+        })
+    }
+
+    /// `str(value)`: a number's digits, a player's name or an outcome's word.
+    fn as_text(&mut self, value: Typed, argument: Span, span: Span) -> Checked<Typed> {
+        let (words, number): (Vec<&str>, Num) = match value {
+            Typed::Data(Type::Text, _) => return Ok(value),
+            Typed::Symbol(Symbolic::Player, player) => (self.player_names.iter().map(String::as_str).collect(), player),
+            Typed::Symbol(Symbolic::Outcome, outcome) => (Outcome::ALL.map(Outcome::word).to_vec(), outcome),
+            other => return Ok(Typed::call(Function::Str, [self.to_num(other, argument)?.into()], Type::Text, span)),
+        };
+        let words = Data::Const(Datum::list(words.into_iter().map(Datum::text)));
+        Ok(Typed::call(Function::Member(Origin::Start), [words, number.into()], Type::Text, span))
+    }
+}
+
+/// A list of edges whose ends fit `vertex`.
+fn edges(value: Typed, vertex: &Type, span: Span) -> Checked<Data> {
+    let ends = match value.kind() {
+        Type::List(edge) => match *edge {
+            Type::Tuple(members) => members[0].joined(&members[1]),
+            Type::List(member) => Some(*member),
+            other => (other == Type::Any).then_some(other),
+        },
+        _ => None,
+    };
+    if ends.and_then(|ends| ends.joined(vertex)).is_some() {
+        return Ok(value.into_data());
+    }
+    let message = format!("expected a list of edges, and this is {}", value.kind().in_words());
+    Err(Diagnostic::at(span, message).hint("each edge starts with two vertices, which are numbers: `[(1, 2), (2, 3)]`"))
+}

@@ -1,0 +1,67 @@
+//! The functions of texts and characters alone.
+
+use super::{Work, mistyped};
+use crate::eval::too_large;
+use crate::limits::MAX_BITS;
+use crate::{Collector, Datum, Diagnostic, Error, Int, List, Text};
+
+fn letter(character: char) -> Datum {
+    Datum::Text(Text::from_iter([character]))
+}
+
+impl Work<'_> {
+    pub(super) fn character(&self, value: &Datum) -> Result<char, Error> {
+        if let Some([only]) = value.as_text().map(|text| &text[..]) {
+            return Ok(*only);
+        }
+        let message = format!("expected one character, and this is {}", value.brief());
+        Err(Diagnostic::at(self.span, message).hint("a character is a text of length 1, such as `s[0]`").into())
+    }
+
+    pub(super) fn with_code(&self, code: &Int) -> Result<Datum, Error> {
+        let character = code.to_u64().and_then(|code| char::from_u32(code.try_into().ok()?));
+        character.map(letter).ok_or_else(|| self.fault(format!("no character has the code {}", code.brief())))
+    }
+
+    pub(super) fn in_digits(&mut self, value: &Int) -> Result<Datum, Error> {
+        self.meter.tick(8 * value.cost())?;
+        self.collect(value.to_string().chars()).map(Datum::Text)
+    }
+
+    /// The number that `text` writes in decimal digits, with an optional sign.
+    pub(super) fn spelled_by(&mut self, text: &Text) -> Result<Int, Error> {
+        // A decimal digit holds more than three bits.
+        let len = text.len() as u64;
+        if 3 * len > MAX_BITS {
+            return Err(too_large(self.span).into());
+        }
+        self.meter.tick(len + len * len / 4096)?;
+        let written: String = text.iter().collect();
+        let written = written.trim();
+        let digits = written.strip_prefix(['+', '-']).unwrap_or(written);
+        match written.parse::<Int>() {
+            Ok(value) if value.bits() > MAX_BITS => Err(too_large(self.span).into()),
+            Ok(value) if digits.bytes().all(|byte| byte.is_ascii_digit()) => Ok(value),
+            _ => Err(self.fault(format!("`int` of {}, which is not a number", Datum::Text(text.clone()).brief()))),
+        }
+    }
+
+    pub(super) fn join(&mut self, texts: &List) -> Result<Datum, Error> {
+        let mut all = Collector::new(self.span);
+        for text in texts.iter() {
+            all.extend(text.as_text().ok_or_else(mistyped)?, self.meter)?;
+        }
+        Ok(Datum::Text(all.finish()))
+    }
+
+    pub(super) fn letters(&mut self, characters: &List) -> Result<Datum, Error> {
+        characters.iter().try_for_each(|member| self.character(member).map(drop))?;
+        let sorted = self.sorted(characters)?;
+        self.collect(sorted.chunk_by(|a, b| a == b).map(|run| run[0].clone())).map(Datum::List)
+    }
+
+    pub(super) fn letter_range(&mut self, first: &Datum, last: &Datum) -> Result<Datum, Error> {
+        let all = self.collect(self.character(first)?..=self.character(last)?)?;
+        self.collect(all.values()).map(Datum::List)
+    }
+}
