@@ -53,6 +53,7 @@ fn where_to_set(setting: Setting) -> Option<&'static str> {
         Setting::Memory => "`--max-memory`",
         Setting::From => "`--from`",
         Setting::To => "`--to`",
+        Setting::Length => "`--length`",
         Setting::Grundy => "`--grundy`",
         Setting::Vary => "`--vary`",
         Setting::Checker => "`--export`",
@@ -85,6 +86,12 @@ fn cause_of(usage: &clap::Error) -> String {
 impl Failure {
     pub fn input(message: impl Into<String>, hint: impl Into<String>) -> Failure {
         Failure::Own { kind: ErrorKind::Input, message: message.into(), hint: hint.into() }
+    }
+
+    /// An argument is missing that only the game could show to be needed.
+    pub fn missing(what: &str) -> Failure {
+        let message = format!("the game needs {what}\n\nFor more information, try '--help'.\n");
+        Failure::Usage(clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, message))
     }
 
     /// Prints it, and gives the exit code.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use whowins::{Game, Integer};
+use whowins::{Game, Integer, Value};
 
 use crate::context::Context;
 use crate::document::shortened;
@@ -38,7 +38,7 @@ pub struct GameArgs {
     /// A .game file, a built-in game, a code (0.77, 0.3F, 0.[3]), take:1,3,7,8 or rules:'state n; move n - 1'
     #[arg(value_name = "GAME")]
     pub game: String,
-    /// A param's value: m=5, takes=1,4
+    /// A param's value: m=5, takes=1,4, a=4,5,1,3, s=abba
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
     /// Swap win and lose in every ending
@@ -79,27 +79,37 @@ pub fn assignment<'a>(flag: &str, text: &'a str, example: &str) -> Result<(&'a s
 /// A position, or a sum of them.
 #[derive(Args)]
 pub struct InputArgs {
-    /// The game's numbers, such as 6, 1e9 or 2^64-1; a + between spaces adds another heap
-    #[arg(value_name = "INPUTS", required = true, allow_negative_numbers = true)]
+    /// The game's inputs, such as 6, 1e9, 2^64-1, the list 3,3,5 or the text 0110; a + between spaces adds another heap
+    #[arg(value_name = "INPUTS", allow_negative_numbers = true)]
     pub inputs: Vec<String>,
 }
 
 impl InputArgs {
+    /// The same, for a command that takes only numbers.
+    pub fn numbers(&self, game: &Game, context: &Context) -> Result<Vec<Vec<Integer>>, Failure> {
+        let number = |value| if let Value::Number(number) = value { Some(number) } else { None };
+        Ok(self.terms(game, context)?.into_iter().map(|term| term.into_iter().filter_map(number).collect()).collect())
+    }
+
     /// The inputs of each term of the sum.
-    pub fn terms(&self, context: &Context) -> Result<Vec<Vec<Integer>>, Failure> {
-        let term = |words: &[String]| {
-            if words.is_empty() {
-                return Err(Failure::input("a `+` lacks numbers on one side", "write a sum like `3 + 4 + 5`"));
+    pub fn terms(&self, game: &Game, context: &Context) -> Result<Vec<Vec<Value>>, Failure> {
+        let input = |(index, word): (usize, &String)| {
+            let value = game.parse_input(index, word, &context.budget)?;
+            if matches!(value, Value::Number(_)) && looks_like_heaps(word, &context.budget) {
+                let read = shortened(&value.to_string());
+                context.caution(&format!(
+                    "`{word}` is read as the one number {read}; for a sum of heaps, give each `+` as its own argument"
+                ));
             }
-            let number = |word: &String| {
-                let value = Integer::parse_within(word, &context.budget)?;
-                if looks_like_heaps(word, &context.budget) {
-                    let read = shortened(&value.to_string());
-                    context.caution(&format!("`{word}` is read as the one number {read}; for a sum of heaps, give each `+` as its own argument"));
-                }
-                Ok(value)
-            };
-            words.iter().map(number).collect()
+            Ok(value)
+        };
+        let term = |words: &[String]| match words {
+            [] if self.inputs.is_empty() && game.inputs().is_empty() => Ok(Vec::new()),
+            [] if self.inputs.is_empty() => {
+                Err(Failure::missing(&format!("its <INPUTS>: {}", game.inputs().join(", "))))
+            }
+            [] => Err(Failure::input("a `+` lacks numbers on one side", "write a sum like `3 + 4 + 5`")),
+            _ => words.iter().enumerate().map(input).collect(),
         };
         self.inputs.split(|word| matches!(word.as_str(), "+" | "＋")).map(term).collect()
     }

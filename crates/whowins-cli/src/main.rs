@@ -27,7 +27,7 @@ Examples:
 
 `whowins games` lists the built-in games, and `whowins games box` shows how rules are written.";
 
-/// Says who wins a take-away game, from its rules alone.
+/// Says who wins a two-player game, from its rules alone.
 #[derive(Parser)]
 #[command(name = "whowins", version, after_help = EXAMPLES)]
 struct Cli {

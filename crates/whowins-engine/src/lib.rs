@@ -3,12 +3,14 @@
 //!
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.
 
+mod answers;
 mod error;
 mod session;
 pub mod study;
 pub mod table;
 
+pub use answers::Answers;
 pub use error::{Error, ErrorKind, Fallible};
 pub use session::Session;
-pub use session::moves::after;
+pub use session::moves::{Move, after};
 pub use session::solution::{Basis, Solution};

@@ -12,7 +12,7 @@ pub mod reply;
 mod values;
 
 pub use serde::Serialize;
-pub use values::{Decimal, Named};
+pub use values::{Decimal, Named, Typed};
 
 /// A reply as one line of JSON.
 pub fn to_text(reply: &impl Serialize) -> String {

@@ -1,7 +1,7 @@
 //! The values that many replies hold.
 
 use serde::{Serialize, Serializer};
-use whowins::Integer;
+use whowins::{Integer, Value};
 
 /// An integer that can grow with the input. It is written as a string, since many readers round large numbers.
 #[derive(Clone, Copy)]
@@ -24,6 +24,27 @@ impl Serialize for Decimal<'_> {
             // A table has millions of these.
             Some(word) => serializer.serialize_str(itoa::Buffer::new().format(word)),
             None => serializer.collect_str(value),
+        }
+    }
+}
+
+/// A value of any type: a number is a decimal string, a list or a tuple an array, and a text `{"text": "…"}`.
+#[derive(Clone, Copy)]
+pub struct Typed<'a>(pub &'a Value);
+
+impl<'a> Typed<'a> {
+    pub fn each(values: &'a [Value]) -> Vec<Typed<'a>> {
+        values.iter().map(Typed).collect()
+    }
+}
+
+impl Serialize for Typed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Number(number) => Decimal(number).serialize(serializer),
+            Value::Text(text) => serializer.collect_map([("text", text)]),
+            Value::Tuple(members) | Value::List(members) => serializer.collect_seq(members.iter().map(Typed)),
+            other => serializer.collect_str(other),
         }
     }
 }

@@ -4,7 +4,7 @@
 
 pub mod explain;
 mod locale;
-mod notation;
+pub mod notation;
 pub mod pattern;
 mod picture;
 pub mod play;

@@ -1,6 +1,6 @@
 //! Positions, sums and titles as people write them.
 
-use whowins_rules::{self as rules, Instance, Int, Position, Sum};
+use whowins_rules::{self as rules, Datum, Instance, Int, Position, Sum};
 
 use crate::Locale;
 
@@ -67,4 +67,27 @@ pub(crate) fn title(game: &rules::Game, locale: Locale) -> String {
 pub(crate) fn params(instance: &Instance) -> Vec<String> {
     let pairs = instance.game().params.iter().zip(instance.params());
     pairs.map(|(param, value)| format!("{} = {value}", param.name)).collect()
+}
+
+/// The rows of a grid, which is a list of two or more texts of one length, or of as many lists of numbers or texts.
+pub fn grid(value: &Datum) -> Option<Vec<String>> {
+    let Datum::List(rows) = value else { return None };
+    let len = |row: &Datum| match row {
+        Datum::Text(text) => Some(text.len()),
+        Datum::List(cells) if cells.iter().all(|cell| cell.as_list().is_none()) => Some(cells.len()),
+        _ => None,
+    };
+    let columns = len(rows.first()?).filter(|&columns| columns > 0)?;
+    if rows.len() < 2 || rows.iter().any(|row| len(row) != Some(columns)) {
+        return None;
+    }
+    let bare = |cell: &Datum| {
+        cell.as_text().map_or_else(|| cell.to_string(), |text| printable(&String::from_iter(text.iter())))
+    };
+    let cells = |row: &Datum| row.as_list().map_or_else(|| vec![bare(row)], |cells| cells.iter().map(bare).collect());
+    let rows: Vec<Vec<String>> = rows.iter().map(cells).collect();
+    let width = rows.iter().flatten().map(|cell| cell.chars().count()).max()?;
+    Some(
+        rows.iter().map(|row| row.iter().map(|cell| format!("{cell:>width$}")).collect::<Vec<_>>().join(" ")).collect(),
+    )
 }

@@ -115,9 +115,14 @@ impl crate::Game {
 
     /// Who wins, given the result for the player who starts.
     pub fn winner(&self, outcome: crate::Outcome) -> Option<&str> {
+        self.winner_after(self.first, outcome)
+    }
+
+    /// Who wins, given the result for the player of index `starter`.
+    pub fn winner_after(&self, starter: usize, outcome: crate::Outcome) -> Option<&str> {
         match outcome {
-            crate::Outcome::Win => Some(&self.players[self.first]),
-            crate::Outcome::Lose => Some(&self.players[1 - self.first]),
+            crate::Outcome::Win => Some(&self.players[starter]),
+            crate::Outcome::Lose => Some(&self.players[1 - starter]),
             crate::Outcome::Draw => None,
         }
     }

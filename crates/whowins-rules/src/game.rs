@@ -216,6 +216,12 @@ impl Game {
         })
     }
 
+    /// Inputs as messages name them: `n = 5, a = [1, 2]`.
+    pub fn describe_inputs(&self, inputs: &[Datum]) -> String {
+        let named = self.inputs.iter().zip(inputs).map(|(name, value)| format!("{name} = {}", value.brief()));
+        if inputs.is_empty() { "the start".to_owned() } else { named.collect::<Vec<_>>().join(", ") }
+    }
+
     /// A position as messages name it: `n = 5, cap = 4, Bob to move`.
     pub fn describe(&self, position: Position<'_>) -> String {
         let named = self.state.iter().zip(self.values(position));

@@ -17,6 +17,7 @@ pub enum Setting {
     From,
     /// The greatest inputs of a table or a plot, or the bound for what has no limit.
     To,
+
     /// Whether Grundy values are asked for.
     Grundy,
     /// The params that are varied, and their values.
@@ -25,4 +26,6 @@ pub enum Setting {
     Checker,
     /// Where a contest's input comes from.
     JudgeInput,
+    /// The most members of a list or a text in a table.
+    Length,
 }

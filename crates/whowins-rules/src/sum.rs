@@ -50,6 +50,12 @@ impl Sum {
         })
     }
 
+    /// About the bytes that a copy of it needs.
+    pub fn bytes(&self) -> u64 {
+        let held: u64 = self.coordinates.iter().map(Int::heap_bytes).sum();
+        held + (size_of::<Sum>() + size_of_val(&self.coordinates[..]) + size_of_val(&self.parts[..])) as u64
+    }
+
     /// Its position, where it is exactly one.
     #[inline]
     pub fn single(&self) -> Option<Position<'_>> {

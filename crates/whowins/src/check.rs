@@ -78,7 +78,7 @@ impl Game {
             input: found.input,
             expected: found.expected,
             got: found.got,
-            solution: found.solution.map(|solution| Solution::of(&self.setup.game, solution)),
+            solution: found.solution.map(|solution| Solution::of(&self.setup.game, self.setup.game.first, solution)),
         });
         Ok(Report {
             counterexample,

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use whowins_budget::{file, with_deep_stack};
+use whowins_present::notation::grid;
 use whowins_rules::limits::MAX_SOURCE_BYTES;
 use whowins_rules::{self as rules, Diagnostic, Setup, did_you_mean, shorthand};
 
@@ -104,7 +105,8 @@ impl Game {
         }
     }
 
-    /// Sets a param, once: to a number such as `1e6`, or to a set such as `1,4` or `1..5`.
+    /// Sets a param, once: to a number such as `1e6`, to a set such as `1,4` or `1..5`, or to a list or a text, written as
+    /// for [`Game::parse_input`].
     pub fn with_param(self, name: &str, value: &str) -> Result<Game, Error> {
         self.with_param_within(name, value, &Budget::default())
     }
@@ -122,7 +124,7 @@ impl Game {
         })
     }
 
-    /// Swaps win and lose in every ending, the default included.
+    /// Swaps win and lose in every ending, the default included, and the sign of every score.
     #[must_use]
     pub fn misere(mut self) -> Game {
         self.setup.game = with_deep_stack(|| Arc::new(Arc::unwrap_or_clone(self.setup.game).misere()));
@@ -145,17 +147,22 @@ impl Game {
         &self.setup.game.source.text
     }
 
-    /// The player who starts, then the other.
+    /// The player who starts, then the other. Where a `first` line has a condition, see [`Solution::starter`](crate::Solution).
     pub fn players(&self) -> [&str; 2] {
         [self.setup.game.first, 1 - self.setup.game.first].map(|index| self.setup.game.players[index].as_str())
     }
 
-    /// The names of the numbers that a user gives.
+    /// Whether it is played for a score.
+    pub fn is_scoring(&self) -> bool {
+        self.setup.game.rules.is_scoring()
+    }
+
+    /// The names of what a user gives.
     pub fn inputs(&self) -> &[String] {
         &self.setup.game.inputs
     }
 
-    /// The names of a position's numbers.
+    /// The names of a position's values.
     pub fn state(&self) -> Vec<&str> {
         self.setup.game.state.iter().map(|variable| variable.name.as_str()).collect()
     }
@@ -165,6 +172,13 @@ impl Game {
         let instance = call(|| Ok(self.setup.instance(&budget.0)?))?;
         let pairs = self.setup.game.params.iter().zip(instance.params());
         Ok(pairs.map(|(param, value)| (param.name.clone(), value.to_string())).collect())
+    }
+
+    /// The name and the rows of each param that is a grid; see [`Value::grid`](crate::Value::grid).
+    pub fn param_grids(&self, budget: &Budget) -> Result<Vec<(String, Vec<String>)>, Error> {
+        let instance = call(|| Ok(self.setup.instance(&budget.0)?))?;
+        let pairs = self.setup.game.params.iter().zip(instance.params());
+        Ok(pairs.filter_map(|(param, value)| Some((param.name.clone(), grid(&value.datum())?))).collect())
     }
 
     /// The slips that a short look at the rules finds.

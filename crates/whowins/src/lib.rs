@@ -1,4 +1,4 @@
-//! Solves two-player take-away games from their rules.
+//! Solves two-player games of pure skill from their rules.
 //!
 //! ```
 //! use whowins::{Budget, Game, Integer, Outcome, ProveOptions, Status, TableOptions};
@@ -40,6 +40,7 @@ mod prove;
 mod solve;
 mod table;
 mod test_data;
+mod value;
 
 pub use budget::{Budget, Cancel, Observer};
 pub use builtin::Builtin;
@@ -56,6 +57,7 @@ pub use prove::{Checker, Pattern, ProveOptions};
 pub use solve::{Method, Move, Part, Solution};
 pub use table::{Row, TableOptions, TableSummary};
 pub use test_data::{TestData, TestOptions};
+pub use value::Value;
 pub use whowins_contest::check::{Run, Verdict};
 pub use whowins_contest::test_data::Test;
 pub use whowins_emit::{Approach, Program};

@@ -3,10 +3,9 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use whowins_engine::table::{self, Request, RowSink, Value, Wanted};
-use whowins_rules::Int;
+use whowins_engine::table::{self, Inputs, Request, RowSink, Wanted};
 
-use crate::{Budget, Error, Game, Integer, Outcome, call};
+use crate::{Budget, Error, Game, Integer, Outcome, Value, call};
 
 /// Which rows [`Game::table`] lists, and what it computes for them.
 #[derive(Clone, Debug, Default)]
@@ -17,11 +16,16 @@ pub struct TableOptions {
     pub from: Vec<Integer>,
     /// The greatest value of each input, or one for all of them. None means the upper ends of the game's `limits`.
     pub to: Vec<Integer>,
+    /// For inputs that are lists or texts: the most members of each. `from` and `to` bound the numbers in them.
+    pub length: Option<usize>,
+    /// Whether to compute the scores.
+    pub score: bool,
     /// Whether to compute the plies.
     pub plies: bool,
     /// Whether to compute the Grundy values.
     pub grundy: bool,
-    /// Keeps only the rows where this condition over params, inputs, `outcome`, `plies` and `grundy` holds.
+    /// Keeps only the rows where this condition holds. It may use params, inputs, `outcome`, `plies`, `grundy`, and the
+    /// other names that `print` may.
     pub filter: Option<String>,
     /// An expression over the same names, to add up over the kept rows.
     pub sum: Option<String>,
@@ -33,14 +37,18 @@ pub struct TableOptions {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Row {
-    /// One number for each name of [`Game::inputs`].
+    /// One number for each name of [`Game::inputs`]; none where the inputs are not just numbers.
     pub inputs: Vec<Integer>,
+    /// One value for each name of [`Game::inputs`], in any game.
+    pub values: Vec<Value>,
     /// The result for the player who starts.
     pub outcome: Outcome,
     /// Both players' moves to the end, when the winner hurries and the loser delays.
     pub plies: Option<Integer>,
     /// The Grundy value.
     pub grundy: Option<Integer>,
+    /// In a scoring game, the final lead of the player who starts.
+    pub score: Option<Integer>,
 }
 
 /// What the kept rows add up to. What is undefined or was not asked for is `None`.
@@ -96,12 +104,26 @@ impl Game {
     ) -> Result<TableSummary, Error> {
         let mut row = Row {
             inputs: vec![Integer::default(); self.inputs().len()],
+            values: vec![Integer::default().into(); self.inputs().len()],
             outcome: Outcome::Draw,
             plies: None,
             grundy: None,
+            score: None,
         };
-        let mut sink = |inputs: &[Int], value: Value| {
-            row.inputs.iter_mut().zip(inputs).for_each(|(own, input)| own.0.clone_from(input));
+        let mut sink = |inputs: Inputs<'_>, value: table::Value| {
+            match inputs {
+                Inputs::Numbers(numbers) => {
+                    for ((own, typed), number) in row.inputs.iter_mut().zip(&mut row.values).zip(numbers) {
+                        own.0.clone_from(number);
+                        *typed = Value::Number(own.clone());
+                    }
+                }
+                Inputs::Values(values) => {
+                    row.inputs = Value::numbers(values);
+                    row.values = Value::wrap(values);
+                }
+            }
+            row.score = value.score.filter(|_| options.score).map(Integer::from);
             row.outcome = Outcome::of(value.outcome);
             row.plies = value.plies.filter(|_| options.plies).map(Integer::from);
             row.grundy = value.grundy.filter(|_| options.grundy).map(Integer::from);
@@ -119,7 +141,8 @@ impl Game {
         let request = Request {
             from: Integer::peel(&options.from),
             to: Integer::peel(&options.to),
-            wanted: Wanted { plies: options.plies, grundy: options.grundy, score: false },
+            wanted: Wanted { plies: options.plies, grundy: options.grundy, score: options.score },
+            length: options.length,
             filter: options.filter.as_deref(),
             sum: options.sum.as_deref(),
             checkpoint: options.checkpoint.as_deref(),

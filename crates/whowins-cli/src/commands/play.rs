@@ -190,7 +190,7 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
         return Err(Failure::input("`play` is a dialogue and has no JSON", "`solve --json` gives the best moves"));
     }
     let game = args.game.load(context)?;
-    let terms = args.inputs.terms(context)?;
+    let terms = args.inputs.numbers(&game, context)?;
     let side = side(&game, args.side.as_deref())?;
     let play = game.play(&terms, &context.budget)?;
     let mut dialogue = Dialogue { context, game: &game, play, side, pending: VecDeque::new() };

@@ -48,7 +48,7 @@ pub struct Args {
 pub fn run(args: &Args, context: &mut Context) -> Done {
     context.catch_interrupt();
     let game = args.game.load(context)?;
-    let terms = args.inputs.terms(context)?;
+    let terms = args.inputs.numbers(&game, context)?;
     let out = args.out.file.as_deref();
     let format = document::format(args.format, out, Format::Svg)?;
     let mut options = TreeOptions::default();

@@ -1,5 +1,6 @@
 //! The one source of answers about an instance, for sums of any size.
 
+mod line;
 pub(crate) mod moves;
 mod proofs;
 mod scheduler;
@@ -9,8 +10,8 @@ use proofs::Proofs;
 use scheduler::{Decision, Scheduler};
 use whowins_budget::{Budget, Stop};
 use whowins_prove::{Finding, Goal, Obstacle, Proved};
-use whowins_rules::{self as rules, Calculator, Datum, Evaluator, Instance, Int, Num, Outcome, Sum};
-use whowins_table::Solver;
+use whowins_rules::{self as rules, Calculator, Datum, Diagnostic, Evaluator, Instance, Int, Num, Outcome, Sum};
+use whowins_table::{Solver, Value, Wanted};
 
 use crate::{Error, Fallible};
 
@@ -83,6 +84,24 @@ impl Session {
         self.evaluator.try_start(inputs)
     }
 
+    /// The index of the player who starts. In a sum the first term's inputs decide.
+    pub fn starter<T: Clone + Into<Datum>>(
+        &mut self,
+        terms: impl IntoIterator<Item = impl AsRef<[T]>>,
+    ) -> Fallible<usize> {
+        match terms.into_iter().next() {
+            Some(inputs) if self.instance.rules().starter.constant().is_none() => {
+                self.evaluator.starter(inputs.as_ref())
+            }
+            _ => Ok(self
+                .instance
+                .rules()
+                .starter
+                .constant()
+                .map_or(self.instance.game().first, |starter| usize::from(!starter.is_zero()))),
+        }
+    }
+
     /// Announces a later question, so that one table serves a whole batch.
     pub fn expect(&mut self, sum: &Sum) {
         self.solver.expect(sum);
@@ -90,12 +109,27 @@ impl Session {
 
     /// Who wins a sum of legal positions.
     pub fn outcome(&mut self, sum: &Sum) -> Fallible<Outcome> {
-        Ok(self.decide(sum, Goal::Outcome)?.outcome)
+        Ok(self.decide(sum, Wanted::OUTCOME)?.outcome)
     }
 
     /// The Grundy value of a sum of legal positions, where it has one.
     pub fn grundy(&mut self, sum: &Sum) -> Fallible<Option<Int>> {
-        Ok(self.decide(sum, Goal::Grundy)?.grundy)
+        Ok(self.decide(sum, Wanted::GRUNDY)?.grundy)
+    }
+
+    /// The `wanted` values of a sum of legal positions, as far as it has them.
+    pub fn value(&mut self, sum: &Sum, wanted: Wanted) -> Fallible<Value> {
+        // No theorem knows the plies.
+        if wanted.plies {
+            return self.solver.value(sum, wanted, &self.budget);
+        }
+        let Decision { outcome, grundy, score, .. } = self.decide(sum, wanted)?;
+        let too_large = |grundy: &Int| {
+            Diagnostic::new(format!("the Grundy value {} does not fit a table's 64 bits", grundy.brief()))
+                .hint("solve the position by itself, which gives values of any size")
+        };
+        let grundy = grundy.filter(|_| wanted.grundy).map(|grundy| grundy.to_u64().ok_or_else(|| too_large(&grundy)));
+        Ok(Value { outcome, plies: None, grundy: grundy.transpose()?, score })
     }
 
     /// The theorem for `goal`. The search for it goes on from where it was, within `budget`.
@@ -116,6 +150,9 @@ impl Session {
 
     /// The error for a question that failed, with what was reached.
     pub fn failure(&self, cause: rules::Error) -> Error {
+        if !self.instance.is_on_numbers() {
+            return Error::from(cause).reached(|| "the result is unknown, as the search did not finish".to_owned());
+        }
         let why = self.proofs.obstacle().map(|obstacle| format!(" ({obstacle})")).unwrap_or_default();
         Error::from(cause).reached(|| {
             format!("the result is unknown, as no table reached the position and no theorem was found{why}")
@@ -131,7 +168,7 @@ impl Session {
             Some(_) => Some(Outcome::Win),
             None => theorem.outcome(sum, &self.budget)?,
         };
-        Ok(outcome.map(|outcome| Decision { outcome, grundy, theorem: Some(theorem) }))
+        Ok(outcome.map(|outcome| Decision { outcome, grundy, score: None, theorem: Some(theorem) }))
     }
 
     /// The Grundy value, where the theorem knows those. Its formula is quicker than its automaton, but must be found.

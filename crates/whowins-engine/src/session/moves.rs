@@ -1,12 +1,11 @@
-//! The moves that keep a win or a draw.
+//! The moves that keep a win, a draw or the score.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use whowins_budget::Budget;
-use whowins_prove::Goal;
-use whowins_rules::{Outcome, Sum};
-use whowins_table::{Solver, Wanted};
+use whowins_budget::{Budget, Stop};
+use whowins_rules::{Bonus, Int, Outcome, Sum};
+use whowins_table::{Solver, Value, Wanted};
 
 use super::{Decision, Session, optional};
 use crate::Fallible;
@@ -23,22 +22,87 @@ pub fn after(sum: &Sum, index: usize, left: &Sum) -> Sum {
     next
 }
 
-/// The first moves in the order of plies where known, then part, then target; one more than is wanted.
-type Best = BTreeSet<(Option<u64>, usize, Sum)>;
+/// A move in a sum.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Move {
+    /// The index of the part in which it is made.
+    pub part: usize,
+    /// What replaces one copy of that part.
+    pub left: Sum,
+    /// What the mover scores, and whether the turn stays.
+    pub bonus: Bonus,
+}
+
+/// What a move is worth to the mover, given the value of its target.
+pub(super) struct Worth {
+    pub outcome: Outcome,
+    pub score: Option<Int>,
+}
+
+impl Worth {
+    pub fn of(bonus: &Bonus, target: Value) -> Worth {
+        let lead = |there: Int| if bonus.again { &bonus.gain + &there } else { &bonus.gain - &there };
+        match target.score.map(Int::from).map(lead) {
+            Some(score) => Worth { outcome: Outcome::of_lead(score.cmp(&Int::ZERO)), score: Some(score) },
+            None => {
+                Worth { outcome: if bonus.again { target.outcome } else { target.outcome.opposite() }, score: None }
+            }
+        }
+    }
+
+    /// Whether the mover loses nothing by it, where the position has that outcome and that score.
+    pub fn keeps(&self, outcome: Outcome, score: Option<i128>) -> bool {
+        self.outcome == outcome && self.score == score.map(Int::from)
+    }
+}
+
+/// The first moves in the order of plies where known, then part, then target.
+type Best = BTreeSet<(Option<u64>, Move)>;
+
+/// More moves than any list of them may hold.
+const TOO_MANY_MOVES: usize = 1 << 26;
 
 fn nimber(solver: &mut Solver, sum: &Sum, budget: &Budget) -> Fallible<Option<u64>> {
     Ok(solver.value(sum, Wanted::GRUNDY, budget)?.grundy)
 }
 
+fn without_bonus(moves: Vec<(usize, Sum)>) -> Vec<Move> {
+    moves.into_iter().map(|(part, left)| Move { part, left, bonus: Bonus::default() }).collect()
+}
+
+impl Decision {
+    /// In a scoring game even the loser has something to keep.
+    fn has_good_moves(&self) -> bool {
+        self.outcome != Outcome::Lose || self.score.is_some()
+    }
+}
+
 impl Session {
-    /// Some move that keeps a win or a draw.
+    /// Some move that keeps a win, a draw or the score.
     pub fn good_move(&mut self, sum: &Sum) -> Fallible<Option<(usize, Sum)>> {
-        let decision = self.decide(sum, Goal::Outcome)?;
+        let decision = self.decide(sum, Wanted::SCORE)?;
         let (mut moves, _) = self.good_moves(sum, &decision, false, 1)?;
-        Ok(moves.pop())
+        Ok(moves.pop().map(|good| (good.part, good.left)))
     }
 
-    /// The first `limit` moves that keep the outcome, in the order of their `plies` if a table has those; and whether there
+    /// Every such move, by part and then by target.
+    pub fn all_good_moves(&mut self, sum: &Sum) -> Fallible<Vec<Move>> {
+        let decision = self.decide(sum, Wanted::SCORE)?;
+        let moves = match &decision.theorem {
+            _ if !decision.has_good_moves() => Vec::new(),
+            Some(theorem) if let Some(moves) = theorem.good_moves(sum, TOO_MANY_MOVES, &self.budget)? => {
+                without_bonus(moves)
+            }
+            _ => {
+                let mut best = Best::new();
+                self.try_every_move(sum, &decision, false, TOO_MANY_MOVES, &mut best)?;
+                best.into_iter().map(|(_, good)| good).collect()
+            }
+        };
+        if moves.len() < TOO_MANY_MOVES { Ok(moves) } else { Err(Stop::Memory.into()) }
+    }
+
+    /// The first `limit` moves that keep the value, in the order of their `plies` if a table has those; and whether there
     /// are, or may be, more.
     pub(super) fn good_moves(
         &mut self,
@@ -46,18 +110,17 @@ impl Session {
         decision: &Decision,
         plies: bool,
         limit: usize,
-    ) -> Fallible<(Vec<(usize, Sum)>, bool)> {
-        let outcome = decision.outcome;
+    ) -> Fallible<(Vec<Move>, bool)> {
         let (mut moves, complete) = match &decision.theorem {
-            _ if outcome == Outcome::Lose => (Vec::new(), true),
+            _ if !decision.has_good_moves() => (Vec::new(), true),
             Some(theorem) if !plies => {
                 let found = optional(theorem.good_moves(sum, limit + 1, &self.budget))?.flatten();
-                found.map_or((Vec::new(), false), |moves| (moves, true))
+                found.map_or((Vec::new(), false), |moves| (without_bonus(moves), true))
             }
             _ => {
                 let mut best = Best::new();
-                let complete = optional(self.try_every_move(sum, outcome, plies, limit + 1, &mut best))?.is_some();
-                (best.into_iter().map(|(_, index, left)| (index, left)).collect(), complete)
+                let complete = optional(self.try_every_move(sum, decision, plies, limit + 1, &mut best))?.is_some();
+                (best.into_iter().map(|(_, good)| good).collect(), complete)
             }
         };
         let more = !complete || moves.len() > limit;
@@ -68,16 +131,18 @@ impl Session {
     fn try_every_move(
         &mut self,
         sum: &Sum,
-        outcome: Outcome,
+        decision: &Decision,
         plies: bool,
         most: usize,
         best: &mut Best,
     ) -> Fallible<()> {
         let Session { evaluator, solver, budget, instance, .. } = self;
+        let wanted = Wanted { plies, ..Wanted::SCORE };
+        let mut room = budget.reservation();
         // With Grundy values, a move can be judged without the other parts.
         let by_parts = !plies && sum.single().is_none() && instance.has_grundy_values();
         let total = if by_parts { nimber(solver, sum, budget)? } else { None };
-        for (index, (position, _)) in sum.parts().enumerate() {
+        for (part, (position, _)) in sum.parts().enumerate() {
             if (!plies && best.len() == most) || evaluator.ending(position)?.is_some() {
                 break;
             }
@@ -85,16 +150,20 @@ impl Session {
                 Some(total) => nimber(solver, &Sum::of(position), budget)?.map(|own| total ^ own),
                 None => None,
             };
-            evaluator.each_move(position, |left| {
+            evaluator.each_option(position, |left, bonus| {
                 let rank = if aim.is_some() {
                     (nimber(solver, left, budget)? == aim).then_some(None)
                 } else {
-                    let value = solver.value(&after(sum, index, left), Wanted { plies, ..Wanted::OUTCOME }, budget)?;
-                    (value.outcome == outcome.opposite()).then_some(value.plies.filter(|_| plies))
+                    let value = solver.value(&after(sum, part, left), wanted, budget)?;
+                    Worth::of(&bonus, value)
+                        .keeps(decision.outcome, decision.score)
+                        .then_some(value.plies.filter(|_| plies))
                 };
-                best.extend(rank.map(|rank| (rank, index, left.clone())));
+                best.extend(rank.map(|rank| (rank, Move { part, left: left.clone(), bonus })));
                 if best.len() > most {
                     best.pop_last();
+                } else {
+                    room.resize(room.bytes().max(best.len() as u64 * 2 * left.bytes()))?;
                 }
                 Ok(ControlFlow::Continue(()))
             })?;

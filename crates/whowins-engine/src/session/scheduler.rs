@@ -3,7 +3,7 @@
 use whowins_budget::{Account, Budget, SHORTEST_TURN, Schedule, Stop, Turn};
 use whowins_prove::{Goal, Proved};
 use whowins_rules::{Error, Int, Outcome, Sum};
-use whowins_table::{Solver, Wanted};
+use whowins_table::{Solver, Value, Wanted};
 
 use super::Session;
 use crate::Fallible;
@@ -32,6 +32,8 @@ pub(super) struct Decision {
     pub(super) outcome: Outcome,
     /// Always there if it was asked for and is defined.
     pub(super) grundy: Option<Int>,
+    /// Always there if it was asked for and the game has scores.
+    pub(super) score: Option<i128>,
     /// `None` where a table gave the answer.
     pub(super) theorem: Option<Proved>,
 }
@@ -134,9 +136,9 @@ fn proof_allowance(table_steps: u64, estimate: Option<u64>, memory_held: u64) ->
 }
 
 impl Session {
-    /// The outcome of `sum`, and its Grundy value if that is `asked`, from whichever source has them first.
-    pub(super) fn decide(&mut self, sum: &Sum, asked: Goal) -> Fallible<Decision> {
-        let wanted = if asked == Goal::Grundy { Wanted::GRUNDY } else { Wanted::OUTCOME };
+    /// The outcome of `sum`, and its Grundy value or its score if that is `wanted`, from whichever source has them first.
+    pub(super) fn decide(&mut self, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {
+        let asked = if wanted.grundy { Goal::Grundy } else { Goal::Outcome };
         // A theorem decides a sum through the Grundy values of its parts.
         let goal = if sum.single().is_some() { asked } else { Goal::Grundy };
         let mut table_stop = None;
@@ -157,8 +159,8 @@ impl Session {
                 Err(Error::Stop(stop)) => stop,
                 answer => {
                     self.scheduler.table_turn = Some(turn);
-                    let value = answer?;
-                    return Ok(Decision { outcome: value.outcome, grundy: value.grundy.map(Int::from), theorem: None });
+                    let Value { outcome, grundy, score, .. } = answer?;
+                    return Ok(Decision { outcome, grundy: grundy.map(Int::from), score, theorem: None });
                 }
             };
             self.scheduler.schedule.pass(turn);

@@ -4,6 +4,7 @@ use whowins_prove::Goal;
 use whowins_rules::{Int, Outcome, Sum};
 use whowins_table::{Value, Wanted};
 
+use super::moves::Move;
 use super::{Decision, Session, optional};
 use crate::Fallible;
 
@@ -32,25 +33,33 @@ pub struct Solution {
     pub grundy: Option<Int>,
     /// Both players' moves to the end, when the winner hurries and the loser delays.
     pub plies: Option<u64>,
+    /// In a scoring game, the final lead of the player to move.
+    pub score: Option<i128>,
     /// What the outcome rests on.
     pub basis: Basis,
-    /// The moves that keep a win or a draw, best first: a part's index, and what replaces one copy of it.
-    pub moves: Vec<(usize, Sum)>,
+    /// The moves that keep a win, a draw or the score, best first.
+    pub moves: Vec<Move>,
     /// Whether there are, or may be, further such moves.
     pub more_moves: bool,
+    /// The moves of both players under best play, as far as they came cheaply; see [`Session::solve_with_line`].
+    pub line: Vec<Move>,
+    /// Whether play is over after those.
+    pub is_line_complete: bool,
 }
 
 impl Solution {
     /// How many moves a user is shown.
     pub const LISTED_MOVES: usize = 20;
+    /// How many moves a line has at most.
+    pub const LONGEST_LINE: usize = 1000;
 }
 
 impl Session {
     /// The outcome, up to `limit` good moves, and the Grundy value and the plies where they come cheaply.
     pub fn solve(&mut self, sum: &Sum, limit: usize) -> Fallible<Solution> {
-        let decision = self.decide(sum, Goal::Outcome)?;
+        let decision = self.decide(sum, Wanted::SCORE)?;
         self.solver.expect(sum);
-        let with_plies = self.extra(sum, Wanted::PLIES, &decision)?;
+        let with_plies = if decision.score.is_some() { None } else { self.extra(sum, Wanted::PLIES, &decision)? };
         let grundy = match &decision.grundy {
             None if self.instance.has_grundy_values() => self.cheap_grundy(sum, &decision)?,
             known => known.clone(),
@@ -63,9 +72,25 @@ impl Session {
             grundy,
             plies: with_plies.and_then(|value| value.plies),
             basis: if has_table { Basis::Table } else { Basis::Theorem },
+            score: decision.score,
             moves,
             more_moves,
+            line: Vec::new(),
+            is_line_complete: false,
         })
+    }
+
+    /// The same with the best line, for one position that has a score or known plies. A game on numbers gets none, as
+    /// its answers are meant to come at once.
+    pub fn solve_with_line(&mut self, sum: &Sum, limit: usize) -> Fallible<Solution> {
+        let mut solution = self.solve(sum, limit)?;
+        if !self.instance.is_on_numbers() && (solution.score.is_some() || solution.plies.is_some()) {
+            let budget =
+                self.budget.with_steps(EXTRA_STEPS.saturating_add(self.scheduler.table_steps().saturating_mul(4)));
+            let is_over = optional(self.follow(sum, Solution::LONGEST_LINE, &mut solution.line, &budget))?;
+            solution.is_line_complete = is_over == Some(true);
+        }
+        Ok(solution)
     }
 
     /// The `wanted` value by a table, if that comes cheaply.

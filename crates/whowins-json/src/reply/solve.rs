@@ -3,7 +3,7 @@
 use serde::Serialize;
 use whowins::{Move, Part, Solution};
 
-use crate::Decimal;
+use crate::{Decimal, Typed};
 
 /// Past this many copies of one position, a move counts them in place of writing them out.
 const WRITTEN_COPIES: u64 = 1000;
@@ -17,14 +17,28 @@ pub struct Solve<'a> {
     pub method: &'static str,
     pub best_moves: Vec<BestMove<'a>>,
     pub more_moves: bool,
+    pub score: Option<Decimal<'a>>,
+    #[serde(flatten)]
+    pub line: Option<Line<'a>>,
+}
+
+/// The moves of both players under best play.
+#[derive(Serialize)]
+pub struct Line<'a> {
+    pub line: Vec<BestMove<'a>>,
+    pub line_complete: bool,
 }
 
 #[derive(Serialize)]
 pub struct BestMove<'a> {
     pub component: usize,
-    pub to: Vec<Vec<Decimal<'a>>>,
+    pub to: Vec<Vec<Typed<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub copies: Option<Vec<Decimal<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gain: Option<Decimal<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub again: bool,
 }
 
 impl<'a> Solve<'a> {
@@ -37,25 +51,29 @@ impl<'a> Solve<'a> {
             method: solution.method.name(),
             best_moves: solution.best_moves.iter().map(BestMove::of).collect(),
             more_moves: solution.more_moves,
+            score: Decimal::maybe(&solution.score),
+            line: (solution.is_line_complete || !solution.line.is_empty()).then(|| Line {
+                line: solution.line.iter().map(BestMove::of).collect(),
+                line_complete: solution.is_line_complete,
+            }),
         }
     }
 }
 
 impl<'a> BestMove<'a> {
     pub fn of(best: &'a Move) -> BestMove<'a> {
-        let position = |part: &'a Part| Decimal::each(&part.position);
+        let position = |part: &'a Part| Typed::each(&part.values);
         let written_out = |part: &'a Part| {
             let copies = part.copies.to_u64().filter(|&copies| copies <= WRITTEN_COPIES)?;
             Some(vec![position(part); copies as usize])
         };
-        let component = best.component;
-        match best.to.iter().map(written_out).collect::<Option<Vec<_>>>() {
-            Some(to) => BestMove { component, to: to.concat(), copies: None },
-            None => BestMove {
-                component,
-                to: best.to.iter().map(position).collect(),
-                copies: Some(best.to.iter().map(|part| Decimal(&part.copies)).collect()),
-            },
-        }
+        let (to, copies) = match best.to.iter().map(written_out).collect::<Option<Vec<_>>>() {
+            Some(to) => (to.concat(), None),
+            None => (
+                best.to.iter().map(position).collect(),
+                Some(best.to.iter().map(|part| Decimal(&part.copies)).collect()),
+            ),
+        };
+        BestMove { component: best.component, to, copies, gain: Decimal::maybe(&best.gain), again: best.again }
     }
 }

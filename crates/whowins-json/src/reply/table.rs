@@ -1,9 +1,9 @@
 //! A table's rows, and what they add up to.
 
 use serde::{Serialize, Serializer};
-use whowins::{Row, TableSummary};
+use whowins::{Row, TableSummary, Value};
 
-use crate::{Decimal, Named};
+use crate::{Decimal, Named, Typed};
 
 /// A value that a table can list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +11,7 @@ pub enum Column {
     Outcome,
     Plies,
     Grundy,
+    Score,
 }
 
 /// One entry of a row.
@@ -18,18 +19,20 @@ pub enum Column {
 #[serde(untagged)]
 pub enum Cell<'a> {
     Number(Decimal<'a>),
+    Data(Typed<'a>),
     Word(&'static str),
     Undefined,
 }
 
 impl Column {
-    pub const ALL: [Column; 3] = [Column::Outcome, Column::Plies, Column::Grundy];
+    pub const ALL: [Column; 4] = [Column::Outcome, Column::Plies, Column::Grundy, Column::Score];
 
     pub fn name(self) -> &'static str {
         match self {
             Column::Outcome => "outcome",
             Column::Plies => "plies",
             Column::Grundy => "grundy",
+            Column::Score => "score",
         }
     }
 
@@ -39,6 +42,7 @@ impl Column {
             Column::Outcome => return Cell::Word(row.outcome.name()),
             Column::Plies => &row.plies,
             Column::Grundy => &row.grundy,
+            Column::Score => &row.score,
         };
         Decimal::maybe(number).map_or(Cell::Undefined, Cell::Number)
     }
@@ -54,7 +58,10 @@ pub struct TableRow<'a> {
 impl<'a> TableRow<'a> {
     #[inline]
     pub fn cells(&self) -> impl Iterator<Item = Cell<'a>> {
-        let inputs = self.row.inputs.iter().map(|input| Cell::Number(Decimal(input)));
+        let inputs = self.row.values.iter().map(|input| match input {
+            Value::Number(number) => Cell::Number(Decimal(number)),
+            other => Cell::Data(Typed(other)),
+        });
         inputs.chain(self.columns.iter().map(|column| column.cell(self.row)))
     }
 

@@ -122,7 +122,7 @@ impl Referee {
 
     /// The best known turn that keeps a win or a draw.
     pub fn good_step(&mut self, sum: &Sum) -> Fallible<Option<Step>> {
-        Ok(self.session.solve(sum, 1)?.moves.into_iter().next().map(|(part, left)| Step { part, left }))
+        Ok(self.session.solve(sum, 1)?.moves.into_iter().next().map(|good| Step { part: good.part, left: good.left }))
     }
 
     /// A turn from a lost sum: the one that delays longest where that is cheap to know, else the rules' first.

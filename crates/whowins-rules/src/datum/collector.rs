@@ -87,6 +87,12 @@ impl<T: Member> Collector<T> {
         sort(&mut self.members, meter)
     }
 
+    /// Keeps one of each run of equal members.
+    pub fn dedup(&mut self) {
+        self.members.dedup();
+        self.size = self.members.iter().map(Member::size).sum();
+    }
+
     /// The members, in the order that they have now.
     pub fn finish(mut self) -> Sequence<T> {
         let bytes = self.bytes(self.members.len());

@@ -24,11 +24,6 @@ fn check_form(game: &Game, inputs: &[Datum]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn described(game: &Game, inputs: &[Datum]) -> String {
-    let named = game.inputs.iter().zip(inputs).map(|(name, value)| format!("{name} = {}", value.brief()));
-    if inputs.is_empty() { "the start".to_owned() } else { named.collect::<Vec<_>>().join(", ") }
-}
-
 impl Evaluator {
     /// Sets the calculator's variables to `inputs`.
     fn take_inputs<T: Clone + Into<Datum>>(&mut self, inputs: &[T]) -> Result<(), Error> {
@@ -50,7 +45,7 @@ impl Evaluator {
 
     fn placed_at_inputs(&self, error: Error) -> Error {
         let game = self.instance.game();
-        let inputs = || format!(", for {}", described(game, &self.calculator.variables));
+        let inputs = || format!(", for {}", game.describe_inputs(&self.calculator.variables));
         error.map_input(|cause| cause.followed_by(&inputs()).within(&game.source))
     }
 
@@ -79,8 +74,12 @@ impl Evaluator {
         if let Some(sum) = self.try_start(inputs)? {
             return Ok(sum);
         }
-        let named = described(self.instance.game(), &self.calculator.variables);
-        let message = format!("{named} is not a legal start");
+        let named = self.instance.game().describe_inputs(&self.calculator.variables);
+        let message = if self.calculator.variables.is_empty() {
+            "the start is not legal".to_owned()
+        } else {
+            format!("{named} is not a legal start")
+        };
         if self.has_negative_input() {
             return Err(Diagnostic::new(message).hint("inputs are natural numbers: 0, 1, 2, …").into());
         }

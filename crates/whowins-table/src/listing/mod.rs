@@ -15,7 +15,8 @@ use std::sync::Arc;
 use whowins_analysis::{Cuboid, Interval};
 use whowins_budget::Budget;
 use whowins_rules::{
-    Calculator, CmpOp, Cond, Diagnostic, Error, Evaluator, Instance, Int, Node, Num, Outcome, Source, Sum, Variable,
+    Calculator, CmpOp, Cond, Datum, Diagnostic, Error, Evaluator, Instance, Int, Node, Num, Outcome, Source, Sum,
+    Variable,
 };
 
 use crate::checkpoint::no_checkpoint;
@@ -81,7 +82,7 @@ impl<'a> Listing<'a> {
     }
 
     fn variable(&self, column: Column) -> Num {
-        Num::Var(self.ranges.len() + column as usize)
+        Num::Var(self.instance.game().inputs.len() + column as usize)
     }
 
     fn has_query(&self) -> bool {
@@ -164,6 +165,39 @@ impl<'a> Listing<'a> {
         }
     }
 
+    /// Whether the filter keeps a row. If it does, the row's term is added to the sum of `summary`.
+    pub fn admits<T: Clone + Into<Datum>>(
+        &self,
+        calculator: &mut Calculator,
+        inputs: &[T],
+        value: Value,
+        summary: &mut Summary,
+    ) -> Result<bool, Error> {
+        let values = || inputs.iter().cloned().map(Into::into);
+        if self.has_query() {
+            let columns = Column::ALL.map(|column| column.defined(value).map_or(UNDEFINED.into(), Int::from));
+            calculator.at_values(values().chain(columns.map(Datum::Number)));
+        }
+        let in_row = |error: Error, source| {
+            let named = self.instance.game().describe_inputs(&values().collect::<Vec<_>>());
+            error.map_input(|cause| cause.followed_by(&format!(", for {named}")).within(source))
+        };
+        if let Some((filter, source)) = &self.filter
+            && !calculator.cond(filter).map_err(|error| in_row(error, source))?
+        {
+            return Ok(false);
+        }
+        if let Some((sum, source)) = &self.sum {
+            let is_missing = |&column: &Column| column.defined(value).is_none() && self.sum_uses(column);
+            let term = match Column::OPTIONAL.into_iter().find(is_missing) {
+                Some(column) => Err(undefined_in_sum(column)),
+                None => calculator.num(sum),
+            };
+            summary.sum = &summary.sum + &term.map_err(|error| in_row(error, source))?;
+        }
+        Ok(true)
+    }
+
     /// Whether the inputs are the position, but for a fixed turn.
     fn starts_at_inputs(&self) -> bool {
         let rules = self.instance.rules();
@@ -205,26 +239,9 @@ impl Run<'_, '_, '_> {
                 None => return Ok(()),
             },
         };
-        let listing = self.listing;
-        if listing.has_query() {
-            let columns = Column::ALL.map(|column| column.defined(value).map_or(UNDEFINED.into(), Int::from));
-            self.calculator.at(&[inputs, &columns].concat());
+        if self.listing.admits(&mut self.calculator, inputs, value, self.summary)? {
+            self.keep(inputs, value);
         }
-        let in_row = |error: Error, source| about_row(error, source, listing.instance, inputs);
-        if let Some((filter, source)) = &listing.filter
-            && !self.calculator.cond(filter).map_err(|error| in_row(error, source))?
-        {
-            return Ok(());
-        }
-        if let Some((sum, source)) = &listing.sum {
-            let is_missing = |&column: &Column| column.defined(value).is_none() && listing.sum_uses(column);
-            let term = match Column::OPTIONAL.into_iter().find(is_missing) {
-                Some(column) => Err(undefined_in_sum(column)),
-                None => self.calculator.num(sum),
-            };
-            self.summary.sum = &self.summary.sum + &term.map_err(|error| in_row(error, source))?;
-        }
-        self.keep(inputs, value);
         Ok(())
     }
 
@@ -251,11 +268,4 @@ fn undefined_in_sum(column: Column) -> Error {
     let name = column.name();
     let cause = Diagnostic::new(format!("the sum uses `{name}`, which is undefined"));
     cause.hint(format!("keep only the rows where `{name} >= 0`")).into()
-}
-
-/// An error of the expression `source`, with the row at which it arose.
-fn about_row(error: Error, source: &Arc<Source>, instance: &Instance, inputs: &[Int]) -> Error {
-    let names = instance.game().inputs.iter();
-    let named: Vec<String> = names.zip(inputs).map(|(name, value)| format!("{name} = {}", value.brief())).collect();
-    error.map_input(|cause| cause.followed_by(&format!(", for {}", named.join(", "))).within(source))
 }

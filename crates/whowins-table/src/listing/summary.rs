@@ -28,8 +28,9 @@ impl Summary {
         Summary { outcomes: [(rows - lost) as u64, lost as u64, 0], ..Summary::default() }
     }
 
+    /// Adds one row.
     #[inline]
-    pub(crate) fn count(&mut self, value: Value) {
+    pub fn count(&mut self, value: Value) {
         self.outcomes[value.outcome as usize] += 1;
         self.grundy_max = self.grundy_max.max(value.grundy);
         self.grundy_sum += u128::from(value.grundy.unwrap_or(0));

@@ -25,6 +25,7 @@ Examples:
   whowins table kayles --to 30 --columns grundy
   whowins table wythoff --to 40 --where 'outcome == lose and a <= b' --format csv
   whowins table squares --to 5e7 --summary
+  whowins table greedy-nim --to 3 --length 3 --where 'outcome == lose'
   whowins table 0.6 --to 1e9 --columns grundy --summary --checkpoint officers.values";
 
 fn column_parser() -> impl TypedValueParser<Value = Column> {
@@ -56,7 +57,10 @@ pub struct Args {
     /// The least value of every input, or of each [default: 0, or without --to by the limits]
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     from: Option<String>,
-    /// Which values to compute [default: outcome]
+    /// For lists and texts: the most members of each. --from and --to bound the numbers in them
+    #[arg(long, value_name = "L")]
+    length: Option<usize>,
+    /// Which values to compute [default: outcome, and in a scoring game score]
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = column_parser())]
     columns: Vec<Column>,
     /// Keep the rows where this holds: 'outcome == lose and plies == 4'
@@ -79,10 +83,21 @@ pub struct Args {
 }
 
 impl Args {
+    /// Those that are asked for; none stands for the outcome.
+    fn columns(&self, game: &Game) -> Vec<Column> {
+        match (&self.columns[..], self.format) {
+            ([], Some(Format::Bfile)) => Vec::new(),
+            ([], _) if game.is_scoring() => vec![Column::Outcome, Column::Score],
+            (asked, _) => asked.to_vec(),
+        }
+    }
+
     fn options(&self, game: &Game, context: &Context) -> Result<TableOptions, Failure> {
         let mut options = TableOptions::default();
         options.from = bounds("--from", self.from.as_deref(), game, &context.budget)?;
         options.to = bounds("--to", self.to.as_deref(), game, &context.budget)?;
+        options.length = self.length;
+        options.score = self.columns(game).contains(&Column::Score);
         options.plies = self.columns.contains(&Column::Plies);
         options.grundy = self.columns.contains(&Column::Grundy);
         options.filter = self.filter.clone();
@@ -121,14 +136,14 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
         print_summary(&summary, &options, context)?;
     } else if let Some(path) = &args.out.file {
         let format = args.format.or(document::named_by(path)).unwrap_or(Format::Text);
-        let printer = Printer::new(&game, &args.columns, &options, Some(format))?;
+        let printer = Printer::new(&game, &args.columns(&game), &options, Some(format))?;
         files::stream(path, |file| list(&game, &options, &context.budget, printer, file, false))?;
         document::announce(context, &args.out, &[], ())?;
     } else if let Some(picture) = picture::for_terminal(&game, args, &options, context) {
         progress::hide();
         context.out.write_all(picture.as_bytes())?;
     } else {
-        let printer = Printer::new(&game, &args.columns, &options, args.format_on_standard_output(context)?)?;
+        let printer = Printer::new(&game, &args.columns(&game), &options, args.format_on_standard_output(context)?)?;
         let shares_screen = context.out.get_ref().is_terminal() && !context.flags.json;
         list(&game, &options, &context.budget, printer, &mut context.out, shares_screen)?;
     }

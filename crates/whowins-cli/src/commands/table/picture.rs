@@ -14,7 +14,14 @@ const MOST_CELLS: u64 = 10_000;
 /// The picture, unless rows were asked for or it does not fit. Where it fails, listing the rows says why.
 pub fn for_terminal(game: &Game, args: &Args, table: &TableOptions, context: &Context) -> Option<String> {
     let rows = args.format.is_some() || args.filter.is_some() || args.checkpoint.is_some() || args.columns.len() > 1;
-    if rows || table.plies || context.flags.json || game.inputs().len() > 2 || !context.out.get_ref().is_terminal() {
+    if rows
+        || table.plies
+        || table.score
+        || table.length.is_some()
+        || context.flags.json
+        || game.inputs().len() > 2
+        || !context.out.get_ref().is_terminal()
+    {
         return None;
     }
     let mut cells = 1_u64;

@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use unicode_width::UnicodeWidthStr;
-use whowins::{Game, Integer, Outcome, Row, TableOptions};
-use whowins_json::Decimal;
+use whowins::{Game, Integer, Outcome, Row, TableOptions, Value};
 use whowins_json::reply::{Cell, Column, Rows, TableRow};
+use whowins_json::{Decimal, Typed};
 
 use super::Format;
 use crate::failure::Failure;
@@ -14,6 +14,8 @@ use crate::failure::Failure;
 const HELD_BYTES: usize = 64 << 20;
 /// The width of an input in text, where its greatest value comes from the rules.
 const USUAL_WIDTH: usize = 6;
+/// Room is kept for a list of this many characters at most.
+const WIDEST_LIST: usize = 60;
 
 /// How rows are written, with what each way must remember.
 enum Style {
@@ -61,7 +63,7 @@ impl<'a> Printer<'a> {
         let mut header = String::new();
         let style = match format {
             Some(Format::Text) => {
-                let widths = widths(&names, inputs.len(), &options.to);
+                let widths = widths(&names, inputs.len(), options);
                 let padded = names.iter().zip(&widths).map(|(name, width)| " ".repeat(width - name.width()) + name);
                 header = padded.collect::<Vec<_>>().join("  ") + "\n";
                 Style::Text { widths }
@@ -86,12 +88,21 @@ impl<'a> Printer<'a> {
             Style::Text { widths } => push_aligned(line, &listed, widths),
             Style::Csv => {
                 for cell in listed.cells() {
-                    push(line, cell, "");
+                    match cell {
+                        Cell::Data(Typed(value)) => push_field(line, value),
+                        _ => push(line, cell, ""),
+                    }
                     line.push(b',');
                 }
                 line.pop();
             }
             Style::JsonLines => listed.write(line),
+            Style::Inputs { .. } | Style::Terms { .. } if row.inputs.is_empty() => {
+                return Err(Failure::input(
+                    "a b-file is a sequence of numbers, and this input is none",
+                    "use `--format csv`",
+                ));
+            }
             Style::JsonObject(rows) => return hold(rows, &listed),
             Style::Inputs { count } => {
                 *count += 1;
@@ -117,12 +128,17 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// The width of each name's column in text. The first names are the inputs, whose greatest values are `tops`.
-fn widths(names: &[&str], inputs: usize, tops: &[Integer]) -> Vec<usize> {
+/// The width of each name's column in text. The first names are the inputs, which `options` bound.
+fn widths(names: &[&str], inputs: usize, options: &TableOptions) -> Vec<usize> {
     let mut widths: Vec<usize> = names.iter().map(|name| name.width()).collect();
-    let mut tops = tops.iter().cycle();
+    let mut tops = options.to.iter().cycle();
+    let mut bottoms = options.from.iter().cycle();
     for width in &mut widths[..inputs] {
-        *width = tops.next().map_or(USUAL_WIDTH, |top| top.to_string().len()).max(*width);
+        let ends = tops.next().into_iter().chain(bottoms.next());
+        let number = ends.map(|end| end.to_string().len()).max().filter(|_| !options.to.is_empty());
+        // A list takes more room than a text of its length.
+        let list = options.length.map(|length| (number.unwrap_or(1) + 2).saturating_mul(length).min(WIDEST_LIST));
+        *width = list.or(number).unwrap_or(USUAL_WIDTH).max(*width);
     }
     widths
 }
@@ -163,8 +179,8 @@ fn follows(last: Option<Integer>, listed: &TableRow<'_>) -> Result<(), Failure> 
 }
 
 fn is_next(last: &Integer, input: &Integer) -> bool {
-    match input.to_u64() {
-        Some(word) => word.checked_sub(1) == last.to_u64(),
+    match input.to_i64().zip(last.to_i64()) {
+        Some((input, last)) => input.checked_sub(1) == Some(last),
         None => format!("{last}+1").parse::<Integer>().is_ok_and(|next| next == *input),
     }
 }
@@ -179,7 +195,7 @@ fn term(listed: &TableRow<'_>) -> Result<Integer, Failure> {
             Outcome::Win => 1,
             Outcome::Draw => 2,
         })),
-        Cell::Undefined => {
+        Cell::Data(_) | Cell::Undefined => {
             let input = format!("{} = {}", listed.inputs[0], listed.row.inputs[0]);
             let message = format!("`{}` is undefined for {input}, and a b-file has no gaps", column.name());
             Err(Failure::input(message, "keep to one side with `--from` and `--to`, or use `--format csv`"))
@@ -217,9 +233,22 @@ fn push_pair(line: &mut Vec<u8>, index: &Integer, term: &Integer) {
 fn push(line: &mut Vec<u8>, cell: Cell<'_>, undefined: &str) {
     match cell {
         Cell::Number(Decimal(number)) => push_number(line, number),
+        Cell::Data(Typed(value)) => line.extend_from_slice(value.to_string().as_bytes()),
         Cell::Word(word) => line.extend_from_slice(word.as_bytes()),
         Cell::Undefined => line.extend_from_slice(undefined.as_bytes()),
     }
+}
+
+/// A value in one field of a CSV, as `solve` would take it. A text that a spreadsheet might run as a formula keeps the
+/// quotes that it has in the rules.
+fn push_field(line: &mut Vec<u8>, value: &Value) {
+    let field = match value {
+        Value::Text(text) if !text.trim_start().starts_with(['=', '+', '-', '@']) && !text.contains(['"', '“']) => {
+            text.clone()
+        }
+        other => other.to_string(),
+    };
+    line.extend_from_slice(format!("\"{}\"", field.replace('"', "\"\"")).as_bytes());
 }
 
 fn push_number(line: &mut Vec<u8>, number: &Integer) {

@@ -56,8 +56,10 @@ impl Work<'_> {
 
     pub(super) fn letters(&mut self, characters: &List) -> Result<Datum, Error> {
         characters.iter().try_for_each(|member| self.character(member).map(drop))?;
-        let sorted = self.sorted(characters)?;
-        self.collect(sorted.chunk_by(|a, b| a == b).map(|run| run[0].clone())).map(Datum::List)
+        let mut letters = self.collector(characters.values())?;
+        letters.sort(self.meter)?;
+        letters.dedup();
+        Ok(Datum::List(letters.finish()))
     }
 
     pub(super) fn letter_range(&mut self, first: &Datum, last: &Datum) -> Result<Datum, Error> {

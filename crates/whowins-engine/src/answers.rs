@@ -1,0 +1,123 @@
+//! Answers the questions that `print` and the expressions of a table ask, in the types of the rule language.
+
+use whowins_budget::Budget;
+use whowins_rules::{Collector, Datum, Diagnostic, Int, Oracle, Position, Question, Span, Sum};
+use whowins_table::Wanted;
+
+use crate::{Fallible, Session};
+
+/// The plies in `options` where there are none, as after a move that draws.
+const NO_PLIES: i64 = -1;
+
+/// A session, and the case that the questions are about.
+pub struct Answers {
+    /// It is free for other work between questions.
+    pub session: Session,
+    budget: Budget,
+    case: usize,
+    start: Option<Sum>,
+}
+
+fn undefined(question: Question, reason: &str) -> whowins_rules::Error {
+    let name = question.name();
+    Diagnostic::new(format!("`{name}` is undefined, as {reason}"))
+        .hint("guard it with a condition, as in `if outcome == draw then -1 else plies`")
+        .into()
+}
+
+impl Answers {
+    /// With no case yet.
+    pub fn new(session: Session, budget: &Budget) -> Answers {
+        Answers { session, budget: budget.clone(), case: 0, start: None }
+    }
+
+    /// The questions are about this case from now on. It counts from 1, and has no `start` where its inputs are not read.
+    pub fn enter_case(&mut self, case: usize, start: Option<Sum>) {
+        self.case = case;
+        self.start = start;
+    }
+
+    fn about(&mut self, question: Question, sum: &Sum) -> Fallible<Datum> {
+        let session = &mut self.session;
+        let is_scoring = session.instance().rules().is_scoring();
+        let number: Int = match question {
+            Question::Case => self.case.into(),
+            Question::Outcome => (session.outcome(sum)? as usize).into(),
+            Question::Score => session
+                .value(sum, Wanted::SCORE)?
+                .score
+                .ok_or_else(|| undefined(question, "the game has no scores"))?
+                .into(),
+            Question::Plies if is_scoring => return Err(undefined(question, "the game is played for a score")),
+            Question::Plies => {
+                let reason = "the game is drawn, or play has no bound";
+                session.value(sum, Wanted::PLIES)?.plies.ok_or_else(|| undefined(question, reason))?.into()
+            }
+            Question::Grundy => {
+                let reason = "it needs a plain game under normal play, in which all play ends";
+                session.grundy(sum)?.ok_or_else(|| undefined(question, reason))?
+            }
+            Question::Best => {
+                let moves = session.all_good_moves(sum)?;
+                return self.listed(&moves, |this, good| Ok([good.part.into(), this.target(&good.left)?]));
+            }
+            Question::Options => {
+                let several = || Diagnostic::new("`options` needs a start of one part").hint("for a sum, use `best`");
+                let prospects = session.prospects(sum.single().ok_or_else(several)?)?;
+                return self.listed(&prospects, |this, prospect| {
+                    let plies = prospect.plies.map_or(Int::from(NO_PLIES), Int::from);
+                    Ok([this.target(&prospect.left)?, (prospect.outcome as usize).into(), plies.into()])
+                });
+            }
+        };
+        Ok(number.into())
+    }
+
+    /// The sorted list of the distinct tuples that `moves` give.
+    fn listed<T, const N: usize>(
+        &self,
+        moves: &[T],
+        tuple: impl Fn(&Self, &T) -> Fallible<[Datum; N]>,
+    ) -> Fallible<Datum> {
+        let meter = &mut self.budget.meter();
+        let mut all = Collector::new(Span::default());
+        for one in moves {
+            all.push(Datum::tuple(tuple(self, one)?), meter)?;
+        }
+        all.sort(meter)?;
+        all.dedup();
+        Ok(Datum::List(all.finish()))
+    }
+
+    /// What a move leaves: a position, or in a game with `split` the list of its parts.
+    fn target(&self, left: &Sum) -> Fallible<Datum> {
+        let game = self.session.instance().game();
+        let value = |position: Position<'_>| Datum::together(game.values(position));
+        if let Some(position) = left.single().filter(|_| !game.rules.has_splits()) {
+            return Ok(value(position));
+        }
+        let meter = &mut self.budget.meter();
+        let mut parts = Collector::new(Span::default());
+        for (position, copies) in left.parts() {
+            let part = value(position);
+            (0..copies.to_u64().unwrap_or(u64::MAX)).try_for_each(|_| parts.push(part.clone(), meter))?;
+        }
+        Ok(Datum::List(parts.finish()))
+    }
+}
+
+impl Oracle for Answers {
+    fn answer(&mut self, question: Question, inputs: Option<&[Datum]>) -> Fallible<Datum> {
+        let sum = match (inputs, &self.start) {
+            _ if question == Question::Case => Sum::default(),
+            (Some(inputs), _) => self.session.start([inputs])?,
+            (None, Some(start)) => start.clone(),
+            (None, None) => {
+                let message = format!("`{}` is about this case's start, whose inputs are not read", question.name());
+                return Err(Diagnostic::new(message).hint("read them, or name a start: `outcome(1)`").into());
+            }
+        };
+        self.budget.spend(sum.bytes() / 64)?;
+        self.about(question, &sum)
+    }
+}

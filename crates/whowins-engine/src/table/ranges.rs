@@ -1,0 +1,80 @@
+//! The least and the greatest number of each input of a table: as they are asked for, or by the game's `limits`.
+
+use whowins_budget::Budget;
+use whowins_rules::format::Slot;
+use whowins_rules::{Calculator, Instance, Int, Setting, Type};
+
+use super::Request;
+use crate::{Error, Fallible};
+
+/// The least and the greatest value of each input.
+pub(super) fn ranges(instance: &Instance, request: &Request<'_>, budget: &Budget) -> Result<Vec<(Int, Int)>, Error> {
+    let inputs = &instance.game().inputs;
+    let (mut lows, highs) = if request.to.is_empty() {
+        limits(instance, budget)?.into_iter().unzip()
+    } else {
+        (vec![Int::ZERO; inputs.len()], for_each_input(&request.to, instance, Setting::To)?)
+    };
+    if !request.from.is_empty() {
+        lows = for_each_input(&request.from, instance, Setting::From)?;
+    }
+    for (name, (low, high)) in inputs.iter().zip(lows.iter().zip(&highs)) {
+        if low > high {
+            let message = format!("`{name}` would run from {} down to {}", low.brief(), high.brief());
+            return Err(Error::input(message, "start at the least value").about(Setting::From));
+        }
+    }
+    Ok(lows.into_iter().zip(highs).collect())
+}
+
+/// One bound for each input, from one for each or one for all.
+fn for_each_input(bounds: &[Int], instance: &Instance, setting: Setting) -> Result<Vec<Int>, Error> {
+    let inputs = &instance.game().inputs;
+    let name = if setting == Setting::From { "the lower bound" } else { "the upper bound" };
+    if let Some(negative) = bounds.iter().find(|bound| bound.is_negative() && instance.is_on_numbers()) {
+        let message = format!("{name} has the negative number {}", negative.brief());
+        return Err(Error::input(message, "give a natural number: 0, 1, 2, …").about(setting));
+    }
+    if bounds.len() != 1 && bounds.len() != inputs.len() {
+        let message = format!("{name} has {} numbers, and the game takes {}", bounds.len(), inputs.len());
+        let hint = format!("give one number, or one for each of: {}", inputs.join(", "));
+        return Err(Error::input(message, hint).about(setting));
+    }
+    Ok(bounds.iter().cycle().take(inputs.len()).cloned().collect())
+}
+
+/// The range of each input by the game's `limits`. An end that uses other names is taken at its widest over their
+/// least and their greatest values.
+fn limits(instance: &Instance, budget: &Budget) -> Result<Vec<(Int, Int)>, Error> {
+    let game = instance.game();
+    let mut calculator = Calculator::new(instance.params(), budget);
+    let mut lows = vec![Int::ZERO; game.inputs.len() + game.format.counts.len()];
+    let mut highs = lows.clone();
+    for limit in &game.format.limits {
+        let variable = match limit.slot {
+            Slot::Param(_) => continue,
+            Slot::Input(index) => index,
+            Slot::Count(index) => game.inputs.len() + index,
+        };
+        let mut at_corners = |end| {
+            let values = [calculator.at(&lows).num(end), calculator.at(&highs).num(end)];
+            let [first, second] =
+                values.map(|value| value.map_err(|error| error.map_input(|cause| cause.within(&game.source))));
+            Fallible::Ok((first?, second?))
+        };
+        let (low, other_low) = at_corners(&limit.low)?;
+        let (high, other_high) = at_corners(&limit.high)?;
+        let least = low.min(other_low);
+        lows[variable] = if instance.is_on_numbers() { least.max(Int::ZERO) } else { least };
+        highs[variable] = high.max(other_high);
+    }
+    for (index, name) in game.inputs.iter().enumerate() {
+        let has_numbers = game.input_types[index].holds(&|part| *part == Type::Number);
+        if has_numbers && game.format.limits.iter().all(|limit| limit.slot != Slot::Input(index)) {
+            let message = format!("the table has no end, as `{name}` has no limit");
+            let hint = format!("add `limits {name} in 0..100` to the rules, or give an upper bound");
+            return Err(Error::input(message, hint).about(Setting::To));
+        }
+    }
+    Ok(lows.into_iter().zip(highs).take(game.inputs.len()).collect())
+}
