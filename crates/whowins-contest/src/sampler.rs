@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use whowins_budget::{Budget, Reservation, Stop};
-use whowins_rules::format::{Amount, Cases, Slot};
+use whowins_rules::format::Slot;
 use whowins_rules::{Error, Int, Outcome};
 
 use crate::answer_key::{Answer, AnswerKey};
-use crate::domain::{Case, Domain, special_numbers, uniform};
+use crate::domain::{Amount, Case, Cases, Domain, special_numbers, uniform};
 use whowins_engine::Fallible;
 
 /// Tries at one scale, and scales, that may be out of reach before the rest are left alone.
@@ -62,7 +62,7 @@ impl Domain {
     /// Whether an entry is an input of a case's own, as opposed to what the cases of one input may share.
     fn is_own(&self, index: usize) -> bool {
         let entry = &self.entries[index];
-        let shared = entry.in_header && !self.setup.game.format.fields.is_empty();
+        let shared = entry.in_header && !self.layout.fields.is_empty();
         let sizes_set = self.entries.iter().any(|set| set.is_set() && set.length == Some(Amount::Read(entry.slot)));
         !shared && !sizes_set && !matches!(entry.slot, Slot::Param(_))
     }
@@ -172,7 +172,7 @@ impl<'a> Sampler<'a> {
             .build(|index, _, low, high| if domain.entries[index].counts { low.max(&Int::ONE) } else { high }.clone());
         let mut tops = Vec::from_iter(corner.map(|case| case.height()));
         // Under `cases n in 1..top`, a count is such a number too.
-        if matches!(domain.setup.game.format.cases, Cases::Each(..)) {
+        if matches!(domain.layout.cases, Cases::Each(..)) {
             let counts = domain.entries.iter().filter(|entry| entry.counts);
             tops.extend(counts.filter_map(|entry| domain.ends(entry, &Case::default(), 0)).map(|(_, high)| high));
         }

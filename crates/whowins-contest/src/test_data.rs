@@ -148,7 +148,7 @@ fn shortfall(beyond: &Int) -> Diagnostic {
 /// Makes samples, edges and hard large cases within the game's `limits`, balanced between the results. What is read
 /// and has no limit reaches `to`.
 pub fn make(setup: &Setup, seed: u64, to: Option<&Int>, budget: &Budget) -> Result<TestData, Error> {
-    let domain = Domain::new(setup, to, budget)?;
+    let domain = Domain::new(setup, "making tests", to, budget)?;
     let mut sampler = Sampler::new(&domain, seed, budget);
     sampler.add_large()?;
     sampler.add_small(&domain.small(SMALL_CASES, |_| true).cases)?;

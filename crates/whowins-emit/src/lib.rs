@@ -109,7 +109,7 @@ impl Approach {
 ///
 /// `session` is about the instance of `setup`, and may know its theorem already.
 pub fn emit(setup: &Setup, session: &mut Session, options: &Options, budget: &Budget) -> Result<Program, Error> {
-    let domain = Domain::new(setup, options.to.as_ref(), budget)?;
+    let domain = Domain::new(setup, "writing a program", options.to.as_ref(), budget)?;
     if is_too_long(&setup.game) {
         let cause = Diagnostic::new("the rules are too long to turn into a program").hint("shorten them");
         return Err(Error::new(ErrorKind::NoProgram, cause));

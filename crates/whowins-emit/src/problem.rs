@@ -3,9 +3,9 @@
 
 use whowins_analysis::{End, Facts, Interval, Reach, SetParam};
 use whowins_budget::{Budget, Stop};
-use whowins_contest::domain::{Domain, leaf, mentions};
+use whowins_contest::domain::{Amount, Cases, Domain, leaf, mentions};
 use whowins_prove::Goal;
-use whowins_rules::format::{Amount, Cases, Field, Slot};
+use whowins_rules::format::Slot;
 use whowins_rules::{CmpOp, Convention, Game, Instance, MoveRule, Node, Num, ParamDefault, ParamValue, Rules, Set};
 
 use crate::{Fit, Unfit};
@@ -64,7 +64,7 @@ impl<'a> Problem<'a> {
 
     /// Whether a case is a sum of several lists of inputs.
     pub fn reads_parts(&self) -> bool {
-        self.game.format.header.iter().chain(&self.game.format.fields).any(|field| matches!(field, Field::Parts(..)))
+        self.game.format.reads_parts()
     }
 
     /// Whether answers are put together from parts, so that only Grundy values will do.
@@ -131,7 +131,7 @@ fn learn_limits(facts: &mut Facts, domain: &Domain) {
             (slot, _) => facts.include(&leaf(game, slot), &within),
         }
     }
-    if let Cases::Each(input, set) = &game.format.cases {
+    if let Cases::Each(input, set) = &domain.layout.cases {
         facts.include(&Num::Var(*input), set);
         for limit in game.format.limits.iter().filter(|limit| limit.slot == Slot::Input(*input)) {
             facts.include(&Num::Var(*input), &Set::Range(limit.low.clone(), limit.high.clone()));

@@ -26,6 +26,17 @@ pub enum ParamDefault {
     Data(Type, Data),
 }
 
+impl ParamDefault {
+    /// Its expression.
+    pub fn node(&self) -> crate::Node<'_> {
+        match self {
+            ParamDefault::Number(num) => crate::Node::Num(num),
+            ParamDefault::Set(set) => crate::Node::Set(set),
+            ParamDefault::Data(_, data) => crate::Node::Data(data),
+        }
+    }
+}
+
 impl Param {
     /// The type of its values.
     pub fn kind(&self) -> Type {

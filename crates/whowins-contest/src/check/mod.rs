@@ -5,7 +5,7 @@ mod shrink;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use whowins_rules::format::Cases;
+use crate::domain::Cases;
 use whowins_rules::text;
 
 use crate::batch::{self, Batch};
@@ -178,11 +178,11 @@ pub fn check(
     solution: &(dyn Fn(&str) -> Run + Sync),
     budget: &Budget,
 ) -> Result<Report, Error> {
-    let domain = Domain::new(setup, options.to.as_ref(), budget)?;
+    let domain = Domain::new(setup, "checking a solution", options.to.as_ref(), budget)?;
     let mut sampler = Sampler::new(&domain, options.seed, budget);
 
     // Under `cases n in`, one case asks many questions.
-    let asks_many = matches!(setup.game.format.cases, Cases::Each(..));
+    let asks_many = matches!(domain.layout.cases, Cases::Each(..));
     let most_small = if asks_many { options.runs.clamp(1, SMALL_CASES) } else { SMALL_CASES };
     let runs_for_small = options.runs - options.runs / 3;
     let small = domain.small(most_small, |cases| batch::count(&domain, cases.iter()) <= runs_for_small);

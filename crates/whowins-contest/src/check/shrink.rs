@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::answer_key::{Answer, AnswerKey};
 use crate::batch::{self, Batch};
-use crate::domain::{Case, Domain};
+use crate::domain::{Amount, Case, Domain};
 use crate::sampler::{Kind, Trial};
 use whowins_rules::Int;
-use whowins_rules::format::Amount;
 
 use super::{Checker, Counterexample, FailedRun, Verdict};
 use whowins_engine::Fallible;

@@ -1,5 +1,6 @@
 //! All the inputs that a game's `limits` allow, and how to make one.
 
+mod layout;
 mod small;
 mod special;
 mod write;
@@ -8,13 +9,13 @@ use std::sync::OnceLock;
 
 use whowins_budget::{Budget, Stop};
 use whowins_engine::Fallible;
-use whowins_rules::format::Amount;
-use whowins_rules::format::{Cases, Field, Format, Slot};
+use whowins_rules::format::{Limit, Slot};
 use whowins_rules::{Calculator, Game, Instance, Int, Node, Num, Param, ParamDefault, ParamValue, Set};
 use whowins_rules::{Overrides, Setting, Setup};
 
 use whowins_engine::Error;
 
+pub use layout::{Amount, Cases, Field, Layout};
 pub use small::Small;
 pub use special::{special_numbers, uniform};
 
@@ -53,6 +54,8 @@ pub struct Case(pub Vec<Vec<Int>>);
 pub struct Domain {
     /// The game, with the params that the user has set.
     pub setup: Setup,
+    /// Where the numbers stand.
+    pub layout: Layout,
     /// Each comes after those that its bounds and its length use.
     pub entries: Vec<Entry>,
     /// The number of cases, where it is read and nothing else depends on it. It is not among the entries.
@@ -112,7 +115,7 @@ pub fn mentions(game: &Game, node: Node<'_>, slot: Slot) -> bool {
 }
 
 /// What the input gives, in the order in which it is read. What has no limit reaches `to`.
-fn entries_as_read(format: &Format, to: &Int) -> Vec<Entry> {
+fn entries_as_read(format: &Layout, limits: &[Limit], to: &Int) -> Vec<Entry> {
     let header = format.header.iter().map(|field| (field, true));
     let each_case = format.fields.iter().map(|field| (field, false));
     let mut entries = Vec::new();
@@ -124,7 +127,7 @@ fn entries_as_read(format: &Format, to: &Int) -> Vec<Entry> {
             Field::Parts(inputs, amount) => (inputs.iter().copied().map(Slot::Input).collect(), Some(amount)),
         };
         for slot in slots {
-            let limit = format.limits.iter().find(|limit| limit.slot == slot);
+            let limit = limits.iter().find(|limit| limit.slot == slot);
             entries.push(Entry {
                 slot,
                 low: limit.map_or(0.into(), |limit| limit.low.clone()),
@@ -145,10 +148,10 @@ fn entries_as_read(format: &Format, to: &Int) -> Vec<Entry> {
 }
 
 /// Takes out the number of cases, where it is read and is tied to nothing else.
-fn take_case_count(game: &Game, entries: &mut Vec<Entry>) -> Option<Entry> {
+fn take_case_count(game: &Game, cases: &Cases, entries: &mut Vec<Entry>) -> Option<Entry> {
     let is_free = |entry: &Entry| {
         matches!(entry.slot, Slot::Count(_))
-            && game.format.cases == Cases::Counted(Amount::Read(entry.slot))
+            && *cases == Cases::Counted(Amount::Read(entry.slot))
             && entries.iter().all(|other| !other.uses(game, entry.slot) && !entry.uses(game, other.slot))
     };
     entries.iter().position(is_free).map(|index| entries.remove(index))
@@ -167,10 +170,10 @@ fn in_order_of_use(game: &Game, mut waiting: Vec<Entry>, budget: &Budget) -> Res
 }
 
 /// Works out once each param that no case changes. One that the judge format never uses gets a 0 for nothing.
-fn fixed_params(setup: &Setup, entries: &[Entry], budget: &Budget) -> Fallible<Overrides> {
+fn fixed_params(setup: &Setup, cases: &Cases, entries: &[Entry], budget: &Budget) -> Fallible<Overrides> {
     let game = &*setup.game;
     let ends = game.format.limits.iter().flat_map(|limit| [Node::Num(&limit.low), Node::Num(&limit.high)]);
-    let asked = if let Cases::Each(_, set) = &game.format.cases { Some(Node::Set(set)) } else { None };
+    let asked = if let Cases::Each(_, set) = cases { Some(Node::Set(set)) } else { None };
     let used_by_format = |slot| ends.clone().chain(asked).any(|node| mentions(game, node, slot));
     let unused = ParamValue::Number(Int::ZERO);
 
@@ -203,21 +206,23 @@ fn default_value(param: &Param, earlier: &[ParamValue], budget: &Budget) -> Fall
 }
 
 impl Domain {
-    /// What has no limit reaches `to`, by default 10¹⁸.
-    pub fn new(setup: &Setup, to: Option<&Int>, budget: &Budget) -> Result<Domain, Error> {
+    /// What has no limit reaches `to`, by default 10¹⁸. `work` says what needs the inputs, for a refusal.
+    pub fn new(setup: &Setup, work: &str, to: Option<&Int>, budget: &Budget) -> Result<Domain, Error> {
         let to = to.cloned().unwrap_or(Int::from(10).pow(18));
         if to.is_negative() {
             let message = format!("the bound {} is negative", to.brief());
             return Err(Error::input(message, "give a natural number").about(Setting::To));
         }
         let game = &*setup.game;
-        let mut entries = entries_as_read(&game.format, &to);
-        let fixed_params = fixed_params(setup, &entries, budget)
+        let layout = Layout::of(game).map_err(|unfit| unfit.refusal(work, game))?;
+        let mut entries = entries_as_read(&layout, &game.format.limits, &to);
+        let fixed_params = fixed_params(setup, &layout.cases, &entries, budget)
             .map_err(|error| error.map_input(|cause| cause.within(&game.source)))?;
-        let case_count = take_case_count(game, &mut entries);
+        let case_count = take_case_count(game, &layout.cases, &mut entries);
         let entries = in_order_of_use(game, entries, budget)?;
         Ok(Domain {
             setup: setup.clone(),
+            layout,
             entries,
             case_count,
             fixed_params,
@@ -328,7 +333,7 @@ impl Domain {
             }
             case.0.push(numbers);
         }
-        let ends_input = self.setup.game.format.cases == Cases::UntilZero
+        let ends_input = self.layout.cases == Cases::UntilZero
             && self
                 .entries
                 .iter()
@@ -350,7 +355,7 @@ impl Domain {
         let parts = self.entries.iter().zip(&case.0).find(|(entry, _)| entry.length.is_some() && !entry.is_set());
         let term = |item| self.variables(case, item)[..self.setup.game.inputs.len()].to_vec();
         let terms: Vec<Vec<Int>> = (0..parts.map_or(1, |parts| parts.1.len())).map(term).collect();
-        let Cases::Each(input, set) = &self.setup.game.format.cases else { return Some(vec![terms]) };
+        let Cases::Each(input, set) = &self.layout.cases else { return Some(vec![terms]) };
         let members = self.unless_failed(self.calculator(case, 0)?.set(set))?;
         let asked = |member: Int| {
             let mut terms = terms.clone();

@@ -1,9 +1,9 @@
 //! Writes cases as a judge's input.
 
 use whowins_rules::Int;
-use whowins_rules::format::{Cases, Field, Slot};
+use whowins_rules::format::Slot;
 
-use super::{Case, Domain};
+use super::{Case, Cases, Domain, Field};
 
 /// How many cases one input may hold.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ impl Domain {
     /// For an input with the header of `case`. Under `cases n in`, the header makes the cases, so it stands alone.
     pub(crate) fn capacity(&self, case: &Case) -> Option<Capacity> {
         let exactly = |count| Capacity { least: count, most: Some(count) };
-        let capacity = match (&self.setup.game.format.cases, &self.case_count) {
+        let capacity = match (&self.layout.cases, &self.case_count) {
             (_, Some(entry)) => {
                 let (low, high) = self.ends(entry, case, 0)?;
                 Capacity {
@@ -27,7 +27,7 @@ impl Domain {
             }
             (Cases::Counted(amount), _) => exactly(self.amount(amount, case)?),
             (Cases::Each(..), _) => exactly(1),
-            _ if self.setup.game.format.fields.is_empty() => exactly(1),
+            _ if self.layout.fields.is_empty() => exactly(1),
             _ => Capacity { least: 1, most: None },
         };
         (capacity.least <= super::LONGEST_LIST && capacity.most != Some(0)).then_some(capacity)
@@ -68,7 +68,7 @@ impl Domain {
 
     /// The input that holds `cases`, which share a header and fit its capacity.
     pub(crate) fn text(&self, cases: &[&Case]) -> String {
-        let format = &self.setup.game.format;
+        let format = &self.layout;
         let mut text = self.lines(&format.header, cases[0], cases.len());
         for case in cases {
             let repeats = match format.cases {

@@ -6,8 +6,8 @@ mod read;
 mod say;
 
 use whowins_analysis::{End, SetParam};
-use whowins_contest::domain::{USUAL_CASES, leaf};
-use whowins_rules::format::{Amount, Cases, Field, Slot};
+use whowins_contest::domain::{Amount, Cases, Field, USUAL_CASES, leaf};
+use whowins_rules::format::Slot;
 use whowins_rules::{Num, Set};
 
 use crate::code::{Block, Expr, Loop, Stmt, Term, Var, when};
@@ -69,7 +69,7 @@ fn require_readable_numbers(problem: &Problem<'_>, writer: &Writer<'_>) -> Fit<(
 
 impl<'a> Main<'a, '_> {
     fn all_cases(&mut self) -> Fit<Block> {
-        let format = &self.problem.game.format;
+        let format = &self.problem.domain.layout;
         if format.cases == Cases::Counted(Amount::Fixed(1.into())) {
             let fields: Vec<&Field> = format.header.iter().chain(&format.fields).collect();
             return self.case(&fields, true, None);
@@ -85,7 +85,7 @@ impl<'a> Main<'a, '_> {
             Cases::Each(input, set) => self.case_for_each(*input, set, number, &mut block)?,
             Cases::UntilZero | Cases::UntilEof => self.cases_until_the_end(number, &mut block)?,
         };
-        if format.separator != "\n" {
+        if self.problem.game.format.cases.separator != "\n" {
             block.push(when(count.above(0), [Stmt::Print(vec!["\n".into()])]));
         }
         Ok(block)
@@ -93,18 +93,18 @@ impl<'a> Main<'a, '_> {
 
     fn cases_have_own_params(&self) -> bool {
         let is_param = |field: &Field| matches!(field, Field::Number(Slot::Param(_)) | Field::Members(..));
-        self.problem.game.format.fields.iter().any(is_param)
+        self.problem.domain.layout.fields.iter().any(is_param)
     }
 
     /// One case of several.
     fn numbered_case(&mut self, number: Var) -> Fit<Block> {
-        let fields: Vec<&Field> = self.problem.game.format.fields.iter().collect();
+        let fields: Vec<&Field> = self.problem.domain.layout.fields.iter().collect();
         self.case(&fields, self.cases_have_own_params(), Some(number))
     }
 
     /// What counts a case, where anything that is printed depends on that.
     fn increment(&self, number: Var) -> Block {
-        let is_needed = self.problem.game.format.separator != "\n" || say::prints_case_numbers(self.problem.game);
+        let is_needed = self.problem.game.format.cases.separator != "\n" || say::prints_case_numbers(self.problem.game);
         if is_needed { vec![number.set(number + 1)] } else { Vec::new() }
     }
 
@@ -165,7 +165,7 @@ impl<'a> Main<'a, '_> {
             _ => (fields, &[][..]),
         };
         let mut block = self.read(early)?;
-        if self.problem.game.format.cases == Cases::UntilZero {
+        if self.problem.domain.layout.cases == Cases::UntilZero {
             self.stop_at_zeros(early, &mut block);
         }
         if prepares {
@@ -183,7 +183,7 @@ impl<'a> Main<'a, '_> {
     /// Parts that come last need not be kept, unless they are needed to tell whether there is a case at all.
     fn can_stream(&self, early: &[&Field], amount: &Amount) -> bool {
         let has_own_count = matches!(amount, Amount::Read(slot) if early.contains(&&Field::Number(*slot)));
-        match self.problem.game.format.cases {
+        match self.problem.domain.layout.cases {
             Cases::UntilZero => has_own_count,
             Cases::UntilEof => !early.is_empty(),
             Cases::Counted(_) | Cases::Each(..) => true,

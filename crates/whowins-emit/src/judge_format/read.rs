@@ -1,7 +1,7 @@
 //! Reading the fields of a judge format.
 
-use whowins_contest::domain::leaf;
-use whowins_rules::format::{Amount, Field, Slot};
+use whowins_contest::domain::{Amount, Field, leaf};
+use whowins_rules::format::Slot;
 
 use super::{Column, MOST_NUMBERS, Main};
 use crate::Fit;

@@ -25,7 +25,7 @@ pub(super) fn print(writer: &mut Writer<'_>, answer: Answer, number: Option<Var>
     let lose = short_test(writer, "loses", lose, block);
     let draw = short_test(writer, "draws", draw, block);
 
-    let separator = game.format.separator.as_str();
+    let separator = game.format.cases.separator.as_str();
     let ends_line = separator == "\n" || number.is_none();
     if let Some(number) = number.filter(|_| !ends_line && !separator.is_empty()) {
         block.push(when(number.above(1), [Stmt::Print(vec![separator.into()])]));

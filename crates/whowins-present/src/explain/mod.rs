@@ -16,7 +16,6 @@ use std::time::Duration;
 
 use markdown::{Block, code};
 use whowins_prove::{Finding, Goal};
-use whowins_rules::format::Field;
 use whowins_rules::{self as rules, Instance, Int, Names, Sum};
 
 use crate::locale::say;
@@ -91,7 +90,7 @@ struct Author<'a> {
 
 /// Whether the contest's input gives several heaps at once.
 fn reads_parts(game: &rules::Game) -> bool {
-    game.format.header.iter().chain(&game.format.fields).any(|field| matches!(field, Field::Parts(..)))
+    game.format.reads_parts()
 }
 
 impl Author<'_> {

@@ -2,7 +2,7 @@
 
 use whowins_budget::Stop;
 use whowins_prove::{Conjecture, Finding, Formulas, Goal, Obstacle, Periodic, Unproved, prove_varied, variations};
-use whowins_rules::format::{Field, Slot};
+use whowins_rules::format::Slot;
 use whowins_rules::{BinOp, Cond, Int, Names, Node, Num, Outcome, ParamDefault, Set};
 
 use super::markdown::{self, code, fenced};
@@ -320,11 +320,7 @@ impl Author<'_> {
         let locale = self.locale;
         let format = &self.game.format;
         let names = self.game.input_names();
-        let param = |field: &Field| match field {
-            Field::Number(Slot::Param(index)) | Field::Members(index, _) => Some(*index),
-            _ => None,
-        };
-        let mut read: Vec<usize> = format.header.iter().chain(&format.fields).filter_map(param).collect();
+        let mut read: Vec<usize> = format.read_params().collect();
         read.sort_unstable();
         if read.is_empty() {
             return;

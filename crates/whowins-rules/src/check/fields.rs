@@ -1,58 +1,78 @@
-//! The fields of `read` and `cases` lines: what each name stands for, and that nothing is read twice or too early.
+//! The fields of `read` and `cases` lines: what each name stands for, that its brackets suit its type, and that nothing
+//! is read twice or used too early.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{Checked, Typed};
-use crate::format::{Amount, Field, Slot};
+use super::counts::counting_names;
+use super::{Case, Checked, Checker, Typed};
+use crate::format::{Amount, Field, Length, Slot, params_behind};
 use crate::syntax::ast::{self, Expr, Kind, Line, Statement, Word};
-use crate::{Diagnostic, Num, Param, ParamDefault, did_you_mean};
+use crate::{Data, Diagnostic, Node, Param, Span, Type, did_you_mean};
 
-/// What has been read so far.
-pub(super) struct Reader<'a> {
+/// What the input gives, and how much of it has been read so far.
+pub(super) struct Reading<'a> {
     params: &'a [Param],
     pub inputs: &'a [String],
+    input_types: &'a [Type],
     /// Every name that is used as a count somewhere.
     counting: BTreeSet<String>,
     /// Those that have been read, in order.
     pub counts: Vec<String>,
+    /// Every name that a field reads, sooner or later.
+    in_fields: HashSet<&'a str>,
     slots: HashMap<String, Slot>,
-    read: HashSet<Slot>,
-    /// The slots that hold one number each.
-    pub numbers: HashSet<Slot>,
-    /// How the parts of the sum are counted.
-    parts: Option<Amount>,
+    pub read: HashSet<Slot>,
+    /// The inputs that have a value for each part of a sum.
+    pub parted: HashSet<Slot>,
+    /// How those parts are counted.
+    parts: Option<Length>,
 }
 
-/// The names in a range such as `1..top`.
-fn names_in(expr: &Expr, found: &mut BTreeSet<String>) {
-    found.extend(expr.free_names(&[]).into_iter().map(|(name, _)| name.to_owned()));
-}
-
-fn counting_names(lines: &[Line]) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
-    for line in lines {
-        if let Statement::Cases(ast::Cases::Counted(expr) | ast::Cases::Each(_, expr), _) = &line.statement {
-            names_in(expr, &mut names);
+/// How many pairs of brackets a value of that type needs, and how many it can take.
+fn brackets(kind: &Type) -> (usize, usize) {
+    match kind {
+        Type::Text | Type::Letters => (0, 1),
+        Type::Set => (1, 1),
+        Type::List(member) | Type::Bag(member) => {
+            let (least, most) = brackets(member);
+            (least + 1, most + 1)
         }
-        if let Statement::Read(fields) | Statement::Cases(_, fields) = &line.statement {
-            fields.iter().filter_map(|field| field.amount.as_ref()).for_each(|amount| names_in(amount, &mut names));
+        Type::Tuple(members) => {
+            let needed = members.iter().map(|member| brackets(member).0).max().unwrap_or(0);
+            (needed, needed)
         }
+        _ => (0, 0),
     }
-    names
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(lines: &[Line], params: &'a [Param], inputs: &'a [String]) -> Reader<'a> {
-        let input_slots = inputs.iter().enumerate().map(|(index, name)| (name.clone(), Slot::Input(index)));
+fn has_members(kind: &Type) -> bool {
+    matches!(kind, Type::List(_) | Type::Set | Type::Letters)
+}
+
+/// The field that reads a value of that type, for a hint.
+fn example(name: &str, kind: &Type) -> String {
+    let lengths = ["[k]", "[w]"].into_iter().chain(std::iter::repeat("[]"));
+    format!("`{name}{}`", lengths.take(brackets(kind).0).collect::<String>())
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(lines: &'a [Line], params: &'a [Param], case: &Case<'a>) -> Reading<'a> {
+        let input_slots = case.inputs.iter().enumerate().map(|(index, name)| (name.clone(), Slot::Input(index)));
         let param_slots = params.iter().enumerate().map(|(index, param)| (param.name.clone(), Slot::Param(index)));
-        Reader {
+        let fields = lines.iter().flat_map(|line| match &line.statement {
+            Statement::Read(fields) | Statement::Cases(_, fields) => &fields[..],
+            _ => &[],
+        });
+        Reading {
             params,
-            inputs,
+            inputs: case.inputs,
+            input_types: case.input_types,
             counting: counting_names(lines),
             counts: Vec::new(),
+            in_fields: fields.flat_map(|field| &field.names).map(|name| name.text.as_str()).collect(),
             slots: input_slots.chain(param_slots).collect(),
             read: HashSet::new(),
-            numbers: HashSet::new(),
+            parted: HashSet::new(),
             parts: None,
         }
     }
@@ -61,18 +81,41 @@ impl<'a> Reader<'a> {
         self.slots.get(name).copied()
     }
 
+    pub fn kind(&self, slot: Slot) -> Type {
+        match slot {
+            Slot::Param(index) => self.params[index].kind(),
+            Slot::Input(index) => self.input_types[index].settled(),
+            Slot::Count(_) => Type::Number,
+        }
+    }
+
+    /// The expression that stands for a slot.
+    pub fn value(&self, slot: Slot) -> Typed {
+        let data = match slot {
+            Slot::Param(index) => Data::Param(index),
+            Slot::Input(index) => Data::Var(index),
+            Slot::Count(index) => Data::Var(self.inputs.len() + index),
+        };
+        Typed::of(self.kind(slot), data)
+    }
+
+    /// For a hint.
+    pub fn listed_inputs(&self) -> String {
+        match self.inputs {
+            [] => "this game has no inputs".to_owned(),
+            names => format!("the inputs are {}", names.join(", ")),
+        }
+    }
+
     pub fn unknown(&self, name: &Word, otherwise: &str) -> Diagnostic {
         let known =
             self.params.iter().map(|param| &param.name).chain(self.inputs).chain(&self.counting).map(String::as_str);
         let hint = did_you_mean(&name.text, known.filter(|known| *known != name.text));
-        let hint = hint.unwrap_or_else(|| format!("the inputs are {}; {otherwise}", self.inputs.join(", ")));
+        let hint = hint.unwrap_or_else(|| format!("{}; {otherwise}", self.listed_inputs()));
         Diagnostic::at(name.span, format!("`{}` is not a param, an input or a count", name.text)).hint(hint)
     }
 
-    fn is_set(&self, slot: Slot) -> bool {
-        matches!(slot, Slot::Param(index) if matches!(self.params[index].default, ParamDefault::Set(_)))
-    }
-
+    /// Notes that `name` is read.
     pub fn fill(&mut self, name: &Word) -> Checked<Slot> {
         if self.find(&name.text).is_none() && self.counting.contains(&name.text) {
             self.slots.insert(name.text.clone(), Slot::Count(self.counts.len()));
@@ -86,69 +129,151 @@ impl<'a> Reader<'a> {
         Ok(slot)
     }
 
-    pub fn amount(&self, expr: &Expr) -> Checked<Amount> {
-        match &expr.kind {
-            Kind::Number(value) => Ok(Amount::Fixed(value.clone())),
-            Kind::Name(name) => {
-                self.find(name).filter(|slot| self.numbers.contains(slot)).map(Amount::Read).ok_or_else(|| {
-                    let near = did_you_mean(name, self.counts.iter().map(String::as_str));
-                    Diagnostic::at(expr.span, format!("the count `{name}` has not been read yet"))
-                        .hint(near.unwrap_or_else(|| format!("read it first: `read {name}`")))
-                })
-            }
-            _ => Err(Diagnostic::at(expr.span, "a count is a number, or a name already read")
-                .hint("write it like `cases t: k, n[k]`")),
-        }
+    /// The field that reads an input where no line does: every list in it is led by its length.
+    pub fn default_field(&self, index: usize, span: Span) -> Field {
+        let lengths = vec![Length::Leading; brackets(&self.input_types[index]).0];
+        Field { columns: vec![Some(Slot::Input(index))], lengths, is_parts: false, stated_length: None, span }
     }
 
-    fn field(&mut self, field: &ast::Field) -> Checked<Field> {
-        let name = &field.names[0];
-        let Some(written) = &field.amount else {
-            if name.text == "_" {
-                return Ok(Field::Skip);
+    /// The same as the user would write it, for a hint.
+    pub fn example(&self, index: usize) -> String {
+        example(&self.inputs[index], &self.input_types[index]).replace('`', "")
+    }
+
+    fn too_early(&self, name: &str, span: Span) -> Diagnostic {
+        let near = did_you_mean(name, self.counts.iter().map(String::as_str));
+        Diagnostic::at(span, format!("the count `{name}` has not been read yet"))
+            .hint(near.unwrap_or_else(|| format!("read it first: `read {name}`")))
+    }
+
+    /// That `node` rests on no param that is still to be read.
+    pub fn require_params_read(&self, node: Node<'_>, span: Span) -> Checked<()> {
+        let is_read = |index: usize| self.read.contains(&Slot::Param(index));
+        let is_late = |index: &usize| !is_read(*index) && self.in_fields.contains(self.params[*index].name.as_str());
+        let is_behind = params_behind(node, self.params, is_read);
+        let late = (0..self.params.len()).filter(|&index| is_behind[index]).find(is_late);
+        late.map_or(Ok(()), |index| Err(self.too_early(&self.params[index].name, span)))
+    }
+
+    /// That the brackets after `name` suit it. `lengths` leaves out the one that counts parts.
+    fn require_brackets(&self, name: &Word, slot: Slot, lengths: usize, is_parts: bool) -> Checked<()> {
+        let kind = self.kind(slot);
+        let text = &name.text;
+        let (least, most) = brackets(&kind);
+        let (cause, hint) = match kind {
+            _ if lengths < least => {
+                let own_length = if least > 1 { ", or `[]` for lists that are led by their lengths" } else { "" };
+                (kind.in_words(), format!("say how many members to read: {}{own_length}", example(text, &kind)))
             }
-            let slot = self.fill(name)?;
-            if self.is_set(slot) {
-                return Err(Diagnostic::at(name.span, format!("`{}` is a set", name.text))
-                    .hint(format!("say how many members to read: `{}[k]`", name.text)));
+            Type::Text if lengths > 0 && !is_parts => {
+                let hint = format!("write `{text}` for one word, and tie its length by `limits len({text}) in n..n`");
+                ("a text, which is read as one word".to_owned(), hint)
             }
-            self.numbers.insert(slot);
-            return Ok(Field::Number(slot));
+            Type::Number if lengths > 0 => {
+                let hint = match slot {
+                    Slot::Input(_) => {
+                        format!("`{text}[k]` reads k parts of a sum; for rows, declare it a `list of list`")
+                    }
+                    _ => format!("to read a list, make it a param with a list as its default: `param {text} = [1, 2]`"),
+                };
+                ("a number, so it has no members to read".to_owned(), hint)
+            }
+            _ if lengths > most => {
+                let cause = format!("{}, so it has too many counts", kind.in_words());
+                (cause, format!("write {}, or declare it with another type", example(text, &kind)))
+            }
+            _ => return Ok(()),
         };
-        let amount = self.amount(written)?;
-        let mut inputs = Vec::new();
-        for name in &field.names {
-            match self.fill(name)? {
-                Slot::Input(index) => inputs.push(index),
-                slot @ Slot::Param(index) if self.is_set(slot) && field.names.len() == 1 => {
-                    return Ok(Field::Members(index, amount));
-                }
-                _ => {
-                    return Err(Diagnostic::at(name.span, format!("`{}` cannot be read this way", name.text))
-                        .hint("`[k]` follows one set param, or inputs"));
-                }
+        Err(Diagnostic::at(name.span, format!("`{text}` is {cause}")).hint(hint))
+    }
+
+    /// Notes that `field` reads parts, counted as its first length says.
+    fn count_parts(&mut self, field: &Field) -> Checked<()> {
+        self.parted.extend(field.slots());
+        let span = match (self.parts.replace(field.lengths[0].clone()), &field.lengths[0]) {
+            (None, _) => return Ok(()),
+            (Some(Length::Given(earlier)), Length::Given(own)) if earlier.value == own.value => return Ok(()),
+            (_, Length::Given(own)) => own.span,
+            (_, Length::Leading) => field.span,
+        };
+        Err(Diagnostic::at(span, "the parts of one sum are counted in two ways")
+            .hint("use the same count for every input"))
+    }
+}
+
+impl Checker<'_> {
+    /// That `expr` names only what has been read, and has one value.
+    pub(super) fn require_names_read(&self, reading: &Reading<'_>, expr: &Expr) -> Checked<()> {
+        for (name, span) in expr.free_names(&[]) {
+            let slot = reading.find(name);
+            if slot.is_some_and(|slot| reading.parted.contains(&slot)) {
+                let message = format!("`{name}` has a value for each part of the sum, so it cannot be a count");
+                return Err(Diagnostic::at(span, message).hint("a count rests on single numbers, lists and texts"));
+            }
+            let is_awaited = match slot {
+                Some(Slot::Input(_)) => true,
+                _ => reading.in_fields.contains(name),
+            };
+            let is_read = slot.is_some_and(|slot| reading.read.contains(&slot));
+            if is_awaited && !is_read && !self.is_in_scope(name) && !self.is_function(name) {
+                return Err(reading.too_early(name, span));
             }
         }
-        if *self.parts.get_or_insert_with(|| amount.clone()) != amount {
-            return Err(Diagnostic::at(written.span, "the parts of one sum are counted in two ways")
-                .hint("use the same count for every input"));
+        Ok(())
+    }
+
+    pub(super) fn amount(&mut self, reading: &Reading<'_>, expr: &Expr) -> Checked<Amount> {
+        self.require_names_read(reading, expr)?;
+        if let Kind::Name(name) = &expr.kind
+            && !self.is_in_scope(name)
+        {
+            return Err(reading.too_early(name, expr.span));
         }
-        Ok(Field::Parts(inputs, amount))
-    }
-
-    pub fn fields(&mut self, fields: &[ast::Field]) -> Checked<Vec<Field>> {
-        fields.iter().map(|field| self.field(field)).collect()
-    }
-
-    pub fn unread(&self) -> Vec<usize> {
-        (0..self.inputs.len()).filter(|&index| !self.read.contains(&Slot::Input(index))).collect()
-    }
-
-    pub fn variable(&self, slot: Slot) -> Option<(&str, Typed)> {
-        match slot {
-            Slot::Param(_) => None,
-            Slot::Input(index) => Some((&self.inputs[index], Typed::Num(Num::Var(index)))),
-            Slot::Count(index) => Some((&self.counts[index], Typed::Num(Num::Var(self.inputs.len() + index)))),
+        let value = self.num(expr)?;
+        reading.require_params_read(Node::Num(&value), expr.span)?;
+        if matches!(&expr.kind, Kind::Negate(inner) if matches!(inner.kind, Kind::Number(_))) {
+            let hint = "to end the cases at a negative number, write `cases until -1: …`";
+            return Err(Diagnostic::at(expr.span, "a count cannot be negative").hint(hint));
         }
+        Ok(Amount { value, span: expr.span })
+    }
+
+    /// Checks one field, and puts what it reads in scope for the counts after it.
+    fn field(&mut self, reading: &mut Reading<'_>, written: &ast::Field) -> Checked<Field> {
+        let mut lengths = Vec::new();
+        for length in &written.lengths {
+            lengths.push(match length {
+                Some(expr) => Length::Given(self.amount(reading, expr)?),
+                None => Length::Leading,
+            });
+        }
+        let mut columns = Vec::new();
+        for name in &written.names {
+            let is_skipped = name.text == "_" && (lengths.is_empty() || reading.find("_").is_none());
+            columns.push(if is_skipped { None } else { Some(reading.fill(name)?) });
+        }
+        let named = || written.names.iter().zip(&columns).filter_map(|(name, slot)| Some((name, (*slot)?)));
+        let is_part = |slot| matches!(slot, Slot::Input(_)) && !lengths.is_empty() && !has_members(&reading.kind(slot));
+        let is_parts = named().any(|(_, slot)| is_part(slot));
+        for (name, slot) in named() {
+            reading.require_brackets(name, slot, lengths.len() - usize::from(is_part(slot)), is_part(slot))?;
+            if is_parts != is_part(slot) || columns.len() > 1 && reading.kind(slot) == Type::Letters {
+                let message = format!("`{}` cannot be read in these rows", name.text);
+                let hint = "rows hold a member of each of some lists, or else the inputs of one part of a sum";
+                return Err(Diagnostic::at(name.span, message).hint(hint));
+            }
+            if !is_parts {
+                self.assume(&name.text, reading.value(slot));
+            }
+        }
+        let field = Field { columns, lengths, is_parts, stated_length: None, span: written.span };
+        if is_parts {
+            reading.count_parts(&field)?;
+        }
+        Ok(field)
+    }
+
+    pub(super) fn fields(&mut self, reading: &mut Reading<'_>, fields: &[ast::Field]) -> Checked<Vec<Field>> {
+        fields.iter().map(|field| self.field(reading, field)).collect()
     }
 }

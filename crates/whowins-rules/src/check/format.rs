@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::fields::Reader;
-use super::{Checked, Checker};
-use crate::format::{Amount, Cases, Field, Format, Limit, Slot};
+use super::fields::Reading;
+use super::{Case, Checked, Checker};
+use crate::format::{Allowed, Amount, Cases, Field, Format, FurtherLimit, Measure, Print, Repeat, Slot};
 use crate::syntax::ast::{self, Line, Statement, Word};
 use crate::text::is_word;
-use crate::{Diagnostic, Int, Param, Span};
+use crate::{Diagnostic, Node, Num, Param, Span, Type};
 
 /// A warning where a `say` word seems to expect something to be filled in that never is.
 fn unknown_placeholder(word: &Word) -> Option<Diagnostic> {
@@ -17,105 +17,191 @@ fn unknown_placeholder(word: &Word) -> Option<Diagnostic> {
     Some(Diagnostic::at(word.span, message).hint("only `{case}` is filled in, with the number of the case"))
 }
 
-impl Checker<'_> {
-    pub(super) fn format(&mut self, lines: &[Line], params: &[Param], inputs: &[String]) -> Checked<Format> {
-        let mut reader = Reader::new(lines, params, inputs);
-        let mut header = Vec::new();
-        let mut written = None;
-        let mut words = [None, None, None];
-        let mut separator = "\n".to_owned();
-        for line in lines {
-            match &line.statement {
-                Statement::Read(fields) => header.extend(reader.fields(fields)?),
-                Statement::Cases(cases, fields) => written = Some((cases, fields, line.span)),
-                Statement::Say(said) => {
-                    for (outcome, word) in said {
-                        words[*outcome as usize] = Some(word.text.clone());
-                        self.slips.extend(unknown_placeholder(word));
-                    }
-                }
-                Statement::Separator(text) => separator.clone_from(text),
-                _ => {}
+/// The slots that `nodes` use.
+fn slots_in<'a>(nodes: impl IntoIterator<Item = Node<'a>>, reading: &Reading<'_>) -> impl Iterator<Item = Slot> {
+    let inputs = reading.inputs.len();
+    nodes.into_iter().flat_map(Node::walk).filter_map(move |node| Slot::of(node, inputs))
+}
+
+/// Gives the cases what stands between their answers.
+fn separate(format: &mut Format, lines: &[Line]) -> Checked<()> {
+    for line in lines {
+        let Statement::Separator(inner, outer) = &line.statement else { continue };
+        if let Some(outer) = outer {
+            if format.inner_cases.is_none() {
+                let hint = "keep one string, or add a second `cases` line to run inside each case of the first";
+                return Err(Diagnostic::at(outer.span, "a second separator needs nested cases").hint(hint));
+            }
+            format.cases.separator.clone_from(&outer.text);
+        }
+        format.inner_cases.as_mut().unwrap_or(&mut format.cases).separator.clone_from(&inner.text);
+    }
+    Ok(())
+}
+
+/// The inputs that no line reads, though the answers need them.
+fn missing_inputs(format: &Format, reading: &Reading<'_>) -> Vec<usize> {
+    let promises = format.assumptions.iter().map(|promise| Node::Cond(&promise.condition));
+    let used: HashSet<Slot> = slots_in(format.prints.iter().flat_map(Print::nodes).chain(promises), reading).collect();
+    let is_played = format.plays_each_case();
+    let is_missing = |slot| !reading.read.contains(&slot) && (is_played || used.contains(&slot));
+    (0..reading.inputs.len()).filter(|&index| is_missing(Slot::Input(index))).collect()
+}
+
+/// That nothing needs one value of an input that has one for each part.
+fn require_single_values(format: &Format, reading: &Reading<'_>, starter: &Num) -> Checked<()> {
+    let parted = |nodes: Vec<Node<'_>>| {
+        slots_in(nodes, reading).find_map(|slot| match slot {
+            Slot::Input(index) if reading.parted.contains(&slot) => Some(&reading.inputs[index]),
+            _ => None,
+        })
+    };
+    let in_print = format.prints.iter().find_map(|print| Some(("print", parted(print.nodes().collect())?, print.span)));
+    let parts = format.fields().find(|field| field.is_parts);
+    let in_first = parts.and_then(|field| Some(("first", parted(vec![Node::Num(starter)])?, field.span)));
+    let Some((keyword, name, span)) = in_print.or(in_first) else { return Ok(()) };
+    let message = format!("`{name}` has a value for each part of the sum, so `{keyword}` cannot use it");
+    Err(Diagnostic::at(span, message).hint("read the parts as one list: `start heaps: list -> each heaps`"))
+}
+
+/// Notes for each lone text the earlier number that a limit ties its length to.
+fn tie_lengths(format: &mut Format, reading: &Reading<'_>) {
+    let tied = |text: Slot| {
+        let is_its_length =
+            |limit: &&FurtherLimit| (limit.slot, limit.measure, limit.is_total) == (text, Measure::Length(0), false);
+        match &format.further_limits.iter().find(is_its_length)?.allowed {
+            Allowed::Numbers(low, high) if low == high => Slot::of(Node::Num(low), reading.inputs.len()),
+            _ => None,
+        }
+    };
+    let inner = format.inner_cases.iter_mut().flat_map(|cases| &mut cases.fields);
+    let mut earlier = HashSet::new();
+    for field in format.header.iter_mut().chain(&mut format.cases.fields).chain(inner) {
+        let &[Some(slot)] = &field.columns[..] else { continue };
+        if !field.lengths.is_empty() {
+            continue;
+        }
+        if reading.kind(slot) == Type::Text {
+            field.stated_length = tied(slot).filter(|count| earlier.contains(count));
+        }
+        earlier.insert(slot);
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// `case` has no counts yet. A `let` that is `unfit_for_play` must make sense for `print` and `assume`.
+    pub(super) fn format(
+        &mut self,
+        lines: &'a [Line],
+        params: &[Param],
+        case: &Case<'_>,
+        unfit_for_play: &[String],
+    ) -> Checked<Format> {
+        let mut reading = Reading::new(lines, params, case);
+        self.forget_state();
+        let constants = self.declared.clone();
+        let (header, levels) = self.layout(&mut reading, lines)?;
+        self.declared = constants;
+        self.only_later(&reading, "the end of a limit may use only params and the names to its left");
+        let (limits, further_limits) = self.limits(&reading, lines)?;
+        let (assumptions, prints) = self.reports(lines, &Case { counts: &reading.counts, ..*case }, unfit_for_play)?;
+
+        let start_span = case.rules.start_span;
+        let last_written = levels.last().map(|cases| cases.span);
+        let once = Repeat::Counted(Amount { value: 1.into(), span: start_span });
+        let mut levels = levels.into_iter();
+        let mut format = Format {
+            counts: reading.counts.clone(),
+            limits,
+            further_limits,
+            header,
+            cases: levels.next().unwrap_or_else(|| on_own_lines(once, Vec::new(), start_span)),
+            inner_cases: levels.next(),
+            words: self.words(lines),
+            assumptions,
+            prints,
+        };
+        match (&missing_inputs(&format, &reading)[..], last_written) {
+            ([], _) => {}
+            (&[index, ..], Some(span)) => {
+                return Err(Diagnostic::at(span, format!("the input `{}` is never read", case.inputs[index]))
+                    .hint(format!("add it to the fields, as in `cases 1: {}`", reading.example(index))));
+            }
+            (missing, None) => {
+                let fields = missing.iter().map(|&index| reading.default_field(index, start_span)).collect();
+                format.cases = on_own_lines(Repeat::UntilEof, fields, start_span);
             }
         }
-        let (cases, fields) = match written {
-            Some((cases, fields, span)) => self.cases(&mut reader, cases, fields, span)?,
-            None if reader.unread().is_empty() => (Cases::Counted(Amount::Fixed(Int::ONE)), Vec::new()),
-            None => {
-                (Cases::UntilEof, reader.unread().into_iter().map(|index| Field::Number(Slot::Input(index))).collect())
+        separate(&mut format, lines)?;
+        require_single_values(&format, &reading, &case.rules.starter)?;
+        tie_lengths(&mut format, &reading);
+        Ok(format)
+    }
+
+    fn only_later(&mut self, reading: &Reading<'_>, reason: &'static str) {
+        self.elsewhere.extend(reading.inputs.iter().chain(&reading.counts).map(|name| (name.clone(), reason)));
+    }
+
+    /// The fields at the top, and the `cases` lines.
+    fn layout(&mut self, reading: &mut Reading<'_>, lines: &[Line]) -> Checked<(Vec<Field>, Vec<Cases>)> {
+        let mut header = Vec::new();
+        for line in lines {
+            if let Statement::Read(fields) = &line.statement {
+                header.extend(self.fields(reading, fields)?);
             }
-        };
-        let limits = self.limits(&reader, lines)?;
-        Ok(Format {
-            counts: reader.counts,
-            limits,
-            header,
-            cases,
-            fields,
-            words,
-            separator,
-            assumptions: Vec::new(),
-            prints: Vec::new(),
+        }
+        let mut levels = Vec::new();
+        for line in lines {
+            let Statement::Cases(repeat, fields) = &line.statement else { continue };
+            if levels.len() == 2 {
+                let hint = "a second `cases` line runs inside each case of the first; read anything deeper as a list";
+                return Err(Diagnostic::at(line.span, "cases nest only two deep").hint(hint));
+            }
+            let repeat = self.repeat(reading, repeat)?;
+            levels.push(on_own_lines(repeat, self.fields(reading, fields)?, line.span));
+        }
+        Ok((header, levels))
+    }
+
+    fn repeat(&mut self, reading: &mut Reading<'_>, written: &ast::Cases) -> Checked<Repeat> {
+        Ok(match written {
+            ast::Cases::Counted(count) => Repeat::Counted(self.amount(reading, count)?),
+            ast::Cases::Until(mark) if mark.is_zero() => Repeat::UntilZero,
+            ast::Cases::Until(mark) => Repeat::Until(mark.clone()),
+            ast::Cases::UntilEof => Repeat::UntilEof,
+            ast::Cases::Each(name, range) => {
+                self.only_later(reading, "this range may use params and what has been read before it");
+                self.require_names_read(reading, range)?;
+                let set = self.set(range)?;
+                reading.require_params_read(Node::Set(&set), range.span)?;
+                let slot @ Slot::Input(index) = reading.fill(name)? else {
+                    let message = format!("`{}` is not an input", name.text);
+                    return Err(Diagnostic::at(name.span, message).hint(reading.listed_inputs()));
+                };
+                if reading.kind(slot) != Type::Number {
+                    let message = format!("`{}` is {}, not a number", name.text, reading.kind(slot).in_words());
+                    return Err(Diagnostic::at(name.span, message).hint("ask about other starts in a `print` line"));
+                }
+                self.assume(&name.text, reading.value(slot));
+                Repeat::Each(index, self.finite(set, range.span)?)
+            }
         })
     }
 
-    fn only_later(&mut self, reader: &Reader<'_>, reason: &'static str) {
-        self.forget_state();
-        self.elsewhere.extend(reader.inputs.iter().chain(&reader.counts).map(|name| (name.clone(), reason)));
-    }
-
-    fn cases(
-        &mut self,
-        reader: &mut Reader<'_>,
-        cases: &ast::Cases,
-        fields: &[ast::Field],
-        span: Span,
-    ) -> Checked<(Cases, Vec<Field>)> {
-        let cases = match cases {
-            ast::Cases::Counted(count) => Cases::Counted(reader.amount(count)?),
-            ast::Cases::UntilZero => Cases::UntilZero,
-            ast::Cases::UntilEof => Cases::UntilEof,
-            ast::Cases::Each(name, range) => {
-                self.only_later(reader, "this range may use params and the numbers that `read` lines give");
-                for (name, value) in reader.numbers.iter().filter_map(|&slot| reader.variable(slot)) {
-                    self.assume(name, value);
-                }
-                let set = self.set(range)?;
-                let Slot::Input(index) = reader.fill(name)? else {
-                    return Err(Diagnostic::at(name.span, format!("`{}` is not an input", name.text))
-                        .hint(format!("the inputs are {}", reader.inputs.join(", "))));
-                };
-                Cases::Each(index, self.finite(set, range.span)?)
-            }
-        };
-        let fields = reader.fields(fields)?;
-        match reader.unread().first().map(|&index| &reader.inputs[index]) {
-            Some(name) => Err(Diagnostic::at(span, format!("the input `{name}` is never read"))
-                .hint(format!("add it to the fields, as in `cases 1: {name}`"))),
-            None => Ok((cases, fields)),
-        }
-    }
-
-    fn limits(&mut self, reader: &Reader<'_>, lines: &[Line]) -> Checked<Vec<Limit>> {
-        self.only_later(reader, "the end of a limit may use only params and the names to its left");
-        let mut limits = Vec::new();
-        let mut limited = HashSet::new();
+    fn words(&mut self, lines: &[Line]) -> [Option<String>; 3] {
+        let mut words = [None, None, None];
         for line in lines {
-            let Statement::Limits(bounds) = &line.statement else { continue };
-            for (name, range) in bounds {
-                let slot = reader
-                    .find(&name.text)
-                    .ok_or_else(|| reader.unknown(name, "a count needs a `read` or `cases` line that reads it"))?;
-                if !limited.insert(slot) {
-                    return Err(Diagnostic::at(name.span, format!("`{}` has two limits", name.text)).hint("keep one"));
-                }
-                let (low, high) = self.range(range)?;
-                limits.push(Limit { slot, low, high, span: name.span.to(range.span) });
-                if let Some((name, value)) = reader.variable(slot) {
-                    self.assume(name, value);
-                }
+            let Statement::Say(said) = &line.statement else { continue };
+            for (outcome, word) in said {
+                words[*outcome as usize] = Some(word.text.clone());
+                self.slips.extend(unknown_placeholder(word));
             }
         }
-        Ok(limits)
+        words
     }
+}
+
+/// Cases with the default separator.
+fn on_own_lines(repeat: Repeat, fields: Vec<Field>, span: Span) -> Cases {
+    Cases { repeat, fields, separator: "\n".to_owned(), span }
 }

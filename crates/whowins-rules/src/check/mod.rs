@@ -6,11 +6,13 @@
 mod builtin;
 mod clauses;
 mod collections;
+mod counts;
 mod expression;
 mod fields;
 mod format;
 mod functions;
 mod lets;
+mod limits;
 mod play;
 mod players;
 mod relations;
@@ -55,10 +57,8 @@ pub(crate) fn game(source: &Arc<Source>, assumed: Option<&str>) -> Checked<Game>
     rules.start = parts;
     rules.start_span = span;
     rules.set_starter(checker.starter(&lines)?, has_turn);
-    let mut format = checker.format(&lines, &params, &inputs)?;
-    let case =
-        Case { inputs: &inputs, input_types: &input_types, counts: &format.counts, state: &state, rules: &rules };
-    (format.assumptions, format.prints) = checker.reports(&lines, &case, &unfit_for_play)?;
+    let case = Case { inputs: &inputs, input_types: &input_types, counts: &[], state: &state, rules: &rules };
+    let format = checker.format(&lines, &params, &case, &unfit_for_play)?;
     let slips = doubtful_encoding(&parser, assumed).into_iter().chain(parser.slips).chain(checker.slips);
     Ok(Game {
         source: Arc::clone(source),

@@ -143,19 +143,33 @@ pub struct Part {
     pub target: Expr,
 }
 
-/// `a`, `a[k]` or `(a, b)[k]`.
+/// `a`, `a[k]`, `a[k][]` or `(a, b)[k]`.
 #[derive(Debug)]
 pub struct Field {
     pub names: Vec<Word>,
-    pub amount: Option<Expr>,
+    /// What stands in each pair of square brackets.
+    pub lengths: Vec<Option<Expr>>,
+    pub span: Span,
 }
 
 #[derive(Debug)]
 pub enum Cases {
     Counted(Expr),
-    UntilZero,
+    /// `until 0` or `until -1`.
+    Until(Int),
     UntilEof,
     Each(Word, Expr),
+}
+
+/// `a in …`, `len(each a) in …` or `total(len(a)) in …`.
+#[derive(Debug)]
+pub struct Limit {
+    pub name: Word,
+    /// For a length: how many times `each` stands before the name.
+    pub length_depth: Option<usize>,
+    pub is_total: bool,
+    pub allowed: Expr,
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -171,11 +185,11 @@ pub enum Statement {
     First { player: Expr, condition: Option<Expr> },
     Assume(Expr),
     Print(Vec<Expr>, Vec<Clause>),
-    Limits(Vec<(Word, Expr)>),
+    Limits(Vec<Limit>),
     Read(Vec<Field>),
     Cases(Cases, Vec<Field>),
     Say(Vec<(Outcome, Word)>),
-    Separator(String),
+    Separator(Word, Option<Word>),
 }
 
 #[derive(Debug)]

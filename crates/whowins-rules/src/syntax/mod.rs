@@ -2,6 +2,7 @@
 
 pub mod ast;
 mod expression;
+mod format;
 mod lexer;
 mod names;
 mod number;
@@ -10,4 +11,5 @@ mod statement;
 
 use lexer::Token;
 pub use lexer::{Dialect, RESERVED};
+pub use names::free_names_under;
 pub use parser::Parser;

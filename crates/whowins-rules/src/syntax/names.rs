@@ -17,6 +17,13 @@ impl Expr {
     }
 }
 
+/// The same as [`Expr::free_names`], for items that stand under clauses.
+pub fn free_names_under<'a>(clauses: &'a [Clause], items: &'a [Expr]) -> Vec<(&'a str, Span)> {
+    let mut search = Search { bound: Vec::new(), free: Vec::new() };
+    search.under(clauses, items);
+    search.free
+}
+
 impl<'a> Search<'a> {
     fn name(&mut self, name: &'a str, span: Span) {
         if !self.bound.contains(&name) {
@@ -33,6 +40,19 @@ impl<'a> Search<'a> {
             Pattern::Name(name) => self.bound.push(&name.text),
             Pattern::Members(members, _) => members.iter().for_each(|member| self.bind(member)),
         }
+    }
+
+    fn under(&mut self, clauses: &'a [Clause], items: &'a [Expr]) {
+        let outer = self.bound.len();
+        for clause in clauses {
+            let (Clause::For(_, own) | Clause::If(own)) = clause;
+            self.expression(own);
+            if let Clause::For(pattern, _) = clause {
+                self.bind(pattern);
+            }
+        }
+        self.all(items);
+        self.bound.truncate(outer);
     }
 
     fn expression(&mut self, expr: &'a Expr) {
@@ -53,16 +73,7 @@ impl<'a> Search<'a> {
             Kind::Chain(first, links) => self.all([&**first].into_iter().chain(links.iter().map(|(_, next)| next))),
             Kind::Slice(whole, ends) => self.all([&**whole].into_iter().chain(ends.iter().flatten())),
             Kind::SetComprehension(item, clauses) | Kind::ListComprehension(item, clauses) => {
-                let outer = self.bound.len();
-                for clause in clauses {
-                    let (Clause::For(_, own) | Clause::If(own)) = clause;
-                    self.expression(own);
-                    if let Clause::For(pattern, _) = clause {
-                        self.bind(pattern);
-                    }
-                }
-                self.expression(item);
-                self.bound.truncate(outer);
+                self.under(clauses, std::slice::from_ref(item));
             }
         }
     }

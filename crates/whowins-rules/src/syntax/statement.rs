@@ -1,7 +1,7 @@
 //! The statement grammar.
 
 use super::Token;
-use super::ast::{Cases, Declaration, Definition, Expr, Field, Kind, Line, Move, Part, Statement, Verdict, Word};
+use super::ast::{Declaration, Definition, Expr, Kind, Line, Move, Part, Statement, Verdict, Word};
 use super::number::Commas;
 use super::parser::{Parsed, Parser, like};
 use crate::limits::MAX_TYPE_SIZE;
@@ -29,7 +29,7 @@ const STATEMENTS: [(&str, &str, bool); 22] = [
     ("print", "print score", true),
     ("limits", "limits n in 1..10**9", true),
     ("read", "read t", true),
-    ("cases", "cases t: n", false),
+    ("cases", "cases t: n", true),
     ("say", "say win \"Yes\", lose \"No\"", false),
     ("separator", "separator \" \"", false),
 ];
@@ -78,7 +78,7 @@ impl Parser<'_> {
     fn statement(&mut self, keyword: &str, example: &str) -> Parsed<Statement> {
         Ok(match keyword {
             "name" => Statement::Name(self.string(example)?.text),
-            "separator" => Statement::Separator(self.string(example)?.text),
+            "separator" => self.separators(example)?,
             "players" => {
                 let first = self.player(example)?;
                 self.expect(",", example)?;
@@ -110,10 +110,7 @@ impl Parser<'_> {
             "first" => Statement::First { player: self.expression()?, condition: self.expression_after("if")? },
             "assume" => Statement::Assume(self.expression()?),
             "print" => Statement::Print(self.items()?, self.clauses()?),
-            "limits" => Statement::Limits(self.separated(|p| {
-                let name = p.name(example)?;
-                if p.eat("in") { Ok((name, p.expression()?)) } else { Err(p.expected("`in`", like(example))) }
-            })?),
+            "limits" => Statement::Limits(self.separated(|p| p.limit(example))?),
             "read" => Statement::Read(self.separated(Parser::field)?),
             "cases" => self.cases()?,
             "say" => self.say(example)?,
@@ -196,7 +193,7 @@ impl Parser<'_> {
         if self.eat(sign) { self.expression().map(Some) } else { Ok(None) }
     }
 
-    fn string(&mut self, example: &str) -> Parsed<Word> {
+    pub(super) fn string(&mut self, example: &str) -> Parsed<Word> {
         let Token::Text(text) = self.peek(0).clone() else { return Err(self.expected("a string", like(example))) };
         let span = self.span();
         self.advance();
@@ -222,7 +219,7 @@ impl Parser<'_> {
         Ok(Word { text: plainly(self.written(span)), span })
     }
 
-    fn outcome(&mut self, example: &str) -> Parsed<Outcome> {
+    pub(super) fn outcome(&mut self, example: &str) -> Parsed<Outcome> {
         Outcome::ALL.into_iter().find(|outcome| self.eat_word(outcome.word())).ok_or_else(|| {
             let near = if let Token::Word(word) = self.peek(0) {
                 did_you_mean(word, Outcome::ALL.map(Outcome::word))
@@ -256,62 +253,5 @@ impl Parser<'_> {
         } else {
             Part { copies: None, each, target: first }
         })
-    }
-
-    fn field(&mut self) -> Parsed<Field> {
-        const EXAMPLE: &str = "count, (a, b)[count]";
-        let grouped = self.eat("(");
-        let names = if grouped { self.separated(|p| p.name(EXAMPLE))? } else { vec![self.name(EXAMPLE)?] };
-        if grouped {
-            self.expect(")", EXAMPLE)?;
-        } else if !self.sees("[") {
-            return Ok(Field { names, amount: None });
-        }
-        self.expect("[", EXAMPLE)?;
-        let amount = Some(self.expression()?);
-        self.expect("]", EXAMPLE)?;
-        Ok(Field { names, amount })
-    }
-
-    fn cases(&mut self) -> Parsed<Statement> {
-        if *self.peek(1) == Token::Sign("in") {
-            let input = self.name("cases n in 1..top")?;
-            self.advance();
-            return Ok(Statement::Cases(Cases::Each(input, self.expression()?), Vec::new()));
-        }
-        let cases =
-            if matches!(self.peek(1), Token::Word(_) | Token::Number(_) | Token::Sign("-")) && self.eat_word("until") {
-                if self.eat_word("eof") {
-                    Cases::UntilEof
-                } else if matches!(self.peek(0), Token::Number(value) if value.is_zero()) {
-                    self.advance();
-                    Cases::UntilZero
-                } else {
-                    return Err(self.expected("`0` or `eof`", "write `cases until 0: n` or `cases until eof: n`"));
-                }
-            } else {
-                Cases::Counted(self.expression()?)
-            };
-        if matches!(cases, Cases::Counted(_)) && matches!(self.peek(0), Token::Break | Token::End) {
-            return Ok(Statement::Cases(cases, Vec::new()));
-        }
-        if !self.eat(":") {
-            return Err(self.expected("`:`", "write it like `cases t: n` or `cases until 0: n`"));
-        }
-        Ok(Statement::Cases(cases, self.separated(Parser::field)?))
-    }
-
-    fn say(&mut self, example: &str) -> Parsed<Statement> {
-        let mut said = Vec::new();
-        self.separated(|p| {
-            let span = p.span();
-            let outcome = p.outcome(example)?;
-            if said.iter().any(|(earlier, _)| *earlier == outcome) {
-                return Err(Diagnostic::at(span, format!("`{}` has two words", outcome.word())).hint(like(example)));
-            }
-            said.push((outcome, p.string(example)?));
-            Ok(())
-        })?;
-        Ok(Statement::Say(said))
     }
 }

@@ -14,7 +14,8 @@ use crate::Diagnostic;
 const CTRL_Z: char = '\x1a';
 
 /// Decoded text, with `\n` line ends.
-pub(crate) struct Decoded<'a> {
+pub struct Decoded<'a> {
+    /// The text.
     pub text: Cow<'a, str>,
     /// The encoding, where it is an unsure guess.
     pub assumed: Option<&'static str>,
@@ -38,7 +39,7 @@ pub fn room_to_decode(bytes: &[u8]) -> u64 {
 }
 
 /// Like [`decode`], and says where the encoding is in doubt.
-pub(crate) fn decode_and_doubt<'a>(bytes: &'a [u8], origin: &str) -> Result<Decoded<'a>, Diagnostic> {
+pub fn decode_and_doubt<'a>(bytes: &'a [u8], origin: &str) -> Result<Decoded<'a>, Diagnostic> {
     if let Some((encoding, body)) = unicode_form(bytes) {
         let invalid = || refusal(origin, &format!("is not valid {}", encoding.name()));
         let text = strictly(encoding, body).ok_or_else(invalid)?;

@@ -1,0 +1,163 @@
+//! Answers the cases of one job, in order, on one thread.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use whowins_budget::{Budget, Meter, Stop};
+use whowins_engine::{Answers, Error, Fallible, Session};
+use whowins_rules::format::{Print, Slot};
+use whowins_rules::{self as rules, Calculator, Datum, Game, Instance, Setup, Sum};
+
+use super::input::Input;
+use super::jobs::Job;
+use super::output::Transcript;
+
+/// Independent cases share a session until it has worked this many steps, so that a tiny one costs little.
+const STEPS_OF_A_LIGHT_SESSION: u64 = 1_000_000;
+
+/// What all the jobs share.
+pub(super) struct Task<'a> {
+    setup: &'a Setup,
+    pub(super) input: &'a Input<'a>,
+    /// Whether each case has a start of its own.
+    plays_each_case: bool,
+    /// The inputs that are read as parts of a sum.
+    parted: Vec<usize>,
+}
+
+/// A session, and the means to ask it.
+struct Desk {
+    answers: Arc<Mutex<Answers>>,
+    /// Its questions go to `answers`.
+    calculator: Calculator,
+    meter: Meter,
+    /// How many cases it has answered.
+    cases: usize,
+}
+
+impl Desk {
+    fn new(instance: &Instance, budget: &Budget) -> Desk {
+        let answers = Arc::new(Mutex::new(Answers::new(Session::new(instance, budget), budget)));
+        let calculator = Calculator::new(instance.params(), budget).asking(answers.clone());
+        Desk { answers, calculator, meter: budget.meter(), cases: 0 }
+    }
+
+    fn answers(&self) -> MutexGuard<'_, Answers> {
+        self.answers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn print(&mut self, game: &Game, print: &Print, transcript: &mut Transcript) -> Fallible<()> {
+        let meter = &mut self.meter;
+        let line = &mut |calculator: &mut Calculator| {
+            for (kind, item) in &print.items {
+                transcript.print(game, kind, &calculator.data(item)?, meter)?;
+            }
+            transcript.end_line()?;
+            Ok(ControlFlow::Continue(()))
+        };
+        self.calculator.run(&print.clauses, line).map(drop)
+    }
+}
+
+impl<'a> Task<'a> {
+    pub(super) fn new(setup: &'a Setup, input: &'a Input<'a>) -> Task<'a> {
+        let format = &setup.game.format;
+        let parts = format.fields().filter(|field| field.is_parts).flat_map(|field| field.slots());
+        let parted = parts.filter_map(|slot| if let Slot::Input(index) = slot { Some(index) } else { None }).collect();
+        Task { setup, input, plays_each_case: format.plays_each_case(), parted }
+    }
+
+    /// Answers the cases of `job` that have no answer yet.
+    pub(super) fn work(&self, job: &mut Job<'_>, budget: &Budget) -> Result<(), Error> {
+        budget.check()?;
+        let cases = &job.cases[job.transcript.len()..];
+        let Some(&first) = cases.first() else { return Ok(()) };
+        let overrides = &self.input.params[self.input.cases[first].params];
+        let instance = Instance::new(&self.setup.game, overrides, budget).map_err(|cause| self.placed(cause, first))?;
+        if instance.is_on_numbers() {
+            cases.iter().try_for_each(|&case| self.input.require_natural(case))?;
+        }
+        let new_desk =
+            || Desk::new(&instance, &if job.is_independent { budget.with_steps(u64::MAX) } else { budget.clone() });
+        let mut desk = new_desk();
+        if cases.len() > 1 && !job.is_independent {
+            self.announce(cases, &mut desk.answers().session)?;
+        }
+        for &case in cases {
+            if job.is_independent && desk.meter.budget().steps_spent() > STEPS_OF_A_LIGHT_SESSION {
+                desk = new_desk();
+            }
+            let mut result = self.answer(case, &instance, &mut desk, &mut job.transcript);
+            // What earlier cases left in a search may be all that stands in the way.
+            if matches!(result, Err(rules::Error::Stop(Stop::Memory))) && desk.cases > 0 && !instance.plays_on_numbers()
+            {
+                desk = new_desk();
+                result = self.answer(case, &instance, &mut desk, &mut job.transcript);
+            }
+            result.map_err(|cause| {
+                let failure = desk.answers().session.failure(self.placed(cause, case));
+                failure.reached(|| format!("see {}", self.input.name(case)))
+            })?;
+            desk.cases += 1;
+        }
+        Ok(())
+    }
+
+    /// Checks all starts before any long work, so that one table is planned for them all.
+    fn announce(&self, cases: &[usize], session: &mut Session) -> Fallible<()> {
+        for &case in cases {
+            if let Some(sum) = self.start(case, session).map_err(|cause| self.placed(cause, case))? {
+                session.expect(&sum);
+            }
+        }
+        Ok(())
+    }
+
+    /// The sum that a case starts from, if it is played.
+    fn start(&self, case: usize, session: &mut Session) -> Fallible<Option<Sum>> {
+        if !self.plays_each_case {
+            return Ok(None);
+        }
+        let inputs = &self.input.variables(case)[..self.setup.game.inputs.len()];
+        let Some(parts) = self.parted.first().and_then(|&index| inputs[index].as_list()) else {
+            return session.start([inputs]).map(Some);
+        };
+        let term = |part: usize| {
+            let own = |(index, input): (usize, &Datum)| match input.as_list() {
+                Some(parts) if self.parted.contains(&index) => parts[part].clone(),
+                _ => input.clone(),
+            };
+            inputs.iter().enumerate().map(own).collect::<Vec<Datum>>()
+        };
+        session.start((0..parts.len()).map(term)).map(Some)
+    }
+
+    fn answer(&self, case: usize, instance: &Instance, desk: &mut Desk, transcript: &mut Transcript) -> Fallible<()> {
+        let game = &*self.setup.game;
+        let number = self.input.number(case);
+        let start = self.start(case, &mut desk.answers().session)?;
+        desk.calculator.at_values(self.input.variables(case).iter().cloned());
+        transcript.begin_answer();
+        match start {
+            Some(start) if game.format.prints.is_empty() => {
+                // A sum of no parts has no inputs to show the session, and `first` uses none of theirs.
+                let starter = usize::from(!desk.calculator.num(&instance.rules().starter)?.is_zero());
+                let outcome = desk.answers().session.outcome(&start)?;
+                transcript.say(game, starter, outcome, number)?;
+            }
+            start => {
+                desk.answers().enter_case(number, start);
+                game.format.prints.iter().try_for_each(|print| desk.print(game, print, transcript))?;
+            }
+        }
+        Ok(transcript.end_answer()?)
+    }
+
+    /// Adds the case to an input error.
+    fn placed(&self, cause: rules::Error, case: usize) -> rules::Error {
+        cause.map_input(|cause| {
+            let place = format!(" ({}, on line {} of the input)", self.input.name(case), self.input.line(case));
+            cause.followed_by(&place).within(&self.setup.game.source)
+        })
+    }
+}
