@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use whowins_rules::Int;
 
 use crate::check::Options;
-use crate::domain::{Case, Domain, USUAL_CASES};
+use crate::domain::{Allowance, Case, Domain, USUAL_CASES};
 use crate::judge;
 use crate::sampler::{Kind, Trial};
 
@@ -59,6 +59,7 @@ struct OpenInput {
     index: usize,
     cases: usize,
     numbers: usize,
+    totals: Allowance,
 }
 
 impl<'a> Packer<'a> {
@@ -69,12 +70,14 @@ impl<'a> Packer<'a> {
     /// The input that takes `case`, unless that would make more than `most`.
     fn place(&mut self, case: &'a Case, most: usize) -> Option<usize> {
         let input = self.open.entry(self.domain.header(case)).or_default();
-        if input.cases == 0 || input.numbers < case.numbers() {
+        if input.cases == 0 || input.numbers < case.numbers() || !input.totals.take(self.domain, case) {
             if self.inputs >= most {
                 return None;
             }
             let cases = self.domain.capacity(case).and_then(|capacity| capacity.most).unwrap_or(MOST_CASES);
-            *input = OpenInput { index: self.inputs, cases: cases.min(MOST_CASES), numbers: MOST_NUMBERS };
+            let mut totals = self.domain.allowance();
+            totals.take(self.domain, case);
+            *input = OpenInput { index: self.inputs, cases: cases.min(MOST_CASES), numbers: MOST_NUMBERS, totals };
             self.inputs += 1;
         }
         input.cases -= 1;

@@ -53,6 +53,8 @@ pub(crate) struct Sampler<'a> {
     tried: BTreeMap<Case, Option<(Vec<Outcome>, Kind)>>,
     /// The least size of a case whose answer was out of reach.
     pub(crate) beyond: Option<Int>,
+    /// The largest number in a case that was not admitted.
+    pub(crate) tallest_dropped: Int,
     misses: usize,
     /// Why some case had no right answer.
     pub(crate) fault: Option<Error>,
@@ -77,6 +79,7 @@ impl<'a> Sampler<'a> {
             rng: Rng::with_seed(seed),
             tried: BTreeMap::new(),
             beyond: None,
+            tallest_dropped: Int::ZERO,
             misses: 0,
             fault: None,
         }
@@ -95,6 +98,9 @@ impl<'a> Sampler<'a> {
                 Error::from(Stop::Steps).reached(|| "no case within the limits could be answered".to_owned())
             }
             (None, Some(fault)) => fault.clone().into(),
+            _ if let Some(refusal) = self.domain.about_promises("no input was found that keeps the promises") => {
+                refusal.into()
+            }
             (None, None) => {
                 Error::input("the limits allow no input at all", "check that each range's first end is the smaller")
             }
@@ -110,9 +116,17 @@ impl<'a> Sampler<'a> {
         trials
     }
 
+    fn admits(&mut self, case: &Case) -> bool {
+        let is_admitted = self.domain.admits(case);
+        if !is_admitted {
+            self.tallest_dropped = case.height().max(std::mem::take(&mut self.tallest_dropped));
+        }
+        is_admitted
+    }
+
     /// Finds the answers to `case`, and gives the last of them.
     fn add(&mut self, case: &Case, kind: Kind) -> Fallible<Option<Outcome>> {
-        if !self.tried.contains_key(case) && self.misses < PATIENCE && self.domain.capacity(case).is_some() {
+        if !self.tried.contains_key(case) && self.misses < PATIENCE && self.admits(case) {
             let known = match self.answers.of(case)? {
                 Answer::Outcomes(outcomes) => Some((outcomes, kind)),
                 Answer::Illegal(fault) => {

@@ -59,6 +59,7 @@ fn deal(domain: &Domain, pool: &mut Vec<&Trial>, lead: usize, most: usize) -> Op
     let is_mixed = outcomes_left(&queues) > 1;
     let mut taken = BTreeSet::new();
     let mut numbers = 0;
+    let mut totals = domain.allowance();
     loop {
         // Once only one outcome is left, more cases would tip the balance.
         let outcomes_needed = if is_mixed && taken.len() >= capacity.least { 2 } else { 1 };
@@ -67,7 +68,8 @@ fn deal(domain: &Domain, pool: &mut Vec<&Trial>, lead: usize, most: usize) -> Op
         }
         for index in queues.iter_mut().filter_map(VecDeque::pop_front) {
             let size = pool[index].case.numbers();
-            if taken.is_empty() || (taken.len() < most && numbers + size <= MOST_NUMBERS) {
+            let has_room = taken.is_empty() || (taken.len() < most && numbers + size <= MOST_NUMBERS);
+            if has_room && totals.take(domain, &pool[index].case) {
                 numbers += size;
                 taken.insert(index);
             }
@@ -82,7 +84,9 @@ fn deal(domain: &Domain, pool: &mut Vec<&Trial>, lead: usize, most: usize) -> Op
 fn filled(domain: &Domain, batch: &Batch) -> Option<Batch> {
     let widest = batch.0.iter().map(|trial| trial.case.numbers()).max()?;
     let most = domain.capacity(&batch.0[0].case)?.most?.min(MOST_NUMBERS / widest.max(1));
-    (most > batch.0.len()).then(|| Batch(batch.0.iter().cycle().take(most).cloned().collect()))
+    let mut totals = domain.allowance();
+    let fitting = batch.0.iter().cycle().take(most).take_while(|trial| totals.take(domain, &trial.case));
+    Some(Batch(fitting.cloned().collect())).filter(|full| full.0.len() > batch.0.len())
 }
 
 /// The cases that some files are dealt from.
@@ -145,10 +149,20 @@ fn shortfall(beyond: &Int) -> Diagnostic {
     Diagnostic::new(message).hint("add larger tests from a solution of your own")
 }
 
+/// A warning where every case that kept the promises is far smaller than some that did not.
+fn dropped_by_promises(domain: &Domain, trials: &[Trial], tallest_dropped: &Int) -> Option<Diagnostic> {
+    let tallest = trials.iter().map(|trial| trial.case.height()).max()?;
+    let message = format!(
+        "the tests may fall short of the limits: no case with numbers above {} was found that keeps the promises",
+        tallest.brief()
+    );
+    domain.about_promises(&message).filter(|_| tallest_dropped.bits() > tallest.bits() + 1)
+}
+
 /// Makes samples, edges and hard large cases within the game's `limits`, balanced between the results. What is read
 /// and has no limit reaches `to`.
 pub fn make(setup: &Setup, seed: u64, to: Option<&Int>, budget: &Budget) -> Result<TestData, Error> {
-    let domain = Domain::new(setup, "making tests", to, budget)?;
+    let domain = Domain::with_promises(setup, "making tests", to, budget)?;
     let mut sampler = Sampler::new(&domain, seed, budget);
     sampler.add_large()?;
     sampler.add_small(&domain.small(SMALL_CASES, |_| true).cases)?;
@@ -170,5 +184,6 @@ pub fn make(setup: &Setup, seed: u64, to: Option<&Int>, budget: &Budget) -> Resu
         }
     }
     domain.check_budget()?;
-    Ok(TestData { tests, warnings: sampler.beyond.iter().map(shortfall).collect() })
+    let dropped = dropped_by_promises(&domain, &trials, &sampler.tallest_dropped);
+    Ok(TestData { tests, warnings: sampler.beyond.iter().map(shortfall).chain(dropped).collect() })
 }

@@ -1,17 +1,14 @@
 //! A game as its program sees it: which params come from the input, what the limits say about every number, and where
 //! play can go.
 
-use whowins_analysis::{End, Facts, Interval, Reach, SetParam};
+use whowins_analysis::{Facts, Reach};
 use whowins_budget::{Budget, Stop};
-use whowins_contest::domain::{Amount, Cases, Domain, leaf, mentions};
+use whowins_contest::domain::{Amount, Domain};
 use whowins_prove::Goal;
 use whowins_rules::format::Slot;
-use whowins_rules::{CmpOp, Convention, Game, Instance, MoveRule, Node, Num, ParamDefault, ParamValue, Rules, Set};
+use whowins_rules::{Convention, Game, Instance, MoveRule, Rules};
 
 use crate::{Fit, Unfit};
-
-/// A limit may use a param whose own limit or default comes later, so all are read this many times.
-const LEARNING_ROUNDS: usize = 3;
 
 pub(crate) struct Problem<'a> {
     pub game: &'a Game,
@@ -30,12 +27,7 @@ impl<'a> Problem<'a> {
         let game = &*domain.setup.game;
         let mut rules = if reads_params(domain) { game.rules.clone() } else { instance.rules().clone() };
         rules.moves = rules.moves.iter().map(MoveRule::tightened).collect();
-        let mut facts = Facts::new(game.params.len(), budget);
-        for _ in 0..LEARNING_ROUNDS {
-            learn_unread_params(&mut facts, domain, instance);
-            learn_limits(&mut facts, domain);
-        }
-        facts.check()?;
+        let facts = domain.facts(instance, budget)?;
         let about_play = facts.drawing_on(budget);
         let reach = Reach::prove(game, &rules, &about_play);
         about_play.check()?;
@@ -44,7 +36,7 @@ impl<'a> Problem<'a> {
 
     /// The most that an amount can be.
     pub fn most(&self, amount: &Amount) -> f64 {
-        most(&self.facts, self.game, amount)
+        amount.most(&self.facts, self.game)
     }
 
     pub fn reads_params(&self) -> bool {
@@ -87,57 +79,4 @@ impl<'a> Problem<'a> {
 
 fn reads_params(domain: &Domain) -> bool {
     domain.entries.iter().any(|entry| matches!(entry.slot, Slot::Param(_)))
-}
-
-fn most(facts: &Facts, game: &Game, amount: &Amount) -> f64 {
-    match amount {
-        Amount::Fixed(count) => End::At(count.clone()).to_f64(),
-        Amount::Read(slot) => facts.range(&leaf(game, *slot)).high.to_f64(),
-    }
-}
-
-/// A param that is not read has its value in `instance`, unless its default uses one that is.
-fn learn_unread_params(facts: &mut Facts, domain: &Domain, instance: &Instance) {
-    let game = &*domain.setup.game;
-    for (index, param) in game.params.iter().enumerate() {
-        if domain.find(Slot::Param(index)).is_some() {
-            continue;
-        }
-        let has_default = domain.setup.overrides[index].is_none();
-        let varies = |default| has_default && domain.entries.iter().any(|entry| mentions(game, default, entry.slot));
-        match (&param.default, &instance.params()[index]) {
-            (ParamDefault::Set(default), _) if varies(Node::Set(default)) => {
-                facts.learn_set_param(index, SetParam::Defined(default.clone()));
-            }
-            (ParamDefault::Number(default), _) if varies(Node::Num(default)) => {
-                facts.compare(&Num::Param(index), CmpOp::Eq, default);
-            }
-            (_, ParamValue::Data(_)) => {}
-            (_, ParamValue::Set(value)) => facts.learn_set_param(index, SetParam::Defined(Set::Const(value.clone()))),
-            (_, ParamValue::Number(value)) => facts.compare(&Num::Param(index), CmpOp::Eq, &value.clone().into()),
-        }
-    }
-}
-
-fn learn_limits(facts: &mut Facts, domain: &Domain) {
-    let game = &*domain.setup.game;
-    for entry in domain.entries.iter().chain(&domain.case_count) {
-        let within = Set::Range(entry.low.clone(), entry.high.clone());
-        match (entry.slot, &entry.length) {
-            (Slot::Param(index), Some(length)) => {
-                let read = SetParam::Read { members: facts.members(&within), most: most(facts, game, length) };
-                facts.learn_set_param(index, read);
-            }
-            (slot, _) => facts.include(&leaf(game, slot), &within),
-        }
-    }
-    if let Cases::Each(input, set) = &domain.layout.cases {
-        facts.include(&Num::Var(*input), set);
-        for limit in game.format.limits.iter().filter(|limit| limit.slot == Slot::Input(*input)) {
-            facts.include(&Num::Var(*input), &Set::Range(limit.low.clone(), limit.high.clone()));
-        }
-    }
-    for index in 0..game.inputs.len() + game.format.counts.len() {
-        facts.confine(&Num::Var(index), &Interval::NATURALS);
-    }
 }

@@ -15,6 +15,8 @@ pub struct Param {
     pub name: String,
     /// Its default, over earlier params.
     pub default: ParamDefault,
+    /// Where it is declared.
+    pub span: Span,
 }
 
 /// A param's default, which also gives its type.

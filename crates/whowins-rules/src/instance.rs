@@ -8,7 +8,7 @@ use whowins_budget::Budget;
 use crate::limits::MAX_BITS;
 use crate::{
     Calculator, Convention, Datum, Diagnostic, Ending, Error, Game, Int, IntSet, MoveRule, Node, ParamDefault,
-    Position, Rules, StateVar, Type, loops,
+    Position, Rules, Span, StateVar, Type, loops,
 };
 
 /// The value of a param.
@@ -105,6 +105,15 @@ struct Bound {
 
 fn are_natural(bounds: &[Bounds]) -> bool {
     bounds.iter().all(|bounds| !bounds.low.is_negative())
+}
+
+impl Game {
+    /// Says that `work` needs a game on numbers, and that this one has the `feature` at `span`.
+    pub fn beyond_numbers(&self, work: &str, feature: &str, span: Span) -> Diagnostic {
+        let message = format!("{work} needs a game on natural numbers alone, and this one has {feature}");
+        let hint = "its positions can still be solved, listed, judged and played";
+        Diagnostic::at(span, message).hint(hint).within(&self.source)
+    }
 }
 
 impl Instance {
@@ -216,11 +225,27 @@ impl Instance {
 
     /// Refuses a game that is not [on numbers](Instance::is_on_numbers). `work` says what needs one: "a proof".
     pub fn require_numbers(&self, work: &str) -> Result<(), Diagnostic> {
-        if self.is_on_numbers() {
-            return Ok(());
-        }
+        if self.is_on_numbers() { Ok(()) } else { Err(self.refusal(self.rules(), work)) }
+    }
+
+    /// Also refuses a game that is on numbers only once these params are worked into its rules.
+    pub fn require_numbers_as_written(&self, work: &str) -> Result<(), Diagnostic> {
+        self.require_numbers(work)?;
         let game = self.game();
-        let rules = self.rules();
+        if !game.rules.plays_on_numbers() || !game.rules.starts_on_numbers() {
+            return Err(self.refusal(&game.rules, work));
+        }
+        let has_data = |variable: &&StateVar| {
+            variable.range.iter().any(|(low, high)| Node::Num(low).uses_data() || Node::Num(high).uses_data())
+        };
+        let in_range = game.state.iter().find(has_data).map(|variable| variable.span);
+        let in_param = game.params.iter().find(|param| param.default.node().uses_data()).map(|param| param.span);
+        in_param.or(in_range).map_or(Ok(()), |span| Err(game.beyond_numbers(work, DATA, span)))
+    }
+
+    /// Why the game is not on numbers under `rules`.
+    fn refusal(&self, rules: &Rules, work: &str) -> Diagnostic {
+        let game = self.game();
         let odd_variable =
             |(variable, bounds): &(&StateVar, &Bounds)| variable.kind != Type::Number || bounds.low.is_negative();
         let odd_move = rules.moves.iter().find(|rule| rule.has_bonus() || rule.nodes().any(Node::uses_data));
@@ -234,12 +259,10 @@ impl Instance {
                 (line.span, if line.payoff.is_some() { "scores" } else { DATA })
             }
             _ if game.inputs.is_empty() => (rules.start_span, "no inputs"),
-            _ if rules.starter.constant().is_none() => (rules.start_span, "a first player who depends on the inputs"),
+            _ if rules.starter.constant().is_none() => (rules.start_span, "a first player who depends on the case"),
             _ => (rules.start_span, DATA),
         };
-        let message = format!("{work} needs a game on natural numbers alone, and this one has {feature}");
-        let hint = "its positions can still be solved, listed, judged and played";
-        Err(Diagnostic::at(span, message).hint(hint).within(&game.source))
+        game.beyond_numbers(work, feature, span)
     }
 
     /// Whether every number in it is in its range.

@@ -5,11 +5,10 @@ mod shrink;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::domain::Cases;
 use whowins_rules::text;
 
 use crate::batch::{self, Batch};
-use crate::domain::Domain;
+use crate::domain::{Cases, Domain};
 use crate::sampler::{Kind, Sampler};
 use whowins_budget::Budget;
 use whowins_engine::Error;
@@ -178,7 +177,7 @@ pub fn check(
     solution: &(dyn Fn(&str) -> Run + Sync),
     budget: &Budget,
 ) -> Result<Report, Error> {
-    let domain = Domain::new(setup, "checking a solution", options.to.as_ref(), budget)?;
+    let domain = Domain::with_promises(setup, "checking a solution", options.to.as_ref(), budget)?;
     let mut sampler = Sampler::new(&domain, options.seed, budget);
 
     // Under `cases n in`, one case asks many questions.
@@ -199,6 +198,8 @@ pub fn check(
         Some(failure) => Some(shrink::counterexample(&checker, &mut sampler.answers, failure)?),
         None => None,
     };
+    // Such a case may still be legal beside others.
+    let is_cut_by_totals = small.cases.iter().any(|case| domain.capacity(case).is_some() && !domain.keeps_totals(case));
     let count = |outcome| trials.iter().filter(|trial| trial.outcomes.last() == Some(&outcome)).count();
     Ok(Report {
         counterexample,
@@ -207,7 +208,7 @@ pub fn check(
         losses: count(Outcome::Lose),
         draws: count(Outcome::Draw),
         small_cases: trials.iter().filter(|trial| trial.kind == Kind::Small).count(),
-        exhaustive: small.complete && sampler.beyond.is_none(),
+        exhaustive: small.complete && sampler.beyond.is_none() && !is_cut_by_totals,
         largest: trials.iter().map(|trial| trial.case.height()).max().unwrap_or_default(),
         unreached: sampler.beyond,
     })

@@ -122,7 +122,7 @@ fn candidates(domain: &Domain, case: &Case) -> Vec<Case> {
     found.extend(with_all(|old| old.shifted_right(1)));
     let size = case.size();
     let mut smaller: Vec<Case> =
-        found.into_iter().filter(|other| other.size() < size && domain.capacity(other).is_some()).collect();
+        found.into_iter().filter(|other| other.size() < size && domain.admits(other)).collect();
     smaller.sort_by_cached_key(Case::size);
     smaller
 }

@@ -1,6 +1,8 @@
 //! All the inputs that a game's `limits` allow, and how to make one.
 
+mod facts;
 mod layout;
+mod promises;
 mod small;
 mod special;
 mod write;
@@ -9,13 +11,14 @@ use std::sync::OnceLock;
 
 use whowins_budget::{Budget, Stop};
 use whowins_engine::Fallible;
-use whowins_rules::format::{Limit, Slot};
-use whowins_rules::{Calculator, Game, Instance, Int, Node, Num, Param, ParamDefault, ParamValue, Set};
+use whowins_rules::format::{Limit, Slot, params_behind};
+use whowins_rules::{Calculator, Game, Instance, Int, Node, Num, Param, ParamDefault, ParamValue};
 use whowins_rules::{Overrides, Setting, Setup};
 
 use whowins_engine::Error;
 
 pub use layout::{Amount, Cases, Field, Layout};
+pub(crate) use promises::Allowance;
 pub use small::Small;
 pub use special::{special_numbers, uniform};
 
@@ -60,6 +63,8 @@ pub struct Domain {
     pub entries: Vec<Entry>,
     /// The number of cases, where it is read and nothing else depends on it. It is not among the entries.
     pub case_count: Option<Entry>,
+    /// Empty unless inputs are made.
+    totals: Vec<promises::Total>,
     /// For the judge format's expressions: the value of each param that no case changes.
     fixed_params: Overrides,
     budget: Budget,
@@ -89,29 +94,10 @@ pub fn leaf(game: &Game, slot: Slot) -> Num {
 
 /// Whether an expression of the judge format depends on `slot`, perhaps through a param's default.
 pub fn mentions(game: &Game, node: Node<'_>, slot: Slot) -> bool {
-    let mut waiting = vec![node];
-    let mut seen = vec![false; game.params.len()];
-    while let Some(next) = waiting.pop() {
-        for part in next.walk() {
-            match part {
-                Node::Num(&Num::Param(index)) | Node::Set(&Set::Param(index)) if slot == Slot::Param(index) => {
-                    return true;
-                }
-                Node::Num(&Num::Param(index)) | Node::Set(&Set::Param(index))
-                    if !std::mem::replace(&mut seen[index], true) =>
-                {
-                    waiting.push(match &game.params[index].default {
-                        ParamDefault::Number(num) => Node::Num(num),
-                        ParamDefault::Set(set) => Node::Set(set),
-                        ParamDefault::Data(_, data) => Node::Data(data),
-                    });
-                }
-                Node::Num(variable @ Num::Var(_)) if *variable == leaf(game, slot) => return true,
-                _ => {}
-            }
-        }
+    match slot {
+        Slot::Param(index) => params_behind(node, &game.params, |_| false)[index],
+        _ => node.mentions(&leaf(game, slot)),
     }
-    false
 }
 
 /// What the input gives, in the order in which it is read. What has no limit reaches `to`.
@@ -152,6 +138,7 @@ fn take_case_count(game: &Game, cases: &Cases, entries: &mut Vec<Entry>) -> Opti
     let is_free = |entry: &Entry| {
         matches!(entry.slot, Slot::Count(_))
             && *cases == Cases::Counted(Amount::Read(entry.slot))
+            && !promises::expressions(game).any(|node| mentions(game, node, entry.slot))
             && entries.iter().all(|other| !other.uses(game, entry.slot) && !entry.uses(game, other.slot))
     };
     entries.iter().position(is_free).map(|index| entries.remove(index))
@@ -174,7 +161,8 @@ fn fixed_params(setup: &Setup, cases: &Cases, entries: &[Entry], budget: &Budget
     let game = &*setup.game;
     let ends = game.format.limits.iter().flat_map(|limit| [Node::Num(&limit.low), Node::Num(&limit.high)]);
     let asked = if let Cases::Each(_, set) = cases { Some(Node::Set(set)) } else { None };
-    let used_by_format = |slot| ends.clone().chain(asked).any(|node| mentions(game, node, slot));
+    let used_by_format =
+        |slot| ends.clone().chain(asked).chain(promises::expressions(game)).any(|node| mentions(game, node, slot));
     let unused = ParamValue::Number(Int::ZERO);
 
     let mut values = Vec::new();
@@ -214,21 +202,26 @@ impl Domain {
             return Err(Error::input(message, "give a natural number").about(Setting::To));
         }
         let game = &*setup.game;
+        let instance = setup.instance(budget)?;
+        instance.require_numbers_as_written(work)?;
         let layout = Layout::of(game).map_err(|unfit| unfit.refusal(work, game))?;
         let mut entries = entries_as_read(&layout, &game.format.limits, &to);
         let fixed_params = fixed_params(setup, &layout.cases, &entries, budget)
             .map_err(|error| error.map_input(|cause| cause.within(&game.source)))?;
         let case_count = take_case_count(game, &layout.cases, &mut entries);
         let entries = in_order_of_use(game, entries, budget)?;
-        Ok(Domain {
+        let domain = Domain {
             setup: setup.clone(),
             layout,
             entries,
             case_count,
             fixed_params,
             budget: budget.clone(),
+            totals: Vec::new(),
             stop: OnceLock::new(),
-        })
+        };
+        domain.require_natural_ranges(&instance, work)?;
+        Ok(domain)
     }
 
     /// Fails if the budget was spent while cases were built.

@@ -132,7 +132,7 @@ impl Checker<'_> {
                     return Err(Diagnostic::at(value.span, message).hint("use 0 and 1 for a switch"));
                 }
             };
-            let param = Param { name: name.text.clone(), default };
+            let param = Param { name: name.text.clone(), default, span: line.span };
             self.declare(name, Meaning::of(Typed::of(param.kind(), Data::Param(params.len()))))?;
             params.push(param);
         }

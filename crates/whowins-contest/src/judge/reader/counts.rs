@@ -1,8 +1,8 @@
 //! How many members or cases come next. A count is checked before anything rests on it.
 
 use whowins_engine::Fallible;
-use whowins_rules::format::{Amount, Length, Repeat, Slot, params_behind};
-use whowins_rules::{Calculator, Game, Instance, Int, Node, ParamValue, Span};
+use whowins_rules::format::{Amount, Slot, params_behind};
+use whowins_rules::{Calculator, Instance, Int, Node, ParamValue, Span, Type};
 
 use super::{Fault, Reader};
 
@@ -19,27 +19,6 @@ pub(super) struct Count<'a> {
     amount: Option<&'a Amount>,
     /// The word that is blamed for it.
     span: Span,
-}
-
-/// For each count of the format, whether it says how much is read.
-pub(super) fn sizes(game: &Game) -> Vec<bool> {
-    let format = &game.format;
-    let lengths = format.fields().flat_map(|field| &field.lengths).filter_map(|length| match length {
-        Length::Given(amount) => Some(Node::Num(&amount.value)),
-        Length::Leading => None,
-    });
-    let repeats = format.levels().filter_map(|cases| match &cases.repeat {
-        Repeat::Counted(amount) => Some(Node::Num(&amount.value)),
-        Repeat::Each(_, set) => Some(Node::Set(set)),
-        _ => None,
-    });
-    let mut is_size = vec![false; format.counts.len()];
-    for node in lengths.chain(repeats).flat_map(Node::walk) {
-        if let Some(Slot::Count(index)) = Slot::of(node, game.inputs.len()) {
-            is_size[index] = true;
-        }
-    }
-    is_size
 }
 
 impl Reader<'_> {
@@ -109,7 +88,7 @@ impl Reader<'_> {
             return Ok(());
         }
         let mut slots = self.game.format.fields().flat_map(|field| field.slots());
-        let has_words = slots.any(|slot| self.game.slot_type(slot).holds(&|part| *part == whowins_rules::Type::Text));
+        let has_words = slots.any(|slot| self.game.slot_type(slot).holds(&|part| *part == Type::Text));
         let cause = format!("but only {} {} are left", words.left(), if has_words { "items" } else { "numbers" });
         Err(self.placed(self.fault(count, &cause)).into())
     }

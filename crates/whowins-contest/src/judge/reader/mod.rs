@@ -50,8 +50,6 @@ struct Reader<'a> {
     places: FxHashMap<Slot, Span>,
     /// For each input, its first negative number.
     negatives: Vec<Option<Negative>>,
-    /// For each count, whether it says how much is read.
-    is_size: Vec<bool>,
     /// The numbers of the cases that are being read, outermost first.
     numbers: Vec<usize>,
     subject: Subject,
@@ -84,7 +82,6 @@ pub(super) fn read<'a>(setup: &'a Setup, bytes: &'a [u8], budget: &Budget) -> Fa
         variables: vec![Int::ZERO.into(); variables],
         places: FxHashMap::default(),
         negatives: vec![None; game.inputs.len()],
-        is_size: counts::sizes(game),
         numbers: Vec::new(),
         subject: Subject::default(),
         zeros: None,

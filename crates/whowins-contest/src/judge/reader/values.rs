@@ -89,11 +89,11 @@ impl Reader<'_> {
         Ok(value)
     }
 
-    /// Refuses a negative count, and notes a negative input of a game that may be on numbers.
+    /// Refuses a negative count unless `print` may use it, and notes a negative input of a game that may be on numbers.
     fn note_negative(&mut self) -> Result<(), Diagnostic> {
         let negative = || Negative { span: self.input.words.last, name: self.wanted("") };
         match self.subject.slot {
-            Some(Slot::Count(index)) if self.is_size[index] => return Err(self.input.refusal(&negative())),
+            Some(Slot::Count(_)) if self.game.format.prints.is_empty() => return Err(self.input.refusal(&negative())),
             Some(Slot::Input(index)) if self.negatives[index].is_none() && self.game.has_numeric_inputs() => {
                 self.negatives[index] = Some(negative());
             }
