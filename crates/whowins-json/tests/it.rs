@@ -11,7 +11,10 @@ fn a_number_of_any_size_is_a_string() {
     let solution = Game::builtin("nim").unwrap().solve(&["2^70".parse().unwrap()], &Budget::default()).unwrap();
     let text = to_text(&reply::Solve::of(&solution));
     assert!(text.starts_with(r#"{"outcome":"win","winner":"Alice","grundy":"#), "{text}");
-    assert!(text.ends_with(r#""best_moves":[{"component":0,"to":[["0"]]}],"more_moves":false}"#), "{text}");
+    assert!(
+        text.ends_with(r#""best_moves":[{"component":0,"to":[["0"]]}],"more_moves":false,"score":null}"#),
+        "{text}"
+    );
     assert_eq!(to_text(&whowins_json::Decimal(&Integer::from(-1_i128 << 70))), r#""-1180591620717411303424""#);
 }
 

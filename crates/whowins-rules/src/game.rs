@@ -157,6 +157,11 @@ impl Game {
         self.state.iter().all(|variable| variable.kind == Type::Number)
     }
 
+    /// Whether the same player always starts: the one of [`Game::first`].
+    pub fn has_fixed_starter(&self) -> bool {
+        self.rules.starter.constant().is_some()
+    }
+
     /// Whether it has inputs, and all are numbers.
     pub fn has_numeric_inputs(&self) -> bool {
         !self.inputs.is_empty() && self.input_types.iter().all(|kind| *kind == Type::Number)

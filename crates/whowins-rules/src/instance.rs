@@ -7,8 +7,8 @@ use whowins_budget::Budget;
 
 use crate::limits::MAX_BITS;
 use crate::{
-    Calculator, Convention, Datum, Diagnostic, Ending, Error, Game, Int, IntSet, MoveRule, Node, ParamDefault,
-    Position, Rules, StateVar, Type, loops,
+    Calculator, Convention, Datum, Diagnostic, Ending, Error, Game, Int, IntSet, MoveRule, Node, Num, ParamDefault,
+    PartRule, Position, Rules, StateVar, Type, loops,
 };
 
 /// The value of a param.
@@ -92,6 +92,7 @@ impl fmt::Debug for Instance {
     }
 }
 
+#[derive(Clone)]
 struct Bound {
     game: Arc<Game>,
     params: Vec<ParamValue>,
@@ -211,7 +212,27 @@ impl Instance {
     /// Whether it [plays on numbers](Instance::plays_on_numbers), and its inputs and its start are on numbers too. Its
     /// inputs are then natural.
     pub fn is_on_numbers(&self) -> bool {
-        self.plays_on_numbers() && self.game().has_numeric_inputs() && self.rules().starts_on_numbers()
+        let game = self.game();
+        self.plays_on_numbers()
+            && game.has_numeric_inputs()
+            && game.has_fixed_starter()
+            && self.rules().starts_on_numbers()
+    }
+
+    /// The same play, with the state variables for inputs. It is on numbers wherever it plays on numbers, so a theorem
+    /// about its positions can be looked for whatever the real inputs are.
+    #[must_use]
+    pub fn with_state_as_inputs(&self) -> Instance {
+        let mut game = Game::clone(self.game());
+        game.inputs = game.state.iter().map(|variable| variable.name.clone()).collect();
+        game.input_types = game.state.iter().map(|variable| variable.kind.clone()).collect();
+        game.format.limits.clear();
+        let mut rules = self.rules().clone();
+        for rules in [&mut game.rules, &mut rules] {
+            rules.start = vec![PartRule::one((0..self.width()).map(Num::Var).collect())];
+            rules.set_starter(game.first.into(), game.has_turn);
+        }
+        Instance(Arc::new(Bound { game: Arc::new(game), rules, ..Bound::clone(&self.0) }))
     }
 
     /// Refuses a game that is not [on numbers](Instance::is_on_numbers). `work` says what needs one: "a proof".
@@ -234,7 +255,7 @@ impl Instance {
                 (line.span, if line.payoff.is_some() { "scores" } else { DATA })
             }
             _ if game.inputs.is_empty() => (rules.start_span, "no inputs"),
-            _ if rules.starter.constant().is_none() => (rules.start_span, "a first player who depends on the inputs"),
+            _ if !game.has_fixed_starter() => (rules.start_span, "a `first` line with a condition"),
             _ => (rules.start_span, DATA),
         };
         let message = format!("{work} needs a game on natural numbers alone, and this one has {feature}");

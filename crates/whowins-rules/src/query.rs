@@ -84,12 +84,12 @@ impl<'a> QueryScope<'a> {
         for (index, &(name, kind)) in (self.game.inputs.len()..).zip(&self.more) {
             checker.optional.extend((kind == Variable::Optional).then_some(index));
             if kind == Variable::Outcome {
-                checker.assume(name, Typed::Symbol(Symbolic::Outcome, Num::Var(index)));
+                checker.provide(name, Typed::Symbol(Symbolic::Outcome, Num::Var(index)));
                 for outcome in Outcome::ALL {
                     checker.provide(outcome.word(), Typed::Symbol(Symbolic::Outcome, Num::from(outcome as usize)));
                 }
             } else {
-                checker.assume(name, Typed::Num(Num::Var(index)));
+                checker.provide(name, Typed::Num(Num::Var(index)));
             }
         }
         for (index, param) in self.game.params.iter().enumerate() {

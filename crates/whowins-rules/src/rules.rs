@@ -171,10 +171,10 @@ impl Rules {
         !self.is_scoring() && !self.has_again() && !self.nodes().any(Node::uses_data)
     }
 
-    /// Whether the start uses no data, and the same player always starts.
+    /// Whether the start uses no data.
     pub fn starts_on_numbers(&self) -> bool {
         let is_plain = |part: &PartRule| part.each.is_none() && !part.nodes().any(Node::uses_data);
-        self.starter.constant().is_some() && self.start.iter().all(is_plain)
+        self.start.iter().all(is_plain)
     }
 
     /// Whether the inputs mean one position, not a sum.

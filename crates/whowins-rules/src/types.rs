@@ -74,6 +74,7 @@ impl Type {
     pub fn member(&self) -> Option<Type> {
         match self {
             Type::Set => Some(Type::Number),
+            Type::Any => Some(Type::Any),
             Type::Letters | Type::Text => Some(Type::Text),
             Type::List(member) | Type::Bag(member) => Some((**member).clone()),
             Type::Tuple(members) => members.iter().try_fold(Type::Any, |all, member| all.joined(member)),

@@ -9,7 +9,7 @@ use crate::run::{BINARY, whowins, whowins_with};
 #[test]
 fn solve_gives_the_promised_object() {
     let expected = json!({"outcome": "win", "winner": "Alice", "grundy": "1", "plies": "3", "method": "table",
-        "best_moves": [{"component": 0, "to": [["3"]]}], "more_moves": false});
+        "best_moves": [{"component": 0, "to": [["3"]]}], "more_moves": false, "score": null});
     assert_eq!(whowins(&["solve", "take:1,2", "4", "--json"]).json(), expected);
 }
 

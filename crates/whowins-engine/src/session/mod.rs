@@ -89,16 +89,10 @@ impl Session {
         &mut self,
         terms: impl IntoIterator<Item = impl AsRef<[T]>>,
     ) -> Fallible<usize> {
+        let game = self.instance.game();
         match terms.into_iter().next() {
-            Some(inputs) if self.instance.rules().starter.constant().is_none() => {
-                self.evaluator.starter(inputs.as_ref())
-            }
-            _ => Ok(self
-                .instance
-                .rules()
-                .starter
-                .constant()
-                .map_or(self.instance.game().first, |starter| usize::from(!starter.is_zero()))),
+            Some(inputs) if !game.has_fixed_starter() => self.evaluator.starter(inputs.as_ref()),
+            _ => Ok(game.first),
         }
     }
 
@@ -134,23 +128,27 @@ impl Session {
 
     /// The theorem for `goal`. The search for it goes on from where it was, within `budget`.
     pub fn theorem(&mut self, goal: Goal, budget: &Budget) -> Result<Proved, Obstacle> {
+        self.instance.require_numbers("a proof").map_err(Obstacle::Rules)?;
         self.proofs.prove(goal, budget)
     }
 
     /// The theorem for `goal`, or else a conjecture, or else a table. A spent budget is no error.
     pub fn finding(&mut self, goal: Goal, budget: &Budget) -> Fallible<Finding> {
+        self.instance.require_numbers("a proof")?;
         self.proofs.find(goal, budget)
     }
 
     /// Up to `count` inputs within `ranges` that have this outcome, if a theorem is known by now.
     pub fn examples(&self, outcome: Outcome, ranges: &[(Int, Int)], seed: u64, count: usize) -> Vec<Vec<Int>> {
-        let Some(theorem) = self.proofs.theorem(Goal::Outcome) else { return Vec::new() };
+        let Some(theorem) = self.proofs.theorem(Goal::Outcome).filter(|_| self.instance.is_on_numbers()) else {
+            return Vec::new();
+        };
         theorem.sample(outcome, ranges, seed, count, &self.budget)
     }
 
     /// The error for a question that failed, with what was reached.
     pub fn failure(&self, cause: rules::Error) -> Error {
-        if !self.instance.is_on_numbers() {
+        if !self.instance.plays_on_numbers() {
             return Error::from(cause).reached(|| "the result is unknown, as the search did not finish".to_owned());
         }
         let why = self.proofs.obstacle().map(|obstacle| format!(" ({obstacle})")).unwrap_or_default();

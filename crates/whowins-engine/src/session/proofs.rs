@@ -21,7 +21,7 @@ struct Search {
 pub(super) struct Proofs {
     instance: Instance,
     has_grundy_values: bool,
-    is_on_numbers: bool,
+
     outcomes: Search,
     grundy: Search,
 }
@@ -29,13 +29,7 @@ pub(super) struct Proofs {
 impl Proofs {
     pub(super) fn new(instance: &Instance) -> Proofs {
         let has_grundy_values = instance.has_grundy_values();
-        Proofs {
-            instance: instance.clone(),
-            has_grundy_values,
-            is_on_numbers: instance.is_on_numbers(),
-            outcomes: Search::default(),
-            grundy: Search::default(),
-        }
+        Proofs { instance: instance.clone(), has_grundy_values, outcomes: Search::default(), grundy: Search::default() }
     }
 
     fn search(&mut self, goal: Goal) -> &mut Search {
@@ -50,6 +44,10 @@ impl Proofs {
     }
 
     fn prover(&mut self, goal: Goal, budget: &Budget) -> Box<Prover> {
+        if !self.instance.is_on_numbers() {
+            // The session asks its theorems only about positions.
+            self.instance = self.instance.with_state_as_inputs();
+        }
         self.search(goal).prover.take().unwrap_or_else(|| Box::new(Prover::new(&self.instance, goal, budget)))
     }
 
@@ -65,7 +63,7 @@ impl Proofs {
 
     /// Whether a search for `goal` could still lead anywhere.
     pub(super) fn is_hopeful(&mut self, goal: Goal) -> bool {
-        let is_meaningful = self.is_on_numbers && (goal == Goal::Outcome || self.has_grundy_values);
+        let is_meaningful = self.instance.plays_on_numbers() && (goal == Goal::Outcome || self.has_grundy_values);
         is_meaningful && self.theorem(goal).is_none() && self.search(goal).result.is_none()
     }
 

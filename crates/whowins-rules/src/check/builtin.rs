@@ -56,6 +56,10 @@ impl Checker<'_> {
             return Err(cause.clone());
         }
         if self.is_declared(name) {
+            // A `let` that is out of scope says why.
+            if !self.is_function(name) {
+                self.lookup(name, function.span)?;
+            }
             return Err(self.not_a_function(function));
         }
         match (named(&Fold::NAMED, name), named(&Function::NAMED, name), arguments) {

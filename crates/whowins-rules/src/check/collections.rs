@@ -10,8 +10,8 @@ fn from_the_end(place: &Expr) -> Option<&Int> {
     if let Kind::Number(back) = &inner.kind { Some(back).filter(|back| !back.is_zero()) } else { None }
 }
 
-fn letters(characters: Data, span: Span) -> Typed {
-    Typed::call(Function::Letters, [characters], Type::Letters, span)
+fn letters(items: Vec<Data>, span: Span) -> Typed {
+    Typed::call(Function::Letters, items, Type::Letters, span)
 }
 
 impl Checker<'_> {
@@ -79,6 +79,11 @@ impl Checker<'_> {
         let mut kind = Type::Any;
         let mut fitted = Vec::new();
         for (member, span) in members {
+            if kind.joined(&member.kind()).is_none() && kind != Type::Player {
+                let message = format!("this is {}, and the members before it are not", member.kind().in_words());
+                return Err(Diagnostic::at(span, message)
+                    .hint("a list's members have one type; a tuple may mix them: `(1, \"a\")`"));
+            }
             let data;
             (kind, data) = self.fitted(member, &kind, span)?;
             fitted.push(data);
@@ -109,14 +114,11 @@ impl Checker<'_> {
 
     /// `{1, 7..9}`, or `{"a", "x".."z"}`.
     pub(super) fn listed_set(&mut self, items: &[Expr], span: Span) -> Checked<Typed> {
-        let texts = Type::list(Type::Text);
         let mut numbers = Vec::new();
         let mut characters = Vec::new();
         for item in items {
             match (self.typed(item)?, &item.kind) {
-                (Typed::Data(Type::Text, one), _) if numbers.is_empty() => {
-                    characters.push(Typed::call(Function::List, [one], texts.clone(), span).into_data());
-                }
+                (Typed::Data(Type::Text, one), _) if numbers.is_empty() => characters.push(one),
                 (Typed::Data(Type::Letters, several), Kind::Range(..)) if numbers.is_empty() => {
                     characters.push(several)
                 }
@@ -125,14 +127,7 @@ impl Checker<'_> {
                 (other, _) => numbers.push((self.set_member(other, item.span)?, None)),
             }
         }
-        if characters.is_empty() {
-            return Ok(Typed::Set(Set::List(numbers)));
-        }
-        // The members of a list of lists, so that a long set is not a deep expression.
-        let groups = Typed::call(Function::List, characters, Type::list(texts), span);
-        let (outer, group) = self.over_members(groups, span)?;
-        let (inner, character) = self.over_members(group, span)?;
-        Ok(letters(Data::Fold(Fold::List, Box::new(character.into_data()), vec![outer, inner], At(span)), span))
+        Ok(if characters.is_empty() { Typed::Set(Set::List(numbers)) } else { letters(characters, span) })
     }
 
     fn set_member(&self, member: Typed, span: Span) -> Checked<Num> {
@@ -146,7 +141,7 @@ impl Checker<'_> {
     pub(super) fn set_comprehension(&mut self, item: &Expr, clauses: &[ast::Clause], span: Span) -> Checked<Typed> {
         Ok(match self.under(clauses, |this| this.typed(item))? {
             (clauses, Typed::Data(Type::Text, one)) => {
-                letters(Data::Fold(Fold::List, Box::new(one), clauses, At(span)), span)
+                letters(vec![Data::Fold(Fold::List, Box::new(one), clauses, At(span))], span)
             }
             (clauses, other) => Typed::Set(Set::Comprehension(self.set_member(other, item.span)?, clauses)),
         })

@@ -25,11 +25,16 @@ impl Checker<'_> {
             ("a number", Typed::Data(Type::Text, _)) => {
                 format!("`int({text})` is the number that it writes, and `len({text})` its length")
             }
+            ("a number", Typed::Data(Type::List(_), _)) if text.starts_with('[') && text.ends_with(']') => {
+                "round brackets make a tuple or a group; a variable holds a list only by its type: `state a: list`"
+                    .to_owned()
+            }
             ("a number", Typed::Data(Type::List(_), _)) => {
                 format!("take one member with `{text}[i]`, or use `len({text})` or `sum({text})`")
             }
             ("a number", Typed::Data(Type::Tuple(_), _)) => format!("take one member, as in `{text}[0]`"),
             ("a set", Typed::Data(Type::List(_), _)) => format!("the set of its members is `{{x for x in {text}}}`"),
+            ("a text", Typed::Num(Num::Const(_))) => format!("did you mean `\"{text}\"`?"),
             ("a text", Typed::Num(_)) => format!("`str({text})` is its digits"),
             ("a text", _) => "a text is written like `\"ab\"`, and `join` makes one of a list of texts".to_owned(),
             ("a list or a text", Typed::Set(_)) => format!("a set has no places: `sorted({text})` lists its members"),

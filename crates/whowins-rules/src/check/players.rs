@@ -2,7 +2,7 @@
 
 use super::{Checked, Checker, Meaning, Symbolic, Typed};
 use crate::expr::written_player;
-use crate::syntax::ast::{Expr, Line, Statement, Word};
+use crate::syntax::ast::{Expr, Kind, Line, Statement, Word};
 use crate::text::plain;
 use crate::{Data, Datum, Diagnostic, Num, Span, Type, did_you_mean};
 
@@ -76,7 +76,7 @@ impl Checker<'_> {
             Typed::Data(Type::Text, _) => {
                 let name = self.source.slice(span).trim_matches(|typed: char| !typed.is_alphanumeric());
                 let near = did_you_mean(name, self.player_names.iter().map(String::as_str));
-                ("a string here must be a player's name".to_owned(), near)
+                (format!("no player is called `{name}`"), near)
             }
             other => (format!("expected a player, and this is {}", other.kind().in_words()), None),
         };
@@ -85,7 +85,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn player(&mut self, expr: &Expr) -> Checked<Num> {
-        let typed = self.typed(expr)?;
+        let is_unknown = |name: &str| !self.is_declared(name) && !self.player_names.iter().any(|known| known == name);
+        let typed = match &expr.kind {
+            Kind::Name(name) if is_unknown(name) => Typed::text(name),
+            _ => self.typed(expr)?,
+        };
         self.to_player(typed, expr.span)
     }
 }

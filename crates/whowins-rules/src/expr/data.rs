@@ -109,7 +109,7 @@ pub enum Function {
     Int,
     /// `(texts)`.
     Join,
-    /// `(characters)`: the set of the members of a list.
+    /// `{x, y, …}`: the set of some characters, and of the members of some lists of them.
     Letters,
     /// `(first, last)`: `"a".."z"`.
     LetterRange,

@@ -71,10 +71,8 @@ impl Names {
             (Function::Contains, [a, x]) => return infix(x, " in ", a, Level::Compare),
             (Function::LetterRange, [a, b]) => return infix(a, "..", b, Level::Range),
             (Function::Members | Function::Step, [only]) => return self.value(only),
-            (Function::Letters, [list]) => {
-                let list = self.data(list);
-                let inner = list.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(&list);
-                return (format!("{{{inner}}}"), Level::Atom);
+            (Function::Letters, [Data::Fold(Fold::List, item, clauses, _)]) => {
+                written.push(self.data(item) + &self.clauses(clauses))
             }
             (Function::Put(origin) | Function::Drop(origin), [a, place, rest @ ..]) => {
                 written.extend([self.data(a), self.place(origin, place)]);
@@ -84,6 +82,7 @@ impl Names {
         }
         match function {
             Function::List => (format!("[{}]", written.join(", ")), Level::Atom),
+            Function::Letters => (format!("{{{}}}", written.join(", ")), Level::Atom),
             _ => call(function.name().unwrap_or_default(), written),
         }
     }

@@ -1,5 +1,8 @@
 //! The rule language, from bytes to moves.
 
+mod data;
+mod data_mistakes;
+mod data_play;
 mod limits;
 mod loops;
 mod meaning;

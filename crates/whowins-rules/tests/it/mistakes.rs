@@ -40,7 +40,6 @@ fn errors() {
         "state n; move n - 1 when n > 2",
         "state n; state m",
         "state n, in",
-        "state n in -1..5",
         "param a = b; param b = 1; state n",
         "state n; start x -> n",
         "state n; stuck wins",

@@ -6,6 +6,7 @@ mod drawings;
 mod editorials;
 mod emit;
 mod judge;
+mod lists;
 mod patterns;
 mod playing;
 mod solve;

@@ -73,7 +73,7 @@ impl Work<'_> {
             (Function::Str, [Number(value)]) => self.in_digits(value),
             (Function::Int, [Text(text)]) => self.spelled_by(text).map(Number),
             (Function::Join, [List(texts)]) => self.join(texts),
-            (Function::Letters, [List(characters)]) => self.letters(characters),
+            (Function::Letters, items) => self.letters(items),
             (Function::LetterRange, [first, last]) => self.letter_range(first, last),
             (Function::Step, [Number(step)]) => self.step(step).map(|_| Number(step.clone())),
             (Function::Subsets, [List(a)]) => self.subsets(a, 0..=a.len()),

@@ -54,9 +54,13 @@ impl Work<'_> {
         Ok(Datum::Text(all.finish()))
     }
 
-    pub(super) fn letters(&mut self, characters: &List) -> Result<Datum, Error> {
-        characters.iter().try_for_each(|member| self.character(member).map(drop))?;
-        let mut letters = self.collector(characters.values())?;
+    pub(super) fn letters(&mut self, items: &[Datum]) -> Result<Datum, Error> {
+        let mut letters = Collector::new(self.span);
+        for item in items {
+            let characters = item.as_list().map_or(std::slice::from_ref(item), |several| several);
+            characters.iter().try_for_each(|member| self.character(member).map(drop))?;
+            letters.extend(characters, self.meter)?;
+        }
         letters.sort(self.meter)?;
         letters.dedup();
         Ok(Datum::List(letters.finish()))
