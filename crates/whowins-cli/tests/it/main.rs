@@ -3,6 +3,7 @@
 mod docs;
 mod files;
 mod frame;
+mod judge;
 mod notation;
 mod pictures;
 mod play;

@@ -1,5 +1,9 @@
 //! The rule language, from bytes to moves.
 
+mod data;
+mod data_mistakes;
+mod data_play;
+mod format_mistakes;
 mod limits;
 mod loops;
 mod meaning;

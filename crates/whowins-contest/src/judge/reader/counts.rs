@@ -71,11 +71,7 @@ impl Reader<'_> {
         let value = if exact.is_negative() { 0 } else { exact.to_usize().unwrap_or(usize::MAX) };
         let count = Count { value, exact, amount, span };
         if count.exact.is_negative() {
-            let fault = self.fault(&count, "which is negative");
-            match self.open_zeros() {
-                Some(zeros) => zeros.fault = zeros.fault.take().or(Some(fault)),
-                None => return Err(self.placed(fault).into()),
-            }
+            self.refuse_unless_zeros(self.fault(&count, "which is negative"))?;
         }
         Ok(count)
     }

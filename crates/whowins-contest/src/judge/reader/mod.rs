@@ -2,6 +2,7 @@
 
 mod counts;
 mod params;
+mod texts;
 mod values;
 
 use rustc_hash::FxHashMap;
@@ -55,6 +56,8 @@ struct Reader<'a> {
     subject: Subject,
     /// Only under `cases until 0`.
     zeros: Option<Zeros>,
+    /// The typed forms of ASCII characters that words have held.
+    lookalikes: Vec<char>,
     meter: Meter,
 }
 
@@ -85,6 +88,7 @@ pub(super) fn read<'a>(setup: &'a Setup, bytes: &'a [u8], budget: &Budget) -> Fa
         numbers: Vec::new(),
         subject: Subject::default(),
         zeros: None,
+        lookalikes: Vec::new(),
         meter: budget.meter(),
     };
     let whole = reader.fields(&format.header).and_then(|()| reader.cases(&format.cases, format.inner_cases.as_ref()));
@@ -224,6 +228,13 @@ impl Reader<'_> {
 
     fn placed(&self, Fault { span, message }: Fault) -> Diagnostic {
         self.input.words.blame(span, message).hint(MISMATCH)
+    }
+
+    /// Fails with `fault`, or keeps it for later where this case may be the zeros that end the cases.
+    fn refuse_unless_zeros(&mut self, fault: Fault) -> Result<(), Diagnostic> {
+        let Some(zeros) = self.open_zeros() else { return Err(self.placed(fault)) };
+        zeros.fault.get_or_insert(fault);
+        Ok(())
     }
 
     /// The zeros of this case, where it has some and no other number so far.

@@ -4,13 +4,9 @@ use whowins_engine::Fallible;
 use whowins_rules::format::{Field, Length, Slot};
 use whowins_rules::{Collector, Datum, Diagnostic, Int, IntSet, Member, Span, Type};
 
+use super::Reader;
 use super::counts::Count;
-use super::{Fault, Reader};
 use crate::judge::input::{Negative, case_name};
-use crate::judge::words::quoted;
-
-/// How many characters go to a collector at once.
-const CHUNK: usize = 64;
 
 /// What is being read, for messages.
 #[derive(Default)]
@@ -20,9 +16,9 @@ pub(super) struct Subject {
     /// Its index in each list round it, and the length of that list.
     items: Vec<(usize, usize)>,
     /// Whether the outermost of those holds parts.
-    is_parts: bool,
+    pub(super) is_parts: bool,
     /// Its field in the rules.
-    span: Span,
+    pub(super) span: Span,
 }
 
 /// The lengths in a field's brackets; `None` for one that leads its list.
@@ -100,114 +96,6 @@ impl Reader<'_> {
             _ => {}
         }
         Ok(())
-    }
-
-    /// Takes one word. The zeros that end the cases need none.
-    fn next_word(&mut self) -> Fallible<Span> {
-        let Some(span) = self.input.words.advance() else {
-            if self.open_zeros().is_some() {
-                return Ok(Span::default());
-            }
-            let short = self.input.words.cut_short(&self.wanted(""));
-            let hint = "a count after a text reads that many words as parts of a sum; one word needs no count";
-            return Err(if self.subject.is_parts { short.hint(hint) } else { short }.into());
-        };
-        let word = self.input.words.word(span);
-        if let Some(zeros) = &mut self.zeros {
-            zeros.has_other_word |= word != "0";
-        }
-        if !word.is_ascii() {
-            self.check_encoding(span)?;
-        }
-        Ok(span)
-    }
-
-    /// Refuses a word that could not be decoded, and warns once of a guess.
-    #[cold]
-    fn check_encoding(&mut self, span: Span) -> Result<(), Diagnostic> {
-        const HINT: &str = "save the input in UTF-8";
-        let words = &self.input.words;
-        if words.word(span).contains(char::REPLACEMENT_CHARACTER) {
-            return Err(words.blame(span, format!("{} holds bytes that are no character", self.wanted(""))).hint(HINT));
-        }
-        if let Some(assumed) = self.input.words.assumed.take() {
-            let message = format!("the input is not in UTF-8, and {assumed} was assumed");
-            let warning = self.input.words.blame(span, message).hint(format!("if these letters are wrong, {HINT}"));
-            self.input.warnings.push(warning);
-        }
-        Ok(())
-    }
-
-    /// Reads one word as a text.
-    fn word(&mut self) -> Fallible<Datum> {
-        let span = self.next_word()?;
-        let word = self.input.words.word(span);
-        let length = word.chars().count() as u64;
-        let mut text = Collector::expecting(length, length, self.subject.span, &mut self.meter)?;
-        let mut characters = word.chars();
-        let mut chunk = ['\0'; CHUNK];
-        loop {
-            let filled = chunk.iter_mut().zip(&mut characters).map(|(place, character)| *place = character).count();
-            text.extend(&chunk[..filled], &mut self.meter)?;
-            if filled < CHUNK {
-                return Ok(Datum::Text(text.finish()));
-            }
-        }
-    }
-
-    /// Where the word that was read last has another length than `length`, the complaint.
-    fn misfit(&self, text: &Datum, length: &Int) -> Option<Fault> {
-        let own = text.as_text()?.len();
-        (Int::from(own) != *length).then(|| {
-            let span = self.input.words.last;
-            let word = quoted(self.input.words.word(span));
-            Fault {
-                span,
-                message: format!("{} is {word}, whose length is {own} and not {}", self.wanted(""), length.brief()),
-            }
-        })
-    }
-
-    /// Reads a word of that length. An empty one leaves no trace in the input.
-    fn word_of_length(&mut self, length: usize) -> Fallible<Datum> {
-        let text = if length == 0 { Datum::text("") } else { self.word()? };
-        match self.misfit(&text, &length.into()) {
-            Some(fault) if self.open_zeros().is_none() => {
-                let hint = "each row is one word, without spaces; for characters with spaces between, use `list of list of text`";
-                Err(self.placed(fault).hint(hint).into())
-            }
-            _ => Ok(text),
-        }
-    }
-
-    /// Reads a word whose length a limit ties to the number in `slot`. Limits never stop play, so another gets a warning.
-    fn word_of_stated_length(&mut self, slot: Slot) -> Fallible<Datum> {
-        let length = self.given_number(slot).cloned().unwrap_or_default();
-        let text = if length.is_zero() { Datum::text("") } else { self.word()? };
-        if self.input.warnings.is_empty()
-            && let Some(fault) = self.misfit(&text, &length)
-        {
-            self.input.warnings.push(self.placed(fault));
-        }
-        Ok(text)
-    }
-
-    /// Reads a set of characters: one word, or as many words as hold `count` characters.
-    fn letters(&mut self, count: Option<usize>) -> Fallible<Datum> {
-        let mut letters = Collector::new(self.subject.span);
-        let mut taken = 0;
-        while taken < count.unwrap_or(1) {
-            let Some(word) = self.word()?.as_text().filter(|word| !word.is_empty()).cloned() else { break };
-            word.values().try_for_each(|letter| letters.push(letter, &mut self.meter))?;
-            taken += word.len();
-        }
-        if let Some(count) = count.filter(|&count| taken > count) {
-            let message = format!("{} has {taken} characters here, and not {count}", self.wanted(""));
-            return Err(self.placed(Fault { span: self.input.words.last, message }).into());
-        }
-        letters.sort(&mut self.meter)?;
-        letters.dedup();
-        Ok(Datum::List(letters.finish()))
     }
 
     /// The count for one pair of brackets, which it reads if it leads its list.

@@ -1,0 +1,142 @@
+//! Reads words as texts and as sets of characters, and holds them to the lengths that the format gives.
+
+use whowins_budget::Stop;
+use whowins_engine::Fallible;
+use whowins_rules::format::Slot;
+use whowins_rules::{Collector, Datum, Diagnostic, Int, Span, text};
+
+use super::{Fault, Reader};
+use crate::judge::words::quoted;
+
+/// How many characters go to a collector at once.
+const CHUNK: usize = 64;
+
+impl Reader<'_> {
+    /// Takes one word. The zeros that end the cases need none.
+    fn next_word(&mut self) -> Fallible<Span> {
+        let Some(span) = self.input.words.advance() else {
+            if self.open_zeros().is_some() {
+                return Ok(Span::default());
+            }
+            let short = self.input.words.cut_short(&self.wanted(""));
+            let hint = "a count after a text reads that many words as parts of a sum; one word needs no count";
+            return Err(if self.subject.is_parts { short.hint(hint) } else { short }.into());
+        };
+        let word = self.input.words.word(span);
+        if let Some(zeros) = &mut self.zeros {
+            zeros.has_other_word |= word != "0";
+        }
+        if !word.is_ascii() {
+            self.check_encoding(span)?;
+            self.warn_of_lookalikes(span)?;
+        }
+        Ok(span)
+    }
+
+    /// Refuses a word that could not be decoded, and warns once of a guess.
+    #[cold]
+    fn check_encoding(&mut self, span: Span) -> Result<(), Diagnostic> {
+        const HINT: &str = "save the input in UTF-8";
+        let words = &self.input.words;
+        if words.word(span).contains(char::REPLACEMENT_CHARACTER) {
+            return Err(words.blame(span, format!("{} holds bytes that are no character", self.wanted(""))).hint(HINT));
+        }
+        if let Some(assumed) = self.input.words.assumed.take() {
+            let message = format!("the input is not in UTF-8, and {assumed} was assumed");
+            let warning = self.input.words.blame(span, message).hint(format!("if these letters are wrong, {HINT}"));
+            self.input.warnings.push(warning);
+        }
+        Ok(())
+    }
+
+    /// A word is kept as it is typed, so `＃` is no wall where the rules know only `#`.
+    #[cold]
+    fn warn_of_lookalikes(&mut self, span: Span) -> Result<(), Stop> {
+        let words = &self.input.words;
+        let rules = &self.game.source.text;
+        for typed in words.word(span).chars() {
+            let Some(plain) = text::plain(typed).filter(|&plain| plain != typed) else { continue };
+            if self.lookalikes.contains(&typed) {
+                continue;
+            }
+            self.lookalikes.push(typed);
+            self.meter.tick(rules.len() as u64 / 8)?;
+            if self.input.warnings.is_empty() && !rules.contains(typed) {
+                let message = format!("{} holds `{typed}`, which is another character than `{plain}`", self.wanted(""));
+                let hint = format!("a word is kept as it is typed: write `{plain}` if that is meant");
+                self.input.warnings.push(words.blame(span, message).hint(hint));
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads one word as a text.
+    pub(super) fn word(&mut self) -> Fallible<Datum> {
+        let span = self.next_word()?;
+        let word = self.input.words.word(span);
+        let length = word.chars().count() as u64;
+        let mut text = Collector::expecting(length, length, self.subject.span, &mut self.meter)?;
+        let mut characters = word.chars();
+        let mut chunk = ['\0'; CHUNK];
+        loop {
+            let filled = chunk.iter_mut().zip(&mut characters).map(|(place, character)| *place = character).count();
+            text.extend(&chunk[..filled], &mut self.meter)?;
+            if filled < CHUNK {
+                return Ok(Datum::Text(text.finish()));
+            }
+        }
+    }
+
+    /// Where the word that was read last has another length than `length`, the complaint.
+    fn misfit(&self, text: &Datum, length: &Int) -> Option<Fault> {
+        let own = text.as_text()?.len();
+        (Int::from(own) != *length).then(|| {
+            let span = self.input.words.last;
+            let word = quoted(self.input.words.word(span));
+            Fault {
+                span,
+                message: format!("{} is {word}, whose length is {own} and not {}", self.wanted(""), length.brief()),
+            }
+        })
+    }
+
+    /// Reads a word of that length. An empty one leaves no trace in the input.
+    pub(super) fn word_of_length(&mut self, length: usize) -> Fallible<Datum> {
+        let text = if length == 0 { Datum::text("") } else { self.word()? };
+        if let Some(fault) = self.misfit(&text, &length.into()) {
+            let hint = "each row is one word; where spaces part its characters, declare a `list of list of text`";
+            self.refuse_unless_zeros(fault).map_err(|cause| cause.hint(hint))?;
+        }
+        Ok(text)
+    }
+
+    /// Reads a word whose length a limit ties to the number in `slot`. Limits never stop play, so another gets a warning.
+    pub(super) fn word_of_stated_length(&mut self, slot: Slot) -> Fallible<Datum> {
+        let length = self.given_number(slot).cloned().unwrap_or_default();
+        let text = if length.is_zero() { Datum::text("") } else { self.word()? };
+        if self.input.warnings.is_empty()
+            && let Some(fault) = self.misfit(&text, &length)
+        {
+            self.input.warnings.push(self.placed(fault));
+        }
+        Ok(text)
+    }
+
+    /// Reads a set of characters: one word, or as many words as hold `count` characters.
+    pub(super) fn letters(&mut self, count: Option<usize>) -> Fallible<Datum> {
+        let mut letters = Collector::new(self.subject.span);
+        let mut taken = 0;
+        while taken < count.unwrap_or(1) {
+            let Some(word) = self.word()?.as_text().filter(|word| !word.is_empty()).cloned() else { break };
+            word.values().try_for_each(|letter| letters.push(letter, &mut self.meter))?;
+            taken += word.len();
+        }
+        if let Some(count) = count.filter(|&count| taken > count) {
+            let message = format!("{} has {taken} characters here, and not {count}", self.wanted(""));
+            return Err(self.placed(Fault { span: self.input.words.last, message }).into());
+        }
+        letters.sort(&mut self.meter)?;
+        letters.dedup();
+        Ok(Datum::List(letters.finish()))
+    }
+}
