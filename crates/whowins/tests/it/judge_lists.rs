@@ -96,7 +96,7 @@ fn print_writes_every_type() {
             ("print target, result for (target, result, _) in options", "4", "2 win\n3 lose\n"),
             ("print n if outcome == win; separator \", \"", "3 1 6 2 9", "1, 2\n"),
             ("print n if n > 9", "1 2", ""),
-            ("print \"\"; print case", "5 5", "\n1\n\n2\n"),
+            ("print \"\"; print case, n", "5 5", "\n1 5\n\n2 5\n"),
         ],
     );
 }

@@ -39,7 +39,7 @@ fn what_cannot_be_followed_is_refused_at_its_place() {
         (heap("print outcome"), "`print`"),
         (heap("cases 2: q; cases q: n"), "nested cases"),
         (heap("read k, n[k - 1]"), "a count that is an expression"),
-        (heap("param k = 2; read n[k]"), "a count that is an expression"),
+        (heap("param m = 2; read n[m]"), "a count that is an expression"),
         (heap("read n[]"), "led by its own length"),
         (heap("read k, (n, _)[k]"), "skipped numbers"),
         (heap("cases until -1: n"), "another number than 0"),
