@@ -85,12 +85,6 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
-    /// The same, for a command that takes only numbers.
-    pub fn numbers(&self, game: &Game, context: &Context) -> Result<Vec<Vec<Integer>>, Failure> {
-        let number = |value| if let Value::Number(number) = value { Some(number) } else { None };
-        Ok(self.terms(game, context)?.into_iter().map(|term| term.into_iter().filter_map(number).collect()).collect())
-    }
-
     /// The inputs of each term of the sum.
     pub fn terms(&self, game: &Game, context: &Context) -> Result<Vec<Vec<Value>>, Failure> {
         let input = |(index, word): (usize, &String)| {

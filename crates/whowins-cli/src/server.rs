@@ -35,7 +35,7 @@ macro_rules! files {
 }
 
 /// Each file of the page: its route, its type and its text.
-const FILES: [(&str, &str, &str); 10] = files![
+const FILES: [(&str, &str, &str); 11] = files![
     "/" "index.html" "text/html",
     "/style.css" "style.css" "text/css",
     "/icon.svg" "icon.svg" "image/svg+xml",
@@ -43,6 +43,7 @@ const FILES: [(&str, &str, &str); 10] = files![
     "/api.js" "src/api.js" "text/javascript",
     "/dom.js" "src/dom.js" "text/javascript",
     "/editor.js" "src/editor.js" "text/javascript",
+    "/fields.js" "src/fields.js" "text/javascript",
     "/play.js" "src/play.js" "text/javascript",
     "/results.js" "src/results.js" "text/javascript",
     "/words.js" "src/words.js" "text/javascript",

@@ -12,5 +12,5 @@ pub mod table;
 pub use answers::Answers;
 pub use error::{Error, ErrorKind, Fallible};
 pub use session::Session;
-pub use session::moves::{Move, after};
+pub use session::moves::{Move, Worth, after};
 pub use session::solution::{Basis, Solution};

@@ -1,8 +1,11 @@
 //! Positions, sums and titles as people write them.
 
-use whowins_rules::{self as rules, Datum, Instance, Int, Position, Sum};
+use whowins_rules::{self as rules, Bonus, Datum, Instance, Int, Position, Sum};
 
 use crate::Locale;
+
+/// A grid of more rows, or of wider ones, is not drawn.
+const LARGEST_GRID: usize = 80;
 
 /// `5`, or `(3, 5)`.
 pub(crate) fn tuple(items: impl IntoIterator<Item = impl ToString>) -> String {
@@ -12,7 +15,7 @@ pub(crate) fn tuple(items: impl IntoIterator<Item = impl ToString>) -> String {
 
 /// A position without its `turn`.
 pub(crate) fn position(game: &rules::Game, position: Position<'_>) -> String {
-    tuple(&position.numbers()[..game.state.len()])
+    tuple(game.values(position))
 }
 
 /// `3 + 4 + 2 of 5`.
@@ -37,8 +40,13 @@ pub(crate) fn sorted(sum: &Sum) -> Sum {
 
 /// The player whose turn it is, in a game with `turn`.
 pub(crate) fn mover<'a>(game: &'a rules::Game, sum: &Sum) -> Option<&'a str> {
-    let turn = sum.single()?.numbers().get(game.state.len())?;
-    Some(&game.players[usize::from(!turn.is_zero())])
+    Some(&game.players[game.turn(sum.single()?)?])
+}
+
+/// What follows a move's target: `, gains 4, again`.
+pub(crate) fn bonus(Bonus { gain, again }: &Bonus) -> String {
+    let gain = if gain.is_zero() { String::new() } else { format!(", gains {gain}") };
+    gain + if *again { ", again" } else { "" }
 }
 
 /// A user's text on one line, with nothing left that a terminal or an XML reader would act on or refuse.
@@ -90,4 +98,37 @@ pub fn grid(value: &Datum) -> Option<Vec<String>> {
     Some(
         rows.iter().map(|row| row.iter().map(|cell| format!("{cell:>width$}")).collect::<Vec<_>>().join(" ")).collect(),
     )
+}
+
+/// The rows of a grid that fits on a screen.
+pub(crate) fn small_grid(value: &Datum) -> Option<Vec<String>> {
+    let rows = value.as_list().filter(|rows| rows.len() <= LARGEST_GRID).and_then(|_| grid(value))?;
+    rows.iter().all(|row| row.chars().count() <= LARGEST_GRID).then_some(rows)
+}
+
+/// The same, where a grid of characters has the number of each row before it, and of each column above it.
+pub(crate) fn numbered_grid(value: &Datum) -> Option<Vec<String>> {
+    let plain = small_grid(value)?;
+    let Some(rows) = value.as_list()?.iter().map(Datum::as_text).collect::<Option<Vec<_>>>() else {
+        return Some(plain);
+    };
+    let number = |index: usize| Datum::text(&index.to_string());
+    let header = Datum::list([Datum::text("")].into_iter().chain((0..rows[0].len()).map(number)));
+    let rows = rows.iter().enumerate().map(|(index, row)| Datum::list([number(index)].into_iter().chain(row.values())));
+    grid(&Datum::list([header].into_iter().chain(rows)))
+}
+
+/// One position as lines, where `grid` draws one of its variables. Each of the others has a line of its own.
+pub(crate) fn drawn(game: &rules::Game, sum: &Sum, grid: fn(&Datum) -> Option<Vec<String>>) -> Option<Vec<String>> {
+    let values = game.values(sum.single()?);
+    let grids: Vec<_> = values.iter().map(grid).collect();
+    let count = grids.iter().flatten().count();
+    let mut lines = Vec::new();
+    for ((variable, value), rows) in game.state.iter().zip(&values).zip(grids) {
+        match rows {
+            Some(rows) => lines.extend((count > 1).then(|| format!("{}:", variable.name)).into_iter().chain(rows)),
+            None => lines.push(printable(&format!("{} = {}", variable.name, value.brief()))),
+        }
+    }
+    (count > 0).then_some(lines)
 }

@@ -32,7 +32,13 @@ impl Builtin {
             "dawson",
             "grundy",
             "squares",
-            "euclid"
+            "euclid",
+            "ends",
+            "erase",
+            "greedy-nim",
+            "chomp",
+            "noughts-and-crosses",
+            "token"
         ]
     }
 }

@@ -157,9 +157,19 @@ impl Game {
         self.setup.game.rules.is_scoring()
     }
 
+    /// Whether it is played for an outcome, in turns, on natural numbers alone. Proofs are for such games.
+    pub fn is_on_numbers(&self, budget: &Budget) -> Result<bool, Error> {
+        call(|| Ok(self.setup.instance(&budget.0)?.is_on_numbers()))
+    }
+
     /// The names of what a user gives.
     pub fn inputs(&self) -> &[String] {
         &self.setup.game.inputs
+    }
+
+    /// The type of each of [`Game::inputs`], as the rule language writes it: `number`, `text`, `list of text`.
+    pub fn input_types(&self) -> Vec<String> {
+        self.setup.game.input_types.iter().map(ToString::to_string).collect()
     }
 
     /// The names of a position's values.

@@ -3,7 +3,7 @@
 use whowins_engine::Session;
 use whowins_present::{plot, tree};
 
-use crate::{Budget, Error, Game, Integer, Locale, Plot, Tree, TreeOptions, call};
+use crate::{Budget, Error, Game, Integer, Locale, Plot, Tree, TreeOptions, Value, call};
 
 /// What [`Game::plot`] draws. A list of bounds has one for each input, or one for all, or none to leave it open.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,7 @@ pub struct PlotOptions {
 
 impl Game {
     /// Computes the picture of a box of inputs. With three or more inputs, those past the second choose a panel.
+    /// The inputs must be numbers.
     pub fn plot(&self, options: &PlotOptions, budget: &Budget) -> Result<Plot, Error> {
         let options = plot::Options {
             from: Integer::peel(&options.from),
@@ -40,5 +41,15 @@ impl Game {
     /// Draws the play from a sum of games, each given by its inputs.
     pub fn tree(&self, terms: &[impl AsRef<[Integer]>], options: &TreeOptions, budget: &Budget) -> Result<Tree, Error> {
         call(|| tree::draw(&self.setup.instance(&budget.0)?, &Integer::peel_terms(terms), options, &budget.0))
+    }
+
+    /// Like [`Game::tree`], for inputs of any type. A game without inputs has one term, which is empty.
+    pub fn tree_values(
+        &self,
+        terms: &[impl AsRef<[Value]>],
+        options: &TreeOptions,
+        budget: &Budget,
+    ) -> Result<Tree, Error> {
+        call(|| tree::draw(&self.setup.instance(&budget.0)?, &Value::peel_terms(terms)?, options, &budget.0))
     }
 }

@@ -12,7 +12,17 @@ import { words } from "./words.js";
  * @property {{line: number, column: number} | null} [place]
  */
 
-/** @typedef {{rules: string, lang: string, grundy: boolean, language: string}} Question */
+/** @typedef {{rules: string, lang: string, grundy: boolean, language: string, params: [string, string][]}} Question */
+
+/**
+ * @typedef {object} Rules
+ * @property {string | null} title
+ * @property {[string, string][]} inputs Each name, with its type.
+ * @property {[string, string][]} params Each name, with its value.
+ * @property {boolean} takes_numbers Whether it has inputs, and all are numbers.
+ * @property {boolean} on_numbers Whether it can have a theorem.
+ * @property {Remark[]} warnings
+ */
 
 /**
  * @typedef {object} Theorem
@@ -30,22 +40,32 @@ import { words } from "./words.js";
  * @property {boolean} outcomes_proved
  */
 
+/** @typedef {{player: number, text: string, short: string}} Move */
+
 /**
  * @typedef {object} Position
  * @property {string} position
+ * @property {string[] | null} grid
+ * @property {[string, string[]][]} param_grids
  * @property {[string, string]} players
- * @property {string[]} moves
+ * @property {number} mover
+ * @property {Move[]} moves
+ * @property {[string, string] | null} points
+ * @property {string | null} payoff This, the score and the outcome are for the player to move.
+ * @property {string | null} score
  * @property {"win" | "lose" | "draw"} outcome
  * @property {string | null} winner
  * @property {boolean} over
- * @property {string | null} best
- * @property {string[]} legal
+ * @property {Move | null} best
+ * @property {Move[]} legal
  * @property {boolean} more
+ * @property {Move[]} line
+ * @property {boolean} line_goes_on
  */
 
 /**
  * @typedef {object} Answers
- * @property {{title: string | null, inputs: string[], warnings: Remark[]}} rules
+ * @property {Rules} rules
  * @property {Theorem} theorem
  * @property {{svg: string}} picture
  * @property {Position} play

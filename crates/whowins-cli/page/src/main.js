@@ -3,8 +3,9 @@
 import { ask, builtinGames, cancelAll } from "./api.js";
 import { find, make } from "./dom.js";
 import { redraw, rules, showRemarks } from "./editor.js";
-import { endPlay, resumePlay } from "./play.js";
-import { editorial, picture, program, showPicture, showTheorem, withdrawTheorem } from "./results.js";
+import { clearFields, given, showFields } from "./fields.js";
+import { begin, endPlay, resumePlay } from "./play.js";
+import { editorial, picture, program, showNoTheorem, showPicture, showTheorem, withdrawTheorem } from "./results.js";
 import { cribLines, words } from "./words.js";
 
 /** How long typing must pause before the server is asked, in milliseconds. */
@@ -16,11 +17,21 @@ const menu = find("games", HTMLSelectElement);
 const grundy = find("grundy", HTMLInputElement);
 const language = find("language", HTMLSelectElement);
 const games = await builtinGames();
-const state = { tab: "picture", lang: "en", sound: false, timer: 0 };
+/**
+ * `game` is what is known of the rules, while they are sound.
+ * @type {{tab: string, lang: string, game: import("./api.js").Rules | null, timer: number}}
+ */
+const state = { tab: "picture", lang: "en", game: null, timer: 0 };
 
 /** @returns {import("./api.js").Question} */
 function question() {
-  return { rules: rules.value, lang: state.lang, grundy: grundy.checked, language: language.value };
+  return {
+    rules: rules.value,
+    lang: state.lang,
+    grundy: grundy.checked,
+    language: language.value,
+    params: given.params,
+  };
 }
 
 function remember() {
@@ -53,8 +64,19 @@ function showTab() {
     find(`panel-${name}`, HTMLElement).hidden = name !== state.tab;
   }
   remember();
-  if (state.sound && state.tab === "editorial") editorial.show(question());
-  if (state.sound && state.tab === "program") program.show(question());
+  if (state.game && state.tab === "editorial") editorial.show(question());
+  if (state.game && state.tab === "program") program.show(question(), state.game.on_numbers);
+}
+
+/**
+ * Shows the table, or where the inputs are not numbers, the play from the start that was given.
+ * @param {import("./api.js").Rules} game
+ */
+function showView(game) {
+  find("plot-bar", HTMLElement).hidden = !game.takes_numbers;
+  if (game.takes_numbers || given.values) return showPicture({ ...question(), ...given });
+  picture.classList.remove("stale");
+  picture.replaceChildren(make("p", "faint", words().noPlot));
 }
 
 /**
@@ -64,7 +86,7 @@ function showTab() {
 function withdraw(note) {
   clearTimeout(state.timer);
   cancelAll();
-  state.sound = false;
+  state.game = null;
   withdrawTheorem(note);
   editorial.withdraw(note);
   program.withdraw(note);
@@ -75,20 +97,22 @@ async function refresh() {
   withdraw(words().working);
   showTab();
   menu.value = games.find((game) => game.rules === rules.value)?.name ?? "";
-  const answer = await ask("rules", question());
+  const answer = await ask("rules", { rules: rules.value });
   if (!answer) return;
   if ("error" in answer) {
     withdraw(words().mend);
     return showRemarks([answer.error], "error");
   }
-  state.sound = true;
+  state.game = answer;
   showRemarks(answer.warnings, "warning");
   document.title = answer.title ? `${answer.title} · whowins` : "whowins";
-  find("input-names", HTMLElement).textContent = `${answer.inputs.join(", ")} =`;
-  showPicture(question());
-  showTheorem(question());
+  showFields(answer);
+  if (answer.inputs.length === 0 && !given.values) begin();
+  else resumePlay();
+  showView(answer);
+  if (answer.on_numbers) showTheorem(question());
+  else showNoTheorem();
   showTab();
-  resumePlay();
 }
 
 /** Takes the state from the address, as on a reload or a followed link. */
@@ -119,10 +143,17 @@ menu.addEventListener("change", () => {
   history.pushState(null, "", location.hash);
   rules.value = chosen.rules;
   grundy.checked = false;
-  find("inputs", HTMLInputElement).value = "";
+  clearFields();
   redraw();
   endPlay();
   refresh();
+});
+find("start", HTMLFormElement).addEventListener("submit", (event) => {
+  event.preventDefault();
+  const params = JSON.stringify(given.params);
+  begin();
+  if (state.game && (!state.game.takes_numbers || params !== JSON.stringify(given.params))) showView(state.game);
+  showTab();
 });
 find("lang", HTMLElement).addEventListener("click", () => {
   state.lang = state.lang === "zh" ? "en" : "zh";

@@ -66,6 +66,13 @@ export async function showTheorem(question) {
   theorem.replaceChildren(make("div", "", badge, make("span", "faint", scope.join(", "))), ...statement(answer));
 }
 
+/** For a game that is not on numbers. */
+export function showNoTheorem() {
+  const say = words().noTheorem;
+  theorem.dataset.status = "unknown";
+  theorem.replaceChildren(make("div", "", make("span", "badge", say.badge)), make("p", "", say.why));
+}
+
 /** @param {Question} question */
 export async function showPicture(question) {
   picture.classList.add("stale");
@@ -108,12 +115,16 @@ class Copyable {
     this.place.replaceChildren(make("p", "faint", note));
   }
 
-  /** @param {Question} question */
-  async show(question) {
+  /**
+   * @param {Question} question
+   * @param {boolean} isExpected Whether there should be a text. Where not, a refusal is no fault of the rules.
+   */
+  async show(question, isExpected = true) {
     if (this.answered === JSON.stringify(question)) return;
     this.withdraw(words().working);
     const answer = await ask(this.route, question);
     if (!answer) return;
+    if ("error" in answer && !isExpected) return this.place.replaceChildren(remarkBox(answer.error, "warning"));
     if ("error" in answer) return fail(this.place, answer.error);
     if ("html" in answer) {
       this.text = answer.markdown;

@@ -17,6 +17,7 @@ const english = {
     makeMove: "Move",
     youMove: "Computer moves",
     undo: "Undo",
+    bestLine: "Best line",
     click: "Click a position to see who wins, and to play from it.",
     copy: "Copy",
     language: "Programming language",
@@ -44,6 +45,8 @@ const english = {
     "The game ends at once, with that result for the player to move.",
     "Who cannot move wins (misère). By default that player loses.",
     "A constant.",
+    "A position may hold lists, bags (lists without an order) and texts.",
+    "The mover scores, and with again moves once more. The larger total wins.",
     "The contest's input, for the program.",
   ],
   other: "中文",
@@ -76,6 +79,16 @@ const english = {
   whatever: ", against any move",
   stop: ".",
   choose: "Your move:",
+  here: "In this position",
+  playing: ", playing ",
+  margin: (/** @type {string} */ lead) => ` by ${lead}`,
+  points: (/** @type {string[]} */ each) => `Points: ${each.join(", ")}.`,
+  payoff: (/** @type {string} */ worth, /** @type {string} */ name) => ` The ending is worth ${worth} to ${name}.`,
+  noPlot: "Only numbers can be plotted. Give a start under “Who wins?” to see the graph of play from it.",
+  noTheorem: {
+    badge: "No theorem",
+    why: "Patterns are proved only for games on natural numbers alone. Any start of this one can be solved and played.",
+  },
 };
 
 /** @type {typeof english} */
@@ -95,6 +108,7 @@ const chinese = {
     makeMove: "走这步",
     youMove: "让电脑走",
     undo: "悔棋",
+    bestLine: "最优对局",
     click: "点击一个局面，可以查看胜负，并从它开始对弈。",
     copy: "复制",
     language: "编程语言",
@@ -120,6 +134,8 @@ const chinese = {
     "游戏立即结束；胜负是对轮到的一方而言的。",
     "无法行动者获胜（反常规则）；默认是无法行动者输。",
     "常量。",
+    "局面可以包含列表、多重集（不计顺序的列表）和字符串。",
+    "走棋方得分；写了 again 就再走一步。总分高者获胜。",
     "题目的输入格式，用于生成程序。",
   ],
   other: "English",
@@ -151,6 +167,16 @@ const chinese = {
   whatever: "，怎么走都一样",
   stop: "。",
   choose: "请走：",
+  here: "当前局面",
+  playing: "，走法是 ",
+  margin: (lead) => ` ${lead} 分`,
+  points: (each) => `得分：${each.join("，")}。`,
+  payoff: (worth, name) => `终局相当于 ${name} 得 ${worth} 分。`,
+  noPlot: "只有数才能打表。在“谁会赢？”处给出初始局面，即可看到从它开始的博弈图。",
+  noTheorem: {
+    badge: "没有定理",
+    why: "只有仅由自然数构成的游戏才能证明规律。这个游戏的任何初始局面仍然可以求解和对弈。",
+  },
 };
 
 /** The lines that `crib` explains, in its order. */
@@ -162,6 +188,8 @@ export const cribLines = [
   "lose if n >= 100",
   "stuck win",
   "param m = 3",
+  "state a: list, b: bag, s: text",
+  "move a[1:] gains a[0] again if len(a) > 0",
   "limits n in 1..10**9; read t; cases t: n",
 ];
 

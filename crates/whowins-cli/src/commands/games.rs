@@ -28,8 +28,10 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     let names = Builtin::all().iter().map(|builtin| builtin.name);
     let games = names.clone().map(Game::builtin).collect::<Result<Vec<_>, _>>()?;
     let entries: Vec<GameEntry> = names.zip(&games).map(|(name, game)| GameEntry::of(name, game)).collect();
-    let line = |entry: &GameEntry| {
-        format!("{:<15}{:<9}{}\n", entry.name, entry.inputs.join(" "), entry.title.unwrap_or_default())
+    let name_width = entries.iter().map(|entry| entry.name.len() + 2).max().unwrap_or(0);
+    let inputs_width = entries.iter().map(|entry| entry.inputs.join(" ").len() + 2).max().unwrap_or(0);
+    let line = |GameEntry { name, inputs, title, .. }: &GameEntry| {
+        format!("{name:<name_width$}{:<inputs_width$}{}\n", inputs.join(" "), title.unwrap_or_default())
     };
     let list: String = entries.iter().map(line).collect();
     document::deliver_text(context, &args.out, &list, Games { games: entries })?;

@@ -98,7 +98,8 @@ fn state_grids(game: &Game, parts: &[Part]) -> Vec<(String, Vec<String>)> {
         .collect()
 }
 
-fn draw(grids: &[(String, Vec<String>)], out: &mut impl Write) -> io::Result<()> {
+/// Each grid that fits on a screen, under its name.
+pub fn draw(grids: &[(String, Vec<String>)], out: &mut impl Write) -> io::Result<()> {
     for (name, rows) in grids {
         if rows.len() <= LARGEST_GRID && rows.iter().all(|row| row.chars().count() <= LARGEST_GRID) {
             writeln!(out, "{name}:\n  {}", rows.join("\n  "))?;

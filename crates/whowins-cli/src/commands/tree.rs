@@ -12,7 +12,8 @@ const EXAMPLES: &str = "\
 Examples:
   whowins tree box 6 --out play.svg
   whowins tree kayles 3 + 4 --strategy --out strategy.svg
-  whowins tree wythoff 2 3 --format dot";
+  whowins tree wythoff 2 3 --format dot
+  whowins tree ends --set a=8,15,3,7 --out play.svg";
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -48,14 +49,14 @@ pub struct Args {
 pub fn run(args: &Args, context: &mut Context) -> Done {
     context.catch_interrupt();
     let game = args.game.load(context)?;
-    let terms = args.inputs.numbers(&game, context)?;
+    let terms = args.inputs.terms(&game, context)?;
     let out = args.out.file.as_deref();
     let format = document::format(args.format, out, Format::Svg)?;
     let mut options = TreeOptions::default();
     options.strategy = args.strategy;
     options.nodes = args.nodes;
     options.locale = args.lang.into();
-    let tree = game.tree(&terms, &options, &context.budget)?;
+    let tree = game.tree_values(&terms, &options, &context.budget)?;
     if tree.is_cut() {
         let other = if args.strategy { "" } else { ", and `--strategy` needs fewer" };
         tell(&format!("note: the graph is cut to stay readable; `--nodes` allows more positions{other}"));

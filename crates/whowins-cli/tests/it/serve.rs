@@ -68,7 +68,7 @@ impl Server {
     #[track_caller]
     fn still_serves(&self) {
         let (status, answer) = self.ask("play", json!({"rules": "state n; move n - k for k in 1..3", "inputs": "6"}));
-        assert_eq!((status, &answer["best"]), (200, &json!("6 -> 4")), "{answer}");
+        assert_eq!((status, &answer["best"]["text"]), (200, &json!("6 -> 4")), "{answer}");
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Bonus, Int, Outcome, Sum};
+use whowins_rules::{Bonus, Int, Outcome, Position, Sum};
 use whowins_table::{Solver, Value, Wanted};
 
 use super::{Decision, Session, optional};
@@ -33,13 +33,33 @@ pub struct Move {
     pub bonus: Bonus,
 }
 
+impl Move {
+    /// A move that gains nothing and ends the turn.
+    pub fn plain(part: usize, left: Sum) -> Move {
+        Move { part, left, bonus: Bonus::default() }
+    }
+
+    /// What it makes of `sum`.
+    pub fn after(&self, sum: &Sum) -> Sum {
+        after(sum, self.part, &self.left)
+    }
+
+    /// The position in `sum` that it moves from.
+    pub fn origin<'a>(&self, sum: &'a Sum) -> Position<'a> {
+        sum.parts().nth(self.part).map_or(Position::new(&[]), |(position, _)| position)
+    }
+}
+
 /// What a move is worth to the mover, given the value of its target.
-pub(super) struct Worth {
+pub struct Worth {
+    /// Under best play from there.
     pub outcome: Outcome,
+    /// In a scoring game, the lead from the move on.
     pub score: Option<Int>,
 }
 
 impl Worth {
+    /// That of a move with this bonus.
     pub fn of(bonus: &Bonus, target: Value) -> Worth {
         let lead = |there: Int| if bonus.again { &bonus.gain + &there } else { &bonus.gain - &there };
         match target.score.map(Int::from).map(lead) {
@@ -67,7 +87,7 @@ fn nimber(solver: &mut Solver, sum: &Sum, budget: &Budget) -> Fallible<Option<u6
 }
 
 fn without_bonus(moves: Vec<(usize, Sum)>) -> Vec<Move> {
-    moves.into_iter().map(|(part, left)| Move { part, left, bonus: Bonus::default() }).collect()
+    moves.into_iter().map(|(part, left)| Move::plain(part, left)).collect()
 }
 
 impl Decision {

@@ -131,3 +131,17 @@ impl Values {
         Ok(Some(T::whole(sequence.finish())))
     }
 }
+
+/// Steps to the next row, the last input fastest. It is `false` after the last.
+pub(super) fn advance(inputs: &mut [Datum], values: &[Values], meter: &mut Meter) -> Fallible<bool> {
+    meter.tick(20)?;
+    for (input, values) in inputs.iter_mut().zip(values).rev() {
+        let next = values.after(input, meter)?;
+        let is_last = next.is_none();
+        *input = next.unwrap_or_else(|| values.first());
+        if !is_last {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -4,10 +4,12 @@
 mod inputs;
 mod ranges;
 mod rows;
+mod small;
 
 use std::ops::ControlFlow;
 use std::path::Path;
 
+pub use small::small_inputs;
 use whowins_budget::Budget;
 use whowins_prove::Goal;
 use whowins_rules::{Datum, Instance, Int, Node, QueryScope, Source, Sum};

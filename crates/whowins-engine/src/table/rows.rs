@@ -6,7 +6,7 @@ use whowins_budget::{Budget, Meter};
 use whowins_rules::{Calculator, Datum};
 use whowins_table::{Listing, Summary};
 
-use super::inputs::Values;
+use super::inputs::{Values, advance};
 use super::{Inputs, RowSink, how_far};
 use crate::{Answers, Error, Fallible, Session};
 
@@ -58,20 +58,6 @@ impl Rows<'_, '_> {
         self.answers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Steps to the next row, the last input fastest. It is `false` after the last.
-    fn advance(&mut self, inputs: &mut [Datum]) -> Fallible<bool> {
-        self.meter.tick(20)?;
-        for (input, values) in inputs.iter_mut().zip(&self.values).rev() {
-            let next = values.after(input, &mut self.meter)?;
-            let is_last = next.is_none();
-            *input = next.unwrap_or_else(|| values.first());
-            if !is_last {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     /// Announces the first and the last row of a box of numbers, so that one table may serve them all. A start that
     /// fails is left for its row to report.
     fn announce(&mut self) {
@@ -108,7 +94,7 @@ impl Rows<'_, '_> {
                 }
             }
             self.reached.get_or_insert_default().clone_from(&inputs);
-            if !self.advance(&mut inputs)? {
+            if !advance(&mut inputs, &self.values, &mut self.meter)? {
                 return Ok(());
             }
         }

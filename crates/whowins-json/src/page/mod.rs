@@ -1,6 +1,7 @@
 //! The page's questions and their answers, whatever carries them.
 
 mod html;
+mod play;
 mod reply;
 mod request;
 
@@ -8,14 +9,13 @@ use std::time::Duration;
 
 pub use reply::Remark;
 pub use request::{Request, Route};
-use whowins::{Budget, Builtin, EmitOptions, Error, ExplainOptions, Game, Outcome, PlotOptions, ProveOptions};
+use whowins::{Budget, Builtin, EmitOptions, Error, ExplainOptions, Game, PlotOptions, ProveOptions, TreeOptions};
 
 use crate::to_text;
+use request::takes_numbers;
 
 /// How long the page waits for a theorem while the user types.
 const PROOF_TIME: Duration = Duration::from_secs(5);
-/// How many legal moves become buttons.
-const OFFERED_MOVES: usize = 12;
 
 /// The reply as JSON, or why there is none.
 pub fn answer(route: Route, request: &Request, budget: &Budget) -> Result<String, Remark> {
@@ -23,11 +23,11 @@ pub fn answer(route: Route, request: &Request, budget: &Budget) -> Result<String
         Route::Rules => rules,
         Route::Theorem => theorem,
         Route::Picture => picture,
-        Route::Play => play,
+        Route::Play => play::answer,
         Route::Editorial => editorial,
         Route::Program => program,
     };
-    Game::parse(&request.rules).and_then(|game| answer(&game, request, budget)).map_err(|error| Remark::error(&error))
+    request.game(budget).and_then(|game| answer(&game, request, budget)).map_err(|error| Remark::error(&error))
 }
 
 /// The built-in games as JSON.
@@ -43,8 +43,15 @@ pub fn examples() -> String {
 fn rules(game: &Game, _: &Request, budget: &Budget) -> Result<String, Error> {
     let warnings = game.warnings_within(budget).iter().map(Remark::warning).collect();
     // A param that cannot be worked out is a fault of the rules too.
-    game.params(budget)?;
-    Ok(to_text(&reply::Rules { title: game.title(), inputs: game.inputs(), warnings }))
+    let params = game.params(budget)?;
+    Ok(to_text(&reply::Rules {
+        title: game.title(),
+        inputs: game.inputs().iter().zip(game.input_types()).collect(),
+        params,
+        takes_numbers: takes_numbers(game),
+        on_numbers: game.is_on_numbers(budget)?,
+        warnings,
+    }))
 }
 
 fn theorem(game: &Game, request: &Request, budget: &Budget) -> Result<String, Error> {
@@ -54,41 +61,18 @@ fn theorem(game: &Game, request: &Request, budget: &Budget) -> Result<String, Er
     Ok(to_text(&reply::Theorem::of(&pattern, first)))
 }
 
+/// The table, or where that cannot be plotted, the graph of play from the start.
 fn picture(game: &Game, request: &Request, budget: &Budget) -> Result<String, Error> {
+    if !takes_numbers(game) {
+        let mut options = TreeOptions::default();
+        options.locale = request.locale();
+        let tree = game.tree_values(&request.terms(game, budget)?, &options, budget)?;
+        return Ok(to_text(&reply::Picture { svg: tree.to_svg() }));
+    }
     let mut options = PlotOptions::default();
     options.grundy = request.grundy;
     options.locale = request.locale();
     Ok(to_text(&reply::Picture { svg: game.plot(&options, budget)?.to_svg() }))
-}
-
-/// Replays the moves from the start, and perhaps makes one more.
-fn play(game: &Game, request: &Request, budget: &Budget) -> Result<String, Error> {
-    let mut play = game.play(&request.terms(game, budget)?, budget)?;
-    let mut moves = Vec::new();
-    for typed in &request.moves {
-        moves.push(play.make_move(typed, budget)?);
-    }
-    if request.reply
-        && let Some(best) = play.best_move(budget)?
-    {
-        moves.push(play.make_move(&best, budget)?);
-    }
-    let outcome = play.outcome(budget)?;
-    let winner = (play.plies() + usize::from(outcome == Outcome::Lose)) % 2;
-    let mut legal = play.moves(OFFERED_MOVES + 1, budget)?;
-    let more = legal.len() > OFFERED_MOVES;
-    legal.truncate(OFFERED_MOVES);
-    Ok(to_text(&reply::Position {
-        position: play.position(),
-        players: game.players(),
-        moves,
-        outcome: outcome.name(),
-        winner: (outcome != Outcome::Draw).then(|| game.players()[winner]),
-        over: play.result(budget)?.is_some(),
-        best: if outcome == Outcome::Lose { None } else { play.best_move(budget)? },
-        legal,
-        more,
-    }))
 }
 
 fn editorial(game: &Game, request: &Request, budget: &Budget) -> Result<String, Error> {

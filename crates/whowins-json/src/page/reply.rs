@@ -68,7 +68,12 @@ pub struct Example {
 #[derive(Serialize)]
 pub struct Rules<'a> {
     pub title: Option<&'a str>,
-    pub inputs: &'a [String],
+    /// Each name, with its type.
+    pub inputs: Vec<(&'a String, String)>,
+    /// Each name, with its value.
+    pub params: Vec<(String, String)>,
+    pub takes_numbers: bool,
+    pub on_numbers: bool,
     pub warnings: Vec<Remark>,
 }
 
@@ -114,16 +119,34 @@ pub struct Picture {
 }
 
 #[derive(Serialize)]
+pub struct Move {
+    pub player: usize,
+    /// In full, as a request gives it back.
+    pub text: String,
+    pub short: String,
+}
+
+#[derive(Serialize)]
 pub struct Position<'a> {
     pub position: String,
+    pub grid: Option<Vec<String>>,
+    pub param_grids: Vec<(String, Vec<String>)>,
     pub players: [&'a str; 2],
-    pub moves: Vec<String>,
+    pub mover: usize,
+    pub moves: Vec<Move>,
+    pub points: Option<[String; 2]>,
+    /// This, the score and the outcome are for the player to move.
+    pub payoff: Option<String>,
+    pub score: Option<String>,
     pub outcome: &'static str,
     pub winner: Option<&'a str>,
     pub over: bool,
-    pub best: Option<String>,
-    pub legal: Vec<String>,
+    pub best: Option<Move>,
+    pub legal: Vec<Move>,
     pub more: bool,
+    /// How perfect play goes on. A game on numbers has none.
+    pub line: Vec<Move>,
+    pub line_goes_on: bool,
 }
 
 #[derive(Serialize)]

@@ -59,6 +59,7 @@ impl Author<'_> {
         };
         let node = |(at, &state): (usize, &usize)| Node {
             label: format!("S{at}"),
+            grid: Vec::new(),
             note: said(state),
             fill: Colour::of(fill(state)),
             dashed: false,

@@ -7,8 +7,8 @@ use super::markdown::{Block, code, fenced, table};
 use super::{Author, reads_parts};
 use crate::locale::say;
 use crate::notation::{self, tuple};
-use crate::play::Step;
-use whowins_engine::Fallible;
+use crate::play::Stage;
+use whowins_engine::{Fallible, Move};
 
 use crate::plot;
 use crate::tree::{self, TreeOptions};
@@ -43,7 +43,7 @@ fn by_size(width: usize) -> impl Iterator<Item = Vec<Int>> {
 
 impl Author<'_> {
     /// A turn as code: where it leads, and in a sum also from where.
-    fn turn(&mut self, step: &Step, sum: &Sum) -> Fallible<String> {
+    fn turn(&mut self, step: &Move, sum: &Sum) -> Fallible<String> {
         Ok(code(self.referee.text(step, sum)?.replace("->", "→")))
     }
 
@@ -56,7 +56,7 @@ impl Author<'_> {
         let word = self.locale.word(outcome);
         row.push(if outcome == Outcome::Lose { format!("**{word}**") } else { word.to_owned() });
         row.push(match self.referee.session.good_move(sum)? {
-            Some((part, left)) => self.turn(&Step { part, left }, sum)?,
+            Some((part, left)) => self.turn(&Move::plain(part, left), sum)?,
             None if self.referee.result(sum)?.is_some() => {
                 self.locale.pick("(the game is over)", "（游戏已结束）").to_owned()
             }
@@ -93,6 +93,35 @@ impl Author<'_> {
         self.blocks.push(Block::Figure { name: "table", caption, svg: plot.to_svg(), plain: Some(plain) });
     }
 
+    /// What winning and losing mean, and Grundy values where the text is about those.
+    pub(super) fn definitions(&mut self) {
+        let locale = self.locale;
+        let mut definitions = vec![say!(
+            locale,
+            "Call a position *winning* if the player to move can force a win, and *losing* if the other player can. \
+             Where the game goes on, a position is winning when some move leads to a losing one, and losing when \
+             every move leads to a winning one.",
+            "轮到的一方有必胜策略的局面叫**必胜态**，对方有必胜策略的局面叫**必败态**。游戏未结束时，\
+             能走到某个必败态的局面是必胜态；只能走到必胜态的局面是必败态。"
+        )];
+        definitions.extend(self.draws.then(|| {
+            say!(locale, "Where neither player can force a win, it is a *draw*.", "双方都无法取胜的局面是**平局**。")
+        }));
+        self.paragraph(definitions);
+        if self.nimbers {
+            self.write(say!(
+                locale,
+                "For positions side by side that is not enough, so give each its *Grundy value* `G`: the mex of the \
+                 values that its moves lead to, that is, the least natural number that is not among them. By the \
+                 Sprague–Grundy theorem, positions side by side have the xor of their values, and are losing exactly \
+                 when that is 0.",
+                "几个局面并存时，只知道各自的胜负还不够，要用 **SG 函数**：一个局面的 SG 值 `G` 是它所有后继 SG 值的 \
+                 mex，即其中没有出现的最小自然数。由 Sprague–Grundy 定理，几个独立局面的 SG 值等于各自 SG \
+                 值的异或和，异或和为 0 当且仅当是必败态。"
+            ));
+        }
+    }
+
     /// Writes the definitions and the first rows. It gives a short game that the first player wins, if there is one.
     pub(super) fn small_cases(&mut self) -> Option<Example> {
         let locale = self.locale;
@@ -112,30 +141,7 @@ impl Author<'_> {
         }
         self.draws = draws;
         self.section("Small cases", "从小数据入手");
-        let mut definitions = vec![say!(
-            locale,
-            "Call a position *winning* if the player to move can force a win, and *losing* if the other player can. \
-             Where the game goes on, a position is winning when some move leads to a losing one, and losing when \
-             every move leads to a winning one.",
-            "轮到的一方有必胜策略的局面叫**必胜态**，对方有必胜策略的局面叫**必败态**。游戏未结束时，\
-             能走到某个必败态的局面是必胜态；只能走到必胜态的局面是必败态。"
-        )];
-        definitions.extend(draws.then(|| {
-            say!(locale, "Where neither player can force a win, it is a *draw*.", "双方都无法取胜的局面是**平局**。")
-        }));
-        self.paragraph(definitions);
-        if self.nimbers {
-            self.write(say!(
-                locale,
-                "For positions side by side that is not enough, so give each its *Grundy value* `G`: the mex of the \
-                 values that its moves lead to, that is, the least natural number that is not among them. By the \
-                 Sprague–Grundy theorem, positions side by side have the xor of their values, and are losing exactly \
-                 when that is 0.",
-                "几个局面并存时，只知道各自的胜负还不够，要用 **SG 函数**：一个局面的 SG 值 `G` 是它所有后继 SG 值的 \
-                 mex，即其中没有出现的最小自然数。由 Sprague–Grundy 定理，几个独立局面的 SG 值等于各自 SG \
-                 值的异或和，异或和为 0 当且仅当是必败态。"
-            ));
-        }
+        self.definitions();
         if !rows.is_empty() {
             let first = self.player(0);
             let mut header = vec![code(tuple(&self.game.inputs))];
@@ -166,7 +172,7 @@ impl Author<'_> {
         let (part, left) = theorem.good_moves(&sum, 1, &self.budget).ok()??.pop()?;
         let given = self.inputs(&inputs);
         let first = self.player(0);
-        let turn = self.turn(&Step { part, left }, &sum).ok()?;
+        let turn = self.turn(&Move::plain(part, left), &sum).ok()?;
         Some(say!(
             self.locale,
             "For {given}, say, {first} wins with {turn}.",
@@ -194,7 +200,7 @@ impl Author<'_> {
             let old = &values[part];
             let new = value(&left)?;
             let whole = code(notation::sum(self.game, &sum));
-            let turn = self.turn(&Step { part, left }, &sum).ok()?;
+            let turn = self.turn(&Move::plain(part, left), &sum).ok()?;
             Some(say!(
                 locale,
                 "In {whole}, say, the values give {xor}. The move {turn} turns a {old} into a {new}, and the xor into \
@@ -221,10 +227,15 @@ impl Author<'_> {
             "下面是 {given} 时的完整一局。加粗的是 {first} 留给对方的局面，它们都是必败态，{second} 只能拖延。"
         ));
         self.write(format!("> {line}"));
+        self.strategy_figure(&Stage::start(example.line[0].clone(), self.starter()));
+    }
+
+    /// The strategy from `start` as a picture, if all of it fits.
+    pub(super) fn strategy_figure(&mut self, start: &Stage) {
+        let locale = self.locale;
         let options = TreeOptions { strategy: true, nodes: 20, locale };
-        if let Some(tree) = tree::draw_from(self.instance, &mut self.referee, &example.line[0], &options)
-            .ok()
-            .filter(|tree| !tree.is_cut())
+        if let Some(tree) =
+            tree::draw_from(self.instance, &mut self.referee, start, &options).ok().filter(|tree| !tree.is_cut())
         {
             let caption = say!(locale, "The winner's reply to every defence", "胜方对每种走法的应对");
             self.blocks.push(Block::Figure { name: "play", caption, svg: tree.to_svg(), plain: None });

@@ -7,17 +7,19 @@ mod grundy;
 mod markdown;
 mod program;
 mod proof;
-mod rules_in_words;
+mod rules;
 mod statement;
 mod steps;
 mod textbook;
+mod unproved;
+mod worked;
 
 use std::time::Duration;
 
 use markdown::{Block, code};
 use whowins_prove::{Finding, Goal};
 use whowins_rules::format::Field;
-use whowins_rules::{self as rules, Instance, Int, Names, Sum};
+use whowins_rules::{Game, Instance, Names, Sum};
 
 use crate::locale::say;
 use crate::pattern::Status;
@@ -75,7 +77,7 @@ impl Editorial {
 /// An editorial being written.
 struct Author<'a> {
     setup: &'a Setup,
-    game: &'a rules::Game,
+    game: &'a Game,
     instance: &'a Instance,
     locale: Locale,
     /// For expressions over a position.
@@ -90,7 +92,7 @@ struct Author<'a> {
 }
 
 /// Whether the contest's input gives several heaps at once.
-fn reads_parts(game: &rules::Game) -> bool {
+fn reads_parts(game: &Game) -> bool {
     game.format.header.iter().chain(&game.format.fields).any(|field| matches!(field, Field::Parts(..)))
 }
 
@@ -112,9 +114,14 @@ impl Author<'_> {
         self.write(format!("## {}", self.locale.pick(english, chinese)));
     }
 
+    /// The index of the player who starts, where that does not depend on the inputs.
+    fn starter(&self) -> usize {
+        self.instance.rules().starter.constant().map_or(self.game.first, |starter| usize::from(!starter.is_zero()))
+    }
+
     /// The player who starts, or with 1 the other.
     fn player(&self, order: usize) -> String {
-        markdown::text(&self.game.players[(self.game.first + order) % 2])
+        markdown::text(&self.game.players[(self.starter() + order) % 2])
     }
 
     /// A sum as code, with the player to move where that matters.
@@ -127,8 +134,12 @@ impl Author<'_> {
     }
 
     /// `n = 5`, or `(a, b) = (3, 5)`.
-    fn inputs(&self, inputs: &[Int]) -> String {
-        code(format!("{} = {}", notation::tuple(&self.game.inputs), notation::tuple(inputs)))
+    fn inputs(&self, inputs: &[impl ToString]) -> String {
+        code(format!(
+            "{} = {}",
+            notation::tuple(&self.game.inputs),
+            notation::tuple(inputs.iter().map(ToString::to_string))
+        ))
     }
 
     /// Whether the inputs are the position itself.
@@ -146,37 +157,46 @@ pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget)
         return Err(Error::input("the game has no legal position", "check that each range's first end is the smaller"));
     }
     let whole = budget.or_timeout(DEFAULT_TIME);
-    let mut referee = Referee::new(&instance, &whole);
-
-    let has_grundy_values = instance.has_grundy_values();
-    let goal = if has_grundy_values && reads_parts(game) { Goal::Grundy } else { Goal::Outcome };
-    let finding = referee.session.finding(goal, &budget.sparing_a_quarter())?;
-    let (status, theorem) = match &finding {
-        Finding::Proved(theorem) => (Status::Proved, Some(theorem)),
-        Finding::Conjecture(_) => (Status::Conjecture, None),
-        Finding::Unknown(_) => (Status::Unknown, None),
-    };
     let has_sums = reads_parts(game) || instance.rules().has_splits() || !instance.rules().starts_single();
-    let nimbers = has_grundy_values && has_sums && theorem.is_none_or(|theorem| theorem.knows() == Goal::Grundy);
     let mut author = Author {
         setup,
         game,
         instance: &instance,
         locale,
         names: game.state_names(),
-        nimbers,
+        nimbers: instance.has_grundy_values() && has_sums,
         draws: false,
+        referee: Referee::new(&instance, &whole),
         budget: whole,
-        referee,
         blocks: Vec::new(),
     };
-
     author.write(format!("# {}", markdown::text(&notation::title(game, locale))));
+    let status = if instance.is_on_numbers() {
+        with_pattern(&mut author, language, budget)?
+    } else {
+        author.without_pattern().map(|()| Status::Unknown)?
+    };
+    match budget.check() {
+        Err(Stop::Cancelled) => Err(Stop::Cancelled.into()),
+        _ => Ok(Editorial { status, blocks: author.blocks }),
+    }
+}
+
+/// All that follows the title, for a game whose pattern can be looked for.
+fn with_pattern(author: &mut Author<'_>, language: Language, budget: &Budget) -> Result<Status, Error> {
+    let goal = if author.nimbers && reads_parts(author.game) { Goal::Grundy } else { Goal::Outcome };
+    let finding = author.referee.session.finding(goal, &budget.sparing_a_quarter())?;
+    let (status, theorem) = match &finding {
+        Finding::Proved(theorem) => (Status::Proved, Some(theorem)),
+        Finding::Conjecture(_) => (Status::Conjecture, None),
+        Finding::Unknown(_) => (Status::Unknown, None),
+    };
+    author.nimbers &= theorem.is_none_or(|theorem| theorem.knows() == Goal::Grundy);
     author.summary(&finding);
     author.rules_in_words();
     let example = author.small_cases();
     match &finding {
-        Finding::Proved(theorem) if nimbers => author.by_nimbers(&theorem.asking(Goal::Grundy)),
+        Finding::Proved(theorem) if author.nimbers => author.by_nimbers(&theorem.asking(Goal::Grundy)),
         Finding::Proved(theorem) => author.by_outcomes(&theorem.asking(Goal::Outcome), example.as_ref()),
         Finding::Conjecture(guess) => author.conjecture(guess),
         Finding::Unknown(unknown) => author.unknown(unknown),
@@ -184,8 +204,5 @@ pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget)
     author.strategy(theorem, example.as_ref());
     author.other_params();
     author.program(language);
-    match budget.check() {
-        Err(Stop::Cancelled) => Err(Stop::Cancelled.into()),
-        _ => Ok(Editorial { status, blocks: author.blocks }),
-    }
+    Ok(status)
 }

@@ -6,13 +6,17 @@ use crate::notation::printable;
 
 const LABEL: Type = Type { size: 14.0, colour: Colour::INK, anchor: Anchor::Middle };
 const HEIGHT: f64 = 42.0;
+/// What each further line of a grid adds to that.
+const LINE: f64 = 15.0;
 /// How far an edge from a node to itself reaches out.
 const LOOP: f64 = 24.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub label: String,
-    /// A smaller second line.
+    /// Lines in a font of fixed width. Where there are any, they stand in place of the label.
+    pub grid: Vec<String>,
+    /// A smaller last line.
     pub note: String,
     pub fill: Colour,
     pub dashed: bool,
@@ -26,7 +30,7 @@ pub(crate) struct Edge {
     pub stressed: bool,
 }
 
-/// A directed graph of at least one node, with at most one edge from one node to another.
+/// A directed graph of at least one node, in which edges with the same ends have different labels.
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
     pub heading: Heading,
@@ -50,15 +54,33 @@ fn arrow(svg: &mut Svg, points: &[(f64, f64)], stressed: bool) {
 }
 
 impl Node {
+    fn lines(&self) -> &[String] {
+        if self.grid.is_empty() { std::slice::from_ref(&self.label) } else { &self.grid }
+    }
+
+    fn text_width(&self) -> f64 {
+        self.lines().iter().map(|line| LABEL.width(line)).fold(0.0, f64::max)
+    }
+
     fn width(&self) -> f64 {
-        LABEL.width(&self.label).max(Type::NOTE.width(&self.note)).max(28.0) + 14.0
+        self.text_width().max(Type::NOTE.width(&self.note)).max(28.0) + 14.0
+    }
+
+    fn height(&self) -> f64 {
+        HEIGHT + LINE * (self.lines().len() - 1) as f64
     }
 
     fn draw(&self, svg: &mut Svg, (x, y): (f64, f64)) {
         let colour = self.fill.ink();
-        svg.node(Area::new(x - self.width() / 2.0, y - HEIGHT / 2.0, self.width(), HEIGHT), self.fill, self.dashed);
-        svg.text((x, y - 8.0), &self.label, Type { colour, ..LABEL });
-        svg.text((x, y + 10.0), &self.note, Type { size: 11.0, colour, ..LABEL });
+        let top = y - self.height() / 2.0;
+        svg.node(Area::new(x - self.width() / 2.0, top, self.width(), self.height()), self.fill, self.dashed);
+        if self.grid.is_empty() {
+            svg.text((x, y - 8.0), &self.label, Type { colour, ..LABEL });
+        } else {
+            let style = Type { colour, anchor: Anchor::Start, ..LABEL };
+            svg.rows((x - self.text_width() / 2.0, top + 13.0), LINE, &self.grid, style);
+        }
+        svg.text((x, top + self.height() - 11.0), &self.note, Type { size: 11.0, colour, ..LABEL });
     }
 }
 
@@ -76,9 +98,12 @@ impl Graph {
         let left = (0..x.len()).map(|at| x[at] - reach(at)).fold(f64::MAX, f64::min);
         let right = (0..x.len()).map(|at| x[at] + reach(at)).fold(f64::MIN, f64::max);
         let pitch = if widest_label > 0.0 { 54.0 } else { (50.0 + (right - left) / 8.0).clamp(78.0, 150.0) };
-        let height = HEIGHT + pitch * row.iter().copied().max().unwrap_or(0) as f64;
+        let tallest = self.nodes.iter().map(Node::height).fold(HEIGHT, f64::max);
+        // With labels, boxes stand in every other row.
+        let pitch = pitch + (tallest - HEIGHT) / if widest_label > 0.0 { 2.0 } else { 1.0 };
+        let height = tallest + pitch * row.iter().copied().max().unwrap_or(0) as f64;
         let (mut svg, origin) = self.heading.canvas::<Svg>(right - left, height);
-        let centre = |at: usize| (x[at] - left + origin.0, origin.1 + HEIGHT / 2.0 + pitch * row[at] as f64);
+        let centre = |at: usize| (x[at] - left + origin.0, origin.1 + tallest / 2.0 + pitch * row[at] as f64);
 
         // The edges on one side of a box fan out in the order of where they go.
         let port = |edge: usize, node: usize, next: usize| {
@@ -96,8 +121,10 @@ impl Graph {
             let mut points = Vec::new();
             for (step, pair) in path.windows(2).enumerate() {
                 let end = |at: usize, other: usize, side: f64| match centre(at) {
-                    (x, y) if at < self.nodes.len() => (x + port(edge, at, other), y + side * HEIGHT / 2.0),
-                    (x, y) => (x, y + if widest_label > 0.0 { 0.0 } else { side * HEIGHT / 4.0 }),
+                    (x, y) if at < self.nodes.len() => {
+                        (x + port(edge, at, other), y + side * self.nodes[at].height() / 2.0)
+                    }
+                    (x, y) => (x, y + if widest_label > 0.0 { 0.0 } else { side * (tallest / 2.0 - HEIGHT / 4.0) }),
                 };
                 let from = end(pair[0], pair[1], 1.0);
                 let to = end(pair[1], pair[0], -1.0);
@@ -135,15 +162,19 @@ impl Graph {
             Colour::EDGE
         );
         for (index, node) in self.nodes.iter().enumerate() {
-            let label = lines(&[&node.label, &node.note]);
+            let label = lines(&Vec::from_iter(node.lines().iter().chain([&node.note])));
+            let font = if node.grid.is_empty() { "" } else { ", fontname=\"monospace\"" };
             let fill = node.fill;
             let ink = fill.ink();
             let style = if node.dashed { ", style=\"rounded,filled,dashed\"" } else { "" };
-            dot += &format!("  n{index} [label=\"{label}\", fillcolor=\"{fill}\", fontcolor=\"{ink}\"{style}];\n");
+            dot +=
+                &format!("  n{index} [label=\"{label}\", fillcolor=\"{fill}\", fontcolor=\"{ink}\"{font}{style}];\n");
         }
         for edge in &self.edges {
-            let style =
-                if edge.stressed { format!(" [color=\"{}\", penwidth=2.2]", Colour::STRESS) } else { String::new() };
+            let label = (!edge.label.is_empty()).then(|| format!("label=\"{}\"", quoted(&edge.label)));
+            let stress = edge.stressed.then(|| format!("color=\"{}\", penwidth=2.2", Colour::STRESS));
+            let style = label.into_iter().chain(stress).collect::<Vec<_>>().join(", ");
+            let style = if style.is_empty() { style } else { format!(" [{style}]") };
             dot += &format!("  n{} -> n{}{style};\n", edge.from, edge.to);
         }
         dot + "}\n"

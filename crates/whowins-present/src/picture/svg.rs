@@ -6,6 +6,7 @@ use super::{Anchor, Area, Bitmap, Canvas, Colour, Type};
 use crate::notation::printable;
 
 const FONTS: &str = "system-ui, 'Segoe UI', 'Noto Sans', 'Noto Sans CJK SC', 'Microsoft YaHei', sans-serif";
+const FIXED_FONTS: &str = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 
 pub(crate) struct Svg(String);
 
@@ -46,6 +47,16 @@ impl Svg {
         let angle = (behind.1 - tip.1).atan2(behind.0 - tip.0);
         let corner = |turn: f64| pair((tip.0 + length * (angle + turn).cos(), tip.1 + length * (angle + turn).sin()));
         self.0 += &format!("<path d=\"M{}L{} {}Z\" fill=\"{colour}\"/>\n", pair(tip), corner(0.4), corner(-0.4));
+    }
+
+    /// Lines in a font of fixed width, `pitch` apart. The first is at `(x, y)`.
+    pub fn rows(&mut self, (x, y): (f64, f64), pitch: f64, rows: &[String], style: Type) {
+        self.0 += &format!("<g font-family=\"{FIXED_FONTS}\">\n");
+        for (row, index) in rows.iter().zip(0..) {
+            // A viewer would drop or merge plain spaces.
+            self.text((x, y + pitch * f64::from(index)), &row.replace(' ', "\u{a0}"), style);
+        }
+        self.0 += "</g>\n";
     }
 
     pub fn finish(self) -> String {

@@ -8,8 +8,8 @@ use std::ops::ControlFlow;
 
 use whowins_rules::{Calculator, Clause, Cond, Int, Linear, MoveRule, Num, Position, Sum};
 
-use super::{Referee, Step};
-use whowins_engine::Fallible;
+use super::Referee;
+use whowins_engine::{Fallible, Move};
 
 struct Search<'a> {
     referee: &'a mut Referee,
@@ -105,11 +105,11 @@ impl Referee {
     }
 
     /// The legal turns among typed ones, each result once.
-    pub(super) fn legal_among(&mut self, typed: &[Step], sum: &Sum) -> Fallible<Vec<Step>> {
+    pub(super) fn legal_among(&mut self, typed: &[Move], sum: &Sum) -> Fallible<Vec<Move>> {
         let mut legal = BTreeMap::new();
         for step in typed {
             if let Some(left) = self.find_move(step.origin(sum), &step.left)? {
-                let step = Step { part: step.part, left };
+                let step = Move::plain(step.part, left);
                 legal.entry(self.tidy(&step.after(sum))?).or_insert(step);
             }
         }

@@ -2,39 +2,19 @@
 
 use std::ops::ControlFlow;
 
-use whowins_budget::Budget;
-use whowins_rules::{self as rules, Evaluator, Instance, Int, Outcome, Position, Sum};
+use whowins_budget::{Budget, Reservation, Stop};
+use whowins_engine::{Error, Fallible, Move, Session};
+use whowins_rules::{self as rules, Datum, End, Evaluator, Instance, Int, Outcome, Sum};
 use whowins_table::{Solver, Wanted};
 
+use super::Stage;
+use super::listed::Choice;
 use crate::notation;
-use whowins_engine::Error;
-use whowins_engine::Fallible;
-use whowins_engine::Session;
-use whowins_engine::after;
 
 /// The steps that the search for the longest defence may cost.
 const DEFENCE_STEPS: u64 = 5_000_000;
 /// How many moves that search compares.
 const DEFENCES: usize = 2000;
-
-/// One turn: a part's index, and what replaces one copy of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Step {
-    pub part: usize,
-    pub left: Sum,
-}
-
-impl Step {
-    /// What the turn makes of `sum`.
-    pub fn after(&self, sum: &Sum) -> Sum {
-        after(sum, self.part, &self.left)
-    }
-
-    /// The position in `sum` that it moves from.
-    pub fn origin<'a>(&self, sum: &'a Sum) -> Position<'a> {
-        sum.parts().nth(self.part).map_or(Position::new(&[]), |(position, _)| position)
-    }
-}
 
 pub(crate) struct Referee {
     pub instance: Instance,
@@ -61,21 +41,45 @@ impl Referee {
         self.session.outcome(sum)
     }
 
+    /// In a scoring game, what the rest of play is worth to the player to move.
+    pub fn score(&mut self, sum: &Sum) -> Fallible<Option<Int>> {
+        if !self.instance.rules().is_scoring() {
+            return Ok(None);
+        }
+        Ok(self.session.value(sum, Wanted::SCORE)?.score.map(Int::from))
+    }
+
+    /// How play stands at first in a sum of games, each given by its inputs.
+    pub fn start<T: Clone + Into<Datum>>(&mut self, terms: &[Vec<T>]) -> Fallible<Stage> {
+        Ok(Stage::start(self.session.start(terms)?, self.session.starter(terms)?))
+    }
+
+    /// How play stands after a legal move. The empty heaps that splits leave are dropped.
+    pub fn advance(&mut self, stage: &Stage, step: &Move) -> Fallible<Stage> {
+        let mut next = stage.after(step);
+        if self.instance.rules().has_splits() {
+            next.sum = self.without_empty(&next.sum)?;
+        }
+        Ok(next)
+    }
+
     pub fn failure(&self, cause: rules::Error) -> Error {
         self.session.failure(cause)
     }
 
     /// Up to `limit` different legal turns, in the order of the rules, and whether there are more.
-    pub fn steps(&mut self, sum: &Sum, limit: usize) -> Fallible<(Vec<Step>, bool)> {
+    pub fn steps(&mut self, sum: &Sum, limit: usize) -> Fallible<(Vec<Move>, bool)> {
         let mut steps = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
+        let mut room = self.budget.reservation();
         for (part, (position, _)) in sum.parts().enumerate() {
             if steps.len() > limit || self.evaluator.ending(position)?.is_some() {
                 break;
             }
-            self.evaluator.each_move(position, |left| {
-                if seen.insert((position, notation::sorted(left))) {
-                    steps.push(Step { part, left: left.clone() });
+            self.evaluator.each_option(position, |left, bonus| {
+                if seen.insert((position, notation::sorted(left), bonus.clone())) {
+                    room.grow(3 * left.bytes())?;
+                    steps.push(Move { part, left: left.clone(), bonus });
                 }
                 Ok(if steps.len() > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             })?;
@@ -85,13 +89,34 @@ impl Referee {
         Ok((steps, more))
     }
 
-    /// The result for the player to move, where the game is over.
-    pub fn result(&mut self, sum: &Sum) -> Fallible<Option<Outcome>> {
+    /// Every way in which the rules give a legal turn, where the game is not over; and the memory that they hold.
+    pub(super) fn choices(&mut self, sum: &Sum) -> Fallible<(Vec<(Move, Choice)>, Reservation)> {
+        let names = &self.instance.game().locals;
+        let named = |(slot, value): &(usize, &Datum)| Some((names.get(*slot)?.clone(), value.as_number()?.clone()));
+        let mut choices = Vec::new();
+        let mut room = self.budget.reservation();
+        for (part, (position, _)) in sum.parts().enumerate() {
+            self.evaluator.each_choice(position, |left, bonus, bound| {
+                room.grow(left.bytes() + bound.len() as u64 * 64)?;
+                let choice = bound.iter().filter_map(named).collect();
+                Ok(room.push(&mut choices, (Move { part, left: left.clone(), bonus }, choice))?)
+            })?;
+        }
+        Ok((choices, room))
+    }
+
+    /// How play has ended for the player to move, where the game is over.
+    pub fn end(&mut self, sum: &Sum) -> Fallible<Option<End>> {
         if self.steps(sum, 0)?.1 {
             return Ok(None);
         }
-        let Some(position) = sum.single() else { return Ok(Some(self.instance.rules().stuck[0].outcome)) };
-        Ok(Some(self.evaluator.ending(position)?.map_or_else(|| self.evaluator.stuck(position), Ok)?))
+        let Some(position) = sum.single() else { return Ok(Some(End::of(self.instance.rules().stuck[0].outcome))) };
+        Ok(Some(self.evaluator.end(position)?.map_or_else(|| self.evaluator.end_when_stuck(position), Ok)?))
+    }
+
+    /// The outcome of [`Referee::end`].
+    pub fn result(&mut self, sum: &Sum) -> Fallible<Option<Outcome>> {
+        Ok(self.end(sum)?.map(|end| end.outcome))
     }
 
     /// The sum without its empty heaps, unless it has nothing else.
@@ -108,11 +133,12 @@ impl Referee {
         })
     }
 
-    /// A turn in `sum` as `7 -> 2 + 3`.
-    pub fn text(&mut self, step: &Step, sum: &Sum) -> Fallible<String> {
+    /// A turn in `sum` as `7 -> 2 + 3`, or `(0, 4) -> (1, 4), gains 4`.
+    pub fn text(&mut self, step: &Move, sum: &Sum) -> Fallible<String> {
         let left = self.without_empty(&step.left)?;
         let game = self.instance.game();
-        Ok(format!("{} -> {}", notation::position(game, step.origin(sum)), notation::sum(game, &left)))
+        let from = notation::position(game, step.origin(sum));
+        Ok(format!("{from} -> {}{}", notation::sum(game, &left), notation::bonus(&step.bonus)))
     }
 
     /// One form for all the sums that differ only in order and in empty heaps.
@@ -120,13 +146,27 @@ impl Referee {
         Ok(notation::sorted(&self.without_empty(sum)?))
     }
 
-    /// The best known turn that keeps a win or a draw.
-    pub fn good_step(&mut self, sum: &Sum) -> Fallible<Option<Step>> {
-        Ok(self.session.solve(sum, 1)?.moves.into_iter().next().map(|good| Step { part: good.part, left: good.left }))
+    /// The best known turn that keeps a win, a draw or the score.
+    pub fn good_step(&mut self, sum: &Sum) -> Fallible<Option<Move>> {
+        Ok(self.session.solve(sum, 1)?.moves.into_iter().next())
+    }
+
+    /// Whether the player to move has nothing to keep, as every move loses and there is no score.
+    pub fn is_lost(&mut self, sum: &Sum) -> Fallible<bool> {
+        Ok(!self.instance.rules().is_scoring() && self.outcome(sum)? == Outcome::Lose)
+    }
+
+    /// What perfect play does; `None` once the game is over.
+    pub fn best_step(&mut self, sum: &Sum) -> Fallible<Option<Move>> {
+        match self.is_lost(sum)? {
+            _ if self.end(sum)?.is_some() => Ok(None),
+            true => self.defence(sum),
+            false => self.good_step(sum)?.map(Some).ok_or(Stop::Time.into()),
+        }
     }
 
     /// A turn from a lost sum: the one that delays longest where that is cheap to know, else the rules' first.
-    pub fn defence(&mut self, sum: &Sum) -> Fallible<Option<Step>> {
+    pub fn defence(&mut self, sum: &Sum) -> Fallible<Option<Move>> {
         let (steps, more) = self.steps(sum, DEFENCES)?;
         let brief = self.budget.with_steps(DEFENCE_STEPS);
         let mut longest = (None, 0);

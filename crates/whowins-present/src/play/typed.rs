@@ -1,4 +1,4 @@
-//! Reading a move as a person types it.
+//! Reading a move of a game on numbers, as a person types it.
 
 use whowins_budget::Budget;
 use whowins_rules::{self as rules, Int, Position, Sum, parse_number, text};
@@ -25,14 +25,28 @@ fn number(text: &str, budget: &Budget) -> Result<Int, Error> {
     Ok(parse_number("the move", text.trim(), budget)?)
 }
 
-/// The pieces of `text` between the `separator`s that stand outside all brackets.
-fn pieces(text: &str, separator: char) -> Vec<&str> {
+/// The pieces of `text` between the `separator`s that stand outside all brackets and quotes.
+pub(super) fn pieces<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
+    let mut pieces = Vec::new();
+    let mut start = 0;
     let mut depth = 0;
-    let splits = |letter: char| {
-        depth += i64::from(letter == '(') - i64::from(letter == ')');
-        letter == separator && depth == 0
-    };
-    text.split(splits).map(str::trim).collect()
+    let mut is_quoted = false;
+    let mut is_escaped = false;
+    for (at, letter) in text.char_indices() {
+        if depth == 0 && !is_quoted && at >= start && text[at..].starts_with(separator) {
+            pieces.push(text[start..at].trim());
+            start = at + separator.len();
+        }
+        match letter {
+            '"' if !is_escaped => is_quoted = !is_quoted,
+            '(' | '[' if !is_quoted => depth += 1,
+            ')' | ']' if !is_quoted => depth -= 1,
+            _ => {}
+        }
+        is_escaped = is_quoted && letter == '\\' && !is_escaped;
+    }
+    pieces.push(text[start..].trim());
+    pieces
 }
 
 fn position(game: &rules::Game, text: &str, budget: &Budget) -> Result<Vec<Int>, Error> {
@@ -41,7 +55,7 @@ fn position(game: &rules::Game, text: &str, budget: &Budget) -> Result<Vec<Int>,
     }
     let text = text.trim();
     let inner = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
-    let words = if inner.contains(',') { pieces(inner, ',') } else { inner.split_whitespace().collect() };
+    let words = if inner.contains(',') { pieces(inner, ",") } else { inner.split_whitespace().collect() };
     let numbers = words.into_iter().map(|word| number(word, budget)).collect::<Result<Vec<_>, _>>()?;
     if numbers.len() != game.state.len() {
         let names = crate::notation::tuple(game.state.iter().map(|variable| &variable.name));
@@ -65,7 +79,7 @@ pub(super) fn read(game: &rules::Game, typed: &str, sums: bool, budget: &Budget)
     }
     let mut sum = Sum::default();
     let adds = !sums && (game.state.len() > 1 || to.contains(['^', '*', 'e']));
-    for part in (if adds { vec![to] } else { pieces(to, '+') }).into_iter().filter(|part| *part != "nothing") {
+    for part in (if adds { vec![to] } else { pieces(to, "+") }).into_iter().filter(|part| *part != "nothing") {
         let (copies, part) = part.split_once(" of ").unwrap_or(("1", part));
         sum.push(Position::new(&position(game, part, budget)?), number(copies, budget)?);
     }

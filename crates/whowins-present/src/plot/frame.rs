@@ -1,6 +1,7 @@
 //! Which inputs a plot shows.
 
-use whowins_rules::{Bounds, Instance, Int, Node, Num, Setting};
+use whowins_rules::format::Slot;
+use whowins_rules::{Bounds, Game, Instance, Int, Node, Num, Setting, Type};
 
 use super::{Axis, Options};
 use whowins_engine::Error;
@@ -37,7 +38,32 @@ fn bound(given: &[Int], input: usize) -> Option<Int> {
     given.get(input).or(given.first()).cloned()
 }
 
+fn require_numeric_inputs(game: &Game) -> Result<(), Error> {
+    let hint = "its positions can still be solved and played, and the play from one can be drawn as a graph";
+    let mut inputs = game.inputs.iter().zip(&game.input_types);
+    let found = match inputs.find(|(_, kind)| **kind != Type::Number) {
+        Some((name, kind)) => format!("`{name}` is {}", kind.in_words()),
+        None if game.inputs.is_empty() => "this game has no input".to_owned(),
+        None => return Ok(()),
+    };
+    Err(Error::input(format!("a plot needs inputs that are numbers, and {found}"), hint))
+}
+
+/// Where an input's axis starts unless that is given. Beyond games on numbers, an input may be negative, and one
+/// below its limit is often a fault, as where it is an index.
+fn usual_low(instance: &Instance, input: usize) -> Int {
+    if instance.is_on_numbers() {
+        return Int::ZERO;
+    }
+    let limit = instance.game().format.limits.iter().find(|limit| limit.slot == Slot::Input(input));
+    let declared = bounds(instance, input).filter(|bounds| bounds.high.is_some()).map(|bounds| &bounds.low);
+    let low = declared.or(limit.and_then(|limit| limit.low.constant())).cloned().unwrap_or(Int::ZERO);
+    // The middle of a range that is too long to show says more than its end.
+    low.max(-&Int::from(readable(instance, input) / 2))
+}
+
 pub(super) fn axes(instance: &Instance, options: &Options) -> Result<Vec<Axis>, Error> {
+    require_numeric_inputs(instance.game())?;
     let names = &instance.game().inputs;
     let mut axes = Vec::new();
     if let Some(given) =
@@ -52,8 +78,9 @@ pub(super) fn axes(instance: &Instance, options: &Options) -> Result<Vec<Axis>, 
     }
     for (input, name) in names.iter().enumerate() {
         let bounds = bounds(instance, input);
-        let least = bounds.map_or(Int::ZERO, |bounds| bounds.low.clone());
-        let low = bound(&options.from, input).unwrap_or(Int::ZERO).max(least);
+        let least = bounds.map(|bounds| bounds.low.clone()).or(instance.is_on_numbers().then_some(Int::ZERO));
+        let low = bound(&options.from, input).unwrap_or_else(|| usual_low(instance, input));
+        let low = least.into_iter().fold(low, Int::max);
         let high = bound(&options.to, input).unwrap_or_else(|| &low + &Int::from(readable(instance, input) - 1));
         let high = bounds.and_then(|bounds| bounds.high.clone()).map_or(high.clone(), |most| most.min(high));
         if high < low {
@@ -65,7 +92,6 @@ pub(super) fn axes(instance: &Instance, options: &Options) -> Result<Vec<Axis>, 
     }
     let product = |axes: &[Axis]| axes.iter().fold(1, |total: usize, axis| total.saturating_mul(axis.count));
     let refusal = match &axes[..] {
-        [] => "the game has no input".to_owned(),
         _ if product(&axes) > MOST_CELLS => format!("it has over {MOST_CELLS} cells"),
         [only] if options.fold.is_some_and(|fold| only.count / fold > LONGEST_SIDE) => {
             format!("it has over {LONGEST_SIDE} rows")

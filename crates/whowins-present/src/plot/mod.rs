@@ -18,6 +18,8 @@ use whowins_rules::Outcome;
 
 /// The longest period at which a strip is folded by itself.
 const LONGEST_FOLD: usize = 1000;
+/// What the cells may cost where no bound is given and no theorem can help.
+const GLANCE_STEPS: u64 = 50_000_000;
 
 /// What to draw. A list of bounds has one for each input, or one for all, or none to leave it open.
 #[derive(Clone, Debug, Default)]
@@ -180,6 +182,20 @@ fn cells(session: &mut Session, axes: &[Axis], grundy: bool, budget: &Budget) ->
     Ok(Some(cells))
 }
 
+/// The largest corner of `axes` whose cells come cheaply and without a fault, or else their first cell. With no theorem
+/// to help, the work may grow very fast, and a large input may be past the end of the game's data.
+fn within_reach(session: &mut Session, axes: &[Axis], grundy: bool, budget: &Budget) -> Vec<Axis> {
+    let corner =
+        |side: usize| Vec::from_iter(axes.iter().map(|axis| Axis { count: axis.count.min(side), ..axis.clone() }));
+    let longest = axes.iter().map(|axis| axis.count).max().unwrap_or(0);
+    let brief = budget.sparing_a_quarter().with_steps(GLANCE_STEPS);
+    session.set_budget(&brief);
+    let is_reached = |side: &usize| cells(session, &corner(*side), grundy, &brief).is_ok();
+    let side = (1..=longest).take_while(is_reached).last().unwrap_or(1);
+    session.set_budget(budget);
+    corner(side)
+}
+
 /// Computes the picture of a box of inputs. With three or more inputs, those past the second choose a panel.
 pub fn compute(session: &mut Session, options: &Options, budget: &Budget) -> Result<Plot, Error> {
     let instance = session.instance().clone();
@@ -187,7 +203,10 @@ pub fn compute(session: &mut Session, options: &Options, budget: &Budget) -> Res
         let hint = "they need a game with no `turn` and no ending, in which the stuck player loses";
         return Err(Error::input("this game has no Grundy values", hint).about(Setting::Grundy));
     }
-    let axes = frame::axes(&instance, options)?;
+    let mut axes = frame::axes(&instance, options)?;
+    if options.to.is_empty() && !instance.is_on_numbers() {
+        axes = within_reach(session, &axes, options.grundy, budget);
+    }
     let cells = cells(session, &axes, options.grundy, budget).map_err(|cause| session.failure(cause))?;
     let cells = cells.ok_or_else(|| {
         Error::input("some of these positions have no Grundy value, or one past 2^32", "plot the outcomes instead")

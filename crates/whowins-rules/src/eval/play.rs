@@ -10,7 +10,7 @@ use super::foresight::Targets;
 use super::parts::Builder;
 use crate::limits::MAX_BITS;
 use crate::sort::sort;
-use crate::{Diagnostic, Ending, Error, Instance, Int, MoveRule, Outcome, Position, Rules, Span, Sum};
+use crate::{Clause, Datum, Diagnostic, Ending, Error, Instance, Int, MoveRule, Outcome, Position, Rules, Span, Sum};
 
 /// How play ends, for the player to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub struct End {
 }
 
 /// What a move does beside leading somewhere.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bonus {
     /// What the mover scores.
     pub gain: Int,
@@ -121,11 +121,11 @@ impl Evaluator {
     }
 
     /// Shows `visit` what the rules offer from `position`, until it breaks. Only a literal evaluator is sure to show
-    /// the targets that are not legal too. Those come without a bonus.
+    /// the targets that are not legal too. Those come without a bonus. Last come the `for` variables, by slot.
     pub(crate) fn each_target(
         &mut self,
         position: Position<'_>,
-        visit: &mut impl FnMut(&MoveRule, &Sum, Option<Bonus>) -> Result<ControlFlow<()>, Error>,
+        visit: &mut impl FnMut(&MoveRule, &Sum, Option<Bonus>, &[Datum]) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
         let Evaluator { instance, calculator, builder, left } = self;
         enter(calculator, instance, position)?;
@@ -141,7 +141,7 @@ impl Evaluator {
                     left.flip_turn();
                 }
                 // The visitor's own errors are passed on as they are.
-                Ok(visit(rule, left, bonus).unwrap_or_else(|error| {
+                Ok(visit(rule, left, bonus, &calculator.locals).unwrap_or_else(|error| {
                     refused = Some(error);
                     ControlFlow::Break(())
                 }))
@@ -162,8 +162,21 @@ impl Evaluator {
         position: Position<'_>,
         mut visit: impl FnMut(&Sum, Bonus) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
-        self.each_target(position, &mut |_, left, bonus| {
+        self.each_target(position, &mut |_, left, bonus, _| {
             bonus.map_or(Ok(ControlFlow::Continue(())), |bonus| visit(left, bonus))
+        })
+    }
+
+    /// Like [`Evaluator::each_option`], with the slot and the value of each `for` variable of the move.
+    pub fn each_choice(
+        &mut self,
+        position: Position<'_>,
+        mut visit: impl FnMut(&Sum, Bonus, &[(usize, &Datum)]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.each_target(position, &mut |rule, left, bonus, locals| {
+            let slots = rule.clauses.iter().flat_map(Clause::slots);
+            let bound: Vec<_> = slots.filter_map(|slot| Some((slot, locals.get(slot)?))).collect();
+            bonus.map_or(Ok(()), |bonus| visit(left, bonus, &bound)).map(ControlFlow::Continue)
         })
     }
 

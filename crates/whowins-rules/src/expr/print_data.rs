@@ -10,7 +10,8 @@ impl Names {
         bare(self.value(data))
     }
 
-    pub(super) fn pattern(&self, pattern: &Pattern) -> String {
+    /// What a `for` clause binds, as text.
+    pub fn pattern(&self, pattern: &Pattern) -> String {
         match pattern {
             Pattern::Slot(slot) => bare(name(&self.locals, *slot, "k")),
             Pattern::Members(members, _) => bare(call("", members.iter().map(|member| self.pattern(member)))),

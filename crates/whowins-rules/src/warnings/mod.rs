@@ -125,7 +125,7 @@ impl Search<'_> {
             return Ok(());
         }
         let mut offers = Vec::new();
-        let listed = self.evaluator.each_target(position, &mut |rule, left, _| {
+        let listed = self.evaluator.each_target(position, &mut |rule, left, _, _| {
             offers.push(Offer { rule: rule.span, scales: self.is_doubtful && scales(rule), left: left.clone() });
             Ok(if offers.len() < TARGETS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         });
