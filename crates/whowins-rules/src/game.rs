@@ -82,6 +82,8 @@ pub struct Game {
     pub state: Vec<StateVar>,
     /// Whether it uses `turn`.
     pub has_turn: bool,
+    /// Whether it has a `start` line. Without one the inputs are the state.
+    pub has_start_line: bool,
     /// The names of what a user gives.
     pub inputs: Vec<String>,
     /// The type of each input.

@@ -3,6 +3,7 @@
 mod docs;
 mod files;
 mod frame;
+mod lists;
 mod notation;
 mod pictures;
 mod play;

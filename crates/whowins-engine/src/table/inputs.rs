@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 
 use whowins_budget::{Budget, Meter};
-use whowins_rules::{Collector, Data, Datum, Instance, Int, Member, Node, Setting, Span, Type};
+use whowins_rules::format::{Allowed, Slot};
+use whowins_rules::{Calculator, Collector, Data, Datum, Instance, Int, Member, Node, Setting, Span, Type};
 
 use crate::{Error, Fallible};
 
@@ -27,15 +28,34 @@ fn add_letters(value: &Datum, letters: &mut BTreeSet<char>) {
     value.as_list().into_iter().flat_map(|members| members.iter()).for_each(|member| add_letters(member, letters));
 }
 
-/// The characters that the rules of play mention.
-fn mentioned_letters(instance: &Instance) -> Vec<char> {
+/// The characters of the texts in input `index`: those that `limits` allows, or else those that the rules of play mention.
+fn letters(instance: &Instance, index: usize, budget: &Budget) -> Fallible<Vec<char>> {
+    let game = instance.game();
     let mut letters = BTreeSet::new();
-    for node in instance.rules().nodes().flat_map(Node::walk) {
-        if let Node::Data(Data::Const(value)) = node {
-            add_letters(value, &mut letters);
+    let limits = game.format.further_limits.iter().filter(|limit| limit.slot == Slot::Input(index));
+    let mut allowed: Vec<&Allowed> = limits.map(|limit| &limit.allowed).collect();
+    while let Some(next) = allowed.pop() {
+        match next {
+            Allowed::Characters(characters) if !Node::Data(characters).uses_variables() => {
+                let characters = Calculator::new(instance.params(), budget).data(characters);
+                add_letters(
+                    &characters.map_err(|error| error.map_input(|cause| cause.within(&game.source)))?,
+                    &mut letters,
+                );
+            }
+            Allowed::Columns(columns) => allowed.extend(columns),
+            _ => {}
         }
     }
-    if letters.is_empty() { USUAL_LETTERS.to_vec() } else { letters.into_iter().collect() }
+    if letters.is_empty() {
+        for node in instance.rules().nodes().flat_map(Node::walk) {
+            if let Node::Data(Data::Const(value)) = node {
+                budget.spend(value.size())?;
+                add_letters(value, &mut letters);
+            }
+        }
+    }
+    Ok(if letters.is_empty() { USUAL_LETTERS.to_vec() } else { letters.into_iter().collect() })
 }
 
 impl Values {
@@ -45,19 +65,17 @@ impl Values {
         index: usize,
         (low, high): (Int, Int),
         length: Option<usize>,
-        _budget: &Budget,
+        budget: &Budget,
     ) -> Result<Values, Error> {
         let game = instance.game();
         // Where the inputs are the state itself, a bag's order means nothing, so each is listed once.
-        let is_state = game.rules.start_span.start <= game.state[0].span.start
-            && game.state[0].span.end <= game.rules.start_span.end;
-        let kind = if is_state { &game.state[index].kind } else { &game.input_types[index] }.clone();
+        let kind = if game.has_start_line { &game.input_types[index] } else { &game.state[index].kind }.clone();
         let has_length = kind.holds(&|part| matches!(part, Type::Text | Type::List(_) | Type::Bag(_)));
         if has_length && length.is_none() {
             let message = format!("the table has no end, as `{}` is {}", game.inputs[index], kind.in_words());
             return Err(Error::input(message, "say how many members it may have").about(Setting::Length));
         }
-        Ok(Values { kind, low, high, letters: mentioned_letters(instance), longest: length.unwrap_or(0) })
+        Ok(Values { kind, low, high, letters: letters(instance, index, budget)?, longest: length.unwrap_or(0) })
     }
 
     pub fn first(&self) -> Datum {

@@ -1,8 +1,8 @@
 //! The least and the greatest number of each input of a table: as they are asked for, or by the game's `limits`.
 
 use whowins_budget::Budget;
-use whowins_rules::format::Slot;
-use whowins_rules::{Calculator, Instance, Int, Setting, Type};
+use whowins_rules::format::{Limit, Slot};
+use whowins_rules::{Calculator, Data, Instance, Int, Node, Setting, Type};
 
 use super::Request;
 use crate::{Error, Fallible};
@@ -50,7 +50,13 @@ fn limits(instance: &Instance, budget: &Budget) -> Result<Vec<(Int, Int)>, Error
     let mut calculator = Calculator::new(instance.params(), budget);
     let mut lows = vec![Int::ZERO; game.inputs.len() + game.format.counts.len()];
     let mut highs = lows.clone();
-    for limit in &game.format.limits {
+    // An end that rests on a list or a text has no one value to take.
+    let is_usable = |limit: &&Limit| {
+        let mut nodes = [&limit.low, &limit.high].into_iter().flat_map(|end| Node::Num(end).walk());
+        !nodes.any(|node| matches!(node, Node::Data(Data::Var(_))))
+    };
+    let usable: Vec<&Limit> = game.format.limits.iter().filter(is_usable).collect();
+    for limit in &usable {
         let variable = match limit.slot {
             Slot::Param(_) => continue,
             Slot::Input(index) => index,
@@ -70,7 +76,7 @@ fn limits(instance: &Instance, budget: &Budget) -> Result<Vec<(Int, Int)>, Error
     }
     for (index, name) in game.inputs.iter().enumerate() {
         let has_numbers = game.input_types[index].holds(&|part| *part == Type::Number);
-        if has_numbers && game.format.limits.iter().all(|limit| limit.slot != Slot::Input(index)) {
+        if has_numbers && usable.iter().all(|limit| limit.slot != Slot::Input(index)) {
             let message = format!("the table has no end, as `{name}` has no limit");
             let hint = format!("add `limits {name} in 0..100` to the rules, or give an upper bound");
             return Err(Error::input(message, hint).about(Setting::To));

@@ -69,6 +69,7 @@ pub(crate) fn game(source: &Arc<Source>, assumed: Option<&str>) -> Checked<Game>
         params,
         state,
         has_turn,
+        has_start_line: span != state_span,
         inputs,
         input_types,
         locals: checker.locals,

@@ -66,6 +66,32 @@ fn every_command_ends_within_a_small_budget_on_costly_rules() {
 }
 
 #[test]
+fn every_command_ends_within_a_small_budget_on_costly_lists() {
+    let costly = [
+        "param a = [k * k for k in 1..10**15]; state n; move n - k for k in a",
+        "state n; move n - 1 if count(x for x in 1..n if isqrt(x) == 7) > 0",
+        "state n; move n - len(p) for p in subsets(1..22)",
+        "state n; move n - 1 if \"a\" * 9000 + \"b\" not in \"a\" * (n % 7 + 10**6)",
+        "state a: list; start n -> [n]; move a + a",
+        "state a: bag; start n -> [n]; move a + [k] for k in 1..a[0]",
+        "state s: text; start n -> str(n) * 9; move drop(s, i) + \"x\" gains i for i in indices(s) if s[i] != \"x\"",
+        "state x in integers; move x - k gains isqrt(k) again for k in 1..10**15",
+        "state n; start n -> each 1..n; move n - 1",
+        "state n; move n - isqrt(n); print outcome(k) for k in 1..n",
+    ];
+    let n = Integer::from(10u64.pow(15));
+    for rules in costly {
+        let game = Game::parse(rules).unwrap();
+        for (name, command) in COMMANDS {
+            let Err(error) = command(&game, &n, &small_budget()) else { continue };
+            let is_refusal = !["solve", "judge"].contains(&name) && (error.hint().is_some() || error.kind() == ErrorKind::NoProof);
+            let ran_out = matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory);
+            assert!(ran_out || is_refusal, "{name} on {rules}: {error}");
+        }
+    }
+}
+
+#[test]
 fn typed_values_are_worked_out_within_the_budget() {
     let huge = "{k * k for k in 1..10**15}";
     let game = Game::parse("param m = 1; param s = {1}; state n; move n - m").unwrap();

@@ -131,6 +131,7 @@ fn a_table_lists_the_shortest_first() {
         rows("state s: text; move s[1:] if s[:1] in {\"x\", \"#\"}", up_to(0, 1)).unwrap(),
         ["\"\"", "\"#\"", "\"x\""]
     );
+    assert_eq!(rows("state s: text; limits s in \"10\"", up_to(0, 1)).unwrap(), ["\"\"", "\"0\"", "\"1\""]);
     assert_eq!(
         rows("state a: list", |options| options.to = vec![1.into()]).unwrap_err().setting(),
         Some(Setting::Length)
@@ -151,7 +152,7 @@ fn a_table_may_ask_what_print_may() {
     let blunders = "outcome == win and any(o == win and p == 1 for (t, o, p) in options)";
     assert_eq!(kept(growing, blunders).unwrap(), ["4", "6", "7", "8", "9", "10"]);
     assert_eq!(kept(growing, "near(2) and len(best) == 2").unwrap(), ["11"]);
-    assert_eq!(kept(growing, "n > 0 and outcome(n - 1) == lose").unwrap(), ["4", "6"]);
+    assert_eq!(kept(growing, "n > 0 and outcome(n - 1) == lose").unwrap(), ["2", "4", "6"]);
     assert_eq!(kept(ERASE, "len(s) == 3 and outcome == lose").unwrap(), ["\"aaa\"", "\"bbb\""]);
     assert_eq!(kept("state n; move n - k gains k for k in 1..2", "score == 0").unwrap(), ["0", "4", "8", "12"]);
 
