@@ -109,8 +109,10 @@ fn tidied<'a>(mut text: Cow<'a, str>, origin: &str) -> Result<Cow<'a, str>, Diag
             Cow::Owned(text) => text.truncate(length),
         }
     }
-    let is_control = |byte: u8| byte < 0x20 && !matches!(byte, b'\t' | b'\n' | b'\r' | 0x0b | 0x0c);
-    if let Some(at) = text.bytes().position(is_control) {
+    let is_control = |byte: u8| byte < 0x20 && !matches!(byte, b'\t'..=b'\r');
+    // A scan that never stops early takes many bytes at a time.
+    let has_control = text.bytes().fold(false, |found, byte| found | is_control(byte));
+    if has_control && let Some(at) = text.bytes().position(is_control) {
         let line = text[..at].matches('\n').count() + 1;
         let byte = text.as_bytes()[at];
         return Err(refusal(origin, &format!("is a binary file, not text: line {line} holds the byte {byte:#04x}")));

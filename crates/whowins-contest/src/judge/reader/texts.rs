@@ -1,6 +1,6 @@
 //! Reads words as texts and as sets of characters, and holds them to the lengths that the format gives.
 
-use whowins_budget::Stop;
+use whowins_budget::{Meter, Stop};
 use whowins_engine::Fallible;
 use whowins_rules::format::Slot;
 use whowins_rules::{Collector, Datum, Diagnostic, Int, Span, text};
@@ -9,7 +9,24 @@ use super::{Fault, Reader};
 use crate::judge::words::quoted;
 
 /// How many characters go to a collector at once.
-const CHUNK: usize = 64;
+const CHUNK: usize = 200;
+
+/// The text of these `length` characters. `span` is blamed if it is too large.
+fn collected(
+    mut characters: impl Iterator<Item = char>,
+    length: usize,
+    span: Span,
+    meter: &mut Meter,
+) -> Fallible<Datum> {
+    let mut text = Collector::expecting(length as u64, length as u64, span, meter)?;
+    let mut chunk = Vec::with_capacity(CHUNK);
+    for _ in 0..length.div_ceil(CHUNK) {
+        chunk.clear();
+        chunk.extend(characters.by_ref().take(CHUNK));
+        text.extend(&chunk, meter)?;
+    }
+    Ok(Datum::Text(text.finish()))
+}
 
 impl Reader<'_> {
     /// Takes one word. The zeros that end the cases need none.
@@ -74,17 +91,16 @@ impl Reader<'_> {
     pub(super) fn word(&mut self) -> Fallible<Datum> {
         let span = self.next_word()?;
         let word = self.input.words.word(span);
-        let length = word.chars().count() as u64;
-        let mut text = Collector::expecting(length, length, self.subject.span, &mut self.meter)?;
-        let mut characters = word.chars();
-        let mut chunk = ['\0'; CHUNK];
-        loop {
-            let filled = chunk.iter_mut().zip(&mut characters).map(|(place, character)| *place = character).count();
-            text.extend(&chunk[..filled], &mut self.meter)?;
-            if filled < CHUNK {
-                return Ok(Datum::Text(text.finish()));
-            }
+        if !word.is_ascii() {
+            return collected(word.chars(), word.chars().count(), self.subject.span, &mut self.meter);
         }
+        let characters = word.bytes().map(char::from);
+        if word.len() > CHUNK {
+            return collected(characters, word.len(), self.subject.span, &mut self.meter);
+        }
+        // Whatever holds so short a text pays for it.
+        self.meter.tick(4 + word.len() as u64 / 8)?;
+        Ok(Datum::Text(characters.collect()))
     }
 
     /// Where the word that was read last has another length than `length`, the complaint.

@@ -105,7 +105,7 @@ impl Reader<'_> {
 
     #[inline]
     fn value(&mut self, kind: &Type, lengths: &Lengths<'_>) -> Fallible<Datum> {
-        if *kind == Type::Number { self.number().map(Datum::Number) } else { self.data(kind, lengths) }
+        if let Type::Number = kind { self.number().map(Datum::Number) } else { self.data(kind, lengths) }
     }
 
     fn data(&mut self, kind: &Type, lengths: &Lengths<'_>) -> Fallible<Datum> {
@@ -115,8 +115,11 @@ impl Reader<'_> {
             (Type::Letters, None) => self.letters(None),
             (Type::Letters, Some(length)) => self.length(length).and_then(|count| self.letters(Some(count.value))),
             (Type::Tuple(types), _) => {
-                let member = |own: &Type| self.value(own, if *own == Type::Text { &[] } else { lengths });
-                types.iter().map(member).collect::<Fallible<_>>().map(Datum::Tuple)
+                let mut members = Vec::with_capacity(types.len());
+                for own in types {
+                    members.push(self.value(own, if matches!(own, Type::Text) { &[] } else { lengths })?);
+                }
+                Ok(Datum::tuple(members))
             }
             (Type::List(_) | Type::Bag(_) | Type::Set, Some(_)) => {
                 Ok(self.rows(&[(self.subject.slot, kind)], lengths, false)?.swap_remove(0))
