@@ -59,3 +59,22 @@ fn the_page_is_told_which_setting_is_at_fault_and_no_flag() {
     assert!(text.ends_with(r#""kind":"input","setting":"grundy"}"#) && !text.contains("--"), "{text}");
     assert!(Request::read(br#"{"rules": 5}"#).is_err());
 }
+
+#[test]
+fn the_page_plays_with_typed_inputs_params_scores_and_extra_turns() {
+    let rules = r#""rules": "param bonus = [0]; state a: list; move a[1:] gains a[0] + bonus[0] again when a[0] > 4 if a != []""#;
+    let text = ask(Route::Rules, &format!("{{{rules}}}"));
+    assert!(
+        text.contains(r#"[["a","list"]],"params":[["bonus","[0]"]],"takes_numbers":false,"on_numbers":false"#),
+        "{text}"
+    );
+    let start = format!(r#"{rules}, "params": [["bonus", "10"]], "values": ["1,5,2,3"]"#);
+    let text = ask(Route::Play, &format!(r#"{{{start}, "moves": ["5,2,3"], "computer": 1}}"#));
+    assert!(text.starts_with(r#"{"position":"[3]","#) && text.contains(r#""mover":0"#), "{text}");
+    assert!(
+        text.contains(r#""points":["11","27"],"payoff":null,"score":"-3","outcome":"lose","winner":"Bob""#),
+        "{text}"
+    );
+    assert!(text.contains(r#""line":[{"player":0,"text":"[3] -> [], gains 13""#), "{text}");
+    assert!(ask(Route::Picture, &format!("{{{start}}}")).contains("+15 again"));
+}

@@ -103,6 +103,50 @@ try {
   assert.equal(await status(), "conjecture");
   await shoot("conjecture");
 
+  // A board is drawn and played at once. It has no theorem, and that is no fault of the rules.
+  await page.select("#games", "noughts-and-crosses");
+  await shows("#verdict", "X to move: a draw");
+  await shows("#theorem .badge", "No theorem");
+  await shows("#picture svg", "X: draw");
+  await enter("#typed-move", "1 1");
+  await shows("#history", "X r=1 c=1O r=");
+  assert.match(await text("#grids pre"), /^1 \. X \.$/m);
+  await shoot("board");
+  await page.click("#tab-editorial");
+  await shows("#editorial blockquote", "No pattern is proved");
+  await page.click("#tab-program");
+  await page.waitForSelector("#program .remark, #program pre");
+  assert.equal(await text("#remarks"), "");
+  await page.click("#tab-picture");
+
+  // A param is typed in; the score, the best line and the points follow.
+  await page.select("#games", "ends");
+  await shows("#verdict", "Alice wins by 3");
+  await enter("#param-fields input", "8,15,3,7");
+  await shows("#verdict", "Alice wins by 11");
+  await shows("#line", "Alice (0, 4) → (0, 3), gains 7");
+  await shows("#picture svg", "a = [8, 15, 3, 7]");
+  await page.click("#legal button:not(.best)");
+  await shows("#points", "Alice 8, Bob 15");
+  await shoot("score");
+  await enter("#param-fields input", "8,x");
+  await shows("#refusal", "x");
+
+  // A text is an input, and stays text.
+  await page.select("#games", "erase");
+  await shows("#picture", "Give a start");
+  await enter("#input-fields input", "<b>->");
+  await shows("#verdict", '"<b>->" → ');
+  await shows("#picture svg", '"<b>->"');
+  assert.equal(await page.$("b"), null);
+
+  // The computer takes its extra turns.
+  await replace("#rules", "state n\nmove n - 1 again when n == 4");
+  await shows("#input-names", "n =");
+  await enter("#inputs", "5");
+  await page.locator("#legal ::-p-text(→ 4)").click();
+  await shows("#history", "Alice 5 → 4Bob 4 → 3, againBob 3 → 2");
+
   // The menu, in Chinese, at a phone's width.
   await page.setViewport({ width: 380, height: 760 });
   await page.click("#lang");

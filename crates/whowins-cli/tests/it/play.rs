@@ -93,3 +93,51 @@ fn an_unknown_side_is_refused() {
     let ran = whowins(&["play", "nim", "3", "--as", "Carol"]);
     assert!(ran.code == 2 && ran.err.contains("`--as Alice` or `--as Bob`"), "{ran:?}");
 }
+
+#[test]
+fn a_board_is_drawn_before_each_turn_and_at_the_end() {
+    let out = play(&["chomp", "2", "2"], "hint\n1 1\n1\n");
+    let start = "    0 1\n  0 x #\n  1 # #\n  #1 r=0 c=1   #2 r=1 c=0   #3 r=1 c=1\n";
+    let end = "  0 x .\n  1 . .\nThe game is over, with Bob to move. You win.";
+    in_order(&out, &[start, "You can win: play r=1 c=1.", "You play r=1 c=1.", "Bob plays r=", end]);
+}
+
+#[test]
+fn the_result_counts_the_points_and_the_payoff() {
+    let out = play(&["ends", "--set", "a=1,9,2"], "hint\n#1\n#1\n");
+    in_order(
+        &out,
+        &["a = [1, 9, 2]", "At best you lose by 6", "gains 9.", "Points: Alice 3, Bob 9.", "Bob wins by 6."],
+    );
+    let fined = play(&["rules:state n; move n - 1 gains 2; stuck payoff 5 to Bob", "3"], "2\n0\n");
+    in_order(&fined, &["Points: Alice 4, Bob 2.", "The ending is worth 5 to Bob.", "Bob wins by 3."]);
+}
+
+#[test]
+fn undo_goes_back_one_move_of_yours_whatever_the_extra_turns() {
+    let rules = "rules:state n; move n - 1 gains n again when n % 2 == 0; first Bob if n > 5";
+    let out = play(&[rules, "8", "--as", "second"], "undo\n5\n4\nundo\nundo\nundo\n");
+    let parts = [
+        "You are Alice and move second",
+        "Bob plays 8 -> 7, gains 8, again.\nBob plays 7 -> 6, gains 7.",
+        "no move of yours",
+        "You play 6 -> 5, gains 6, again.",
+        "Points: Alice 11, Bob 22.",
+        "undone.\nPoints: Alice 6, Bob 15.",
+        "undone.\nPoints: Alice 0, Bob 15.",
+        "no move of yours",
+    ];
+    in_order(&out, &parts);
+}
+
+#[test]
+fn a_computer_that_can_keep_the_turn_for_ever_says_so() {
+    let out = play(&["rules:state n; move n again", "1", "--as", "Bob"], "");
+    in_order(&out, &["Alice plays 1 -> 1, again.", "Alice can keep the turn for ever. It is a draw."]);
+}
+
+#[test]
+fn no_text_in_a_position_reaches_the_terminal_as_a_command() {
+    let out = play(&["erase", "\u{1b}[2J\u{7}"], "hint\nx\n#1\n#1\n");
+    assert!(!out.contains(['\u{1b}', '\u{7}']) && out.contains("Bob wins."), "{out}");
+}

@@ -3,7 +3,7 @@
 
 use whowins_engine::table::small_inputs;
 use whowins_engine::{Error, Fallible};
-use whowins_rules::{self as rules, Datum, Outcome};
+use whowins_rules::{self as rules, Datum, Diagnostic, Outcome};
 
 use super::Author;
 use super::markdown::{self, bullets, code, table};
@@ -15,6 +15,8 @@ use crate::play::Stage;
 const ROWS: usize = 16;
 /// How many choices of inputs are tried to find that many with a move.
 const TRIES: usize = 5000;
+/// What the small cases may cost, and what playing them out may.
+const CASE_STEPS: u64 = 20_000_000;
 /// The most characters of a position or a move in a table.
 pub(super) const LONGEST_CELL: usize = 120;
 
@@ -28,8 +30,11 @@ struct Case {
 }
 
 impl Author<'_> {
-    /// `None` where the inputs leave no move.
+    /// `None` where the inputs are not legal, or leave no move.
     fn case(&mut self, inputs: Vec<Datum>) -> Fallible<Option<Case>> {
+        if self.referee.session.legal_start(&inputs)?.is_none() {
+            return Ok(None);
+        }
         let start = self.referee.start(std::slice::from_ref(&inputs))?;
         let sum = &start.sum;
         let Some(best) = self.referee.best_step(sum)? else { return Ok(None) };
@@ -50,22 +55,24 @@ impl Author<'_> {
         self.instance.rules().starter.constant().is_none()
     }
 
-    /// The first starts that have a move. Small inputs need not fit the game's data, so a fault only skips its case.
-    fn cases(&mut self) -> Vec<Case> {
-        let budget = self.side_budget();
+    /// The first starts that have a move. Small inputs need not fit the game's data, so a fault only skips its case. The
+    /// last such fault comes second.
+    fn cases(&mut self) -> (Vec<Case>, Option<Diagnostic>) {
+        let budget = self.side_budget().with_steps(CASE_STEPS);
         self.referee.set_budget(&budget);
         let mut cases = Vec::new();
+        let mut fault = None;
         for inputs in small_inputs(self.instance, TRIES, &budget).unwrap_or_default() {
             match self.case(inputs) {
                 Ok(case) => cases.extend(case),
-                Err(rules::Error::Input(_)) => {}
+                Err(rules::Error::Input(cause)) => fault = Some(cause),
                 Err(rules::Error::Stop(_)) => break,
             }
             if cases.len() == ROWS {
                 break;
             }
         }
-        cases
+        (cases, fault)
     }
 
     fn table_of(&mut self, cases: &[Case]) {
@@ -78,8 +85,8 @@ impl Author<'_> {
         header.push(say!(locale, "a best move", "一种最优走法"));
         self.write(say!(
             locale,
-            "These are some small starts that have a move. Each was computed in full.",
-            "下面是一些规模很小而且有棋可走的初始局面，每个都已完整算过。"
+            "These are some small starts that have a move. Each was solved exactly.",
+            "下面是一些规模很小而且有棋可走的初始局面，每个都已精确求解。"
         ));
         self.write(table(&header, cases.iter().map(|case| case.cells.clone())));
     }
@@ -166,16 +173,18 @@ impl Author<'_> {
         let locale = self.locale;
         let warning = say!(
             locale,
-            "**No pattern is proved.** whowins looks for patterns only in games on natural numbers alone. What is \
-             said below about results was computed, and holds for the cases that are shown.",
-            "**没有证明任何规律**：whowins 只为仅由自然数构成的游戏寻找规律。下文的胜负都是算出来的，只对列出的情形成立。"
+            "**No pattern is proved.** whowins looks for one only where the inputs and the rules use nothing but \
+             natural numbers, with no scores or extra turns. The results below were computed, and hold for the cases \
+             that are shown.",
+            "**没有证明任何规律**：只有输入和规则都仅用自然数，而且没有得分和连走时，whowins 才会寻找规律。\
+             下文的胜负都是算出来的，只对列出的情形成立。"
         );
         self.write(format!("> {}", locale.paragraph([warning].into_iter().chain(answer))));
     }
 
     /// The longest game that best play makes of a case.
     fn longest_game(&mut self, cases: &[Case]) -> Option<Worked> {
-        self.referee.set_budget(&self.side_budget());
+        self.referee.set_budget(&self.side_budget().with_steps(CASE_STEPS));
         let played = cases.iter().filter_map(|case| self.work_out(&case.inputs, case.start.clone()).ok());
         played.max_by_key(|worked| (worked.is_over(), worked.plies()))
     }
@@ -197,7 +206,7 @@ impl Author<'_> {
         if !self.instance.rules().starts_single() || self.instance.rules().has_splits() {
             self.instance.sum_convention()?;
         }
-        let cases = if has_inputs { self.cases() } else { Vec::new() };
+        let (cases, fault) = if has_inputs { self.cases() } else { (Vec::new(), None) };
         let worked = if has_inputs { self.longest_game(&cases) } else { self.only_game()? };
         let outcomes = cases.iter().map(|case| case.outcome).chain(worked.iter().map(|worked| worked.outcome));
         self.draws = Vec::from_iter(outcomes).contains(&Outcome::Draw);
@@ -223,6 +232,10 @@ impl Author<'_> {
                  longer.",
                 "在限定的时间和内存内没能算出初始局面，结果未知。`whowins solve` 可以算得更久。"
             )),
+        }
+        if let Some(fault) = fault.filter(|_| cases.is_empty()) {
+            let fault = code(fault.message());
+            self.write(say!(locale, "On some the rules fail: {fault}.", "规则在某些局面上会出错：{fault}。"));
         }
         self.section("The program", "参考代码");
         self.write(say!(

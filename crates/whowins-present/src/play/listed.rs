@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use whowins_budget::Budget;
-use whowins_engine::{Error, Fallible, Move};
+use whowins_engine::{Error, ErrorKind, Fallible, Move};
 use whowins_rules::{Datum, Int, Sum, text};
 
 use super::typed_data::{self, Written};
@@ -125,11 +125,16 @@ impl Play {
         let words = plain_words(typed);
         let width = self.game().state.len();
         let has_grid = self.referee.has_grid(&self.now.sum);
-        if matches!(&words[..], [only] if only.parse::<usize>().is_ok()) && (has_grid || width > 1) {
-            return Ok(vec![self.numbered(typed, budget)?]);
-        }
         let is_chosen = |_: &mut Referee, _: &Move, choice: &Choice| Ok(is_given(choice, &words, has_grid));
-        let chosen = self.ask(budget, |referee, sum| referee.select(sum, is_chosen))?;
+        let mut chosen = self.ask(budget, |referee, sum| referee.select(sum, is_chosen))?;
+        if matches!(&words[..], [only] if only.parse::<usize>().is_ok()) && (has_grid || width > 1) {
+            match self.numbered(typed, budget) {
+                Ok(step) if chosen.contains(&step) => {}
+                Ok(step) => chosen.push(step),
+                Err(cause) if chosen.is_empty() || cause.kind != ErrorKind::Input => return Err(cause),
+                Err(_) => {}
+            }
+        }
         if !chosen.is_empty() {
             return Ok(chosen);
         }

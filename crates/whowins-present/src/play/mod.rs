@@ -163,7 +163,9 @@ impl Play {
             Some(_) => "that could be more than one move",
             None => "that could be a move in more than one heap",
         };
-        Err(Error::input(message, format!("say which: {}", self.texts(&meant, budget)?.join(", or "))))
+        let named: Vec<String> =
+            self.ask(budget, |referee, sum| meant.iter().map(|step| referee.short_form(step, sum)).collect())?;
+        Err(Error::input(message, format!("say which: {}", named.join(", or "))))
     }
 
     /// A legal move in full, or by the values of its `for` variables where the position has a grid: `r=1 c=2`.
@@ -190,10 +192,12 @@ impl Play {
     fn offer(&mut self, budget: &Budget) -> Result<String, Error> {
         let (steps, more) = self.ask(budget, |referee, sum| referee.steps(sum, OFFERED_MOVES))?;
         let is_numbered = !self.referee.instance.plays_on_numbers();
+        let origin = format!("{} -> ", self.position());
         let mut offered = Vec::new();
         for (number, step) in (1..).zip(&steps) {
-            let text = shortened(&self.ask(budget, |referee, sum| referee.short_form(step, sum))?, 70);
-            offered.push(if is_numbered { format!("#{number} {text}") } else { text });
+            let text = self.ask(budget, |referee, sum| referee.short_form(step, sum))?;
+            let numbered = || format!("#{number} {}", shortened(text.strip_prefix(&origin).unwrap_or(&text), 70));
+            offered.push(if is_numbered { numbered() } else { shortened(&text, 70) });
         }
         offered.extend(more.then(|| "and more".to_owned()));
         Ok(format!("the legal moves are {}", offered.join("; ")))

@@ -2,7 +2,7 @@
 
 use whowins_budget::Budget;
 use whowins_engine::Error;
-use whowins_rules::{Bonus, Datum, Game, Int, Position, Sum, Type, parse_number, parse_value};
+use whowins_rules::{Bonus, Datum, Game, Int, Position, Sum, Type, parse_number, parse_value, text};
 
 use super::typed::pieces;
 use crate::notation;
@@ -23,6 +23,10 @@ impl Written {
     pub fn allows(&self, bonus: &Bonus) -> bool {
         self.gain.as_ref().is_none_or(|gain| *gain == bonus.gain) && (bonus.again || !self.again)
     }
+}
+
+fn has_text(game: &Game) -> bool {
+    game.state.iter().any(|variable| variable.kind.holds(&|part| *part == Type::Text))
 }
 
 fn words(text: &str) -> Vec<&str> {
@@ -56,9 +60,8 @@ fn position(game: &Game, text: &str, budget: &Budget) -> Result<Vec<Datum>, Erro
 
 /// A `+` between spaces separates positions. Without them it may be a character of a text.
 fn sum(game: &Game, text: &str, budget: &Budget) -> Result<Sum, Error> {
-    let has_text = game.state.iter().any(|variable| variable.kind.holds(&|part| *part == Type::Text));
     let mut sum = Sum::default();
-    for part in pieces(text, if has_text { " + " } else { "+" }).into_iter().filter(|part| *part != "nothing") {
+    for part in pieces(text, if has_text(game) { " + " } else { "+" }).into_iter().filter(|part| *part != "nothing") {
         let (copies, part) = match pieces(part, " of ")[..] {
             [copies, part] => (parse_number(ORIGIN, copies, budget)?, part),
             _ => (Int::ONE, part),
@@ -69,7 +72,9 @@ fn sum(game: &Game, text: &str, budget: &Budget) -> Result<Sum, Error> {
 }
 
 pub(super) fn read(game: &Game, typed: &str, budget: &Budget) -> Result<Written, Error> {
-    let typed = pieces(typed, "→").join("->");
+    // In a text, a full-width character is itself.
+    let typed = if has_text(game) { typed.to_owned() } else { typed.chars().filter_map(text::plain).collect() };
+    let typed = pieces(&typed, "→").join("->");
     let (typed, again) = match typed.strip_suffix(" again").filter(|_| game.rules.has_again()) {
         Some(rest) => (rest.trim_end_matches([',', ' ']), true),
         None => (typed.as_str(), false),

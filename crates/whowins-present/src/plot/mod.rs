@@ -19,7 +19,7 @@ use whowins_rules::Outcome;
 /// The longest period at which a strip is folded by itself.
 const LONGEST_FOLD: usize = 1000;
 /// What the cells may cost where no bound is given and no theorem can help.
-const GLANCE_STEPS: u64 = 50_000_000;
+const GLANCE_STEPS: u64 = 20_000_000;
 
 /// What to draw. A list of bounds has one for each input, or one for all, or none to leave it open.
 #[derive(Clone, Debug, Default)]

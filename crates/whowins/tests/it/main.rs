@@ -8,5 +8,6 @@ mod emit;
 mod judge;
 mod patterns;
 mod playing;
+mod showing_data;
 mod solve;
 mod test_data;

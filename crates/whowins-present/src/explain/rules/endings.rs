@@ -80,7 +80,8 @@ impl Author<'_> {
                 Cond::Const(true) => say!(locale, "otherwise {verdict}", "其余情况{verdict}"),
                 test => {
                     let test = code(self.names.cond(test));
-                    say!(locale, "{verdict} if {test}", "满足 {test} 时{verdict}")
+                    let space = if line.player.is_some() { " " } else { "" };
+                    say!(locale, "{verdict} if {test}", "满足 {test} 时{space}{verdict}")
                 }
             }
         };

@@ -4,9 +4,9 @@ mod endings;
 mod moves;
 mod opening;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use whowins_rules::{Cond, Data, Node, Num, Set, Type};
+use whowins_rules::{Clause, Cond, Data, Node, Num, Set, Type};
 
 use super::Author;
 use super::markdown::{bullets, code, fenced};
@@ -36,6 +36,28 @@ impl Author<'_> {
         if all.is_empty() { all } else { say!(self.locale, "Here {all}.", "其中 {all}。") }
     }
 
+    /// A `let` with arguments is written out where it is used, so one of its loops may hide a name that an argument
+    /// uses. The variable of such a loop gets a prime.
+    fn rename_hiding_loops(&mut self) {
+        let loops = self.game.rules.nodes().flat_map(Node::walk).filter(|node| !node.own_clauses().is_empty());
+        for whole in loops {
+            let slots = |node: Node| Vec::from_iter(node.own_clauses().iter().flat_map(Clause::slots));
+            let inner: BTreeSet<usize> = whole.walk().flat_map(slots).collect();
+            let names = &self.names;
+            let outer_name = |node: Node| {
+                let local = node.local().filter(|slot| !inner.contains(slot)).and_then(|slot| names.locals.get(slot));
+                let variable = node.variable().and_then(|index| names.variables.get(index));
+                local.or(variable).or(node.param().and_then(|index| names.params.get(index))).cloned()
+            };
+            let used: BTreeSet<String> = whole.walk().filter_map(outer_name).collect();
+            for slot in slots(whole) {
+                while used.contains(&self.names.locals[slot]) {
+                    self.names.locals[slot].push('\'');
+                }
+            }
+        }
+    }
+
     /// Which targets are not legal.
     fn legality(&self) -> String {
         let locale = self.locale;
@@ -59,6 +81,7 @@ impl Author<'_> {
         let locale = self.locale;
         let game = self.game;
         self.section("The rules", "题意");
+        self.rename_hiding_loops();
         self.opening();
         let moves: Vec<String> = game.rules.moves.iter().map(|rule| self.move_line(rule)).collect();
         if let ([only], false) = (&moves[..], game.has_turn) {
