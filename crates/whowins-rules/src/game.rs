@@ -26,6 +26,17 @@ pub enum ParamDefault {
     Data(Type, Data),
 }
 
+impl ParamDefault {
+    /// Its expression.
+    pub fn node(&self) -> crate::Node<'_> {
+        match self {
+            ParamDefault::Number(num) => crate::Node::Num(num),
+            ParamDefault::Set(set) => crate::Node::Set(set),
+            ParamDefault::Data(_, data) => crate::Node::Data(data),
+        }
+    }
+}
+
 impl Param {
     /// The type of its values.
     pub fn kind(&self) -> Type {
@@ -155,6 +166,11 @@ impl Game {
     /// Whether every state variable is a number, so that a position is just its values.
     pub fn has_numeric_state(&self) -> bool {
         self.state.iter().all(|variable| variable.kind == Type::Number)
+    }
+
+    /// Whether the same player always starts: the one of [`Game::first`].
+    pub fn has_fixed_starter(&self) -> bool {
+        self.rules.starter.constant().is_some()
     }
 
     /// Whether it has inputs, and all are numbers.

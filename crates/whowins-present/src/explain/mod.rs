@@ -18,7 +18,6 @@ use std::time::Duration;
 
 use markdown::{Block, code};
 use whowins_prove::{Finding, Goal};
-use whowins_rules::format::Field;
 use whowins_rules::{Game, Instance, Names, Sum};
 
 use crate::locale::say;
@@ -93,7 +92,7 @@ struct Author<'a> {
 
 /// Whether the contest's input gives several heaps at once.
 fn reads_parts(game: &Game) -> bool {
-    game.format.header.iter().chain(&game.format.fields).any(|field| matches!(field, Field::Parts(..)))
+    game.format.reads_parts()
 }
 
 impl Author<'_> {
