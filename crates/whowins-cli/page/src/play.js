@@ -50,7 +50,7 @@ function showVerdict(now) {
   const say = words();
   const margin = now.score === null ? "" : say.margin(size(now.score));
   const result = make("strong", "", now.winner === null ? say.drawn : say.wins(now.winner) + margin);
-  const by = now.score === null ? say.by : say.playing;
+  const by = now.score === null ? say.by : say.bestMove;
   const how = now.best ? [by, make("code", "tuple", pretty(now.best.short))] : [say.whatever];
   const middle = now.over ? [say.over, result] : [say.toMove(now.players[now.mover] ?? ""), result, ...how];
   const place = now.grid ? say.here : make("code", "", now.position);

@@ -80,14 +80,14 @@ const english = {
   stop: ".",
   choose: "Your move:",
   here: "In this position",
-  playing: ", playing ",
+  bestMove: ". The best move is ",
   margin: (/** @type {string} */ lead) => ` by ${lead}`,
   points: (/** @type {string[]} */ each) => `Points: ${each.join(", ")}.`,
   payoff: (/** @type {string} */ worth, /** @type {string} */ name) => ` The ending is worth ${worth} to ${name}.`,
   noPlot: "Only numbers can be plotted. Give a start under “Who wins?” to see the graph of play from it.",
   noTheorem: {
     badge: "No theorem",
-    why: "Patterns are proved only for games on natural numbers alone. Any start of this one can be solved and played.",
+    why: "Theorems are for games on natural numbers alone, with no scores or extra turns. This one is solved start by start.",
   },
 };
 
@@ -168,14 +168,14 @@ const chinese = {
   stop: "。",
   choose: "请走：",
   here: "当前局面",
-  playing: "，走法是 ",
+  bestMove: "。最优走法是 ",
   margin: (lead) => ` ${lead} 分`,
   points: (each) => `得分：${each.join("，")}。`,
   payoff: (worth, name) => `终局相当于 ${name} 得 ${worth} 分。`,
   noPlot: "只有数才能打表。在“谁会赢？”处给出初始局面，即可看到从它开始的博弈图。",
   noTheorem: {
     badge: "没有定理",
-    why: "只有仅由自然数构成的游戏才能证明规律。这个游戏的任何初始局面仍然可以求解和对弈。",
+    why: "只有仅用自然数、没有得分和连走的游戏才有定理。这个游戏只能逐个局面求解。",
   },
 };
 

@@ -136,7 +136,7 @@ try {
   await page.select("#games", "erase");
   await shows("#picture", "Give a start");
   await enter("#input-fields input", "<b>->");
-  await shows("#verdict", '"<b>->" → ');
+  await shows("#line", '"<b>->" → ');
   await shows("#picture svg", '"<b>->"');
   assert.equal(await page.$("b"), null);
 

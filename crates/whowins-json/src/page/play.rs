@@ -71,8 +71,9 @@ pub(super) fn answer(game: &Game, request: &Request, budget: &Budget) -> Result<
         line_goes_on: false,
     };
     if !is_on_numbers {
-        position.line = play_on(&mut play, &[0, 1], LONGEST_LINE, budget)?;
-        position.line_goes_on = play.result(budget)?.is_none();
+        // The verdict stands without the line, where that would take too long.
+        position.line = play_on(&mut play, &[0, 1], LONGEST_LINE, budget).unwrap_or_default();
+        position.line_goes_on = !matches!(play.result(budget), Ok(Some(_)));
     }
     Ok(to_text(&position))
 }

@@ -223,8 +223,8 @@ impl Author<'_> {
             Some(worked) => self.worked_game(worked),
             None if has_inputs => self.write(say!(
                 locale,
-                "No small start was found that has a move and could be solved. `whowins solve` takes any start.",
-                "没有找到有棋可走而且能算出结果的小局面。任何初始局面都可以交给 `whowins solve`。"
+                "No small start was found that has a move and could be solved. `whowins solve` takes a start of your own.",
+                "没有找到有棋可走而且能算出结果的小局面。其他初始局面可以交给 `whowins solve`。"
             )),
             None => self.write(say!(
                 locale,
@@ -240,8 +240,8 @@ impl Author<'_> {
         self.section("The program", "参考代码");
         self.write(say!(
             locale,
-            "No program is written for this editorial. `whowins solve` answers any start by the recurrence.",
-            "本题解不提供程序。任何初始局面都可以用 `whowins solve` 按上面的递推求解。"
+            "No program is written for this editorial. `whowins solve` works out a start of your own.",
+            "本题解不提供程序。其他初始局面可以交给 `whowins solve`。"
         ));
         Ok(())
     }

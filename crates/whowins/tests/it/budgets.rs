@@ -84,7 +84,8 @@ fn every_command_ends_within_a_small_budget_on_costly_lists() {
         let game = Game::parse(rules).unwrap();
         for (name, command) in COMMANDS {
             let Err(error) = command(&game, &n, &small_budget()) else { continue };
-            let is_refusal = !["solve", "judge"].contains(&name) && (error.hint().is_some() || error.kind() == ErrorKind::NoProof);
+            let is_refusal =
+                !["solve", "judge"].contains(&name) && (error.hint().is_some() || error.kind() == ErrorKind::NoProof);
             let ran_out = matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory);
             assert!(ran_out || is_refusal, "{name} on {rules}: {error}");
         }

@@ -284,3 +284,19 @@ fn an_editorial_says_what_it_could_not_work_out() {
     assert!(looping.explain(&ExplainOptions::default(), &Budget::default()).is_err());
     assert!(looping.tree_values(NO_INPUTS, &TreeOptions::default(), &Budget::default()).is_err());
 }
+
+#[test]
+fn the_built_in_games_on_data_give_their_known_answers() {
+    for (name, input, output) in [
+        ("ends", "4 4 5 1 3", "8\n"),
+        ("erase", "3 01 1111 0011", "DA\nNET\nNET\n"),
+        ("greedy-nim", "3 3 3 5 3 3 5 1 5 3 2 2 2", "Alice\nBob\nAlice\n"),
+        ("chomp", "1 1 1 2 3 4", "Bob\nAlice\nAlice\n"),
+        ("token", "3 2 1 2 2 3 1", "Bob\n"),
+    ] {
+        let judged = Game::builtin(name).unwrap().judge(input.as_bytes(), &Budget::default()).unwrap();
+        assert_eq!(judged.output, output, "{name}");
+    }
+    let board = Game::builtin("noughts-and-crosses").unwrap().solve_values(NO_INPUTS, &Budget::default()).unwrap();
+    assert_eq!((board.outcome, board.best_moves.len()), (Outcome::Draw, 9));
+}
