@@ -178,46 +178,47 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(crate) fn data(&mut self, data: &Data) -> Data {
-        let folded = match data {
+        match data {
             Data::Param(index) if let Some(ParamValue::Data(known)) = self.params.get(*index) => {
-                return Data::Const(known.clone());
+                Data::Const(known.clone())
             }
-            Data::Const(_) | Data::Var(_) | Data::Local(_) | Data::Param(_) => return data.clone(),
-            Data::Num(num) => return self.num(num).into(),
-            Data::Cond(cond) => return self.cond(cond).into(),
-            Data::Set(set) => return self.set(set).into(),
-            Data::Let(named) => return named!(self, named, data, data, Data),
+            Data::Const(_) | Data::Var(_) | Data::Local(_) | Data::Param(_) => data.clone(),
+            Data::Num(num) => self.num(num).into(),
+            Data::Cond(cond) => self.cond(cond).into(),
+            Data::Set(set) => self.set(set).into(),
+            Data::Let(named) => named!(self, named, data, data, Data),
             Data::If(test, yes, no) => match self.cond(test) {
-                Cond::Const(holds) => return self.data(if holds { yes } else { no }),
-                test => return Data::If(Box::new(test), Box::new(self.data(yes)), Box::new(self.data(no))),
+                Cond::Const(holds) => self.data(if holds { yes } else { no }),
+                test => Data::If(Box::new(test), Box::new(self.data(yes)), Box::new(self.data(no))),
             },
-            Data::Ask(question, inputs, at) => {
-                return Data::Ask(*question, inputs.as_ref().map(|inputs| self.all_data(inputs)), *at);
-            }
+            Data::Call(call) => self.call(call),
             Data::Fold(fold, item, clauses, at) => {
-                Data::Fold(*fold, Box::new(self.data(item)), self.clauses(clauses), *at)
+                let folded = Data::Fold(*fold, Box::new(self.data(item)), self.clauses(clauses), *at);
+                self.worked_out(folded)
             }
-            Data::Call(call) => {
-                let arguments = self.all_data(&call.arguments);
-                if let (Function::Contains, [members, value]) = (call.function, &arguments[..])
-                    && let Some(known) = self.numbers_in(members)
-                {
-                    return match value.clone().into_num() {
-                        Num::Const(value) => Data::Const(Datum::Truth(known.contains(&value))),
-                        value => Cond::In(value, Set::Const(known)).into(),
-                    };
-                }
-                let is_known = arguments.iter().all(|argument| argument.constant().is_some());
-                let call = Data::Call(Box::new(Call { arguments, result: call.result.clone(), ..**call }));
-                if !is_known {
-                    return call;
-                }
-                call
+            Data::Ask(question, inputs, at) => {
+                Data::Ask(*question, inputs.as_ref().map(|inputs| self.all_data(inputs)), *at)
             }
-        };
+        }
+    }
+
+    fn call(&mut self, call: &Call) -> Data {
+        let arguments = self.all_data(&call.arguments);
+        let is_known = arguments.iter().all(|argument| argument.constant().is_some());
+        if let (Function::Contains, [members, value], false) = (call.function, &arguments[..], is_known)
+            && let Some(known) = self.numbers_in(members)
+        {
+            return Cond::In(value.clone().into_num(), Set::Const(known)).into();
+        }
+        let call = Data::Call(Box::new(Call { arguments, result: call.result.clone(), ..*call }));
+        if is_known { self.worked_out(call) } else { call }
+    }
+
+    /// Its value, where it depends on nothing and that comes quickly.
+    fn worked_out(&self, data: Data) -> Data {
         let known =
-            self.budget.and_then(|budget| closed(Node::Data(&folded), budget, |calculator| calculator.data(&folded)));
-        known.map_or(folded, Data::Const)
+            self.budget.and_then(|budget| closed(Node::Data(&data), budget, |calculator| calculator.data(&data)));
+        known.map_or(data, Data::Const)
     }
 
     fn all_data(&mut self, items: &[Data]) -> Vec<Data> {

@@ -11,5 +11,6 @@ mod lists;
 mod patterns;
 mod playing;
 mod promises;
+mod showing_data;
 mod solve;
 mod test_data;
