@@ -26,6 +26,17 @@ pub enum ParamDefault {
     Data(Type, Data),
 }
 
+impl ParamDefault {
+    /// Its expression.
+    pub fn node(&self) -> crate::Node<'_> {
+        match self {
+            ParamDefault::Number(num) => crate::Node::Num(num),
+            ParamDefault::Set(set) => crate::Node::Set(set),
+            ParamDefault::Data(_, data) => crate::Node::Data(data),
+        }
+    }
+}
+
 impl Param {
     /// The type of its values.
     pub fn kind(&self) -> Type {
@@ -157,6 +168,11 @@ impl Game {
         self.state.iter().all(|variable| variable.kind == Type::Number)
     }
 
+    /// Whether the same player always starts: the one of [`Game::first`].
+    pub fn has_fixed_starter(&self) -> bool {
+        self.rules.starter.constant().is_some()
+    }
+
     /// Whether it has inputs, and all are numbers.
     pub fn has_numeric_inputs(&self) -> bool {
         !self.inputs.is_empty() && self.input_types.iter().all(|kind| *kind == Type::Number)
@@ -214,6 +230,12 @@ impl Game {
             };
             Diagnostic::new(format!("the game has no param `{name}`")).hint(did_you_mean(name, names).unwrap_or(all))
         })
+    }
+
+    /// Inputs as messages name them: `n = 5, a = [1, 2]`.
+    pub fn describe_inputs(&self, inputs: &[Datum]) -> String {
+        let named = self.inputs.iter().zip(inputs).map(|(name, value)| format!("{name} = {}", value.brief()));
+        if inputs.is_empty() { "the start".to_owned() } else { named.collect::<Vec<_>>().join(", ") }
     }
 
     /// A position as messages name it: `n = 5, cap = 4, Bob to move`.

@@ -10,7 +10,8 @@ impl Names {
         bare(self.value(data))
     }
 
-    pub(super) fn pattern(&self, pattern: &Pattern) -> String {
+    /// What a `for` clause binds, as text.
+    pub fn pattern(&self, pattern: &Pattern) -> String {
         match pattern {
             Pattern::Slot(slot) => bare(name(&self.locals, *slot, "k")),
             Pattern::Members(members, _) => bare(call("", members.iter().map(|member| self.pattern(member)))),
@@ -71,10 +72,8 @@ impl Names {
             (Function::Contains, [a, x]) => return infix(x, " in ", a, Level::Compare),
             (Function::LetterRange, [a, b]) => return infix(a, "..", b, Level::Range),
             (Function::Members | Function::Step, [only]) => return self.value(only),
-            (Function::Letters, [list]) => {
-                let list = self.data(list);
-                let inner = list.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(&list);
-                return (format!("{{{inner}}}"), Level::Atom);
+            (Function::Letters, [Data::Fold(Fold::List, item, clauses, _)]) => {
+                written.push(self.data(item) + &self.clauses(clauses))
             }
             (Function::Put(origin) | Function::Drop(origin), [a, place, rest @ ..]) => {
                 written.extend([self.data(a), self.place(origin, place)]);
@@ -84,6 +83,7 @@ impl Names {
         }
         match function {
             Function::List => (format!("[{}]", written.join(", ")), Level::Atom),
+            Function::Letters => (format!("{{{}}}", written.join(", ")), Level::Atom),
             _ => call(function.name().unwrap_or_default(), written),
         }
     }

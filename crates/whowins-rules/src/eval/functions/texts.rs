@@ -54,10 +54,16 @@ impl Work<'_> {
         Ok(Datum::Text(all.finish()))
     }
 
-    pub(super) fn letters(&mut self, characters: &List) -> Result<Datum, Error> {
-        characters.iter().try_for_each(|member| self.character(member).map(drop))?;
-        let sorted = self.sorted(characters)?;
-        self.collect(sorted.chunk_by(|a, b| a == b).map(|run| run[0].clone())).map(Datum::List)
+    pub(super) fn letters(&mut self, items: &[Datum]) -> Result<Datum, Error> {
+        let mut letters = Collector::new(self.span);
+        for item in items {
+            let characters = item.as_list().map_or(std::slice::from_ref(item), |several| several);
+            characters.iter().try_for_each(|member| self.character(member).map(drop))?;
+            letters.extend(characters, self.meter)?;
+        }
+        letters.sort(self.meter)?;
+        letters.dedup();
+        Ok(Datum::List(letters.finish()))
     }
 
     pub(super) fn letter_range(&mut self, first: &Datum, last: &Datum) -> Result<Datum, Error> {
