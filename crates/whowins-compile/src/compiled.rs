@@ -94,7 +94,12 @@ fn refusal(fault: Fault, runtime: &Runtime) -> Refusal {
 
 impl Compiled {
     /// Finds the forms and the region for a legal start.
-    pub fn new(instance: &Instance, start: Position<'_>, preferences: &mut Preferences, budget: &Budget) -> Result<Compiled, Refusal> {
+    pub fn new(
+        instance: &Instance,
+        start: Position<'_>,
+        preferences: &mut Preferences,
+        budget: &Budget,
+    ) -> Result<Compiled, Refusal> {
         let values = values_at(instance, start);
         let mut shop = Workshop::new(instance, budget);
         shop.runtime.meter.tick(start.numbers().len() as u64)?;
@@ -104,7 +109,8 @@ impl Compiled {
         loop {
             shop.forms = forms.clone().into();
             locate(&mut shop, &values, &mut coordinates)?;
-            let starts: Vec<Range> = coordinates.iter().map(|&coordinate| Range::words(coordinate, coordinate)).collect();
+            let starts: Vec<Range> =
+                coordinates.iter().map(|&coordinate| Range::words(coordinate, coordinate)).collect();
             match (planned(&starts, &mut shop), shop.complaint.take()) {
                 (Ok((region, plan)), _) => {
                     let keys = Keys::of(&region);
@@ -239,7 +245,9 @@ impl Compiled {
         runtime.clear();
         let exit = machine.run([&mut store.words, &mut []], runtime).map_err(|fault| refusal(fault, runtime))?;
         let words = &store.words[*exchange..];
-        runtime.meter.tick((words[expand::WORK] as u64 + machine.program().ops.len() as u64 + CALL) / OPERATIONS_A_STEP)?;
+        runtime
+            .meter
+            .tick((words[expand::WORK] as u64 + machine.program().ops.len() as u64 + CALL) / OPERATIONS_A_STEP)?;
         match exit {
             expand::FAILED => Err(Refusal::Unsure),
             expand::OVER => Ok(Expansion::Over(words[expand::LEAD])),
@@ -251,6 +259,12 @@ impl Compiled {
     #[inline]
     pub fn moves(&mut self) -> &mut [i64] {
         &mut self.shop.runtime.moves
+    }
+
+    /// The same, and the meter.
+    #[inline]
+    pub fn moves_and_meter(&mut self) -> (&[i64], &mut Meter) {
+        (&self.shop.runtime.moves, &mut self.shop.runtime.meter)
     }
 
     /// For a note: the forms, and the shortcuts that the code takes.

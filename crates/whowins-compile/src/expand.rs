@@ -106,7 +106,8 @@ impl Keys {
 
     fn unpack(&self, code: &mut Builder, key: &[Word]) -> Vec<Word> {
         let coordinate = |&Field { word, shift, bits, side }: &Field| {
-            let shifted = if shift == 0 { key[word] } else { code.binary(Binary::ShiftRight, key[word], i64::from(shift), ANY) };
+            let shifted =
+                if shift == 0 { key[word] } else { code.binary(Binary::ShiftRight, key[word], i64::from(shift), ANY) };
             let mask = (1u64 << bits) as i64;
             let offset = code.binary(Binary::And, shifted, mask.wrapping_sub(1), Range::words(0, side.high - side.low));
             code.plus(offset, side.low)
@@ -215,7 +216,8 @@ pub(crate) fn program(region: &Region, keys: &Keys, shop: &mut Workshop) -> Lowe
     let code = &mut lowerer.code;
     let entry = code.mark();
     let [start, room] = [CURSOR, ROOM].map(|word| code.load(exchange, word, CURSORS));
-    let key: Vec<Word> = (0..keys.words).map(|word| code.load(exchange, KEY + word, Range::words(0, i64::MAX))).collect();
+    let key: Vec<Word> =
+        (0..keys.words).map(|word| code.load(exchange, KEY + word, Range::words(0, i64::MAX))).collect();
     let own = keys.unpack(code, &key);
     let [cursor, closed, room] = [start, start, room].map(|word| code.variable_from(word));
     let (over, done, exit) = (code.label(), code.label(), code.variable());

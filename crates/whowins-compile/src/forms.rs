@@ -114,7 +114,8 @@ fn suits_masks<T: Member + Hash>(members: &[T]) -> bool {
     }
     // A member doubles the sublists, but for those that already ended with its last equal.
     let mut before_last = FxHashMap::default();
-    let sublists = members.iter().fold(1u64, |count, member| 2 * count - before_last.insert(member, count).unwrap_or(0));
+    let sublists =
+        members.iter().fold(1u64, |count, member| 2 * count - before_last.insert(member, count).unwrap_or(0));
     1 << members.len() <= FEW_MASKS.max(sublists.saturating_mul(MOST_MASKS_A_SUBLIST))
 }
 

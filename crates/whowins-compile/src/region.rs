@@ -79,7 +79,12 @@ impl Region {
         numbers.truncate(if numbers.len() <= MOST_COMPARED { MOST_COMPARED } else { 0 });
         for (&lower, &higher) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
             let gap = (starts[lower].high - starts[higher].low).max(0);
-            orders.extend((lower != higher && gap <= WIDEST_GAP).then_some(Order { lower, higher, gap, is_given: false }));
+            orders.extend((lower != higher && gap <= WIDEST_GAP).then_some(Order {
+                lower,
+                higher,
+                gap,
+                is_given: false,
+            }));
         }
         Region { sides: starts.to_vec(), orders }
     }
@@ -102,7 +107,8 @@ impl Region {
 
     /// Fails unless a target is inside.
     pub fn confine(&self, code: &mut Builder, own: &[Word], target: &[Word]) {
-        for ((side, &own), &target) in self.sides.iter().zip(own).zip(target).filter(|((_, own), target)| own != target) {
+        for ((side, &own), &target) in self.sides.iter().zip(own).zip(target).filter(|((_, own), target)| own != target)
+        {
             let (bounds, _) = bounds_and_step(code, own, target);
             if bounds.low < side.low {
                 code.check_at_most(side.low, target);
@@ -146,12 +152,16 @@ impl Region {
             let has_thresholds = !tested.is_empty();
             let [lower, higher] = &mut growths[index];
             if reached.low < side.low {
-                let choices = [reached.low, if has_thresholds && tested.low <= reached.low { tested.low } else { limit.low }];
+                let choices =
+                    [reached.low, if has_thresholds && tested.low <= reached.low { tested.low } else { limit.low }];
                 side.low = choices.get(usize::from(*lower)).map_or(limit.low, |&low| low.max(limit.low));
                 *lower += u8::from(side.low > limit.low);
             }
             if reached.high > side.high {
-                let choices = [reached.high, if has_thresholds && tested.high >= reached.high { tested.high } else { limit.high }];
+                let choices = [
+                    reached.high,
+                    if has_thresholds && tested.high >= reached.high { tested.high } else { limit.high },
+                ];
                 side.high = choices.get(usize::from(*higher)).map_or(limit.high, |&high| high.min(limit.high));
                 *higher += u8::from(side.high < limit.high);
             }
@@ -188,9 +198,12 @@ impl Region {
         }
         for round in 1..=NARROWINGS {
             let before = region.clone();
-            for (index, side) in region.sides.iter_mut().enumerate().filter(|(index, _)| !matches!(kinds[*index], Form::Interned)) {
+            for (index, side) in
+                region.sides.iter_mut().enumerate().filter(|(index, _)| !matches!(kinds[*index], Form::Interned))
+            {
                 let reached = survey.reached[index];
-                *side = side.meet(&Range::words(starts[index].low.min(reached.low), starts[index].high.max(reached.high)));
+                *side =
+                    side.meet(&Range::words(starts[index].low.min(reached.low), starts[index].high.max(reached.high)));
             }
             if region == before || round == NARROWINGS {
                 break;
@@ -205,7 +218,11 @@ impl Region {
 
 /// All that each coordinate can be.
 pub(crate) fn limits(shop: &Workshop) -> Vec<Range> {
-    shop.forms.iter().zip(shop.instance.bounds()).flat_map(|(form, bounds)| form.limits(legal_numbers(bounds))).collect()
+    shop.forms
+        .iter()
+        .zip(shop.instance.bounds())
+        .flat_map(|(form, bounds)| form.limits(legal_numbers(bounds)))
+        .collect()
 }
 
 impl Survey {

@@ -31,7 +31,12 @@ pub(crate) enum Column {
     /// Numbers, conditions or the codes of characters.
     Words(Numbers),
     /// Lists, texts or sets. Where they differ in length, `starts` has where each begins, and the end of the last.
-    Runs { kind: Kind, inner: ColumnId, lengths: Range, starts: Option<Numbers> },
+    Runs {
+        kind: Kind,
+        inner: ColumnId,
+        lengths: Range,
+        starts: Option<Numbers>,
+    },
     Tuples(Vec<ColumnId>),
 }
 
@@ -164,7 +169,8 @@ impl Store {
             Some(Datum::Text(_)) => {
                 let texts = || wholes.iter().filter_map(|whole| whole.as_text());
                 let codes = texts().flat_map(|text| text.iter()).map(|&letter| u32::from(letter).into());
-                let wider = |(low, high): (u32, u32), &letter| (low.min(u32::from(letter)), high.max(u32::from(letter)));
+                let wider =
+                    |(low, high): (u32, u32), &letter| (low.min(u32::from(letter)), high.max(u32::from(letter)));
                 let (low, high) = texts().fold((u32::MAX, 0), |so_far, text| text.iter().fold(so_far, wider));
                 self.packed(count, Range::words(low.into(), high.into()), codes)?
             }
@@ -190,9 +196,9 @@ impl Store {
     fn column_of(&mut self, members: &[&Datum], meter: &mut Meter) -> Result<ColumnId, Refusal> {
         let _room = meter.budget().reserve(8 * (members.len() as u64 + 1))?;
         let column = match members.first() {
-            None | Some(Datum::Number(_) | Datum::Truth(_)) => {
-                Column::Words(self.numbers(&members.iter().map(|member| scalar(member)).collect::<Result<Vec<_>, _>>()?)?)
-            }
+            None | Some(Datum::Number(_) | Datum::Truth(_)) => Column::Words(
+                self.numbers(&members.iter().map(|member| scalar(member)).collect::<Result<Vec<_>, _>>()?)?,
+            ),
             Some(Datum::Tuple(first)) => {
                 let mut part = |index: usize| {
                     let parts: Vec<&Datum> = members.iter().filter_map(|member| member.as_list()?.get(index)).collect();

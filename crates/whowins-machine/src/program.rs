@@ -97,17 +97,41 @@ pub struct Place {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub enum Op {
-    Unary { op: Unary, to: Register, a: Operand },
-    Binary { op: Binary, to: Register, a: Operand, b: Operand },
-    Select { to: Register, test: Test, yes: Operand, no: Operand },
-    Load { to: Register, from: Place },
-    Store { to: Place, value: Operand },
+    Unary {
+        op: Unary,
+        to: Register,
+        a: Operand,
+    },
+    Binary {
+        op: Binary,
+        to: Register,
+        a: Operand,
+        b: Operand,
+    },
+    Select {
+        to: Register,
+        test: Test,
+        yes: Operand,
+        no: Operand,
+    },
+    Load {
+        to: Register,
+        from: Place,
+    },
+    Store {
+        to: Place,
+        value: Operand,
+    },
     Label(Label),
     Jump(Label),
     JumpIf(Test, Label),
     /// A hint that the code from here to the next label or jump seldom runs.
     Rare,
-    Call { to: Register, routine: u32, arguments: [Operand; 3] },
+    Call {
+        to: Register,
+        routine: u32,
+        arguments: [Operand; 3],
+    },
     Exit(Operand),
 }
 

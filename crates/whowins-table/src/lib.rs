@@ -8,6 +8,7 @@
 //! | `search` | every game: depth first, with exact integers |
 //! | `explore` | games without splits: breadth first, in machine words |
 //! | `sweep` | games whose moves go one way through a box |
+//! | `compiled` | games with lists, text, data or scores, which the others but `search` leave alone |
 //! | `subtraction`, `lines`, `breaking` | one shape of rules each: the kernels |
 //!
 //! The first three work for any `valuation`, and the first two leave loops to `retrograde`. All are tested against
@@ -18,7 +19,9 @@
 mod batch;
 mod breaking;
 mod checkpoint;
+mod compiled;
 mod explore;
+mod general;
 mod grid;
 mod kernel;
 mod lanes;
@@ -39,9 +42,11 @@ mod value;
 mod view;
 
 pub use breaking::{Period, PeriodSearch, octal_period};
+pub use compiled::CompiledSolver;
 pub use listing::{Fallback, Listing, RowSink, Summary};
 pub use search::Search;
 pub use simd::Simd;
 pub use solver::Solver;
 pub use value::{Value, Wanted};
 pub use whowins_analysis::shape::{self, TakeAndBreak};
+pub use whowins_compile::Mode;

@@ -7,6 +7,7 @@ use whowins_analysis::{Cuboid, Interval, LIMIT, clamped};
 use whowins_budget::{Budget, Stop};
 use whowins_rules::{Bounds, Error, Instance, Int, Position, Sum};
 
+use crate::general::General;
 use crate::kernel::Kind;
 use crate::plan::{Engine, Plan, kinds, whole_game_steps};
 use crate::search::OPEN_ENDED;
@@ -38,6 +39,8 @@ struct Dense {
 pub struct Solver {
     instance: Instance,
     sparse: Sparse,
+    /// For a game that does not play on numbers.
+    general: Option<Box<General>>,
     /// The box around the positions that were asked about or announced.
     expected: Option<Cuboid<i64>>,
     expects_sums: bool,
@@ -72,6 +75,7 @@ impl Solver {
         Solver {
             instance: instance.clone(),
             sparse: Sparse::new(instance, budget),
+            general: (!instance.plays_on_numbers()).then(|| Box::new(General::new(instance))),
             expected: None,
             expects_sums: false,
             dense: Default::default(),
@@ -112,6 +116,9 @@ impl Solver {
 
     /// The value of a sum of legal positions.
     pub fn value(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
+        if let Some(general) = &mut self.general {
+            return general.value(&mut self.sparse.search, sum, wanted, budget);
+        }
         let is_small = |position: Position<'_>| position.numbers().iter().all(|value| clamped(value) < DENSE_LIMIT);
         let suits_words = sum.parts().len() > 0 && sum.parts().all(|(position, _)| is_small(position));
         let Some(mut kinds) = kinds(&self.instance, sum.single().is_some(), wanted).filter(|_| suits_words) else {

@@ -48,7 +48,8 @@ impl Builder {
             return sum;
         }
         let (left, right) = (self.range(a), products(self.range(b), Range::words(factor, factor)));
-        let sum = |right: Range| Some(Range::words(left.low.checked_add(right.low)?, left.high.checked_add(right.high)?));
+        let sum =
+            |right: Range| Some(Range::words(left.low.checked_add(right.low)?, left.high.checked_add(right.high)?));
         let multiple = self.binary(Binary::Mul, b, factor, ANY);
         self.binary(Binary::Add, a, multiple, right.and_then(sum).unwrap_or(ANY))
     }
@@ -278,7 +279,12 @@ impl Builder {
                 self.check(Claim::Natural(b));
                 let count = self.min(b, 63);
                 let (range, least) = (self.range(a), self.range(count).low.clamp(0, 63));
-                self.binary(Binary::ShiftRight, a, count, Range::words(range.low.min(0) >> least, range.high.max(0) >> least))
+                self.binary(
+                    Binary::ShiftRight,
+                    a,
+                    count,
+                    Range::words(range.low.min(0) >> least, range.high.max(0) >> least),
+                )
             }
             BinOp::And => self.bitwise(Binary::And, a, b),
             BinOp::Or => self.bitwise(Binary::Or, a, b),

@@ -65,8 +65,8 @@ impl Builder {
         self.jump_unless(Claim::Natural(distance), done);
         let most_rounds = (self.range(distance).high / self.range(step).low.max(1)).max(0) as u64 + 1;
         let span = if step == 1.into() { distance } else { self.binary(Binary::Quotient, distance, step, ANY) };
-        let [span, first, last, step] =
-            if descends { [span, high, low, (-1).into()] } else { [span, low, high, step] }.map(|word| self.operand(word));
+        let [span, first, last, step] = if descends { [span, high, low, (-1).into()] } else { [span, low, high, step] }
+            .map(|word| self.operand(word));
         let variable = self.variable().0;
         let (a, b) = if descends { (variable.into(), last) } else { (last, variable.into()) };
         let advance = [
@@ -134,7 +134,11 @@ impl Builder {
 
     fn reclaim(&mut self, entry: &mut Vec<Op>, round: &mut Vec<Op>) {
         let top = self.variable().0;
-        let call = |routine: Routine, a: Operand| Op::Call { to: top, routine: routine as u32, arguments: [a, 0.into(), 0.into()] };
+        let call = |routine: Routine, a: Operand| Op::Call {
+            to: top,
+            routine: routine as u32,
+            arguments: [a, 0.into(), 0.into()],
+        };
         entry.push(call(Routine::Top, 0.into()));
         round.push(call(Routine::Release, top.into()));
     }

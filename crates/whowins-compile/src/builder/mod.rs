@@ -181,8 +181,9 @@ impl Builder {
             return self.raw(Binary::Add, rest, word.offset.into());
         }
         let (rest, (register, factor)) = word.split_last();
-        let mut multiple =
-            |factor: i64| if factor == 1 { register.into() } else { self.raw(Binary::Mul, register.into(), factor.into()) };
+        let mut multiple = |factor: i64| {
+            if factor == 1 { register.into() } else { self.raw(Binary::Mul, register.into(), factor.into()) }
+        };
         if rest.constant().is_some() {
             return multiple(factor);
         }

@@ -45,7 +45,9 @@ impl Lowerer<'_> {
         }
         Ok(match (&a.members, &b.members) {
             _ if a.kind == Kind::Tuple => return Err(Refusal::Unsure),
-            (Members::Run { column, .. }, Members::Run { column: other, .. }) if column == other => Layout::Run(a.kind, *column),
+            (Members::Run { column, .. }, Members::Run { column: other, .. }) if column == other => {
+                Layout::Run(a.kind, *column)
+            }
             (Members::Sublist(one), Members::Sublist(other)) if one.column == other.column => {
                 Layout::Sublist(a.kind, one.column, one.whole)
             }
@@ -121,7 +123,8 @@ impl Lowerer<'_> {
         let (mut if_yes, mut if_no) = (Vec::new(), Vec::new());
         self.spread(yes, 0, &mut layout, &mut if_yes)?;
         self.spread(no, 1, &mut layout, &mut if_no)?;
-        let words: Vec<Word> = if_yes.into_iter().zip(if_no).map(|(yes, no)| self.code.select(claim, yes, no)).collect();
+        let words: Vec<Word> =
+            if_yes.into_iter().zip(if_no).map(|(yes, no)| self.code.select(claim, yes, no)).collect();
         Ok(self.gather(&layout, &mut words.into_iter()))
     }
 

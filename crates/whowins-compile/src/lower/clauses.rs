@@ -79,7 +79,8 @@ impl<'a> Lowerer<'a> {
             }
             Source::Members(whole) => {
                 let has_items = whole.kind == Kind::Tuple || matches!(whole.members, Members::Items(_));
-                let elements = self.elements(whole, if has_items && self.shop.may_unroll { usize::MAX } else { most })?;
+                let elements =
+                    self.elements(whole, if has_items && self.shop.may_unroll { usize::MAX } else { most })?;
                 elements.map(|all| all.into_iter().map(|element| Self::as_member(whole, element)).collect())
             }
         })
@@ -155,7 +156,11 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The item and the clauses of a comprehension that a loop walks, and that need not be made for that.
-    fn comprehension_of<'r>(&mut self, clause: &'r Clause, is_exact: bool) -> Lowered<Option<(Node<'r>, &'r [Clause])>> {
+    fn comprehension_of<'r>(
+        &mut self,
+        clause: &'r Clause,
+        is_exact: bool,
+    ) -> Lowered<Option<(Node<'r>, &'r [Clause])>> {
         let (item, own) = match clause {
             Clause::For(_, Set::Comprehension(item, own)) if !is_exact => (Node::Num(item), own),
             Clause::Each(_, Data::Fold(Fold::List, item, own, _)) => (Node::Data(item), own),

@@ -63,7 +63,8 @@ impl Lowerer<'_> {
             }
             Cond::Of(data)
                 if let Data::Call(call) = &**data
-                    && let (Function::Compare(op @ (CmpOp::Eq | CmpOp::Ne)), [a, b]) = (call.function, &call.arguments[..]) =>
+                    && let (Function::Compare(op @ (CmpOp::Eq | CmpOp::Ne)), [a, b]) =
+                        (call.function, &call.arguments[..]) =>
             {
                 let (a, b) = (this.data(a)?, this.data(b)?);
                 this.jump_by(op == CmpOp::Ne, wanted, label, |this, unequal| this.jump_unless_equal(&a, &b, unequal))
@@ -106,7 +107,11 @@ impl Lowerer<'_> {
 
     pub(super) fn as_truth(&mut self, claim: Claim) -> Word {
         match claim {
-            Claim::NonZero(word) if self.code.decide(claim).is_none() && self.code.range(word) == Range::words(0, 1) => word,
+            Claim::NonZero(word)
+                if self.code.decide(claim).is_none() && self.code.range(word) == Range::words(0, 1) =>
+            {
+                word
+            }
             _ => self.code.select(claim, 1, 0),
         }
     }

@@ -57,7 +57,9 @@ impl Lowerer<'_> {
                 };
                 Members::Items((0..len).map(item).collect::<Lowered<_>>()?)
             }
-            _ if let Some((column, start)) = self.as_run(whole)? => Members::Run { column, from: self.code.plus(start, from) },
+            _ if let Some((column, start)) = self.as_run(whole)? => {
+                Members::Run { column, from: self.code.plus(start, from) }
+            }
             _ => {
                 let (address, member) = self.on_heap(whole)?;
                 Members::Heap { address: self.code.plus(address, from), member }

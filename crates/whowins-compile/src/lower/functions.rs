@@ -26,8 +26,10 @@ fn takes_members(function: Function) -> bool {
 impl Lowerer<'_> {
     pub(super) fn function(&mut self, function: Function, arguments: &[Value], result: &Type) -> Lowered<Value> {
         let is_clear = |argument: &Value| !takes_members(function) || matches!(argument, Value::Sequence(_));
-        let known: Option<Vec<Datum>> = arguments.iter().map(|argument| argument.datum().filter(|_| is_clear(argument))).collect();
-        if let Some(known) = known.filter(|_| !matches!(function, Function::Len | Function::Member(_) | Function::Tuple))
+        let known: Option<Vec<Datum>> =
+            arguments.iter().map(|argument| argument.datum().filter(|_| is_clear(argument))).collect();
+        if let Some(known) =
+            known.filter(|_| !matches!(function, Function::Len | Function::Member(_) | Function::Tuple))
             && let Some(datum) = self.shop.apply(function, &known)?
         {
             return Value::known(&datum);
@@ -46,7 +48,9 @@ impl Lowerer<'_> {
         match value {
             Some(value) => Ok(value),
             None => {
-                let known = |argument: &Value| if let Value::Sequence(sequence) = argument { sequence.datum().cloned() } else { None };
+                let known = |argument: &Value| {
+                    if let Value::Sequence(sequence) = argument { sequence.datum().cloned() } else { None }
+                };
                 let others = arguments.iter().filter(|argument| known(argument).is_none()).cloned().collect();
                 self.escape(Escape::Function(function, arguments.iter().map(known).collect()), others, result)
             }
@@ -89,7 +93,9 @@ impl Lowerer<'_> {
                 let index = self.place_in(whole, origin, written);
                 Self::as_member(whole, self.element(whole, index)?)
             }
-            (Function::Slice(first, last), &[Value::Word(from), Value::Word(to), Value::Word(step)]) if whole.kind != Kind::Tuple => {
+            (Function::Slice(first, last), &[Value::Word(from), Value::Word(to), Value::Word(step)])
+                if whole.kind != Kind::Tuple =>
+            {
                 self.slice(whole, [(first, from), (last, to)], step)?.into()
             }
             (Function::Concat, [Value::Sequence(other)]) => self.concat(whole, other)?.into(),
@@ -106,7 +112,9 @@ impl Lowerer<'_> {
                 let index = self.place_in(whole, origin, written);
                 self.drop(whole, index)?.into()
             }
-            (Function::Contains | Function::Count | Function::Index, [wanted]) => self.occurrences(function, whole, wanted)?.into(),
+            (Function::Contains | Function::Count | Function::Index, [wanted]) => {
+                self.occurrences(function, whole, wanted)?.into()
+            }
             (Function::Members, []) => self.as_list(whole)?.into(),
             (Function::Sorted, []) if whole.kind != Kind::Tuple => self.sorted(whole)?.into(),
             (Function::Reversed, []) if whole.kind != Kind::Tuple => {
@@ -147,7 +155,9 @@ impl Lowerer<'_> {
 
     fn as_list(&mut self, whole: &Sequence) -> Lowered<Rc<Sequence>> {
         if whole.kind == Kind::Text || matches!(whole.members, Members::Known(_)) {
-            return self.tabulate(Kind::List, whole.len, |this, index| Ok(Self::as_member(whole, this.element(whole, index)?)));
+            return self.tabulate(Kind::List, whole.len, |this, index| {
+                Ok(Self::as_member(whole, this.element(whole, index)?))
+            });
         }
         Ok(Sequence::new(Kind::List, whole.len, whole.members.clone()))
     }

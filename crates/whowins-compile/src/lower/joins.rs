@@ -145,7 +145,9 @@ impl<'a> Lowerer<'a> {
         let is_fixed = is_known && !uses.position && uses.slots.is_empty() && self.code.range(span).high < 1 << 26;
         let join = guards.iter().enumerate().find_map(|(at, guard)| Some((at, self.as_join(guard, &slots)?)));
         let stride = match clause {
-            Clause::For(slot, Set::Range(..)) => guards.iter().enumerate().find_map(|(at, guard)| Some((at, self.as_stride(guard, *slot)?))),
+            Clause::For(slot, Set::Range(..)) => {
+                guards.iter().enumerate().find_map(|(at, guard)| Some((at, self.as_stride(guard, *slot)?)))
+            }
             _ => None,
         };
         let join = join.filter(|_| is_fixed);
@@ -173,7 +175,9 @@ impl<'a> Lowerer<'a> {
         match (join, stride, source) {
             _ if !self.code.is_reached() => {}
             (Some((_, join)), ..) => self.walk_index(clause, source, (shortcut, join), &filters, &mut round)?,
-            (_, Some((_, stride)), &Source::Range(low, high)) => self.walk_strides(slots[0], [low, high], stride, &mut round)?,
+            (_, Some((_, stride)), &Source::Range(low, high)) => {
+                self.walk_strides(slots[0], [low, high], stride, &mut round)?
+            }
             _ => return Err(Refusal::Unsure),
         }
         self.code.bind(skip);
@@ -203,17 +207,18 @@ impl<'a> Lowerer<'a> {
             Source::Members(whole) => whole.len,
         };
         let wanted = self.value(join.wanted)?;
-        let places = self.look_up(Indexed::Join(NodeId::of(Node::Cond(guard))), count, &wanted, &mut |this, place, add| {
-            let (member, next) = (this.member_at(source, place)?, this.code.label());
-            this.bind(clause, member)?;
-            filters.iter().try_for_each(|filter| this.jump_where(filter, false, next))?;
-            for &key in &join.keys {
-                let key = this.value(key)?;
-                add(this, key)?;
-            }
-            this.code.bind(next);
-            Ok(())
-        })?;
+        let places =
+            self.look_up(Indexed::Join(NodeId::of(Node::Cond(guard))), count, &wanted, &mut |this, place, add| {
+                let (member, next) = (this.member_at(source, place)?, this.code.label());
+                this.bind(clause, member)?;
+                filters.iter().try_for_each(|filter| this.jump_where(filter, false, next))?;
+                for &key in &join.keys {
+                    let key = this.value(key)?;
+                    add(this, key)?;
+                }
+                this.code.bind(next);
+                Ok(())
+            })?;
         self.each_element(&places, &mut |this, place| {
             let member = this.member_at(source, this.as_word(&place)?)?;
             visit(this, member)
@@ -221,7 +226,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The rising places, below `count`, of the members that have the key `wanted`. The first run builds the index.
-    pub(super) fn look_up(&mut self, of: Indexed, count: Word, wanted: &Value, keys: Keys<'_, 'a>) -> Lowered<Rc<Sequence>> {
+    pub(super) fn look_up(
+        &mut self,
+        of: Indexed,
+        count: Word,
+        wanted: &Value,
+        keys: Keys<'_, 'a>,
+    ) -> Lowered<Rc<Sequence>> {
         self.shop.shortcuts.insert("an index");
         let flag = self.shop.index(of)?;
         let index = Word::from(i64::from(flag.base));
@@ -248,7 +259,13 @@ impl<'a> Lowerer<'a> {
         Ok(places)
     }
 
-    fn walk_strides(&mut self, slot: usize, [low, high]: [Word; 2], (multiple, step): (&Num, &Num), visit: Visit<'_, 'a, Value>) -> Lowered<()> {
+    fn walk_strides(
+        &mut self,
+        slot: usize,
+        [low, high]: [Word; 2],
+        (multiple, step): (&Num, &Num),
+        visit: Visit<'_, 'a, Value>,
+    ) -> Lowered<()> {
         self.shop.shortcuts.insert("strides");
         let step = self.number(step)?;
         let step = self.code.apply_unary(UnOp::Abs, step);

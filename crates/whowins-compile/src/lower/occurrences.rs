@@ -46,7 +46,11 @@ impl Lowerer<'_> {
 
     fn of_places(&mut self, function: Function, places: &Sequence, otherwise: Word) -> Lowered<Word> {
         if function != Function::Index {
-            return Ok(if function == Function::Count { places.len } else { self.as_truth(Claim::NonZero(places.len)) });
+            return Ok(if function == Function::Count {
+                places.len
+            } else {
+                self.as_truth(Claim::NonZero(places.len))
+            });
         }
         let (first, done) = (self.code.variable_from(otherwise), self.code.label());
         self.code.jump_if(Claim::Zero(places.len), done);

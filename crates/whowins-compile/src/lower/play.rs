@@ -85,7 +85,11 @@ impl Lowerer<'_> {
         for rule in instance.tightened_moves() {
             self.each_binding(&rule.clauses, false, &mut |this, ()| {
                 let illegal = this.code.label();
-                if has_splits { this.split(rule, visitor, illegal)? } else { this.single(rule, visitor, illegal)? }
+                if has_splits {
+                    this.split(rule, visitor, illegal)?
+                } else {
+                    this.single(rule, visitor, illegal)?
+                }
                 this.code.bind(illegal);
                 Ok(())
             })?;

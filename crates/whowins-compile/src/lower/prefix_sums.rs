@@ -40,7 +40,8 @@ impl Lowerer<'_> {
                     (Summand::Item(_), member) => item(calculator, member)?,
                 };
                 // With half the range, each difference of two sums is a number.
-                let Some(addend) = addend.filter(|addend| NUMBERS.contains(&(sums[place] + addend).saturating_mul(2))) else {
+                let Some(addend) = addend.filter(|addend| NUMBERS.contains(&(sums[place] + addend).saturating_mul(2)))
+                else {
                     return Ok(None);
                 };
                 sums[place + 1] = sums[place] + addend;
@@ -76,7 +77,9 @@ impl Lowerer<'_> {
             (Node::Data(item), [Clause::Each(Pattern::Slot(slot), source), guards @ ..]) => {
                 self.sum_of_members(item, *slot, source, guards)?
             }
-            (Node::Data(item), [Clause::For(slot, Set::Range(low, high))]) => self.sum_by_index(item, *slot, [low, high])?,
+            (Node::Data(item), [Clause::For(slot, Set::Range(low, high))]) => {
+                self.sum_by_index(item, *slot, [low, high])?
+            }
             _ => None,
         };
         if sum.is_none() {
@@ -90,7 +93,9 @@ impl Lowerer<'_> {
             let uses = self.shop.uses(node);
             !uses.position && uses.slots.iter().all(|used| *used == slot)
         };
-        if !is_own(Node::Data(item)) || !guards.iter().all(|guard| matches!(guard, Clause::If(_)) && is_own(guard.into())) {
+        if !is_own(Node::Data(item))
+            || !guards.iter().all(|guard| matches!(guard, Clause::If(_)) && is_own(guard.into()))
+        {
             return Ok(None);
         }
         let whole = self.sequence(source)?;
@@ -120,7 +125,8 @@ impl Lowerer<'_> {
 
     fn sum_by_index(&mut self, item: &Data, slot: usize, [low, high]: [&Num; 2]) -> Lowered<Option<Word>> {
         let Data::Call(call) = item else { return Ok(None) };
-        let (Function::Member(Origin::Start), [source, Data::Num(Num::Local(index))]) = (call.function, &call.arguments[..])
+        let (Function::Member(Origin::Start), [source, Data::Num(Num::Local(index))]) =
+            (call.function, &call.arguments[..])
         else {
             return Ok(None);
         };

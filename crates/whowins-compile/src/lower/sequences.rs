@@ -41,7 +41,8 @@ impl<'a> Lowerer<'a> {
         match self.shop.store.column(column).clone() {
             Column::Words(numbers) => self.code.load(numbers.array, place, numbers.range).into(),
             Column::Tuples(parts) => {
-                Sequence::of_items(Kind::Tuple, parts.iter().map(|&part| self.column_member(part, place)).collect()).into()
+                Sequence::of_items(Kind::Tuple, parts.iter().map(|&part| self.column_member(part, place)).collect())
+                    .into()
             }
             Column::Runs { kind, inner, lengths, starts: None } => {
                 let from = self.code.plus_times(0, lengths.low, place);
@@ -221,7 +222,11 @@ impl<'a> Lowerer<'a> {
         self.fill(sequence.len, &mut |this, index| this.element(sequence, index))
     }
 
-    fn fill(&mut self, len: Word, element: &mut dyn FnMut(&mut Self, Word) -> Lowered<Value>) -> Lowered<(Word, Shape)> {
+    fn fill(
+        &mut self,
+        len: Word,
+        element: &mut dyn FnMut(&mut Self, Word) -> Lowered<Value>,
+    ) -> Lowered<(Word, Shape)> {
         let references = self.references;
         let address = self.code.call(Routine::Allocate, &[len], EXTENTS);
         let mut member = Shape::Nothing;
@@ -281,7 +286,9 @@ impl<'a> Lowerer<'a> {
         match value {
             Value::Word(word) => Ok(*word),
             Value::Sequence(sequence) if let Some(id) = sequence.id => Ok(id),
-            Value::Sequence(sequence) if let Some(datum) = sequence.datum() => Ok(self.shop.runtime.intern(datum)?.into()),
+            Value::Sequence(sequence) if let Some(datum) = sequence.datum() => {
+                Ok(self.shop.runtime.intern(datum)?.into())
+            }
             Value::Sequence(_) => {
                 let (word, _) = self.to_word(value)?;
                 Ok(self.code.call(Routine::Intern, &[word], Range::words(0, MOST_ID)))

@@ -21,8 +21,13 @@ impl Lowerer<'_> {
     pub(super) fn set_source(&mut self, set: &Set, is_exact: bool) -> Lowered<Source> {
         Ok(match set.plain() {
             Set::Range(low, high) => Source::Range(self.number(low)?, self.number(high)?),
-            Set::Const(known) if let [(low, high)] = known.runs() => Source::Range(word_of(low)?.into(), word_of(high)?.into()),
-            Set::Upto(inner, cap) if is_range(inner) && let Source::Range(low, high) = self.set_source(inner, true)? => {
+            Set::Const(known) if let [(low, high)] = known.runs() => {
+                Source::Range(word_of(low)?.into(), word_of(high)?.into())
+            }
+            Set::Upto(inner, cap)
+                if is_range(inner)
+                    && let Source::Range(low, high) = self.set_source(inner, true)? =>
+            {
                 let cap = self.number(cap)?;
                 Source::Range(low, self.code.min(high, cap))
             }
@@ -147,7 +152,9 @@ impl Lowerer<'_> {
     /// Jumps unless a set, finite or not, holds `member`.
     pub(super) fn jump_unless_in(&mut self, member: Word, set: &Set, outside: Label) -> Lowered<()> {
         match set.plain() {
-            Set::Const(known) if known.runs().len() <= FEW_RUNS => self.jump_unless_in_runs(member, &Self::runs_of(known)?, outside),
+            Set::Const(known) if known.runs().len() <= FEW_RUNS => {
+                self.jump_unless_in_runs(member, &Self::runs_of(known)?, outside)
+            }
             Set::Range(low, high) => {
                 let (low, high) = (self.number(low)?, self.number(high)?);
                 self.jump_unless_between(member, low, high, outside);

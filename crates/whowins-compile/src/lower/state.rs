@@ -36,7 +36,8 @@ impl Lowerer<'_> {
                 Form::Cells(template) => of_cells(template, coordinates),
                 Form::Slice(whole) => {
                     let (from, to) = (next()?, next()?);
-                    Sequence::new(whole.kind, self.code.minus(to, from), Members::Run { column: whole.column, from }).into()
+                    Sequence::new(whole.kind, self.code.minus(to, from), Members::Run { column: whole.column, from })
+                        .into()
                 }
                 Form::Sublist(whole, places) => {
                     let sublist = self.of_mask(whole.kind, whole.column, whole.len, next()?);
@@ -44,7 +45,8 @@ impl Lowerer<'_> {
                 }
                 Form::Interned => {
                     let id = next()?;
-                    let shape = Shape::of(&instance.game().state[variable].kind, legal_numbers(&instance.bounds()[variable]));
+                    let shape =
+                        Shape::of(&instance.game().state[variable].kind, legal_numbers(&instance.bounds()[variable]));
                     let word = self.code.call(Routine::Unpack, &[id], ANY);
                     let value = self.from_word(word, &shape);
                     Rc::new(Sequence { id: Some(id), ..Sequence::clone(&*self.as_sequence(&value)?) }).into()
@@ -115,7 +117,9 @@ impl Lowerer<'_> {
                 let part = self.element(&whole, index)?;
                 self.arranged(kind, part)
             };
-            return Ok(Sequence::of_items(Kind::Tuple, kinds.iter().enumerate().map(part).collect::<Lowered<_>>()?).into());
+            return Ok(
+                Sequence::of_items(Kind::Tuple, kinds.iter().enumerate().map(part).collect::<Lowered<_>>()?).into()
+            );
         }
         if let [member] = kind.parts()
             && member.has_bags()

@@ -27,7 +27,12 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Visits the index and the place of each member.
-    pub(super) fn each_place(&mut self, sublist: &Sublist, len: Word, visit: Visit<'_, 'a, (Word, Word)>) -> Lowered<()> {
+    pub(super) fn each_place(
+        &mut self,
+        sublist: &Sublist,
+        len: Word,
+        visit: Visit<'_, 'a, (Word, Word)>,
+    ) -> Lowered<()> {
         let rest = self.code.variable_from(sublist.mask);
         self.count_up(len, |this, index| {
             let mask = this.code.read(rest, sublist.masks());
@@ -100,7 +105,12 @@ impl<'a> Lowerer<'a> {
         Ok(self.code.bitwise(Binary::And, sublist.mask, lower))
     }
 
-    pub(super) fn drop_from_sublist(&mut self, whole: &Sequence, sublist: &Sublist, index: Word) -> Lowered<Rc<Sequence>> {
+    pub(super) fn drop_from_sublist(
+        &mut self,
+        whole: &Sequence,
+        sublist: &Sublist,
+        index: Word,
+    ) -> Lowered<Rc<Sequence>> {
         let place = self.place_of_member(sublist, index)?;
         let bit = self.code.bit(place);
         let mask = self.without_bits(sublist, sublist.mask, bit);
@@ -108,7 +118,13 @@ impl<'a> Lowerer<'a> {
         Ok(sublist.changed(whole.kind, len, mask, Places::Without(Rc::new(sublist.clone()), index)))
     }
 
-    pub(super) fn slice_of_sublist(&mut self, whole: &Sequence, sublist: &Sublist, from: Word, to: Word) -> Lowered<Rc<Sequence>> {
+    pub(super) fn slice_of_sublist(
+        &mut self,
+        whole: &Sequence,
+        sublist: &Sublist,
+        from: Word,
+        to: Word,
+    ) -> Lowered<Rc<Sequence>> {
         let (all, before) = (self.bits_before(sublist, whole.len, to)?, self.bits_before(sublist, whole.len, from)?);
         let mask = self.without_bits(sublist, all, before);
         let len = self.code.minus(to, from);

@@ -36,11 +36,17 @@ pub(crate) enum Members {
     /// Each has a value of its own. Those of a tuple always do, unless they are known.
     Items(Vec<Value>),
     /// In a column, from a place on.
-    Run { column: ColumnId, from: Word },
+    Run {
+        column: ColumnId,
+        from: Word,
+    },
     /// Some of the members of a column.
     Sublist(Sublist),
     /// On the heap, from an address on.
-    Heap { address: Word, member: Shape },
+    Heap {
+        address: Word,
+        member: Shape,
+    },
 }
 
 #[derive(Clone, PartialEq)]

@@ -148,7 +148,8 @@ impl Sweeper<'_> {
             return self.fill_cell(lowerer, &self.own.iter().flatten().copied().collect::<Vec<Word>>());
         };
         let (code, region) = (&mut lowerer.code, &self.table.region);
-        let mut rounds = Rounds { descends, ..Rounds::between(region.sides[coordinate].low, region.sides[coordinate].high) };
+        let mut rounds =
+            Rounds { descends, ..Rounds::between(region.sides[coordinate].low, region.sides[coordinate].high) };
         for order in &region.orders {
             if let (true, Some(higher)) = (order.lower == coordinate, self.own[order.higher]) {
                 let most = code.plus(higher, order.gap);
@@ -178,7 +179,10 @@ impl Sweeper<'_> {
         table.region.enter(lowerer, own)?;
         match self.stamps {
             None => {
-                let tally = Tally::Best { best: value, settled: (!lowerer.shop.instance.rules().is_scoring()).then_some(settled) };
+                let tally = Tally::Best {
+                    best: value,
+                    settled: (!lowerer.shop.instance.rules().is_scoring()).then_some(settled),
+                };
                 Self::lead(lowerer, Cell { table, has_marks: self.has_marks, own, index, tally }, value, settled)?;
             }
             Some((stamps, last)) => {

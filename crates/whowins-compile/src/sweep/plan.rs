@@ -51,12 +51,19 @@ impl Axis {
 
 fn is_dense(region: &Region, steps: &[Vec<Range>]) -> bool {
     let long: Vec<usize> = (0..region.sides.len()).filter(|&side| region.sides[side].count() > SHORT_SIDE).collect();
-    let short_cells: f64 = region.sides.iter().map(|side| side.count()).filter(|&count| count <= SHORT_SIDE).map(|count| count as f64).product();
+    let short_cells: f64 = region
+        .sides
+        .iter()
+        .map(|side| side.count())
+        .filter(|&count| count <= SHORT_SIDE)
+        .map(|count| count as f64)
+        .product();
     let is_unit_along = |side: usize, step: &[Range]| {
         (step[side].contains(&1) || step[side].contains(&-1))
             && long.iter().all(|&other| other == side || step[other] == Range::words(0, 0))
     };
-    short_cells <= (SHORT_SIDE * SHORT_SIDE) as f64 && long.iter().all(|&side| steps.iter().any(|step| is_unit_along(side, step)))
+    short_cells <= (SHORT_SIDE * SHORT_SIDE) as f64
+        && long.iter().all(|&side| steps.iter().any(|step| is_unit_along(side, step)))
 }
 
 impl Plan {
@@ -71,8 +78,11 @@ impl Plan {
         let mut open: Vec<&[Range]> = survey.steps.iter().map(|step| &step[..]).collect();
         let mut axes = Vec::new();
         while !open.is_empty() {
-            let mut choices = unused.iter().flat_map(|&coordinate| [false, true].map(|descends| Axis { coordinate, descends }));
-            let is_next = |axis: &Axis| open.iter().all(|step| axis.never_goes_on(step)) && open.iter().any(|step| axis.goes_back(step));
+            let mut choices =
+                unused.iter().flat_map(|&coordinate| [false, true].map(|descends| Axis { coordinate, descends }));
+            let is_next = |axis: &Axis| {
+                open.iter().all(|step| axis.never_goes_on(step)) && open.iter().any(|step| axis.goes_back(step))
+            };
             let axis = choices.find(is_next)?;
             open.retain(|step| !axis.goes_back(step));
             unused.retain(|&coordinate| coordinate != axis.coordinate);
@@ -82,7 +92,8 @@ impl Plan {
         let is_monotone = survey.steps.iter().all(|step| axes.iter().all(|axis| axis.never_goes_on(step)));
         let sides = axes.iter().map(|axis| region.sides[axis.coordinate].count());
         let plies: i64 = if is_monotone { sides.sum() } else { sides.product() };
-        let most_lead = if is_scoring { size(survey.gains).checked_mul(plies)?.checked_add(size(survey.payoffs))? } else { 1 };
+        let most_lead =
+            if is_scoring { size(survey.gains).checked_mul(plies)?.checked_add(size(survey.payoffs))? } else { 1 };
         axes.extend(unused.into_iter().map(|coordinate| Axis { coordinate, descends: false }));
         let outermost = axes.first().filter(|_| most_lead <= 1 << 60)?.coordinate;
         Some(Plan {

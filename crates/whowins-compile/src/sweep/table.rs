@@ -31,7 +31,14 @@ pub struct Table {
 
 impl Table {
     /// An empty table. Unless it `keeps_all`, it ends with the row of `start`, and holds only the last rows.
-    pub(crate) fn new(region: &Region, plan: &Plan, goal: Goal, start: &[i64], keeps_all: bool, budget: &Budget) -> Result<Table, Stop> {
+    pub(crate) fn new(
+        region: &Region,
+        plan: &Plan,
+        goal: Goal,
+        start: &[i64],
+        keeps_all: bool,
+        budget: &Budget,
+    ) -> Result<Table, Stop> {
         let mut region = region.clone();
         let mut strides = vec![0; region.sides.len()];
         let mut cells = 1;
@@ -76,7 +83,9 @@ impl Table {
             let mask = self.window.filter(|_| index == self.outermost).map_or(-1, |rows| rows - 1);
             ((coordinate - self.region.sides[index].low) & mask) * self.strides[index]
         };
-        self.width.get(&self.words, coordinates.iter().enumerate().map(offset).sum()).filter(|&value| value != self.width.least())
+        self.width
+            .get(&self.words, coordinates.iter().enumerate().map(offset).sum())
+            .filter(|&value| value != self.width.least())
     }
 
     /// For a note.

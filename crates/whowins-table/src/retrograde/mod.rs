@@ -75,6 +75,7 @@ impl<'a> Subgraph<'a> {
         let mut open: Vec<u32> = (0..given.len()).map(|row| self.moves.count(row)).collect();
         let mut queue = BinaryHeap::new();
         let candidate = |outcome, plies, row: usize| Reverse(Candidate { plies, row: row as u32, outcome });
+        let later = |plies: u32, row: usize| plies + u32::from(self.passes.get(row) != Some(&true));
 
         for (row, &given) in given.iter().enumerate() {
             let mut quickest_win: Option<u32> = None;
@@ -82,11 +83,11 @@ impl<'a> Subgraph<'a> {
                 meter.tick(1 + u64::from(self.moves.count(row) / 4))?;
                 self.moves.each(row, |option| match (option < self.first).then(|| earlier(option)) {
                     Some(Timed { outcome: Outcome::Lose, plies }) => {
-                        quickest_win = Some(quickest_win.unwrap_or(u32::MAX).min(plies + 1));
+                        quickest_win = Some(quickest_win.unwrap_or(u32::MAX).min(later(plies, row)));
                     }
                     Some(Timed { outcome: Outcome::Win, plies }) => {
                         open[row] -= 1;
-                        results[row].plies = results[row].plies.max(plies + 1);
+                        results[row].plies = results[row].plies.max(later(plies, row));
                     }
                     _ => {}
                 });
@@ -108,16 +109,15 @@ impl<'a> Subgraph<'a> {
             meter.tick(8 + u64::from(self.parents.count(row) / 4))?;
             results[row] = Timed { outcome, plies };
             open[row] = 0;
-            let later = |parent| plies + u32::from(self.passes.get(parent) != Some(&true));
             self.parents.each(row, |parent| match open[parent] {
                 0 => {}
                 _ if outcome == Outcome::Lose => {
                     open[parent] = 0;
-                    queue.push(candidate(Outcome::Win, later(parent), parent));
+                    queue.push(candidate(Outcome::Win, later(plies, parent), parent));
                 }
                 1 => {
                     open[parent] = 0;
-                    queue.push(candidate(Outcome::Lose, results[parent].plies.max(later(parent)), parent));
+                    queue.push(candidate(Outcome::Lose, results[parent].plies.max(later(plies, parent)), parent));
                 }
                 _ => open[parent] -= 1,
             });

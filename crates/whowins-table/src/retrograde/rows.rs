@@ -47,6 +47,25 @@ impl Rows {
         Ok(())
     }
 
+    /// Adds a row of members below `end`, which may repeat. It may leave them in another order.
+    pub fn push_any(&mut self, members: &mut Vec<u32>, end: usize) -> Result<(), Stop> {
+        if members.len() > end.div_ceil(32) {
+            let row = self.open(members.len(), end)?;
+            let bitmap = &mut self.words[row.start..];
+            members.iter().for_each(|&member| bitmap[member as usize / 32] |= 1 << (member % 32));
+            let count = bitmap.iter().map(|word| word.count_ones()).sum();
+            self.rows.pop();
+            if count > row.words {
+                self.rows.push(Row { count, ..row });
+                return Ok(());
+            }
+            self.words.truncate(row.start);
+        }
+        members.sort_unstable();
+        members.dedup();
+        self.push(members, end)
+    }
+
     pub fn count(&self, row: usize) -> u32 {
         self.rows[row].count
     }

@@ -1,0 +1,304 @@
+//! Scores and outcomes by alpha-beta search, on a stack of its own, with the bounds that it finds kept in a memo.
+//!
+//! An outcome is a lead of 1, 0 or -1, so there the search stops at the first winning move. It gives up at a loop.
+
+use whowins_budget::{Budget, Reservation, Stop};
+use whowins_compile::{Compiled, Expansion, Note, Refusal};
+
+use super::memo::Memo;
+use super::{Halt, Limits, most_listed};
+
+/// Beyond every lead that a memo can hold.
+pub(super) const INFINITE: i64 = 1 << 60;
+const MOST_LEAD: i64 = (1 << 51) - 1;
+/// A position that was searched so often gets the whole window, and so an exact value.
+const MOST_VISITS: i64 = 7;
+/// Among so many first positions of a scoring game nothing is pruned, so that a loop in a small game is always met.
+const UNPRUNED: usize = 1 << 12;
+/// So many moves of a position are picked by their gain, and the rest taken as they come.
+const PICKED: usize = 24;
+
+/// What a lead is known to lie between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Bounds {
+    pub low: i64,
+    pub high: i64,
+}
+
+impl Bounds {
+    pub const ALL: Bounds = Bounds { low: -INFINITE, high: INFINITE };
+    pub const OUTCOMES: Bounds = Bounds { low: -1, high: 1 };
+
+    fn exact(lead: i64) -> Bounds {
+        Bounds { low: lead, high: lead }
+    }
+
+    fn meet(self, other: Bounds) -> Bounds {
+        Bounds { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
+    /// Those of the mover, given those at the move's target.
+    #[inline(always)]
+    fn before(self, note: Note) -> Bounds {
+        let Bounds { low, high } = if note.again() { self } else { Bounds { low: -self.high, high: -self.low } };
+        Bounds { low: low + note.gain(), high: high + note.gain() }
+    }
+
+    /// Those at a move's target, given those of the mover.
+    fn after(self, note: Note) -> Bounds {
+        let (low, high) = (self.low - note.gain(), self.high - note.gain());
+        (if note.again() { Bounds { low, high } } else { Bounds { low: -high, high: -low } }).meet(Bounds::ALL)
+    }
+
+    /// Whether they say all that is asked of a lead: which it is, or that it is not strictly inside `window`.
+    fn settle(self, window: Bounds) -> bool {
+        self.low >= self.high || self.low >= window.high || self.high <= window.low
+    }
+}
+
+/// A word of the memo: one bound, how far the other is above it, the visits so far, and a state.
+#[derive(Clone, Copy)]
+struct Entry(i64);
+
+impl Entry {
+    const UNKNOWN: i64 = 1;
+    const OPEN: i64 = 2;
+    const LOWER: i64 = 3;
+    const UPPER: i64 = 4;
+    const NO_GAP: i64 = 63;
+
+    /// Where the bounds are far apart, only one is kept.
+    fn new(bounds: Bounds, prefers_upper: bool, visits: i64) -> Result<Entry, Refusal> {
+        let gap = (bounds.high - bounds.low).min(Entry::NO_GAP);
+        let (state, bound) = if prefers_upper && gap == Entry::NO_GAP {
+            (Entry::UPPER, bounds.high)
+        } else {
+            (Entry::LOWER, bounds.low)
+        };
+        if bound.abs() > MOST_LEAD {
+            Err(Refusal::Unsure)
+        } else {
+            Ok(Entry(bound << 12 | gap << 6 | visits << 3 | state))
+        }
+    }
+
+    #[inline(always)]
+    fn state(self) -> i64 {
+        self.0 & 7
+    }
+
+    fn visits(self) -> i64 {
+        self.0 >> 3 & 7
+    }
+
+    #[inline(always)]
+    fn bounds(self, otherwise: Bounds) -> Bounds {
+        let (bound, gap) = (self.0 >> 12, self.0 >> 6 & Entry::NO_GAP);
+        match self.state() {
+            Entry::LOWER => Bounds { low: bound, high: if gap == Entry::NO_GAP { INFINITE } else { bound + gap } },
+            Entry::UPPER => Bounds { low: -INFINITE, high: bound },
+            _ => otherwise,
+        }
+    }
+}
+
+/// A position that is being searched.
+struct Frame {
+    /// What was known of it before.
+    earlier: Entry,
+    window: Bounds,
+    /// The greatest of each bound, over the moves that are dealt with.
+    best: Bounds,
+    /// Its other moves are the entries from `next` to `end`, of those from `start` on.
+    start: usize,
+    next: usize,
+    end: usize,
+    /// Whether some were left out to save memory, and must be listed again.
+    is_cut: bool,
+}
+
+impl Frame {
+    /// What is still asked of a move.
+    #[inline(always)]
+    fn open_window(&self) -> Bounds {
+        Bounds { low: self.window.low.max(self.best.low), ..self.window }
+    }
+
+    #[inline(always)]
+    fn admit(&mut self, lead: Bounds) {
+        self.best = Bounds { low: self.best.low.max(lead.low), high: self.best.high.max(lead.high) };
+    }
+
+    #[inline(always)]
+    fn is_cut_off(&self) -> bool {
+        self.best.low >= self.window.high
+    }
+}
+
+pub(super) struct Leads {
+    memo: Memo,
+    /// What every lead lies between.
+    widest: Bounds,
+    frames: Vec<Frame>,
+    /// The key of each frame.
+    keys: Vec<i64>,
+    memory: Reservation,
+}
+
+impl Leads {
+    pub fn new(compiled: &Compiled, is_scoring: bool, budget: &Budget) -> Result<Leads, Stop> {
+        let widest = if is_scoring { Bounds::ALL } else { Bounds::OUTCOMES };
+        let memo = Memo::new(compiled, budget)?;
+        Ok(Leads { memo, widest, frames: Vec::new(), keys: Vec::new(), memory: budget.reservation() })
+    }
+
+    /// Bounds on the lead at `root` that are exact, or show it to be outside `window` or at one of its ends.
+    pub fn search(
+        &mut self,
+        compiled: &mut Compiled,
+        root: &[i64],
+        window: Bounds,
+        limits: Limits,
+    ) -> Result<Bounds, Halt> {
+        let known = Entry(self.memo.get(root)).bounds(self.widest);
+        if known.settle(window) {
+            return Ok(known);
+        }
+        // With the length of a key as a constant, the loops over its words go away.
+        let found = match root.len() {
+            1 => self.descend(compiled, &root[..1], window, limits),
+            _ => self.descend(compiled, root, window, limits),
+        };
+        for (frame, key) in self.frames.drain(..).zip(self.keys.chunks(root.len())) {
+            self.memo.replace(key, if frame.earlier.0 == 0 { Entry::UNKNOWN } else { frame.earlier.0 });
+        }
+        self.keys.clear();
+        found
+    }
+
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        compiled: &mut Compiled,
+        root: &[i64],
+        window: Bounds,
+        limits: Limits,
+    ) -> Result<Bounds, Halt> {
+        let words = root.len();
+        self.memory.make_room(&mut self.keys, words)?;
+        self.keys.extend_from_slice(root);
+        self.open(compiled, words, Entry(self.memo.get(root)), window, 0)?;
+        while let Some(frame) = self.frames.last_mut() {
+            if frame.is_cut_off() || (frame.next == frame.end && !frame.is_cut) {
+                let found = self.close(words)?;
+                let Some(parent) = self.frames.last_mut() else { return Ok(found) };
+                parent.admit(found.before(Note(compiled.moves()[parent.next - 1])));
+            } else if frame.next == frame.end {
+                self.list(compiled, words)?;
+            } else {
+                if self.widest == Bounds::ALL && frame.next - frame.start < PICKED * (words + 1) {
+                    bring_best_forward(&mut compiled.moves()[frame.next..frame.end], words + 1);
+                }
+                let entry = &compiled.moves()[frame.next..=frame.next + words];
+                let (key, note) = (&entry[..words], Note(entry[words]));
+                let (known, window, end) = (Entry(self.memo.get(key)), frame.open_window(), frame.end);
+                frame.next += words + 1;
+                let lead = known.bounds(self.widest).before(note);
+                if lead.settle(window) {
+                    frame.admit(lead);
+                    continue;
+                }
+                self.memory.make_room(&mut self.keys, words)?;
+                self.keys.extend_from_slice(key);
+                limits.check(self.memo.len(), self.frames.len(), compiled)?;
+                self.open(compiled, words, known, window.after(note), end)?;
+            }
+        }
+        Err(Refusal::Unsure.into())
+    }
+
+    /// Begins the position whose key was just pushed. Its moves go to the words from `start` on.
+    #[inline(always)]
+    fn open(
+        &mut self,
+        compiled: &mut Compiled,
+        words: usize,
+        earlier: Entry,
+        window: Bounds,
+        start: usize,
+    ) -> Result<(), Halt> {
+        let is_unpruned = earlier.visits() == MOST_VISITS || (self.widest == Bounds::ALL && self.memo.len() < UNPRUNED);
+        let window = if is_unpruned { self.widest } else { window };
+        let best = Bounds::exact(-2 * INFINITE);
+        self.memory.make_room(&mut self.frames, 1)?;
+        self.memo.set(&self.keys[self.keys.len() - words..][..words], Entry::OPEN, compiled.meter())?;
+        self.frames.push(Frame { earlier, window, best, start, next: start, end: start, is_cut: false });
+        self.list(compiled, words)
+    }
+
+    /// Lists the moves of the last frame, and deals with those that need no search.
+    #[inline(always)]
+    fn list(&mut self, compiled: &mut Compiled, words: usize) -> Result<(), Halt> {
+        let Some(frame) = self.frames.last_mut() else { return Ok(()) };
+        let end = match compiled.expand(&self.keys[self.keys.len() - words..][..words], frame.start)? {
+            Expansion::Moves(end) => end,
+            Expansion::Over(lead) => {
+                (frame.window, frame.best) = (Bounds::ALL, Bounds::exact(lead));
+                return Ok(());
+            }
+        };
+        let stride = words + 1;
+        compiled.meter().tick(2 + ((end - frame.start) / stride) as u64)?;
+        let moves = &mut compiled.moves()[frame.start..end];
+        self.memo.prefetch(moves.chunks_exact(stride).map(|entry| &entry[..words]));
+        let mut kept = 0;
+        for at in (0..moves.len()).step_by(stride) {
+            let note = Note(moves[at + words]);
+            let lead = match note.ends_play() {
+                true => Bounds::exact(note.gain()),
+                false => match Entry(self.memo.get(&moves[at..][..words])) {
+                    known if known.state() == Entry::OPEN => return Err(Halt::Loops),
+                    known => known.bounds(self.widest).before(note),
+                },
+            };
+            if lead.settle(frame.open_window()) {
+                frame.admit(lead);
+                if frame.is_cut_off() {
+                    return Ok(());
+                }
+            } else {
+                (0..stride).for_each(|word| moves[kept + word] = moves[at + word]);
+                kept += stride;
+            }
+        }
+        let listed = most_listed(frame.start, kept / stride) * stride;
+        (frame.next, frame.end, frame.is_cut) = (frame.start, frame.start + listed, listed < kept);
+        Ok(())
+    }
+
+    /// Records what the last frame has found, and takes it off.
+    #[inline(always)]
+    fn close(&mut self, words: usize) -> Result<Bounds, Refusal> {
+        let frame = self.frames.last().ok_or(Refusal::Unsure)?;
+        let is_cut_off = frame.is_cut_off();
+        let Bounds { low, high } = frame.best;
+        // A bound that rests on an infinite one is infinite too, whatever was added to it.
+        let low = if low < -INFINITE / 2 { -INFINITE } else { low };
+        let found =
+            Bounds { low, high: if is_cut_off { INFINITE } else { high } }.meet(frame.earlier.bounds(self.widest));
+        let entry = Entry::new(found, !is_cut_off, (frame.earlier.visits() + 1).min(MOST_VISITS))?;
+        let first = self.keys.len() - words;
+        self.memo.replace(&self.keys[first..][..words], entry.0);
+        self.keys.truncate(first);
+        self.frames.pop();
+        Ok(found)
+    }
+}
+
+/// Swaps the entry with the greatest note to the front: the highest gain, and with equal gains one that moves again.
+#[inline(always)]
+fn bring_best_forward(moves: &mut [i64], stride: usize) {
+    let notes = moves.chunks_exact(stride).map(|entry| entry[stride - 1]).enumerate();
+    let (best, _) = notes.fold((0, i64::MIN), |best, other| if other.1 > best.1 { other } else { best });
+    (0..stride).for_each(|word| moves.swap(word, best * stride + word));
+}
