@@ -1,6 +1,6 @@
 //! A game that is compiled for the positions around a start.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use whowins_budget::{Budget, Meter};
 use whowins_machine::{Fault, Machine, Mode};
@@ -71,7 +71,7 @@ fn values_at(instance: &Instance, position: Position<'_>) -> Vec<Datum> {
 
 fn locate(shop: &mut Workshop, values: &[Datum], coordinates: &mut Vec<i64>) -> Result<bool, Refusal> {
     coordinates.clear();
-    for (form, value) in Rc::clone(&shop.forms).iter().zip(values) {
+    for (form, value) in Arc::clone(&shop.forms).iter().zip(values) {
         if !form.locate(value, shop, coordinates)? {
             return Ok(false);
         }

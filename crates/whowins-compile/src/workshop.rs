@@ -1,7 +1,7 @@
 //! What all the programs for one game share: its data, its runtime, and what was worked out ahead of play.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Stop};
@@ -75,7 +75,7 @@ pub(crate) struct Workshop {
     pub store: Store,
     pub runtime: Runtime,
     /// That of each state variable, `turn` included.
-    pub forms: Rc<[Form]>,
+    pub forms: Arc<[Form]>,
     pub may_unroll: bool,
     pub complaint: Option<Complaint>,
     /// The shortcuts that the code takes, in words.
@@ -83,7 +83,7 @@ pub(crate) struct Workshop {
     pub prefix_sums: FxHashMap<(ColumnId, Summand), Option<PrefixSums>>,
     /// For each index, a cell that says whether it is built.
     indexes: FxHashMap<Indexed, Array>,
-    uses: FxHashMap<NodeId, Rc<Uses>>,
+    uses: FxHashMap<NodeId, Arc<Uses>>,
     closed: FxHashMap<NodeId, Option<Datum>>,
     applied: FxHashMap<(Function, Vec<Identity>), Option<Datum>>,
 }
@@ -94,7 +94,7 @@ impl Workshop {
             instance: instance.clone(),
             store: Store::new(budget),
             runtime: Runtime::new(budget),
-            forms: Rc::new([]),
+            forms: Arc::new([]),
             may_unroll: true,
             complaint: None,
             shortcuts: BTreeSet::new(),
@@ -106,7 +106,7 @@ impl Workshop {
         }
     }
 
-    pub fn uses(&mut self, node: Node<'_>) -> Rc<Uses> {
+    pub fn uses(&mut self, node: Node<'_>) -> Arc<Uses> {
         let find = || {
             let mut uses = Uses { position: false, slots: Vec::new(), has_loops: false };
             let mut own = BTreeSet::new();
@@ -115,9 +115,9 @@ impl Workshop {
                 uses.position |= part.variable().is_some();
                 uses.slots.extend(part.local().filter(|slot| !own.contains(slot) && !uses.slots.contains(slot)));
             }
-            Rc::new(Uses { has_loops: !own.is_empty(), ..uses })
+            Arc::new(Uses { has_loops: !own.is_empty(), ..uses })
         };
-        Rc::clone(self.uses.entry(NodeId::of(node)).or_insert_with(find))
+        Arc::clone(self.uses.entry(NodeId::of(node)).or_insert_with(find))
     }
 
     /// What the plain calculator gives within a bounded effort, unless that is an error.

@@ -26,7 +26,7 @@ fn of_cells(template: &Datum, cells: &mut impl Iterator<Item = Word>) -> Value {
 impl Lowerer<'_> {
     /// The state variables at some coordinates.
     pub fn decode(&mut self, coordinates: &[Word]) -> Lowered<Vec<Value>> {
-        let (forms, instance) = (Rc::clone(&self.shop.forms), self.shop.instance.clone());
+        let (forms, instance) = (self.shop.forms.clone(), self.shop.instance.clone());
         let coordinates = &mut coordinates.iter().copied();
         let mut values = Vec::new();
         for (variable, form) in forms.iter().enumerate() {
@@ -134,7 +134,7 @@ impl Lowerer<'_> {
 
     /// The coordinates for the values of all state variables, unless no run comes here.
     pub(super) fn coordinates(&mut self, values: &[Value]) -> Lowered<Option<Vec<Word>>> {
-        let forms = Rc::clone(&self.shop.forms);
+        let forms = self.shop.forms.clone();
         let mut coordinates = Vec::new();
         for (variable, (form, value)) in forms.iter().zip(values).enumerate() {
             if !self.encode(form, value, &mut coordinates)? && self.code.is_reached() {
