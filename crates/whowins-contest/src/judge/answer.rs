@@ -77,6 +77,7 @@ impl<'a> Task<'a> {
         if instance.is_on_numbers() {
             cases.iter().try_for_each(|&case| self.input.require_natural(case))?;
         }
+        // A budget of its own counts what a session has cost.
         let new_desk =
             || Desk::new(&instance, &if job.is_independent { budget.with_steps(u64::MAX) } else { budget.clone() });
         let mut desk = new_desk();
@@ -89,8 +90,8 @@ impl<'a> Task<'a> {
             }
             let mut result = self.answer(case, &instance, &mut desk, &mut job.transcript);
             // What earlier cases left in a search may be all that stands in the way.
-            if matches!(result, Err(rules::Error::Stop(Stop::Memory))) && desk.cases > 0 && !instance.plays_on_numbers()
-            {
+            let is_cluttered = desk.cases > 0 && !instance.plays_on_numbers();
+            if is_cluttered && matches!(result, Err(rules::Error::Stop(Stop::Memory))) {
                 desk = new_desk();
                 result = self.answer(case, &instance, &mut desk, &mut job.transcript);
             }
@@ -122,6 +123,9 @@ impl<'a> Task<'a> {
         let Some(parts) = self.parted.first().and_then(|&index| inputs[index].as_list()) else {
             return session.start([inputs]).map(Some);
         };
+        if inputs.len() == 1 {
+            return session.start(parts.chunks(1)).map(Some);
+        }
         let term = |part: usize| {
             let own = |(index, input): (usize, &Datum)| match input.as_list() {
                 Some(parts) if self.parted.contains(&index) => parts[part].clone(),

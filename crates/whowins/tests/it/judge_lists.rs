@@ -48,6 +48,14 @@ fn every_field_reads_its_value() {
 }
 
 #[test]
+fn a_long_list_of_words_is_read_like_a_short_one() {
+    let rules = "param words = [\"a\"]; state i; start -> 0; read n, words[n]; print words";
+    let words = Vec::from_iter((0..3000).map(|index| format!("{index}{}", "石a".repeat(index % 150)))).join(" ");
+    assert_eq!(judged(rules, &format!("3000 {words}")).unwrap().output, format!("{words}\n"));
+    assert!(judged(rules, &format!("3001 {words}")).unwrap_err().message().ends_with("`words` (3001 of 3001)"));
+}
+
+#[test]
 fn inputs_are_read_by_their_types() {
     assert_outputs(
         "players W, L",

@@ -103,6 +103,32 @@ impl Reader<'_> {
         Ok(Datum::Text(characters.collect()))
     }
 
+    /// Reads `count` words into `list` as slices of one text, which is far quicker than a text for each.
+    pub(super) fn many_words(&mut self, count: usize, list: &mut Collector<Datum>) -> Fallible<()> {
+        let mut room = self.meter.budget().reservation();
+        let mut ends = Vec::new();
+        let mut all = Collector::new(self.subject.span);
+        let mut characters = Vec::new();
+        let mut end = 0;
+        for index in 0..count {
+            self.subject.at_row(index);
+            let span = self.next_word()?;
+            characters.clear();
+            room.make_room(&mut characters, span.end - span.start)?;
+            characters.extend(self.input.words.word(span).chars());
+            all.extend(&characters, &mut self.meter)?;
+            end += characters.len();
+            room.push(&mut ends, end)?;
+        }
+        let all = all.finish();
+        let mut start = 0;
+        for end in ends {
+            list.push(Datum::Text(all.slice(start..end)), &mut self.meter)?;
+            start = end;
+        }
+        Ok(())
+    }
+
     /// Where the word that was read last has another length than `length`, the complaint.
     fn misfit(&self, text: &Datum, length: &Int) -> Option<Fault> {
         let own = text.as_text()?.len();

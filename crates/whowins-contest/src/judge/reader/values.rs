@@ -8,6 +8,9 @@ use super::Reader;
 use super::counts::Count;
 use crate::judge::input::{Negative, case_name};
 
+/// A list of this many words holds them in one text, which is then long enough to pay for itself.
+const MANY_WORDS: usize = 1000;
+
 /// What is being read, for messages.
 #[derive(Default)]
 pub(super) struct Subject {
@@ -19,6 +22,15 @@ pub(super) struct Subject {
     pub(super) is_parts: bool,
     /// Its field in the rules.
     pub(super) span: Span,
+}
+
+impl Subject {
+    /// Moves to that member of the innermost list.
+    pub(super) fn at_row(&mut self, row: usize) {
+        if let Some((index, _)) = self.items.last_mut() {
+            *index = row;
+        }
+    }
 }
 
 /// The lengths in a field's brackets; `None` for one that leads its list.
@@ -145,19 +157,27 @@ impl Reader<'_> {
             let members = Collector::expecting(expected, expected, self.subject.span, &mut self.meter)?;
             columns.push(Column { slot, member: member_type(kind, is_parts), members });
         }
-        let depth = self.subject.items.len();
         self.subject.items.push((0, count.value));
-        for row in 0..count.value {
-            self.subject.items[depth].0 = row;
-            for column in &mut columns {
-                self.subject.slot = column.slot;
-                let member = self.value(column.member, inner)?;
-                column.members.push(member, &mut self.meter)?;
+        match &mut columns[..] {
+            [Column { member: Type::Text, members, .. }] if inner.is_empty() && count.value >= MANY_WORDS => {
+                self.many_words(count.value, members)?;
             }
+            columns => (0..count.value).try_for_each(|row| self.row(row, columns, inner))?,
         }
         self.subject.items.pop();
         let whole = |(column, (_, kind)): (Column<'_>, &(_, &Type))| self.whole(column.members, kind);
         columns.into_iter().zip(wholes).map(whole).collect()
+    }
+
+    #[inline]
+    fn row(&mut self, row: usize, columns: &mut [Column<'_>], lengths: &Lengths<'_>) -> Fallible<()> {
+        self.subject.at_row(row);
+        for column in columns {
+            self.subject.slot = column.slot;
+            let member = self.value(column.member, lengths)?;
+            column.members.push(member, &mut self.meter)?;
+        }
+        Ok(())
     }
 
     /// The value of that type with these members.
