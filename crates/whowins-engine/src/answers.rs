@@ -6,7 +6,7 @@ use whowins_table::Wanted;
 
 use crate::{Fallible, Session};
 
-/// The plies in `options` where there are none, as after a move that draws.
+/// The plies in `options` where they are undefined; see [`whowins_rules::Type::Plies`].
 const NO_PLIES: i64 = -1;
 
 /// A session, and the case that the questions are about.
@@ -39,7 +39,7 @@ impl Answers {
 
     fn about(&mut self, question: Question, sum: &Sum) -> Fallible<Datum> {
         let session = &mut self.session;
-        let is_scoring = session.instance().rules().is_scoring();
+
         let number: Int = match question {
             Question::Case => self.case.into(),
             Question::Outcome => (session.outcome(sum)? as usize).into(),
@@ -48,7 +48,7 @@ impl Answers {
                 .score
                 .ok_or_else(|| undefined(question, "the game has no scores"))?
                 .into(),
-            Question::Plies if is_scoring => return Err(undefined(question, "the game is played for a score")),
+
             Question::Plies => {
                 let reason = "the game is drawn, or play has no bound";
                 session.value(sum, Wanted::PLIES)?.plies.ok_or_else(|| undefined(question, reason))?.into()

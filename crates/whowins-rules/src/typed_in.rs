@@ -67,16 +67,30 @@ pub fn parse_value(origin: &str, text: &str, kind: &Type, budget: &Budget) -> Re
             return Ok(Datum::list(bare_words(text, ['[', ']']).map(Datum::text)));
         }
         Type::Letters if !is_quoted => {
-            let letters: BTreeSet<char> = bare_words(text, ['{', '}']).flat_map(str::chars).collect();
+            let letters: BTreeSet<char> = bare_words(text, ['{', '}']).flat_map(letters_in).collect();
             return Ok(Datum::list(letters.into_iter().map(|letter| Datum::Text([letter].into_iter().collect()))));
         }
         _ => {}
     }
     let source = Source::new(origin, text);
     constant(&source, budget, |calculator| {
-        let items = parse(&source, Dialect::Number, Parser::list)?;
+        let mut parser = Parser::new(text, Dialect::Number)?;
+        let items = parser.list()?;
+        parser.finish()?;
+        // No one writes a list with `000` in it.  A set takes it for 0.
+        if let Some(slip) = parser.slips.pop().filter(|_| *kind != Type::Set) {
+            return Err(slip.into());
+        }
         calculator.data(&Checker::new(&source).typed_in(items, kind)?)
     })
+}
+
+/// The characters of a word, or those from `a` to `z` for `a..z`.
+fn letters_in(word: &str) -> Vec<char> {
+    match word.chars().collect::<Vec<_>>()[..] {
+        [first, '.', '.', last] => (first..=last).collect(),
+        ref listed => listed.to_vec(),
+    }
 }
 
 /// The words between commas or spaces. A shell takes the quotes off `["ab","cd"]`, and leaves the brackets.
@@ -94,6 +108,11 @@ impl Checker<'_> {
         if let [only] = &members[..] {
             match self.value(only)? {
                 value if value.kind().joined(wanted).is_some() => return Ok(value.into_data()),
+                value @ Typed::Data(Type::List(_), _)
+                    if wanted.member().is_none_or(|member| member.member().is_none()) =>
+                {
+                    return Ok(self.fitted(value, wanted, span)?.1);
+                }
                 value @ Typed::Set(_) if Type::list(Type::Number).joined(wanted).is_some() => {
                     return Ok(self.as_list(value, span)?.1);
                 }

@@ -13,6 +13,8 @@ pub enum Type {
     Player,
     /// An outcome: the number `Outcome as usize`.
     Outcome,
+    /// The plies in `options`: a number, which is negative where they are undefined.
+    Plies,
     /// A finite set of numbers.
     Set,
     /// A set of characters: a sorted list of distinct texts of length 1.
@@ -90,6 +92,7 @@ impl Type {
             (Type::Tuple(a), Type::Tuple(b)) if a.len() == b.len() => {
                 a.iter().zip(b).map(|(a, b)| a.joined(b)).collect::<Option<_>>().map(Type::Tuple)
             }
+            (Type::Plies, Type::Number) | (Type::Number, Type::Plies) => Some(Type::Plies),
             (a, b) => (a == b).then(|| a.clone()),
         }
     }
@@ -116,7 +119,7 @@ impl fmt::Display for Type {
     /// As a declaration writes it.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Type::Number | Type::Any => f.write_str("number"),
+            Type::Number | Type::Plies | Type::Any => f.write_str("number"),
             Type::Truth => f.write_str("condition"),
             Type::Player => f.write_str("player"),
             Type::Outcome => f.write_str("outcome"),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use whowins_budget::{file, with_deep_stack};
 use whowins_present::notation::grid;
 use whowins_rules::limits::MAX_SOURCE_BYTES;
-use whowins_rules::{self as rules, Diagnostic, Setup, did_you_mean, shorthand};
+use whowins_rules::{self as rules, Diagnostic, Member, ParamValue, Setup, did_you_mean, shorthand};
 
 use crate::{Budget, Builtin, Error, Setting, Warning, call};
 
@@ -179,14 +179,27 @@ impl Game {
 
     /// Each param's name and value, as the rule language writes them.
     pub fn params(&self, budget: &Budget) -> Result<Vec<(String, String)>, Error> {
-        let instance = call(|| Ok(self.setup.instance(&budget.0)?))?;
+        let instance = self.instance_to_show(budget)?;
         let pairs = self.setup.game.params.iter().zip(instance.params());
         Ok(pairs.map(|(param, value)| (param.name.clone(), value.to_string())).collect())
     }
 
+    /// The instance, where `budget` has room to write out its lists and texts.
+    fn instance_to_show(&self, budget: &Budget) -> Result<rules::Instance, Error> {
+        const BYTES_A_MEMBER: u64 = 64;
+        call(|| {
+            let instance = self.setup.instance(&budget.0)?;
+            let size = |value: &ParamValue| if let ParamValue::Data(data) = value { data.size() } else { 0 };
+            let members: u64 = instance.params().iter().map(size).sum();
+            budget.0.reserve(members * BYTES_A_MEMBER)?;
+            budget.0.meter().tick(members)?;
+            Ok(instance)
+        })
+    }
+
     /// The name and the rows of each param that is a grid; see [`Value::grid`](crate::Value::grid).
     pub fn param_grids(&self, budget: &Budget) -> Result<Vec<(String, Vec<String>)>, Error> {
-        let instance = call(|| Ok(self.setup.instance(&budget.0)?))?;
+        let instance = self.instance_to_show(budget)?;
         let pairs = self.setup.game.params.iter().zip(instance.params());
         Ok(pairs.filter_map(|(param, value)| Some((param.name.clone(), grid(&value.datum())?))).collect())
     }

@@ -47,8 +47,9 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
         context.print_json(&reply::Solve::of(&solution))?;
         return Ok(Exit::Answered);
     }
-    let heading = heading(&game, &terms, &game.params(&context.budget)?, args.game.misere);
-    let mut grids = game.param_grids(&context.budget)?;
+    // The answer stands even where the params are too large to show within the budget.
+    let heading = heading(&game, &terms, &game.params(&context.budget).unwrap_or_default(), args.game.misere);
+    let mut grids = game.param_grids(&context.budget).unwrap_or_default();
     grids.extend(state_grids(&game, &solution.start));
     if !heading.is_empty() {
         writeln!(context.out, "{heading}")?;

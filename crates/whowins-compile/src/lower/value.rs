@@ -86,7 +86,7 @@ impl Shape {
     pub fn of(kind: &Type, numbers: Range) -> Shape {
         let sequence = |kind, member| Shape::Sequence(kind, Rc::new(member));
         match kind {
-            Type::Number | Type::Any | Type::Player | Type::Outcome => Shape::Word(numbers),
+            Type::Number | Type::Any | Type::Player | Type::Outcome | Type::Plies => Shape::Word(numbers),
             Type::Truth => Shape::Word(Range::words(0, 1)),
             Type::Set => sequence(Kind::Set, Shape::Word(NUMBERS)),
             Type::Letters => sequence(Kind::List, Shape::of(&Type::Text, numbers)),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Checked, Checker, Typed};
 use crate::syntax::ast::{Expr, Word};
-use crate::{At, BinOp, Diagnostic, Fold, Function, Num, Set, Span, UnOp, did_you_mean};
+use crate::{At, BinOp, Diagnostic, Fold, Function, Num, Set, Span, Type, UnOp, did_you_mean};
 
 pub(super) const CONSTANTS: [&str; 3] = ["squares", "primes", "fibonacci"];
 const OF_NUMBERS: [&str; 9] = ["min", "max", "abs", "gcd", "isqrt", "popcount", "divisors", "digits", "powers"];
@@ -66,6 +66,7 @@ impl Checker<'_> {
             (Some(fold), _, [only]) => match (fold, self.value(only)?) {
                 (Fold::Min, Typed::Set(set)) => Ok(Typed::Num(Num::Least(Box::new(set), At(span)))),
                 (Fold::Max, Typed::Set(set)) => Ok(Typed::Num(Num::Greatest(Box::new(set), At(span)))),
+                (Fold::Count, Typed::Set(set)) => Ok(Typed::call(Function::Len, [set.into()], Type::Number, span)),
                 (Fold::Min | Fold::Max, Typed::Num(_)) => Err(wrong_arguments(name, usage(name), span)),
                 (_, walked) => self.fold(fold, walked, only.span, span),
             },
@@ -107,13 +108,16 @@ impl Checker<'_> {
 
     fn not_a_function(&self, Word { text: name, span }: &Word) -> Diagnostic {
         let hint = match name.as_str() {
-            _ if self.is_function(name) => format!("your own `{name}` hides the built-in one: rename it"),
+            _ if self.is_function(name) => {
+                format!("your own `{name}` hides the built-in one, wherever it is declared: rename it")
+            }
             _ if self.is_declared(name) => format!("to multiply, write `{name} * (…)`"),
             _ if CONSTANTS.contains(&name.as_str()) => format!("did you mean `{name} upto n`?"),
             "range" => {
                 "a range is written `a..b`, with both ends included: `0..n - 1`, or `indices(a)` for a list".to_owned()
             }
             "enumerate" | "zip" => "walk the places instead: `for i in indices(a)`".to_owned(),
+            "each" => "it is a word of its own, as in `each heaps`".to_owned(),
             "set" => "the set of a list's members is `{x for x in a}`".to_owned(),
             "list" => "the list of a set's members is `sorted(s)`, and of a text's, `[c for c in s]`".to_owned(),
             "pow" => "a power is written `a ** b`".to_owned(),

@@ -88,7 +88,7 @@ impl Checker<'_> {
             ast::Pattern::Name(name) => {
                 let slot = self.new_slot(&name.text);
                 if !is_inner || name.text != "_" {
-                    self.bind(name, Meaning::of(Typed::of(kind, Data::Local(slot))))?;
+                    self.bind(name, Meaning::of(Typed::at(kind, Data::Local(slot), name.span)))?;
                 }
                 return Ok(Pattern::Slot(slot));
             }
@@ -99,7 +99,13 @@ impl Checker<'_> {
             Type::Any => vec![Type::Any; patterns.len()],
             _ => {
                 let message = format!("{} names cannot stand for {}", patterns.len(), kind.in_words());
-                return Err(Diagnostic::at(span, message).hint("give one name for each member of a tuple"));
+                let hint = match kind {
+                    Type::Number => {
+                        "say that the list holds tuples: `param edges = [(1, 2)]`, or `list of (number, number)`"
+                    }
+                    _ => "give one name for each member of a tuple",
+                };
+                return Err(Diagnostic::at(span, message).hint(hint));
             }
         };
         let members = patterns.iter().zip(types).map(|(pattern, kind)| self.pattern(pattern, kind, true));

@@ -10,6 +10,10 @@ use crate::limits::MAX_DEPTH;
 use crate::syntax::ast::{Definition, Expr, Line, Statement};
 use crate::{Cond, Data, Diagnostic, Let, Num, Set, Span};
 
+/// Why a `let` may be out of scope.
+pub(super) const SCOPE_OF_A_LET: &str =
+    "a `let` is known in later `let`s, moves, endings and `print`; elsewhere only if it uses nothing but params";
+
 pub(super) fn definitions(lines: &[Line]) -> impl Iterator<Item = &Definition> {
     lines
         .iter()
@@ -17,16 +21,18 @@ pub(super) fn definitions(lines: &[Line]) -> impl Iterator<Item = &Definition> {
 }
 
 impl<'a> Checker<'a> {
-    /// Defines each `let` that is not in scope. One that makes no sense here is an error only where it is used.
+    /// Defines the `let`s in their order, over any earlier meaning. One that makes no sense here is an error only where it
+    /// is used.
     pub(super) fn define_lets(&mut self, lines: &'a [Line]) {
         self.unfit.clear();
+        self.templates.clear();
         for definition in definitions(lines) {
-            let name = &definition.name.text;
-            if !self.declared.contains_key(name)
-                && !self.templates.contains_key(name)
-                && let Err(cause) = self.define(definition)
-            {
-                self.unfit.insert(name.clone(), cause);
+            self.declared.remove(&definition.name.text);
+            self.elsewhere.entry(definition.name.text.clone()).or_insert(SCOPE_OF_A_LET);
+        }
+        for definition in definitions(lines) {
+            if let Err(cause) = self.define(definition) {
+                self.unfit.insert(definition.name.text.clone(), cause);
             }
         }
     }

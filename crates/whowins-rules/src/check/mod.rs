@@ -105,9 +105,7 @@ impl Checker<'_> {
         for line in lines {
             let (names, reason): (Vec<&Word>, _) = match &line.statement {
                 Statement::Param(name, _) => (vec![name], "a param's default may use only earlier params"),
-                Statement::Let(definition) => {
-                    (vec![&definition.name], "a `let` may be used in moves, endings and later `let`s")
-                }
+                Statement::Let(definition) => (vec![&definition.name], lets::SCOPE_OF_A_LET),
                 Statement::State(variables) => {
                     let names = variables.iter().map(|variable| &variable.name).collect();
                     (names, "the state is known only in `let`s, moves and endings")

@@ -73,8 +73,12 @@ impl Checker<'_> {
         let (message, near) = match typed {
             Typed::Symbol(Symbolic::Player, player) => return Ok(player),
             Typed::Data(Type::Text, text) if let Some(player) = self.named_player(&text) => return Ok(player),
-            Typed::Data(Type::Text, _) => {
-                let name = self.source.slice(span).trim_matches(|typed: char| !typed.is_alphanumeric());
+            Typed::Data(Type::Text, text) => {
+                let Some(Datum::Text(name)) = text.constant() else {
+                    let hint = "to compare it with a player's name, write `str(turn) == …`";
+                    return Err(Diagnostic::at(span, "a text that is worked out cannot name a player").hint(hint));
+                };
+                let name = &String::from_iter(name.iter());
                 let near = did_you_mean(name, self.player_names.iter().map(String::as_str));
                 (format!("no player is called `{name}`"), near)
             }

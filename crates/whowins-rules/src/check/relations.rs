@@ -11,6 +11,21 @@ fn test(function: Function, arguments: [Data; 2], span: Span) -> Cond {
     Typed::call(function, arguments, Type::Truth, span).into_data().into_cond()
 }
 
+/// No comparison holds where the plies that `side` is worked out from are undefined.
+fn add_tests_of_plies(side: &Num, tests: &mut Vec<Cond>) {
+    match side.plain() {
+        Num::Unary(_, a, _) => add_tests_of_plies(a, tests),
+        Num::Binary(_, a, b, _) => [a, b].into_iter().for_each(|side| add_tests_of_plies(side, tests)),
+        Num::Of(data)
+            if let Data::Call(call) = &**data
+                && call.function == Function::Defined =>
+        {
+            tests.extend(call.arguments.iter().map(|plies| plies.clone().into_num().compare(CmpOp::Ge, 0)));
+        }
+        _ => {}
+    }
+}
+
 impl Checker<'_> {
     pub(super) fn chain(&mut self, first: &Expr, links: &[(Relation, Expr)]) -> Checked<Cond> {
         let mut left = (self.typed(first)?, first.span);
@@ -33,6 +48,9 @@ impl Checker<'_> {
                 if Node::Cond(&test).mentions(&optional) {
                     tests.push(optional.compare(CmpOp::Ge, 0));
                 }
+            }
+            if let Cond::Compare(_, a, b) = &test {
+                [a, b].into_iter().for_each(|side| add_tests_of_plies(side, &mut tests));
             }
             tests.push(test);
             left = (right, expr.span);
@@ -103,10 +121,16 @@ impl Checker<'_> {
             (Typed::Set(a), Typed::Set(b)) if equality => {
                 Ok(test(Function::Compare(op), [self.finite(a, a_span)?.into(), self.finite(b, b_span)?.into()], span))
             }
-            (Typed::Data(Type::Letters, _), _) if !equality => Err(Diagnostic::at(span, "sets have no order")
-                .hint("compare their sizes with `len`, or test each member with `in`")),
+            (Typed::Data(Type::Letters, _), _) | (Typed::Set(_), Typed::Set(_)) if !equality => {
+                Err(Diagnostic::at(span, "sets have no order")
+                    .hint("compare their sizes with `len`, or test each member with `in`"))
+            }
             (Typed::Data(kind, a), b @ Typed::Data(..)) => {
                 Ok(test(Function::Compare(op), [a, self.fitted(b, &kind, b_span)?.1], span))
+            }
+            (Typed::Set(_), b @ Typed::Data(Type::List(_), _)) => Err(self.mismatch("a set", &b, b_span)),
+            (Typed::Symbol(Symbolic::Outcome, _), Typed::Data(Type::Text, _)) => {
+                Err(Diagnostic::at(b_span, "an outcome is not a text").hint("leave out the quotes: `outcome == win`"))
             }
             (Typed::Data(Type::Text, _), b @ Typed::Num(_)) => Err(self.mismatch("a text", &b, b_span)),
             (a, b) => Ok(self.to_num(a, a_span)?.compare(op, self.to_num(b, b_span)?)),

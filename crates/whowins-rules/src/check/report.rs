@@ -31,7 +31,7 @@ impl Questions {
             Question::Case | Question::Score | Question::Plies | Question::Grundy => Type::Number,
             Question::Outcome => Type::Outcome,
             Question::Best => Type::list(Type::Tuple(vec![Type::Number, self.target.clone()])),
-            Question::Options => Type::list(Type::Tuple(vec![self.target.clone(), Type::Outcome, Type::Number])),
+            Question::Options => Type::list(Type::Tuple(vec![self.target.clone(), Type::Outcome, Type::Plies])),
         }
     }
 }
@@ -119,6 +119,9 @@ impl<'a> Checker<'a> {
         if question == Question::Score && !questions.is_scoring {
             let hint = "a move scores with `gains`, and an ending with `payoff`";
             return Some(Err(Diagnostic::at(span, "this game has no scores").hint(hint)));
+        }
+        if matches!(question, Question::Plies | Question::Grundy) && questions.is_scoring {
+            return Some(Err(Diagnostic::at(span, format!("a scoring game has no `{name}`")).hint("ask for `score`")));
         }
         let inputs = inputs.map(|inputs| self.other_start(name, inputs, &questions, span)).transpose();
         Some(inputs.map(|inputs| Typed::of(questions.answer(question), Data::Ask(question, inputs, At(span)))))

@@ -9,6 +9,9 @@ use crate::limits::{MAX_DEPTH, MAX_TERMS, MAX_TYPE_SIZE};
 use crate::syntax::ast::{Definition, Word};
 use crate::{Data, Diagnostic, Question, Source, Span, StateVar, Type, did_you_mean};
 
+/// How many `let`s that make no sense in one scope get a hint about the names that they may mean.
+const MOST_HINTS: usize = 64;
+
 /// A name's value, with the size and depth that it has when written out.
 #[derive(Clone)]
 pub(crate) struct Meaning {
@@ -171,6 +174,11 @@ impl<'a> Checker<'a> {
         if Question::ALL.iter().any(|question| question.name() == name) {
             return Diagnostic::at(span, format!("unknown name `{name}`"))
                 .hint(format!("only `print` may ask for `{name}`"));
+        }
+        // Each hint looks at every name, and only one of the unfit `let`s will be reported.
+        if self.unfit.len() > MOST_HINTS {
+            return Diagnostic::at(span, format!("unknown name `{name}`"))
+                .hint("check its spelling, and that it is declared earlier");
         }
         let starts_with_it = |player: &&String| player.split([' ', '-']).next() == Some(name);
         if let Some(player) = self.player_names.iter().find(starts_with_it) {

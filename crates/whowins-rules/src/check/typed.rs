@@ -23,6 +23,11 @@ pub(crate) enum Typed {
 impl Typed {
     /// `data`, which has that type.
     pub(crate) fn of(kind: Type, data: Data) -> Typed {
+        Typed::at(kind, data, Span::default())
+    }
+
+    /// The same, where plies that are undefined are blamed on `span`.
+    pub(super) fn at(kind: Type, data: Data, span: Span) -> Typed {
         let number = |data: Data| match data {
             Data::Var(index) => Num::Var(index),
             Data::Local(slot) => Num::Local(slot),
@@ -33,6 +38,7 @@ impl Typed {
             (Type::Number | Type::Any, data) => Typed::Num(number(data)),
             (Type::Player, data) => Typed::Symbol(Symbolic::Player, number(data)),
             (Type::Outcome, data) => Typed::Symbol(Symbolic::Outcome, number(data)),
+            (Type::Plies, data) => Typed::call(Function::Defined, [number(data).into()], Type::Number, span),
             (Type::Truth, data) => Typed::Cond(data.into_cond()),
             (Type::Set, Data::Param(index)) => Typed::Set(Set::Param(index)),
             (Type::Set, data) => Typed::Set(data.into_set()),
@@ -43,7 +49,7 @@ impl Typed {
     /// `function` of `arguments`, written at `span`.
     pub(super) fn call(function: Function, arguments: impl Into<Vec<Data>>, result: Type, span: Span) -> Typed {
         let call = Call { function, arguments: arguments.into(), result: result.clone(), at: At(span) };
-        Typed::of(result, Data::Call(Box::new(call)))
+        Typed::at(result, Data::Call(Box::new(call)), span)
     }
 
     pub(super) fn text(text: &str) -> Typed {

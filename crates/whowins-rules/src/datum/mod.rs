@@ -72,7 +72,7 @@ impl Datum {
     /// Whether it is a value of that type.
     pub fn is(&self, wanted: &Type) -> bool {
         match (self, wanted) {
-            (Datum::Number(_), Type::Number | Type::Player | Type::Outcome)
+            (Datum::Number(_), Type::Number | Type::Player | Type::Outcome | Type::Plies)
             | (Datum::Truth(_), Type::Truth)
             | (Datum::Text(_), Type::Text)
             | (Datum::Set(_), Type::Set) => true,

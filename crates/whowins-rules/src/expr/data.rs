@@ -115,6 +115,8 @@ pub enum Function {
     LetterRange,
     /// `(k)`: k itself, where it is positive, as the step of `a..b by k` must be.
     Step,
+    /// `(plies)`: those of a move in `options`, where they are defined.
+    Defined,
     /// `(list)` or `(list, k)`.
     Subsets,
     /// `(n)`.
@@ -233,6 +235,7 @@ impl Function {
                 | Letters
                 | LetterRange
                 | Step
+                | Defined
                 | Reach
                 | Both
                 | Tree

@@ -71,7 +71,7 @@ impl Names {
             (Function::Compare(op), [a, b]) => return infix(a, &format!(" {} ", op.sign()), b, Level::Compare),
             (Function::Contains, [a, x]) => return infix(x, " in ", a, Level::Compare),
             (Function::LetterRange, [a, b]) => return infix(a, "..", b, Level::Range),
-            (Function::Members | Function::Step, [only]) => return self.value(only),
+            (Function::Members | Function::Step | Function::Defined, [only]) => return self.value(only),
             (Function::Letters, [Data::Fold(Fold::List, item, clauses, _)]) => {
                 written.push(self.data(item) + &self.clauses(clauses))
             }

@@ -216,14 +216,14 @@ fn a_typed_value_may_drop_its_brackets_and_quotes() {
         (Type::list(numbers), &["[1,2]", "[[1,2]]"], "[[1, 2]]"),
         (Type::list(pair.clone()), &["(1,2),(3,4)", "[(1,2),(3,4)]"], "[(1, 2), (3, 4)]"),
         (pair, &["1,2", "(1,2)"], "(1, 2)"),
-        (Type::Letters, &["ba", "a,b", "\"a\"..\"b\""], "[\"a\", \"b\"]"),
+        (Type::Letters, &["ba", "a,b", "a..b", "\"a\"..\"b\""], "[\"a\", \"b\"]"),
     ];
     for (kind, texts, expected) in cases {
         for text in texts {
             assert_eq!(parse_value("input", text, &kind, &budget()).unwrap().to_string(), expected, "{text}");
         }
     }
-    for text in ["a,b", "[[1]]", "1;2", "1 2", "\"12\""] {
+    for text in ["a,b", "1,000", "[[1]]", "1;2", "1 2", "\"12\""] {
         assert!(parse_value("input", text, &Type::list(Type::Number), &budget()).is_err(), "{text}");
     }
 }

@@ -156,6 +156,11 @@ fn a_table_may_ask_what_print_may() {
     assert_eq!(kept(ERASE, "len(s) == 3 and outcome == lose").unwrap(), ["\"aaa\"", "\"bbb\""]);
     assert_eq!(kept("state n; move n - k gains k for k in 1..2", "score == 0").unwrap(), ["0", "4", "8", "12"]);
 
+    let drawn = "state n in 0..4; move n - 1; draw if n == 2";
+    assert_eq!(kept(drawn, "any(p + 1 < 2 for (t, o, p) in options)").unwrap(), ["1"]);
+    let undefined = kept(drawn, "sum(p for (t, o, p) in options) > 0").unwrap_err();
+    assert!(undefined.message().starts_with("these plies are undefined"), "{undefined}");
+
     let mut options = TableOptions::new(4);
     options.sum = Some("score".to_owned());
     let summary = Game::parse("state n; move n - 1 gains n").unwrap().table_summary(&options, &Budget::default());

@@ -76,6 +76,11 @@ impl Work<'_> {
             (Function::Letters, items) => self.letters(items),
             (Function::LetterRange, [first, last]) => self.letter_range(first, last),
             (Function::Step, [Number(step)]) => self.step(step).map(|_| Number(step.clone())),
+            (Function::Defined, [Number(plies)]) if plies.is_negative() => {
+                Err(self
+                    .fault("these plies are undefined, as the move draws or the game is played for a score".to_owned()))
+            }
+            (Function::Defined, [plies]) => Ok(plies.clone()),
             (Function::Subsets, [List(a)]) => self.subsets(a, 0..=a.len()),
             (Function::Subsets, [List(a), Number(kept)]) => match kept.to_usize().filter(|&kept| kept <= a.len()) {
                 Some(kept) => self.subsets(a, kept..=kept),
