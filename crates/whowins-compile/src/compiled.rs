@@ -8,7 +8,7 @@ use whowins_rules::{Datum, Instance, Position};
 
 use crate::Refusal;
 use crate::builder::{NUMBERS, Range};
-use crate::expand::{self, Keys};
+use crate::expand::{self, KeyShape, Keys};
 use crate::forms::{Form, Rank};
 use crate::region::{self, Region};
 use crate::runtime::{OPERATIONS_A_STEP, Runtime, word_of};
@@ -62,6 +62,8 @@ pub struct Compiled {
     plan: Option<Plan>,
     keys: Keys,
     lister: Option<Lister>,
+    /// A bound on the size of each gain.
+    most_gain: i64,
 }
 
 fn values_at(instance: &Instance, position: Position<'_>) -> Vec<Datum> {
@@ -79,12 +81,12 @@ fn locate(shop: &mut Workshop, values: &[Datum], coordinates: &mut Vec<i64>) -> 
     Ok(true)
 }
 
-/// A region around some starts, and how it can be swept.
-fn planned(starts: &[Range], shop: &mut Workshop) -> Result<(Region, Option<Plan>), Refusal> {
+/// A region around some starts, how it can be swept, and a bound on the size of each gain there.
+fn planned(starts: &[Range], shop: &mut Workshop) -> Result<(Region, Option<Plan>, i64), Refusal> {
     let (region, survey) = Region::find(starts, shop)?;
     let is_interned = shop.forms.iter().any(|form| matches!(form, Form::Interned));
     let plan = Plan::new(&region, &survey, shop.instance.rules().is_scoring()).filter(|_| !is_interned);
-    Ok((region, plan))
+    Ok((region, plan, survey.gains.high.max(-survey.gains.low)))
 }
 
 fn refusal(fault: Fault, runtime: &Runtime) -> Refusal {
@@ -112,9 +114,18 @@ impl Compiled {
             let starts: Vec<Range> =
                 coordinates.iter().map(|&coordinate| Range::words(coordinate, coordinate)).collect();
             match (planned(&starts, &mut shop), shop.complaint.take()) {
-                (Ok((region, plan)), _) => {
+                (Ok((region, plan, most_gain)), _) => {
                     let keys = Keys::of(&region);
-                    return Ok(Compiled { shop, mode: preferences.mode, starts, region, plan, keys, lister: None });
+                    return Ok(Compiled {
+                        shop,
+                        mode: preferences.mode,
+                        starts,
+                        region,
+                        plan,
+                        keys,
+                        lister: None,
+                        most_gain,
+                    });
                 }
                 (Err(Refusal::Unsure), Some(Complaint::TooLong)) if shop.may_unroll => shop.may_unroll = false,
                 (Err(Refusal::Unsure), Some(complaint)) => {
@@ -148,12 +159,19 @@ impl Compiled {
     }
 
     /// Sets the coordinates of a legal position, and says whether it has the forms.
-    pub fn locate(&mut self, position: Position<'_>, coordinates: &mut Vec<i64>) -> Result<bool, Refusal> {
+    pub fn locate(
+        &mut self,
+        position: Position<'_>,
+        coordinates: &mut Vec<i64>,
+        budget: &Budget,
+    ) -> Result<bool, Refusal> {
         if self.shop.forms.iter().all(|form| matches!(form, Form::Number)) {
             coordinates.clear();
             position.numbers().iter().try_for_each(|number| word_of(number).map(|word| coordinates.push(word)))?;
             return Ok(true);
         }
+        self.set_budget(budget);
+        self.meter().tick(position.numbers().len() as u64)?;
         let values = values_at(&self.shop.instance, position);
         locate(&mut self.shop, &values, coordinates)
     }
@@ -163,31 +181,42 @@ impl Compiled {
         self.region.contains(coordinates)
     }
 
+    /// Whether play from these coordinates of the region surely stays inside it.
+    pub fn confines(&self, coordinates: &[i64]) -> bool {
+        self.region.is_closed
+            || self.starts.iter().zip(coordinates).all(|(start, coordinate)| start.contains(coordinate))
+    }
+
     /// Finds a region that also holds these coordinates, with as much room again, so that growing questions need few
     /// regions. All earlier keys lose their meaning.
     pub fn make_room_for(&mut self, coordinates: &[i64]) -> Result<(), Refusal> {
         let mut starts = self.starts.clone();
         let sides = self.region.sides.iter().zip(region::limits(&self.shop));
         for ((start, &coordinate), (side, limit)) in starts.iter_mut().zip(coordinates).zip(sides) {
+            let side = if self.region.is_closed { *side } else { *start };
             let room = side.count().min(NUMBERS.high);
             let low = if coordinate < side.low { coordinate.min(side.low - room) } else { coordinate };
             let high = if coordinate > side.high { coordinate.max(side.high + room) } else { coordinate };
             *start = start.hull(&Range::words(low, high).meet(&limit));
         }
-        (self.region, self.plan) = planned(&starts, &mut self.shop)?;
+        (self.region, self.plan, self.most_gain) = planned(&starts, &mut self.shop)?;
         (self.starts, self.keys, self.lister) = (starts, Keys::of(&self.region), None);
         Ok(())
     }
 
     /// Whether play may go on through ever new positions.
     pub fn may_be_endless(&self) -> bool {
-        let is_open = |side: &Range| side.low == NUMBERS.low || side.high == NUMBERS.high;
-        self.plan.is_none() && (self.region.sides.iter().any(is_open) || self.longest_value() > 0)
+        self.plan.is_none() && (self.region.sides.iter().any(|&side| region::is_open(side)) || self.longest_value() > 0)
     }
 
     /// The bytes of the longest list or text that is held as packed bytes.
     pub fn longest_value(&self) -> usize {
         self.shop.runtime.longest_value()
+    }
+
+    /// A bound on the size of each gain.
+    pub fn most_gain(&self) -> i64 {
+        self.most_gain
     }
 
     /// How the region can be swept, if it can.
@@ -209,14 +238,9 @@ impl Compiled {
         Ok(table)
     }
 
-    /// How many words a key has.
-    pub fn key_words(&self) -> usize {
-        self.keys.words
-    }
-
-    /// How many bits a key has, where it is one word.
-    pub fn key_bits(&self) -> Option<u32> {
-        (self.keys.words == 1).then_some(self.keys.last_bits)
+    /// How long keys are.
+    pub fn key_shape(&self) -> KeyShape {
+        self.keys.shape
     }
 
     /// Sets `key` to that of some coordinates of the region.
@@ -227,7 +251,9 @@ impl Compiled {
     #[cold]
     fn write_lister(&mut self) -> Result<Lister, Refusal> {
         let (program, exchange) = expand::program(&self.region, &self.keys, &mut self.shop)?;
-        Ok(Lister { machine: Machine::new(program, self.mode), exchange: exchange.base as usize })
+        let machine = Machine::new(program, self.mode);
+        machine.expect(self.shop.index_work);
+        Ok(Lister { machine, exchange: exchange.base as usize })
     }
 
     /// Lists the moves of a position from the word `at` of [`Compiled::moves`] on: for each a key and a

@@ -3,6 +3,8 @@
 //! A position is a *key*: its coordinates as bit fields of one or more words. A move is the key of its target and a
 //! [`Note`]. A split is one such entry for each part, and one more that closes it.
 
+use std::cmp::Reverse;
+
 use whowins_machine::{Binary, Program, Width};
 use whowins_rules::{Data, Ending, Function, Node};
 
@@ -73,32 +75,45 @@ struct Field {
     side: Range,
 }
 
+/// How long the keys of a region are.
+#[derive(Clone, Copy, Debug)]
+pub struct KeyShape {
+    /// The words of one key.
+    pub words: usize,
+    /// The bits that are in use in the last word.
+    pub bits: u32,
+    /// The bits of the widest coordinate, which are the lowest of the first word.
+    pub widest_bits: u32,
+}
+
 /// Where each coordinate stands in a key.
 pub(crate) struct Keys {
     fields: Vec<Field>,
-    pub words: usize,
-    /// How many bits of the last word are in use.
-    pub last_bits: u32,
+    pub shape: KeyShape,
 }
 
 impl Keys {
     pub fn of(region: &Region) -> Keys {
-        let mut keys = Keys { fields: Vec::new(), words: 1, last_bits: 0 };
-        for &side in &region.sides {
-            let bits = 64 - (side.high - side.low).leading_zeros();
-            if keys.last_bits + bits > WORD_BITS {
-                (keys.words, keys.last_bits) = (keys.words + 1, 0);
+        let field =
+            |&side: &Range| Field { word: 0, shift: 0, bits: 64 - (side.high - side.low).leading_zeros(), side };
+        let mut fields: Vec<Field> = region.sides.iter().map(field).collect();
+        let mut widest_first: Vec<&mut Field> = fields.iter_mut().collect();
+        widest_first.sort_by_key(|field| Reverse(field.bits));
+        let mut shape = KeyShape { words: 1, bits: 0, widest_bits: widest_first.first().map_or(0, |field| field.bits) };
+        for field in widest_first {
+            if shape.bits + field.bits > WORD_BITS {
+                (shape.words, shape.bits) = (shape.words + 1, 0);
             }
-            keys.fields.push(Field { word: keys.words - 1, shift: keys.last_bits.min(WORD_BITS - 1), bits, side });
-            keys.last_bits += bits;
+            (field.word, field.shift) = (shape.words - 1, shape.bits.min(WORD_BITS - 1));
+            shape.bits += field.bits;
         }
-        keys
+        Keys { fields, shape }
     }
 
     /// Sets `key` to that of some coordinates of the region.
     pub fn pack(&self, coordinates: &[i64], key: &mut Vec<i64>) {
         key.clear();
-        key.resize(self.words, 0);
+        key.resize(self.shape.words, 0);
         for (field, coordinate) in self.fields.iter().zip(coordinates) {
             key[field.word] |= (coordinate - field.side.low) << field.shift;
         }
@@ -140,9 +155,12 @@ struct Lister<'a> {
 impl Lister<'_> {
     fn key_of(&self, code: &mut Builder, target: &[Word]) -> Vec<Word> {
         self.region.confine(code, &self.own, target);
-        let mut key = self.key.clone();
-        for ((field, &own), &target) in self.keys.fields.iter().zip(&self.own).zip(target) {
-            let step = code.minus(target, own);
+        let fields = || self.keys.fields.iter().zip(&self.own).zip(target);
+        // Where most coordinates stay, only the others are added to the position's own key.
+        let is_near = 2 * fields().filter(|((_, own), target)| own != target).count() <= target.len();
+        let mut key = if is_near { self.key.clone() } else { vec![0.into(); self.key.len()] };
+        for ((field, &own), &target) in fields() {
+            let step = code.minus(target, if is_near { own } else { field.side.low.into() });
             key[field.word] = code.plus_times(key[field.word], 1 << field.shift, step);
         }
         key
@@ -211,13 +229,13 @@ impl Visitor for Lister<'_> {
 pub(crate) fn program(region: &Region, keys: &Keys, shop: &mut Workshop) -> Lowered<(Program, Array)> {
     let instance = shop.instance.clone();
     let rules = instance.rules();
-    let exchange = shop.store.array(Width::Bits64, KEY + keys.words)?;
+    let exchange = shop.store.array(Width::Bits64, KEY + keys.shape.words)?;
     let mut lowerer = Lowerer::new(shop);
     let code = &mut lowerer.code;
     let entry = code.mark();
     let [start, room] = [CURSOR, ROOM].map(|word| code.load(exchange, word, CURSORS));
     let key: Vec<Word> =
-        (0..keys.words).map(|word| code.load(exchange, KEY + word, Range::words(0, i64::MAX))).collect();
+        (0..keys.shape.words).map(|word| code.load(exchange, KEY + word, Range::words(0, i64::MAX))).collect();
     let own = keys.unpack(code, &key);
     let [cursor, closed, room] = [start, start, room].map(|word| code.variable_from(word));
     let (over, done, exit) = (code.label(), code.label(), code.variable());

@@ -19,6 +19,7 @@ mod forms;
 mod lower;
 mod region;
 mod runtime;
+mod signature;
 mod store;
 mod sweep;
 mod workshop;
@@ -27,7 +28,7 @@ use whowins_budget::Stop;
 use whowins_rules::Error;
 
 pub use compiled::{Compiled, Expansion, Preferences};
-pub use expand::Note;
+pub use expand::{KeyShape, Note};
 pub use sweep::{Goal, Plan, Table};
 pub use whowins_machine::Mode;
 

@@ -4,9 +4,10 @@
 //! what they reach. Programs still check each target wherever they cannot see that it is inside.
 
 use crate::Refusal;
-use crate::builder::{Builder, NO_NUMBER, Range, Word};
+use crate::builder::{Builder, NO_NUMBER, NUMBERS, Range, Word};
 use crate::forms::{Form, legal_numbers};
 use crate::lower::{Lowered, Lowerer, Move, Visitor};
+use crate::sweep::most_plies;
 use crate::workshop::Workshop;
 
 /// With more number variables than this, their differences are not bounded.
@@ -31,6 +32,8 @@ pub(crate) struct Order {
 pub(crate) struct Region {
     pub sides: Vec<Range>,
     pub orders: Vec<Order>,
+    /// Whether play stays inside from anywhere in it, and not only from the starts.
+    pub is_closed: bool,
 }
 
 /// What the moves do over a region.
@@ -86,7 +89,7 @@ impl Region {
                 is_given: false,
             }));
         }
-        Region { sides: starts.to_vec(), orders }
+        Region { sides: starts.to_vec(), orders, is_closed: true }
     }
 
     pub fn contains(&self, coordinates: &[i64]) -> bool {
@@ -143,7 +146,7 @@ impl Region {
         Ok(survey)
     }
 
-    /// Makes room for what a survey found, and says whether that was needed. A side grows as far as it must at first,
+    /// Makes room for what a survey found, and says whether that was needed. A side grows as far as it must the first two times,
     /// then to a threshold, and then to its limit.
     fn widen(&mut self, survey: &Survey, limits: &[Range], growths: &mut [[u8; 2]]) -> bool {
         let before = self.clone();
@@ -152,13 +155,17 @@ impl Region {
             let has_thresholds = !tested.is_empty();
             let [lower, higher] = &mut growths[index];
             if reached.low < side.low {
-                let choices =
-                    [reached.low, if has_thresholds && tested.low <= reached.low { tested.low } else { limit.low }];
+                let choices = [
+                    reached.low,
+                    reached.low,
+                    if has_thresholds && tested.low <= reached.low { tested.low } else { limit.low },
+                ];
                 side.low = choices.get(usize::from(*lower)).map_or(limit.low, |&low| low.max(limit.low));
                 *lower += u8::from(side.low > limit.low);
             }
             if reached.high > side.high {
                 let choices = [
+                    reached.high,
                     reached.high,
                     if has_thresholds && tested.high >= reached.high { tested.high } else { limit.high },
                 ];
@@ -172,6 +179,19 @@ impl Region {
         };
         self.orders = before.orders.iter().zip(&survey.gaps).filter_map(wider).collect();
         *self != before
+    }
+
+    /// Where other coordinates bound the length of play, a side without an end reaches only so many steps from the starts.
+    fn bound_by_plies(&mut self, starts: &[Range], survey: &Survey) {
+        let Some(plies) = most_plies(self, &survey.steps) else { return };
+        for (index, side) in self.sides.iter_mut().enumerate().filter(|(_, side)| is_open(**side)) {
+            let step = survey.steps.iter().fold(Range::words(0, 0), |all, step| all.hull(&step[index]));
+            let far = |start: i64, step: i64| start.saturating_add(step.saturating_mul(plies));
+            let bounded =
+                side.meet(&Range::words(far(starts[index].low, step.low), far(starts[index].high, step.high)));
+            self.is_closed &= bounded == *side;
+            *side = bounded;
+        }
     }
 
     /// A region around a box of starts, and a survey that covers it.
@@ -189,7 +209,7 @@ impl Region {
         let mut survey = region.survey(shop)?;
         for round in 1.. {
             if round == MOST_WIDENINGS {
-                growths.fill([2; 2]);
+                growths.fill([3; 2]);
             }
             if !region.widen(&survey, &limits, &mut growths) {
                 break;
@@ -210,10 +230,16 @@ impl Region {
             }
             survey = region.survey(shop)?;
         }
+        region.bound_by_plies(starts, &survey);
         let sides = &region.sides;
         region.orders.retain(|order| sides[order.lower].high - sides[order.higher].low > order.gap);
         Ok((region, survey))
     }
+}
+
+/// Whether no end was found for a side.
+pub(crate) fn is_open(side: Range) -> bool {
+    side.low < NUMBERS.low / 2 || side.high > NUMBERS.high / 2
 }
 
 /// All that each coordinate can be.

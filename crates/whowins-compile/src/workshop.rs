@@ -13,7 +13,8 @@ use crate::builder::Array;
 use crate::forms::Form;
 use crate::lower::PrefixSums;
 use crate::runtime::Runtime;
-use crate::store::{ColumnId, Identity, Store};
+use crate::signature::Signature;
+use crate::store::{ColumnId, Identity, Numbers, Store};
 
 /// The steps that a value which depends on nothing may take. Play may never need it.
 const CLOSED_STEPS: u64 = 50_000_000;
@@ -78,12 +79,19 @@ pub(crate) struct Workshop {
     pub forms: Arc<[Form]>,
     pub may_unroll: bool,
     pub complaint: Option<Complaint>,
+    /// About how many operations build the largest index, all in one run.
+    pub index_work: u64,
     /// The shortcuts that the code takes, in words.
     pub shortcuts: BTreeSet<&'static str>,
     pub prefix_sums: FxHashMap<(ColumnId, Summand), Option<PrefixSums>>,
+    /// For the column of a sublist, and each number from its least on: the bits of the members that equal it.
+    pub masks: FxHashMap<ColumnId, Numbers>,
     /// For each index, a cell that says whether it is built.
     indexes: FxHashMap<Indexed, Array>,
     uses: FxHashMap<NodeId, Arc<Uses>>,
+    /// Expressions have one number where they have one signature.
+    numbers: FxHashMap<NodeId, usize>,
+    signatures: FxHashMap<Signature, usize>,
     closed: FxHashMap<NodeId, Option<Datum>>,
     applied: FxHashMap<(Function, Vec<Identity>), Option<Datum>>,
 }
@@ -97,11 +105,15 @@ impl Workshop {
             forms: Arc::new([]),
             may_unroll: true,
             complaint: None,
+            index_work: 0,
             shortcuts: BTreeSet::new(),
             prefix_sums: FxHashMap::default(),
             indexes: FxHashMap::default(),
             uses: FxHashMap::default(),
+            numbers: FxHashMap::default(),
+            signatures: FxHashMap::default(),
             closed: FxHashMap::default(),
+            masks: FxHashMap::default(),
             applied: FxHashMap::default(),
         }
     }
@@ -118,6 +130,15 @@ impl Workshop {
             Arc::new(Uses { has_loops: !own.is_empty(), ..uses })
         };
         Arc::clone(self.uses.entry(NodeId::of(node)).or_insert_with(find))
+    }
+
+    /// A number that expressions share where they differ only in the names of their `for` variables.
+    pub fn number_of(&mut self, node: Node<'_>) -> usize {
+        let next = self.signatures.len();
+        *self
+            .numbers
+            .entry(NodeId::of(node))
+            .or_insert_with(|| *self.signatures.entry(Signature::of(node)).or_insert(next))
     }
 
     /// What the plain calculator gives within a bounded effort, unless that is an error.

@@ -7,12 +7,12 @@ use whowins_budget::{Budget, Stop};
 use whowins_compile::Mode;
 use whowins_rules::{Error, Instance, Sum};
 
-use crate::{CompiledSolver, Search, Value, Wanted};
+use crate::{CompiledSolver, Search, Thresholds, Value, Wanted};
 
 /// The steps that the plain search gets before the rules are compiled.
-const WARM_UP: u64 = 8_000;
+const WARM_UP: u64 = 4_000;
 /// The most questions in a row that it sits out.
-const LONGEST_REST: u32 = 32;
+const LONGEST_REST: u32 = 255;
 
 pub(crate) struct General {
     compiled: CompiledSolver,
@@ -26,7 +26,7 @@ pub(crate) struct General {
 
 impl General {
     pub fn new(instance: &Instance) -> General {
-        let compiled = CompiledSolver::new(instance, Mode::best());
+        let compiled = CompiledSolver::new(instance, Mode::best(), Thresholds::USUAL);
         General {
             compiled,
             shares_warm_up: instance.game().has_numeric_state(),
@@ -72,7 +72,7 @@ impl General {
         match found {
             Err(Error::Stop(Stop::Steps | Stop::Memory)) => {
                 budget.check()?;
-                (self.rest, self.next_rest) = (self.next_rest, (2 * self.next_rest + 1).min(LONGEST_REST));
+                (self.rest, self.next_rest) = (self.next_rest, (4 * self.next_rest + 3).min(LONGEST_REST));
                 Ok(None)
             }
             found => {

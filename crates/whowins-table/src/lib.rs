@@ -42,7 +42,7 @@ mod value;
 mod view;
 
 pub use breaking::{Period, PeriodSearch, octal_period};
-pub use compiled::CompiledSolver;
+pub use compiled::{CompiledSolver, Thresholds};
 pub use listing::{Fallback, Listing, RowSink, Summary};
 pub use search::Search;
 pub use simd::Simd;

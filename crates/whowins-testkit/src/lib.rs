@@ -3,12 +3,15 @@
 //! This crate is private to whowins and promises nothing.
 
 mod classics;
+mod expressions;
 mod families;
+mod lists;
 mod random;
 
 pub use classics::{Classic, classics};
 pub use families::{Member, families};
 pub use fastrand::Rng;
+pub use lists::list_game;
 pub use random::{heap_game, split_game, wild_game};
 
 /// A fresh budget without a limit on time or steps.

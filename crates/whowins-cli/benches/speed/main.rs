@@ -2,6 +2,7 @@
 //!
 //! It needs GNU time and g++, and installs ogsolve with cargo on first use.
 
+mod contests;
 mod measure;
 mod peers;
 mod scaling;
@@ -16,4 +17,5 @@ fn main() {
     let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     peers::report(&word);
     scaling::report(&word);
+    contests::report(&word);
 }

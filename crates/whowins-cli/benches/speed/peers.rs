@@ -8,9 +8,9 @@ use serde_json::Value;
 use crate::measure::{best, measure, summary, whowins};
 use crate::{DIGITS, GRUNDY, THREE_HEAPS};
 
-const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
+pub const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
 
-fn build(command: &mut Command) {
+pub fn build(command: &mut Command) {
     assert!(command.status().is_ok_and(|status| status.success()), "{command:?} failed");
 }
 

@@ -3,6 +3,7 @@
 //! A loop that is known to be short pays in advance, so that its rounds call nothing. Any other counts its rounds, and
 //! now and then hands the count to the host, which may stop it.
 
+use rustc_hash::FxHashSet;
 use whowins_machine::{Binary, Label, Op, Operand, Register, Relation, Test, Unary};
 
 use super::{ANY, Bookmark, Builder, Claim, Range, Variable, Word};
@@ -89,6 +90,7 @@ impl Builder {
     pub fn end_loop(&mut self, keeps: bool) {
         let Some(open) = self.loops.pop() else { return };
         if let Some(start) = open.start {
+            let start = self.hoist_invariants(start);
             let body = self.ops.len() - start;
             let own = body.saturating_sub(open.inner_written) as u64 + 2;
             let most_run = open.most_rounds.saturating_mul(own.saturating_add(open.inner_run));
@@ -112,11 +114,36 @@ impl Builder {
         self.bind(open.done);
     }
 
+    /// Moves the arithmetic that no round changes before the loop whose label is at `start`, and gives the label's new
+    /// place. None of it can fail, so it may run even where no round would have reached it.
+    fn hoist_invariants(&mut self, start: usize) -> usize {
+        let body = self.ops.split_off(start);
+        let mut changing: FxHashSet<Register> = body.iter().filter_map(Op::written).collect();
+        let mut rest = Vec::with_capacity(body.len());
+        for op in body {
+            // A variable is set only by a copy, or from itself.
+            let is_arithmetic = matches!(
+                op,
+                Op::Binary { .. } | Op::Select { .. } | Op::Unary { op: Unary::Popcount | Unary::TrailingZeros, .. }
+            );
+            match op.written() {
+                Some(register) if is_arithmetic && op.read().all(|read| !changing.contains(&read)) => {
+                    changing.remove(&register);
+                    self.ops.push(op);
+                }
+                _ => rest.push(op),
+            }
+        }
+        let start = self.ops.len();
+        self.ops.extend(rest);
+        start
+    }
+
     fn pay_in_advance(&mut self, span: Operand, each: u64, entry: &mut Vec<Op>) {
-        let (work, cost) = (self.work.0, self.variable().0);
+        let (work, rounds, cost) = (self.work.0, self.variable().0, self.variable().0);
         entry.extend([
-            Op::Binary { op: Binary::Add, to: cost, a: span, b: 1.into() },
-            Op::Binary { op: Binary::Mul, to: cost, a: cost.into(), b: (each as i64).into() },
+            Op::Binary { op: Binary::Add, to: rounds, a: span, b: 1.into() },
+            Op::Binary { op: Binary::Mul, to: cost, a: rounds.into(), b: (each as i64).into() },
             Op::Binary { op: Binary::Add, to: work, a: work.into(), b: cost.into() },
         ]);
     }

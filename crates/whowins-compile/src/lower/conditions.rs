@@ -1,7 +1,7 @@
 //! Conditions become jumps, so that the code behind a guard knows what the guard has shown.
 
 use whowins_machine::Label;
-use whowins_rules::{CmpOp, Cond, Data, Function, Node};
+use whowins_rules::{CmpOp, Cond, Data, Fold, Function, Node};
 
 use super::{Lowered, Lowerer, MOST_ITEMS, Members, Value};
 use crate::builder::{Claim, Range, Word};
@@ -57,6 +57,17 @@ impl Lowerer<'_> {
             Cond::In(member, set) => {
                 let member = this.number(member)?;
                 this.jump_by(false, wanted, label, |this, outside| this.jump_unless_in(member, set, outside))
+            }
+            // A quantifier that need not be hoisted jumps by itself, and so passes on what its items have shown.
+            Cond::Of(data)
+                if let Data::Fold(fold @ (Fold::Any | Fold::All), item, clauses, _) = &**data
+                    && this.depth_of(Node::Data(data)) == this.code.depth()
+                    && this.shop.closed(Node::Data(data))?.is_none() =>
+            {
+                let decider = *fold == Fold::Any;
+                this.jump_by(decider, wanted, label, |this, decided| {
+                    this.jump_on_item(decider, Node::Data(item), clauses, decided)
+                })
             }
             Cond::Let(named) if !this.shop.uses(Node::Cond(&named.body)).has_loops => {
                 this.jump_where(&named.body, wanted, label)

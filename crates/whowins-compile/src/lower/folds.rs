@@ -1,6 +1,6 @@
 //! Comprehensions, and `sum`, `min`, `any` and their like.
 
-use whowins_machine::Binary;
+use whowins_machine::{Binary, Label};
 use whowins_rules::{BinOp, Clause, Data, Fold, Node, Set};
 
 use super::clauses::Source;
@@ -70,18 +70,27 @@ impl<'a> Lowerer<'a> {
         Ok(Some(all.into()))
     }
 
+    /// Jumps at the first item that comes out as `decider`.
+    pub(super) fn jump_on_item(
+        &mut self,
+        decider: bool,
+        item: Node<'_>,
+        clauses: &[Clause],
+        decided: Label,
+    ) -> Lowered<()> {
+        self.each_binding(clauses, false, &mut |this, ()| {
+            if let Node::Data(Data::Cond(cond)) = item {
+                return this.jump_where(cond, decider, decided);
+            }
+            let holds = this.value(item)?;
+            this.jump_on(Claim::NonZero(this.as_word(&holds)?), decider, decided);
+            Ok(())
+        })
+    }
+
     /// `any` stops at the first item that holds, and `all` at the first that does not.
     fn quantifier(&mut self, decider: bool, item: Node<'_>, clauses: &[Clause]) -> Lowered<Word> {
-        let is_undecided = self.unless_it_jumps(|this, decided| {
-            this.each_binding(clauses, false, &mut |this, ()| {
-                if let Node::Data(Data::Cond(cond)) = item {
-                    return this.jump_where(cond, decider, decided);
-                }
-                let holds = this.value(item)?;
-                this.jump_on(Claim::NonZero(this.as_word(&holds)?), decider, decided);
-                Ok(())
-            })
-        })?;
+        let is_undecided = self.unless_it_jumps(|this, decided| this.jump_on_item(decider, item, clauses, decided))?;
         Ok(if decider { self.code.minus(1, is_undecided) } else { is_undecided })
     }
 

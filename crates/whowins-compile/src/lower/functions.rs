@@ -138,9 +138,32 @@ impl Lowerer<'_> {
                 self.code.check_at_most(digit, DIGITS.high);
                 digit.into()
             }
+            (Function::Subsets, []) => self.subsets(whole, 0.into(), whole.len)?,
+            (Function::Subsets, &[Value::Word(kept)]) => self.subsets(whole, kept, kept)?,
+            (Function::Product, []) => return self.product(whole),
             (Function::Join, []) => self.join(whole)?.into(),
             _ => return Ok(None),
         }))
+    }
+
+    /// The list of lists that a routine makes of the members of some shape.
+    fn lists_by(&mut self, routine: Routine, arguments: &[Word], member: Shape) -> Value {
+        let lists = self.code.call(routine, arguments, ANY);
+        self.from_word(lists, &Shape::Sequence(Kind::List, Rc::new(Shape::Sequence(Kind::List, Rc::new(member)))))
+    }
+
+    fn subsets(&mut self, whole: &Sequence, least: Word, most: Word) -> Lowered<Value> {
+        let (address, member) = self.on_heap(whole)?;
+        let list = self.reference(Kind::List, address, whole.len);
+        Ok(self.lists_by(Routine::Subsets, &[list, least, most], member))
+    }
+
+    fn product(&mut self, choices: &Sequence) -> Lowered<Option<Value>> {
+        let (address, Shape::Sequence(Kind::List | Kind::Set, member)) = self.on_heap(choices)? else {
+            return Ok(None);
+        };
+        let choices = self.reference(Kind::List, address, choices.len);
+        Ok(Some(self.lists_by(Routine::Product, &[choices], Shape::clone(&member))))
     }
 
     fn repeated(&mut self, whole: &Sequence, times: Word) -> Lowered<Rc<Sequence>> {

@@ -2,23 +2,24 @@
 //!
 //! | guard | what is walked |
 //! | --- | --- |
-//! | `f(member) == g`, or several such with `or` | the members with that key in an index, which is built once |
+//! | `f(member) == g`, several such with `or`, or `g in f(member)` | the members with that key in an index, which is built once |
 //! | `(g ± member) % k == 0`, also within `abs` | every k-th member |
 
 use std::rc::Rc;
 
-use whowins_rules::{BinOp, Clause, CmpOp, Cond, Data, Function, Node, Num, Set, UnOp};
+use whowins_rules::{BinOp, Clause, CmpOp, Cond, Data, Function, Node, Num, UnOp};
 
 use super::clauses::Source;
 use super::sequences::Visit;
 use super::{Lowered, Lowerer, Sequence, Shape, Value};
 use crate::Refusal;
-use crate::builder::{ANY, Claim, Range, Rounds, Word};
-use crate::runtime::{Kind, Routine};
+use crate::builder::{ANY, Claim, NUMBERS, Range, Rounds, Word};
+use crate::runtime::{Kind, Routine, SHORT_CODES, SHORT_TEXT};
 use crate::workshop::{Indexed, NodeId};
 
 /// Shorter loops are walked.
 const SHORTEST: i64 = 9;
+const OPERATIONS_A_KEY: u64 = 16;
 
 /// Shows a visitor the keys of the member at a place.
 type Keys<'v, 'a> = &'v mut dyn FnMut(&mut Lowerer<'a>, Word, Visit<'_, 'a, Value>) -> Lowered<()>;
@@ -34,6 +35,8 @@ enum Dependence {
 /// A guard that holds where one of a member's keys is the wanted one.
 struct Join<'r> {
     keys: Vec<Node<'r>>,
+    /// Whether the keys are the members of those lists, and not their values.
+    is_by_members: bool,
     wanted: Node<'r>,
 }
 
@@ -82,6 +85,15 @@ impl<'a> Lowerer<'a> {
     }
 
     fn as_join<'r>(&mut self, guard: &'r Cond, slots: &[usize]) -> Option<Join<'r>> {
+        if let Cond::Of(data) = guard
+            && let Data::Call(call) = &**data
+            && let (Function::Contains, [list, Data::Num(wanted)]) = (call.function, &call.arguments[..])
+        {
+            let (list, wanted) = (Node::Data(list), Node::Num(wanted));
+            let is_join = [list, wanted].map(|side| self.dependence(side, slots))
+                == [Dependence::OnTheMemberAlone, Dependence::NotOnTheMember];
+            return is_join.then(|| Join { keys: vec![list], is_by_members: true, wanted });
+        }
         let equations = if let Cond::Or(items) = guard { &items[..] } else { std::slice::from_ref(guard) };
         let mut join: Option<Join<'r>> = None;
         for equation in equations {
@@ -91,7 +103,7 @@ impl<'a> Lowerer<'a> {
                 [Dependence::NotOnTheMember, Dependence::OnTheMemberAlone] => (b, a),
                 _ => return None,
             };
-            let join = join.get_or_insert(Join { keys: Vec::new(), wanted });
+            let join = join.get_or_insert(Join { keys: Vec::new(), is_by_members: false, wanted });
             join.keys.push(key);
             are_equal(join.wanted, wanted).then_some(())?;
         }
@@ -144,8 +156,8 @@ impl<'a> Lowerer<'a> {
         let uses = self.shop.uses(clause.into());
         let is_fixed = is_known && !uses.position && uses.slots.is_empty() && self.code.range(span).high < 1 << 26;
         let join = guards.iter().enumerate().find_map(|(at, guard)| Some((at, self.as_join(guard, &slots)?)));
-        let stride = match clause {
-            Clause::For(slot, Set::Range(..)) => {
+        let stride = match (clause, source) {
+            (Clause::For(slot, _), Source::Range(..)) => {
                 guards.iter().enumerate().find_map(|(at, guard)| Some((at, self.as_stride(guard, *slot)?)))
             }
             _ => None,
@@ -214,7 +226,11 @@ impl<'a> Lowerer<'a> {
                 filters.iter().try_for_each(|filter| this.jump_where(filter, false, next))?;
                 for &key in &join.keys {
                     let key = this.value(key)?;
-                    add(this, key)?;
+                    if join.is_by_members {
+                        this.each_element(&*this.as_sequence(&key)?, add)?;
+                    } else {
+                        add(this, key)?;
+                    }
                 }
                 this.code.bind(next);
                 Ok(())
@@ -223,6 +239,21 @@ impl<'a> Lowerer<'a> {
             let member = this.member_at(source, this.as_word(&place)?)?;
             visit(this, member)
         })
+    }
+
+    /// A word that is the same for two values of one type exactly where they are equal. A short text needs no number.
+    fn index_key(&mut self, value: &Value) -> Lowered<Word> {
+        let Value::Sequence(sequence) = value else { return self.as_word(value) };
+        if sequence.kind != Kind::Text {
+            return self.key(value);
+        }
+        let codes = self.elements(sequence, SHORT_TEXT)?.into_iter().flatten().map(|code| self.as_word(&code));
+        let codes = codes.collect::<Lowered<Vec<Word>>>()?;
+        if codes.is_empty() || !codes.iter().all(|&code| SHORT_CODES.encloses(&self.code.range(code))) {
+            let (text, _) = self.to_word(value)?;
+            return Ok(self.code.call(Routine::TextKey, &[text], NUMBERS));
+        }
+        Ok(codes.into_iter().fold(Word::from(-2), |key, code| self.code.plus_times(code, SHORT_CODES.count(), key)))
     }
 
     /// The rising places, below `count`, of the members that have the key `wanted`. The first run builds the index.
@@ -234,6 +265,7 @@ impl<'a> Lowerer<'a> {
         keys: Keys<'_, 'a>,
     ) -> Lowered<Rc<Sequence>> {
         self.shop.shortcuts.insert("an index");
+        self.shop.index_work = self.shop.index_work.max(OPERATIONS_A_KEY * self.code.range(count).high as u64);
         let flag = self.shop.index(of)?;
         let index = Word::from(i64::from(flag.base));
         let (is_built, built) = (self.code.load_afresh(flag, 0, ANY), self.code.label());
@@ -241,7 +273,7 @@ impl<'a> Lowerer<'a> {
         let pending = self.code.call(Routine::Pending, &[], ANY);
         self.count_up(count, |this, place| {
             keys(this, place, &mut |this, key| {
-                for word in [this.key(&key)?, place] {
+                for word in [this.index_key(&key)?, place] {
                     this.code.call(Routine::Push, &[word], ANY);
                 }
                 Ok(())
@@ -250,7 +282,7 @@ impl<'a> Lowerer<'a> {
         self.code.call(Routine::BuildIndex, &[pending, index], ANY);
         self.code.store(flag, 0, 1);
         self.code.bind(built);
-        let key = self.key(wanted)?;
+        let key = self.index_key(wanted)?;
         let places = self.code.call(Routine::LookUp, &[index, key], ANY);
         let last = self.code.range(count).high - 1;
         let places = self.from_word(places, &Shape::Sequence(Kind::List, Rc::new(Shape::Word(Range::words(0, last)))));

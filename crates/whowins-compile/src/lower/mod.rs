@@ -27,7 +27,7 @@ use whowins_rules::{Data, Fold, Function, Node, Num, Type};
 use crate::Refusal;
 use crate::builder::{Builder, Point, Word};
 use crate::runtime::{Kind, word_of};
-use crate::store::Identity;
+use crate::store::{ColumnId, Identity, Numbers};
 use crate::workshop::{Complaint, NodeId, Workshop};
 pub(crate) use play::{Move, Visitor};
 pub(crate) use prefix_sums::PrefixSums;
@@ -44,9 +44,8 @@ const CALLS_TRIED: usize = 32;
 
 pub(crate) type Lowered<T> = Result<T, Refusal>;
 
-/// A call whose code is written already.
-struct Called {
-    function: Function,
+/// A call or a fold whose code is written already.
+struct Written {
     arguments: Vec<Value>,
     point: Point,
     result: Value,
@@ -59,6 +58,8 @@ struct Scope {
     /// How many loops were open when the variables were set.
     depth: usize,
     lets: FxHashMap<NodeId, Vec<(Point, Value)>>,
+    /// By their numbers, with the outer `for` variables as arguments.
+    folds: FxHashMap<usize, Vec<Written>>,
 }
 
 pub(crate) struct Lowerer<'a> {
@@ -67,7 +68,9 @@ pub(crate) struct Lowerer<'a> {
     scope: Scope,
     /// Each `for` variable, and how many loops were open when it was bound.
     locals: FxHashMap<usize, (Value, usize)>,
-    calls: Vec<Called>,
+    calls: FxHashMap<Function, Vec<Written>>,
+    /// The runs that are whole members of a column of lists: where all its members begin, and which this is.
+    rows: FxHashMap<(ColumnId, Word, Word), (Numbers, Word)>,
     /// How many times the present code is written, as the loops around it are unrolled.
     copies: usize,
     /// How many references the lists that are being made have taken. A loop that adds one must keep its heap.
@@ -78,8 +81,19 @@ pub(crate) struct Lowerer<'a> {
 
 impl<'a> Lowerer<'a> {
     pub fn new(shop: &'a mut Workshop) -> Lowerer<'a> {
-        let (scope, locals, calls) = Default::default();
-        Lowerer { code: Builder::new(), shop, scope, locals, calls, copies: 1, references: 0, visits: 0, depth: 0 }
+        let (scope, locals, calls, rows) = Default::default();
+        Lowerer {
+            code: Builder::new(),
+            shop,
+            scope,
+            locals,
+            calls,
+            rows,
+            copies: 1,
+            references: 0,
+            visits: 0,
+            depth: 0,
+        }
     }
 
     /// Runs one step of the recursion, within the limits on size and depth.
@@ -173,7 +187,7 @@ impl<'a> Lowerer<'a> {
             }),
             Data::Fold(fold, item, clauses, _) => match this.shop.closed(Node::Data(data))? {
                 Some(datum) => Value::known(&datum),
-                None => this.hoisted(Node::Data(data), |this| this.fold(*fold, Node::Data(item), clauses)),
+                None => this.shared(Node::Data(data), |this| this.fold(*fold, Node::Data(item), clauses)),
             },
             Data::Param(_) | Data::Ask(..) => Err(Refusal::Unsure),
         })
@@ -210,26 +224,49 @@ impl<'a> Lowerer<'a> {
         if self.code.depth() == self.scope.depth || !self.code.is_costly_since(before) {
             return Ok(value);
         }
+        let depth = self.depth_of(node);
+        Ok(if depth < self.code.depth() { self.code.run_once(before, depth, word).into() } else { value })
+    }
+
+    /// How many of the open loops an expression's value may change with.
+    fn depth_of(&mut self, node: Node<'_>) -> usize {
         let uses = self.shop.uses(node);
         let depths = uses.slots.iter().filter_map(|slot| self.locals.get(slot)).map(|(_, depth)| *depth);
-        let depth = depths.fold(self.scope.depth, usize::max);
-        Ok(if depth < self.code.depth() { self.code.run_once(before, depth, word).into() } else { value })
+        depths.fold(self.scope.depth, usize::max)
+    }
+
+    fn recalled(&self, earlier: Option<&Vec<Written>>, arguments: &[Value]) -> Option<Value> {
+        let is_it = |written: &&Written| self.code.has_passed(written.point) && is_same(&written.arguments, arguments);
+        earlier?.iter().rev().take(CALLS_TRIED).find(is_it).map(|written| written.result.clone())
+    }
+
+    /// The value of a fold, which is that of an equal one if every way here has worked that out.
+    fn shared(&mut self, fold: Node<'_>, lower: impl FnOnce(&mut Self) -> Lowered<Value>) -> Lowered<Value> {
+        let number = self.shop.number_of(fold);
+        let arguments = self.shop.uses(fold).slots.iter().map(|&slot| self.local(slot)).collect::<Lowered<Vec<_>>>()?;
+        if let Some(result) = self.recalled(self.scope.folds.get(&number), &arguments) {
+            return Ok(result);
+        }
+        let result = self.hoisted(fold, lower)?;
+        if self.code.is_reached() {
+            let written = Written { arguments, point: self.code.mark(), result: result.clone() };
+            self.scope.folds.entry(number).or_default().push(written);
+        }
+        Ok(result)
     }
 
     fn call(&mut self, function: Function, arguments: Vec<Value>, result: &Type) -> Lowered<Value> {
         if !self.code.is_reached() {
             return Ok(Value::unreached());
         }
-        let is_it = |call: &&Called| {
-            call.function == function && self.code.has_passed(call.point) && is_same(&call.arguments, &arguments)
-        };
-        if let Some(call) = self.calls.iter().rev().take(CALLS_TRIED).find(is_it) {
-            return Ok(call.result.clone());
+        if let Some(result) = self.recalled(self.calls.get(&function), &arguments) {
+            return Ok(result);
         }
         let before = self.code.len();
         let result = self.function(function, &arguments, result)?;
         if self.code.is_reached() && self.code.len() > before {
-            self.calls.push(Called { function, arguments, point: self.code.mark(), result: result.clone() });
+            let written = Written { arguments, point: self.code.mark(), result: result.clone() };
+            self.calls.entry(function).or_default().push(written);
         }
         Ok(result)
     }

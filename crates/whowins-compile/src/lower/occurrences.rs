@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use whowins_machine::Unary;
 use whowins_rules::{CmpOp, Function};
 
-use super::{Lowered, Lowerer, Sequence, Value};
+use super::{Lowered, Lowerer, Members, Sequence, Value};
 use crate::builder::{Claim, Range, Word};
 use crate::runtime::Kind;
 use crate::workshop::{Indexed, Summand};
@@ -21,6 +22,15 @@ impl Lowerer<'_> {
             },
             _ => wanted.clone(),
         };
+        if let (Members::Sublist(sublist), &Value::Word(wanted)) = (&whole.members, &wanted)
+            && function != Function::Index
+            && let Some(bits) = self.bits_of_equals(sublist, wanted)?
+        {
+            return Ok(match function {
+                Function::Count => self.code.unary(Unary::Popcount, bits, Range::words(0, sublist.whole)),
+                _ => self.as_truth(Claim::NonZero(bits)),
+            });
+        }
         if let Some(datum) = whole.datum().filter(|_| whole.len_up_to(WALKED).is_none()) {
             let identity = self.shop.store.identity(datum);
             let places = self.look_up(Indexed::Members(identity), whole.len, &wanted, &mut |this, place, add| {

@@ -1,9 +1,10 @@
 //! Endings and moves. What becomes of a move is up to a [`Visitor`].
 
 use whowins_machine::Label;
-use whowins_rules::{Ending, MoveRule, Outcome, PartRule};
+use whowins_rules::{Clause, Ending, MoveRule, Outcome, PartRule, Set};
 
-use super::{Lowered, Lowerer, Scope, Value};
+use super::clauses::Source;
+use super::{Lowered, Lowerer, MOST_ITEMS, Scope, Value};
 use crate::builder::{Claim, Range, Word};
 
 /// The gains and payoffs that programs hand on. They leave room for flags beside them.
@@ -26,6 +27,11 @@ pub(crate) trait Visitor {
     fn begin_split(&mut self, lowerer: &mut Lowerer<'_>);
     fn part(&mut self, lowerer: &mut Lowerer<'_>, target: &[Word]);
     fn finish_split(&mut self, lowerer: &mut Lowerer<'_>);
+}
+
+/// The range that a line begins by walking.
+fn loop_of(rule: &MoveRule) -> Option<&Set> {
+    if let Some(Clause::For(_, range @ Set::Range(..))) = rule.clauses.first() { Some(range) } else { None }
 }
 
 impl Lowerer<'_> {
@@ -82,19 +88,46 @@ impl Lowerer<'_> {
     pub fn moves(&mut self, visitor: &mut dyn Visitor) -> Lowered<()> {
         let instance = self.shop.instance.clone();
         let has_splits = instance.rules().has_splits();
-        for rule in instance.tightened_moves() {
-            self.each_binding(&rule.clauses, false, &mut |this, ()| {
-                let illegal = this.code.label();
-                if has_splits {
-                    this.split(rule, visitor, illegal)?
-                } else {
-                    this.single(rule, visitor, illegal)?
-                }
-                this.code.bind(illegal);
-                Ok(())
-            })?;
+        let mut rules = instance.tightened_moves();
+        while let Some(first) = rules.first() {
+            let mut lower = |this: &mut Self, rule: &MoveRule, skipped: usize| {
+                this.each_binding(&rule.clauses[skipped..], false, &mut |this, ()| {
+                    let illegal = this.code.label();
+                    if has_splits {
+                        this.split(rule, visitor, illegal)?
+                    } else {
+                        this.single(rule, visitor, illegal)?
+                    }
+                    this.code.bind(illegal);
+                    Ok(())
+                })
+            };
+            let alike =
+                rules.iter().take_while(|rule| loop_of(rule).is_some() && loop_of(rule) == loop_of(first)).count();
+            let (group, later) = rules.split_at(alike.max(1));
+            rules = later;
+            // Lines that begin with the same short loop share it, and so what their guards work out.
+            if alike > 1
+                && let Some(source) = self.short_source(&first.clauses[0])?
+            {
+                self.walk(&source, &mut |this, member| {
+                    group.iter().try_for_each(|rule| {
+                        this.bind(&rule.clauses[0], member.clone())?;
+                        lower(this, rule, 1)
+                    })
+                })?;
+            } else {
+                group.iter().try_for_each(|rule| lower(self, rule, 0))?;
+            }
         }
         Ok(())
+    }
+
+    /// What a loop over a range walks, where that is short.
+    fn short_source(&mut self, clause: &Clause) -> Lowered<Option<Source>> {
+        let Source::Range(low, high) = self.source(clause, false)? else { return Ok(None) };
+        let span = self.code.minus(high, low);
+        Ok((self.code.range(span).high < MOST_ITEMS as i64).then_some(Source::Range(low, high)))
     }
 
     fn target(&mut self, part: &PartRule, illegal: Label) -> Lowered<Vec<Value>> {

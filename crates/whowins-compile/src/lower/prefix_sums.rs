@@ -22,6 +22,8 @@ type Addend<'a> = &'a mut dyn FnMut(&mut Calculator, i64) -> Result<Option<i64>,
 pub(crate) struct PrefixSums {
     sums: Numbers,
     addends: Range,
+    /// Where the column holds the members of several lists, the sum of each.
+    by_row: Option<Numbers>,
 }
 
 impl Lowerer<'_> {
@@ -49,7 +51,18 @@ impl Lowerer<'_> {
             }
             Ok(Some(addends))
         })?;
-        addends.flatten().map(|addends| Ok(PrefixSums { sums: self.shop.store.numbers(&sums)?, addends })).transpose()
+        addends
+            .flatten()
+            .map(|addends| Ok(PrefixSums { sums: self.shop.store.numbers(&sums)?, addends, by_row: None }))
+            .transpose()
+    }
+
+    fn summed_by_row(&mut self, sums: &Numbers, starts: &Numbers) -> Lowered<Numbers> {
+        let _room = self.shop.runtime.meter.budget().reserve(8 * starts.len as u64)?;
+        let store = &mut self.shop.store;
+        let before = |row: usize| store.get(sums, store.get(starts, row) as usize);
+        let by_row: Vec<i64> = (1..starts.len).map(|next| before(next) - before(next - 1)).collect();
+        store.numbers(&by_row)
     }
 
     /// The sum over a sequence, where that is a run of numbers or characters.
@@ -59,8 +72,18 @@ impl Lowerer<'_> {
             let sums = self.summed(column, summand, item)?;
             self.shop.prefix_sums.insert((column, summand), sums);
         }
-        let Some(PrefixSums { sums, addends }) = self.shop.prefix_sums[&(column, summand)] else { return Ok(None) };
+        let Some(PrefixSums { sums, addends, by_row }) = self.shop.prefix_sums[&(column, summand)] else {
+            return Ok(None);
+        };
         self.shop.shortcuts.insert("prefix sums");
+        if let Some(&(starts, row)) = self.rows.get(&(column, from, whole.len)) {
+            let by_row = match by_row {
+                Some(by_row) => by_row,
+                None => self.summed_by_row(&sums, &starts)?,
+            };
+            self.shop.prefix_sums.insert((column, summand), Some(PrefixSums { sums, addends, by_row: Some(by_row) }));
+            return Ok(Some(self.code.load(by_row.array, row, by_row.range)));
+        }
         let to = self.code.plus(from, whole.len);
         let [before, all] = [from, to].map(|place| self.code.load(sums.array, place, sums.range));
         let sum = self.code.minus(all, before);

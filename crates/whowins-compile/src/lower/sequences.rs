@@ -54,6 +54,7 @@ impl<'a> Lowerer<'a> {
                 let len = self.code.minus(to, from);
                 self.code.assume_at_most(lengths.low, len);
                 self.code.assume_at_most(len, lengths.high);
+                self.rows.insert((inner, from, len), (starts, place));
                 Sequence::new(kind, len, Members::Run { column: inner, from }).into()
             }
         }

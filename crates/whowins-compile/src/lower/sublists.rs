@@ -1,5 +1,6 @@
 //! A list that keeps some members of a known one is a bit mask, and so is what a move drops, slices or filters out of it.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use whowins_machine::{Binary, Unary};
@@ -9,6 +10,11 @@ use super::sequences::Visit;
 use super::{Lowered, Lowerer, Members, Places, Sequence, Sublist};
 use crate::builder::{Array, Range, Word};
 use crate::runtime::Kind;
+use crate::store::Column;
+use crate::workshop::Workshop;
+
+/// Numbers that lie within such a span are found in a sublist by a table.
+const WIDEST_SPAN: i64 = 1 << 12;
 
 impl Sublist {
     fn masks(&self) -> Range {
@@ -84,6 +90,28 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn place_of_member(&mut self, sublist: &Sublist, index: Word) -> Lowered<Word> {
         self.place(sublist, index, Range::words(0, (sublist.whole - 1).max(0)))
+    }
+
+    /// The bits of the members that equal a number, where the column's numbers lie close together.
+    pub(super) fn bits_of_equals(&mut self, sublist: &Sublist, wanted: Word) -> Lowered<Option<Word>> {
+        let Workshop { store, masks, .. } = &mut *self.shop;
+        let Column::Words(numbers) = *store.column(sublist.column) else { return Ok(None) };
+        // One more number at each end stands for all that lie beyond.
+        let (low, span) = (numbers.range.low - 1, numbers.range.count() + 1);
+        if span > WIDEST_SPAN {
+            return Ok(None);
+        }
+        if let Entry::Vacant(entry) = masks.entry(sublist.column) {
+            let mut all = vec![0; span as usize + 1];
+            (0..numbers.len).for_each(|place| all[(store.get(&numbers, place) - low) as usize] |= 1 << place);
+            entry.insert(store.numbers(&all)?);
+        }
+        let masks = masks[&sublist.column];
+        let offset = self.code.minus(wanted, low);
+        let offset = self.code.max(offset, 0);
+        let offset = self.code.min(offset, span);
+        let equals = self.code.load(masks.array, offset, masks.range);
+        Ok(Some(self.code.binary(Binary::And, sublist.mask, equals, sublist.masks())))
     }
 
     /// `mask` without some bits that it has.

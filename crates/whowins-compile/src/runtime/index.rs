@@ -1,9 +1,12 @@
 //! An index of a list: for each key, the places of the members that have it.
 
+use rustc_hash::FxHashMap;
 use whowins_budget::{Reservation, Stop};
 
-/// Keys that lie this close together, on average, need no search.
+/// Keys that lie this close together, on average, need no hashing.
 const DENSE_GAP: i64 = 4;
+/// The most that a hash table needs for a key, while it grows.
+const HASHED_BYTES: u64 = 64;
 
 pub(super) struct Index {
     keys: Keys,
@@ -14,44 +17,46 @@ pub(super) struct Index {
 
 enum Keys {
     From(i64),
-    Sorted(Vec<i64>),
+    Hashed(FxHashMap<i64, u32>),
 }
 
 impl Keys {
     fn number(&self, key: i64) -> Option<usize> {
         match self {
             Keys::From(least) => usize::try_from(key - least).ok(),
-            Keys::Sorted(keys) => keys.binary_search(&key).ok(),
+            Keys::Hashed(numbers) => numbers.get(&key).map(|&number| number as usize),
         }
     }
 }
 
 impl Index {
-    /// From pairs of a key and a place, with the places rising. A pair may come twice.
-    pub fn new(pairs: &[[i64; 2]], memory: &mut Reservation) -> Result<Index, Stop> {
-        let all_keys = || pairs.iter().map(|pair| pair[0]);
-        let least = all_keys().min().unwrap_or(0);
-        let span = all_keys().max().unwrap_or(0) - least + 1;
-        let (keys, count) = if span <= DENSE_GAP * pairs.len() as i64 {
-            (Keys::From(least), span as usize)
+    /// From pairs of a key and a place, with the places rising. A pair may come twice. The keys are overwritten.
+    pub fn new(pairs: &mut [[i64; 2]], memory: &mut Reservation) -> Result<Index, Stop> {
+        let least = pairs.iter().map(|pair| pair[0]).min().unwrap_or(0);
+        let span = pairs.iter().map(|pair| pair[0]).max().unwrap_or(0) - least + 1;
+        let (count, keys) = if span <= DENSE_GAP * pairs.len() as i64 {
+            pairs.iter_mut().for_each(|pair| pair[0] -= least);
+            (span as usize, Keys::From(least))
         } else {
-            let mut sorted = Vec::new();
-            memory.make_room(&mut sorted, pairs.len())?;
-            sorted.extend(all_keys());
-            sorted.sort_unstable();
-            sorted.dedup();
-            let count = sorted.len();
-            (Keys::Sorted(sorted), count)
+            let mut numbers = FxHashMap::default();
+            for [key, _] in pairs.iter_mut() {
+                let next = numbers.len();
+                if next == numbers.capacity() {
+                    memory.grow(HASHED_BYTES * (next as u64 / 2 + 4))?;
+                }
+                *key = (*numbers.entry(*key).or_insert(next as u32)).into();
+            }
+            (numbers.len(), Keys::Hashed(numbers))
         };
         let mut buckets = memory.filled([0u32; 2], count)?;
-        all_keys().filter_map(|key| keys.number(key)).for_each(|number| buckets[number][1] += 1);
+        pairs.iter().for_each(|pair| buckets[pair[0] as usize][1] += 1);
         let mut start = 0;
         for bucket in &mut buckets {
             start += std::mem::replace(bucket, [start; 2])[1];
         }
         let mut places = memory.filled(0u32, pairs.len())?;
-        for &[key, place] in pairs {
-            let [start, end] = &mut buckets[keys.number(key).unwrap_or(0)];
+        for &mut [number, place] in pairs {
+            let [start, end] = &mut buckets[number as usize];
             if start == end || places[*end as usize - 1] != place as u32 {
                 places[*end as usize] = place as u32;
                 *end += 1;

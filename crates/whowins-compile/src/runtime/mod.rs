@@ -1,5 +1,6 @@
 //! The routines that programs call, and the memory that those keep.
 
+mod choices;
 mod heap;
 mod index;
 mod interner;
@@ -10,7 +11,7 @@ use whowins_machine::{Host, Memory, Op, Width};
 use whowins_rules::{Calculator, Data, Datum, Function, Int, Span};
 
 use crate::Refusal;
-use crate::builder::Array;
+use crate::builder::{Array, Range};
 pub(crate) use heap::{FIELD_BITS, Kind, MOST_WORDS, word_of};
 use heap::{Heap, places_of, reference};
 use index::Index;
@@ -19,6 +20,10 @@ pub(crate) use interner::MOST_ID;
 
 /// The operations of the machine in one step of a budget.
 pub(crate) const OPERATIONS_A_STEP: u64 = 24;
+
+/// The key of a text of up to so many such characters is their codes as digits after -2, which no other value has.
+pub(crate) const SHORT_TEXT: usize = 7;
+pub(crate) const SHORT_CODES: Range = Range::words(0, 255);
 
 pub(crate) const HEAP: Array = Array { memory: Memory::Growing(false), width: Width::Bits64, base: 0 };
 pub(crate) const MOVES: Array = Array { memory: Memory::Growing(true), width: Width::Bits64, base: 0 };
@@ -50,6 +55,8 @@ pub(crate) enum Routine {
     Compare,
     /// `(value)`: its number.
     Intern,
+    /// `(text)`: its key in an index.
+    TextKey,
     /// `(len)`: the address of so many new words.
     Allocate,
     /// `(count, kind)`: the words that are pending after the first `count`.
@@ -62,16 +69,20 @@ pub(crate) enum Routine {
     Unpack,
     /// `(index, key)`: the list of its places.
     LookUp,
+    /// `(list, least length, greatest length)`.
+    Subsets,
+    /// `(choices)`.
+    Product,
     /// `(escape, arguments)`: what the plain calculator makes of them.
     Escape,
 }
 
 impl Routine {
-    const ALL: [Routine; 19] = {
+    const ALL: [Routine; 22] = {
         use Routine::*;
         [
-            Spend, MakeRoom, Top, Release, Power, Gcd, Isqrt, Pending, Push, BuildIndex, Compare, Intern, Allocate,
-            Collect, Concat, Sort, Unpack, LookUp, Escape,
+            Spend, MakeRoom, Top, Release, Power, Gcd, Isqrt, Pending, Push, BuildIndex, Compare, Intern, TextKey,
+            Allocate, Collect, Concat, Sort, Unpack, LookUp, Subsets, Product, Escape,
         ]
     };
 
@@ -97,7 +108,8 @@ pub(crate) struct Runtime {
     interner: Interner,
     indexes: FxHashMap<i64, Index>,
     pub escapes: Vec<Escape>,
-    pub calculator: Calculator,
+    /// Made when it is first needed under a budget.
+    calculator: Option<Calculator>,
     pub meter: Meter,
     memory: Reservation,
     /// Why the last run was ended.
@@ -113,7 +125,7 @@ impl Runtime {
             interner: Interner::new(budget),
             indexes: FxHashMap::default(),
             escapes: Vec::new(),
-            calculator: Calculator::new(&[], budget),
+            calculator: None,
             meter: budget.meter(),
             memory: budget.reservation(),
             refusal: Refusal::Unsure,
@@ -121,7 +133,7 @@ impl Runtime {
     }
 
     pub fn set_budget(&mut self, budget: &Budget) {
-        self.calculator = Calculator::new(&[], budget);
+        self.calculator = None;
         self.meter = budget.meter();
     }
 
@@ -148,11 +160,12 @@ impl Runtime {
         let mut room = self.meter.budget().reservation();
         let given = self.heap.read(arguments, &mut room)?;
         let mut given = given.as_list().into_iter().flat_map(|given| given.values());
+        let calculator = self.calculator.get_or_insert_with(|| Calculator::new(&[], self.meter.budget()));
         let result = match &self.escapes[escape] {
-            Escape::Expression(expression) => self.calculator.at_values(given).data(expression)?,
+            Escape::Expression(expression) => calculator.at_values(given).data(expression)?,
             Escape::Function(function, known) => {
                 let all: Vec<Datum> = known.iter().filter_map(|known| known.clone().or_else(|| given.next())).collect();
-                self.calculator.apply(*function, &all, Span::default())?
+                calculator.apply(*function, &all, Span::default())?
             }
         };
         let before = self.heap.top;
@@ -162,7 +175,7 @@ impl Runtime {
     }
 
     #[inline]
-    fn run(&mut self, routine: Routine, [a, b, _]: [i64; 3]) -> Result<i64, Refusal> {
+    fn run(&mut self, routine: Routine, [a, b, c]: [i64; 3]) -> Result<i64, Refusal> {
         Ok(match routine {
             Routine::Spend => self.meter.tick(a as u64 / OPERATIONS_A_STEP).map(|()| 0)?,
             Routine::MakeRoom => {
@@ -189,7 +202,7 @@ impl Runtime {
             Routine::Pending => self.pending.len() as i64,
             Routine::Push => self.memory.push(&mut self.pending, a).map(|()| 0)?,
             Routine::BuildIndex => {
-                let pairs = self.pending[a as usize..].as_chunks().0;
+                let pairs = self.pending[a as usize..].as_chunks_mut().0;
                 self.meter.tick(pairs.len() as u64)?;
                 self.indexes.insert(b, Index::new(pairs, &mut self.memory)?);
                 self.pending.truncate(a as usize);
@@ -201,7 +214,14 @@ impl Runtime {
                 self.meter.tick(looked_at / 4)?;
                 order as i64
             }
-            Routine::Intern => {
+            Routine::TextKey
+                if let codes = self.heap.members(a)
+                    && codes.len() <= SHORT_TEXT
+                    && codes.iter().all(|code| SHORT_CODES.contains(code)) =>
+            {
+                codes.iter().fold(-2, |key, code| key * SHORT_CODES.count() + code)
+            }
+            Routine::Intern | Routine::TextKey => {
                 let (id, bytes) = self.interner.intern(a, &self.heap)?;
                 self.meter.tick(3 + bytes as u64 / 8)?;
                 id
@@ -232,6 +252,8 @@ impl Runtime {
                 self.meter.tick(1 + found.len() as u64 / 16)?;
                 reference(Kind::List, places)
             }
+            Routine::Subsets => self.heap.subsets(a, b, c, &mut self.meter)?,
+            Routine::Product => self.heap.product(a, &mut self.meter)?,
             Routine::Escape => self.escape(a as usize, b)?,
         })
     }

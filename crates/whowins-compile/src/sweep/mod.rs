@@ -13,6 +13,7 @@ use crate::lower::{Lowered, Lowerer, Move, Visitor};
 use crate::workshop::Workshop;
 use plan::Axis;
 pub use plan::Plan;
+pub(crate) use plan::most_plies;
 pub use table::Table;
 
 /// Below every lead: that of a position before its first move is seen.

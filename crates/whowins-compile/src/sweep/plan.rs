@@ -1,7 +1,7 @@
 //! Looks for a lexicographic order of a region in which every move leads backwards.
 
 use crate::builder::Range;
-use crate::region::{Region, Survey};
+use crate::region::{Region, Survey, is_open};
 
 /// No sweep has more cells than this.
 const MOST_CELLS: f64 = (1u64 << 36) as f64;
@@ -66,35 +66,49 @@ fn is_dense(region: &Region, steps: &[Vec<Range>]) -> bool {
         && long.iter().all(|&side| steps.iter().any(|step| is_unit_along(side, step)))
 }
 
+/// Axes, outermost first, that order all the moves. One may come next where no move that the outer ones leave open goes
+/// forwards along it.
+fn ordering(region: &Region, steps: &[Vec<Range>]) -> Option<Vec<Axis>> {
+    let mut unused: Vec<usize> = (0..region.sides.len()).filter(|&side| !is_open(region.sides[side])).collect();
+    unused.sort_by_key(|&coordinate| -region.sides[coordinate].count());
+    let mut open: Vec<&[Range]> = steps.iter().map(|step| &step[..]).collect();
+    let mut axes = Vec::new();
+    while !open.is_empty() {
+        let mut choices =
+            unused.iter().flat_map(|&coordinate| [false, true].map(|descends| Axis { coordinate, descends }));
+        let is_next = |axis: &Axis| {
+            open.iter().all(|step| axis.never_goes_on(step)) && open.iter().any(|step| axis.goes_back(step))
+        };
+        let axis = choices.find(is_next)?;
+        open.retain(|step| !axis.goes_back(step));
+        unused.retain(|&coordinate| coordinate != axis.coordinate);
+        axes.push(axis);
+    }
+    Some(axes)
+}
+
+/// A bound on the length of play within a region, where there is an order.
+pub(crate) fn most_plies(region: &Region, steps: &[Vec<Range>]) -> Option<i64> {
+    let axes = ordering(region, steps)?;
+    let mut sides = axes.iter().map(|axis| region.sides[axis.coordinate].count());
+    // Where no move goes forwards along any of them, each move brings play nearer to one corner.
+    let is_monotone = steps.iter().all(|step| axes.iter().all(|axis| axis.never_goes_on(step)));
+    if is_monotone { sides.try_fold(0, i64::checked_add) } else { sides.try_fold(1, i64::checked_mul) }
+}
+
 impl Plan {
-    /// An axis may come next where no move that the outer ones leave open goes forwards along it.
     pub(crate) fn new(region: &Region, survey: &Survey, is_scoring: bool) -> Option<Plan> {
         let cells: f64 = region.sides.iter().map(|side| side.count() as f64).product();
         if cells > MOST_CELLS {
             return None;
         }
-        let mut unused: Vec<usize> = (0..region.sides.len()).collect();
-        unused.sort_by_key(|&coordinate| -region.sides[coordinate].count());
-        let mut open: Vec<&[Range]> = survey.steps.iter().map(|step| &step[..]).collect();
-        let mut axes = Vec::new();
-        while !open.is_empty() {
-            let mut choices =
-                unused.iter().flat_map(|&coordinate| [false, true].map(|descends| Axis { coordinate, descends }));
-            let is_next = |axis: &Axis| {
-                open.iter().all(|step| axis.never_goes_on(step)) && open.iter().any(|step| axis.goes_back(step))
-            };
-            let axis = choices.find(is_next)?;
-            open.retain(|step| !axis.goes_back(step));
-            unused.retain(|&coordinate| coordinate != axis.coordinate);
-            axes.push(axis);
-        }
-        // Where no move goes forwards along any of them, each move brings play nearer to one corner.
-        let is_monotone = survey.steps.iter().all(|step| axes.iter().all(|axis| axis.never_goes_on(step)));
-        let sides = axes.iter().map(|axis| region.sides[axis.coordinate].count());
-        let plies: i64 = if is_monotone { sides.sum() } else { sides.product() };
+        let mut axes = ordering(region, &survey.steps)?;
+        let plies = most_plies(region, &survey.steps)?;
         let most_lead =
             if is_scoring { size(survey.gains).checked_mul(plies)?.checked_add(size(survey.payoffs))? } else { 1 };
-        axes.extend(unused.into_iter().map(|coordinate| Axis { coordinate, descends: false }));
+        let others: Vec<usize> =
+            (0..region.sides.len()).filter(|&side| axes.iter().all(|axis| axis.coordinate != side)).collect();
+        axes.extend(others.into_iter().map(|coordinate| Axis { coordinate, descends: false }));
         let outermost = axes.first().filter(|_| most_lead <= 1 << 60)?.coordinate;
         Some(Plan {
             reach: survey.steps.iter().map(|step| size(step[outermost])).max().unwrap_or(0),

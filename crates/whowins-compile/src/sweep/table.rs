@@ -9,8 +9,6 @@ use crate::region::Region;
 
 /// No Grundy value in a table reaches this.
 const MOST_GRUNDY: i64 = 1 << 20;
-/// A table of up to so many bytes keeps all its rows.
-const SMALL: f64 = (1 << 16) as f64;
 
 /// The values of the positions of a region.
 pub struct Table {
@@ -54,8 +52,7 @@ impl Table {
         let (outermost, descends) = (plan.axes[0].coordinate, plan.axes[0].descends);
         let side = &mut region.sides[outermost];
         let rows = (plan.reach.min(side.count()) as u64 + 1).next_power_of_two() as i64;
-        let is_large = cells as f64 * f64::from(width.bits() / 8) > SMALL;
-        let window = (!keeps_all && is_large && 2 * rows <= side.count()).then_some(rows);
+        let window = (!keeps_all && 2 * rows <= side.count()).then_some(rows);
         let mut kept = *side;
         if let Some(rows) = window {
             let last = start[outermost];

@@ -10,7 +10,9 @@ use proofs::Proofs;
 use scheduler::{Decision, Scheduler};
 use whowins_budget::{Budget, Stop};
 use whowins_prove::{Finding, Goal, Obstacle, Proved};
-use whowins_rules::{self as rules, Calculator, Datum, Diagnostic, Evaluator, Instance, Int, Num, Outcome, Sum};
+use whowins_rules::{
+    self as rules, Calculator, Datum, Diagnostic, Evaluator, Instance, Int, Num, Outcome, Position, Sum,
+};
 use whowins_table::{Solver, Value, Wanted};
 
 use crate::{Error, Fallible};
@@ -70,11 +72,29 @@ impl Session {
 
     /// The sum that several lists of inputs mean together.
     pub fn start<T: Clone + Into<Datum>>(&mut self, terms: impl IntoIterator<Item = impl AsRef<[T]>>) -> Fallible<Sum> {
-        let mut terms = terms.into_iter();
+        let mut terms = terms.into_iter().peekable();
         let Some(first) = terms.next() else { return Ok(Sum::default()) };
         let mut sum = self.evaluator.start(first.as_ref())?;
+        if terms.peek().is_none() {
+            return Ok(sum);
+        }
+        // A sum may have many heaps, and mostly each is its inputs.
+        let width = self.instance.game().inputs.len();
+        let are_positions = self.instance.is_on_numbers() && self.instance.rules().starts_at_inputs(width);
+        let mut numbers = Vec::new();
         for inputs in terms {
-            sum.extend(&self.evaluator.start(inputs.as_ref())?);
+            let inputs = inputs.as_ref();
+            numbers.clear();
+            if are_positions && inputs.len() == width {
+                numbers.extend(inputs.iter().filter_map(|input| {
+                    if let Datum::Number(number) = input.clone().into() { Some(number) } else { None }
+                }));
+            }
+            if width > 0 && numbers.len() == width && self.instance.is_legal(Position::new(&numbers)) {
+                sum.push(Position::new(&numbers), Int::ONE);
+            } else {
+                sum.extend(&self.evaluator.start(inputs)?);
+            }
         }
         Ok(sum)
     }

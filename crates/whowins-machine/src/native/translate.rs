@@ -141,12 +141,21 @@ impl Translator<'_> {
         self.code.ins().icmp(relation, a, b)
     }
 
+    fn shifted(&mut self, value: Value, bits: u32) -> Value {
+        if bits == 0 {
+            return value;
+        }
+        let bits = self.constant(bits.into());
+        self.code.ins().ishl(value, bits)
+    }
+
     /// The address of a cell, after a branch that leaves unless the cell is inside its memory.
     fn address(&mut self, Place { memory, width, base, index }: Place) -> Value {
-        let (start, words) = match memory {
+        // A slice has fewer than 2^63 bytes, so a count of cells does not wrap.
+        let (start, cells) = match memory {
             Memory::Fixed(which) => {
                 let words = self.program.fixed_words[usize::from(which)].saturating_sub(base as usize);
-                (self.fixed[usize::from(which)], self.constant(words as i64))
+                (self.fixed[usize::from(which)], self.constant((words << width.cells_shift()) as i64))
             }
             Memory::Growing(which) => {
                 let span = offset_of!(Frame, growing) + usize::from(which) * size_of::<Span>();
@@ -156,17 +165,13 @@ impl Translator<'_> {
                     let at_least_base = self.code.ins().umax(words, base);
                     words = self.code.ins().isub(at_least_base, base);
                 }
-                (self.field(span + offset_of!(Span, start)), words)
+                (self.field(span + offset_of!(Span, start)), self.shifted(words, width.cells_shift()))
             }
         };
         let index = self.value(index);
-        // A slice has fewer than 2^63 bytes, so this does not wrap.
-        let cells_shift = self.constant(width.cells_shift().into());
-        let cells = self.code.ins().ishl(words, cells_shift);
         let is_outside = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, cells);
         self.branch(is_outside, self.out_of_bounds);
-        let bytes_shift = self.constant(width as i64);
-        let offset = self.code.ins().ishl(index, bytes_shift);
+        let offset = self.shifted(index, width as u32);
         let address = self.code.ins().iadd(start, offset);
         let base = self.constant(8 * i64::from(base));
         self.code.ins().iadd(address, base)

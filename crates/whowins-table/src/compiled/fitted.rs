@@ -7,13 +7,9 @@ use whowins_rules::{Instance, Outcome, Position};
 use super::graph::Graph;
 use super::leads::{Bounds, Leads};
 use super::nimbers::Nimbers;
-use super::{Halt, Limits};
+use super::{Halt, Limits, Thresholds};
 use crate::{Value, Wanted};
 
-/// Where play may be sparse, a search goes first until it has met this part of the positions that a sweep would value.
-const SEARCHED_PART: u64 = 64;
-/// A region of up to so many positions is swept at once.
-const SMALL: u64 = 1 << 12;
 /// A list or a text that has grown by so many bytes for each number of the start, and by so many more, suggests that play
 /// has no bound.
 const GROWTH_FACTOR: usize = 16;
@@ -41,12 +37,14 @@ pub(super) struct Fitted {
     results: Results,
     is_scoring: bool,
     has_splits: bool,
+    has_again: bool,
     /// Whether a depth-first search has met a loop, or play that seems endless.
     has_loops: bool,
     /// The position that is asked about.
     coordinates: Vec<i64>,
     key: Vec<i64>,
     limits: Limits,
+    thresholds: Thresholds,
 }
 
 fn note(compiled: &Compiled, budget: &Budget, engine: impl FnOnce() -> String) {
@@ -54,31 +52,51 @@ fn note(compiled: &Compiled, budget: &Budget, engine: impl FnOnce() -> String) {
 }
 
 impl Fitted {
-    pub fn new(compiled: Compiled, instance: &Instance) -> Fitted {
+    pub fn new(compiled: Compiled, instance: &Instance, thresholds: Thresholds) -> Fitted {
         Fitted {
             compiled,
             results: Results::default(),
             is_scoring: instance.rules().is_scoring(),
             has_splits: instance.rules().has_splits(),
+            has_again: instance.rules().has_again(),
             has_loops: false,
             coordinates: Vec::new(),
             key: Vec::new(),
             limits: Limits { positions: usize::MAX, value_bytes: 0 },
+            thresholds,
         }
     }
 
     /// Makes a position the one that is asked about, and says whether it has the forms.
-    pub fn turn_to(&mut self, position: Position<'_>) -> Result<bool, Refusal> {
-        if !self.compiled.locate(position, &mut self.coordinates)? {
+    pub fn turn_to(&mut self, position: Position<'_>, budget: &Budget) -> Result<bool, Refusal> {
+        if !self.compiled.locate(position, &mut self.coordinates, budget)? {
             return Ok(false);
         }
         if !self.compiled.contains(&self.coordinates) {
-            self.results = Results::default();
-            self.compiled.make_room_for(&self.coordinates)?;
+            self.make_room(budget)?;
         }
         self.compiled.pack(&self.coordinates, &mut self.key);
         self.limits.value_bytes = self.limits.value_bytes.max(GROWTH + GROWTH_FACTOR * position.numbers().len());
         Ok(true)
+    }
+
+    fn make_room(&mut self, budget: &Budget) -> Result<(), Refusal> {
+        self.compiled.set_budget(budget);
+        self.results = Results::default();
+        self.compiled.make_room_for(&self.coordinates)?;
+        self.compiled.pack(&self.coordinates, &mut self.key);
+        Ok(())
+    }
+
+    /// Answers a question about the position, in a wider region if play may have left this one.
+    pub fn answer<T>(&mut self, budget: &Budget, question: impl Fn(&mut Fitted) -> Result<T, Halt>) -> Result<T, Halt> {
+        match question(self) {
+            Err(Halt::Refusal(Refusal::Unsure)) if !self.compiled.confines(&self.coordinates) => {
+                self.make_room(budget)?;
+                question(self)
+            }
+            answer => answer,
+        }
     }
 
     /// The value by a table or a search, whichever seems quicker.
@@ -89,13 +107,17 @@ impl Fitted {
         of_cell: impl Fn(i64) -> T,
         search: impl Fn(&mut Fitted, Limits) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
+        if let Some(cell) = self.cell(goal) {
+            return Ok(of_cell(cell));
+        }
+        self.compiled.set_budget(budget);
         let swept = &self.results.swept[goal as usize];
         let plan = self.compiled.plan().filter(|_| !swept.is_refused);
         if let Some(plan) = plan.filter(|_| !swept.table.as_ref().is_some_and(|table| table.covers(&self.coordinates)))
         {
-            let is_first = swept.table.is_none();
-            if is_first && !plan.is_dense && plan.positions > SMALL {
-                let positions = usize::try_from(plan.positions / SEARCHED_PART).unwrap_or(usize::MAX);
+            let (is_first, is_small) = (swept.table.is_none(), plan.positions <= self.thresholds.small_region);
+            if is_first && !plan.is_dense && !is_small {
+                let positions = usize::try_from(plan.positions / self.thresholds.searched_part).unwrap_or(usize::MAX);
                 match search(self, Limits { positions, ..self.limits }) {
                     Err(Halt::TooMany) => {}
                     Err(Halt::Refusal(Refusal::Stop(Stop::Memory))) => {
@@ -104,7 +126,7 @@ impl Fitted {
                     found => return found,
                 }
             }
-            self.sweep(goal, !is_first, budget)?;
+            self.sweep(goal, is_small || !is_first, budget)?;
         }
         match self.cell(goal) {
             Some(cell) => Ok(of_cell(cell)),
@@ -135,6 +157,9 @@ impl Fitted {
 
     /// Bounds on the lead that settle `window`.
     fn lead(&mut self, window: Bounds, budget: &Budget) -> Result<Bounds, Halt> {
+        if let Some(lead) = self.results.leads.as_ref().and_then(|leads| leads.known(&self.key, window)) {
+            return Ok(lead);
+        }
         self.by_table_or(
             Goal::Lead,
             budget,
@@ -145,7 +170,7 @@ impl Fitted {
                     none => {
                         let engine = if this.is_scoring { "alpha-beta search" } else { "search for a winning move" };
                         note(&this.compiled, budget, || engine.to_owned());
-                        none.insert(Leads::new(&this.compiled, this.is_scoring, budget)?)
+                        none.insert(Leads::new(&this.compiled, this.is_scoring, this.thresholds, budget)?)
                     }
                 };
                 leads.search(&mut this.compiled, &this.key, window, limits)
@@ -154,6 +179,9 @@ impl Fitted {
     }
 
     pub fn grundy(&mut self, budget: &Budget) -> Result<u64, Halt> {
+        if let Some(grundy) = self.results.nimbers.as_ref().and_then(|nimbers| nimbers.known(&self.key)) {
+            return Ok(grundy);
+        }
         self.by_table_or(
             Goal::Grundy,
             budget,
@@ -163,7 +191,7 @@ impl Fitted {
                     Some(nimbers) => nimbers,
                     none => {
                         note(&this.compiled, budget, || "search for Grundy values".to_owned());
-                        none.insert(Nimbers::new(&this.compiled, this.has_splits, budget)?)
+                        none.insert(Nimbers::new(&this.compiled, this.has_splits, this.thresholds, budget)?)
                     }
                 };
                 nimbers.search(&mut this.compiled, &this.key, limits)
@@ -172,11 +200,15 @@ impl Fitted {
     }
 
     fn by_graph(&mut self, needs_plies: bool, budget: &Budget) -> Result<Value, Halt> {
+        if let Some(value) = self.results.graph.as_ref().and_then(|graph| graph.known(&self.key)) {
+            return Ok(value);
+        }
+        self.compiled.set_budget(budget);
         let graph = match &mut self.results.graph {
             Some(graph) => graph,
             none => {
                 note(&self.compiled, budget, || "retrograde analysis".to_owned());
-                none.insert(Graph::new(&self.compiled, budget)?)
+                none.insert(Graph::new(&self.compiled, self.thresholds.first_look, self.has_again, budget)?)
             }
         };
         graph.solve(&mut self.compiled, &self.key, needs_plies, self.limits)

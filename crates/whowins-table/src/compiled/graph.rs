@@ -13,10 +13,6 @@ use crate::Value;
 use crate::retrograde::{Rows, Subgraph, Timed};
 use crate::search::OPEN_ENDED;
 
-/// So many positions are listed before the first look at whether the start is decided, and four times as many before
-/// each later one.
-const FIRST_LOOK: usize = 1 << 18;
-
 /// The positions, and the passes that moves made `again` go through, numbered as they are met.
 struct Nodes {
     /// For positions, and for passes: each key's number, plus 1.
@@ -55,16 +51,29 @@ pub(super) struct Graph {
     given: Vec<Option<Timed>>,
     /// What the last look found out about those.
     so_far: Vec<Timed>,
+    /// So many nodes are listed before the first look, and four times as many before each later one.
+    first_look: usize,
+    has_again: bool,
     targets: Vec<u32>,
     memory: Reservation,
 }
 
 impl Graph {
-    pub fn new(compiled: &Compiled, budget: &Budget) -> Result<Graph, Stop> {
+    pub fn new(compiled: &Compiled, first_look: usize, has_again: bool, budget: &Budget) -> Result<Graph, Stop> {
         let numbers = [Memo::new(compiled, budget)?, Memo::new(compiled, budget)?];
         let nodes = Nodes { numbers, keys: Vec::new(), passes: Vec::new(), memory: budget.reservation() };
         let (results, given, so_far, targets) = Default::default();
-        Ok(Graph { nodes, results, moves: Rows::new(budget), given, so_far, targets, memory: budget.reservation() })
+        Ok(Graph {
+            nodes,
+            results,
+            moves: Rows::new(budget),
+            given,
+            so_far,
+            first_look,
+            has_again,
+            targets,
+            memory: budget.reservation(),
+        })
     }
 
     pub fn known(&self, key: &[i64]) -> Option<Value> {
@@ -87,11 +96,13 @@ impl Graph {
             match early {
                 Some(result) if !needs_plies => return Ok(Value::of_outcome(result.outcome)),
                 // The plain search knows when no quicker win can lie further out.
-                Some(_) if compiled.may_be_endless() => return Err(Refusal::Unsure.into()),
+                Some(_) if compiled.may_be_endless() && self.given.len() > 4 * self.first_look => {
+                    return Err(Refusal::Unsure.into());
+                }
                 _ => {}
             }
             let is_worth_a_look = !needs_plies || compiled.may_be_endless();
-            let next_look = if is_worth_a_look { (4 * self.so_far.len()).max(FIRST_LOOK) } else { usize::MAX };
+            let next_look = if is_worth_a_look { (4 * self.so_far.len()).max(self.first_look) } else { usize::MAX };
             if !self.so_far.is_empty() && compiled.may_be_endless() {
                 budget = budget.or_timeout(OPEN_ENDED);
                 compiled.set_budget(&budget);
@@ -144,6 +155,18 @@ impl Graph {
         self.targets.resize(count, 0);
         let entries = moves[..end].chunks_exact(words + 1);
         self.nodes.numbers[0].prefetch(entries.clone().map(|entry| &entry[..words]));
+        // In a dense graph nearly every target has its number already.
+        if let Some(numbers) = self.nodes.numbers[0].by_key().filter(|_| !self.has_again) {
+            let mut are_known = true;
+            for (target, entry) in self.targets.iter_mut().zip(entries.clone()) {
+                let number = numbers[entry[0] as usize];
+                are_known &= number != 0;
+                *target = (number - 1) as u32;
+            }
+            if are_known {
+                return Ok(());
+            }
+        }
         for (target, entry) in self.targets.iter_mut().zip(entries) {
             *target = self.nodes.number(&entry[..words], Note(entry[words]).again(), meter)?;
         }

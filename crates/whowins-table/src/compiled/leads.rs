@@ -6,17 +6,20 @@ use whowins_budget::{Budget, Reservation, Stop};
 use whowins_compile::{Compiled, Expansion, Note, Refusal};
 
 use super::memo::Memo;
-use super::{Halt, Limits, most_listed};
+use super::{Halt, Limits, Thresholds};
 
 /// Beyond every lead that a memo can hold.
 pub(super) const INFINITE: i64 = 1 << 60;
-const MOST_LEAD: i64 = (1 << 51) - 1;
+const MOST_LEAD: i64 = (1 << 50) - 1;
 /// A position that was searched so often gets the whole window, and so an exact value.
-const MOST_VISITS: i64 = 7;
-/// Among so many first positions of a scoring game nothing is pruned, so that a loop in a small game is always met.
-const UNPRUNED: usize = 1 << 12;
+const MOST_VISITS: i64 = 15;
+/// Where no gain is larger, a score is looked for with up to so many narrow windows.
+const SMALL_GAIN: i64 = 64;
+const NARROW_WINDOWS: usize = 12;
 /// So many moves of a position are picked by their gain, and the rest taken as they come.
 const PICKED: usize = 24;
+/// The entries of so many moves are fetched at once. One of them may make the others needless.
+const FETCHED: usize = 16;
 
 /// What a lead is known to lie between.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +64,7 @@ impl Bounds {
 struct Entry(i64);
 
 impl Entry {
-    const UNKNOWN: i64 = 1;
+    /// The state 1 is that of a position whose search was given up.
     const OPEN: i64 = 2;
     const LOWER: i64 = 3;
     const UPPER: i64 = 4;
@@ -78,7 +81,7 @@ impl Entry {
         if bound.abs() > MOST_LEAD {
             Err(Refusal::Unsure)
         } else {
-            Ok(Entry(bound << 12 | gap << 6 | visits << 3 | state))
+            Ok(Entry(bound << 13 | gap << 7 | visits << 3 | state))
         }
     }
 
@@ -88,12 +91,12 @@ impl Entry {
     }
 
     fn visits(self) -> i64 {
-        self.0 >> 3 & 7
+        self.0 >> 3 & MOST_VISITS
     }
 
     #[inline(always)]
     fn bounds(self, otherwise: Bounds) -> Bounds {
-        let (bound, gap) = (self.0 >> 12, self.0 >> 6 & Entry::NO_GAP);
+        let (bound, gap) = (self.0 >> 13, self.0 >> 7 & Entry::NO_GAP);
         match self.state() {
             Entry::LOWER => Bounds { low: bound, high: if gap == Entry::NO_GAP { INFINITE } else { bound + gap } },
             Entry::UPPER => Bounds { low: -INFINITE, high: bound },
@@ -139,6 +142,9 @@ pub(super) struct Leads {
     memo: Memo,
     /// What every lead lies between.
     widest: Bounds,
+    thresholds: Thresholds,
+    /// Whether moves that cannot matter are left out.
+    prunes: bool,
     frames: Vec<Frame>,
     /// The key of each frame.
     keys: Vec<i64>,
@@ -146,10 +152,23 @@ pub(super) struct Leads {
 }
 
 impl Leads {
-    pub fn new(compiled: &Compiled, is_scoring: bool, budget: &Budget) -> Result<Leads, Stop> {
+    pub fn new(compiled: &Compiled, is_scoring: bool, thresholds: Thresholds, budget: &Budget) -> Result<Leads, Stop> {
         let widest = if is_scoring { Bounds::ALL } else { Bounds::OUTCOMES };
         let memo = Memo::new(compiled, budget)?;
-        Ok(Leads { memo, widest, frames: Vec::new(), keys: Vec::new(), memory: budget.reservation() })
+        Ok(Leads {
+            memo,
+            widest,
+            thresholds,
+            prunes: true,
+            frames: Vec::new(),
+            keys: Vec::new(),
+            memory: budget.reservation(),
+        })
+    }
+
+    /// What [`Leads::search`] gives, where that needs no work.
+    pub fn known(&self, key: &[i64], window: Bounds) -> Option<Bounds> {
+        Some(Entry(self.memo.get(key)).bounds(self.widest)).filter(|known| known.settle(window))
     }
 
     /// Bounds on the lead at `root` that are exact, or show it to be outside `window` or at one of its ends.
@@ -160,8 +179,35 @@ impl Leads {
         window: Bounds,
         limits: Limits,
     ) -> Result<Bounds, Halt> {
-        let known = Entry(self.memo.get(root)).bounds(self.widest);
-        if known.settle(window) {
+        if self.widest == Bounds::ALL && self.memo.len() < self.thresholds.unpruned {
+            self.prunes = false;
+            let found = self.probe(
+                compiled,
+                root,
+                Bounds::ALL,
+                Limits { positions: limits.positions.min(self.thresholds.unpruned), ..limits },
+            );
+            self.prunes = true;
+            if !matches!(found, Err(Halt::TooMany)) {
+                return found;
+            }
+        }
+        // Where leads take few values, narrow windows find the right one sooner than a wide one does.
+        let tries = if window == Bounds::ALL && compiled.most_gain() <= SMALL_GAIN { NARROW_WINDOWS } else { 0 };
+        let mut known = Entry(self.memo.get(root)).bounds(self.widest);
+        for _ in 0..tries {
+            let guess = 0.clamp(known.low, known.high);
+            known = known.meet(self.probe(compiled, root, Bounds { low: guess - 1, high: guess + 1 }, limits)?);
+            if known.settle(window) {
+                return Ok(known);
+            }
+        }
+        Ok(known.meet(self.probe(compiled, root, window, limits)?))
+    }
+
+    /// The same by one search.
+    fn probe(&mut self, compiled: &mut Compiled, root: &[i64], window: Bounds, limits: Limits) -> Result<Bounds, Halt> {
+        if let Some(known) = self.known(root, window) {
             return Ok(known);
         }
         // With the length of a key as a constant, the loops over its words go away.
@@ -169,9 +215,8 @@ impl Leads {
             1 => self.descend(compiled, &root[..1], window, limits),
             _ => self.descend(compiled, root, window, limits),
         };
-        for (frame, key) in self.frames.drain(..).zip(self.keys.chunks(root.len())) {
-            self.memo.replace(key, if frame.earlier.0 == 0 { Entry::UNKNOWN } else { frame.earlier.0 });
-        }
+        self.keys.chunks(root.len()).take(self.frames.len()).for_each(|key| self.memo.reset(key));
+        self.frames.clear();
         self.keys.clear();
         found
     }
@@ -190,7 +235,7 @@ impl Leads {
         self.open(compiled, words, Entry(self.memo.get(root)), window, 0)?;
         while let Some(frame) = self.frames.last_mut() {
             if frame.is_cut_off() || (frame.next == frame.end && !frame.is_cut) {
-                let found = self.close(words)?;
+                let found = self.close(compiled, words)?;
                 let Some(parent) = self.frames.last_mut() else { return Ok(found) };
                 parent.admit(found.before(Note(compiled.moves()[parent.next - 1])));
             } else if frame.next == frame.end {
@@ -227,7 +272,7 @@ impl Leads {
         window: Bounds,
         start: usize,
     ) -> Result<(), Halt> {
-        let is_unpruned = earlier.visits() == MOST_VISITS || (self.widest == Bounds::ALL && self.memo.len() < UNPRUNED);
+        let is_unpruned = earlier.visits() >= MOST_VISITS || !self.prunes;
         let window = if is_unpruned { self.widest } else { window };
         let best = Bounds::exact(-2 * INFINITE);
         self.memory.make_room(&mut self.frames, 1)?;
@@ -250,35 +295,41 @@ impl Leads {
         let stride = words + 1;
         compiled.meter().tick(2 + ((end - frame.start) / stride) as u64)?;
         let moves = &mut compiled.moves()[frame.start..end];
-        self.memo.prefetch(moves.chunks_exact(stride).map(|entry| &entry[..words]));
+        // A move that ends play needs no visit to the memo.
+        let notes = moves.chunks_exact(stride).map(|entry| Note(entry[words]));
+        notes.filter(|note| note.ends_play()).for_each(|note| frame.admit(Bounds::exact(note.gain())));
         let mut kept = 0;
-        for at in (0..moves.len()).step_by(stride) {
-            let note = Note(moves[at + words]);
-            let lead = match note.ends_play() {
-                true => Bounds::exact(note.gain()),
-                false => match Entry(self.memo.get(&moves[at..][..words])) {
-                    known if known.state() == Entry::OPEN => return Err(Halt::Loops),
-                    known => known.bounds(self.widest).before(note),
-                },
-            };
-            if lead.settle(frame.open_window()) {
-                frame.admit(lead);
-                if frame.is_cut_off() {
-                    return Ok(());
-                }
-            } else {
-                (0..stride).for_each(|word| moves[kept + word] = moves[at + word]);
-                kept += stride;
+        let (mut at, mut fetched) = (0, 0);
+        while at < moves.len() && !frame.is_cut_off() {
+            if at == fetched {
+                fetched = moves.len().min(at + FETCHED * stride);
+                self.memo.prefetch(moves[at..fetched].chunks_exact(stride).map(|entry| &entry[..words]));
             }
+            let entry = &moves[at..=at + words];
+            let note = Note(entry[words]);
+            if !note.ends_play() {
+                let known = Entry(self.memo.get(&entry[..words]));
+                if known.state() == Entry::OPEN {
+                    return Err(Halt::Loops);
+                }
+                let lead = known.bounds(self.widest).before(note);
+                if lead.settle(frame.open_window()) {
+                    frame.admit(lead);
+                } else {
+                    (0..stride).for_each(|word| moves[kept + word] = moves[at + word]);
+                    kept += stride;
+                }
+            }
+            at += stride;
         }
-        let listed = most_listed(frame.start, kept / stride) * stride;
+        let listed = self.thresholds.most_listed(frame.start, kept / stride) * stride;
         (frame.next, frame.end, frame.is_cut) = (frame.start, frame.start + listed, listed < kept);
         Ok(())
     }
 
     /// Records what the last frame has found, and takes it off.
     #[inline(always)]
-    fn close(&mut self, words: usize) -> Result<Bounds, Refusal> {
+    fn close(&mut self, compiled: &mut Compiled, words: usize) -> Result<Bounds, Refusal> {
         let frame = self.frames.last().ok_or(Refusal::Unsure)?;
         let is_cut_off = frame.is_cut_off();
         let Bounds { low, high } = frame.best;
@@ -288,7 +339,7 @@ impl Leads {
             Bounds { low, high: if is_cut_off { INFINITE } else { high } }.meet(frame.earlier.bounds(self.widest));
         let entry = Entry::new(found, !is_cut_off, (frame.earlier.visits() + 1).min(MOST_VISITS))?;
         let first = self.keys.len() - words;
-        self.memo.replace(&self.keys[first..][..words], entry.0);
+        self.memo.set(&self.keys[first..][..words], entry.0, compiled.meter())?;
         self.keys.truncate(first);
         self.frames.pop();
         Ok(found)

@@ -12,8 +12,10 @@
 mod fitted;
 mod graph;
 mod leads;
+mod limits;
 mod memo;
 mod nimbers;
+mod pages;
 
 use whowins_budget::{Budget, Stop};
 use whowins_compile::{Compiled, Mode, Preferences, Refusal};
@@ -22,12 +24,9 @@ use whowins_rules::{Instance, Position, Sum};
 use crate::value::NimSum;
 use crate::{Value, Wanted};
 use fitted::Fitted;
+use limits::Limits;
+pub use limits::Thresholds;
 
-/// Play that is deeper than this, in a region without bound, seems endless.
-const DEEPEST: usize = 1 << 20;
-/// Once the moves on a search's stack take so many words, a position keeps only a part of its own, but at least a few.
-const LONG_STACK: usize = 1 << 22;
-const FEW_MOVES: usize = 64;
 /// After so many questions that it could not answer, it tries no more.
 const MOST_REFUSALS: usize = 3;
 
@@ -48,47 +47,22 @@ impl<T: Into<Refusal>> From<T> for Halt {
     }
 }
 
-/// How far a search may go.
-#[derive(Clone, Copy)]
-struct Limits {
-    positions: usize,
-    /// The bytes of one list or text.
-    value_bytes: usize,
-}
-
-impl Limits {
-    #[inline(always)]
-    fn check(self, positions: usize, depth: usize, compiled: &Compiled) -> Result<(), Halt> {
-        if positions > self.positions {
-            Err(Halt::TooMany)
-        } else if compiled.longest_value() > self.value_bytes || (depth == DEEPEST && compiled.may_be_endless()) {
-            Err(Halt::SeemsEndless)
-        } else {
-            Ok(())
-        }
-    }
-}
-
-/// How many of its `count` moves a position may keep, where they begin at the word `start` of the stack.
-#[inline(always)]
-fn most_listed(start: usize, count: usize) -> usize {
-    if start < LONG_STACK { count } else { count.min(FEW_MOVES.max(count / 8)) }
-}
-
 /// Computes values of one instance with compiled rules, and keeps them for later questions.
 pub struct CompiledSolver {
     instance: Instance,
     preferences: Preferences,
+    thresholds: Thresholds,
     fitted: Option<Fitted>,
     refusals: usize,
 }
 
 impl CompiledSolver {
     /// A solver that has compiled nothing.
-    pub fn new(instance: &Instance, mode: Mode) -> CompiledSolver {
+    pub fn new(instance: &Instance, mode: Mode, thresholds: Thresholds) -> CompiledSolver {
         CompiledSolver {
             instance: instance.clone(),
             preferences: Preferences::new(instance, mode),
+            thresholds,
             fitted: None,
             refusals: 0,
         }
@@ -141,7 +115,7 @@ impl CompiledSolver {
             let wanted = Wanted { grundy: wanted.grundy && self.instance.has_grundy_values(), ..wanted };
             return self
                 .fitted_to(position, may_compile, budget)?
-                .map(|fitted| fitted.value(wanted, budget))
+                .map(|fitted| fitted.answer(budget, |fitted| fitted.value(wanted, budget)))
                 .transpose();
         }
         let mut total = NimSum::default();
@@ -151,7 +125,7 @@ impl CompiledSolver {
                 self.preferences.suit_all_starts();
             }
             let Some(fitted) = self.fitted_to(position, may_compile, budget)? else { return Ok(None) };
-            total.add(fitted.grundy(budget)?, copies.is_odd());
+            total.add(fitted.answer(budget, |fitted| fitted.grundy(budget))?, copies.is_odd());
         }
         Ok(Some(total.value()))
     }
@@ -164,8 +138,7 @@ impl CompiledSolver {
         budget: &Budget,
     ) -> Result<Option<&mut Fitted>, Halt> {
         if let Some(fitted) = &mut self.fitted {
-            fitted.compiled.set_budget(budget);
-            if fitted.turn_to(position)? {
+            if fitted.turn_to(position, budget)? {
                 return Ok(self.fitted.as_mut());
             }
         }
@@ -174,7 +147,7 @@ impl CompiledSolver {
         }
         self.fitted = None;
         let compiled = Compiled::new(&self.instance, position, &mut self.preferences, budget)?;
-        let fitted = self.fitted.insert(Fitted::new(compiled, &self.instance));
-        if fitted.turn_to(position)? { Ok(Some(fitted)) } else { Err(Refusal::Unsure.into()) }
+        let fitted = self.fitted.insert(Fitted::new(compiled, &self.instance, self.thresholds));
+        if fitted.turn_to(position, budget)? { Ok(Some(fitted)) } else { Err(Refusal::Unsure.into()) }
     }
 }

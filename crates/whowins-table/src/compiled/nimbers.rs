@@ -4,10 +4,10 @@ use whowins_budget::{Budget, Reservation, Stop};
 use whowins_compile::{Compiled, Expansion, Note};
 
 use super::memo::Memo;
-use super::{Halt, Limits, most_listed};
+use super::{Halt, Limits, Thresholds};
 
-/// The words of the memo. A Grundy value g is `SOLVED + g`.
-const UNKNOWN: i64 = 1;
+/// The words of the memo, beside 1 for a search that was given up. A Grundy value g is `SOLVED + g`.
+
 const OPEN: i64 = 2;
 const SOLVED: i64 = 3;
 
@@ -23,6 +23,7 @@ struct Frame {
 pub(super) struct Nimbers {
     memo: Memo,
     has_splits: bool,
+    thresholds: Thresholds,
     frames: Vec<Frame>,
     /// The key of each frame.
     keys: Vec<i64>,
@@ -32,9 +33,22 @@ pub(super) struct Nimbers {
 }
 
 impl Nimbers {
-    pub fn new(compiled: &Compiled, has_splits: bool, budget: &Budget) -> Result<Nimbers, Stop> {
+    pub fn new(
+        compiled: &Compiled,
+        has_splits: bool,
+        thresholds: Thresholds,
+        budget: &Budget,
+    ) -> Result<Nimbers, Stop> {
         let (frames, keys, seen) = Default::default();
-        Ok(Nimbers { memo: Memo::new(compiled, budget)?, has_splits, frames, keys, seen, memory: budget.reservation() })
+        Ok(Nimbers {
+            memo: Memo::new(compiled, budget)?,
+            has_splits,
+            thresholds,
+            frames,
+            keys,
+            seen,
+            memory: budget.reservation(),
+        })
     }
 
     pub fn known(&self, key: &[i64]) -> Option<u64> {
@@ -42,13 +56,9 @@ impl Nimbers {
     }
 
     pub fn search(&mut self, compiled: &mut Compiled, root: &[i64], limits: Limits) -> Result<u64, Halt> {
-        if let Some(grundy) = self.known(root) {
-            return Ok(grundy);
-        }
         let flow = self.descend(compiled, root, limits);
-        for (_, key) in self.frames.drain(..).zip(self.keys.chunks(root.len())) {
-            self.memo.replace(key, UNKNOWN);
-        }
+        self.keys.chunks(root.len()).take(self.frames.len()).for_each(|key| self.memo.reset(key));
+        self.frames.clear();
         self.keys.clear();
         flow.map(|()| self.known(root).unwrap_or_default())
     }
@@ -82,7 +92,7 @@ impl Nimbers {
                 let (start, end) = (frame.start, frame.end);
                 let grundy = self.mex(&compiled.moves()[start..end], words)?;
                 let first = self.keys.len() - words;
-                self.memo.replace(&self.keys[first..], SOLVED + grundy as i64);
+                self.memo.set(&self.keys[first..], SOLVED + grundy as i64, compiled.meter())?;
                 self.keys.truncate(first);
                 self.frames.pop();
             }
@@ -109,7 +119,7 @@ impl Nimbers {
         *frame = Frame { next: frame.start, end, is_cut: false, ..*frame };
         let moves = &mut compiled.moves()[frame.start..end];
         self.memo.prefetch(moves.chunks_exact(stride).map(|entry| &entry[..words]));
-        let most = most_listed(frame.start, count) * stride;
+        let most = self.thresholds.most_listed(frame.start, count) * stride;
         if most == moves.len() {
             return Ok(());
         }

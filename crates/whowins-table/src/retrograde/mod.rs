@@ -6,7 +6,7 @@
 mod rows;
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
 use whowins_budget::{Budget, Stop};
 use whowins_rules::Outcome;
@@ -54,6 +54,34 @@ struct Candidate {
     outcome: Outcome,
 }
 
+/// The candidates, quickest first. Most are as quick as the last that was taken, or one ply slower, and need no heap.
+#[derive(Default)]
+struct Queue {
+    plies: u32,
+    soon: VecDeque<Candidate>,
+    later: BinaryHeap<Reverse<Candidate>>,
+}
+
+impl Queue {
+    fn push(&mut self, candidate: Candidate) {
+        match candidate.plies - self.plies {
+            0 => self.soon.push_front(candidate),
+            1 => self.soon.push_back(candidate),
+            _ => self.later.push(Reverse(candidate)),
+        }
+    }
+
+    fn pop(&mut self) -> Option<Candidate> {
+        let is_later = |next: &Candidate| self.soon.front().is_none_or(|soon| next.plies < soon.plies);
+        let next = match self.later.peek() {
+            Some(Reverse(next)) if is_later(next) => self.later.pop()?.0,
+            _ => self.soon.pop_front()?,
+        };
+        self.plies = next.plies;
+        Some(next)
+    }
+}
+
 impl<'a> Subgraph<'a> {
     pub fn new(first: usize, moves: &'a Rows, budget: &Budget) -> Result<Subgraph<'a>, Stop> {
         Ok(Subgraph { first, moves, parents: moves.reversed(first, budget)?, passes: &[] })
@@ -73,8 +101,8 @@ impl<'a> Subgraph<'a> {
         let mut results = vec![Timed::at_once(Outcome::Draw); given.len()];
         // How many options of each row are not known to be won; 0 once it needs no more news.
         let mut open: Vec<u32> = (0..given.len()).map(|row| self.moves.count(row)).collect();
-        let mut queue = BinaryHeap::new();
-        let candidate = |outcome, plies, row: usize| Reverse(Candidate { plies, row: row as u32, outcome });
+        let mut queue = Queue::default();
+        let candidate = |outcome, plies, row: usize| Candidate { plies, row: row as u32, outcome };
         let later = |plies: u32, row: usize| plies + u32::from(self.passes.get(row) != Some(&true));
 
         for (row, &given) in given.iter().enumerate() {
@@ -101,7 +129,7 @@ impl<'a> Subgraph<'a> {
             }
         }
 
-        while let Some(Reverse(Candidate { plies, row, outcome })) = queue.pop() {
+        while let Some(Candidate { plies, row, outcome }) = queue.pop() {
             let row = row as usize;
             if results[row].outcome != Outcome::Draw {
                 continue;

@@ -5,9 +5,10 @@ use whowins_budget::{Budget, Reservation, Stop};
 #[derive(Clone, Copy)]
 struct Row {
     start: usize,
-    /// Its length in words, and how many members it has; a bitmap has more members than words.
+    /// Its length in words, and how many members it has.
     words: u32,
     count: u32,
+    is_bitmap: bool,
 }
 
 pub(crate) struct Rows {
@@ -23,7 +24,8 @@ impl Rows {
 
     /// Adds a row of zeros with room for `count` members below `end`.
     fn open(&mut self, count: usize, end: usize) -> Result<Row, Stop> {
-        let row = Row { start: self.words.len(), words: count.min(end.div_ceil(32)) as u32, count: count as u32 };
+        let words = count.min(end.div_ceil(32));
+        let row = Row { start: self.words.len(), words: words as u32, count: count as u32, is_bitmap: count > words };
         self.memory.make_room(&mut self.words, row.words as usize)?;
         self.memory.push(&mut self.rows, row)?;
         self.words.resize(row.start + row.words as usize, 0);
@@ -33,7 +35,7 @@ impl Rows {
     /// Sets the member at place `index` of a row.
     #[inline(always)]
     fn put(&mut self, row: Row, index: usize, member: u32) {
-        if row.count > row.words {
+        if row.is_bitmap {
             self.words[row.start + member as usize / 32] |= 1 << (member % 32);
         } else {
             self.words[row.start + index] = member;
@@ -55,11 +57,8 @@ impl Rows {
             members.iter().for_each(|&member| bitmap[member as usize / 32] |= 1 << (member % 32));
             let count = bitmap.iter().map(|word| word.count_ones()).sum();
             self.rows.pop();
-            if count > row.words {
-                self.rows.push(Row { count, ..row });
-                return Ok(());
-            }
-            self.words.truncate(row.start);
+            self.rows.push(Row { count, ..row });
+            return Ok(());
         }
         members.sort_unstable();
         members.dedup();
@@ -74,7 +73,7 @@ impl Rows {
     pub fn each(&self, row: usize, mut visit: impl FnMut(usize)) {
         let row = self.rows[row];
         for (index, mut word) in self.words[row.start..][..row.words as usize].iter().copied().enumerate() {
-            if row.count == row.words {
+            if !row.is_bitmap {
                 visit(word as usize);
                 continue;
             }
@@ -88,6 +87,10 @@ impl Rows {
     /// The same moves backwards, as rows again. Row i stands for the member `first + i`; other members are left out.
     pub(super) fn reversed(&self, first: usize, budget: &Budget) -> Result<Rows, Stop> {
         let len = self.rows.len();
+        let moves: u64 = self.rows.iter().map(|row| u64::from(row.count)).sum();
+        if moves / 2 > len as u64 * len.div_ceil(32) as u64 {
+            return self.transposed(first, budget);
+        }
         let row_of = |member: usize| Some(member.wrapping_sub(first)).filter(|&row| row < len);
         let mut meter = budget.meter();
         let mut reversed = Rows::new(budget);
@@ -113,5 +116,52 @@ impl Rows {
             });
         }
         Ok(reversed)
+    }
+
+    /// The same where most rows are bitmaps: as a matrix of bits, 32 by 32 at a time.
+    fn transposed(&self, first: usize, budget: &Budget) -> Result<Rows, Stop> {
+        let len = self.rows.len();
+        let width = len.div_ceil(32);
+        let mut meter = budget.meter();
+        let mut reversed = Rows::new(budget);
+        reversed.words = reversed.memory.filled(0, len * width)?;
+        let mut band = reversed.memory.filled([0u32; 32], width)?;
+        for (column, rows) in self.rows.chunks(32).enumerate() {
+            meter.tick(len as u64)?;
+            band.fill([0; 32]);
+            for (offset, row) in rows.iter().enumerate() {
+                if first == 0 && row.is_bitmap {
+                    let bitmap = &self.words[row.start..][..row.words as usize];
+                    band.iter_mut().zip(bitmap).for_each(|(block, &word)| block[offset] = word);
+                    continue;
+                }
+                self.each(32 * column + offset, |member| {
+                    if let Some(target) = member.checked_sub(first).filter(|&target| target < len) {
+                        band[target / 32][offset] |= 1 << (target % 32);
+                    }
+                });
+            }
+            band.iter_mut().for_each(transpose);
+            let cells = reversed.words[column..].iter_mut().step_by(width);
+            cells.zip(band.as_flattened()).for_each(|(cell, &word)| *cell = word);
+        }
+        for start in (0..len).map(|row| row * width) {
+            let count = reversed.words[start..][..width].iter().map(|word| word.count_ones()).sum();
+            let row = Row { start, words: width as u32, count, is_bitmap: true };
+            reversed.memory.push(&mut reversed.rows, row)?;
+        }
+        Ok(reversed)
+    }
+}
+
+/// Mirrors a square of bits in its diagonal, by swapping ever smaller blocks.
+fn transpose(square: &mut [u32; 32]) {
+    for (size, low_bits) in [(16, 0x0000_ffff), (8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)]
+    {
+        for row in (0..32).filter(|row| row & size == 0) {
+            let changed = (square[row] >> size ^ square[row + size]) & low_bits;
+            square[row] ^= changed << size;
+            square[row + size] ^= changed;
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Every engine against the reference solver.
 
 mod checkpoints;
+mod compiled;
 mod kernels;
 mod listing;
 mod periods;
