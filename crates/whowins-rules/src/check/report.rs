@@ -5,7 +5,7 @@ use super::lets::definitions;
 use super::{Checked, Checker, Symbolic, Typed};
 use crate::format::{Assumption, Print};
 use crate::syntax::ast::{Expr, Line, Statement};
-use crate::{At, Data, Diagnostic, Node, Num, Outcome, Question, Rules, Span, StateVar, Type};
+use crate::{At, Data, Diagnostic, Function, Node, Num, Outcome, Question, Rules, Span, StateVar, Type};
 
 /// What a case has, beside the params.
 pub(crate) struct Case<'a> {
@@ -33,6 +33,14 @@ impl Questions {
             Question::Best => Type::list(Type::Tuple(vec![Type::Number, self.target.clone()])),
             Question::Options => Type::list(Type::Tuple(vec![self.target.clone(), Type::Outcome, Type::Plies])),
         }
+    }
+}
+
+/// Plies that are undefined are printed alike, by themselves and within their tuple.
+fn printed(item: Data) -> Data {
+    match item {
+        Data::Call(mut call) if call.function == Function::Defined => call.arguments.remove(0),
+        other => other,
     }
 }
 
@@ -88,7 +96,7 @@ impl<'a> Checker<'a> {
             match statement {
                 Statement::Assume(condition) => assumptions.push(self.assumption(condition, span)?),
                 Statement::Print(items, clauses) => {
-                    let item = |this: &mut Self, item| this.value(item).map(|value| (value.kind(), value.into_data()));
+                    let item = |this: &mut Self, item| this.value(item).map(|value| (value.kind(), printed(value.into_data())));
                     let (clauses, items) =
                         self.under(clauses, |this| items.iter().map(|own| item(this, own)).collect())?;
                     prints.push(Print { items, clauses, span });

@@ -44,12 +44,10 @@ impl Calculator {
                 let chosen = if self.cond(test)? { yes } else { no };
                 self.data(chosen)
             }
-            Data::Call(call) => {
-                let arguments = self.all_data(&call.arguments)?;
-                self.apply(call.function, &arguments, call.at.0)
-            }
+            Data::Call(call) => self.with_values(&call.arguments, |this, values| this.apply(call.function, values, call.at.0)),
             Data::Fold(fold, item, clauses, at) => self.fold(*fold, item, clauses, at.0),
-            Data::Ask(question, inputs, at) => self.ask(*question, inputs.as_deref(), at.0),
+            Data::Ask(question, None, at) => self.ask(*question, None, at.0),
+            Data::Ask(question, Some(inputs), at) => self.with_values(inputs, |this, values| this.ask(*question, Some(values), at.0)),
         }
     }
 
@@ -58,8 +56,15 @@ impl Calculator {
         Work { meter: &mut self.meter, span }.apply(function, arguments)
     }
 
-    fn all_data(&mut self, items: &[Data]) -> Result<Vec<Datum>, Error> {
-        items.iter().map(|item| self.data(item)).collect()
+    /// Gives `work` the values of `items`. Nearly all calls have one or two, and a list for those would be half their cost.
+    #[inline]
+    fn with_values(&mut self, items: &[Data], work: impl FnOnce(&mut Calculator, &[Datum]) -> Result<Datum, Error>) -> Result<Datum, Error> {
+        let values: &[Datum] = match items {
+            [a] => &[self.data(a)?],
+            [a, b] => &[self.data(a)?, self.data(b)?],
+            _ => &items.iter().map(|item| self.data(item)).collect::<Result<Vec<_>, _>>()?,
+        };
+        work(self, values)
     }
 
     pub(super) fn number_of(&mut self, data: &Data) -> Result<Int, Error> {
@@ -70,11 +75,10 @@ impl Calculator {
         if let Datum::Truth(value) = self.data(data)? { Ok(value) } else { Err(mistyped()) }
     }
 
-    fn ask(&mut self, question: Question, inputs: Option<&[Data]>, span: Span) -> Result<Datum, Error> {
-        let inputs = inputs.map(|inputs| self.all_data(inputs)).transpose()?;
+    fn ask(&mut self, question: Question, inputs: Option<&[Datum]>, span: Span) -> Result<Datum, Error> {
         self.meter.tick(10)?;
         let mut oracle = self.oracle.as_ref().and_then(|oracle| oracle.lock().ok()).ok_or_else(unbound)?;
-        oracle.answer(question, inputs.as_deref()).map_err(|error| error.map_input(|cause| cause.or_at(span)))
+        oracle.answer(question, inputs).map_err(|error| error.map_input(|cause| cause.or_at(span)))
     }
 
     /// Gives the pattern's variables their values.
