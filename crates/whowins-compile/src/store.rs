@@ -28,8 +28,10 @@ pub(crate) struct Numbers {
 
 #[derive(Clone)]
 pub(crate) enum Column {
-    /// Numbers, conditions or the codes of characters.
+    /// Numbers, or the codes of characters.
     Words(Numbers),
+    /// Conditions, as 0 and 1.
+    Truths(Numbers),
     /// Lists, texts or sets. Where they differ in length, `starts` has where each begins, and the end of the last.
     Runs {
         kind: Kind,
@@ -196,9 +198,11 @@ impl Store {
     fn column_of(&mut self, members: &[&Datum], meter: &mut Meter) -> Result<ColumnId, Refusal> {
         let _room = meter.budget().reserve(8 * (members.len() as u64 + 1))?;
         let column = match members.first() {
-            None | Some(Datum::Number(_) | Datum::Truth(_)) => Column::Words(
-                self.numbers(&members.iter().map(|member| scalar(member)).collect::<Result<Vec<_>, _>>()?)?,
-            ),
+            first @ (None | Some(Datum::Number(_) | Datum::Truth(_))) => {
+                let words = members.iter().map(|member| scalar(member)).collect::<Result<Vec<_>, _>>()?;
+                let numbers = self.numbers(&words)?;
+                if let Some(Datum::Truth(_)) = first { Column::Truths(numbers) } else { Column::Words(numbers) }
+            }
             Some(Datum::Tuple(first)) => {
                 let mut part = |index: usize| {
                     let parts: Vec<&Datum> = members.iter().filter_map(|member| member.as_list()?.get(index)).collect();

@@ -7,19 +7,19 @@ use whowins_table::{CompiledSolver, Mode, Solver, Thresholds, Value, Wanted};
 
 const DIGITS: &str =
     "state n; move n - max(digits(n)) if n > 0; move n - min({d for d in digits(n) if d > 0}) if n > 0";
-const BITS: &str = "state n; move n - 1 - popcount(n) % 3; move n - 1 - n % 7; move n * 2 / 3 if n > 0";
+const BITS: &str = "state n; move n - 1 - popcount(n) % 3; move n - 1 - n % 7; move n / 2 if n > 0";
 const DIVISORS: &str = "state n; move n - d for d in divisors(n) if 1 < d < n";
 const RANGE: &str = "state n; move n - k for k in 3..n / 3";
 const LIMITED: &str = "state n, cap; move (n - k, k + 1) for k in 1..cap if k % 3 != n % 3";
 const CIRCLE: &str = "state n in 0..999999; move n * k % 999983 for k in 2..9; lose if n % 100 == 1";
 
 const CASES: [(&str, &str, &[i64], Wanted); 7] = [
-    ("three moves by arithmetic, outcome", BITS, &[30_000_000], Wanted::OUTCOME),
-    ("three moves by arithmetic, Grundy value", BITS, &[30_000_000], Wanted::GRUNDY),
+    ("three moves by arithmetic, outcome", BITS, &[10_000_000], Wanted::OUTCOME),
+    ("three moves by arithmetic, Grundy value", BITS, &[10_000_000], Wanted::GRUNDY),
     ("a take that caps the next, outcome", LIMITED, &[5000, 100], Wanted::OUTCOME),
     ("a circle with 8 moves, plies", CIRCLE, &[2], Wanted::PLIES),
-    ("take 3 to a third, Grundy value", RANGE, &[50_000], Wanted::GRUNDY),
-    ("extreme digit, outcome", DIGITS, &[2_000_000], Wanted::OUTCOME),
+    ("take 3 to a third, Grundy value", RANGE, &[10_000], Wanted::GRUNDY),
+    ("extreme digit, outcome", DIGITS, &[500_000], Wanted::OUTCOME),
     ("subtract a divisor, Grundy value", DIVISORS, &[720_720], Wanted::GRUNDY),
 ];
 

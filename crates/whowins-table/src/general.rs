@@ -11,6 +11,8 @@ use crate::{CompiledSolver, Search, Thresholds, Value, Wanted};
 
 /// The steps that the plain search gets before the rules are compiled.
 const WARM_UP: u64 = 4_000;
+/// It would not get far from a start whose flat form is longer than this.
+const LONGEST_START: usize = 48;
 /// The most questions in a row that it sits out.
 const LONGEST_REST: u32 = 255;
 
@@ -58,6 +60,9 @@ impl General {
         wanted: Wanted,
         budget: &Budget,
     ) -> Result<Option<Value>, Error> {
+        if sum.parts().any(|(position, _)| position.numbers().len() > LONGEST_START) {
+            return Ok(None);
+        }
         if self.rest > 0 || self.steps_left == 0 {
             self.rest = self.rest.saturating_sub(1);
             return Ok(None);

@@ -48,10 +48,14 @@ impl<'a> Writer<'a> {
         names(self).get(index).cloned()
     }
 
+    fn fresh_name(&mut self) -> String {
+        self.fresh += 1;
+        format!("v{}", self.fresh)
+    }
+
     /// A `for` clause, maybe with a guard, and what `item` writes under it.
     fn under_clauses(&mut self, depth: u8, item: impl FnOnce(&mut Self) -> String) -> String {
-        self.fresh += 1;
-        let name = format!("v{}", self.fresh);
+        let name = self.fresh_name();
         let before = (self.numbers.len(), self.texts.len());
         let (source, is_text) = match self.rng.u8(..8) {
             0..4 => (self.list(depth), false),
@@ -134,11 +138,16 @@ impl<'a> Writer<'a> {
             ),
             19 => format!("{}({} + [{}])", self.pick(&["min", "max"]), self.list(below), self.number(0)),
             20 => format!("{}({})", self.pick(&["sum", "len"]), self.set(below)),
-            _ => match self.rng.u8(..4) {
+            _ => match self.rng.u8(..6) {
+                4 => format!("sum(mix(one) for one in product([{}[:2], {}[:3]]))", self.list(0), self.list(0))
+                    .replace("one", &self.fresh_name()),
+                5 => format!("count(one for one in [true, false, true]{} if one == true)", self.slice(0))
+                    .replace("one", &self.fresh_name()),
                 0 => format!("int(str({}))", self.small(below)),
                 1 => format!("2 ** ({})", self.small(below)),
                 2 => format!("max([(0, 1), ({}, {})])[1]", self.number(0), self.number(below)),
-                _ => format!("len(subsets({}[:3]))", self.list(below)),
+                _ => format!("mix([mix(one) for one in subsets({}[:3])])", self.list(0))
+                    .replace("one", &self.fresh_name()),
             },
         }
     }

@@ -35,9 +35,10 @@ fn named(names: &[&str]) -> Vec<String> {
 /// Numbers that point into data.
 fn indices(writer: &mut Writer<'_>) -> Skeleton {
     let len = writer.rng.usize(4..12);
+    let range = writer.pick(&["-3..3", "integers"]);
     let (row, word) = (writer.known_list(len, -9, 9), writer.known_text(len));
     let head = format!(
-        "param row = {row}\nparam word = {word}\nstate l, r, x in -3..3\nstart k -> (k % 2, len(row) - k / 2, 0)\n"
+        "param row = {row}\nparam word = {word}\nstate l, r, x in {range}\nstart k -> (k % 2, len(row) - k / 2, 0)\n"
     );
     (writer.numbers, writer.lists, writer.texts) =
         (named(&["l", "r", "x"]), named(&["row", "row[l:r]"]), named(&["word[l:r]"]));

@@ -222,7 +222,13 @@ impl Builder {
         };
         let (a, divisor) = (with_sign(self, a), with_sign(self, b));
         if op == BinOp::Div {
-            return self.quotient(a, divisor);
+            let quotient = self.quotient(a, divisor);
+            if self.range(a).low >= 0 {
+                let shrinks = self.range(a).low >= 1 && self.range(divisor).low >= 2;
+                let most = self.minus(a, i64::from(shrinks));
+                self.assume_at_most(quotient, most);
+            }
+            return quotient;
         }
         let remainder = self.remainder(a, divisor);
         with_sign(self, remainder)

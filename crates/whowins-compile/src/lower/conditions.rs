@@ -155,7 +155,7 @@ impl Lowerer<'_> {
                 Ok(self.code.compare(op, are_equal, 1.into()))
             }
             _ => {
-                let ((a, shape), (b, _)) = (self.to_word(a)?, self.to_word(b)?);
+                let ((a, shape), (b, _)) = (self.word_for(a)?, self.word_for(b)?);
                 shape.refuse_sets()?;
                 let order = self.code.call(Routine::Compare, &[a, b], Range::words(-1, 1));
                 Ok(self.code.compare(op, order, 0.into()))

@@ -112,7 +112,7 @@ impl Lowerer<'_> {
             return Ok(Sequence::of_items(whole.kind, items.iter().enumerate().map(item).collect::<Lowered<_>>()?));
         }
         let nothing = Sequence::new(whole.kind, 0, Members::Heap { address: 0.into(), member: Shape::Nothing });
-        let (word, shape) = self.to_word(element)?;
+        let (word, shape) = self.word_for(element)?;
         let (address, member) = self.copied(whole, &nothing)?;
         let place = self.code.plus(address, index);
         self.code.store(HEAP, place, word);

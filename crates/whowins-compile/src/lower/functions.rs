@@ -66,11 +66,11 @@ impl Lowerer<'_> {
         self.shop.shortcuts.insert("the plain calculator for a rare function");
         let number = self.shop.runtime.escapes.len();
         self.shop.runtime.escapes.push(escape);
-        let (arguments, _) = self.to_word(&Sequence::of_items(Kind::Tuple, arguments).into())?;
+        let (arguments, _) = self.word_for(&Sequence::of_items(Kind::Tuple, arguments).into())?;
         let shape = Shape::of(result, NUMBERS);
         let range = if let Shape::Word(range) = shape { range } else { ANY };
         let word = self.code.call(Routine::Escape, &[number.into(), arguments], range);
-        Ok(self.from_word(word, &shape))
+        Ok(self.value_of_word(word, &shape))
     }
 
     fn of_number(&mut self, function: Function, number: Word) -> Option<Value> {
@@ -149,7 +149,7 @@ impl Lowerer<'_> {
     /// The list of lists that a routine makes of the members of some shape.
     fn lists_by(&mut self, routine: Routine, arguments: &[Word], member: Shape) -> Value {
         let lists = self.code.call(routine, arguments, ANY);
-        self.from_word(lists, &Shape::Sequence(Kind::List, Rc::new(Shape::Sequence(Kind::List, Rc::new(member)))))
+        self.value_of_word(lists, &Shape::Sequence(Kind::List, Rc::new(Shape::Sequence(Kind::List, Rc::new(member)))))
     }
 
     fn subsets(&mut self, whole: &Sequence, least: Word, most: Word) -> Lowered<Value> {

@@ -250,7 +250,7 @@ impl<'a> Lowerer<'a> {
         let codes = self.elements(sequence, SHORT_TEXT)?.into_iter().flatten().map(|code| self.as_word(&code));
         let codes = codes.collect::<Lowered<Vec<Word>>>()?;
         if codes.is_empty() || !codes.iter().all(|&code| SHORT_CODES.encloses(&self.code.range(code))) {
-            let (text, _) = self.to_word(value)?;
+            let (text, _) = self.word_for(value)?;
             return Ok(self.code.call(Routine::TextKey, &[text], NUMBERS));
         }
         Ok(codes.into_iter().fold(Word::from(-2), |key, code| self.code.plus_times(code, SHORT_CODES.count(), key)))
@@ -285,7 +285,8 @@ impl<'a> Lowerer<'a> {
         let key = self.index_key(wanted)?;
         let places = self.code.call(Routine::LookUp, &[index, key], ANY);
         let last = self.code.range(count).high - 1;
-        let places = self.from_word(places, &Shape::Sequence(Kind::List, Rc::new(Shape::Word(Range::words(0, last)))));
+        let places =
+            self.value_of_word(places, &Shape::Sequence(Kind::List, Rc::new(Shape::Word(Range::words(0, last)))));
         let places = self.as_sequence(&places)?;
         self.code.assume_at_most(places.len, count);
         Ok(places)

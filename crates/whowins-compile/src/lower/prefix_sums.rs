@@ -130,7 +130,7 @@ impl Lowerer<'_> {
             if let Some(&addend) = remembered.get(&member) {
                 return Ok(addend);
             }
-            // A condition would be bound as a number. Using that is an error, and leaves the sum to a loop.
+
             let letter = char::from_u32(member as u32).filter(|_| whole.kind == Kind::Text);
             let as_text = |letter| Datum::Text([letter].into_iter().collect());
             calculator.bind(slot, letter.map_or(Int::from(member).into(), as_text));

@@ -39,7 +39,9 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn column_member(&mut self, column: ColumnId, place: Word) -> Value {
         match self.shop.store.column(column).clone() {
-            Column::Words(numbers) => self.code.load(numbers.array, place, numbers.range).into(),
+            Column::Words(numbers) | Column::Truths(numbers) => {
+                self.code.load(numbers.array, place, numbers.range).into()
+            }
             Column::Tuples(parts) => {
                 Sequence::of_items(Kind::Tuple, parts.iter().map(|&part| self.column_member(part, place)).collect())
                     .into()
@@ -141,7 +143,7 @@ impl<'a> Lowerer<'a> {
 
     fn heap_member(&mut self, address: Word, shape: &Shape) -> Value {
         let word = self.code.load(HEAP, address, if let Shape::Word(range) = shape { *range } else { ANY });
-        self.from_word(word, shape)
+        self.value_of_word(word, shape)
     }
 
     pub(super) fn address_of(&mut self, reference: Word) -> Word {
@@ -154,7 +156,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The value that a word of the heap stands for.
-    pub fn from_word(&mut self, word: Word, shape: &Shape) -> Value {
+    pub fn value_of_word(&mut self, word: Word, shape: &Shape) -> Value {
         match shape {
             Shape::Nothing => {
                 self.code.fail();
@@ -178,7 +180,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A value as a word of the heap, and what that stands for.
-    pub(super) fn to_word(&mut self, value: &Value) -> Lowered<(Word, Shape)> {
+    pub(super) fn word_for(&mut self, value: &Value) -> Lowered<(Word, Shape)> {
         let sequence = match value {
             _ if !self.code.is_reached() => return Ok((0.into(), Shape::Nothing)),
             Value::Word(word) => return Ok((*word, Shape::Word(self.code.range(*word).meet(&NUMBERS)))),
@@ -201,7 +203,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn store_items(&mut self, items: &[Value]) -> Lowered<(Word, Vec<Shape>)> {
-        let words = items.iter().map(|item| self.to_word(item)).collect::<Lowered<Vec<_>>>()?;
+        let words = items.iter().map(|item| self.word_for(item)).collect::<Lowered<Vec<_>>>()?;
         let address = self.code.call(Routine::Allocate, &[items.len().into()], EXTENTS);
         for (index, (word, _)) in words.iter().enumerate() {
             let place = self.code.plus(address, index);
@@ -234,7 +236,7 @@ impl<'a> Lowerer<'a> {
         self.count_up(len, |this, index| {
             let value = element(this, index)?;
             let word;
-            (word, member) = this.to_word(&value)?;
+            (word, member) = this.word_for(&value)?;
             this.references += usize::from(matches!(value, Value::Sequence(_)));
             let place = this.code.plus(address, index);
             this.code.store(HEAP, place, word);
@@ -270,7 +272,7 @@ impl<'a> Lowerer<'a> {
         let pending = self.code.call(Routine::Pending, &[], ANY);
         let mut member = Shape::Nothing;
         produce(self, &mut |this, value| {
-            let (word, shape) = this.to_word(&value)?;
+            let (word, shape) = this.word_for(&value)?;
             this.references += usize::from(matches!(value, Value::Sequence(_)));
             this.code.call(Routine::Push, &[word], ANY);
             member = member.joined(&shape);
@@ -278,7 +280,7 @@ impl<'a> Lowerer<'a> {
         })?;
         self.references = references;
         let whole = self.code.call(Routine::Collect, &[pending, (kind as i64).into()], ANY);
-        let whole = self.from_word(whole, &Shape::Sequence(kind, Rc::new(member)));
+        let whole = self.value_of_word(whole, &Shape::Sequence(kind, Rc::new(member)));
         self.as_sequence(&whole)
     }
 
@@ -291,7 +293,7 @@ impl<'a> Lowerer<'a> {
                 Ok(self.shop.runtime.intern(datum)?.into())
             }
             Value::Sequence(_) => {
-                let (word, _) = self.to_word(value)?;
+                let (word, _) = self.word_for(value)?;
                 Ok(self.code.call(Routine::Intern, &[word], Range::words(0, MOST_ID)))
             }
         }

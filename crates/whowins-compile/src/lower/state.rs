@@ -48,7 +48,7 @@ impl Lowerer<'_> {
                     let shape =
                         Shape::of(&instance.game().state[variable].kind, legal_numbers(&instance.bounds()[variable]));
                     let word = self.code.call(Routine::Unpack, &[id], ANY);
-                    let value = self.from_word(word, &shape);
+                    let value = self.value_of_word(word, &shape);
                     Rc::new(Sequence { id: Some(id), ..Sequence::clone(&*self.as_sequence(&value)?) }).into()
                 }
             });

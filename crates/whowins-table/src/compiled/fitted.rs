@@ -2,10 +2,11 @@
 
 use whowins_budget::{Budget, Stop};
 use whowins_compile::{Compiled, Goal, Refusal, Table};
-use whowins_rules::{Instance, Outcome, Position};
+use whowins_rules::{Instance, Position};
 
+use super::bounds::Bounds;
 use super::graph::Graph;
-use super::leads::{Bounds, Leads};
+use super::leads::Leads;
 use super::nimbers::Nimbers;
 use super::{Halt, Limits, Thresholds};
 use crate::{Value, Wanted};
@@ -254,12 +255,5 @@ impl Fitted {
             None => self.outcome(budget)?,
         };
         Ok(Value { grundy: grundy.or(value.grundy), ..value })
-    }
-}
-
-impl Bounds {
-    /// That of bounds which settle the window of outcomes.
-    fn outcome(self) -> Outcome {
-        Outcome::of_lead(self.low.max(0).cmp(&-self.high.min(0)))
     }
 }

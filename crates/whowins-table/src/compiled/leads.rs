@@ -5,105 +5,18 @@
 use whowins_budget::{Budget, Reservation, Stop};
 use whowins_compile::{Compiled, Expansion, Note, Refusal};
 
+use super::bounds::{Bounds, Entry, INFINITE, MOST_VISITS};
 use super::memo::Memo;
 use super::{Halt, Limits, Thresholds};
+use crate::Simd;
 
-/// Beyond every lead that a memo can hold.
-pub(super) const INFINITE: i64 = 1 << 60;
-const MOST_LEAD: i64 = (1 << 50) - 1;
-/// A position that was searched so often gets the whole window, and so an exact value.
-const MOST_VISITS: i64 = 15;
 /// Where no gain is larger, a score is looked for with up to so many narrow windows.
 const SMALL_GAIN: i64 = 64;
 const NARROW_WINDOWS: usize = 12;
 /// So many moves of a position are picked by their gain, and the rest taken as they come.
 const PICKED: usize = 24;
-/// The entries of so many moves are fetched at once. One of them may make the others needless.
-const FETCHED: usize = 16;
-
-/// What a lead is known to lie between.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Bounds {
-    pub low: i64,
-    pub high: i64,
-}
-
-impl Bounds {
-    pub const ALL: Bounds = Bounds { low: -INFINITE, high: INFINITE };
-    pub const OUTCOMES: Bounds = Bounds { low: -1, high: 1 };
-
-    fn exact(lead: i64) -> Bounds {
-        Bounds { low: lead, high: lead }
-    }
-
-    fn meet(self, other: Bounds) -> Bounds {
-        Bounds { low: self.low.max(other.low), high: self.high.min(other.high) }
-    }
-
-    /// Those of the mover, given those at the move's target.
-    #[inline(always)]
-    fn before(self, note: Note) -> Bounds {
-        let Bounds { low, high } = if note.again() { self } else { Bounds { low: -self.high, high: -self.low } };
-        Bounds { low: low + note.gain(), high: high + note.gain() }
-    }
-
-    /// Those at a move's target, given those of the mover.
-    fn after(self, note: Note) -> Bounds {
-        let (low, high) = (self.low - note.gain(), self.high - note.gain());
-        (if note.again() { Bounds { low, high } } else { Bounds { low: -high, high: -low } }).meet(Bounds::ALL)
-    }
-
-    /// Whether they say all that is asked of a lead: which it is, or that it is not strictly inside `window`.
-    fn settle(self, window: Bounds) -> bool {
-        self.low >= self.high || self.low >= window.high || self.high <= window.low
-    }
-}
-
-/// A word of the memo: one bound, how far the other is above it, the visits so far, and a state.
-#[derive(Clone, Copy)]
-struct Entry(i64);
-
-impl Entry {
-    /// The state 1 is that of a position whose search was given up.
-    const OPEN: i64 = 2;
-    const LOWER: i64 = 3;
-    const UPPER: i64 = 4;
-    const NO_GAP: i64 = 63;
-
-    /// Where the bounds are far apart, only one is kept.
-    fn new(bounds: Bounds, prefers_upper: bool, visits: i64) -> Result<Entry, Refusal> {
-        let gap = (bounds.high - bounds.low).min(Entry::NO_GAP);
-        let (state, bound) = if prefers_upper && gap == Entry::NO_GAP {
-            (Entry::UPPER, bounds.high)
-        } else {
-            (Entry::LOWER, bounds.low)
-        };
-        if bound.abs() > MOST_LEAD {
-            Err(Refusal::Unsure)
-        } else {
-            Ok(Entry(bound << 13 | gap << 7 | visits << 3 | state))
-        }
-    }
-
-    #[inline(always)]
-    fn state(self) -> i64 {
-        self.0 & 7
-    }
-
-    fn visits(self) -> i64 {
-        self.0 >> 3 & MOST_VISITS
-    }
-
-    #[inline(always)]
-    fn bounds(self, otherwise: Bounds) -> Bounds {
-        let (bound, gap) = (self.0 >> 13, self.0 >> 7 & Entry::NO_GAP);
-        match self.state() {
-            Entry::LOWER => Bounds { low: bound, high: if gap == Entry::NO_GAP { INFINITE } else { bound + gap } },
-            Entry::UPPER => Bounds { low: -INFINITE, high: bound },
-            _ => otherwise,
-        }
-    }
-}
+/// The entries of so many moves are looked up at once. One of them may make the others needless.
+const BATCH: usize = 16;
 
 /// A position that is being searched.
 struct Frame {
@@ -129,7 +42,7 @@ impl Frame {
 
     #[inline(always)]
     fn admit(&mut self, lead: Bounds) {
-        self.best = Bounds { low: self.best.low.max(lead.low), high: self.best.high.max(lead.high) };
+        self.best = self.best.max(lead);
     }
 
     #[inline(always)]
@@ -210,9 +123,12 @@ impl Leads {
         if let Some(known) = self.known(root, window) {
             return Ok(known);
         }
-        // With the length of a key as a constant, the loops over its words go away.
+        // With the length of a key as a constant, the loops over its words go away. Newer processors also shift more quickly.
         let found = match root.len() {
-            1 => self.descend(compiled, &root[..1], window, limits),
+            1 => Simd::best().run(
+                #[inline(always)]
+                || self.descend(compiled, &root[..1], window, limits),
+            ),
             _ => self.descend(compiled, root, window, limits),
         };
         self.keys.chunks(root.len()).take(self.frames.len()).for_each(|key| self.memo.reset(key));
@@ -298,29 +214,37 @@ impl Leads {
         // A move that ends play needs no visit to the memo.
         let notes = moves.chunks_exact(stride).map(|entry| Note(entry[words]));
         notes.filter(|note| note.ends_play()).for_each(|note| frame.admit(Bounds::exact(note.gain())));
+        if frame.is_cut_off() {
+            return Ok(());
+        }
         let mut kept = 0;
-        let (mut at, mut fetched) = (0, 0);
-        while at < moves.len() && !frame.is_cut_off() {
-            if at == fetched {
-                fetched = moves.len().min(at + FETCHED * stride);
-                self.memo.prefetch(moves[at..fetched].chunks_exact(stride).map(|entry| &entry[..words]));
-            }
-            let entry = &moves[at..=at + words];
-            let note = Note(entry[words]);
-            if !note.ends_play() {
+        for first in (0..moves.len()).step_by(BATCH * stride) {
+            let batch = first..moves.len().min(first + BATCH * stride);
+            self.memo.prefetch(moves[batch.clone()].chunks_exact(stride).map(|entry| &entry[..words]));
+            for at in batch.step_by(stride) {
+                let entry = &moves[at..=at + words];
+                let note = Note(entry[words]);
+                if note.ends_play() {
+                    continue;
+                }
                 let known = Entry(self.memo.get(&entry[..words]));
-                if known.state() == Entry::OPEN {
+                if known.is_open() {
                     return Err(Halt::Loops);
                 }
-                let lead = known.bounds(self.widest).before(note);
-                if lead.settle(frame.open_window()) {
+                // Nothing is known of a new position, so its move is not settled.
+                if known.0 != 0
+                    && let lead = known.bounds(self.widest).before(note)
+                    && lead.settle(frame.open_window())
+                {
                     frame.admit(lead);
+                    if frame.is_cut_off() {
+                        return Ok(());
+                    }
                 } else {
                     (0..stride).for_each(|word| moves[kept + word] = moves[at + word]);
                     kept += stride;
                 }
             }
-            at += stride;
         }
         let listed = self.thresholds.most_listed(frame.start, kept / stride) * stride;
         (frame.next, frame.end, frame.is_cut) = (frame.start, frame.start + listed, listed < kept);

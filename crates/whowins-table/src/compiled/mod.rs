@@ -9,6 +9,7 @@
 //!
 //! Wherever it is not sure it gives no answer, and the plain search has the answer or the message.
 
+mod bounds;
 mod fitted;
 mod graph;
 mod leads;

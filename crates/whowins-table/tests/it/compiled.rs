@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use whowins_budget::{Budget, Cancel, Stop};
 use whowins_rules::{Error, Evaluator, Instance, Int, Outcome, Sum};
-use whowins_table::{CompiledSolver, Mode, Solver, Thresholds, Value, Wanted, reference};
+use whowins_table::{CompiledSolver, Mode, Search, Solver, Thresholds, Value, Wanted, reference};
 use whowins_testkit::{Rng, budget, heap_game, list_game, split_game, wild_game};
 
 use crate::support::observed;
@@ -126,6 +126,31 @@ fn solved(rules: &str, input: i64, wanted: Wanted, budget: &Budget) -> Result<Va
     let instance = Instance::parse(rules, budget)?;
     let start = Evaluator::new(&instance, budget).start(&[Int::from(input)])?;
     Solver::new(&instance, budget).value(&start, wanted, budget)
+}
+
+/// The mask decides the total but not the last card, and large scores do not fit beside the rest of a key.
+#[test]
+fn a_large_memo_agrees_with_the_plain_search() {
+    let head = "state cards: list, total, last\nstart n -> (sorted(1..n), 0, 0)\n";
+    for rules in [
+        "move (drop(cards, i), total + cards[i] * 1000, 0) for i in indices(cards) if (total + i) % 7 != 0",
+        "move (drop(cards, i), total + cards[i], cards[i] % 2 * len(cards) / 9) for i in indices(cards) if i != last",
+        "move (drop(cards, i), total + cards[i] * 10**9, 0) gains (total + i) % 999983 * 10**6 for i in indices(cards)",
+        "move (drop(cards, i), total + cards[i] * 999, 0) gains total % 3 again when i == 1 for i in indices(cards)",
+    ] {
+        let budget = budget();
+        let instance = Instance::parse(&format!("{head}{rules}"), &budget).unwrap();
+        let mut search = Search::new(&instance, &budget);
+        let mut solver = CompiledSolver::new(&instance, Mode::CompileWhenHot, Thresholds::low(false));
+        for cards in [11, 10, 9] {
+            let start = Evaluator::new(&instance, &budget).start(&[Int::from(cards)]).unwrap();
+            let expected = search.value(&start, Wanted::ALL, &budget).unwrap();
+            for wanted in [Wanted::OUTCOME, Wanted::ALL] {
+                let found = solver.value(&start, wanted, true, &budget).unwrap().unwrap();
+                assert!(agrees(found, expected, wanted), "{found:?}, not {expected:?}: {rules}");
+            }
+        }
+    }
 }
 
 #[test]
