@@ -69,9 +69,15 @@ const ALL: [Problem; 8] = [
     ("word-chain-three-letters", "large.py", word_chain),
 ];
 
-/// Runs a command with a file as its input.
+/// Runs a command with a file as its input. A short run is repeated, since GNU time counts hundredths of a second.
 fn fed(input: &str, command: &[&str]) -> Measured {
-    best(|run| run.cpu, || measure("sh", &[&["-c", "exec \"$@\" < \"$0\"", input], command].concat()))
+    let run = |times: u32| {
+        let script = format!("for _ in $(seq {times}); do \"$@\" < \"$0\" || exit; done");
+        let all = best(|run| run.cpu, || measure("sh", &[&["-c", &script, input], command].concat()));
+        Measured { cpu: all.cpu / f64::from(times), ..all }
+    };
+    let once = run(1);
+    if once.cpu > 0.3 { once } else { Measured { cpu: run(10).cpu, ..once } }
 }
 
 pub fn report(word: &str) {
@@ -91,7 +97,7 @@ pub fn report(word: &str) {
         assert!(theirs.output == ours.output && ours.output == interpreted.output, "{name}: the answers differ");
         fs::write(&input, tenfold(&mut Rng::with_seed(1))).expect("the folder is there");
         let larger = fed(&input, &judge);
-        print!("| {name} | {:.2} s | {:.2} s | {:.2}× ", theirs.cpu, ours.cpu, theirs.cpu / ours.cpu);
+        print!("| {name} | {:.3} s | {:.3} s | {:.2}× ", theirs.cpu, ours.cpu, theirs.cpu / ours.cpu);
         println!(
             "| {:.0} MB | {:.2} s | {:.2} s | {:.0} MB |",
             ours.megabytes, interpreted.cpu, larger.cpu, larger.megabytes

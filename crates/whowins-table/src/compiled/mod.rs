@@ -138,10 +138,10 @@ impl CompiledSolver {
         may_compile: bool,
         budget: &Budget,
     ) -> Result<Option<&mut Fitted>, Halt> {
-        if let Some(fitted) = &mut self.fitted {
-            if fitted.turn_to(position, budget)? {
-                return Ok(self.fitted.as_mut());
-            }
+        if let Some(fitted) = &mut self.fitted
+            && fitted.turn_to(position, budget)?
+        {
+            return Ok(self.fitted.as_mut());
         }
         if !may_compile {
             return Ok(None);

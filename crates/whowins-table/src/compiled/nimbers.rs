@@ -7,7 +7,6 @@ use super::memo::Memo;
 use super::{Halt, Limits, Thresholds};
 
 /// The words of the memo, beside 1 for a search that was given up. A Grundy value g is `SOLVED + g`.
-
 const OPEN: i64 = 2;
 const SOLVED: i64 = 3;
 
