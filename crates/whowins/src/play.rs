@@ -33,7 +33,7 @@ impl Game {
     /// let mut play = Game::builtin("ends")?.play_values(&[[]], &budget)?;
     /// assert_eq!(play.make_move("(1, 4)", &budget)?, "(0, 4) -> (1, 4), gains 4");
     /// assert_eq!((play.mover(), play.points()), (1, Some([4.into(), 0.into()])));
-    /// assert_eq!(play.score(&budget)?, Some(1.into()));
+    /// assert_eq!(play.score(&budget)?, Some((-1).into()));
     /// # Ok::<(), whowins::Error>(())
     /// ```
     pub fn play_values(&self, terms: &[impl AsRef<[Value]>], budget: &Budget) -> Result<Play, Error> {

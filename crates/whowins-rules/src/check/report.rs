@@ -96,7 +96,9 @@ impl<'a> Checker<'a> {
             match statement {
                 Statement::Assume(condition) => assumptions.push(self.assumption(condition, span)?),
                 Statement::Print(items, clauses) => {
-                    let item = |this: &mut Self, item| this.value(item).map(|value| (value.kind(), printed(value.into_data())));
+                    let item = |this: &mut Self, item| {
+                        this.value(item).map(|value| (value.kind(), printed(value.into_data())))
+                    };
                     let (clauses, items) =
                         self.under(clauses, |this| items.iter().map(|own| item(this, own)).collect())?;
                     prints.push(Print { items, clauses, span });

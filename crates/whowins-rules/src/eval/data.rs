@@ -44,10 +44,14 @@ impl Calculator {
                 let chosen = if self.cond(test)? { yes } else { no };
                 self.data(chosen)
             }
-            Data::Call(call) => self.with_values(&call.arguments, |this, values| this.apply(call.function, values, call.at.0)),
+            Data::Call(call) => {
+                self.with_values(&call.arguments, |this, values| this.apply(call.function, values, call.at.0))
+            }
             Data::Fold(fold, item, clauses, at) => self.fold(*fold, item, clauses, at.0),
             Data::Ask(question, None, at) => self.ask(*question, None, at.0),
-            Data::Ask(question, Some(inputs), at) => self.with_values(inputs, |this, values| this.ask(*question, Some(values), at.0)),
+            Data::Ask(question, Some(inputs), at) => {
+                self.with_values(inputs, |this, values| this.ask(*question, Some(values), at.0))
+            }
         }
     }
 
@@ -58,7 +62,11 @@ impl Calculator {
 
     /// Gives `work` the values of `items`. Nearly all calls have one or two, and a list for those would be half their cost.
     #[inline]
-    fn with_values(&mut self, items: &[Data], work: impl FnOnce(&mut Calculator, &[Datum]) -> Result<Datum, Error>) -> Result<Datum, Error> {
+    fn with_values(
+        &mut self,
+        items: &[Data],
+        work: impl FnOnce(&mut Calculator, &[Datum]) -> Result<Datum, Error>,
+    ) -> Result<Datum, Error> {
         let values: &[Datum] = match items {
             [a] => &[self.data(a)?],
             [a, b] => &[self.data(a)?, self.data(b)?],
