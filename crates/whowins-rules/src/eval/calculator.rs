@@ -42,12 +42,25 @@ pub struct Calculator {
     pub(super) locals: Vec<Datum>,
     /// The values of the `let`s that were used since the variables were set.
     lets: Vec<Option<Datum>>,
+    /// Those of them that are worked out from data and use no variable, and so are kept for good.
+    constants: Vec<Option<Datum>>,
+    /// For each `let`, whether it is known to be such a constant or not.
+    is_examined: Vec<bool>,
     /// By the index of their `let`s.
     kept_sets: Vec<Option<KeptSet>>,
     /// Whether it walks every loop to its end, and keeps no set from one position to the next.
     pub(super) is_literal: bool,
     pub(super) oracle: Option<SharedOracle>,
     pub(super) meter: Meter,
+}
+
+/// Lengthens `list` where it has no such entry yet.
+#[inline]
+fn entry<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+    if list.len() <= index {
+        list.resize_with(index + 1, T::default);
+    }
+    &mut list[index]
 }
 
 pub(super) fn unbound() -> Error {
@@ -82,6 +95,8 @@ impl Calculator {
             variables: Vec::new(),
             locals: Vec::new(),
             lets: Vec::new(),
+            constants: Vec::new(),
+            is_examined: Vec::new(),
             kept_sets: Vec::new(),
             is_literal: false,
             oracle: None,
@@ -105,7 +120,7 @@ impl Calculator {
     pub fn at_values(&mut self, variables: impl IntoIterator<Item = Datum>) -> &mut Calculator {
         self.variables.clear();
         self.variables.extend(variables);
-        self.lets.clear();
+        self.lets.clone_from(&self.constants);
         // An oracle's answers may change while the variables stay the same.
         if self.is_literal || self.oracle.is_some() {
             self.kept_sets.clear();
@@ -126,11 +141,14 @@ impl Calculator {
         self.lets.get(index)?.as_ref()
     }
 
-    pub(super) fn remember(&mut self, index: usize, value: Datum) {
-        if self.lets.len() <= index {
-            self.lets.resize(index + 1, None);
+    pub(super) fn remember(&mut self, index: usize, body: Node<'_>, value: Datum) {
+        if !self.is_literal && !std::mem::replace(entry(&mut self.is_examined, index), true) {
+            let varies = |node: Node<'_>| node.variable().is_some() || node.is_question();
+            if !body.walk().any(varies) && body.uses_data() {
+                *entry(&mut self.constants, index) = Some(value.clone());
+            }
         }
-        self.lets[index] = Some(value);
+        *entry(&mut self.lets, index) = Some(value);
     }
 
     /// The members of a `let`, worked out anew only if a variable that it reads has changed.
@@ -209,7 +227,7 @@ impl Calculator {
             Num::Const(_) | Num::Var(_) | Num::Local(_) | Num::Param(_) => return Err(unbound()),
             Num::Let(named) => {
                 let value = self.num(&named.body)?;
-                self.remember(named.index, Datum::Number(value.clone()));
+                self.remember(named.index, Node::Num(&named.body), Datum::Number(value.clone()));
                 value
             }
             Num::Unary(op, a, at) => {
@@ -250,7 +268,7 @@ impl Calculator {
                     return Ok(*value);
                 }
                 let value = self.cond(&named.body)?;
-                self.remember(named.index, Datum::Truth(value));
+                self.remember(named.index, Node::Cond(&named.body), Datum::Truth(value));
                 value
             }
             Cond::Not(inner) => !self.cond(inner)?,

@@ -7,7 +7,7 @@ use super::arithmetic::{binary, guard};
 use super::calculator::{Calculator, unbound};
 use super::functions::{Work, mistyped};
 use crate::{
-    BinOp, Clause, Collector, Data, Datum, Diagnostic, Error, Fold, Function, Int, Member, ParamValue, Pattern,
+    BinOp, Clause, Collector, Data, Datum, Diagnostic, Error, Fold, Function, Int, Member, Node, ParamValue, Pattern,
     Question, Span,
 };
 
@@ -37,7 +37,7 @@ impl Calculator {
                     return Ok(value.clone());
                 }
                 let value = self.data(&named.body)?;
-                self.remember(named.index, value.clone());
+                self.remember(named.index, Node::Data(&named.body), value.clone());
                 Ok(value)
             }
             Data::If(test, yes, no) => {

@@ -140,3 +140,16 @@ fn new_ways_to_write_a_game_on_numbers_keep_it_on_numbers() {
     ];
     assert_eq!(wider.map(is_on_numbers), [false; 6]);
 }
+
+#[test]
+fn a_long_constant_is_worked_out_once() {
+    let rules = "let next = [v + 1 for v in 0..199_999]; let top = max(next); state v; move next[v] if v < top";
+    let instance = Instance::parse(rules, &budget()).unwrap();
+    // It costs about a million steps.
+    let mut evaluator = Evaluator::new(&instance, &budget().with_steps(5_000_000));
+    let mut now = evaluator.start(&[Datum::from(0)]).unwrap();
+    for _ in 0..1000 {
+        now = evaluator.moves(now.single().unwrap()).unwrap().remove(0);
+    }
+    assert_eq!(shown(&instance, &now), "v = 1000");
+}
