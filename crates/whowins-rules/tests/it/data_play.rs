@@ -143,7 +143,7 @@ fn new_ways_to_write_a_game_on_numbers_keep_it_on_numbers() {
 
 #[test]
 fn a_long_constant_is_worked_out_once() {
-    let rules = "let next = [v + 1 for v in 0..199_999]; let top = max(next); state v; move next[v] if v < top";
+    let rules = "let next = [u + 1 for u in 0..199_999]; let top = max(next); state v; move next[v] if v < top";
     let instance = Instance::parse(rules, &budget()).unwrap();
     // It costs about a million steps.
     let mut evaluator = Evaluator::new(&instance, &budget().with_steps(5_000_000));
