@@ -115,7 +115,10 @@ impl Game {
                 Inputs::Numbers(numbers) => {
                     for ((own, typed), number) in row.inputs.iter_mut().zip(&mut row.values).zip(numbers) {
                         own.0.clone_from(number);
-                        *typed = Value::Number(own.clone());
+                        // In place, as there may be billions of rows.
+                        if let Value::Number(typed) = typed {
+                            typed.0.clone_from(number);
+                        }
                     }
                 }
                 Inputs::Values(values) => {
