@@ -3,8 +3,8 @@
 use whowins_prove::Proved;
 use whowins_rules::{Int, Outcome, Sum};
 
+use super::Author;
 use super::markdown::{Block, code, fenced, table};
-use super::{Author, reads_parts};
 use crate::locale::say;
 use crate::notation::{self, tuple};
 use crate::play::Stage;
@@ -273,7 +273,7 @@ impl Author<'_> {
                 "如果局面可能循环，要选最快获胜的那一步。"
             ));
         }
-        sentences.extend(if self.nimbers && reads_parts(self.game) {
+        sentences.extend(if self.nimbers && self.game.format.reads_parts() {
             self.sum_example()
         } else {
             theorem.and_then(|theorem| self.large_example(theorem))

@@ -90,11 +90,6 @@ struct Author<'a> {
     blocks: Vec<Block>,
 }
 
-/// Whether the contest's input gives several heaps at once.
-fn reads_parts(game: &Game) -> bool {
-    game.format.reads_parts()
-}
-
 impl Author<'_> {
     /// For one part that the editorial can do without.
     fn side_budget(&self) -> Budget {
@@ -156,7 +151,7 @@ pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget)
         return Err(Error::input("the game has no legal position", "check that each range's first end is the smaller"));
     }
     let whole = budget.or_timeout(DEFAULT_TIME);
-    let has_sums = reads_parts(game) || instance.rules().has_splits() || !instance.rules().starts_single();
+    let has_sums = game.format.reads_parts() || instance.rules().has_splits() || !instance.rules().starts_single();
     let mut author = Author {
         setup,
         game,
@@ -183,7 +178,7 @@ pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget)
 
 /// All that follows the title, for a game whose pattern can be looked for.
 fn with_pattern(author: &mut Author<'_>, language: Language, budget: &Budget) -> Result<Status, Error> {
-    let goal = if author.nimbers && reads_parts(author.game) { Goal::Grundy } else { Goal::Outcome };
+    let goal = if author.nimbers && author.game.format.reads_parts() { Goal::Grundy } else { Goal::Outcome };
     let finding = author.referee.session.finding(goal, &budget.sparing_a_quarter())?;
     let (status, theorem) = match &finding {
         Finding::Proved(theorem) => (Status::Proved, Some(theorem)),

@@ -5,8 +5,8 @@ use whowins_prove::{Conjecture, Finding, Formulas, Goal, Obstacle, Periodic, Unp
 use whowins_rules::format::Slot;
 use whowins_rules::{BinOp, Cond, Int, Names, Node, Num, Outcome, ParamDefault, Set};
 
+use super::Author;
 use super::markdown::{self, code, fenced};
-use super::{Author, reads_parts};
 use crate::locale::say;
 use crate::notation::{self, tuple};
 
@@ -83,10 +83,10 @@ impl Author<'_> {
         let first = self.player(0);
         let names = self.game.input_names();
         let Some(value) =
-            formulas.grundy.as_ref().filter(|_| reads_parts(self.game)).map(|value| code(names.num(value)))
+            formulas.grundy.as_ref().filter(|_| self.game.format.reads_parts()).map(|value| code(names.num(value)))
         else {
             let subject = say!(locale, "The first player, {first},", "先手（{first}）");
-            return if self.nimbers && reads_parts(self.game) {
+            return if self.nimbers && self.game.format.reads_parts() {
                 Vec::new()
             } else {
                 self.verdicts(formulas, &names, &subject)
@@ -177,7 +177,7 @@ impl Author<'_> {
     /// The lines under the title.
     pub(super) fn summary(&mut self, finding: &Finding) {
         let locale = self.locale;
-        let parts = reads_parts(self.game);
+        let parts = self.game.format.reads_parts();
         let by_xor = say!(
             locale,
             "The first player loses exactly when the xor of the parts' Grundy values is 0.",
@@ -262,7 +262,7 @@ impl Author<'_> {
 
     pub(super) fn conjecture(&mut self, guess: &Conjecture) {
         let locale = self.locale;
-        let values = self.nimbers && reads_parts(self.game);
+        let values = self.nimbers && self.game.format.reads_parts();
         self.section("A conjecture", "猜想");
         let mut claim = vec![say!(locale, "> **Conjecture.**", "> **猜想**：")];
         claim.extend(
@@ -309,7 +309,7 @@ impl Author<'_> {
     fn formulas_over(&self, ranges: &[(usize, Set)]) -> Option<Formulas> {
         let params: Vec<usize> = ranges.iter().map(|(param, _)| *param).collect();
         params.first()?;
-        let goal = if self.nimbers && reads_parts(self.game) { Goal::Grundy } else { Goal::Outcome };
+        let goal = if self.nimbers && self.game.format.reads_parts() { Goal::Grundy } else { Goal::Outcome };
         let budget = self.budget.sparing_a_quarter().with_steps(VARIED_STEPS);
         let variations = variations(self.setup, ranges, &budget).ok()?;
         Some(prove_varied(&variations, &params, goal, &budget).ok()?.formulas)

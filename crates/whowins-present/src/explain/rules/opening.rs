@@ -3,8 +3,8 @@
 use whowins_rules::{Names, Node, Num, StateVar, Type};
 
 use crate::Locale;
+use crate::explain::Author;
 use crate::explain::markdown::{self, code, fenced};
-use crate::explain::{Author, reads_parts};
 use crate::locale::say;
 use crate::notation::{self, shortened, tuple};
 
@@ -173,7 +173,7 @@ impl Author<'_> {
         let mut sentences = vec![self.turns()];
         sentences.extend(self.positions());
         sentences.extend([self.start(), params]);
-        if reads_parts(game) || game.rules.has_splits() || !game.rules.starts_single() {
+        if game.format.reads_parts() || game.rules.has_splits() || !game.rules.starts_single() {
             sentences.push(say!(
                 self.locale,
                 "Several positions may lie side by side, and a turn is a move in just one of them.",
