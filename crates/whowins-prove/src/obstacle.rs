@@ -26,6 +26,16 @@ pub enum Obstacle {
     NoRanking,
     /// Every guesser has reached its largest table.
     NoPattern,
+    /// No formula or automaton of the grammar fits a game on lists.
+    NoRule,
+    /// The rules of such a game, or its formula, use something that the logic lacks.
+    Beyond(String),
+    /// This step of an induction over lists was not shown.
+    Unshown(&'static str),
+    /// Its automata grew too large.
+    TooHard,
+    /// The formula contradicts the rules at some position, so it is false.
+    Inconsistent,
 }
 
 pub(crate) type Attempt<T> = Result<T, Obstacle>;
@@ -91,6 +101,11 @@ impl fmt::Display for Obstacle {
             Obstacle::Unstatable(why) => write!(f, "this format cannot state the proof: {why}"),
             Obstacle::Rules(cause) | Obstacle::Checkpoint(cause) => f.write_str(cause.message()),
             Obstacle::MisereSums => f.write_str("misère sums do not follow from the values of their parts"),
+            Obstacle::NoRule => f.write_str("no formula or automaton that was tried fits the solved cases"),
+            Obstacle::Beyond(what) => write!(f, "it would need {what}, which the prover's logic lacks"),
+            Obstacle::Unshown(step) => write!(f, "the prover could not show for every length that {step}"),
+            Obstacle::TooHard => f.write_str("the prover's automata grew too large"),
+            Obstacle::Inconsistent => f.write_str("the formula contradicts the rules at some position"),
             Obstacle::NoRanking => f.write_str("nothing was found that shows that play ends"),
             Obstacle::NoPattern => f.write_str("the largest tables show no pattern that could be proved"),
         }

@@ -1,8 +1,21 @@
 //! The whole of `prove` for games on lists and text: a rule is fitted or claimed, and put before the verifier.
+//!
+//! | module | what it does |
+//! | --- | --- |
+//! | `search` | puts fitted rules, or a user's claim, on trial |
+//! | `parts` | a rule from the theorem about one heap, where the members are heaps |
+//! | `statement` | the ways to state a rule so that no move leaves its premises |
+//! | `induction` | the rankings and tactics that the verifier is handed |
 
-use whowins_budget::Budget;
-use whowins_fit::{Counterexample, Evidence, Fitted, Formula, Rule, Subject};
-use whowins_rules::{Datum, Error, Instance};
+mod induction;
+mod parts;
+mod search;
+mod statement;
+
+pub use search::{RuleSearch, judge_formula, prove_rule};
+use whowins_fit::{Counterexample, Evidence, Rule};
+use whowins_rules::{Datum, Instance};
+use whowins_verify::lists::ListTheorem;
 
 use crate::{Obstacle, Proved};
 
@@ -14,12 +27,14 @@ pub fn has_list_inputs(instance: &Instance) -> bool {
 /// Why a rule holds for every length and every size of member, under one instance's params and the rule's premises.
 #[derive(Clone, Debug)]
 pub enum RuleProof {
-    /// The members are independent parts, and this is the theorem about one part.
+    /// The start makes the inputs into one or more positions on numbers, and this is the theorem about one position.
     Parts(Proved),
     /// By induction over play, and over the members.
     Induction {
         /// What every move lowers, in the rule language and in dictionary order.
         ranking: Vec<Descent>,
+        /// What the verifier confirmed.
+        theorem: ListTheorem,
     },
 }
 
@@ -61,35 +76,4 @@ pub enum RuleFinding {
     /// No rule was found, or the claim could not be tried.
     #[allow(missing_docs)]
     Unknown { evidence: Evidence, reason: Obstacle },
-}
-
-/// The search for a rule and its proof, which goes on from where it was stopped.
-pub struct RuleSearch {}
-
-impl RuleSearch {
-    /// It has done no work yet.
-    pub fn new(_subject: &Subject) -> RuleSearch {
-        todo!()
-    }
-
-    /// The rule, as soon as one has survived its attack; `None` where the grammar is spent. No proof is tried.
-    pub fn guess(&mut self, _budget: &Budget) -> Result<Option<Fitted>, Error> {
-        todo!()
-    }
-
-    /// The rule and its standing under the subject's own params. A spent budget is no error.
-    pub fn find(&mut self, _budget: &Budget) -> Result<RuleFinding, Error> {
-        todo!()
-    }
-}
-
-/// Tries to prove `rule` for every length, within a fixed number of steps. The rule that comes back has the same
-/// formula, and the premises that the proof needs.
-pub fn prove_rule(_instance: &Instance, _rule: &Rule, _budget: &Budget) -> Result<(Rule, RuleProof), Obstacle> {
-    todo!()
-}
-
-/// Judges a user's formula, under the game's promises. A spent budget is no error.
-pub fn judge_formula(_subject: &Subject, _formula: Formula, _budget: &Budget) -> Result<RuleFinding, Error> {
-    todo!()
 }

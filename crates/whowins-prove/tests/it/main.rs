@@ -1,6 +1,7 @@
 //! The prover, from rules to theorems.
 
 mod lemmas;
+mod lists;
 mod random;
 mod traps;
 

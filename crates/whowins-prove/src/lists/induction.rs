@@ -1,0 +1,279 @@
+//! Finds what the verifier needs for a proof about lists: a statement, a ranking and a tactic.
+
+use whowins_budget::{Budget, Stop};
+use whowins_fit::{Rule, Written};
+use whowins_rules::{Cond, Data, Datum, Function, Instance, Node, Num, Type};
+use whowins_verify::lists::{self, Cursor, Flaw, ListVerifier, Sense, Tactic};
+
+use super::statement::{Statement, statements};
+use super::{Descent, RuleProof};
+use crate::obstacle::{Attempt, Obstacle};
+
+/// A statement must hold up to this length before anything longer is tried.
+const SHORT: usize = 2;
+/// Without a proof for all lengths, single ones are tried up to this.
+const LONGEST: usize = 6;
+/// What one call of the verifier may cost.
+const TRY_STEPS: u64 = 60_000_000;
+/// What all tries for every length may cost, and all for single lengths.
+const INDUCTION_STEPS: u64 = 300_000_000;
+const LENGTHS_STEPS: u64 = 100_000_000;
+/// A subset is tried by so many of the claim's folds.
+const MARKS: usize = 3;
+
+/// The cursors in the order of their cost: head, window, tail.
+const CURSORS: [(usize, usize, usize); 5] = [(0, 1, 0), (1, 1, 1), (0, 2, 0), (1, 2, 1), (1, 3, 1)];
+
+/// What the verifier made of a rule.
+pub(super) enum Trial {
+    /// With the premises that the proof needs.
+    Proved(Rule, RuleProof),
+    /// It contradicts the game's rules at these inputs.
+    Wrong(Vec<Datum>),
+    /// It holds up to that length.
+    Open(Option<usize>, Obstacle),
+}
+
+/// A ranking, and the same for people.
+#[derive(Clone, Default)]
+struct Ranking {
+    steps: Vec<lists::Descent>,
+    shown: Vec<Descent>,
+}
+
+impl Ranking {
+    fn then(&self, later: &Ranking) -> Ranking {
+        Ranking { steps: [&self.steps[..], &later.steps].concat(), shown: [&self.shown[..], &later.shown].concat() }
+    }
+}
+
+/// The likely rankings, simplest first.
+fn rankings(instance: &Instance) -> Vec<Ranking> {
+    let positions = instance.with_state_as_inputs();
+    let game = positions.game();
+    let number = |text: String| {
+        let Written { text, tree } = Written::num(game, "a ranking", &text).ok()?;
+        Some(Ranking { steps: vec![lists::Descent::Number(tree)], shown: vec![Descent::Number(text)] })
+    };
+    let mut lengths = Vec::new();
+    let mut others = Vec::new();
+    for (index, variable) in game.state.iter().enumerate() {
+        let name = &variable.name;
+        if variable.kind == Type::Number {
+            others.extend(number(name.clone()));
+            continue;
+        }
+        lengths.extend(number(format!("len({name})")));
+        let by_members =
+            |sense, shown| Ranking { steps: vec![lists::Descent::Members(index, sense)], shown: vec![shown] };
+        if variable.kind == Type::Text {
+            others.extend(letters(instance).iter().filter_map(|letter| number(format!("count({name}, {letter})"))));
+        } else {
+            others.push(by_members(Sense::Together, Descent::Number(format!("sum({name})"))));
+            others.extend(number(format!("sum({name})")));
+        }
+        for (sense, from_end) in [(Sense::FromEnd, true), (Sense::FromStart, false)] {
+            others.push(by_members(sense, Descent::Members { name: name.clone(), from_end }));
+        }
+    }
+    let mut all = [&lengths[..], &others].concat();
+    for length in &lengths {
+        all.extend(others.iter().flat_map(|other| [length.then(other), other.then(length)]));
+    }
+    all
+}
+
+/// The first few characters that the moves name.
+fn letters(instance: &Instance) -> Vec<Datum> {
+    let mut letters = Vec::new();
+    for node in instance.rules().nodes().flat_map(Node::walk) {
+        let Node::Data(Data::Const(Datum::Text(text))) = node else { continue };
+        for letter in text.iter().take(4).map(|letter| Datum::text(&letter.to_string())) {
+            if letters.len() < 4 && !letters.contains(&letter) {
+                letters.push(letter);
+            }
+        }
+    }
+    letters
+}
+
+/// The tactics, cheapest first.
+fn tactics(instance: &Instance, ranking: &Ranking) -> Vec<Tactic> {
+    let is_subset = |node: Node<'_>| matches!(node, Node::Data(Data::Call(call)) if call.function == Function::Subsets);
+    let has_subsets = instance.rules().nodes().flat_map(Node::walk).any(is_subset);
+    let plain = |(head, window, tail)| Tactic {
+        cursor: Cursor { head, window, tail },
+        splits: 0,
+        relates_totals: false,
+        marked_by: None,
+        watched: Vec::new(),
+    };
+    let narrow = plain(CURSORS[0]);
+    if has_subsets {
+        return (0..MARKS)
+            .map(|mark| Tactic { relates_totals: true, marked_by: Some(mark), ..narrow.clone() })
+            .collect();
+    }
+    // The sum of the members tells whether there is a move at all.
+    let sum = |shown: &Descent| match shown {
+        Descent::Number(text) => Written::num(instance.with_state_as_inputs().game(), "a ranking", text).ok(),
+        Descent::Members { .. } => None,
+    };
+    let watched: Vec<Num> = ranking.shown.iter().filter_map(sum).map(|written| written.tree).collect();
+    let mut all = CURSORS.map(plain).to_vec();
+    all.insert(2, Tactic { splits: 1, ..narrow.clone() });
+    all.insert(3, Tactic { relates_totals: true, ..narrow.clone() });
+    all.insert(4, Tactic { relates_totals: true, watched, ..narrow });
+    all.push(Tactic { relates_totals: true, ..plain(CURSORS[1]) });
+    all
+}
+
+impl From<Flaw> for Obstacle {
+    fn from(flaw: Flaw) -> Obstacle {
+        Obstacle::Unshown(match flaw {
+            Flaw::Lacking(what) => return Obstacle::Beyond(what.to_owned()),
+            Flaw::Unranked => return Obstacle::NoRanking,
+            Flaw::Escapes => "no move leads out of the premises",
+            Flaw::Grows => "no move makes the list longer",
+            Flaw::Fault => "neither the rules nor the formula can be an error",
+            Flaw::Wrong(_) => "the formula holds at the positions that play reaches",
+            Flaw::Beaten => "no move is better than the formula says",
+            Flaw::Unattained => "some move is as good as the formula says",
+        })
+    }
+}
+
+/// One call of the verifier, which may run into its own limit.
+fn attempt<T>(
+    budget: &Budget,
+    call: impl FnOnce(&Budget) -> whowins_verify::Result<Result<T, Flaw>>,
+) -> Result<Result<T, Failure>, Stop> {
+    match call(&budget.with_steps(TRY_STEPS)) {
+        Ok(ruling) => Ok(ruling.map_err(Failure::Flaw)),
+        Err(error) => budget.check().map(|()| Err(Failure::Obstacle(beyond(error)))),
+    }
+}
+
+/// Whether the rules or the formula are beyond the logic cannot be told here.
+fn beyond(error: whowins_verify::Error) -> Obstacle {
+    match error {
+        whowins_verify::Error::Outside(what) => Obstacle::Beyond(what),
+        whowins_verify::Error::Stop(_) => Obstacle::TooHard,
+        other => other.into(),
+    }
+}
+
+enum Failure {
+    Flaw(Flaw),
+    Obstacle(Obstacle),
+}
+
+impl From<Failure> for Obstacle {
+    fn from(failure: Failure) -> Obstacle {
+        match failure {
+            Failure::Flaw(flaw) => flaw.into(),
+            Failure::Obstacle(obstacle) => obstacle,
+        }
+    }
+}
+
+/// The first of `choices` that works, or why the first did not.
+fn first_of<C, T>(
+    choices: impl IntoIterator<Item = C>,
+    budget: &Budget,
+    mut call: impl FnMut(&C, &Budget) -> whowins_verify::Result<Result<T, Flaw>>,
+) -> Attempt<(C, T)> {
+    let mut reason = None;
+    for choice in choices {
+        match attempt(budget, |budget| call(&choice, budget))? {
+            Ok(found) => return Ok((choice, found)),
+            Err(failure) => reason = reason.or(Some(failure.into())),
+        }
+    }
+    Err(reason.unwrap_or(Obstacle::NoPattern))
+}
+
+/// One statement before the verifier.
+struct Case<'a> {
+    instance: &'a Instance,
+    rankings: &'a [Ranking],
+    statement: Statement,
+    verifier: ListVerifier,
+}
+
+impl Case<'_> {
+    /// Proves single lengths up to `longest`.
+    fn lengthen(&mut self, longest: usize, budget: &Budget) -> Result<Result<(), Failure>, Stop> {
+        let rankings = Vec::from_iter(self.rankings.iter().map(|ranking| ranking.steps.clone()));
+        while self.verifier.proved_up_to().is_none_or(|proved| proved < longest) {
+            if let Err(failure) = attempt(budget, |budget| self.verifier.next_length(&rankings, budget))? {
+                return Ok(Err(failure));
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    fn for_all_lengths(&mut self, budget: &Budget) -> Attempt<RuleProof> {
+        let verifier = &mut self.verifier;
+        first_of([false, true], budget, |&relates, budget| verifier.bound(relates, budget))?;
+        let choices =
+            [false, true].into_iter().flat_map(|relates| self.rankings.iter().map(move |ranking| (ranking, relates)));
+        let ((ranking, _), ()) =
+            first_of(choices, budget, |(ranking, relates), budget| verifier.rank(&ranking.steps, *relates, budget))?;
+        let (tactic, theorem) =
+            first_of(tactics(self.instance, ranking), budget, |tactic, budget| verifier.attain(tactic, budget))?;
+        budget.note(|| format!("proved for every length, with {:?}", tactic.cursor));
+        Ok(RuleProof::Induction { ranking: ranking.shown.clone(), theorem })
+    }
+
+    /// The inputs at which the rule itself is inconsistent, if `failure` shows any.
+    fn refutation(&self, failure: &Failure) -> Option<Vec<Datum>> {
+        let Failure::Flaw(Flaw::Wrong(position)) = failure else { return None };
+        let homes = lists::homes(self.instance).filter(|homes| homes.len() == position.len())?;
+        self.statement.is_faithful.then(|| homes.iter().map(|&home| position[home].clone()).collect())
+    }
+}
+
+/// Puts `rule` before the verifier. If it `wants_lengths`, single lengths are proved where all cannot be.
+pub(super) fn try_rule(
+    instance: &Instance,
+    rule: &Rule,
+    promises: &[Written<Cond>],
+    wants_lengths: bool,
+    budget: &Budget,
+) -> Attempt<Trial> {
+    let rankings = &rankings(instance);
+    let induction = budget.with_steps(INDUCTION_STEPS);
+    let mut best: Option<(Case<'_>, Obstacle)> = None;
+    for statement in statements(instance, rule, promises, budget)? {
+        let verifier = ListVerifier::new(instance, statement.claim.clone(), budget).map_err(beyond)?;
+        let mut case = Case { instance, rankings, statement, verifier };
+        let Ok(short) = case.lengthen(SHORT, &induction) else { break };
+        let reason = match short {
+            Err(failure) if let Some(inputs) = case.refutation(&failure) => return Ok(Trial::Wrong(inputs)),
+            Ok(()) | Err(Failure::Flaw(Flaw::Grows)) => match case.for_all_lengths(&induction) {
+                Ok(proof) => return Ok(Trial::Proved(case.statement.rule, proof)),
+                Err(reason) => reason,
+            },
+            Err(failure) => failure.into(),
+        };
+        // Lengths are reported under the rule's own premises, so a statement that needs more does not count.
+        let is_comparable = case.statement.rule.given.iter().all(|premise| rule.given.contains(premise));
+        let rank = |case: &Case<'_>| (case.verifier.proved_up_to(), case.statement.is_faithful);
+        if is_comparable && best.as_ref().is_none_or(|(best, _)| rank(&case) > rank(best)) {
+            best = Some((case, reason));
+        }
+    }
+    let own_stop =
+        |reason| if matches!(reason, Obstacle::Stop(_)) && budget.check().is_ok() { Obstacle::TooHard } else { reason };
+    let Some((mut case, reason)) = best else {
+        return Err(own_stop(budget.check().err().unwrap_or(Stop::Steps).into()));
+    };
+    if wants_lengths
+        && let Ok(Err(failure)) = case.lengthen(LONGEST, &budget.with_steps(LENGTHS_STEPS))
+        && let Some(inputs) = case.refutation(&failure)
+    {
+        return Ok(Trial::Wrong(inputs));
+    }
+    Ok(Trial::Open(case.verifier.proved_up_to(), own_stop(reason)))
+}

@@ -1,0 +1,114 @@
+//! Where the start makes a list into positions on numbers, the theorem about one position is a rule for every length.
+
+use whowins_budget::Budget;
+use whowins_fit::{Formula, Quantity, Rule, Written};
+use whowins_rules::{
+    At, BinOp, Call, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Instance, Names, Node, Num, Origin, PartRule,
+    Pattern, Type,
+};
+use whowins_verify::{Goal, Periodic};
+
+use crate::obstacle::{Attempt, Obstacle};
+use crate::{Proved, Prover};
+
+/// No period that ends later is written out.
+const LONGEST_LIST: usize = 200;
+
+/// The search for the theorem about one position, where that can give a rule.
+pub(super) fn prover(instance: &Instance, quantity: Quantity, budget: &Budget) -> Option<Prover> {
+    let is_single = instance.rules().starts_single();
+    let goal = if is_single && quantity == Quantity::Outcome { Goal::Outcome } else { Goal::Grundy };
+    let applies = instance.plays_on_numbers() && (goal == Goal::Outcome || instance.has_grundy_values());
+    applies.then(|| Prover::new(&instance.with_state_as_inputs(), goal, budget))
+}
+
+/// The values of one heap, looked up in a list.
+fn listed(Periodic { preperiod, period, values }: &Periodic) -> Option<Num> {
+    if values.len() > LONGEST_LIST || values.contains(&Periodic::ILLEGAL) {
+        return None;
+    }
+    let heap = Num::Var(0);
+    let look_up = |values: Vec<u32>, place: Num| {
+        let list = Datum::list(values.into_iter().map(|value| Datum::Number(value.into())));
+        let arguments = vec![Data::Const(list), place.into()];
+        let function = Function::Member(Origin::Start);
+        Data::Call(Box::new(Call { function, arguments, result: Type::Number, at: At::default() })).into_num()
+    };
+    let mut repeating = values[*preperiod..].to_vec();
+    repeating.rotate_right(preperiod % period);
+    let late = look_up(repeating, heap.clone().op(BinOp::Mod, *period));
+    let early = look_up(values[..*preperiod].to_vec(), heap.clone());
+    Some(if *preperiod == 0 { late } else { Num::choice(heap.compare(CmpOp::Lt, *preperiod), early, late) })
+}
+
+/// The coordinates of each part, and the clauses that make the parts. A comprehension is written out.
+fn spread(part: &PartRule) -> (Vec<Num>, Vec<Clause>) {
+    let as_written = (part.target.clone(), Vec::from_iter(part.each.clone()));
+    let Some(Clause::Each(_, Data::Fold(Fold::List, item, clauses, _))) = &part.each else { return as_written };
+    match &**item {
+        Data::Call(tuple) if tuple.function == Function::Tuple && tuple.arguments.len() == part.target.len() => {
+            (tuple.arguments.iter().cloned().map(Data::into_num).collect(), clauses.clone())
+        }
+        _ if part.target.len() == 1 => (vec![(**item).clone().into_num()], clauses.clone()),
+        _ => as_written,
+    }
+}
+
+/// The Grundy value of the start as text, given that of one position.
+fn grundy_text(start: &[PartRule], of_one: &Num, names: &Names) -> String {
+    let of_part = |part: &PartRule| {
+        let (target, clauses) = spread(part);
+        let value = of_one.substitute(&|leaf| target.get(Node::Num(leaf).variable()?).cloned());
+        match (&clauses[..], &part.copies) {
+            ([Clause::Each(Pattern::Slot(slot), members)], _) if value == Num::Local(*slot) => {
+                format!("nimsum({})", names.data(members))
+            }
+            ([], None) => format!("({})", names.num(&value)),
+            ([], Some(copies)) => format!("({}) % 2 * ({})", names.num(copies), names.num(&value)),
+            _ => format!("nimsum({}{})", names.num(&value), names.clauses(&clauses)),
+        }
+    };
+    Vec::from_iter(start.iter().map(of_part)).join(" xor ")
+}
+
+/// The game's names, with one that a person would pick for the member of each `each`.
+fn names(instance: &Instance) -> Names {
+    let mut names = instance.game().input_names();
+    let is_free =
+        |name: &String| ![&names.variables, &names.params, &names.locals].iter().any(|all| all.contains(name));
+    let mut candidates = ["x", "y", "v"].map(str::to_owned).into_iter().chain((1..).map(|number| format!("x{number}")));
+    let member = candidates.find(is_free).unwrap_or_default();
+    for slot in instance.rules().start.iter().flat_map(|part| &part.each).flat_map(Clause::slots) {
+        names.locals[slot].clone_from(&member);
+    }
+    names
+}
+
+/// The rule that `theorem`, about one position, makes.
+pub(super) fn rule(instance: &Instance, quantity: Quantity, theorem: &Proved, budget: &Budget) -> Attempt<Rule> {
+    let game = instance.game();
+    let names = &names(instance);
+    let start = &instance.rules().start;
+    let formulas = theorem.position_formulas(budget);
+    budget.check()?;
+    let cond = |text: String| Written::cond(game, "the rule", &text).map_err(|_| Obstacle::NoPattern);
+    let formula = if theorem.goal() == Goal::Outcome {
+        let at_start = |one: Option<Cond>| {
+            let target = |leaf: &Num| start[0].target.get(Node::Num(leaf).variable()?).cloned();
+            cond(names.cond(&one.ok_or(Obstacle::NoPattern)?.substitute(&target)))
+        };
+        let draw = Some(at_start(formulas.draw)?).filter(|draw| draw.tree != Cond::Const(false));
+        Formula::Outcome { lose: at_start(formulas.lose)?, draw }
+    } else {
+        let of_one = formulas.grundy.or_else(|| listed(&theorem.period(budget)?)).ok_or(Obstacle::NoPattern)?;
+        let text = grundy_text(start, &of_one, names);
+        match quantity {
+            Quantity::Grundy => {
+                Formula::Grundy(Written::num(game, "the rule", &text).map_err(|_| Obstacle::NoPattern)?)
+            }
+            _ if start.len() == 1 => Formula::Outcome { lose: cond(format!("{text} == 0"))?, draw: None },
+            _ => Formula::Outcome { lose: cond(format!("({text}) == 0"))?, draw: None },
+        }
+    };
+    Ok(Rule { formula, given: Vec::new() })
+}

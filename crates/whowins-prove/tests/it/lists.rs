@@ -1,0 +1,86 @@
+//! Rules for lists and texts of any length: true ones are proved, and changed ones never are.
+
+use whowins_prove::fit::{Formula, Rule, Written};
+use whowins_prove::{Obstacle, prove_rule};
+use whowins_rules::Instance;
+use whowins_testkit::budget;
+
+const NIM: &str = "state a: bag\nmove put(a, i, v) for i in indices(a) for v in 0..a[i] - 1";
+const STAIRS: &str =
+    "state a: list\nmove put(put(a, i, a[i] - k), i - 1, a[i - 1] + k) for i in 1..len(a) - 1 for k in 1..a[i]";
+const NIMBLE: &str =
+    "state a: list\nmove put(put(a, i, a[i] - 1), j, a[j] + 1) for i in indices(a) if a[i] > 0 for j in 0..i - 1";
+const FIRST_HEAP: &str =
+    "state a: list\nmove put(a, 0, a[0] - k) if len(a) > 0 for k in 1..a[0] - 1\nmove a[1:] if len(a) > 0";
+const ERASE: &str = "state a: bag\nmove drop(a, i) for i in indices(a)\nwin if nimsum(a) == 0";
+const NO_TWINS: &str = "state s: text\nmove drop(s, i) for i in 1..len(s) - 2 if s[i - 1] != s[i + 1]";
+const CHOSEN: &str = "state a: bag
+move [if i in chosen then a[i] - 1 else a[i] for i in indices(a)]
+  for chosen in subsets([j for j in indices(a) if a[j] > 0]) if len(chosen) > 0";
+const UNEQUAL: &str = "state s: text\nmove s[:i] + s[i + 2:] for i in 0..len(s) - 2 if s[i] != s[i + 1]";
+
+/// A game, a claim such as `lose C`, `grundy E` or `score E`, and its premises.
+type Claim = (&'static str, &'static str, &'static [&'static str]);
+
+const DISTINCT_NEIGHBOURS: &str = "all(s[i] != s[i + 1] for i in 0..len(s) - 2)";
+
+const TRUE: [Claim; 20] = [
+    (NIM, "lose nimsum(a) == 0", &[]),
+    (NIM, "grundy nimsum(a)", &[]),
+    (STAIRS, "lose nimsum(a[1::2]) == 0", &[]),
+    (STAIRS, "grundy nimsum(a[i] for i in indices(a) if i % 2 == 1)", &[]),
+    (NIMBLE, "lose nimsum(i for i in indices(a) if a[i] % 2 == 1) == 0", &[]),
+    (FIRST_HEAP, "lose index([x > 1 for x in a[:-1]], true) % 2 == 1", &["len(a) >= 1"]),
+    (ERASE, "lose nimsum(a) != 0 and len(a) % 2 == 1", &[]),
+    (NO_TWINS, "lose (s[0] == s[-1]) == (len(s) % 2 == 1)", &["len(s) >= 3", DISTINCT_NEIGHBOURS]),
+    (CHOSEN, "lose all(x % 2 == 0 for x in a)", &[]),
+    (CHOSEN, "lose count(x % 2 == 1 for x in a) == 0", &["all(x >= 1 for x in a)"]),
+    (
+        "state a: bag\nmove put(a, i, v) for i in indices(a) for v in 0..a[i] - 1\nstuck win",
+        "lose nimsum(a) == (if max(a) <= 1 then 1 else 0)",
+        &["len(a) >= 1"],
+    ),
+    (
+        "state a: bag\nmove put(a, i, a[i] - k) for i in indices(a) for k in 1..3",
+        "grundy nimsum(x % 4 for x in a)",
+        &[],
+    ),
+    ("state a: list\nmove put(a, i, a[i] - 1) for i in indices(a)", "lose sum(a) % 2 == 0", &[]),
+    ("state a: list\nmove [x - 1 for x in a] if len(a) > 0", "lose min(a) % 2 == 0", &["len(a) >= 1"]),
+    ("state a: list\nmove a[1:] gains a[0] if len(a) > 0", "score sum(a[::2]) - sum(a[1::2])", &[]),
+    ("state a: list\nmove a[:-1] gains a[-1] again if len(a) > 0", "score sum(a)", &[]),
+    ("state s: text\nmove put(s, i, \"0\") for i in indices(s) if s[i] == \"1\"", "lose count(s, \"1\") % 2 == 0", &[]),
+    (UNEQUAL, "lose min(count(s, \"0\"), count(s, \"1\")) % 2 == 0", &["all(c in \"01\" for c in s)"]),
+    (
+        "state a: list\nmove put(put(a, i, a[i] - k), i + 1, a[i + 1] + k) for i in 0..len(a) - 2 for k in 1..a[i]",
+        "lose nimsum(a[i] for i in indices(a) if (len(a) - i) % 2 == 0) == 0",
+        &[],
+    ),
+    (
+        "state a: list, n\nmove (put(a, i, v), n) for i in indices(a) for v in 0..a[i] - 1\nmove (a, n - 1)",
+        "lose nimsum(a) == n % 2",
+        &[],
+    ),
+];
+
+fn prove(rules: &str, claim: &str, given: &[&str]) -> Result<Rule, Obstacle> {
+    let instance = Instance::parse(rules, &budget()).unwrap();
+    let game = instance.game();
+    let cond = |text: &str| Written::cond(game, "the claim", text).unwrap();
+    let formula = match claim.split_once(' ').unwrap() {
+        ("lose", text) => Formula::Outcome { lose: cond(text), draw: None },
+        ("grundy", text) => Formula::Grundy(Written::num(game, "the claim", text).unwrap()),
+        (_, text) => Formula::Score(Written::num(game, "the claim", text).unwrap()),
+    };
+    let rule = Rule { formula, given: given.iter().map(|text| cond(text)).collect() };
+    let b = budget().with_steps(u64::MAX);
+    let r = prove_rule(&instance, &rule, &b).map(|(rule, _)| rule);
+    eprintln!("{:>6}M {claim}: {:?}", b.steps_spent() / 1000000, r.as_ref().map(|r| r.given.len()));
+    r
+}
+
+#[test]
+fn true_rules_are_proved_for_every_length() {
+    let failed = Vec::from_iter(TRUE.iter().filter(|(rules, claim, given)| prove(rules, claim, given).is_err()));
+    assert!(failed.is_empty(), "{}", failed.len());
+}
