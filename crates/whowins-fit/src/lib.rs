@@ -21,6 +21,6 @@ mod search;
 pub use attack::{Attacked, Counterexample, Evidence, attack, least_counterexample};
 pub use automaton::MemberAutomaton;
 pub use moves::{GoodMoves, good_moves};
-pub use rule::{Formula, Quantity, Rule, Verdict, Written};
-pub use samples::{Sample, Subject};
+pub use rule::{Formula, Prepared, Quantity, Rule, Verdict, Written, input_kinds, inputs_of, premises};
+pub use samples::{Sample, Sampler, Subject};
 pub use search::{Fitted, Fitter};

@@ -1,6 +1,19 @@
 //! Inputs that keep a problem's promises, with their true values.
 
+mod draw;
+mod fence;
+mod in_order;
+mod ladder;
+mod repair;
+mod sampler;
+mod settings;
+mod space;
+
 use whowins_rules::{Datum, Instance};
+
+pub(crate) use draw::Size;
+pub use sampler::Sampler;
+pub(crate) use space::Space;
 
 use crate::{Quantity, Verdict};
 
@@ -24,4 +37,13 @@ pub struct Sample {
     pub inputs: Vec<Datum>,
     /// The true value.
     pub verdict: Verdict,
+}
+
+/// The length of a list or a text, and 0 for anything else.
+pub(crate) fn length(input: &Datum) -> usize {
+    match input {
+        Datum::Text(text) => text.len(),
+        Datum::List(members) => members.len(),
+        _ => 0,
+    }
 }

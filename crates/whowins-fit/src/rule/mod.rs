@@ -1,9 +1,20 @@
 //! What a rule says, and its value at some inputs.
 
-use whowins_budget::Budget;
-use whowins_rules::{
-    Cond, Datum, Diagnostic, Error, Game, Instance, Int, Num, Outcome, ParamValue, QueryScope, Source, Sum,
-};
+mod hoist;
+mod inputs;
+mod premises;
+mod prepared;
+mod rewrite;
+
+use whowins_budget::{Budget, Stop};
+use whowins_rules::{Cond, Datum, Diagnostic, Error, Game, Instance, Int, Num, Outcome, QueryScope, Source, Sum};
+
+pub(crate) use hoist::Hoist;
+pub(crate) use inputs::{Place, leaf};
+pub use inputs::{input_kinds, inputs_of};
+pub use premises::premises;
+pub use prepared::Prepared;
+pub(crate) use rewrite::Rewrite;
 
 use crate::MemberAutomaton;
 
@@ -74,17 +85,44 @@ impl Written<Num> {
 impl Rule {
     /// What it is about.
     pub fn quantity(&self) -> Quantity {
-        todo!()
+        match &self.formula {
+            Formula::Outcome { .. } => Quantity::Outcome,
+            Formula::Grundy(_) => Quantity::Grundy,
+            Formula::Score(_) => Quantity::Score,
+            Formula::Automaton(automaton) => automaton.quantity,
+        }
     }
 
-    /// What it says of these inputs, in n log n time; `None` where a premise fails or the formula is an error.
-    pub fn at(&self, _instance: &Instance, _inputs: &[Datum], _budget: &Budget) -> Result<Option<Verdict>, Error> {
-        let _: Option<ParamValue> = None;
-        todo!()
+    /// What it says of these inputs, in n log n time; `None` where a premise fails or the formula is an error. It reads
+    /// them as [`input_kinds`] says. For many inputs, make it [`Prepared`] once.
+    pub fn at(&self, instance: &Instance, inputs: &[Datum], budget: &Budget) -> Result<Option<Verdict>, Error> {
+        Prepared::new(self).at(instance, inputs, budget)
     }
 
     /// The same for the inputs that `sum` is the start of; `None` too where none can be told from it.
-    pub fn at_sum(&self, _instance: &Instance, _sum: &Sum, _budget: &Budget) -> Result<Option<Verdict>, Error> {
-        todo!()
+    pub fn at_sum(&self, instance: &Instance, sum: &Sum, budget: &Budget) -> Result<Option<Verdict>, Error> {
+        Prepared::new(self).at_sum(instance, sum, budget)
+    }
+}
+
+/// `None` in place of an input error.
+pub(crate) fn unless_faulty<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(Error::Input(_)) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// What `work` gives within `steps`; `None` where it needs more, or more memory, while `budget` itself is not spent.
+pub(crate) fn within_steps<T>(
+    steps: u64,
+    budget: &Budget,
+    work: impl FnOnce(&Budget) -> Result<T, Error>,
+) -> Result<Option<T>, Error> {
+    match work(&budget.with_steps(steps)) {
+        Err(Error::Stop(Stop::Steps | Stop::Memory)) => Ok(budget.check().map(|()| None)?),
+        // Play that outgrows the limit on a value's size is too much work, and no slip in the rules.
+        Err(Error::Input(cause)) if cause.message().contains("is too large") => Ok(None),
+        other => other.map(Some),
     }
 }
