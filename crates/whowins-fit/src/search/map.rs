@@ -1,0 +1,134 @@
+//! Functions of one member of a list.
+
+use std::rc::Rc;
+
+use super::column::Column;
+use super::op::{Op, UNDEFINED, has_parity};
+use super::phrase::{INDEX, Level, Phrase};
+
+/// A number or a condition, made of a member, its place, and terms that are the same for the whole list.
+#[derive(Clone, Debug)]
+pub(super) enum Map {
+    Member,
+    Index,
+    Const(i64),
+    Letter(char),
+    /// A number param or a number input, by its place among those.
+    Number(usize),
+    Term(Rc<Column>),
+    Binary(Op, Rc<Map>, Rc<Map>),
+    Abs(Rc<Map>),
+    Popcount(Rc<Map>),
+    /// Whether the member is one of these letters.
+    Among(Rc<str>),
+    Choice(Rc<[Map; 3]>),
+    Table(Rc<[i64]>, Rc<Map>),
+}
+
+/// Where a map is worked out.
+#[derive(Clone, Copy)]
+pub(super) struct Spot<'a> {
+    pub member: i64,
+    pub index: i64,
+    pub row: usize,
+    pub numbers: &'a [Column],
+}
+
+impl From<i64> for Map {
+    fn from(value: i64) -> Map {
+        Map::Const(value)
+    }
+}
+
+impl Map {
+    pub fn op(&self, op: Op, other: impl Into<Map>) -> Map {
+        Map::Binary(op, Rc::new(self.clone()), Rc::new(other.into()))
+    }
+
+    pub fn plus(&self, constant: i64) -> Map {
+        match constant {
+            0 => self.clone(),
+            1.. => self.op(Op::Add, constant),
+            _ => self.op(Op::Sub, -constant),
+        }
+    }
+
+    pub fn choice(test: Map, yes: Map, no: Map) -> Map {
+        Map::Choice(Rc::new([test, yes, no]))
+    }
+
+    pub fn is_condition(&self) -> bool {
+        matches!(self, Map::Among(_)) || matches!(self, Map::Binary(op, ..) if op.is_comparison())
+    }
+
+    pub fn uses_index(&self) -> bool {
+        match self {
+            Map::Index => true,
+            Map::Binary(_, a, b) => a.uses_index() || b.uses_index(),
+            Map::Abs(a) | Map::Popcount(a) | Map::Table(_, a) => a.uses_index(),
+            Map::Choice(parts) => parts.iter().any(Map::uses_index),
+            _ => false,
+        }
+    }
+
+    #[inline]
+    pub fn at(&self, spot: &Spot<'_>) -> i64 {
+        match self {
+            Map::Member => spot.member,
+            Map::Const(value) => *value,
+            _ => self.compound_at(spot),
+        }
+    }
+
+    fn compound_at(&self, spot: &Spot<'_>) -> i64 {
+        match self {
+            Map::Member | Map::Const(_) => self.at(spot),
+            Map::Index => spot.index,
+            Map::Letter(letter) => *letter as i64,
+            Map::Number(number) => spot.numbers[*number].values[spot.row],
+            Map::Term(term) => term.values[spot.row],
+            Map::Binary(op, a, b) => op.apply(a.at(spot), b.at(spot)),
+            Map::Abs(a) => Op::Distance.apply(a.at(spot), 0),
+            Map::Popcount(a) => u64::try_from(a.at(spot)).map_or(UNDEFINED, |natural| natural.count_ones().into()),
+            Map::Among(letters) => letters.chars().any(|letter| letter as i64 == spot.member).into(),
+            Map::Choice(parts) => match parts[0].at(spot) {
+                UNDEFINED => UNDEFINED,
+                0 => parts[2].at(spot),
+                _ => parts[1].at(spot),
+            },
+            Map::Table(values, place) => {
+                usize::try_from(place.at(spot)).ok().and_then(|place| values.get(place).copied()).unwrap_or(UNDEFINED)
+            }
+        }
+    }
+
+    pub fn phrase(&self, member: &Phrase, numbers: &[Column]) -> Phrase {
+        let of = |part: &Map| part.phrase(member, numbers);
+        match self {
+            Map::Member => member.clone(),
+            Map::Index => Phrase::tight(INDEX),
+            Map::Const(value) => Phrase::number(*value),
+            Map::Letter(letter) => Phrase::quoted(&letter.to_string()),
+            Map::Number(number) => numbers[*number].phrase.clone(),
+            Map::Term(term) => term.phrase.nested(),
+            Map::Binary(op, a, b) => match (op, &**a, &**b) {
+                (Op::Eq, Map::Binary(Op::Mod, number, two), Map::Const(parity @ 0..=1))
+                    if matches!(**two, Map::Const(2)) =>
+                {
+                    has_parity(&of(number), *parity)
+                }
+                _ => op.phrase(&of(a), &of(b)),
+            },
+            Map::Abs(a) => Phrase::tight(format!("abs({})", of(a))),
+            Map::Popcount(a) => Phrase::tight(format!("popcount({})", of(a))),
+            Map::Among(letters) => is_in(member, &Phrase::quoted(letters)),
+            Map::Choice(parts) => Phrase::choice(&of(&parts[0]), &of(&parts[1]), &of(&parts[2])),
+            Map::Table(values, place) => Phrase::tight(format!("{values:?}[{}]", of(place))),
+        }
+    }
+}
+
+pub(super) fn is_in(member: &Phrase, list: &Phrase) -> Phrase {
+    let with = |word| Phrase::new(format!("{} {word} {}", member.at(Level::Sum), list.at(Level::Sum)), Level::Comparison);
+    with("in").denied_by(with("not in"))
+}

@@ -1,0 +1,144 @@
+//! Pieces of text in the rule language, which know when they need brackets.
+
+use std::rc::Rc;
+
+use whowins_rules::Game;
+
+/// Stand for the variables of loops until a formula is whole. They are no characters that a text may hold.
+pub(super) const MEMBER: &str = "\u{FDD0}";
+pub(super) const LETTER: &str = "\u{FDD1}";
+pub(super) const INDEX: &str = "\u{FDD2}";
+pub(super) const LENGTH: &str = "\u{FDD3}";
+pub(super) const ROW: &str = "\u{FDD4}";
+pub(super) const BIT: &str = "\u{FDD5}";
+const FIRST_VARIABLE: u32 = 0xFDD0;
+/// The names that each of those prefers. The next as many code points are the same variables one loop deeper.
+const NAMES: [&str; 6] = ["x y z v", "c d e h", "i j k l", "n m r q", "p q r w", "b d u t"];
+
+/// How tightly an expression binds, loosest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Level {
+    Choice,
+    Or,
+    And,
+    Not,
+    Comparison,
+    Bitwise,
+    Sum,
+    Product,
+    Tight,
+}
+
+/// An expression.
+#[derive(Clone, Debug)]
+pub(super) struct Phrase {
+    text: Rc<str>,
+    level: Level,
+    /// The opposite condition, where it has a better form than `not`.
+    denial: Option<(Rc<str>, Level)>,
+}
+
+impl std::fmt::Display for Phrase {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl Phrase {
+    pub fn new(text: impl AsRef<str>, level: Level) -> Phrase {
+        Phrase { text: text.as_ref().into(), level, denial: None }
+    }
+
+    /// A name, a call, or anything else that never needs brackets.
+    pub fn tight(text: impl AsRef<str>) -> Phrase {
+        Phrase::new(text, Level::Tight)
+    }
+
+    pub fn number(value: i64) -> Phrase {
+        Phrase::new(value.to_string(), if value < 0 { Level::Product } else { Level::Tight })
+    }
+
+    pub fn quoted(letters: &str) -> Phrase {
+        Phrase::tight(format!("\"{}\"", letters.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n")))
+    }
+
+    pub fn choice(test: &Phrase, yes: &Phrase, no: &Phrase) -> Phrase {
+        Phrase::new(format!("if {} then {} else {no}", test.at(Level::Or), yes.at(Level::Or)), Level::Choice)
+    }
+
+    /// Its text where at least `level` is needed.
+    pub fn at(&self, level: Level) -> String {
+        if self.level < level { format!("({})", self.text) } else { self.text.to_string() }
+    }
+
+    pub fn denied_by(self, denial: Phrase) -> Phrase {
+        Phrase { denial: Some((denial.text, denial.level)), ..self }
+    }
+
+    pub fn not(&self) -> Phrase {
+        let plain = || (format!("not {}", self.at(Level::Tight)).into(), Level::Not);
+        let (text, level) = self.denial.clone().unwrap_or_else(plain);
+        Phrase { text, level, denial: Some((self.text.clone(), self.level)) }
+    }
+
+    pub fn and(&self, other: &Phrase) -> Phrase {
+        self.joined("and", Level::And, other).denied_by(self.not().joined("or", Level::Or, &other.not()))
+    }
+
+    pub fn or(&self, other: &Phrase) -> Phrase {
+        self.not().and(&other.not()).not()
+    }
+
+    /// Mixed `and` and `or` get brackets, which the language does not need but a reader does.
+    fn joined(&self, word: &str, level: Level, other: &Phrase) -> Phrase {
+        let side = |side: &Phrase| side.at(if side.level == level { level } else { Level::Not });
+        Phrase::new(format!("{} {word} {}", side(self), side(other)), level)
+    }
+
+    pub fn plus(&self, constant: i64) -> Phrase {
+        let op = if constant < 0 { super::op::Op::Sub } else { super::op::Op::Add };
+        if constant == 0 { self.clone() } else { op.phrase(self, &Phrase::number(constant.abs())) }
+    }
+
+    pub fn times(&self, factor: i64) -> Phrase {
+        if factor == 1 { self.clone() } else { super::op::Op::Mul.phrase(&Phrase::number(factor), self) }
+    }
+
+    /// The same for use inside a loop: its own loops get other variables.
+    pub fn nested(&self) -> Phrase {
+        let deeper =
+            |letter| variable(letter).and_then(|_| char::from_u32(letter as u32 + NAMES.len() as u32)).unwrap_or(letter);
+        Phrase::new(self.text.chars().map(deeper).collect::<String>(), self.level)
+    }
+
+    /// Its text, with names that are free in `game` for the variables of its loops.
+    pub fn finished(&self, game: &Game) -> String {
+        let mut given: Vec<(usize, String)> = Vec::new();
+        let mut text = String::new();
+        for letter in self.text.chars() {
+            let Some(variable) = variable(letter) else {
+                text.push(letter);
+                continue;
+            };
+            if given.iter().all(|(known, _)| *known != variable) {
+                let name = free_name(game, NAMES[variable % NAMES.len()], |name| given.iter().any(|g| g.1 == name));
+                given.push((variable, name));
+            }
+            text.extend(given.iter().find(|(known, _)| *known == variable).map(|(_, name)| name.as_str()));
+        }
+        text
+    }
+}
+
+fn variable(letter: char) -> Option<usize> {
+    (letter as u32).checked_sub(FIRST_VARIABLE).map(|number| number as usize).filter(|&number| number < 32)
+}
+
+/// The first of `wanted`, or else a numbered one, that is no input, no param and not taken.
+pub(crate) fn free_name(game: &Game, wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{}{number}", &wanted[..1]));
+    let is_free = |name: &String| {
+        !is_taken(name) && !game.inputs.contains(name) && game.params.iter().all(|param| param.name != *name)
+    };
+    wanted.split(' ').map(str::to_owned).chain(numbered).find(is_free).unwrap_or_default()
+}

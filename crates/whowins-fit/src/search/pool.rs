@@ -1,0 +1,97 @@
+//! All the samples that a search has, and what they say of a formula.
+
+use rustc_hash::FxHashMap;
+use whowins_budget::{Budget, Reservation};
+use whowins_rules::{Cond, Error, Int, Outcome};
+
+use super::column::Cost;
+use super::needed::is_right;
+use super::rows;
+use crate::samples::length;
+use crate::{Formula, Prepared, Quantity, Rule, Sample, Sampler, Subject, Written};
+
+const SMALLEST_STEPS: u64 = 1_000_000;
+/// How many of the samples that refute one formula join the rows.
+const MOST_REFUTING: usize = 24;
+/// What a formula may cost, however little the samples say; and the bits that they must hold for each unit beyond that.
+const FREE_COST: Cost = 6;
+const BITS_PER_COST: f64 = 8.0;
+
+pub(super) struct Pool {
+    pub samples: Vec<Sample>,
+    /// The places of those that have refuted a formula.
+    refuted: Vec<usize>,
+    sampler: Sampler,
+    has_smallest: bool,
+    room: Reservation,
+}
+
+impl Pool {
+    pub fn new(subject: &Subject, given: &[Written<Cond>], budget: &Budget) -> Result<Pool, Error> {
+        // The outcome of a game for scores is most often told as the sign of its score.
+        let quantity = if subject.instance.rules().is_scoring() { Quantity::Score } else { subject.quantity };
+        let sampler = Sampler::new(&Subject { quantity, ..subject.clone() }, given, 0, budget)?;
+        Ok(Pool { samples: Vec::new(), refuted: Vec::new(), sampler, has_smallest: false, room: budget.reservation() })
+    }
+
+    /// Solves more starts, for about `allowance` steps.
+    pub fn grow(&mut self, allowance: u64, budget: &Budget) -> Result<(), Error> {
+        if !self.has_smallest {
+            self.samples.extend(self.sampler.smallest(SMALLEST_STEPS, budget)?);
+            self.has_smallest = true;
+        }
+        self.samples.extend(self.sampler.random(allowance, budget)?);
+        Ok(())
+    }
+
+    pub fn rows(&self) -> Vec<&Sample> {
+        rows::choose(&self.samples, &self.refuted)
+    }
+
+    /// Takes in samples from elsewhere that refute a formula.
+    pub fn add_refuting(&mut self, samples: Vec<Sample>) -> Result<(), Error> {
+        let start = self.samples.len();
+        self.room.grow(samples.iter().flat_map(|sample| &sample.inputs).map(|input| 256 + 48 * length(input) as u64).sum())?;
+        self.samples.extend(samples);
+        self.note_refuting((start..self.samples.len()).collect());
+        Ok(())
+    }
+
+    /// The shortest tell most, but a few of all sizes keep a formula from mending only those.
+    fn note_refuting(&mut self, mut places: Vec<usize>) {
+        places.sort_by_key(|&place| self.samples[place].inputs.iter().map(length).sum::<usize>());
+        let (shortest, others) = places.split_at(places.len().min(MOST_REFUTING / 2));
+        let spread = others.iter().step_by(others.len().div_ceil(MOST_REFUTING / 2).max(1));
+        self.refuted.extend(shortest.iter().chain(spread));
+    }
+
+    /// The places of the samples at which `formula` is wrong.
+    pub fn against(&self, formula: &Formula, budget: &Budget) -> Result<Vec<usize>, Error> {
+        let prepared = Prepared::new(&Rule { formula: formula.clone(), given: Vec::new() });
+        let mut wrong = Vec::new();
+        for (place, sample) in self.samples.iter().enumerate() {
+            if !is_right(&prepared, sample, budget)? {
+                wrong.push(place);
+            }
+        }
+        Ok(wrong)
+    }
+
+    /// Whether a sample refutes `formula`. Some that do then join the rows.
+    pub fn refutes(&mut self, formula: &Formula, budget: &Budget) -> Result<bool, Error> {
+        let wrong = self.against(formula, budget)?;
+        let is_refuted = !wrong.is_empty();
+        self.note_refuting(wrong);
+        Ok(is_refuted)
+    }
+
+    /// The most that a formula may cost, if it is to be far shorter than the values that it explains.
+    pub fn affords(&self) -> Cost {
+        let mut counts: FxHashMap<(Outcome, Option<&Int>), f64> = FxHashMap::default();
+        for sample in &self.samples {
+            *counts.entry((sample.verdict.outcome, sample.verdict.number.as_ref())).or_default() += 1.0;
+        }
+        let bits: f64 = counts.values().map(|count| count * (self.samples.len() as f64 / count).log2()).sum();
+        FREE_COST + (bits / BITS_PER_COST) as Cost
+    }
+}

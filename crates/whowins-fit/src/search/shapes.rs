@@ -1,0 +1,237 @@
+//! Steps of the grammar that order, reshape or cut a list.
+
+use super::column::Kind;
+use super::op::{Op, has_parity};
+use super::phrase::{INDEX, LENGTH, LETTER, Level, MEMBER, Phrase};
+use super::view::{Lists, View, Walk};
+
+/// A part of a list, by places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Cut {
+    /// From a place, by a step.
+    Stride(usize, usize),
+    /// Every second member from the end, after skipping so many.
+    FromEnd(usize),
+    ButLast,
+    Inner,
+    FirstHalf,
+    SecondHalf,
+}
+
+/// One list from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Shape {
+    Rising,
+    Falling,
+    Reversed,
+    /// Each member with the next. A difference is the later less the earlier.
+    Neighbours(Op),
+    /// Each member with the one as far from the other end.
+    Mirrored(Op),
+    /// Each member of the first half with the one half the length on.
+    Opposite(Op),
+    /// The differences between neighbours, less `less`, where `before` stands in front of the list.
+    Gaps { before: Option<i64>, less: i64 },
+    /// The lengths of the runs: of all, or of those of one member.
+    RunLengths(Option<i64>),
+    RunMembers,
+    /// How often each member occurs.
+    Multiplicities,
+    Distinct,
+    /// The values of the digits in a text.
+    Digits,
+    /// The places of its letters in the alphabet, from 1.
+    Ranks(char),
+    Cut(Cut),
+    /// Every second member in rising or falling order, after skipping so many.
+    InTurns { is_falling: bool, skipped: usize },
+}
+
+impl Shape {
+    pub fn of(self, view: &View) -> View {
+        match self {
+            Shape::Rising => rising(view),
+            Shape::Falling => reversed(&rising(view)),
+            Shape::Reversed => reversed(view),
+            Shape::Neighbours(op) => neighbours(view, op),
+            Shape::Mirrored(op) => across(view, op, true),
+            Shape::Opposite(op) => across(view, op, false),
+            Shape::Gaps { before, less } => gaps(view, before, less),
+            Shape::RunLengths(only) => run_lengths(view, only),
+            Shape::RunMembers => run_members(view),
+            Shape::Multiplicities => run_lengths(&rising(view), None),
+            Shape::Distinct if view.kind == Kind::Number => {
+                View::plain(Phrase::tight(format!("sorted({{{}}})", view.walk)), view.kind, run_members(&rising(view)).lists)
+            }
+            Shape::Distinct => run_members(&rising(view)),
+            Shape::Digits => digits(view),
+            Shape::Ranks(first) => ranks(view, first),
+            Shape::Cut(cut) => cut.of(view),
+            Shape::InTurns { is_falling, skipped } => {
+                Cut::Stride(skipped, 2).of(&if is_falling { Shape::Falling } else { Shape::Rising }.of(view))
+            }
+        }
+    }
+}
+
+impl Cut {
+    fn of(self, view: &View) -> View {
+        let half = || format!("{} / 2", view.passed_to("len"));
+        let slice = |subscript: &str, part: fn(usize) -> (usize, usize)| {
+            view.rearranged(view.subscript(subscript), |list, out| {
+                let (from, to) = part(list.len());
+                out.extend(list.get(from..to).unwrap_or_default());
+            })
+        };
+        let filtered = |walk: &Walk, test: Phrase, lists| {
+            View::walked(Walk::new(walk.item.clone(), format!("{} if {test}", walk.clauses)), view.kind, lists)
+        };
+        match (self, &view.plain, &view.by_index) {
+            (Cut::Stride(from, 2), None, Some(walk)) => {
+                let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().skip(from).step_by(2)));
+                filtered(walk, has_parity(&Phrase::tight(INDEX), from as i64), lists)
+            }
+            // Proofs can follow this form, and not `reversed`.
+            (Cut::FromEnd(skipped), Some(list), Some(walk)) if !view.is_sorted => {
+                let from = |list: &[i64]| (list.len() + 1 + skipped) % 2;
+                let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().skip(from(list)).step_by(2)));
+                let from_end = Phrase::new(format!("len({}) - {INDEX}", list.nested()), Level::Sum);
+                filtered(walk, has_parity(&from_end, 1 - skipped as i64), lists)
+            }
+            (Cut::Stride(from, step), ..) => {
+                let start = if from == 0 { String::new() } else { from.to_string() };
+                let subscript = if step == 1 { format!("{start}:") } else { format!("{start}::{step}") };
+                view.rearranged(view.subscript(subscript), |list, out| out.extend(list.iter().skip(from).step_by(step)))
+            }
+            (Cut::FromEnd(skipped), ..) => Cut::Stride(skipped, 2).of(&reversed(view)),
+            (Cut::ButLast, ..) => slice(":-1", |length| (0, length.saturating_sub(1))),
+            (Cut::Inner, ..) => slice("1:-1", |length| (1, length.saturating_sub(1))),
+            (Cut::FirstHalf, ..) => slice(&format!(":{}", half()), |length| (0, length / 2)),
+            (Cut::SecondHalf, ..) => slice(&format!("{}:", half()), |length| (length / 2, length)),
+        }
+    }
+}
+
+pub(super) fn rising(view: &View) -> View {
+    if view.is_sorted {
+        return view.clone();
+    }
+    let sorted = view.rearranged(view.passed_to("sorted"), |list, out| {
+        let start = out.len();
+        out.extend(list);
+        out[start..].sort_unstable();
+    });
+    View { is_sorted: true, ..sorted }
+}
+
+pub(super) fn reversed(view: &View) -> View {
+    view.rearranged(view.passed_to("reversed"), |list, out| out.extend(list.iter().rev()))
+}
+
+fn kind_of(op: Op) -> Kind {
+    if op.is_comparison() { Kind::Truth } else { Kind::Number }
+}
+
+fn neighbours(view: &View, op: Op) -> View {
+    let list = view.list().nested().at(Level::Tight);
+    let members = [format!("{list}[{INDEX}]"), format!("{list}[{INDEX} + 1]")].map(Phrase::tight);
+    let (left, right) = if op == Op::Sub { (1, 0) } else { (0, 1) };
+    let walk = Walk::new(op.phrase(&members[left], &members[right]), format!("for {INDEX} in 0..len({list}) - 2"));
+    let fill = |list: &[i64], out: &mut Vec<i64>| out.extend(list.windows(2).map(|pair| op.apply(pair[left], pair[right])));
+    View::placed(walk, kind_of(op), Lists::of(view.lists.rows(), fill))
+}
+
+/// Each member of the first half with one of the second.
+fn across(view: &View, op: Op, is_mirrored: bool) -> View {
+    let list = view.list().nested().at(Level::Tight);
+    let place = if is_mirrored { format!("len({list}) - 1 - {INDEX}") } else { format!("{INDEX} + len({list}) / 2") };
+    let item = op.phrase(&Phrase::tight(format!("{list}[{place}]")), &Phrase::tight(format!("{list}[{INDEX}]")));
+    let lists = Lists::of(view.lists.rows(), |list, out| {
+        let other = |index| if is_mirrored { list.len() - 1 - index } else { index + list.len() / 2 };
+        out.extend((0..list.len() / 2).map(|index| op.apply(list[other(index)], list[index])));
+    });
+    View::placed(Walk::new(item, format!("for {INDEX} in 0..len({list}) / 2 - 1")), kind_of(op), lists)
+}
+
+fn gaps(view: &View, before: Option<i64>, less: i64) -> View {
+    let mut gaps = match before {
+        None => neighbours(view, Op::Sub),
+        Some(before) => {
+            let list = view.list().nested().at(Level::Tight);
+            let item = format!("{list}[{INDEX}] - ([{before}] + {list})[{INDEX}]");
+            let lists = Lists::of(view.lists.rows(), |list, out| {
+                out.extend(list.iter().zip([before].iter().chain(list)).map(|(&own, &last)| Op::Sub.apply(own, last)));
+            });
+            View::placed(Walk::new(Phrase::new(item, Level::Sum), format!("for {INDEX} in indices({list})")), view.kind, lists)
+        }
+    };
+    gaps.lists.members.iter_mut().for_each(|gap| *gap = Op::Sub.apply(*gap, less));
+    View::placed(gaps.walk.giving(gaps.walk.item.plus(-less)), Kind::Number, gaps.lists)
+}
+
+pub(super) fn literal(kind: Kind, member: i64) -> Phrase {
+    match char::from_u32(member as u32) {
+        Some(letter) if kind == Kind::Letter => Phrase::quoted(&letter.to_string()),
+        _ => Phrase::number(member),
+    }
+}
+
+fn name_in(view: &View) -> &'static str {
+    if view.kind == Kind::Letter { LETTER } else { MEMBER }
+}
+
+fn run_lengths(view: &View, only: Option<i64>) -> View {
+    let (runs, name) = (view.passed_to("runs"), name_in(view));
+    let clauses = match only {
+        None => format!("for (_, {LENGTH}) in {runs}"),
+        Some(member) => format!("for ({name}, {LENGTH}) in {runs} if {name} == {}", literal(view.kind, member)),
+    };
+    let lists = Lists::of(view.lists.rows(), |list, out| {
+        let runs = list.chunk_by(i64::eq).filter(|run| only.is_none_or(|member| member == run[0]));
+        out.extend(runs.map(|run| run.len() as i64));
+    });
+    View::walked(Walk::new(Phrase::tight(LENGTH), clauses), Kind::Number, lists)
+}
+
+fn run_members(view: &View) -> View {
+    let name = name_in(view);
+    let walk = Walk::new(Phrase::tight(name), format!("for ({name}, _) in {}", view.passed_to("runs")));
+    let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.chunk_by(i64::eq).map(|run| run[0])));
+    View::walked(walk, view.kind, lists)
+}
+
+fn digits(view: &View) -> View {
+    let is_digit = |code: &&i64| ('0' as i64..='9' as i64).contains(code);
+    let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().filter(is_digit).map(|code| code - '0' as i64)));
+    let value = |walk: &Walk| walk.giving(Phrase::tight(format!("int({})", walk.item)));
+    if lists.ends == view.lists.ends {
+        return View { by_index: view.by_index.as_ref().map(value), ..View::walked(value(&view.walk), Kind::Number, lists) };
+    }
+    let clauses = format!("{} if {} in \"0\"..\"9\"", view.walk.clauses, view.walk.item);
+    View::walked(Walk::new(value(&view.walk).item, clauses), Kind::Number, lists)
+}
+
+fn ranks(view: &View, first: char) -> View {
+    let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().map(|code| code - first as i64 + 1)));
+    let rank = |walk: &Walk| walk.giving(Phrase::tight(format!("ord({})", walk.item)).plus(1 - first as i64));
+    View { by_index: view.by_index.as_ref().map(rank), ..View::walked(rank(&view.walk), Kind::Number, lists) }
+}
+
+/// The members of `subject` that pass `test`, which was made from it member by member.
+pub(super) fn members_passing(subject: &View, test: &View) -> View {
+    let walk = if test.walk.clauses == subject.walk.clauses { subject.walk.clone() } else { subject.walk_by_index() };
+    let lists = Lists::of(subject.lists.rows().zip(test.lists.rows()), |(members, passes), out| {
+        out.extend(members.iter().zip(passes).filter(|(_, passes)| **passes == 1).map(|(member, _)| member));
+    });
+    View::walked(Walk::new(walk.item, format!("{} if {}", walk.clauses, test.walk.item)), subject.kind, lists)
+}
+
+/// The places that pass `test`, where the first is `first`.
+pub(super) fn places_passing(test: &View, first: i64) -> View {
+    let walk = test.walk_by_index();
+    let lists = Lists::of(test.lists.rows(), |passes, out| {
+        out.extend((first..).zip(passes).filter(|(_, passes)| **passes == 1).map(|(place, _)| place));
+    });
+    let walk = Walk::new(Phrase::tight(INDEX).plus(first), format!("{} if {}", walk.clauses, walk.item));
+    View { is_sorted: true, ..View::walked(walk, Kind::Number, lists) }
+}

@@ -1,0 +1,293 @@
+//! The grammar of views: which steps a view may take, and what each costs.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::column::{Column, Cost, Kind};
+use super::folds::{self, Fold};
+use super::map::Map;
+use super::op::Op;
+use super::shapes::{Cut, Shape};
+use super::view::{Stage, View};
+use super::words::Words;
+
+/// With no more letters than this, each is told apart, whether the rules name it or not.
+const FEW_LETTERS: usize = 4;
+/// Only so many of the first params and number inputs are used in maps.
+const MOST_NUMBERS: usize = 3;
+
+#[derive(Clone, Debug)]
+pub(super) enum Action {
+    Shape(Shape),
+    Map(Map),
+    /// From a test: the members that pass it.
+    Members,
+    /// From a test: the places that pass it, where the first has this number.
+    Places(i64),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Step {
+    pub action: Action,
+    pub cost: Cost,
+    /// The stage of the view that it makes.
+    pub stage: Stage,
+    /// Shared by the steps that make siblings.
+    pub group: Option<&'static str>,
+}
+
+/// The steps from one view.
+pub(super) struct Steps<'a> {
+    view: &'a View,
+    words: &'a Words,
+    numbers: &'a [Column],
+    /// What a step may cost at most.
+    allowed: Cost,
+    stage: Stage,
+    all: Vec<Step>,
+}
+
+/// The letters in `view` that a formula may name.
+pub(super) fn notable_letters(view: &View, words: &Words) -> Vec<char> {
+    let codes: BTreeSet<i64> = view.lists.members.iter().copied().collect();
+    let is_named = |letter: &char| words.texts.iter().any(|text| text.chars().count() <= 3 && text.contains(*letter));
+    let letters = codes.iter().filter_map(|&code| char::from_u32(code as u32));
+    letters.filter(|letter| codes.len() <= FEW_LETTERS || is_named(letter)).take(2 * FEW_LETTERS).collect()
+}
+
+impl<'a> Steps<'a> {
+    pub fn from(view: &'a View, words: &'a Words, numbers: &'a [Column], allowed: Cost) -> Vec<Step> {
+        let mut steps = Steps { view, words, numbers, allowed, stage: Stage::Input, all: Vec::new() };
+        match view.kind {
+            _ if allowed == 0 => {}
+            Kind::Truth => steps.selections(),
+            Kind::Letter => steps.for_letters(),
+            Kind::Number => steps.for_numbers(),
+        }
+        steps.all
+    }
+
+    /// Goes on to `stage`, and tells whether the view is not yet past it.
+    fn enter(&mut self, stage: Stage) -> bool {
+        self.stage = stage;
+        self.view.stage < stage
+    }
+
+    fn add(&mut self, cost: Cost, group: Option<&'static str>, action: Action) {
+        if cost <= self.allowed {
+            self.all.push(Step { action, cost, stage: self.stage, group });
+        }
+    }
+
+    fn shape(&mut self, cost: Cost, shape: Shape) {
+        self.add(cost, None, Action::Shape(shape));
+    }
+
+    fn map(&mut self, cost: Cost, map: Map) {
+        self.add(cost, None, Action::Map(map));
+    }
+
+    fn numbers(&self) -> Vec<Map> {
+        (0..self.numbers.len().min(MOST_NUMBERS)).map(Map::Number).collect()
+    }
+
+    fn selections(&mut self) {
+        if self.enter(Stage::Selected) {
+            self.add(1, None, Action::Members);
+            self.add(2, None, Action::Places(0));
+            self.add(2, None, Action::Places(1));
+        }
+    }
+
+    /// What serves members of any kind. The runs of each of `notable` are told apart.
+    fn rearrangements(&mut self, notable: &[i64]) {
+        if self.enter(Stage::Ordered) {
+            self.shape(2, Shape::Rising);
+            self.shape(if self.view.is_sorted { 2 } else { 3 }, Shape::Falling);
+            self.shape(3, Shape::Reversed);
+        }
+        if self.enter(Stage::Reshaped) && self.view.stage == Stage::Input {
+            self.shape(2, Shape::Multiplicities);
+            self.shape(2, Shape::RunLengths(None));
+            self.shape(3, Shape::Distinct);
+            self.shape(4, Shape::RunMembers);
+            for &member in notable {
+                self.add(2, Some("runs"), Action::Shape(Shape::RunLengths(Some(member))));
+            }
+        }
+        if self.enter(Stage::Cut) {
+            let mut cut = |cost, group, cut| self.add(cost, group, Action::Shape(Shape::Cut(cut)));
+            for skipped in 0..2 {
+                cut(2, Some("turns"), Cut::Stride(skipped, 2));
+                cut(2, Some("turns from the end"), Cut::FromEnd(skipped));
+            }
+            cut(2, None, Cut::ButLast);
+            cut(2, None, Cut::Stride(1, 1));
+            cut(3, None, Cut::Inner);
+            cut(2, Some("halves"), Cut::FirstHalf);
+            cut(2, Some("halves"), Cut::SecondHalf);
+            (0..3).for_each(|skipped| cut(4, None, Cut::Stride(skipped, 3)));
+        }
+        if self.enter(Stage::Tested) && self.view.stage <= Stage::Ordered {
+            self.shape(2, Shape::Neighbours(Op::Eq));
+            self.shape(3, Shape::Neighbours(Op::Lt));
+            self.shape(3, Shape::Neighbours(Op::Gt));
+            self.shape(3, Shape::Mirrored(Op::Eq));
+        }
+    }
+
+    fn for_letters(&mut self) {
+        let letters = notable_letters(self.view, self.words);
+        self.rearrangements(&letters.iter().map(|&letter| letter as i64).collect::<Vec<_>>());
+        if self.enter(Stage::Read) {
+            let has = |letters: std::ops::RangeInclusive<char>| {
+                self.view.lists.members.iter().any(|&code| (*letters.start() as i64..=*letters.end() as i64).contains(&code))
+            };
+            let first = [('a', 'z'), ('A', 'Z')].into_iter().find(|&(first, last)| has(first..=last));
+            if has('2'..='9') {
+                self.shape(1, Shape::Digits);
+            } else if let Some((first, _)) = first {
+                self.shape(4, Shape::Ranks(first));
+            }
+        }
+        if self.enter(Stage::Tested) {
+            for letter in letters {
+                self.add(1, Some("letters"), Action::Map(Map::Member.op(Op::Eq, Map::Letter(letter))));
+            }
+            for text in self.words.texts.iter().filter(|text| text.chars().count() > 1) {
+                self.add(2, Some("sets of letters"), Action::Map(Map::Among(text.as_str().into())));
+            }
+            self.against_own(3, &[Fold::First, Fold::Last, Fold::Min, Fold::Max]);
+        }
+    }
+
+    fn for_numbers(&mut self) {
+        let is_binary = self.view.lists.members.iter().all(|member| (0..=1).contains(member));
+        self.rearrangements(if is_binary { &[0, 1] } else { &[] });
+        if self.enter(Stage::Reshaped) {
+            self.differences();
+        }
+        if self.enter(Stage::Mapped) {
+            self.maps(0);
+        } else if self.enter(Stage::MappedTwice) {
+            self.maps(1);
+        }
+        if self.enter(Stage::Tested) {
+            self.tests();
+        }
+        if self.enter(Stage::Last) {
+            for skipped in 0..2 {
+                self.add(2, Some("largest first"), Action::Shape(Shape::InTurns { is_falling: true, skipped }));
+                self.add(4, Some("least first"), Action::Shape(Shape::InTurns { is_falling: false, skipped }));
+            }
+            if self.view.stage == Stage::Selected {
+                self.words.maps.iter().for_each(|map| self.map(0, map.clone()));
+                self.maps(0);
+            }
+        }
+    }
+
+    fn differences(&mut self) {
+        let gaps = |before, less| Shape::Gaps { before, less };
+        self.shape(2, gaps(None, 0));
+        self.shape(2, gaps(Some(0), 0));
+        self.shape(3, gaps(None, 1));
+        self.shape(3, gaps(Some(0), 1));
+        self.shape(3, gaps(Some(-1), 1));
+        for op in [Op::Distance, Op::Min, Op::Max, Op::Add, Op::Xor] {
+            self.shape(4, Shape::Neighbours(op));
+        }
+        self.shape(4, Shape::Opposite(Op::Sub));
+        self.shape(4, Shape::Mirrored(Op::Distance));
+        self.shape(4, Shape::Mirrored(Op::Add));
+    }
+
+    /// Small numbers, the rules' own, and what params make.
+    fn moduli(&self) -> Vec<(Cost, Map)> {
+        let mut moduli = vec![(2, 2.into()), (3, 3.into()), (4, 4.into())];
+        let constants = self.words.constants.iter();
+        moduli.extend(constants.flat_map(|&constant| [(3, constant.into()), (3, (constant + 1).into())]));
+        let numbers = self.numbers();
+        for (index, number) in numbers.iter().enumerate() {
+            moduli.extend([(2, number.clone()), (2, number.plus(1)), (4, Map::Const(2).op(Op::Mul, number.clone()))]);
+            moduli.extend(numbers[..index].iter().map(|earlier| (2, earlier.op(Op::Add, number.clone()))));
+        }
+        moduli
+    }
+
+    fn maps(&mut self, extra: Cost) {
+        let x = Map::Member;
+        if self.view.stage < Stage::Mapped {
+            self.words.maps.iter().for_each(|map| self.map(1, map.clone()));
+        }
+        for (cost, modulus) in self.moduli() {
+            self.map(extra + cost, x.op(Op::Mod, modulus.clone()));
+            self.map(extra + cost + 1, x.op(Op::Div, modulus));
+        }
+        for number in self.numbers() {
+            for op in [Op::Min, Op::Sub, Op::Distance] {
+                self.map(extra + 3, x.op(op, number.clone()));
+            }
+            self.map(extra + 4, x.op(Op::Sub, number).op(Op::Max, 0));
+        }
+        self.map(extra + 2, x.plus(-1));
+        self.map(extra + 3, x.plus(1));
+        self.map(extra + 3, Map::Abs(Rc::new(x.clone())));
+        self.map(extra + 4, Map::Popcount(Rc::new(x.clone())));
+        self.map(extra + 4, x.plus(-1).op(Op::Div, 2));
+        self.map(extra + 4, x.plus(1).op(Op::Div, 2));
+        self.map(extra + 4, x.op(Op::Min, 2));
+        self.map(extra + 4, x.plus(-2).op(Op::Max, 0));
+        if self.view.stage <= Stage::Cut {
+            self.map(3, x.op(Op::Sub, Map::Index));
+            self.map(4, x.op(Op::Sub, Map::Index).plus(-1));
+            self.map(3, x.op(Op::Mul, Map::Index));
+            self.map(4, x.op(Op::Mul, Map::Index.plus(1)));
+            self.map(4, x.op(Op::Add, Map::Index));
+            self.own(Fold::Min).into_iter().for_each(|least| self.map(4, x.op(Op::Sub, least)));
+        }
+    }
+
+    fn tests(&mut self) {
+        let x = Map::Member;
+        let mut test = |cost, group, map| self.add(cost, group, Action::Map(map));
+        (0..=1).for_each(|value| test(2, Some("values"), x.op(Op::Eq, value)));
+        test(2, None, x.op(Op::Gt, 1));
+        test(2, Some("signs"), x.op(Op::Gt, 0));
+        test(2, Some("signs"), x.op(Op::Lt, 0));
+        test(3, Some("values"), x.op(Op::Eq, 2));
+        test(3, None, x.op(Op::Gt, 2));
+        test(2, None, x.op(Op::Mod, 2).op(Op::Eq, 1));
+        (0..3).for_each(|remainder| test(3, Some("thirds"), x.op(Op::Mod, 3).op(Op::Eq, remainder)));
+        (0..4).for_each(|remainder| test(4, Some("quarters"), x.op(Op::Mod, 4).op(Op::Eq, remainder)));
+        let constants = self.words.constants.iter().map(|&constant| (3, Map::Const(constant)));
+        for (cost, number) in self.numbers().into_iter().map(|number| (2, number)).chain(constants) {
+            self.add(cost, Some("bounds"), Action::Map(x.op(Op::Lt, number.clone())));
+            self.add(cost, Some("multiples"), Action::Map(x.op(Op::Mod, number.clone()).op(Op::Eq, 0)));
+            self.map(cost + 1, x.op(Op::Gt, number.clone()));
+            self.map(cost + 1, x.op(Op::Eq, number));
+        }
+        if self.view.stage <= Stage::Cut {
+            self.map(3, x.op(Op::Gt, Map::Index));
+            self.map(4, x.op(Op::Eq, Map::Index));
+            self.map(3, x.op(Op::Eq, Map::Index.plus(1)));
+            self.against_own(2, &[Fold::Min, Fold::Max]);
+            self.against_own(3, &[Fold::Nimsum, Fold::First, Fold::Last]);
+            for (fold, op) in [Fold::First, Fold::Last, Fold::Len].into_iter().flat_map(|fold| [(fold, Op::Lt), (fold, Op::Gt)]) {
+                self.own(fold).into_iter().for_each(|own| self.map(4, x.op(op, own)));
+            }
+        }
+    }
+
+    /// A fold of the view itself, to hold its members against.
+    fn own(&self, fold: Fold) -> Option<Map> {
+        let is_short = self.view.plain.is_some() || self.view.stage == Stage::Input;
+        is_short.then(|| folds::column(self.view, fold, 0)).map(|column| Map::Term(Rc::new(column)))
+    }
+
+    fn against_own(&mut self, cost: Cost, folds: &[Fold]) {
+        for &fold in folds.iter().filter(|_| cost <= self.allowed).collect::<Vec<_>>() {
+            self.own(fold).into_iter().for_each(|own| self.map(cost, Map::Member.op(Op::Eq, own)));
+        }
+    }
+}
