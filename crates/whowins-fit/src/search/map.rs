@@ -1,6 +1,6 @@
 //! Functions of one member of a list.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::column::Column;
 use super::op::{Op, UNDEFINED, has_parity};
@@ -15,14 +15,14 @@ pub(super) enum Map {
     Letter(char),
     /// A number param or a number input, by its place among those.
     Number(usize),
-    Term(Rc<Column>),
-    Binary(Op, Rc<Map>, Rc<Map>),
-    Abs(Rc<Map>),
-    Popcount(Rc<Map>),
+    Term(Arc<Column>),
+    Binary(Op, Arc<Map>, Arc<Map>),
+    Abs(Arc<Map>),
+    Popcount(Arc<Map>),
     /// Whether the member is one of these letters.
-    Among(Rc<str>),
-    Choice(Rc<[Map; 3]>),
-    Table(Rc<[i64]>, Rc<Map>),
+    Among(Arc<str>),
+    Choice(Arc<[Map; 3]>),
+    Table(Arc<[i64]>, Arc<Map>),
 }
 
 /// Where a map is worked out.
@@ -42,7 +42,7 @@ impl From<i64> for Map {
 
 impl Map {
     pub fn op(&self, op: Op, other: impl Into<Map>) -> Map {
-        Map::Binary(op, Rc::new(self.clone()), Rc::new(other.into()))
+        Map::Binary(op, Arc::new(self.clone()), Arc::new(other.into()))
     }
 
     pub fn plus(&self, constant: i64) -> Map {
@@ -54,7 +54,7 @@ impl Map {
     }
 
     pub fn choice(test: Map, yes: Map, no: Map) -> Map {
-        Map::Choice(Rc::new([test, yes, no]))
+        Map::Choice(Arc::new([test, yes, no]))
     }
 
     pub fn is_condition(&self) -> bool {

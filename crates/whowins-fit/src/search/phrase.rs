@@ -1,6 +1,6 @@
 //! Pieces of text in the rule language, which know when they need brackets.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use whowins_rules::Game;
 
@@ -32,10 +32,10 @@ pub(super) enum Level {
 /// An expression.
 #[derive(Clone, Debug)]
 pub(super) struct Phrase {
-    text: Rc<str>,
+    text: Arc<str>,
     level: Level,
     /// The opposite condition, where it has a better form than `not`.
-    denial: Option<(Rc<str>, Level)>,
+    denial: Option<(Arc<str>, Level)>,
 }
 
 impl std::fmt::Display for Phrase {

@@ -1,7 +1,7 @@
 //! The grammar of views: which steps a view may take, and what each costs.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::column::{Column, Cost, Kind};
 use super::folds::{self, Fold};
@@ -232,8 +232,8 @@ impl<'a> Steps<'a> {
         }
         self.map(extra + 2, x.plus(-1));
         self.map(extra + 3, x.plus(1));
-        self.map(extra + 3, Map::Abs(Rc::new(x.clone())));
-        self.map(extra + 4, Map::Popcount(Rc::new(x.clone())));
+        self.map(extra + 3, Map::Abs(Arc::new(x.clone())));
+        self.map(extra + 4, Map::Popcount(Arc::new(x.clone())));
         self.map(extra + 4, x.plus(-1).op(Op::Div, 2));
         self.map(extra + 4, x.plus(1).op(Op::Div, 2));
         self.map(extra + 4, x.op(Op::Min, 2));
@@ -282,7 +282,7 @@ impl<'a> Steps<'a> {
     /// A fold of the view itself, to hold its members against.
     fn own(&self, fold: Fold) -> Option<Map> {
         let is_short = self.view.plain.is_some() || self.view.stage == Stage::Input;
-        is_short.then(|| folds::column(self.view, fold, 0)).map(|column| Map::Term(Rc::new(column)))
+        is_short.then(|| folds::column(self.view, fold, 0)).map(|column| Map::Term(Arc::new(column)))
     }
 
     fn against_own(&mut self, cost: Cost, folds: &[Fold]) {

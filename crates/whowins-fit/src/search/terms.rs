@@ -1,6 +1,6 @@
 //! All terms up to some cost, cheapest first, and one for each column of values.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use whowins_budget::{Budget, Reservation};
@@ -49,13 +49,13 @@ pub(super) struct Terms {
 /// A view, with the one that it is a test of.
 struct Made {
     view: View,
-    subject: Option<Rc<Made>>,
+    subject: Option<Arc<Made>>,
 }
 
 /// What waits to be made.
 enum Planned {
     Given(Box<View>),
-    Step(Rc<Made>, Step, usize),
+    Step(Arc<Made>, Step, usize),
 }
 
 impl Terms {
@@ -118,7 +118,7 @@ impl Terms {
                         waiting.extend(columns);
                         let steps = Steps::from(&made.view, words, &self.numbers, reach.view_cost - cost);
                         room.grow(if steps.is_empty() { 0 } else { 8 * size + 100 * steps.len() as u64 })?;
-                        let made = Rc::new(made);
+                        let made = Arc::new(made);
                         for (choice, step) in steps.into_iter().enumerate() {
                             plans[(cost + step.cost) as usize].push(Planned::Step(made.clone(), step, choice));
                         }

@@ -1,6 +1,6 @@
 //! Lists that are made from the inputs: their members in each row, and their text.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::column::{Column, Cost, Kind, Lineage};
 use super::map::{Map, Spot};
@@ -41,7 +41,7 @@ impl Lists {
 #[derive(Clone, Debug)]
 pub(super) struct Walk {
     pub item: Phrase,
-    pub clauses: Rc<str>,
+    pub clauses: Arc<str>,
 }
 
 impl Walk {
