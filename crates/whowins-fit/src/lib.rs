@@ -18,7 +18,7 @@ mod rule;
 mod samples;
 mod search;
 
-pub use attack::{Attacked, Counterexample, Evidence, attack, least_counterexample};
+pub use attack::{Attacked, Counterexample, Evidence, attack, blame, least_counterexample};
 pub use automaton::MemberAutomaton;
 pub use moves::{GoodMoves, good_moves};
 pub use rule::{Formula, Prepared, Quantity, Rule, Verdict, Written, input_kinds, inputs_of, premises};

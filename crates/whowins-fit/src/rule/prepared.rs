@@ -1,9 +1,9 @@
 //! A rule that is ready to be worked out many times.
 
 use whowins_budget::Budget;
-use whowins_rules::{Calculator, Cond, Datum, Error, Instance, Int, Num, Outcome, Sum};
+use whowins_rules::{Calculator, Cond, Datum, Error, Instance, Int, Node, Num, Outcome, Sum};
 
-use super::{Formula, Hoist, Rule, Verdict, input_kinds, inputs_of, unless_faulty};
+use super::{Formula, Hoist, Quantity, Rule, Verdict, input_kinds, inputs_of, unless_faulty};
 use crate::MemberAutomaton;
 
 /// A [`Formula`] whose loops do no work twice.
@@ -20,6 +20,7 @@ enum Trees {
 pub struct Prepared {
     given: Vec<Cond>,
     trees: Trees,
+    quantity: Quantity,
 }
 
 impl Prepared {
@@ -35,7 +36,22 @@ impl Prepared {
             Formula::Score(value) => Trees::Score(hoist.num(&value.tree)),
             Formula::Automaton(automaton) => Trees::Automaton(automaton.clone()),
         };
-        Prepared { given, trees }
+        Prepared { given, trees, quantity: rule.quantity() }
+    }
+
+    /// See [`Rule::quantity`].
+    pub fn quantity(&self) -> Quantity {
+        self.quantity
+    }
+
+    /// The expressions of its formula.
+    pub(crate) fn formula_nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        let (first, second) = match &self.trees {
+            Trees::Outcome { lose, draw } => (Some(Node::Cond(lose)), draw.as_ref().map(Node::Cond)),
+            Trees::Grundy(value) | Trees::Score(value) => (Some(Node::Num(value)), None),
+            Trees::Automaton(_) => (None, None),
+        };
+        first.into_iter().chain(second)
     }
 
     /// See [`Rule::at`].

@@ -1,5 +1,6 @@
 //! Inputs that keep a problem's promises, with their true values.
 
+mod bench;
 mod draw;
 mod fence;
 mod in_order;
@@ -11,8 +12,10 @@ mod space;
 
 use whowins_rules::{Datum, Instance};
 
+pub(crate) use bench::Bench;
 pub(crate) use draw::Size;
 pub use sampler::Sampler;
+pub(crate) use settings::fresh_setting;
 pub(crate) use space::Space;
 
 use crate::{Quantity, Verdict};
@@ -45,5 +48,14 @@ pub(crate) fn length(input: &Datum) -> usize {
         Datum::Text(text) => text.len(),
         Datum::List(members) => members.len(),
         _ => 0,
+    }
+}
+
+/// The members of a list or a text. Anything else is its own only member.
+pub(crate) fn members(input: &Datum) -> Vec<Datum> {
+    match input {
+        Datum::Text(text) => text.values().collect(),
+        Datum::List(members) => members.to_vec(),
+        other => vec![other.clone()],
     }
 }

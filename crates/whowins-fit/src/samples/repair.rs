@@ -128,7 +128,7 @@ impl Space {
                 if nearest == 0 {
                     return Ok(Some(inputs));
                 }
-                let mut members = self.members(&drawn[input]);
+                let mut members = super::members(&drawn[input]);
                 arrange(&mut members, &least, rng);
                 let mut arranged = inputs.clone();
                 arranged[input] = self.assembled(input, members);
@@ -156,7 +156,7 @@ impl Space {
     pub fn changed(&self, inputs: &[Datum], size: Size, rng: &mut Rng, budget: &Budget) -> Result<Vec<Datum>, Error> {
         let mut changed = inputs.to_vec();
         let Some(input) = rng.choice(0..inputs.len()) else { return Ok(changed) };
-        let mut members = self.members(&inputs[input]);
+        let mut members = super::members(&inputs[input]);
         budget.spend(50 + 6 * members.len() as u64)?;
         let Some(place) = rng.choice(0..members.len()) else { return Ok(changed) };
         let Some(palette) = self.palette(input, inputs, size, rng, budget)? else { return Ok(changed) };

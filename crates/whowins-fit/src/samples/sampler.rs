@@ -3,16 +3,14 @@
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use rustc_hash::FxHashSet;
 use whowins_budget::{Budget, Reservation};
 use whowins_rules::{Cond, Datum, Error, Evaluator, Instance, Outcome, Sum};
-use whowins_table::{Solver, Wanted};
 
 use super::ladder::Ladder;
 use super::settings::{allows, fresh_setting};
-use super::{Sample, Size, Space, Subject, length};
+use super::{Bench, Sample, Size, Space, Subject, length};
 use crate::rule::{unless_faulty, within_steps};
-use crate::{Quantity, Verdict, Written, inputs_of, premises};
+use crate::{Verdict, Written, inputs_of, premises};
 
 /// The largest value of a free param in each setting that is tried.
 const SETTINGS: [u64; 11] = [2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 9];
@@ -28,15 +26,6 @@ const LEAST_CAP: u64 = 150_000;
 const SAMPLE_STEPS: u64 = 1_500;
 /// How many options or neighbours of a start are looked at for a rare outcome.
 const MOST_RELATIVES: usize = 24;
-
-/// One setting of the params.
-pub(crate) struct Bench {
-    pub space: Space,
-    /// The starts that keep all the game's promises. An error of the rules anywhere else is no fault of theirs.
-    promised: Space,
-    solver: Solver,
-    seen: FxHashSet<Vec<Datum>>,
-}
 
 /// A source of solved starts that keep some premises. It gives none twice, and can go on after a stop.
 pub struct Sampler {
@@ -89,12 +78,7 @@ impl Sampler {
     }
 
     pub(crate) fn add_bench(&mut self, instance: &Instance, budget: &Budget) {
-        self.benches.push(Bench {
-            space: Space::new(instance, &self.given, budget),
-            promised: Space::new(instance, &self.promises, budget),
-            solver: Solver::new(instance, budget),
-            seen: FxHashSet::default(),
-        });
+        self.benches.push(Bench::new(instance, &self.given, &self.promises, budget));
     }
 
     /// The letters that the input of that index is made of, in order.
@@ -140,7 +124,7 @@ impl Sampler {
     }
 
     fn try_one(&mut self, allowance: u64, budget: &Budget) -> Result<(), Error> {
-        self.try_steered(allowance, budget, &mut |_, inputs, _, _| Ok(inputs))
+        self.try_steered(allowance, budget, &mut |_, inputs, _, _, _| Ok(inputs))
     }
 
     /// Tries one start from the ladder that has spent least, once `steer` has changed it at will.
@@ -152,9 +136,11 @@ impl Sampler {
         let space = &self.benches[bench].space;
         let size = self.ladders[ladder].size(&space.constants, &mut self.rng);
         budget.spend(SAMPLE_STEPS / 4)?;
-        let drawn = within_steps(cap, budget, |budget| space.draw(size, &mut self.rng, budget))?.flatten();
-        if let Some(inputs) = drawn {
-            let inputs = steer(space, inputs, size, &mut self.rng)?;
+        let drawn = within_steps(cap, budget, |budget| {
+            let drawn = space.draw(size, &mut self.rng, budget)?;
+            drawn.map(|inputs| steer(space, inputs, size, &mut self.rng, budget)).transpose()
+        })?;
+        if let Some(inputs) = drawn.flatten() {
             let is_new = !self.benches[bench].seen.contains(&inputs);
             let before = budget.steps_spent();
             let verdict = self.take(bench, inputs.clone(), cap, budget)?;
@@ -226,27 +212,12 @@ impl Sampler {
 
     /// The true value of `inputs`; `None` where they break a premise, or have no such value.
     pub(crate) fn solve(&mut self, bench: usize, inputs: &[Datum], budget: &Budget) -> Result<Option<Verdict>, Error> {
-        let Bench { space, promised, solver, .. } = &mut self.benches[bench];
-        let Some(start) = space.start(inputs, budget)? else { return Ok(None) };
-        match verdict(solver, &start, self.subject.quantity, budget) {
-            Err(Error::Input(_)) if !promised.keeps(inputs, budget)? => Ok(None),
-            other => other,
-        }
+        self.benches[bench].solve(inputs, self.subject.quantity, budget)
     }
 }
 
 /// Changes drawn inputs into others that may tell more.
-pub(crate) type Steer<'a> = dyn FnMut(&Space, Vec<Datum>, Size, &mut Rng) -> Result<Vec<Datum>, Error> + 'a;
-
-fn verdict(solver: &mut Solver, start: &Sum, quantity: Quantity, budget: &Budget) -> Result<Option<Verdict>, Error> {
-    Ok(match quantity {
-        Quantity::Outcome => Some(Verdict::of_outcome(solver.value(start, Wanted::OUTCOME, budget)?.outcome)),
-        Quantity::Grundy => {
-            solver.value(start, Wanted::GRUNDY, budget)?.grundy.map(|own| Verdict::of_grundy(own.into()))
-        }
-        Quantity::Score => solver.value(start, Wanted::SCORE, budget)?.score.map(|own| Verdict::of_score(own.into())),
-    })
-}
+pub(crate) type Steer<'a> = dyn FnMut(&Space, Vec<Datum>, Size, &mut Rng, &Budget) -> Result<Vec<Datum>, Error> + 'a;
 
 /// The inputs of some options of a lone position, where those are starts.
 fn options_that_start(space: &Space, inputs: &[Datum], budget: &Budget) -> Result<Vec<Vec<Datum>>, Error> {

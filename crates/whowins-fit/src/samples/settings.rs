@@ -22,7 +22,7 @@ pub(super) fn allows(given: &[Written<Cond>], params: &[ParamValue], budget: &Bu
 }
 
 /// The game with random values of at most `largest` for its free params, which keep the premises and are new.
-pub(super) fn fresh_setting(
+pub(crate) fn fresh_setting(
     subject: &Subject,
     given: &[Written<Cond>],
     largest: u64,

@@ -37,6 +37,7 @@ fn clamped(value: &Int) -> i128 {
 }
 
 /// The inputs that keep some premises, under one instance's params.
+#[derive(Clone)]
 pub(crate) struct Space {
     pub instance: Instance,
     pub kinds: Vec<Type>,
@@ -194,16 +195,7 @@ impl Space {
         }
     }
 
-    /// The members of an input, which is its own only member where it has no length.
-    pub fn members(&self, input: &Datum) -> Vec<Datum> {
-        match input {
-            Datum::Text(text) => text.values().collect(),
-            Datum::List(members) => members.to_vec(),
-            other => vec![other.clone()],
-        }
-    }
-
-    /// The type of those members; `None` for the letters of a text.
+    /// The type of an input's members; `None` for the letters of a text.
     pub(super) fn member_kind(&self, input: usize) -> Option<&Type> {
         match &self.kinds[input] {
             Type::Text => None,

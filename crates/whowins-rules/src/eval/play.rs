@@ -50,6 +50,24 @@ fn enter(calculator: &mut Calculator, instance: &Instance, position: Position<'_
     calculator.meter.tick(position.numbers().len() as u64)
 }
 
+/// Makes `left` what `rule` leaves under the present `for` variables. Only a legal target has a bonus.
+#[inline]
+fn make_move(
+    calculator: &mut Calculator,
+    builder: &mut Builder,
+    instance: &Instance,
+    rule: &MoveRule,
+    left: &mut Sum,
+) -> Result<Option<Bonus>, Error> {
+    builder.build(calculator, instance.game(), &rule.parts, rule.span, left)?;
+    let is_legal = left.parts().all(|(part, _)| instance.is_legal(part));
+    let bonus = if is_legal { Some(calculator.bonus(rule)?) } else { None };
+    if bonus.as_ref().is_some_and(|bonus| bonus.again) && instance.game().has_turn {
+        left.flip_turn();
+    }
+    Ok(bonus)
+}
+
 impl Evaluator {
     /// An evaluator that spends `budget`.
     pub fn new(instance: &Instance, budget: &Budget) -> Evaluator {
@@ -134,12 +152,7 @@ impl Evaluator {
             let mut refused = None;
             let targets = Targets { parts: &rule.parts, bounds: instance.bounds() };
             let flow = calculator.run_towards(targets, &rule.clauses, &mut |calculator| {
-                builder.build(calculator, instance.game(), &rule.parts, rule.span, left)?;
-                let is_legal = left.parts().all(|(part, _)| instance.is_legal(part));
-                let bonus = if is_legal { Some(calculator.bonus(rule)?) } else { None };
-                if bonus.as_ref().is_some_and(|bonus| bonus.again) && instance.game().has_turn {
-                    left.flip_turn();
-                }
+                let bonus = make_move(calculator, builder, instance, rule, left)?;
                 // The visitor's own errors are passed on as they are.
                 Ok(visit(rule, left, bonus, &calculator.locals).unwrap_or_else(|error| {
                     refused = Some(error);
@@ -187,6 +200,23 @@ impl Evaluator {
         mut visit: impl FnMut(&Sum) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
         self.each_option(position, |left, _| visit(left))
+    }
+
+    /// Stands at `position`, for a caller that runs the clauses of a move by itself, with [`Evaluator::calculator`].
+    pub fn stand_at(&mut self, position: Position<'_>) -> Result<(), Stop> {
+        enter(&mut self.calculator, &self.instance, position)
+    }
+
+    /// What holds the position's variables, and those of the loops.
+    pub fn calculator(&mut self) -> &mut Calculator {
+        &mut self.calculator
+    }
+
+    /// What `rule` leaves under the calculator's variables, if that is legal. Its clauses are not tested.
+    pub fn chosen_option(&mut self, rule: &MoveRule) -> Result<Option<(Sum, Bonus)>, Error> {
+        let mut left = Sum::default();
+        let bonus = make_move(&mut self.calculator, &mut self.builder, &self.instance, rule, &mut left)?;
+        Ok(bonus.map(|bonus| (left, bonus)))
     }
 
     /// What the legal moves from `position` leave, with their bonuses, sorted and each once; nothing where an ending
