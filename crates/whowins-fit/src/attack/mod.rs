@@ -111,7 +111,7 @@ struct Attacker<'a> {
 }
 
 /// The greatest length among `inputs`, and their largest number.
-fn extent(inputs: &[Datum]) -> (usize, Int) {
+pub(crate) fn extent(inputs: &[Datum]) -> (usize, Int) {
     fn largest(value: &Datum) -> Option<Int> {
         value.as_number().cloned().or_else(|| value.as_list()?.iter().filter_map(largest).max())
     }
