@@ -4,7 +4,7 @@ use whowins_budget::Budget;
 use whowins_rules::{Calculator, Cond, Datum, Error, Instance, Int, Node, Num, Outcome, Sum};
 
 use super::{Formula, Hoist, Quantity, Rule, Verdict, input_kinds, inputs_of, unless_faulty};
-use crate::MemberAutomaton;
+use crate::automaton::Reader;
 
 /// A [`Formula`] whose loops do no work twice.
 #[derive(Clone, Debug)]
@@ -12,7 +12,7 @@ enum Trees {
     Outcome { lose: Cond, draw: Option<Cond> },
     Grundy(Num),
     Score(Num),
-    Automaton(MemberAutomaton),
+    Automaton(Reader),
 }
 
 /// A rule that is ready to be worked out many times, under any params.
@@ -34,7 +34,7 @@ impl Prepared {
             }
             Formula::Grundy(value) => Trees::Grundy(hoist.num(&value.tree)),
             Formula::Score(value) => Trees::Score(hoist.num(&value.tree)),
-            Formula::Automaton(automaton) => Trees::Automaton(automaton.clone()),
+            Formula::Automaton(automaton) => Trees::Automaton(Reader::new(automaton)),
         };
         Prepared { given, trees, quantity: rule.quantity() }
     }
@@ -88,7 +88,7 @@ impl Prepared {
             }),
             Trees::Grundy(value) => Verdict::of_grundy(calculator.num(value)?),
             Trees::Score(value) => Verdict::of_score(calculator.num(value)?),
-            Trees::Automaton(_automaton) => return Ok(None), // AUTOMATON
+            Trees::Automaton(reader) => return reader.read(instance.game(), &mut calculator),
         }))
     }
 }

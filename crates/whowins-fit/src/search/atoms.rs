@@ -9,7 +9,8 @@ use super::op::{Op, UNDEFINED, has_parity};
 use super::phrase::Phrase;
 use super::rows::Mask;
 use super::shapes::literal;
-use super::terms::{Reach, Terms};
+use super::plan::Reach;
+use super::terms::Terms;
 use super::words::Words;
 
 /// A number is compared with those from `-NEAR` to `NEAR`.
@@ -65,7 +66,7 @@ impl<'a> Atoms<'a> {
             atoms.on_one(term, term < reach.compared / 4, words);
             atoms.pay(3, budget)?;
         }
-        let cost = |term: usize| terms.columns[term].cost;
+        let cost = |term: usize| terms.columns[term].cost_as_operand();
         let siblings = terms.siblings(reach.compared / 4).into_iter().map(|(a, b)| (a, b, cost(b) + 1, true));
         let others = terms.pairs(reach.compared).map(|(a, b)| (a, b, cost(a) + cost(b), (a + 1) * b < reach.compared / 4));
         for (a, b, cost, with_factors) in siblings.chain(others) {
@@ -155,7 +156,7 @@ impl<'a> Atoms<'a> {
 
     fn remainders(&mut self, term: usize, modulus: usize) {
         let (column, divisor) = (&self.terms.columns[term], &self.moduli[modulus]);
-        let cost = column.cost + divisor.cost;
+        let cost = column.cost_as_operand() + divisor.cost;
         let values: Vec<i64> = column.values.iter().zip(&divisor.values).map(|(&a, &b)| Op::Mod.apply(a, b)).collect();
         self.near_zero(values.into_iter(), |op, remainder| {
             let more = Cost::from(op == Op::Le) + Cost::from(remainder > 0);

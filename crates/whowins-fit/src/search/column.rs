@@ -63,16 +63,23 @@ pub(super) struct Column {
     pub guard: Option<Phrase>,
     /// That it is 0, where there are better words for that.
     pub is_zero: Option<Phrase>,
+    /// Whether it is a xor, which is seldom added to or compared with other numbers.
+    pub is_bitwise: bool,
     pub lineage: Lineage,
 }
 
 impl Column {
     pub fn new(phrase: Phrase, kind: Kind, cost: Cost, values: Vec<i64>) -> Column {
-        Column { phrase, kind, cost, values, guard: None, is_zero: None, lineage: Lineage::default() }
+        Column { phrase, kind, cost, values, guard: None, is_zero: None, is_bitwise: false, lineage: Lineage::default() }
     }
 
     pub fn constant(value: i64, rows: usize) -> Column {
         Column::new(Phrase::number(value), Kind::Number, 0, vec![value; rows])
+    }
+
+    /// Its cost as a part of a sum or a comparison.
+    pub fn cost_as_operand(&self) -> Cost {
+        self.cost + 2 * Cost::from(self.is_bitwise)
     }
 
     pub fn is_total(&self) -> bool {
@@ -98,6 +105,6 @@ impl Column {
         let value = |(&a, &b)| Some(op.apply(a, b)).filter(|&c| c != UNDEFINED || a == UNDEFINED || b == UNDEFINED);
         let values = self.values.iter().zip(&other.values).map(value).collect::<Option<_>>()?;
         let kind = if op.is_comparison() { Kind::Truth } else { Kind::Number };
-        Some(Column { guard: self.guard_with(other), ..Column::new(op.phrase(&self.phrase, &other.phrase), kind, cost, values) })
+        Some(Column { guard: self.guard_with(other), is_bitwise: op == Op::Xor, ..Column::new(op.phrase(&self.phrase, &other.phrase), kind, cost, values) })
     }
 }

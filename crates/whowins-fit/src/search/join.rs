@@ -5,13 +5,9 @@ use whowins_budget::{Budget, Meter, Stop};
 
 use super::atoms::{Atom, Atoms};
 use super::column::Cost;
-use super::phrase::{Level, Phrase};
+use super::joined::{AND, Found, Joined, XOR};
 use super::rows::Mask;
 
-/// What each way of joining costs.
-const AND: Cost = 1;
-const XOR: Cost = 2;
-const IF: Cost = 3;
 /// By how many parts are still to be chosen, how many choices are tried for the next.
 const WIDTHS: [usize; 5] = [0, 0, 24, 6, 3];
 /// The most parts that are looked among.
@@ -20,49 +16,6 @@ const MOST_PARTS: usize = 3000;
 const FULL_TESTS: usize = 8;
 /// How many atoms are tried as a test because they settle many rows.
 const SETTLING_TESTS: usize = 4;
-
-/// A condition that is made of atoms, by their places.
-#[derive(Clone, Debug)]
-pub(super) enum Joined {
-    Always(bool),
-    /// The atom, or else its opposite.
-    Atom(usize, bool),
-    /// With `true` all hold, and with `false` one does.
-    All(bool, Vec<Joined>),
-    /// Whether the atom and the other have the same value, or else different ones.
-    Same(usize, bool, Box<Joined>),
-    If(usize, Box<Joined>, Box<Joined>),
-}
-
-impl Joined {
-    pub fn phrase(&self, atoms: &Atoms<'_>) -> Phrase {
-        match self {
-            Joined::Always(holds) => Phrase::tight(holds.to_string()).denied_by(Phrase::tight((!holds).to_string())),
-            Joined::Atom(atom, true) => atoms.phrase(*atom),
-            Joined::Atom(atom, false) => atoms.phrase(*atom).not(),
-            Joined::All(is_and, parts) => {
-                let join = |all: Phrase, next: Phrase| if *is_and { all.and(&next) } else { all.or(&next) };
-                parts.iter().map(|part| part.phrase(atoms)).reduce(join).unwrap_or(Phrase::tight(is_and.to_string()))
-            }
-            Joined::Same(atom, is_same, other) => {
-                let (own, other) = (Joined::Atom(*atom, *is_same).phrase(atoms), other.phrase(atoms));
-                Phrase::new(format!("{} == {}", own.at(Level::Tight), other.at(Level::Tight)), Level::Comparison)
-            }
-            Joined::If(test, yes, no) => Phrase::choice(&atoms.phrase(*test), &yes.phrase(atoms), &no.phrase(atoms)),
-        }
-    }
-
-    fn choice(test: usize, (of_yes, yes): Found, (of_no, no): Found) -> Found {
-        let (more, joined) = match (yes, no) {
-            (Joined::Always(holds), other) => (AND, Joined::All(!holds, vec![Joined::Atom(test, holds), other])),
-            (other, Joined::Always(holds)) => (AND, Joined::All(!holds, vec![Joined::Atom(test, !holds), other])),
-            (yes, no) => (IF, Joined::If(test, yes.into(), no.into())),
-        };
-        (of_yes + of_no + more, joined)
-    }
-}
-
-pub(super) type Found = (Cost, Joined);
 
 /// An atom, or its opposite, that has one value throughout one class of rows.
 #[derive(Clone, Copy)]

@@ -34,7 +34,7 @@ impl Sum {
 
     pub fn cost(&self, columns: &[&Column]) -> Cost {
         let of_factor = |factor: i64| Cost::from(factor.abs() > 1) + factor.unsigned_abs().max(1).ilog2() / 3;
-        let terms = self.terms.iter().map(|&(term, factor)| columns[term].cost + 1 + of_factor(factor));
+        let terms = self.terms.iter().map(|&(term, factor)| columns[term].cost_as_operand() + 1 + of_factor(factor));
         (terms.sum::<Cost>() + Cost::from(self.constant != 0) + of_factor(self.constant)).saturating_sub(1)
     }
 

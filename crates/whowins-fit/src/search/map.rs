@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::column::Column;
+use super::function::Function;
 use super::op::{Op, UNDEFINED, has_parity};
 use super::phrase::{INDEX, Level, Phrase};
 
@@ -17,8 +18,7 @@ pub(super) enum Map {
     Number(usize),
     Term(Arc<Column>),
     Binary(Op, Arc<Map>, Arc<Map>),
-    Abs(Arc<Map>),
-    Popcount(Arc<Map>),
+    Call(Function, Arc<Map>),
     /// Whether the member is one of these letters.
     Among(Arc<str>),
     Choice(Arc<[Map; 3]>),
@@ -65,7 +65,7 @@ impl Map {
         match self {
             Map::Index => true,
             Map::Binary(_, a, b) => a.uses_index() || b.uses_index(),
-            Map::Abs(a) | Map::Popcount(a) | Map::Table(_, a) => a.uses_index(),
+            Map::Call(_, a) | Map::Table(_, a) => a.uses_index(),
             Map::Choice(parts) => parts.iter().any(Map::uses_index),
             _ => false,
         }
@@ -88,8 +88,7 @@ impl Map {
             Map::Number(number) => spot.numbers[*number].values[spot.row],
             Map::Term(term) => term.values[spot.row],
             Map::Binary(op, a, b) => op.apply(a.at(spot), b.at(spot)),
-            Map::Abs(a) => Op::Distance.apply(a.at(spot), 0),
-            Map::Popcount(a) => u64::try_from(a.at(spot)).map_or(UNDEFINED, |natural| natural.count_ones().into()),
+            Map::Call(function, a) => function.apply(a.at(spot)),
             Map::Among(letters) => letters.chars().any(|letter| letter as i64 == spot.member).into(),
             Map::Choice(parts) => match parts[0].at(spot) {
                 UNDEFINED => UNDEFINED,
@@ -119,8 +118,7 @@ impl Map {
                 }
                 _ => op.phrase(&of(a), &of(b)),
             },
-            Map::Abs(a) => Phrase::tight(format!("abs({})", of(a))),
-            Map::Popcount(a) => Phrase::tight(format!("popcount({})", of(a))),
+            Map::Call(function, a) => function.phrase(&of(a)),
             Map::Among(letters) => is_in(member, &Phrase::quoted(letters)),
             Map::Choice(parts) => Phrase::choice(&of(&parts[0]), &of(&parts[1]), &of(&parts[2])),
             Map::Table(values, place) => Phrase::tight(format!("{values:?}[{}]", of(place))),

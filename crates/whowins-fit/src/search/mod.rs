@@ -11,19 +11,25 @@
 //! | a formula | `join`, `numeric` | `nimsum(a) != 0 and len(a) % 2 == 1` |
 
 mod atoms;
+mod candidate;
 mod column;
 mod folds;
+mod function;
 mod guess;
 mod inputs;
 mod join;
+mod joined;
 mod linear;
 mod map;
+mod member;
 mod needed;
 mod numeric;
 mod op;
 mod phrase;
+mod plan;
 mod pool;
 mod rows;
+mod sequence;
 mod shapes;
 mod steps;
 mod terms;
@@ -33,23 +39,20 @@ mod words;
 use whowins_budget::Budget;
 use whowins_rules::{Cond, Error};
 
+use self::candidate::Candidate;
+use self::column::Cost;
+pub(crate) use self::phrase::{free_name, quoted};
+use self::plan::{Pass, Reach};
 use self::pool::Pool;
-use self::terms::Reach;
 use self::words::Words;
-use crate::{Attacked, Evidence, Formula, Rule, Sample, Subject, Written, attack, premises};
+use crate::{Attacked, Evidence, Formula, Rule, Sample, Subject, Written, attack, automaton, premises};
 
-/// The passes through the grammar, each with the steps for further samples before it.
-const PASSES: [(u64, Reach); 3] = [
-    (3_000_000, Reach { view_cost: 2, views: 200, combined: 40, compared: 300, tests: 40, formula_cost: 10 }),
-    (8_000_000, Reach { view_cost: 4, views: 1_500, combined: 150, compared: 2_000, tests: 200, formula_cost: 22 }),
-    (25_000_000, Reach { view_cost: 6, views: 8_000, combined: 400, compared: 6_000, tests: 800, formula_cost: 36 }),
-];
 /// No further formula is sought once this is spent.
-const MOST_STEPS: u64 = 500_000_000;
+const MOST_STEPS: u64 = 420_000_000;
 /// How many formulas one pass may have refuted.
-const MOST_GUESSES: usize = 12;
-/// Fewer samples bear out no rule.
-const FEWEST_SAMPLES: usize = 8;
+const MOST_GUESSES: usize = 10;
+/// How much more a formula may cost, if it holds wherever play leads.
+const WORTH_OF_LASTING: Cost = 8;
 
 /// A rule that has survived its attack.
 #[derive(Clone, Debug)]
@@ -63,14 +66,16 @@ pub struct Fitted {
 /// What is done next. A stop loses no more than the work on one of these.
 #[derive(Clone)]
 enum Job {
-    Sample,
-    Guess,
+    /// The present pass.
+    Pass,
     /// Hold it against the samples.
-    Check(Formula),
+    Check(Candidate<Formula>),
     /// Try it without each of the premises before this place, from the last.
-    Widen(Rule, usize),
+    Widen(Rule, Cost, usize),
+    /// Seek another that needs no premise which a move can break, since only such a one can guide play or be proved.
+    Outlast(Rule, Cost),
     Attack(Rule),
-    Done,
+    Show(Fitted),
 }
 
 /// A search that goes on from where it was stopped.
@@ -79,9 +84,12 @@ pub struct Fitter {
     premises: Vec<Written<Cond>>,
     words: Words,
     pool: Option<Pool>,
+    /// The passes that are left, with the present one last.
+    passes: Vec<Pass>,
     job: Job,
-    pass: usize,
-    /// How many formulas this pass has made.
+    /// The search of [`Job::Outlast`].
+    wider: Option<Box<Fitter>>,
+    /// How many formulas the present pass has made.
     guesses: usize,
     /// All that have been made.
     tried: Vec<Formula>,
@@ -92,32 +100,29 @@ pub struct Fitter {
 impl Fitter {
     /// It has done no work yet.
     pub fn new(subject: &Subject) -> Fitter {
-        Fitter {
-            subject: subject.clone(),
-            premises: premises(subject),
-            words: Words::of(subject),
-            pool: None,
-            job: Job::Sample,
-            pass: 0,
-            guesses: 0,
-            tried: Vec::new(),
-            spent: 0,
-        }
+        Fitter::planned(subject, premises(subject), Words::of(subject), plan::whole())
+    }
+
+    fn planned(subject: &Subject, premises: Vec<Written<Cond>>, words: Words, mut passes: Vec<Pass>) -> Fitter {
+        passes.reverse();
+        let (subject, job, tried) = (subject.clone(), Job::Pass, Vec::new());
+        Fitter { subject, premises, words, pool: None, passes, job, wider: None, guesses: 0, tried, spent: 0 }
     }
 
     /// The next rule that survives, shortest first; `None` once the grammar is spent. After a stop it can be called
     /// again. An input error is one of the game's own rules.
     pub fn next_rule(&mut self, budget: &Budget) -> Result<Option<Fitted>, Error> {
-        while !matches!(self.job, Job::Done) {
-            let counted = budget.with_steps(u64::MAX);
-            let mut survivor = None;
-            let _t = std::env::var("FIT_TRACE").is_ok().then(|| (self.job.clone(), whowins_budget::Stopwatch::start())); // TRACE
-            self.job = self.work(&mut survivor, &counted)?;
-            if let Some((job, t)) = _t { eprintln!("  pass {} {} {}k steps {:?} pool {}", self.pass, match job { Job::Sample => "sample".into(), Job::Guess => "guess".into(), Job::Check(Formula::Outcome{lose,..}) => lose.text, Job::Check(Formula::Score(v) | Formula::Grundy(v)) => v.text, Job::Widen(..) => "widen".into(), Job::Attack(_) => "attack".into(), _ => "other".to_string() }, counted.steps_spent() / 1000, t.elapsed(), self.pool.as_ref().map_or(0, |p| p.samples.len())); } // TRACE
-            self.spent += counted.steps_spent();
-            if survivor.is_some() {
-                return Ok(survivor);
+        while !self.passes.is_empty() {
+            if let Job::Show(fitted) = self.job.clone() {
+                self.job = self.next_pass();
+                return Ok(Some(fitted));
             }
+            let counted = budget.with_steps(u64::MAX);
+            let mut pool = self.pool.take().map_or_else(|| Pool::new(&self.subject, &self.premises, &counted), Ok)?;
+            let next = self.work(&mut pool, &counted);
+            self.pool = Some(pool);
+            self.job = next?;
+            self.spent += counted.steps_spent();
         }
         Ok(None)
     }
@@ -135,57 +140,78 @@ impl Fitter {
     }
 
     /// Does the present job, and tells the next.
-    fn work(&mut self, survivor: &mut Option<Fitted>, budget: &Budget) -> Result<Job, Error> {
-        let pool = match &mut self.pool {
-            Some(pool) => pool,
-            none => none.insert(Pool::new(&self.subject, &self.premises, budget)?),
-        };
+    fn work(&mut self, pool: &mut Pool, budget: &Budget) -> Result<Job, Error> {
         Ok(match self.job.clone() {
-            Job::Sample => {
-                pool.grow(PASSES[self.pass].0, budget)?;
-                Job::Guess
+            Job::Pass => self.pass(pool, budget)?,
+            Job::Check(candidate) if pool.refutes(&candidate.formula, budget)? => Job::Pass,
+            Job::Check(candidate) if !pool.needs_all_of(&candidate, budget)? => self.next_pass(),
+            Job::Check(Candidate { formula, cost, .. }) => {
+                Job::Widen(Rule { formula, given: self.premises.clone() }, cost, self.premises.len())
             }
-            Job::Guess if pool.samples.len() < FEWEST_SAMPLES => self.next_pass(),
-            Job::Guess if self.guesses >= MOST_GUESSES || self.spent >= MOST_STEPS => self.next_pass(),
-            Job::Guess => {
-                let reach = PASSES[self.pass].1;
-                let reach = Reach { formula_cost: reach.formula_cost.min(pool.affords()), ..reach };
-                let guess = guess::guess(&self.subject, &self.words, &pool.rows(), reach, budget)?;
-                self.take_up(guess)
+            Job::Widen(rule, cost, 0) => Job::Outlast(rule, cost),
+            Job::Widen(rule, cost, place) => {
+                Job::Widen(needed::without(&self.subject, &rule, place - 1, budget)?.unwrap_or(rule), cost, place - 1)
             }
-            Job::Check(formula) if pool.refutes(&formula, budget)? => Job::Guess,
-            Job::Check(formula) => Job::Widen(Rule { formula, given: self.premises.clone() }, self.premises.len()),
-            Job::Widen(rule, 0) => Job::Attack(rule),
-            Job::Widen(rule, place) => {
-                Job::Widen(needed::without(&self.subject, &rule, place - 1, budget)?.unwrap_or(rule), place - 1)
-            }
+            Job::Outlast(rule, cost) => self.outlast(&rule, cost, pool, budget)?.map_or(Job::Attack(rule), Job::Show),
             Job::Attack(rule) => match attack(&self.subject, &rule, budget)? {
-                Attacked::Survived(evidence) => {
-                    *survivor = Some(Fitted { rule, evidence });
-                    self.next_pass()
-                }
-                Attacked::Wrong(samples) => self.after_refutation(rule, samples, budget)?,
+                Attacked::Survived(evidence) => Job::Show(Fitted { rule, evidence }),
+                Attacked::Wrong(samples) => self.after_refutation(rule, samples, pool, budget)?,
                 Attacked::Inconsistent(..) if rule.given.len() == self.premises.len() => self.next_pass(),
                 Attacked::Inconsistent(..) => Job::Attack(Rule { given: self.premises.clone(), ..rule }),
             },
-            Job::Done => Job::Done,
+            shown @ Job::Show(_) => shown,
         })
     }
 
-    fn take_up(&mut self, guess: Option<Formula>) -> Job {
-        let Some(formula) = guess.filter(|formula| !self.tried.contains(formula)) else { return self.next_pass() };
+    fn pass(&mut self, pool: &mut Pool, budget: &Budget) -> Result<Job, Error> {
+        let affords = pool.affords().filter(|_| self.guesses < MOST_GUESSES);
+        let mut guess = None;
+        match (self.passes.last().copied(), affords) {
+            (Some(Pass::Sample(allowance)), _) => pool.grow(allowance, budget)?,
+            (Some(Pass::SampleIfPoor(allowance)), _) if pool.is_poor() => pool.grow(allowance, budget)?,
+            (Some(Pass::Members), Some(_)) => self.words.maps = member::maps(&self.subject, &self.words, &pool.samples, budget)?,
+            (Some(Pass::Formulas(reach)), Some(affords)) if self.spent < MOST_STEPS => {
+                let reach = Reach { formula_cost: reach.formula_cost.min(affords), ..reach };
+                guess = guess::guess(&self.subject, &self.words, &pool.rows(), reach, budget)?;
+            }
+            (Some(Pass::Automaton), Some(affords)) => {
+                let learned = automaton::learn(&self.subject, &self.words.texts, &pool.samples, budget)?;
+                let priced = learned.map(|learned| ((learned.next.len() * learned.classes.len()) as Cost, learned));
+                guess = priced.filter(|(cost, _)| *cost <= affords).map(|(cost, learned)| Candidate { formula: Formula::Automaton(learned), cost, shortenings: Vec::new() });
+            }
+            _ => {}
+        }
+        let Some(guess) = guess.filter(|guess| !self.tried.contains(&guess.formula)) else { return Ok(self.next_pass()) };
         self.guesses += 1;
-        self.tried.push(formula.clone());
-        Job::Check(formula)
+        self.tried.push(guess.formula.clone());
+        Ok(Job::Check(guess))
     }
 
     fn next_pass(&mut self) -> Job {
-        (self.pass, self.guesses) = (self.pass + 1, 0);
-        if self.pass < PASSES.len() && self.spent < MOST_STEPS { Job::Sample } else { Job::Done }
+        self.passes.pop();
+        self.guesses = 0;
+        Job::Pass
+    }
+
+    fn outlast(&mut self, rule: &Rule, cost: Cost, pool: &Pool, budget: &Budget) -> Result<Option<Fitted>, Error> {
+        if self.wider.is_none() {
+            let lasting = needed::lasting(&self.premises, &pool.samples, budget)?;
+            if rule.given.iter().all(|premise| lasting.contains(premise)) || matches!(rule.formula, Formula::Automaton(_)) {
+                return Ok(None);
+            }
+            let passes = plan::brief(cost + WORTH_OF_LASTING);
+            self.wider = Some(Box::new(Fitter::planned(&self.subject, lasting, self.words.clone(), passes)));
+        }
+        let found = self.wider.as_mut().map(|wider| wider.next_rule(budget)).transpose()?.flatten();
+        self.wider = None;
+        Ok(match found {
+            Some(found) if pool.against(&found.rule.formula, budget)?.is_empty() => Some(found),
+            _ => None,
+        })
     }
 
     /// Samples that keep all premises refute the formula. Others show only that a premise was needed after all.
-    fn after_refutation(&mut self, rule: Rule, samples: Vec<Sample>, budget: &Budget) -> Result<Job, Error> {
+    fn after_refutation(&self, rule: Rule, samples: Vec<Sample>, pool: &mut Pool, budget: &Budget) -> Result<Job, Error> {
         let (mut refuting, mut needed) = (Vec::new(), None);
         for sample in samples {
             let mut broken = None;
@@ -195,9 +221,9 @@ impl Fitter {
             needed = needed.or(broken);
             refuting.extend(broken.is_none().then_some(sample));
         }
-        if let Some(pool) = self.pool.as_mut().filter(|_| !refuting.is_empty() || needed.is_none()) {
+        if !refuting.is_empty() || needed.is_none() {
             pool.add_refuting(refuting)?;
-            return Ok(Job::Guess);
+            return Ok(Job::Pass);
         }
         let given = self.premises.iter().filter(|&premise| rule.given.contains(premise) || Some(premise) == needed);
         Ok(Job::Attack(Rule { given: given.cloned().collect(), formula: rule.formula }))

@@ -1,14 +1,17 @@
 //! Which of a game's premises a formula needs.
 
-use whowins_budget::Budget;
-use whowins_rules::{Calculator, CmpOp, Cond, Error, Num};
+use std::ops::ControlFlow;
 
-use crate::rule::unless_faulty;
-use crate::{Prepared, Rule, Sample, Sampler, Subject, Written};
+use whowins_budget::Budget;
+use whowins_rules::{Calculator, CmpOp, Cond, Error, Evaluator, Node, Num};
+
+use crate::rule::{unless_faulty, within_steps};
+use crate::{Prepared, Rule, Sample, Sampler, Subject, Written, inputs_of};
 
 /// The steps for the very small starts, and for random ones, that try a rule without one premise.
 const SMALLEST_STEPS: u64 = 300_000;
 const RANDOM_STEPS: u64 = 700_000;
+const MOST_MOVED_FROM: usize = 100;
 
 pub(super) fn keeps(sample: &Sample, premise: &Written<Cond>, budget: &Budget) -> Result<bool, Error> {
     let mut calculator = Calculator::new(sample.instance.params(), budget);
@@ -22,8 +25,34 @@ pub(super) fn is_right(rule: &Prepared, sample: &Sample, budget: &Budget) -> Res
     Ok(said.is_some_and(|said| said.outcome == truth.outcome && (said.number.is_none() || said.number == truth.number)))
 }
 
+pub(super) fn is_on_params(premise: &Written<Cond>) -> bool {
+    !Node::Cond(&premise.tree).uses_variables()
+}
+
+/// Those of `given` that no move from the first of `samples` breaks.
+pub(super) fn lasting(given: &[Written<Cond>], samples: &[Sample], budget: &Budget) -> Result<Vec<Written<Cond>>, Error> {
+    let mut lasting = given.to_vec();
+    within_steps(RANDOM_STEPS, budget, |budget| {
+        for Sample { instance, inputs, verdict } in samples.iter().take(MOST_MOVED_FROM) {
+            let mut evaluator = Evaluator::new(instance, budget);
+            let Some(start) = evaluator.try_start(inputs)? else { continue };
+            let Some(position) = start.single() else { continue };
+            let _ = unless_faulty(evaluator.each_move(position, |left| {
+                if let Some(inputs) = inputs_of(instance, left, budget)? {
+                    let option = Sample { instance: instance.clone(), inputs, verdict: verdict.clone() };
+                    let kept = lasting.iter().map(|premise| keeps(&option, premise, budget)).collect::<Result<Vec<_>, _>>()?;
+                    lasting = lasting.drain(..).zip(kept).filter(|(_, is_kept)| *is_kept).map(|(premise, _)| premise).collect();
+                }
+                Ok(ControlFlow::Continue(()))
+            }))?;
+        }
+        Ok(())
+    })?;
+    Ok(lasting)
+}
+
 /// Whether it is the least value of a param. No negative param is ever tried, so nothing could show it to be needless.
-pub(super) fn is_floor(premise: &Written<Cond>) -> bool {
+fn is_floor(premise: &Written<Cond>) -> bool {
     matches!(premise.tree, Cond::Compare(CmpOp::Ge, Num::Param(_), Num::Const(_)))
 }
 

@@ -4,15 +4,17 @@ use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Stop};
 
 use super::atoms::Atoms;
+use super::candidate::Candidate;
 use super::column::{Column, Cost, Kind};
 use super::join::{Joiner, Task};
+use super::joined::IF;
 use super::linear::{Purpose, Sum, relations};
 use super::op::{Op, UNDEFINED};
 use super::phrase::Phrase;
 use super::rows::Mask;
-use super::terms::{Reach, Terms};
+use super::plan::Reach;
+use super::terms::Terms;
 
-const IF: Cost = 3;
 /// How many terms are paired with one another because they are often right.
 const MOST_NEAR: usize = 200;
 /// How many terms a branch of an `if` is sought among.
@@ -22,6 +24,11 @@ type Found = (Cost, Phrase);
 
 fn cheapest(all: impl IntoIterator<Item = Option<Found>>) -> Option<Found> {
     all.into_iter().flatten().min_by_key(|(cost, _)| *cost)
+}
+
+/// A formula that is always one of its `branches`.
+fn of_two((cost, formula): Found, branches: [Found; 2]) -> Candidate<Phrase> {
+    Candidate { cost, formula, shortenings: branches.map(|(own, branch)| (cost.saturating_sub(own + IF), branch)).to_vec() }
 }
 
 /// Seeks a formula for `wanted`.
@@ -46,8 +53,8 @@ impl<'a> Numeric<'a> {
     }
 
     /// One without an `if`.
-    pub fn plain(&self) -> Result<Option<Found>, Stop> {
-        Ok(cheapest([self.linear(self.known, usize::MAX, &[1, 5, 14, 40])?, self.xor(self.known, usize::MAX)?]))
+    pub fn plain(&self) -> Result<Option<Candidate<Phrase>>, Stop> {
+        Ok(cheapest([self.linear(self.known, usize::MAX, &[1, 5, 14, 40])?, self.xor(self.known, usize::MAX)?]).map(|(cost, formula)| Candidate { cost, formula, shortenings: Vec::new() }))
     }
 
     fn linear(&self, rows: Mask, terms: usize, ranks: &[usize]) -> Result<Option<Found>, Stop> {
@@ -94,10 +101,10 @@ impl<'a> Numeric<'a> {
     }
 
     /// One that takes cases apart, at a cost below `bound`.
-    pub fn by_cases(&self, atoms: &Atoms<'_>, reach: Reach, mut bound: Cost) -> Result<Option<Found>, Stop> {
+    pub fn by_cases(&self, atoms: &Atoms<'_>, reach: Reach, mut bound: Cost) -> Result<Option<Candidate<Phrase>>, Stop> {
         let mut best = self.two_terms(atoms, bound)?;
         for (test, atom) in atoms.all.iter().enumerate().take(reach.tests / 16) {
-            bound = best.as_ref().map_or(bound, |(cost, _)| *cost);
+            bound = best.as_ref().map_or(bound, |best| best.cost);
             if atom.cost + IF + 2 >= bound || atom.holds.side_of(&self.known).is_some() {
                 continue;
             }
@@ -109,7 +116,7 @@ impl<'a> Numeric<'a> {
             let Some(second) = branch(sides[1])? else { continue };
             let test = if is_swapped { atoms.phrase(test) } else { atoms.phrase(test).not() };
             let found = (atom.cost + IF + first.0 + second.0, Phrase::choice(&test, &second.1, &first.1));
-            best = Some(found).filter(|(cost, _)| *cost < bound).or(best);
+            best = Some(of_two(found, [first, second])).filter(|found| found.cost < bound).or(best);
         }
         Ok(best)
     }
@@ -149,7 +156,7 @@ impl<'a> Numeric<'a> {
     }
 
     /// One of two terms, of which one is always right: the lesser, the greater, or as a condition says.
-    fn two_terms(&self, atoms: &Atoms<'_>, mut bound: Cost) -> Result<Option<Found>, Stop> {
+    fn two_terms(&self, atoms: &Atoms<'_>, mut bound: Cost) -> Result<Option<Candidate<Phrase>>, Stop> {
         let near = self.near()?;
         let pairs = near.iter().enumerate().flat_map(|(index, b)| near[..index].iter().map(move |a| (a, b)));
         let mut pairs: Vec<_> = pairs.filter(|(a, b)| a.agrees | b.agrees == self.known).collect();
@@ -163,8 +170,9 @@ impl<'a> Numeric<'a> {
             let (yes, no) = (self.known & !b.agrees, self.known & !a.agrees);
             let test = joiner.solve(Task { yes, no, atoms: usize::MAX, bound: bound.saturating_sub(cost + IF) }, &[])?;
             let choice = test.map(|(own, test)| (own + cost + IF, Phrase::choice(&test.phrase(atoms), &a.column.phrase, &b.column.phrase)));
-            best = cheapest([extreme.map(|both| (both.cost, both.phrase)), choice]).filter(|(cost, _)| *cost < bound).or(best);
-            bound = best.as_ref().map_or(bound, |(cost, _)| *cost);
+            let found = cheapest([extreme.map(|both| (both.cost, both.phrase)), choice]).filter(|(cost, _)| *cost < bound);
+            best = found.map(|found| of_two(found, [a, b].map(|near| (near.column.cost, near.column.phrase.clone())))).or(best);
+            bound = best.as_ref().map_or(bound, |best| best.cost);
         }
         Ok(best)
     }

@@ -11,9 +11,10 @@ pub(super) const INDEX: &str = "\u{FDD2}";
 pub(super) const LENGTH: &str = "\u{FDD3}";
 pub(super) const ROW: &str = "\u{FDD4}";
 pub(super) const BIT: &str = "\u{FDD5}";
+pub(super) const FACTOR: &str = "\u{FDD6}";
 const FIRST_VARIABLE: u32 = 0xFDD0;
 /// The names that each of those prefers. The next as many code points are the same variables one loop deeper.
-const NAMES: [&str; 6] = ["x y z v", "c d e h", "i j k l", "n m r q", "p q r w", "b d u t"];
+const NAMES: [&str; 7] = ["x y z v", "c d e h", "i j k l", "n m r q", "p q r w", "b d u t", "p f g e"];
 
 /// How tightly an expression binds, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,7 +60,7 @@ impl Phrase {
     }
 
     pub fn quoted(letters: &str) -> Phrase {
-        Phrase::tight(format!("\"{}\"", letters.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n")))
+        Phrase::tight(quoted(letters))
     }
 
     pub fn choice(test: &Phrase, yes: &Phrase, no: &Phrase) -> Phrase {
@@ -128,6 +129,11 @@ impl Phrase {
         }
         text
     }
+}
+
+/// A literal for a text.
+pub(crate) fn quoted(letters: &str) -> String {
+    format!("\"{}\"", letters.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 
 fn variable(letter: char) -> Option<usize> {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Reservation};
 use whowins_rules::{Cond, Error, Int, Outcome};
 
+use super::candidate::Candidate;
 use super::column::Cost;
 use super::needed::is_right;
 use super::rows;
@@ -13,9 +14,17 @@ use crate::{Formula, Prepared, Quantity, Rule, Sample, Sampler, Subject, Written
 const SMALLEST_STEPS: u64 = 1_000_000;
 /// How many of the samples that refute one formula join the rows.
 const MOST_REFUTING: usize = 24;
-/// What a formula may cost, however little the samples say; and the bits that they must hold for each unit beyond that.
-const FREE_COST: Cost = 6;
+/// What a formula or a part of one may cost, however little the samples say of it.
+const FREE_COST: Cost = 4;
+/// For each unit beyond that: the bits that the telling samples must hold, and the samples that a part must be needed for.
 const BITS_PER_COST: f64 = 8.0;
+const SAMPLES_PER_COST: usize = 2;
+/// On shorter lists too many formulas agree. Where this many samples have been solved, lengths are bounded by the rules.
+const TELLING_LENGTH: usize = 4;
+const PLENTY: usize = 2_000;
+/// With fewer telling samples than the first, no rule is borne out; with fewer than the second, more are worth their cost.
+const FEWEST_TELLING: usize = 40;
+const ENOUGH_TELLING: usize = 250;
 
 pub(super) struct Pool {
     pub samples: Vec<Sample>,
@@ -85,13 +94,34 @@ impl Pool {
         Ok(is_refuted)
     }
 
+    /// Whether each part of a formula that fits is needed for many samples. One that is not mends a few by chance.
+    pub fn needs_all_of(&self, candidate: &Candidate<Formula>, budget: &Budget) -> Result<bool, Error> {
+        for (saved, shorter) in &candidate.shortenings {
+            let least = SAMPLES_PER_COST * saved.saturating_sub(FREE_COST) as usize;
+            if least > 0 && self.against(shorter, budget)?.len() < least {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn telling(&self) -> impl Iterator<Item = &Sample> {
+        let is_long = |sample: &Sample| sample.inputs.iter().any(|input| length(input) >= TELLING_LENGTH);
+        self.samples.iter().filter(move |sample| self.samples.len() >= PLENTY || is_long(sample))
+    }
+
+    pub fn is_poor(&self) -> bool {
+        self.telling().count() < ENOUGH_TELLING
+    }
+
     /// The most that a formula may cost, if it is to be far shorter than the values that it explains.
-    pub fn affords(&self) -> Cost {
+    pub fn affords(&self) -> Option<Cost> {
         let mut counts: FxHashMap<(Outcome, Option<&Int>), f64> = FxHashMap::default();
-        for sample in &self.samples {
+        for sample in self.telling() {
             *counts.entry((sample.verdict.outcome, sample.verdict.number.as_ref())).or_default() += 1.0;
         }
-        let bits: f64 = counts.values().map(|count| count * (self.samples.len() as f64 / count).log2()).sum();
-        FREE_COST + (bits / BITS_PER_COST) as Cost
+        let total: f64 = counts.values().sum();
+        let bits: f64 = counts.values().map(|count| count * (total / count).log2()).sum();
+        (total >= FEWEST_TELLING as f64).then_some(FREE_COST + (bits / BITS_PER_COST) as Cost)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::column::{Column, Cost, Kind};
 use super::folds::{self, Fold};
+use super::function::Function;
 use super::map::Map;
 use super::op::Op;
 use super::shapes::{Cut, Shape};
@@ -104,7 +105,7 @@ impl<'a> Steps<'a> {
         if self.enter(Stage::Ordered) {
             self.shape(2, Shape::Rising);
             self.shape(if self.view.is_sorted { 2 } else { 3 }, Shape::Falling);
-            self.shape(3, Shape::Reversed);
+            self.shape(2, Shape::Reversed);
         }
         if self.enter(Stage::Reshaped) && self.view.stage == Stage::Input {
             self.shape(2, Shape::Multiplicities);
@@ -130,8 +131,8 @@ impl<'a> Steps<'a> {
         }
         if self.enter(Stage::Tested) && self.view.stage <= Stage::Ordered {
             self.shape(2, Shape::Neighbours(Op::Eq));
-            self.shape(3, Shape::Neighbours(Op::Lt));
-            self.shape(3, Shape::Neighbours(Op::Gt));
+            self.shape(2, Shape::Neighbours(Op::Lt));
+            self.shape(2, Shape::Neighbours(Op::Gt));
             self.shape(3, Shape::Mirrored(Op::Eq));
         }
     }
@@ -192,8 +193,8 @@ impl<'a> Steps<'a> {
         self.shape(2, gaps(None, 0));
         self.shape(2, gaps(Some(0), 0));
         self.shape(3, gaps(None, 1));
-        self.shape(3, gaps(Some(0), 1));
-        self.shape(3, gaps(Some(-1), 1));
+        self.shape(2, gaps(Some(0), 1));
+        self.shape(2, gaps(Some(-1), 1));
         for op in [Op::Distance, Op::Min, Op::Max, Op::Add, Op::Xor] {
             self.shape(4, Shape::Neighbours(op));
         }
@@ -232,8 +233,8 @@ impl<'a> Steps<'a> {
         }
         self.map(extra + 2, x.plus(-1));
         self.map(extra + 3, x.plus(1));
-        self.map(extra + 3, Map::Abs(Arc::new(x.clone())));
-        self.map(extra + 4, Map::Popcount(Arc::new(x.clone())));
+        self.map(extra + 3, Map::Call(Function::Abs, Arc::new(x.clone())));
+        self.map(extra + 4, Map::Call(Function::Popcount, Arc::new(x.clone())));
         self.map(extra + 4, x.plus(-1).op(Op::Div, 2));
         self.map(extra + 4, x.plus(1).op(Op::Div, 2));
         self.map(extra + 4, x.op(Op::Min, 2));
@@ -273,6 +274,8 @@ impl<'a> Steps<'a> {
             self.map(3, x.op(Op::Eq, Map::Index.plus(1)));
             self.against_own(2, &[Fold::Min, Fold::Max]);
             self.against_own(3, &[Fold::Nimsum, Fold::First, Fold::Last]);
+            // The members that have the highest bit of the xor.
+            self.own(Fold::Nimsum).into_iter().for_each(|all| self.map(3, x.op(Op::Xor, all).op(Op::Lt, x.clone())));
             for (fold, op) in [Fold::First, Fold::Last, Fold::Len].into_iter().flat_map(|fold| [(fold, Op::Lt), (fold, Op::Gt)]) {
                 self.own(fold).into_iter().for_each(|own| self.map(4, x.op(op, own)));
             }

@@ -9,6 +9,7 @@ use whowins_rules::Error;
 use super::column::{Column, Cost, Kind, fingerprint};
 use super::op::Op;
 use super::phrase::Phrase;
+use super::plan::Reach;
 use super::steps::{Action, Step, Steps};
 use super::view::{Stage, View};
 use super::words::Words;
@@ -17,23 +18,6 @@ use crate::{Sample, Subject};
 
 /// A larger family has too many pairs.
 const LARGEST_FAMILY: usize = 9;
-
-/// How far one pass goes through the grammar.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Reach {
-    /// What a view may cost.
-    pub view_cost: Cost,
-    /// How many views are made at most.
-    pub views: usize,
-    /// Two terms make a third where the product of their ranks is at most this.
-    pub combined: usize,
-    /// The same for comparisons.
-    pub compared: usize,
-    /// How many atoms are tried as the test of an `if`.
-    pub tests: usize,
-    /// What a formula may cost.
-    pub formula_cost: Cost,
-}
 
 /// The terms of one pass.
 pub(super) struct Terms {
@@ -55,6 +39,7 @@ struct Made {
 /// What waits to be made.
 enum Planned {
     Given(Box<View>),
+    Opposite(Arc<Made>),
     Step(Arc<Made>, Step, usize),
 }
 
@@ -107,9 +92,7 @@ impl Terms {
                     let Some(made) = planned.make(&self.numbers).filter(|_| seen.len() < reach.views) else { continue };
                     let size = (made.view.lists.members.len() + self.rows) as u64;
                     budget.spend(size + 200)?;
-                    let opposite = (made.view.kind == Kind::Truth).then(|| made.view.denied());
-                    let opposite = opposite.map(|view| Made { view, subject: made.subject.clone() });
-                    for made in [made].into_iter().chain(opposite) {
+                    {
                         if !made.view.is_defined() || !seen.insert(fingerprint((made.view.kind, &made.view.lists))) {
                             continue;
                         }
@@ -119,6 +102,9 @@ impl Terms {
                         let steps = Steps::from(&made.view, words, &self.numbers, reach.view_cost - cost);
                         room.grow(if steps.is_empty() { 0 } else { 8 * size + 100 * steps.len() as u64 })?;
                         let made = Arc::new(made);
+                        if made.view.kind == Kind::Truth {
+                            plans[cost as usize].push(Planned::Opposite(made.clone()));
+                        }
                         for (choice, step) in steps.into_iter().enumerate() {
                             plans[(cost + step.cost) as usize].push(Planned::Step(made.clone(), step, choice));
                         }
@@ -160,16 +146,17 @@ impl Terms {
     fn combinations(&self, reach: Reach, budget: &Budget) -> Result<Vec<Column>, Error> {
         let mut made = Vec::new();
         let _room = budget.reserve(64 * 8 * (self.rows * reach.combined) as u64)?;
-        let siblings = self.siblings(reach.combined).into_iter().map(|(a, b)| (a, b, self.columns[b].cost + 1));
-        let others = self.pairs(reach.combined).map(|(a, b)| (a, b, self.columns[a].cost + self.columns[b].cost));
+        let cost = |term: usize| self.columns[term].cost_as_operand();
+        let siblings = self.siblings(reach.combined).into_iter().map(|(a, b)| (a, b, cost(b) + 1));
+        let others = self.pairs(reach.combined).map(|(a, b)| (a, b, cost(a) + cost(b)));
         for (a, b, cost) in siblings.chain(others).filter(|&(a, ..)| self.columns[a].kind == Kind::Number) {
             budget.spend(4 * self.rows as u64)?;
             let (a, b) = (&self.columns[a], &self.columns[b]);
             let ways = [(Op::Sub, 1), (Op::Add, 1), (Op::Min, 1), (Op::Max, 1), (Op::Distance, 2), (Op::Xor, 2)];
             made.extend(ways.into_iter().filter_map(|(op, more)| a.combined(op, b, cost + more)));
-            if a.cost + b.cost <= 4 {
+            if a.cost + b.cost <= 6 && !a.is_bitwise && !b.is_bitwise {
                 let ways = [(Op::Div, a, b), (Op::Div, b, a), (Op::Mod, a, b), (Op::Mod, b, a), (Op::Mul, a, b)];
-                made.extend(ways.into_iter().filter_map(|(op, a, b)| a.combined(op, b, cost + 2)));
+                made.extend(ways.into_iter().filter_map(|(op, a, b)| a.combined(op, b, cost + 3)));
             }
         }
         let (zero, two) = (Column::constant(0, self.rows), Column::constant(2, self.rows));
@@ -187,6 +174,7 @@ impl Planned {
     fn make(self, numbers: &[Column]) -> Option<Made> {
         let (from, step, choice) = match self {
             Planned::Given(view) => return Some(Made { view: *view, subject: None }),
+            Planned::Opposite(test) => return Some(Made { view: test.view.denied(), subject: test.subject.clone() }),
             Planned::Step(from, step, choice) => (from, step, choice),
         };
         let mut view = match &step.action {

@@ -19,7 +19,7 @@ const LONGEST_TERM: usize = 200;
 const TERM_COST: Cost = 3;
 
 /// The words of one game.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Words {
     /// Its numbers above 2.
     pub constants: Vec<i64>,
