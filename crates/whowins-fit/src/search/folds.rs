@@ -30,6 +30,8 @@ pub(super) enum Fold {
     Corner(Corner),
     /// Of a test: how many pass it.
     Count,
+    /// Of a test: how many more pass it than fail it.
+    Balance,
     /// Of a test: the first place that passes it, or else the length.
     FirstPassing,
     IsPalindrome,
@@ -76,7 +78,7 @@ pub(super) fn columns(view: &View, words: &Words, numbers: &[Column], allowed: C
     let pick = if view.stage <= Stage::Ordered { 1 } else { 3 };
     let extreme = if view.stage == Stage::Input { 1 } else { 2 };
     let mut folds = match view.kind {
-        Kind::Truth => vec![(Fold::Count, 1), (Fold::FirstPassing, 1)],
+        Kind::Truth => vec![(Fold::Count, 1), (Fold::Balance, 3), (Fold::FirstPassing, 1)],
         Kind::Letter => vec![(Fold::Len, extreme), (Fold::Min, 3), (Fold::Max, 3)],
         Kind::Number => vec![(Fold::Len, extreme), (Fold::Sum, 1), (Fold::Nimsum, 1)],
     };
@@ -115,6 +117,7 @@ impl Fold {
         match self {
             Fold::Len => Some(list.len() as i64),
             Fold::Sum | Fold::Count => list.iter().try_fold(0i64, |sum, &member| sum.checked_add(member)),
+            Fold::Balance => Some(list.iter().map(|passes| 2 * passes - 1).sum()),
             Fold::Nimsum => Some(list.iter().fold(0, |all, member| all ^ member)),
             Fold::Min => list.iter().min().copied(),
             Fold::Max => list.iter().max().copied(),
@@ -158,6 +161,7 @@ impl Fold {
             }
             (Fold::Corner(corner), _) => corner.phrase(view),
             (Fold::Count, Some((list, sought))) => Phrase::tight(format!("count({list}, {sought})")),
+            (Fold::Balance, _) => Op::Sub.phrase(&Fold::Count.phrase(view), &Fold::Count.phrase(&view.denied())),
             (Fold::Count, None) => view.folded("count"),
             (Fold::FirstPassing, Some((list, sought))) => Phrase::tight(format!("index({list}, {sought})")),
             (Fold::FirstPassing, None) => Phrase::tight(format!("index({}, true)", view.list())),
@@ -189,7 +193,7 @@ pub(super) fn gcd(a: i64, b: i64) -> i64 {
 /// `cost` is that of the fold alone.
 pub(super) fn column(view: &View, fold: Fold, cost: Cost) -> Column {
     let kind = match fold {
-        Fold::Len | Fold::Count | Fold::FirstPassing => Kind::Number,
+        Fold::Len | Fold::Count | Fold::Balance | Fold::FirstPassing => Kind::Number,
         Fold::IsPalindrome | Fold::IsSorted | Fold::IsDistinct => Kind::Truth,
         _ => view.kind,
     };

@@ -12,6 +12,8 @@ pub(super) enum Function {
     Popcount,
     /// The greatest power of 2 that divides it.
     LowestBit,
+    /// It, divided by that.
+    OddPart,
     /// How many binary digits it has.
     BitLength,
     SquareRoot,
@@ -24,10 +26,11 @@ pub(super) enum Function {
 }
 
 impl Function {
-    pub const ALL: [Function; 8] = [
+    pub const ALL: [Function; 9] = [
         Function::Abs,
         Function::Popcount,
         Function::LowestBit,
+        Function::OddPart,
         Function::BitLength,
         Function::SquareRoot,
         Function::TriangularRoot,
@@ -41,6 +44,7 @@ impl Function {
             _ if !(0..i64::MAX / 8).contains(&a) => UNDEFINED,
             Function::Popcount => a.count_ones().into(),
             Function::LowestBit => a & -a,
+            Function::OddPart => Op::Div.apply(a, a & -a),
             Function::BitLength => (i64::BITS - a.leading_zeros()).into(),
             Function::SquareRoot => a.isqrt(),
             Function::TriangularRoot => ((8 * a + 1).isqrt() - 1) / 2,
@@ -57,6 +61,7 @@ impl Function {
             Function::Abs => Phrase::tight(format!("abs({a})")),
             Function::Popcount => Phrase::tight(format!("popcount({a})")),
             Function::LowestBit => Phrase::new(format!("{tight} & -{tight}"), Level::Bitwise),
+            Function::OddPart => Op::Div.phrase(a, &Function::LowestBit.phrase(a)),
             Function::BitLength => Phrase::tight(format!("len(powers(2) upto {tight})")),
             Function::SquareRoot => Phrase::tight(format!("isqrt({a})")),
             Function::TriangularRoot => Phrase::new(format!("(isqrt(8 * {tight} + 1) - 1) / 2"), Level::Product),

@@ -5,7 +5,7 @@ use whowins_rules::{Datum, ParamValue, Type};
 use super::column::{Column, Cost, Kind, Lineage};
 use super::op::{Op, UNDEFINED};
 use super::phrase::{INDEX, LETTER, Level, MEMBER, Phrase, ROW};
-use super::view::{Lists, View, Walk};
+use super::view::{Lists, Stage, View, Walk};
 use crate::{Sample, Subject, input_kinds};
 
 /// How two lists of one length are made one, member by member, and whether the operands are swapped.
@@ -119,6 +119,22 @@ fn of_rows(name: &str, kind: Kind, values: &[&Datum]) -> Vec<View> {
     let all = Lists::of(values, |value, out| out.extend(parts(value).iter().flat_map(codes)));
     let walk = Walk::new(Phrase::tight(member), format!("for {ROW} in {name} for {member} in {ROW}"));
     let mut views = vec![View::walked(walk, kind, all)];
+    for parity in 0..2 {
+        // The squares of one colour on a chessboard, counted from the first corner and from the last.
+        for from_end in [false, true] {
+            let lists = Lists::of(values, |value, out| {
+                for (place, row) in parts(value).iter().map(codes).enumerate() {
+                    let shift = if from_end { parts(value).len() + row.len() } else { 0 };
+                    out.extend(row.iter().skip((place + shift + parity) % 2).step_by(2));
+                }
+            });
+            let place = format!("{ROW} + {INDEX}");
+            let place = if from_end { format!("len({name}) + len({name}[{ROW}]) + {place}") } else { place };
+            let clauses = format!("for {ROW} in indices({name}) for {INDEX} in indices({name}[{ROW}]) if ({place}) % 2 == {parity}");
+            let walk = Walk::new(Phrase::tight(format!("{name}[{ROW}][{INDEX}]")), clauses);
+            views.push(View { cost: 2, stage: Stage::Cut, ..View::walked(walk, kind, lists) });
+        }
+    }
     let mut add = |item: String, kind, fold: &dyn Fn(&[i64]) -> Option<i64>| {
         let of_row = |row| fold(&codes(row)).unwrap_or(UNDEFINED);
         let lists = Lists::of(values, |value, out| out.extend(parts(value).iter().map(of_row)));
@@ -131,6 +147,11 @@ fn of_rows(name: &str, kind: Kind, values: &[&Datum]) -> Vec<View> {
     if kind == Kind::Number {
         add(format!("sum({ROW})"), kind, &|row| Some(row.iter().sum()));
         add(format!("nimsum({ROW})"), kind, &|row| Some(row.iter().fold(0, |all, member| all ^ member)));
+        let half = |row: &[i64]| row.len() / 2;
+        add(format!("sum({ROW}[:len({ROW}) / 2])"), kind, &|row| Some(row[..half(row)].iter().sum()));
+        add(format!("sum({ROW}[(len({ROW}) + 1) / 2:])"), kind, &|row| Some(row[row.len() - half(row)..].iter().sum()));
+        let middle = |row: &[i64]| Some(if row.len() % 2 == 1 { row[half(row)] } else { 0 });
+        add(format!("sum({ROW}[len({ROW}) / 2:(len({ROW}) + 1) / 2])"), kind, &middle);
         add(format!("min({ROW})"), kind, &|row| row.iter().min().copied());
         add(format!("max({ROW})"), kind, &|row| row.iter().max().copied());
     }

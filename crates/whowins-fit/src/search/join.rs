@@ -58,7 +58,8 @@ impl<'a> Joiner<'a> {
         let Some((&count, deeper)) = tests.split_first() else { return Ok(best) };
         let care = task.yes | task.no;
         let cheap = (0..count.min(self.atoms.len())).map(|test| (test, test));
-        for (test, rank) in settling.into_iter().map(|test| (test, 0)).chain(cheap) {
+        let telling = if deeper.is_empty() { Vec::new() } else { self.telling(&task, count)? };
+        for (test, rank) in settling.into_iter().chain(telling).map(|test| (test, 0)).chain(cheap) {
             task.bound = best.as_ref().map_or(task.bound, |(cost, _)| *cost);
             let Atom { holds, cost, .. } = self.atoms[test];
             let Some(bound) = task.bound.checked_sub(cost + AND).filter(|_| holds.side_of(&care).is_none()) else { continue };
@@ -77,6 +78,18 @@ impl<'a> Joiner<'a> {
             best = found.map(|(own, joined)| (own + cost, joined)).filter(|(cost, _)| *cost < task.bound).or(best);
         }
         Ok(best)
+    }
+
+    /// Beyond the first `skipped`, the atoms that agree best with what is wanted, for their cost.
+    fn telling(&mut self, task: &Task, skipped: usize) -> Result<Vec<usize>, Stop> {
+        let atoms = &self.atoms[..self.atoms.len().min(20 * skipped)];
+        self.meter.tick(3 * atoms.len() as u64)?;
+        let (yes, no) = (task.yes.len(), task.no.len());
+        let bias = |holds: Mask| ((holds & task.yes).len() * no).abs_diff((holds & task.no).len() * yes);
+        let mut tests: Vec<usize> = (skipped..atoms.len()).collect();
+        tests.sort_by_cached_key(|&test| std::cmp::Reverse(bias(atoms[test].holds) / atoms[test].cost));
+        tests.truncate(SETTLING_TESTS);
+        Ok(tests)
     }
 
     /// The cost leaves out that of `test`.

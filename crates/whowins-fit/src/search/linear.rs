@@ -9,7 +9,7 @@ use whowins_budget::{Budget, Stop};
 
 use super::column::{Column, Cost, Kind};
 use super::op::{Op, UNDEFINED};
-use super::phrase::Phrase;
+use super::phrase::{Level, Phrase};
 use super::rows::Mask;
 
 const PRIME: u64 = (1 << 31) - 1;
@@ -50,7 +50,11 @@ impl Sum {
     }
 
     pub fn phrase(&self, columns: &[&Column]) -> Phrase {
-        self.side(-1, columns).iter().fold(self.total(1, columns), |sum, next| Op::Sub.phrase(&sum, next))
+        let (mut sum, mut subtracted) = (self.total(1, columns), self.side(-1, columns));
+        if self.side(1, columns).is_empty() && !subtracted.is_empty() {
+            sum = Phrase::new(format!("-{}", subtracted.remove(0).at(Level::Tight)), Level::Sum);
+        }
+        subtracted.iter().fold(sum, |sum, next| Op::Sub.phrase(&sum, next))
     }
 
     /// That it compares so with 0.

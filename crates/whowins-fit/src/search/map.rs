@@ -61,6 +61,16 @@ impl Map {
         matches!(self, Map::Among(_)) || matches!(self, Map::Binary(op, ..) if op.is_comparison())
     }
 
+    /// How many leaves and operations it has.
+    pub fn size(&self) -> u32 {
+        1 + match self {
+            Map::Binary(_, a, b) => a.size() + b.size(),
+            Map::Call(_, a) | Map::Table(_, a) => 1 + a.size(),
+            Map::Choice(parts) => parts.iter().map(Map::size).sum(),
+            _ => 0,
+        }
+    }
+
     pub fn uses_index(&self) -> bool {
         match self {
             Map::Index => true,

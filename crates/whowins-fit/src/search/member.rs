@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use whowins_budget::Budget;
 use whowins_rules::{Datum, Error, Int, Outcome, Type};
 
+use super::column::Cost;
 use super::map::Map;
 use super::sequence::{self, Points};
 use super::words::Words;
@@ -13,8 +14,9 @@ use super::{inputs, needed};
 use crate::rule::within_steps;
 use crate::{Quantity, Sample, Sampler, Subject, Verdict, premises};
 
-/// The steps for one family of starts, under all settings of the params.
-const FAMILY_STEPS: u64 = 3_000_000;
+/// The steps for one family of starts, under all settings of the params; and those after which no larger start is tried.
+const FAMILY_STEPS: u64 = 12_000_000;
+const START_STEPS: u64 = 300_000;
 /// The greatest size that is asked about, with one setting and with several.
 const GREATEST: [i64; 2] = [160, 40];
 const MOST_SETTINGS: usize = 8;
@@ -45,7 +47,7 @@ impl Family {
 }
 
 /// The maps that were found for a game of one list or text. `samples` tell which letters it has.
-pub(super) fn maps(subject: &Subject, words: &Words, samples: &[Sample], budget: &Budget) -> Result<Vec<Map>, Error> {
+pub(super) fn maps(subject: &Subject, words: &Words, samples: &[Sample], budget: &Budget) -> Result<Vec<(Cost, Map)>, Error> {
     let (families, is_text) = match &subject.instance.game().input_types[..] {
         [Type::Text] => (text_families(samples, words), true),
         [list] if list.settled() == Type::list(Type::Number) => (vec![Family::Heap, Family::Token(0, 1), Family::Run(1)], false),
@@ -65,7 +67,10 @@ pub(super) fn maps(subject: &Subject, words: &Words, samples: &[Sample], budget:
         let solved = solve(&mut sampler, family, is_text, budget)?;
         let numbers = inputs::numbers(subject, &solved.iter().map(|(_, sample)| sample).collect::<Vec<_>>());
         let (sizes, values) = solved.iter().filter_map(|(size, sample)| Some((*size, worth(&sample.verdict)?))).unzip();
-        maps.extend(sequence::fit(&Points { sizes, values, numbers }, &words.constants, budget)?);
+        // Grundy values add up by a theorem. That other values of one member matter is only a hope.
+        let cost = |map: &Map| if quantity == Quantity::Grundy { 2 + Cost::from(map.size() > 6) } else { map.size() };
+        let map = sequence::fit(&Points { sizes, values, numbers }, &words.constants, budget)?;
+        maps.extend(map.map(|map| (cost(&map), map)));
     }
     Ok(maps)
 }
@@ -92,7 +97,8 @@ fn solve(sampler: &mut Sampler, family: Family, is_text: bool, budget: &Budget) 
             for size in 0..=GREATEST[usize::from(settings > 1)] {
                 budget.spend(500)?;
                 let inputs = vec![family.input(size, is_text)];
-                if let Some(verdict) = sampler.solve(bench, &inputs, budget)?.filter(|verdict| worth(verdict).is_some()) {
+                let Some(verdict) = within_steps(START_STEPS, budget, |budget| sampler.solve(bench, &inputs, budget))? else { break };
+                if let Some(verdict) = verdict.filter(|verdict| worth(verdict).is_some()) {
                     solved.push((size, Sample { instance: sampler.benches[bench].space.instance.clone(), inputs, verdict }));
                 }
             }

@@ -13,6 +13,7 @@
 mod atoms;
 mod candidate;
 mod column;
+mod cuts;
 mod folds;
 mod function;
 mod guess;
@@ -33,6 +34,8 @@ mod sequence;
 mod shapes;
 mod steps;
 mod terms;
+#[cfg(test)]
+mod twin;
 mod view;
 mod words;
 

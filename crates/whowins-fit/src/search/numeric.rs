@@ -31,6 +31,17 @@ fn of_two((cost, formula): Found, branches: [Found; 2]) -> Candidate<Phrase> {
     Candidate { cost, formula, shortenings: branches.map(|(own, branch)| (cost.saturating_sub(own + IF), branch)).to_vec() }
 }
 
+/// The lesser or the greater of two terms; where one is undefined, the other.
+fn extreme(op: Op, a: &Column, b: &Column) -> Option<Column> {
+    let (a, b) = if a.guard.is_some() { (b, a) } else { (a, b) };
+    let mut both = a.combined(op, b, a.cost + b.cost + 1)?;
+    if let Some(guard) = &b.guard {
+        both.values.iter_mut().zip(&a.values).filter(|(both, _)| **both == UNDEFINED).for_each(|(both, alone)| *both = *alone);
+        (both.phrase, both.cost) = (Phrase::choice(guard, &both.phrase, &a.phrase), both.cost + IF);
+    }
+    Some(both)
+}
+
 /// Seeks a formula for `wanted`.
 pub(super) struct Numeric<'a> {
     wanted: &'a Column,
@@ -150,7 +161,7 @@ impl<'a> Numeric<'a> {
             let values = sum.values(&[column], rows);
             let agrees = Mask::of(&values.iter().zip(&self.wanted.values).collect::<Vec<_>>(), |(own, wanted)| own == wanted);
             let phrase = if column.is_constant() { column.phrase.clone() } else { sum.phrase(&[column]) };
-            Near { column: Column::new(phrase, Kind::Number, cost, values), agrees: agrees & self.known }
+            Near { column: Column { guard: column.guard.clone(), ..Column::new(phrase, Kind::Number, cost, values) }, agrees: agrees & self.known }
         };
         Ok(scored.into_iter().take(MOST_NEAR).map(near).collect())
     }
@@ -166,7 +177,7 @@ impl<'a> Numeric<'a> {
         for (a, b) in pairs.into_iter().take(12) {
             let cost = a.column.cost + b.column.cost;
             let is_right = |both: &Column| self.known.rows().all(|row| both.values[row] == self.wanted.values[row]);
-            let extreme = [Op::Min, Op::Max].into_iter().filter_map(|op| a.column.combined(op, &b.column, cost + 1)).find(is_right);
+            let extreme = [Op::Min, Op::Max].into_iter().filter_map(|op| extreme(op, &a.column, &b.column)).find(is_right);
             let (yes, no) = (self.known & !b.agrees, self.known & !a.agrees);
             let test = joiner.solve(Task { yes, no, atoms: usize::MAX, bound: bound.saturating_sub(cost + IF) }, &[])?;
             let choice = test.map(|(own, test)| (own + cost + IF, Phrase::choice(&test.phrase(atoms), &a.column.phrase, &b.column.phrase)));

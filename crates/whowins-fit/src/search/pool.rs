@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Reservation};
-use whowins_rules::{Cond, Error, Int, Outcome};
+use whowins_rules::{Cond, Datum, Error, Int, Outcome};
 
 use super::candidate::Candidate;
 use super::column::Cost;
@@ -16,15 +16,26 @@ const SMALLEST_STEPS: u64 = 1_000_000;
 const MOST_REFUTING: usize = 24;
 /// What a formula or a part of one may cost, however little the samples say of it.
 const FREE_COST: Cost = 4;
-/// For each unit beyond that: the bits that the telling samples must hold, and the samples that a part must be needed for.
-const BITS_PER_COST: f64 = 8.0;
+/// What a formula may cost beyond that, by the square root of the bits that the samples hold. Long formulas come near
+/// to anything, so they need far more than their own length.
+const COST_PER_ROOT: f64 = 0.6;
+/// For each unit that a part costs beyond that, how many samples it must be needed for.
 const SAMPLES_PER_COST: usize = 2;
-/// On shorter lists too many formulas agree. Where this many samples have been solved, lengths are bounded by the rules.
-const TELLING_LENGTH: usize = 4;
+/// On short lists many formulas agree, so by their length they count for less; unless there are plenty, as where the rules
+/// bound the length.
+const WEIGHTS: [f64; 4] = [0.0, 0.0, 0.0, 0.25];
 const PLENTY: usize = 2_000;
 /// With fewer telling samples than the first, no rule is borne out; with fewer than the second, more are worth their cost.
-const FEWEST_TELLING: usize = 40;
-const ENOUGH_TELLING: usize = 250;
+const FEWEST_TELLING: f64 = 40.0;
+const ENOUGH_TELLING: f64 = 250.0;
+
+/// The length of a list, or the total of the lengths of the lists in it.
+fn members(input: &Datum) -> usize {
+    match input {
+        Datum::List(rows) => rows.iter().map(length).sum::<usize>().max(rows.len()),
+        _ => length(input),
+    }
+}
 
 pub(super) struct Pool {
     pub samples: Vec<Sample>,
@@ -105,23 +116,24 @@ impl Pool {
         Ok(true)
     }
 
-    fn telling(&self) -> impl Iterator<Item = &Sample> {
-        let is_long = |sample: &Sample| sample.inputs.iter().any(|input| length(input) >= TELLING_LENGTH);
-        self.samples.iter().filter(move |sample| self.samples.len() >= PLENTY || is_long(sample))
+    /// For how much a sample counts.
+    fn weight(&self, sample: &Sample) -> f64 {
+        let longest = sample.inputs.iter().map(members).max().unwrap_or_default();
+        WEIGHTS.get(longest).copied().filter(|_| self.samples.len() < PLENTY).unwrap_or(1.0)
     }
 
     pub fn is_poor(&self) -> bool {
-        self.telling().count() < ENOUGH_TELLING
+        self.samples.iter().map(|sample| self.weight(sample)).sum::<f64>() < ENOUGH_TELLING
     }
 
     /// The most that a formula may cost, if it is to be far shorter than the values that it explains.
     pub fn affords(&self) -> Option<Cost> {
         let mut counts: FxHashMap<(Outcome, Option<&Int>), f64> = FxHashMap::default();
-        for sample in self.telling() {
-            *counts.entry((sample.verdict.outcome, sample.verdict.number.as_ref())).or_default() += 1.0;
+        for sample in &self.samples {
+            *counts.entry((sample.verdict.outcome, sample.verdict.number.as_ref())).or_default() += self.weight(sample);
         }
         let total: f64 = counts.values().sum();
-        let bits: f64 = counts.values().map(|count| count * (total / count).log2()).sum();
-        (total >= FEWEST_TELLING as f64).then_some(FREE_COST + (bits / BITS_PER_COST) as Cost)
+        let bits: f64 = counts.values().filter(|&&count| count > 0.0).map(|count| count * (total / count).log2()).sum();
+        (total >= FEWEST_TELLING).then_some(FREE_COST + (bits.sqrt() * COST_PER_ROOT) as Cost)
     }
 }

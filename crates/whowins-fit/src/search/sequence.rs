@@ -74,7 +74,7 @@ impl Points {
         for size in 2..=GREATEST_SIZE {
             ends.push(all.len());
             let of_size = |size: usize| ends[size - 1]..ends[size];
-            for (operand, function) in of_size(size.max(3) - 2).filter(|_| size == 3 || size == 5).flat_map(|a| Function::ALL.map(|f| (a, f))) {
+            for (operand, function) in of_size(size - 1).filter(|_| size == 2 || size == 4).flat_map(|a| Function::ALL.map(|f| (a, f))) {
                 let map = Map::Call(function, Arc::new(all[operand].map.clone()));
                 let values = all[operand].values.iter().map(|&value| function.apply(value)).collect();
                 if add(&mut all, map, values)? {
@@ -119,7 +119,8 @@ impl Points {
             _ if table.iter().copied().eq(0..start) => Map::Member,
             _ => Map::Table(table.into(), Arc::new(Map::Member)),
         };
-        Some(Map::choice(Map::Member.op(Op::Lt, start), early, rest))
+        let is_early = if start == 1 { Map::Member.op(Op::Eq, 0) } else { Map::Member.op(Op::Lt, start) };
+        Some(Map::choice(is_early, early, rest))
     }
 
     /// Values that come to repeat, or to grow by the same amount in each period.

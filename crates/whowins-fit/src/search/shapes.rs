@@ -1,22 +1,10 @@
 //! Steps of the grammar that order, reshape or cut a list.
 
 use super::column::Kind;
-use super::op::{Op, has_parity};
+use super::cuts::Cut;
+use super::op::Op;
 use super::phrase::{INDEX, LENGTH, LETTER, Level, MEMBER, Phrase};
 use super::view::{Lists, View, Walk};
-
-/// A part of a list, by places.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Cut {
-    /// From a place, by a step.
-    Stride(usize, usize),
-    /// Every second member from the end, after skipping so many.
-    FromEnd(usize),
-    ButLast,
-    Inner,
-    FirstHalf,
-    SecondHalf,
-}
 
 /// One list from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +31,8 @@ pub(super) enum Shape {
     /// The places of its letters in the alphabet, from 1.
     Ranks(char),
     Cut(Cut),
+    /// Of tokens by their places from 0: the empty squares before every second one, from the last.
+    Squares,
     /// Every second member in rising or falling order, after skipping so many.
     InTurns { is_falling: bool, skipped: usize },
 }
@@ -66,48 +56,11 @@ impl Shape {
             Shape::Distinct => run_members(&rising(view)),
             Shape::Digits => digits(view),
             Shape::Ranks(first) => ranks(view, first),
+            Shape::Squares => Cut::FromEnd(0).of(&gaps(view, Some(-1), 1)),
             Shape::Cut(cut) => cut.of(view),
             Shape::InTurns { is_falling, skipped } => {
                 Cut::Stride(skipped, 2).of(&if is_falling { Shape::Falling } else { Shape::Rising }.of(view))
             }
-        }
-    }
-}
-
-impl Cut {
-    fn of(self, view: &View) -> View {
-        let half = || format!("{} / 2", view.passed_to("len"));
-        let slice = |subscript: &str, part: fn(usize) -> (usize, usize)| {
-            view.rearranged(view.subscript(subscript), |list, out| {
-                let (from, to) = part(list.len());
-                out.extend(list.get(from..to).unwrap_or_default());
-            })
-        };
-        let filtered = |walk: &Walk, test: Phrase, lists| {
-            View::walked(Walk::new(walk.item.clone(), format!("{} if {test}", walk.clauses)), view.kind, lists)
-        };
-        match (self, &view.plain, &view.by_index) {
-            (Cut::Stride(from, 2), None, Some(walk)) => {
-                let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().skip(from).step_by(2)));
-                filtered(walk, has_parity(&Phrase::tight(INDEX), from as i64), lists)
-            }
-            // Proofs can follow this form, and not `reversed`.
-            (Cut::FromEnd(skipped), Some(list), Some(walk)) if !view.is_sorted => {
-                let from = |list: &[i64]| (list.len() + 1 + skipped) % 2;
-                let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().skip(from(list)).step_by(2)));
-                let from_end = Phrase::new(format!("len({}) - {INDEX}", list.nested()), Level::Sum);
-                filtered(walk, has_parity(&from_end, 1 - skipped as i64), lists)
-            }
-            (Cut::Stride(from, step), ..) => {
-                let start = if from == 0 { String::new() } else { from.to_string() };
-                let subscript = if step == 1 { format!("{start}:") } else { format!("{start}::{step}") };
-                view.rearranged(view.subscript(subscript), |list, out| out.extend(list.iter().skip(from).step_by(step)))
-            }
-            (Cut::FromEnd(skipped), ..) => Cut::Stride(skipped, 2).of(&reversed(view)),
-            (Cut::ButLast, ..) => slice(":-1", |length| (0, length.saturating_sub(1))),
-            (Cut::Inner, ..) => slice("1:-1", |length| (1, length.saturating_sub(1))),
-            (Cut::FirstHalf, ..) => slice(&format!(":{}", half()), |length| (0, length / 2)),
-            (Cut::SecondHalf, ..) => slice(&format!("{}:", half()), |length| (length / 2, length)),
         }
     }
 }

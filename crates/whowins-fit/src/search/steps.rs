@@ -8,12 +8,14 @@ use super::folds::{self, Fold};
 use super::function::Function;
 use super::map::Map;
 use super::op::Op;
-use super::shapes::{Cut, Shape};
+use super::cuts::{Cut, Part};
+use super::shapes::Shape;
 use super::view::{Stage, View};
 use super::words::Words;
 
 /// With no more letters than this, each is told apart, whether the rules name it or not.
 const FEW_LETTERS: usize = 4;
+const FEW_REMAINDERS: i64 = 5;
 /// Only so many of the first params and number inputs are used in maps.
 const MOST_NUMBERS: usize = 3;
 
@@ -21,6 +23,8 @@ const MOST_NUMBERS: usize = 3;
 pub(super) enum Action {
     Shape(Shape),
     Map(Map),
+    /// A part by so many members.
+    Part(Part, Map),
     /// From a test: the members that pass it.
     Members,
     /// From a test: the places that pass it, where the first has this number.
@@ -95,8 +99,8 @@ impl<'a> Steps<'a> {
     fn selections(&mut self) {
         if self.enter(Stage::Selected) {
             self.add(1, None, Action::Members);
-            self.add(2, None, Action::Places(0));
-            self.add(2, None, Action::Places(1));
+            self.add(1, None, Action::Places(0));
+            self.add(1, None, Action::Places(1));
         }
     }
 
@@ -128,6 +132,12 @@ impl<'a> Steps<'a> {
             cut(2, Some("halves"), Cut::FirstHalf);
             cut(2, Some("halves"), Cut::SecondHalf);
             (0..3).for_each(|skipped| cut(4, None, Cut::Stride(skipped, 3)));
+            let constants = self.words.constants.iter().flat_map(|&constant| [constant, constant - 1].map(Map::Const));
+            for count in self.numbers().into_iter().chain(constants) {
+                for part in [Part::First, Part::Last, Part::AfterFirst, Part::BeforeLast] {
+                    self.add(2, None, Action::Part(part, count.clone()));
+                }
+            }
         }
         if self.enter(Stage::Tested) && self.view.stage <= Stage::Ordered {
             self.shape(2, Shape::Neighbours(Op::Eq));
@@ -158,7 +168,7 @@ impl<'a> Steps<'a> {
             for text in self.words.texts.iter().filter(|text| text.chars().count() > 1) {
                 self.add(2, Some("sets of letters"), Action::Map(Map::Among(text.as_str().into())));
             }
-            self.against_own(3, &[Fold::First, Fold::Last, Fold::Min, Fold::Max]);
+            self.against_own(4, &[Fold::First, Fold::Last, Fold::Min, Fold::Max]);
         }
     }
 
@@ -168,22 +178,23 @@ impl<'a> Steps<'a> {
         if self.enter(Stage::Reshaped) {
             self.differences();
         }
+        if self.enter(Stage::Tested) {
+            self.tests();
+        }
         if self.enter(Stage::Mapped) {
             self.maps(0);
         } else if self.enter(Stage::MappedTwice) {
             self.maps(1);
         }
-        if self.enter(Stage::Tested) {
-            self.tests();
-        }
         if self.enter(Stage::Last) {
-            for skipped in 0..2 {
+            for skipped in (0..2).filter(|_| !is_binary) {
                 self.add(2, Some("largest first"), Action::Shape(Shape::InTurns { is_falling: true, skipped }));
                 self.add(4, Some("least first"), Action::Shape(Shape::InTurns { is_falling: false, skipped }));
             }
             if self.view.stage == Stage::Selected {
-                self.words.maps.iter().for_each(|map| self.map(0, map.clone()));
+                self.words.maps.iter().for_each(|(cost, map)| self.map(*cost, map.clone()));
                 self.maps(0);
+                self.shape(3, Shape::Squares);
             }
         }
     }
@@ -219,7 +230,7 @@ impl<'a> Steps<'a> {
     fn maps(&mut self, extra: Cost) {
         let x = Map::Member;
         if self.view.stage < Stage::Mapped {
-            self.words.maps.iter().for_each(|map| self.map(1, map.clone()));
+            self.words.maps.iter().for_each(|(cost, map)| self.map(*cost, map.clone()));
         }
         for (cost, modulus) in self.moduli() {
             self.map(extra + cost, x.op(Op::Mod, modulus.clone()));
@@ -259,8 +270,12 @@ impl<'a> Steps<'a> {
         test(3, Some("values"), x.op(Op::Eq, 2));
         test(3, None, x.op(Op::Gt, 2));
         test(2, None, x.op(Op::Mod, 2).op(Op::Eq, 1));
-        (0..3).for_each(|remainder| test(3, Some("thirds"), x.op(Op::Mod, 3).op(Op::Eq, remainder)));
-        (0..4).for_each(|remainder| test(4, Some("quarters"), x.op(Op::Mod, 4).op(Op::Eq, remainder)));
+        let own = self.words.moduli.iter().filter(|&&modulus| modulus <= FEW_REMAINDERS).map(|&modulus| (1, modulus));
+        for (cost, modulus) in own.chain([(3, 3), (4, 4)]).collect::<Vec<_>>() {
+            for remainder in 0..modulus {
+                self.add(cost + Cost::from(self.view.stage > Stage::Input), Some("remainders"), Action::Map(x.op(Op::Mod, modulus).op(Op::Eq, remainder)));
+            }
+        }
         let constants = self.words.constants.iter().map(|&constant| (3, Map::Const(constant)));
         for (cost, number) in self.numbers().into_iter().map(|number| (2, number)).chain(constants) {
             self.add(cost, Some("bounds"), Action::Map(x.op(Op::Lt, number.clone())));

@@ -147,7 +147,7 @@ impl Terms {
         let mut made = Vec::new();
         let _room = budget.reserve(64 * 8 * (self.rows * reach.combined) as u64)?;
         let cost = |term: usize| self.columns[term].cost_as_operand();
-        let siblings = self.siblings(reach.combined).into_iter().map(|(a, b)| (a, b, cost(b) + 1));
+        let siblings = self.siblings(4 * reach.combined).into_iter().map(|(a, b)| (a, b, cost(b) + 1));
         let others = self.pairs(reach.combined).map(|(a, b)| (a, b, cost(a) + cost(b)));
         for (a, b, cost) in siblings.chain(others).filter(|&(a, ..)| self.columns[a].kind == Kind::Number) {
             budget.spend(4 * self.rows as u64)?;
@@ -180,6 +180,7 @@ impl Planned {
         let mut view = match &step.action {
             Action::Shape(shape) => shape.of(&from.view),
             Action::Map(map) => from.view.mapped(map, numbers),
+            Action::Part(part, count) => part.of(&from.view, count, numbers)?,
             Action::Members => shapes::members_passing(&from.subject.as_ref()?.view, &from.view),
             Action::Places(first) => shapes::places_passing(&from.view, *first),
         };
@@ -208,7 +209,7 @@ fn equalities(views: &[View]) -> Vec<Column> {
     };
     for (index, b) in inputs.iter().enumerate() {
         for a in inputs[..index].iter().filter(|a| a.kind == b.kind && a.plain.is_some() == b.plain.is_some()) {
-            compare(a, Op::Eq, b, 3);
+            compare(a, Op::Eq, b, 2);
             compare(a, Op::Lt, b, 4);
             compare(a, Op::Eq, &shapes::reversed(b), 4);
             compare(&shapes::rising(a), Op::Eq, &shapes::rising(b), 4);

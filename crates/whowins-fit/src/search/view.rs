@@ -151,8 +151,10 @@ impl View {
         let through = |walk: &Walk| walk.giving(map.phrase(&walk.item, numbers));
         let walk = if map.uses_index() { through(&self.walk_by_index()) } else { through(&self.walk) };
         let kind = if map.is_condition() { Kind::Truth } else { Kind::Number };
+        // As an argument a term is worked out even where the list is empty.
+        let is_safe = |other: &Map| !other.uses_index() && !matches!(other, Map::Term(term) if term.guard.is_some());
         let sought = match (map, &self.plain) {
-            (Map::Binary(Op::Eq, member, other), Some(list)) if matches!(**member, Map::Member) && !map.uses_index() => {
+            (Map::Binary(Op::Eq, member, other), Some(list)) if matches!(**member, Map::Member) && is_safe(other) => {
                 Some((list.clone(), other.phrase(&self.walk.item, numbers)))
             }
             _ => None,

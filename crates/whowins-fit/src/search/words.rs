@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use whowins_budget::Budget;
-use whowins_rules::{Calculator, Clause, Data, Datum, Error, Function, Game, Node, Num, ParamValue};
+use whowins_rules::{BinOp, Calculator, Clause, Data, Datum, Error, Function, Game, Node, Num, ParamValue};
 
 use super::column::{Column, Cost, Kind};
 use super::map::Map;
@@ -23,10 +23,12 @@ const TERM_COST: Cost = 3;
 pub(super) struct Words {
     /// Its numbers above 2.
     pub constants: Vec<i64>,
+    /// Those that it takes remainders by.
+    pub moduli: Vec<i64>,
     /// The texts and sets of letters that it names.
     pub texts: Vec<String>,
-    /// The functions that tell the Grundy value of one member.
-    pub maps: Vec<Map>,
+    /// The functions that tell what one member is worth.
+    pub maps: Vec<(Cost, Map)>,
     /// The numbers and conditions of its rules that speak of the inputs alone.
     terms: Vec<(Phrase, Kind, Data)>,
 }
@@ -49,7 +51,9 @@ impl Words {
                 terms.push(term);
             }
         }
+        let moduli: BTreeSet<i64> = parts().filter_map(modulus).filter(|modulus| constants.contains(modulus)).collect();
         Words {
+            moduli: moduli.into_iter().take(MOST_WORDS).collect(),
             constants: constants.into_iter().take(MOST_WORDS).collect(),
             texts: texts.into_iter().take(2 * MOST_WORDS).collect(),
             maps: Vec::new(),
@@ -75,6 +79,11 @@ impl Words {
         }
         Ok(columns)
     }
+}
+
+fn modulus(part: Node<'_>) -> Option<i64> {
+    let Node::Num(Num::Binary(BinOp::Mod, _, modulus, _)) = part else { return None };
+    modulus.constant()?.to_i64()
 }
 
 fn letters(part: Node<'_>) -> Option<String> {
