@@ -8,11 +8,13 @@
 //! | `search` | the grammar, and the search through it |
 //! | `attack` | what a guess must survive |
 //! | `moves` | good moves from a rule, without listing all moves |
+//! | `estimate` | how `moves` rules out many moves at once |
 //!
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.
 
 mod attack;
 mod automaton;
+mod estimate;
 mod moves;
 mod rule;
 mod samples;

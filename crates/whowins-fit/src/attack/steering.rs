@@ -55,6 +55,9 @@ impl<'a> Steering<'a> {
             let comparison = &self.comparisons[rng.usize(..self.comparisons.len())];
             inputs = tightened(comparison, space, inputs, rng, budget)?;
         }
+        if let Some(landmark) = size.landmark.filter(|_| rng.bool()) {
+            return shifted(space, inputs, landmark, rng, budget);
+        }
         // One change more lands just beside a boundary, on the side that is seen less.
         let mut nearby = inputs.clone();
         for _ in 0..if rng.bool() { CHANGES } else { 0 } {
@@ -67,6 +70,23 @@ impl<'a> Steering<'a> {
         }
         Ok(inputs)
     }
+}
+
+/// The same inputs but for one number, which is about `landmark` greater, so that a move of that size may be needed.
+fn shifted(
+    space: &Space,
+    inputs: Vec<Datum>,
+    landmark: i128,
+    rng: &mut Rng,
+    budget: &Budget,
+) -> Result<Vec<Datum>, Error> {
+    let Some(input) = rng.choice(0..inputs.len()) else { return Ok(inputs) };
+    let mut all = members(&inputs[input]);
+    let Some(Datum::Number(number)) = rng.choice(&mut all) else { return Ok(inputs) };
+    *number = &*number + &Int::from(landmark + [-1, 0, 0, 1][rng.usize(..4)]);
+    let mut changed = inputs.clone();
+    changed[input] = space.assembled(input, all);
+    Ok(if space.start(&changed, budget)?.is_some() { changed } else { inputs })
 }
 
 /// The same inputs but for one number, so that the sides of the comparison meet or nearly do, if that is found.
@@ -84,7 +104,7 @@ fn tightened(
     let Some((gap, bits)) = apart(BinOp::Sub, &inputs)?.zip(apart(BinOp::Xor, &inputs)?) else { return Ok(inputs) };
     let half = gap.shifted_right(1);
     for _ in 0..if gap.is_zero() { 0 } else { PLACES } {
-        let input = rng.usize(..inputs.len());
+        let Some(input) = rng.choice(0..inputs.len()) else { break };
         let mut all = members(&inputs[input]);
         let Some(random) = rng.choice(0..all.len()) else { continue };
         let place = [0, all.len() - 1, random, random][rng.usize(..4)];

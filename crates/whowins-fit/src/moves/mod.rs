@@ -4,6 +4,7 @@ mod domain;
 mod hints;
 mod referee;
 mod seek;
+mod sieve;
 
 use whowins_budget::Budget;
 use whowins_rules::{Bonus, CmpOp, Error, Instance, Int, Outcome, Sum};
@@ -19,6 +20,8 @@ const LEAST_EFFORT: u64 = 30_000_000;
 const VALUATIONS: u64 = 100;
 const VALUATIONS_A_MOVE: u64 = 4;
 const MOST_MOVES_PAID_FOR: u64 = 1_000;
+/// The effort for a sum lasts for so many parts whose moves cannot all be judged.
+const PARTS_IN_DOUBT: u64 = 4;
 
 /// Moves that keep a win, a draw or the score, if the rule is right.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +56,39 @@ pub fn good_moves(
     let effort = LEAST_EFFORT.saturating_add(valuations.saturating_mul(counted.steps_spent()));
     // Only the search for one more can tell that there are just `limit`.
     let quest = Quest { referee, sum, goal: Goal(CmpOp::Eq, worth), limit: limit.saturating_add(1), effort };
-    let Found { moves, is_complete, .. } = quest.seek(budget)?;
+    let Found { moves, is_complete, .. } = match part_values(referee, sum, budget)? {
+        Some(values) => part_by_part(&quest, &values, budget)?,
+        None => quest.seek(budget)?,
+    };
     Ok(GoodMoves { moves: moves.into_iter().take(limit).collect(), is_complete })
+}
+
+/// The Grundy value of each part of a sum, where the rule tells them all.
+fn part_values(referee: Referee<'_>, sum: &Sum, budget: &Budget) -> Result<Option<Vec<Int>>, Error> {
+    if referee.rule.quantity() != Quantity::Grundy || sum.single().is_some() {
+        return Ok(None);
+    }
+    sum.parts().map(|(part, _)| Ok(referee.value(&Sum::of(part), budget)?.map(|verdict| verdict.worth()))).collect()
+}
+
+/// Under Sprague and Grundy's theorem each part has a goal of its own: the xor of all the others.
+fn part_by_part(quest: &Quest<'_>, values: &[Int], budget: &Budget) -> Result<Found, Error> {
+    let counted = &budget.with_steps(u64::MAX);
+    let odd = quest.sum.parts().zip(values).filter(|((_, copies), _)| copies.is_odd());
+    let total = odd.fold(Int::ZERO, |total, (_, value)| &total ^ value);
+    let mut parts: Vec<_> = quest.sum.parts().map(|(part, _)| part).enumerate().collect();
+    // A part is sure to have a move to any lesser value.
+    parts.sort_by_key(|&(index, _)| &values[index] ^ &total > values[index]);
+    let mut all = Found { is_complete: true, ..Found::default() };
+    for (index, part) in parts {
+        if all.moves.len() >= quest.limit || counted.steps_spent() >= quest.effort {
+            return Ok(Found { is_complete: false, ..all });
+        }
+        let goal = Goal(CmpOp::Eq, &values[index] ^ &total);
+        let (limit, effort) = (quest.limit - all.moves.len(), quest.effort / PARTS_IN_DOUBT);
+        let found = Quest { referee: quest.referee, sum: &Sum::of(part), goal, limit, effort }.seek(counted)?;
+        all.moves.extend(found.moves.into_iter().map(|(_, left, bonus)| (index, left, bonus)));
+        all.is_complete &= found.is_complete;
+    }
+    Ok(all)
 }

@@ -9,11 +9,12 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
-use whowins_budget::{Budget, Reservation};
+use whowins_budget::{Budget, Reservation, Stop};
 use whowins_rules::{Bonus, Clause, Datum, Error, Evaluator, Int, IntSet, MoveRule, Position, Sum};
 
 use super::domain::Domain;
 use super::hints::Hints;
+use super::sieve::{Sieve, halvable_loop};
 use super::{Goal, Referee, after_move};
 use crate::inputs_of;
 use crate::rule::{unless_faulty, within_steps};
@@ -22,6 +23,8 @@ const FIRST_WIDTH: u64 = 4;
 const WIDENING: u64 = 4;
 /// How many values a loop tries for each one that may lead to a move.
 const PATIENCE: u64 = 4;
+/// How many estimates may narrow a range, for each unit of the width. A 60-bit range needs about 120.
+const HALVINGS: u64 = 40;
 
 type Flow = Result<ControlFlow<()>, Error>;
 
@@ -53,10 +56,13 @@ struct Seeker<'a> {
     found: &'a mut Found,
     evaluator: Evaluator,
     hints: Rc<Hints>,
+    sieve: Option<Sieve<'a>>,
+    /// The slots of the loops that it may narrow.
+    halvable: Vec<usize>,
     rng: Rng,
     room: Reservation,
     width: u64,
-    /// The part and the line of the present move, and the values of its loops so far.
+    /// The part and the line of the present move, and the values of its loops so far, of which the part's is the first.
     part: usize,
     line: usize,
     chosen: Vec<Datum>,
@@ -89,6 +95,9 @@ impl<'a> Seeker<'a> {
             found,
             evaluator: Evaluator::new(instance, budget),
             hints: Rc::new(Hints::new(quest.referee, &inputs, budget)?),
+            // It may have only some of the steps, as there are formulas that it is slow on.
+            sieve: Sieve::new(quest, &inputs, &budget.with_steps(quest.effort / 3 * 2))?,
+            halvable: instance.rules().moves.iter().filter_map(halvable_loop).collect(),
             rng: Rng::with_seed(quest.sum.bytes()),
             room,
             width: FIRST_WIDTH,
@@ -126,12 +135,27 @@ impl<'a> Seeker<'a> {
         Ok(value)
     }
 
+    /// What the sieve says, given the values of the move's loops, while it has steps left.
+    fn sift<T>(&mut self, ask: impl FnOnce(&mut Sieve<'a>, &[Datum]) -> Result<T, Stop>) -> Result<Option<T>, Error> {
+        let Some(sieve) = &mut self.sieve else { return Ok(None) };
+        let answer = ask(sieve, &self.chosen[1..]).ok();
+        self.found.has_judged |= sieve.has_judged;
+        if answer.is_none() {
+            self.sieve = None;
+            self.budget.check()?;
+        }
+        Ok(answer)
+    }
+
     fn move_in(&mut self, position: Position<'_>) -> Flow {
         let end = self.evaluator.end(position);
         if self.unless_faulty(end)? != Some(None) {
             return Ok(Continue(()));
         }
         self.evaluator.stand_at(position)?;
+        if let Some(sieve) = &mut self.sieve {
+            sieve.stand_at(self.part, position);
+        }
         for (line, rule) in self.quest.referee.instance.rules().moves.iter().enumerate() {
             self.line = line;
             if self.walk(rule, &rule.clauses)?.is_break() {
@@ -141,14 +165,23 @@ impl<'a> Seeker<'a> {
         Ok(Continue(()))
     }
 
-    fn walk(&mut self, rule: &MoveRule, clauses: &[Clause]) -> Flow {
+    fn walk(&mut self, rule: &'a MoveRule, clauses: &'a [Clause]) -> Flow {
         let Some((clause, inner)) = clauses.split_first() else { return self.make(rule) };
         if let Clause::If(test) = clause {
             let holds = self.evaluator.calculator().cond(test);
             return if self.unless_faulty(holds)? == Some(true) { self.walk(rule, inner) } else { Ok(Continue(())) };
         }
         let domain = Domain::of(clause, PATIENCE.saturating_mul(self.width), self.evaluator.calculator());
-        let Some(domain) = self.unless_faulty(domain)? else { return Ok(Continue(())) };
+        let Some(mut domain) = self.unless_faulty(domain)? else { return Ok(Continue(())) };
+        if domain.count() > FIRST_WIDTH
+            && let (Clause::For(slot, _), Domain::Numbers(set)) = (clause, &mut domain)
+            && self.halvable.contains(slot)
+        {
+            let effort = self.width.saturating_mul(HALVINGS);
+            if let Some(left) = self.sift(|sieve, chosen| sieve.narrowed(rule, chosen, (*slot, set), inner, effort))? {
+                *set = left;
+            }
+        }
         self.try_some(&domain, &mut |seeker, value| {
             let calculator = seeker.evaluator.calculator();
             let bound = match clause {
@@ -174,7 +207,7 @@ impl<'a> Seeker<'a> {
             Domain::Listed(values) if count <= patience => Box::new(values.iter().cloned()),
             Domain::Numbers(set) => {
                 self.budget.spend(150)?;
-                hinted = hints.values(set, &self.chosen[self.chosen.len().min(usize::from(is_outermost))..]);
+                hinted = hints.values(set, self.chosen.get(1..).unwrap_or_default());
                 if count <= patience {
                     Box::new(by_class(set, &hints).map(Datum::Number))
                 } else {
@@ -205,7 +238,10 @@ impl<'a> Seeker<'a> {
     }
 
     /// Makes the move that is chosen, and keeps it if it is legal and meets the goal.
-    fn make(&mut self, rule: &MoveRule) -> Flow {
+    fn make(&mut self, rule: &'a MoveRule) -> Flow {
+        if self.sift(|sieve, chosen| sieve.rules_out(rule, chosen))? == Some(true) {
+            return Ok(Continue(()));
+        }
         self.reached += 1;
         if !self.made.insert((self.part, self.line, self.chosen.clone())) {
             return Ok(Continue(()));

@@ -14,6 +14,7 @@ pub(crate) use inputs::{Place, leaf};
 pub use inputs::{input_kinds, inputs_of};
 pub use premises::premises;
 pub use prepared::Prepared;
+pub(crate) use prepared::Trees;
 pub(crate) use rewrite::Rewrite;
 
 use crate::MemberAutomaton;

@@ -8,7 +8,7 @@ use crate::MemberAutomaton;
 
 /// A [`Formula`] whose loops do no work twice.
 #[derive(Clone, Debug)]
-enum Trees {
+pub(crate) enum Trees {
     Outcome { lose: Cond, draw: Option<Cond> },
     Grundy(Num),
     Score(Num),
@@ -18,8 +18,8 @@ enum Trees {
 /// A rule that is ready to be worked out many times, under any params.
 #[derive(Clone, Debug)]
 pub struct Prepared {
-    given: Vec<Cond>,
-    trees: Trees,
+    pub(crate) given: Vec<Cond>,
+    pub(crate) trees: Trees,
     quantity: Quantity,
 }
 
