@@ -9,6 +9,7 @@ mod lists;
 mod random;
 
 pub use classics::{Classic, classics};
+pub use expressions::{LETS, Writer};
 pub use families::{Member, families};
 pub use fastrand::Rng;
 pub use lists::list_game;

@@ -11,10 +11,11 @@ use crate::samples::{length, members};
 use crate::{Prepared, Rule, Sample, Sampler, Subject};
 
 /// The steps for making a counterexample smaller bit by bit, and for going through all the starts of one length.
-const SHRINKING_STEPS: u64 = 20_000_000;
-const STEPS_A_LENGTH: u64 = 6_000_000;
+const SHRINKING_STEPS: u64 = 10_000_000;
+const STEPS_A_LENGTH: u64 = 3_000_000;
+const STEPS_FOR_ALL_LENGTHS: u64 = 20_000_000;
 /// The steps for solving one start.
-const SOLVING_STEPS: u64 = 2_000_000;
+const SOLVING_STEPS: u64 = 1_000_000;
 /// The spreads that are tried in turn, as far as those steps go.
 const SPREADS: [i128; 8] = [1, 2, 4, 9, 25, 64, 256, 4_000];
 
@@ -57,7 +58,7 @@ impl<'a> Hunt<'a> {
         let mut total = 0;
         let counted = &budget.with_steps(u64::MAX);
         while total <= total_length(&self.best.inputs) {
-            if counted.steps_spent() > 8 * STEPS_A_LENGTH {
+            if counted.steps_spent() > STEPS_FOR_ALL_LENGTHS {
                 return Ok(false);
             }
             is_least &= within_steps(STEPS_A_LENGTH, counted, |budget| self.go_through(total, budget))? == Some(true);
@@ -126,7 +127,7 @@ impl<'a> Hunt<'a> {
         }
     }
 
-    /// The inputs with one or two members less from that place on, or with a lesser member in it.
+    /// The inputs with one or two members less from that place on, or with a lesser member in it, or in all places.
     fn smaller_at(&self, inputs: &[Datum], place: usize) -> Vec<Vec<Datum>> {
         let space = &self.sampler.benches[self.bench].space;
         let without = |input: usize, count: usize| {
@@ -145,6 +146,9 @@ impl<'a> Hunt<'a> {
         for input in 0..inputs.len() {
             let all = members(&inputs[input]);
             for value in all.get(place).map(|member| lesser(member, &space.alphabets[input])).unwrap_or_default() {
+                if place == 0 {
+                    smaller.push(with(input, space.assembled(input, vec![value.clone(); all.len()])));
+                }
                 let changed = [&all[..place], &[value], &all[place + 1..]].concat();
                 smaller.push(with(input, space.assembled(input, changed)));
             }

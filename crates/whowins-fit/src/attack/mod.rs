@@ -25,8 +25,7 @@ use crate::{Prepared, Rule, Sample, Sampler, Subject, inputs_of};
 /// The steps for the very small starts.
 const SMALLEST_STEPS: u64 = 200_000;
 /// The steps of each round, for solved starts and for one-move tests. Most false rules fall in the first.
-const ROUNDS: [(u64, u64); 4] =
-    [(300_000, 0), (1_200_000, 1_000_000), (4_000_000, 3_000_000), (10_000_000, 10_000_000)];
+const ROUNDS: [(u64, u64); 4] = [(300_000, 0), (1_000_000, 1_000_000), (2_500_000, 2_500_000), (5_000_000, 6_000_000)];
 /// The largest value of a free param in the further settings that are solved, and in those that are only tested.
 const SOLVED_SETTINGS: [u64; 3] = [8, 12, 16];
 const TESTED_SETTINGS: [u64; 5] = [10, 20, 50, 1_000, 1_000_000_000];
@@ -35,7 +34,7 @@ const SIDE_STEPS: u64 = 1_000_000;
 /// How many starts are tested in a row, each an option of the last. The second is on the rule's rare side.
 const LINE: usize = 3;
 /// One-move tests are given up after so many starts, if none could be tested.
-const MOST_OPEN: usize = 24;
+const MOST_OPEN: usize = 100;
 
 /// What a rule was held against.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -83,7 +82,9 @@ pub fn attack(subject: &Subject, rule: &Rule, budget: &Budget) -> Result<Attacke
         return Ok(end);
     }
     for (solving, testing) in ROUNDS {
-        if let Some(end) = attacker.solve_some(solving, budget)? {
+        // Where no option is a start, solving is all there is.
+        let spare = if attacker.can_test() { 0 } else { testing };
+        if let Some(end) = attacker.solve_some(solving + spare, budget)? {
             return Ok(end);
         }
         if let Some(end) = attacker.test_some(testing, budget)? {
@@ -191,9 +192,13 @@ impl<'a> Attacker<'a> {
         Ok(())
     }
 
+    fn can_test(&self) -> bool {
+        self.drawn < MOST_OPEN || self.evidence.one_move_tests > 0
+    }
+
     fn test_some(&mut self, allowance: u64, budget: &Budget) -> Result<Option<Attacked>, Error> {
         let counted = &budget.with_steps(u64::MAX);
-        while counted.steps_spent() < allowance && (self.drawn < MOST_OPEN || self.evidence.one_move_tests > 0) {
+        while counted.steps_spent() < allowance && self.can_test() {
             if self.spaces.is_empty() {
                 self.lay_out_spaces(counted)?;
             }

@@ -89,7 +89,7 @@ fn shifted(
     Ok(if space.start(&changed, budget)?.is_some() { changed } else { inputs })
 }
 
-/// The same inputs but for one number, so that the sides of the comparison meet or nearly do, if that is found.
+/// The same inputs but for one value, so that the sides of the comparison meet or nearly do, if that is found.
 fn tightened(
     (left, right): &(Num, Num),
     space: &Space,
@@ -102,16 +102,21 @@ fn tightened(
         unless_faulty(calculator.at_values(inputs.iter().cloned()).num(&left.clone().op(op, right.clone())))
     };
     let Some((gap, bits)) = apart(BinOp::Sub, &inputs)?.zip(apart(BinOp::Xor, &inputs)?) else { return Ok(inputs) };
-    let half = gap.shifted_right(1);
+    let keeps_ties = rng.bool();
     for _ in 0..if gap.is_zero() { 0 } else { PLACES } {
         let Some(input) = rng.choice(0..inputs.len()) else { break };
         let mut all = members(&inputs[input]);
         let Some(random) = rng.choice(0..all.len()) else { continue };
         let place = [0, all.len() - 1, random, random][rng.usize(..4)];
         let Some(old) = all[place].as_number().cloned() else { continue };
-        for new in [&old ^ &bits, &old - &gap, &old + &gap, &old - &half, &old + &half] {
+        // Equal numbers may change together, as their tie may be what makes these inputs rare.
+        let is_moved = |other: &usize| *other == place || keeps_ties && all[*other] == all[place];
+        let moved: Vec<usize> = (0..all.len()).filter(is_moved).collect();
+        let share = gap.div_mod(&moved.len().into()).map(|(share, _)| share).unwrap_or_default();
+        let half = share.shifted_right(1);
+        for new in [&old ^ &bits, &old - &share, &old + &share, &old - &half, &old + &half] {
             budget.spend(50 + 6 * all.len() as u64)?;
-            all[place] = new.into();
+            moved.iter().for_each(|&place| all[place] = new.clone().into());
             let mut changed = inputs.clone();
             changed[input] = space.assembled(input, all.clone());
             let has_met = |new_gap: Int| new_gap.abs() < gap.abs().min(2.into());

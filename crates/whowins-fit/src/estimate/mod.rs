@@ -8,6 +8,7 @@ mod folds;
 mod rope;
 mod shape;
 mod span;
+mod tables;
 mod tally;
 
 use whowins_budget::{Budget, Meter, Stop};
@@ -15,9 +16,9 @@ use whowins_rules::{
     BinOp, Calculator, CmpOp, Cond, Data, Datum, Error, Int, Node, Num, ParamValue, Pattern, Set, UnOp,
 };
 
-use folds::Tables;
 pub(crate) use rope::Rope;
 pub(crate) use span::Span;
+use tables::Tables;
 
 /// What is known of a value.
 #[derive(Clone)]

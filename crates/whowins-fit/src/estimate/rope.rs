@@ -77,7 +77,7 @@ impl Rope {
     }
 
     /// A list of these members alone.
-    pub(super) fn of(members: Vec<Vague>) -> Rope {
+    pub fn of(members: Vec<Vague>) -> Rope {
         Rope::whole(std::iter::empty().collect()).with(members.into_iter().map(Piece::New).collect())
     }
 

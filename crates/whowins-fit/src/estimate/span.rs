@@ -9,6 +9,8 @@ pub(crate) struct Span {
     high: i128,
     /// It is 0 where there is one number, or a negative one.
     mask: i128,
+    /// Where it is a linear function of the one unknown, and has no mask: whether it rises with that.
+    rises: Option<bool>,
 }
 
 impl From<i128> for Span {
@@ -19,7 +21,31 @@ impl From<i128> for Span {
 
 impl Span {
     pub fn new(low: i128, high: i128) -> Span {
-        Span { low, high, mask: 0 }
+        Span { low, high, mask: 0, rises: None }
+    }
+
+    /// A linear function of the one unknown, by its values at the ends of that one's range. So `x - k` and `y + k` are
+    /// seen to have a fixed sum.
+    pub fn linear(first: i128, last: i128) -> Span {
+        Span { rises: (first != last).then_some(first < last), ..Span::new(first.min(last), first.max(last)) }
+    }
+
+    fn line(self) -> Option<(i128, i128)> {
+        let rises = self.rises.or(self.exact().map(|_| true))?;
+        Some(if rises { (self.low, self.high) } else { (self.high, self.low) })
+    }
+
+    /// The operation, where the result is linear too.
+    fn op_on_lines(self, op: BinOp, other: Span) -> Option<Span> {
+        let ((a, b), (c, d)) = (self.line()?, other.line()?);
+        match op {
+            BinOp::Add => Some(Span::linear(a.checked_add(c)?, b.checked_add(d)?)),
+            BinOp::Sub => Some(Span::linear(a.checked_sub(c)?, b.checked_sub(d)?)),
+            BinOp::Mul if a == b || c == d => Some(Span::linear(a.checked_mul(c)?, b.checked_mul(d)?)),
+            BinOp::Min | BinOp::Max if a <= c && b <= d => Some(if op == BinOp::Min { self } else { other }),
+            BinOp::Min | BinOp::Max if a >= c && b >= d => Some(if op == BinOp::Min { other } else { self }),
+            _ => None,
+        }
     }
 
     /// A condition counts as 0 or 1.
@@ -62,6 +88,9 @@ impl Span {
 
     /// `None` where the operation may be an error, or is not followed.
     pub fn op(self, op: BinOp, other: Span) -> Option<Span> {
+        if let Some(line) = self.op_on_lines(op, other) {
+            return Some(line);
+        }
         let ((a, b), (c, d)) = (self.ends(), other.ends());
         let corners = |work: fn(i128, i128) -> Option<i128>| {
             let all = [work(a, c)?, work(a, d)?, work(b, c)?, work(b, d)?];
@@ -91,8 +120,8 @@ impl Span {
         let free = a_free | b_free;
         Some(match op {
             BinOp::Xor if free == 0 => (a ^ b).into(),
-            BinOp::Xor if b_free == 0 => Span { mask: self.mask ^ b, ..self },
-            BinOp::Xor if a_free == 0 => Span { mask: other.mask ^ a, ..other },
+            BinOp::Xor if b_free == 0 => Span { mask: self.mask ^ b, rises: None, ..self },
+            BinOp::Xor if a_free == 0 => Span { mask: other.mask ^ a, rises: None, ..other },
             BinOp::Xor => Span::new((a ^ b) & !free, (a ^ b) | free),
             BinOp::And => Span::new(a & b, (a | a_free) & (b | b_free)),
             _ => Span::new(a | b, a | b | free),
@@ -106,6 +135,11 @@ impl Span {
 
     /// Whether the comparison holds, where that is the same for all their numbers.
     pub fn compare(self, op: CmpOp, other: Span) -> Option<bool> {
+        if other.rises.is_some()
+            && let Some(difference) = self.op_on_lines(BinOp::Sub, other)
+        {
+            return difference.compare(op, 0.into());
+        }
         let ((a, b), (c, d)) = (self.ends(), other.ends());
         match op {
             CmpOp::Eq if b < c || d < a || self.lacks(other) || other.lacks(self) => Some(false),

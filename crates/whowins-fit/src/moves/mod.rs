@@ -1,5 +1,6 @@
 //! Good moves from a rule, without listing all moves.
 
+mod block;
 mod domain;
 mod hints;
 mod referee;
@@ -14,10 +15,12 @@ pub(crate) use seek::{Found, Quest};
 
 use crate::{Prepared, Quantity, Rule};
 
-/// The steps that a search may take whatever the position's size.
-const LEAST_EFFORT: u64 = 30_000_000;
+/// The steps of a first search.
+const BRIEF_EFFORT: u64 = 1_000_000;
+/// The steps that the second may take whatever the position's size.
+const LEAST_EFFORT: u64 = 15_000_000;
 /// Beyond those, it may take as many as it needs to value the position so many times, and some more for each move.
-const VALUATIONS: u64 = 100;
+const VALUATIONS: u64 = 50;
 const VALUATIONS_A_MOVE: u64 = 4;
 const MOST_MOVES_PAID_FOR: u64 = 1_000;
 /// The effort for a sum lasts for so many parts whose moves cannot all be judged.
@@ -52,15 +55,19 @@ pub fn good_moves(
         Quantity::Grundy => Int::ZERO,
         Quantity::Outcome | Quantity::Score => verdict.worth(),
     };
+    let valuation = counted.steps_spent().max(sum.bytes() / 4);
     let valuations = VALUATIONS + VALUATIONS_A_MOVE * MOST_MOVES_PAID_FOR.min(limit as u64);
-    let effort = LEAST_EFFORT.saturating_add(valuations.saturating_mul(counted.steps_spent()));
-    // Only the search for one more can tell that there are just `limit`.
-    let quest = Quest { referee, sum, goal: Goal(CmpOp::Eq, worth), limit: limit.saturating_add(1), effort };
-    let Found { moves, is_complete, .. } = match part_values(referee, sum, budget)? {
-        Some(values) => part_by_part(&quest, &values, budget)?,
-        None => quest.seek(budget)?,
+    let values = part_values(referee, sum, budget)?;
+    let seek = |limit, effort| {
+        let quest = Quest { referee, sum, goal: Goal(CmpOp::Eq, worth.clone()), limit, effort };
+        values.as_ref().map_or_else(|| quest.seek(budget), |values| part_by_part(&quest, values, budget))
     };
-    Ok(GoodMoves { moves: moves.into_iter().take(limit).collect(), is_complete })
+    // Only the search for one more can tell that there are just `limit`, and that is not worth much time.
+    let mut found = seek(limit.saturating_add(1), BRIEF_EFFORT)?;
+    if !found.is_complete && found.moves.len() < limit {
+        found = seek(limit, LEAST_EFFORT.saturating_add(valuations.saturating_mul(valuation)))?;
+    }
+    Ok(GoodMoves { moves: found.moves.into_iter().take(limit).collect(), is_complete: found.is_complete })
 }
 
 /// The Grundy value of each part of a sum, where the rule tells them all.

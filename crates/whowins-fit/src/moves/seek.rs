@@ -10,7 +10,7 @@ use std::rc::Rc;
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 use whowins_budget::{Budget, Reservation, Stop};
-use whowins_rules::{Bonus, Clause, Datum, Error, Evaluator, Int, IntSet, MoveRule, Position, Sum};
+use whowins_rules::{Bonus, Clause, Datum, Error, Evaluator, Int, IntSet, MoveRule, Pattern, Position, Sum};
 
 use super::domain::Domain;
 use super::hints::Hints;
@@ -25,6 +25,8 @@ const WIDENING: u64 = 4;
 const PATIENCE: u64 = 4;
 /// How many estimates may narrow a range, for each unit of the width. A 60-bit range needs about 120.
 const HALVINGS: u64 = 40;
+/// A search is given up after so many moves whose worth cannot be told, if no other has been met.
+const MOST_DOUBTS: u64 = 16;
 
 type Flow = Result<ControlFlow<()>, Error>;
 
@@ -72,8 +74,8 @@ struct Seeker<'a> {
     reached: u64,
     /// Whether this round has left out a move.
     has_skipped: bool,
-    /// Whether there is a move whose worth cannot be told.
-    has_doubt: bool,
+    /// How often the worth of a move could not be told.
+    doubts: u64,
 }
 
 impl Quest<'_> {
@@ -107,7 +109,7 @@ impl<'a> Seeker<'a> {
             made: FxHashSet::default(),
             reached: 0,
             has_skipped: false,
-            has_doubt: false,
+            doubts: 0,
         })
     }
 
@@ -116,12 +118,12 @@ impl<'a> Seeker<'a> {
         let indices = Domain::Numbers(IntSet::from_runs(vec![(Int::ZERO, &Int::from(parts.len()) - 1)]));
         loop {
             self.has_skipped = false;
-            let flow = self.try_some(&indices, &mut |seeker, index| {
+            let flow = self.try_some(&indices, Vec::new(), &mut |seeker, index| {
                 seeker.part = index.as_number().and_then(Int::to_usize).unwrap_or_default();
                 seeker.move_in(parts[seeker.part])
             })?;
             if flow.is_break() || !self.has_skipped {
-                self.found.is_complete = flow.is_continue() && !self.has_doubt;
+                self.found.is_complete = flow.is_continue() && self.doubts == 0;
                 return Ok(());
             }
             self.width = self.width.saturating_mul(WIDENING);
@@ -131,7 +133,7 @@ impl<'a> Seeker<'a> {
     /// The rules are at fault only where play gets there, which a solver would say. Here the move is just in doubt.
     fn unless_faulty<T>(&mut self, result: Result<T, Error>) -> Result<Option<T>, Error> {
         let value = unless_faulty(result)?;
-        self.has_doubt |= value.is_none();
+        self.doubts += u64::from(value.is_none());
         Ok(value)
     }
 
@@ -173,27 +175,32 @@ impl<'a> Seeker<'a> {
         }
         let domain = Domain::of(clause, PATIENCE.saturating_mul(self.width), self.evaluator.calculator());
         let Some(mut domain) = self.unless_faulty(domain)? else { return Ok(Continue(())) };
-        if domain.count() > FIRST_WIDTH
-            && let (Clause::For(slot, _), Domain::Numbers(set)) = (clause, &mut domain)
-            && self.halvable.contains(slot)
-        {
+        let mut likely = Vec::new();
+        if domain.count() > FIRST_WIDTH && clause.slots().iter().any(|slot| self.halvable.contains(slot)) {
             let effort = self.width.saturating_mul(HALVINGS);
-            if let Some(left) = self.sift(|sieve, chosen| sieve.narrowed(rule, chosen, (*slot, set), inner, effort))? {
-                *set = left;
+            let narrowed = self.sift(|sieve, chosen| sieve.narrowed(rule, chosen, clauses, &domain, effort))?;
+            if let Some(narrowed) = narrowed.flatten() {
+                (likely, domain) = (narrowed.likely, narrowed.all.unwrap_or(domain));
             }
         }
-        self.try_some(&domain, &mut |seeker, value| {
+        self.try_some(&domain, likely, &mut |seeker, value| {
             let calculator = seeker.evaluator.calculator();
             let bound = match clause {
                 Clause::Each(pattern, _) => calculator.bind_pattern(pattern, value),
-                _ => Ok(clause.slots().into_iter().for_each(|slot| calculator.bind(slot, value.clone()))),
+                Clause::For(slot, _) => calculator.bind_pattern(&Pattern::Slot(*slot), value),
+                Clause::If(_) => Ok(()),
             };
             if seeker.unless_faulty(bound)?.is_some() { seeker.walk(rule, inner) } else { Ok(Continue(())) }
         })
     }
 
-    /// Runs `body` for the values of a loop, until as many as the width have led to a move.
-    fn try_some(&mut self, domain: &Domain, body: &mut dyn FnMut(&mut Self, Datum) -> Flow) -> Flow {
+    /// Runs `body` for the values of a loop, `likely` first, until as many as the width have led to a move.
+    fn try_some(
+        &mut self,
+        domain: &Domain,
+        mut likely: Vec<Datum>,
+        body: &mut dyn FnMut(&mut Self, Datum) -> Flow,
+    ) -> Flow {
         let hints = Rc::clone(&self.hints);
         let count = domain.count();
         // One loop through all the places is cheap, but not two within each other.
@@ -201,13 +208,13 @@ impl<'a> Seeker<'a> {
         let spare = if is_outermost { 2 * hints.places.len() as u64 + 2 } else { 0 };
         let patience = self.width.saturating_mul(PATIENCE).saturating_add(spare);
         let mut rng = self.rng.fork();
-        let mut hinted = Vec::new();
         let others: Box<dyn Iterator<Item = Datum>> = match domain {
             Domain::Numbers(set) if count <= self.width => Box::new(set.iter().map(Datum::Number)),
             Domain::Listed(values) if count <= patience => Box::new(values.iter().cloned()),
             Domain::Numbers(set) => {
                 self.budget.spend(150)?;
-                hinted = hints.values(set, self.chosen.get(1..).unwrap_or_default());
+                likely
+                    .extend(hints.values(set, self.chosen.get(1..).unwrap_or_default()).into_iter().map(Datum::Number));
                 if count <= patience {
                     Box::new(by_class(set, &hints).map(Datum::Number))
                 } else {
@@ -216,10 +223,11 @@ impl<'a> Seeker<'a> {
             }
             _ => Box::new((0..).map(|number| domain.guess(number, &hints, &mut rng))),
         };
+        let is_whole = count <= self.width && matches!(domain, Domain::Numbers(_) | Domain::Listed(_));
         let (mut tried, mut fruitful) = (0, 0);
-        let hints_given = hinted.len() as u64;
-        for value in hinted.into_iter().map(Datum::Number).chain(others) {
-            if count > self.width && (fruitful >= self.width || tried >= patience.saturating_add(hints_given)) {
+        let hints_given = likely.len() as u64;
+        for value in likely.into_iter().chain(others) {
+            if !is_whole && (fruitful >= self.width || tried >= patience.saturating_add(hints_given)) {
                 self.has_skipped = true;
                 break;
             }
@@ -255,13 +263,14 @@ impl<'a> Seeker<'a> {
         }
         let after = after_move(self.quest.sum, self.part, &chosen.1);
         let worth = self.quest.referee.worth(&after, &chosen.2, self.budget)?;
-        self.has_doubt |= worth.is_none();
+        self.doubts += u64::from(worth.is_none());
         self.found.has_judged |= worth.is_some();
         if worth.is_some_and(|worth| self.quest.goal.is_met(&worth)) {
             self.room.grow(chosen.1.bytes())?;
             self.found.moves.insert(chosen);
         }
-        Ok(if self.found.moves.len() >= self.quest.limit { Break(()) } else { Continue(()) })
+        let is_hopeless = self.doubts >= MOST_DOUBTS && !self.found.has_judged;
+        Ok(if is_hopeless || self.found.moves.len() >= self.quest.limit { Break(()) } else { Continue(()) })
     }
 }
 

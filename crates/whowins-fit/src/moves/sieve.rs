@@ -1,12 +1,17 @@
 //! Rules out moves without making them: one in a long list at little cost, and whole ranges by halving them.
 
 use whowins_budget::{Budget, Reservation, Stop};
-use whowins_rules::{BinOp, Clause, CmpOp, Data, Datum, Function, Int, IntSet, MoveRule, Node, Num, Position, Type};
+use whowins_rules::{BinOp, Clause, CmpOp, Data, Datum, Function, Int, MoveRule, Node, Num, Pattern, Position, Type};
 
 use super::Quest;
+use super::block::{Block, Narrowed};
+use super::domain::Domain;
 use crate::estimate::{Doubt, Estimate, Estimator, Rope, Span, Vague, known};
 use crate::rule::{Place, Trees};
 use crate::{Quantity, input_kinds};
+
+/// Halving stops once it has more single moves than this, and than are wanted.
+const FEW_POINTS: usize = 4;
 
 /// What an estimate says of some moves.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,7 +77,7 @@ impl Layout {
 /// The slot of the last loop of `rule`, if halving its range can tell anything. A place in a list must be exact.
 pub(super) fn halvable_loop(rule: &MoveRule) -> Option<usize> {
     let last = rule.clauses.iter().rfind(|clause| !matches!(clause, Clause::If(_)))?;
-    let Clause::For(slot, _) = *last else { return None };
+    let (Clause::For(slot, _) | Clause::Each(Pattern::Slot(slot), _)) = *last else { return None };
     let mut places = rule.nodes().flat_map(Node::walk).flat_map(|node| match node {
         Node::Data(Data::Call(call)) => match call.function {
             Function::Member(_) | Function::Put(_) | Function::Drop(_) => &call.arguments[1..2],
@@ -81,7 +86,7 @@ pub(super) fn halvable_loop(rule: &MoveRule) -> Option<usize> {
         },
         _ => &[],
     });
-    let is_a_place = places.any(|place| Node::Data(place).mentions(&Num::Local(slot)));
+    let is_a_place = places.any(|place| Node::Data(place).walk().any(|node| node.local() == Some(slot)));
     (rule.single().is_some() && !is_a_place).then_some(slot)
 }
 
@@ -108,30 +113,36 @@ impl<'a> Sieve<'a> {
         self.is_ruled_out(sifted)
     }
 
-    /// What is left of `set` after up to `effort` estimates, for the loop of `slot` that only `guards` follow.
+    /// What is left of `domain` after up to `effort` estimates. It is that of the last loop, which `clauses` begin with.
     pub fn narrowed(
         &mut self,
         rule: &'a MoveRule,
         chosen: &[Datum],
-        (slot, set): (usize, &IntSet),
-        guards: &'a [Clause],
+        clauses: &'a [Clause],
+        domain: &Domain,
         effort: u64,
-    ) -> Result<IntSet, Stop> {
-        let ends = |(low, high): &(Int, Int)| low.to_i128().zip(high.to_i128());
-        let runs = set.runs().iter().rev().map(ends).collect::<Option<Vec<_>>>();
-        let Some(mut open) = runs.filter(|_| self.choose(rule, chosen).is_ok()) else { return Ok(set.clone()) };
-        let mut left = Vec::new();
+    ) -> Result<Option<Narrowed>, Stop> {
+        let (Some(mut open), Ok(()), [last, guards @ ..]) = (Block::all_of(domain), self.choose(rule, chosen), clauses)
+        else {
+            return Ok(None);
+        };
+        let mut points = Vec::new();
         for _ in 0..effort {
-            let Some((low, high)) = open.pop() else { break };
-            self.moves.bind(slot, Vague::Number(Span::new(low, high)));
+            let Some(block) = open.pop() else { break };
+            let value = block.value(domain);
+            last.slots().into_iter().for_each(|slot| self.moves.bind(slot, value.clone()));
             let sifted = self.sift(rule, guards);
-            if self.is_ruled_out(sifted)? {
-                continue;
+            if !self.is_ruled_out(sifted)? {
+                match block.halves() {
+                    Some(halves) => open.extend(halves),
+                    None => points.push(block),
+                }
             }
-            let middle = (low >> 1) + (high >> 1) + (low & high & 1);
-            if low == high { left.push((low, high)) } else { open.extend([(middle + 1, high), (low, middle)]) }
+            if points.len() > self.quest.limit.max(FEW_POINTS) {
+                break;
+            }
         }
-        Ok(IntSet::from_runs(left.into_iter().chain(open).map(|(low, high)| (low.into(), high.into())).collect()))
+        Ok(Some(Narrowed::of(domain, points, open)))
     }
 
     fn is_ruled_out(&mut self, sifted: Estimate<Sifted>) -> Result<bool, Stop> {

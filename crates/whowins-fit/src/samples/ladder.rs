@@ -15,7 +15,7 @@ enum Growth {
     Length(i128),
     /// The spread, at this length.
     Spread(usize),
-    /// The length, with some members near a constant of the rules.
+    /// The length, with some members near a constant of the rules. Now and then the constant is the length.
     Landmarks,
 }
 
@@ -47,7 +47,12 @@ impl Ladder {
             Growth::Spread(length) => {
                 Size { length: length + rng.usize(..=length / 6), spread: Ladder::spread(rung), landmark: None }
             }
-            Growth::Landmarks => Size { length, spread: 4, landmark: rng.choice(constants).copied() },
+            Growth::Landmarks => match rng.choice(constants) {
+                Some(&constant) if constant <= LONGEST as i128 && rng.u8(..3) == 0 => {
+                    Size { length: constant as usize + rng.usize(..=1), spread: 1, landmark: None }
+                }
+                constant => Size { length, spread: 4, landmark: constant.copied() },
+            },
         }
     }
 

@@ -85,7 +85,8 @@ impl Column {
 
     /// Where both are defined.
     pub fn guard_with(&self, other: &Column) -> Option<Phrase> {
-        let covers = |a: &Column, b: &Column| a.values.iter().zip(&b.values).all(|(&a, &b)| a == UNDEFINED || b != UNDEFINED);
+        let covers =
+            |a: &Column, b: &Column| a.values.iter().zip(&b.values).all(|(&a, &b)| a == UNDEFINED || b != UNDEFINED);
         match (&self.guard, &other.guard) {
             (Some(own), Some(_)) if covers(self, other) => Some(own.clone()),
             (Some(own), Some(others)) if !covers(other, self) => Some(own.and(others)),
@@ -98,6 +99,9 @@ impl Column {
         let value = |(&a, &b)| Some(op.apply(a, b)).filter(|&c| c != UNDEFINED || a == UNDEFINED || b == UNDEFINED);
         let values = self.values.iter().zip(&other.values).map(value).collect::<Option<_>>()?;
         let kind = if op.is_comparison() { Kind::Truth } else { Kind::Number };
-        Some(Column { guard: self.guard_with(other), ..Column::new(op.phrase(&self.phrase, &other.phrase), kind, cost, values) })
+        Some(Column {
+            guard: self.guard_with(other),
+            ..Column::new(op.phrase(&self.phrase, &other.phrase), kind, cost, values)
+        })
     }
 }

@@ -24,9 +24,16 @@ enum Said {
 
 /// The cheapest formula for `subject` that `reach` leads to. Where an outcome is wanted of a game for scores, the rows
 /// should have their scores, whose sign it is.
-pub(super) fn guess(subject: &Subject, words: &Words, rows: &[&Sample], reach: Reach, budget: &Budget) -> Result<Option<Formula>, Error> {
+pub(super) fn guess(
+    subject: &Subject,
+    words: &Words,
+    rows: &[&Sample],
+    reach: Reach,
+    budget: &Budget,
+) -> Result<Option<Formula>, Error> {
     let terms = Terms::new(subject, words, rows, reach, budget)?;
-    let number = |sample: &&Sample| sample.verdict.number.as_ref().and_then(|number| number.to_i64()).unwrap_or(UNDEFINED);
+    let number =
+        |sample: &&Sample| sample.verdict.number.as_ref().and_then(|number| number.to_i64()).unwrap_or(UNDEFINED);
     let wanted = Column::new(Phrase::tight(""), Kind::Number, 0, rows.iter().map(number).collect());
     let numeric = wanted.values.iter().any(|&value| value != UNDEFINED).then(|| Numeric::new(&wanted, &terms, budget));
     let mut bound = reach.formula_cost + 1;
@@ -55,7 +62,13 @@ pub(super) fn guess(subject: &Subject, words: &Words, rows: &[&Sample], reach: R
     Ok(best.and_then(|said| said.checked(subject)))
 }
 
-fn outcomes(atoms: &Atoms<'_>, [lose, draw, win]: [Mask; 3], reach: Reach, bound: Cost, budget: &Budget) -> Result<Option<(Cost, Said)>, Stop> {
+fn outcomes(
+    atoms: &Atoms<'_>,
+    [lose, draw, win]: [Mask; 3],
+    reach: Reach,
+    bound: Cost,
+    budget: &Budget,
+) -> Result<Option<(Cost, Said)>, Stop> {
     let mut joiner = Joiner::new(atoms, budget);
     let mut solve = |yes, no, bound| {
         let found = joiner.solve(Task { yes, no, atoms: usize::MAX, bound }, &[reach.tests, reach.tests / 40])?;
@@ -78,7 +91,9 @@ impl Said {
         let num = |phrase: &Phrase| Written::num(game, "a formula", &phrase.finished(game)).ok();
         match (self, subject.quantity) {
             (Said::Outcome { lose, draw: None }, _) => Some(Formula::Outcome { lose: cond(&lose)?, draw: None }),
-            (Said::Outcome { lose, draw: Some(draw) }, _) => Some(Formula::Outcome { lose: cond(&lose)?, draw: Some(cond(&draw)?) }),
+            (Said::Outcome { lose, draw: Some(draw) }, _) => {
+                Some(Formula::Outcome { lose: cond(&lose)?, draw: Some(cond(&draw)?) })
+            }
             (Said::Number(value), Quantity::Grundy) => num(&value).map(Formula::Grundy),
             (Said::Number(value), Quantity::Score) => num(&value).map(Formula::Score),
             (Said::Number(score), Quantity::Outcome) => {

@@ -113,7 +113,24 @@ impl Fitter {
             let mut survivor = None;
             let _t = std::env::var("FIT_TRACE").is_ok().then(|| (self.job.clone(), whowins_budget::Stopwatch::start())); // TRACE
             self.job = self.work(&mut survivor, &counted)?;
-            if let Some((job, t)) = _t { eprintln!("  pass {} {} {}k steps {:?} pool {}", self.pass, match job { Job::Sample => "sample".into(), Job::Guess => "guess".into(), Job::Check(Formula::Outcome{lose,..}) => lose.text, Job::Check(Formula::Score(v) | Formula::Grundy(v)) => v.text, Job::Widen(..) => "widen".into(), Job::Attack(_) => "attack".into(), _ => "other".to_string() }, counted.steps_spent() / 1000, t.elapsed(), self.pool.as_ref().map_or(0, |p| p.samples.len())); } // TRACE
+            if let Some((job, t)) = _t {
+                eprintln!(
+                    "  pass {} {} {}k steps {:?} pool {}",
+                    self.pass,
+                    match job {
+                        Job::Sample => "sample".into(),
+                        Job::Guess => "guess".into(),
+                        Job::Check(Formula::Outcome { lose, .. }) => lose.text,
+                        Job::Check(Formula::Score(v) | Formula::Grundy(v)) => v.text,
+                        Job::Widen(..) => "widen".into(),
+                        Job::Attack(_) => "attack".into(),
+                        _ => "other".to_string(),
+                    },
+                    counted.steps_spent() / 1000,
+                    t.elapsed(),
+                    self.pool.as_ref().map_or(0, |p| p.samples.len())
+                );
+            } // TRACE
             self.spent += counted.steps_spent();
             if survivor.is_some() {
                 return Ok(survivor);

@@ -38,7 +38,8 @@ pub(super) fn without(subject: &Subject, rule: &Rule, place: usize, budget: &Bud
     let mut sampler = Sampler::new(subject, &wider.given, place as u64, budget)?;
     let mut is_tried = false;
     for is_random in [false, true] {
-        let samples = if is_random { sampler.random(RANDOM_STEPS, budget) } else { sampler.smallest(SMALLEST_STEPS, budget) };
+        let samples =
+            if is_random { sampler.random(RANDOM_STEPS, budget) } else { sampler.smallest(SMALLEST_STEPS, budget) };
         for sample in samples? {
             if !is_right(&prepared, &sample, budget)? {
                 return Ok(None);

@@ -41,7 +41,8 @@ struct Near {
 
 impl<'a> Numeric<'a> {
     pub fn new(wanted: &'a Column, terms: &'a Terms, budget: &'a Budget) -> Numeric<'a> {
-        let columns = [wanted].into_iter().chain(terms.columns.iter().filter(|term| term.kind == Kind::Number)).collect();
+        let columns =
+            [wanted].into_iter().chain(terms.columns.iter().filter(|term| term.kind == Kind::Number)).collect();
         Numeric { wanted, columns, known: Mask::of(&wanted.values, |&value| value != UNDEFINED), budget }
     }
 
@@ -68,7 +69,11 @@ impl<'a> Numeric<'a> {
         };
         let is_right = |column: &&&Column| rows.rows().all(|row| column.values[row] == self.wanted.values[row]);
         let alone = columns[1..].iter().find(is_right).map(|column| (column.cost, column.phrase.clone()));
-        Ok(cheapest([alone].into_iter().chain(relations(columns, rows, Purpose::TellsFirst, ranks, self.budget)?.into_iter().map(solved))))
+        Ok(cheapest(
+            [alone]
+                .into_iter()
+                .chain(relations(columns, rows, Purpose::TellsFirst, ranks, self.budget)?.into_iter().map(solved)),
+        ))
     }
 
     /// The xor of two terms.
@@ -104,7 +109,8 @@ impl<'a> Numeric<'a> {
             let mut sides = [self.known & atom.holds, self.known & !atom.holds];
             let is_swapped = sides[0].len() < sides[1].len();
             sides.rotate_left(is_swapped.into());
-            let branch = |rows| Ok(cheapest([self.linear(rows, BRANCH_TERMS, &[1, 8])?, self.xor(rows, BRANCH_TERMS)?]));
+            let branch =
+                |rows| Ok(cheapest([self.linear(rows, BRANCH_TERMS, &[1, 8])?, self.xor(rows, BRANCH_TERMS)?]));
             let Some(first) = branch(sides[0])? else { continue };
             let Some(second) = branch(sides[1])? else { continue };
             let test = if is_swapped { atoms.phrase(test) } else { atoms.phrase(test).not() };
@@ -131,17 +137,25 @@ impl<'a> Numeric<'a> {
                 }
             }
             for (sign, counts) in [1, -1].into_iter().zip(counts) {
-                for (more, count) in (-2..=2).zip(counts).filter(|&(more, _)| !column.is_constant() || (sign, more) == (1, 0)) {
+                for (more, count) in
+                    (-2..=2).zip(counts).filter(|&(more, _)| !column.is_constant() || (sign, more) == (1, 0))
+                {
                     let sum = Sum { terms: vec![(0, sign)], constant: more };
                     let cost = sum.cost(&[column]) + Cost::from(sign < 0);
-                    scored.extend((16 * count >= rows as Cost || column.is_constant()).then_some((1000 * count / (cost + 3), cost, column, sum)));
+                    scored.extend((16 * count >= rows as Cost || column.is_constant()).then_some((
+                        1000 * count / (cost + 3),
+                        cost,
+                        column,
+                        sum,
+                    )));
                 }
             }
         }
         scored.sort_by_key(|(score, _, column, _)| (!column.is_constant(), std::cmp::Reverse(*score)));
         let near = |(_, cost, column, sum): (Cost, Cost, &Column, Sum)| {
             let values = sum.values(&[column], rows);
-            let agrees = Mask::of(&values.iter().zip(&self.wanted.values).collect::<Vec<_>>(), |(own, wanted)| own == wanted);
+            let agrees =
+                Mask::of(&values.iter().zip(&self.wanted.values).collect::<Vec<_>>(), |(own, wanted)| own == wanted);
             let phrase = if column.is_constant() { column.phrase.clone() } else { sum.phrase(&[column]) };
             Near { column: Column::new(phrase, Kind::Number, cost, values), agrees: agrees & self.known }
         };
@@ -159,11 +173,19 @@ impl<'a> Numeric<'a> {
         for (a, b) in pairs.into_iter().take(12) {
             let cost = a.column.cost + b.column.cost;
             let is_right = |both: &Column| self.known.rows().all(|row| both.values[row] == self.wanted.values[row]);
-            let extreme = [Op::Min, Op::Max].into_iter().filter_map(|op| a.column.combined(op, &b.column, cost + 1)).find(is_right);
+            let extreme = [Op::Min, Op::Max]
+                .into_iter()
+                .filter_map(|op| a.column.combined(op, &b.column, cost + 1))
+                .find(is_right);
             let (yes, no) = (self.known & !b.agrees, self.known & !a.agrees);
-            let test = joiner.solve(Task { yes, no, atoms: usize::MAX, bound: bound.saturating_sub(cost + IF) }, &[])?;
-            let choice = test.map(|(own, test)| (own + cost + IF, Phrase::choice(&test.phrase(atoms), &a.column.phrase, &b.column.phrase)));
-            best = cheapest([extreme.map(|both| (both.cost, both.phrase)), choice]).filter(|(cost, _)| *cost < bound).or(best);
+            let test =
+                joiner.solve(Task { yes, no, atoms: usize::MAX, bound: bound.saturating_sub(cost + IF) }, &[])?;
+            let choice = test.map(|(own, test)| {
+                (own + cost + IF, Phrase::choice(&test.phrase(atoms), &a.column.phrase, &b.column.phrase))
+            });
+            best = cheapest([extreme.map(|both| (both.cost, both.phrase)), choice])
+                .filter(|(cost, _)| *cost < bound)
+                .or(best);
             bound = best.as_ref().map_or(bound, |(cost, _)| *cost);
         }
         Ok(best)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use whowins_budget::{Budget, Meter};
 
 use super::arithmetic::{binary, guard, unary};
+use super::directory::Directory;
 use super::foresight::{Foresight, Targets};
 use super::functions::mistyped;
 use crate::{
@@ -48,7 +49,8 @@ pub struct Calculator {
     is_examined: Vec<bool>,
     /// By the index of their `let`s.
     kept_sets: Vec<Option<KeptSet>>,
-    /// Whether it walks every loop to its end, and keeps no set from one position to the next.
+    pub(super) directory: Directory,
+    /// Whether it walks every loop and every search to its end, and keeps no set from one position to the next.
     pub(super) is_literal: bool,
     pub(super) oracle: Option<SharedOracle>,
     pub(super) meter: Meter,
@@ -98,6 +100,7 @@ impl Calculator {
             constants: Vec::new(),
             is_examined: Vec::new(),
             kept_sets: Vec::new(),
+            directory: Directory::default(),
             is_literal: false,
             oracle: None,
             meter: budget.meter(),

@@ -57,6 +57,11 @@ impl Calculator {
 
     /// The value of a function that is written at `span`.
     pub fn apply(&mut self, function: Function, arguments: &[Datum], span: Span) -> Result<Datum, Error> {
+        if !self.is_literal
+            && let Some(value) = self.directory.look_up(function, arguments, &mut self.meter)?
+        {
+            return Ok(value);
+        }
         Work { meter: &mut self.meter, span }.apply(function, arguments)
     }
 

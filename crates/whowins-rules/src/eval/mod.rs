@@ -3,6 +3,7 @@
 mod arithmetic;
 mod calculator;
 mod data;
+mod directory;
 mod foresight;
 mod functions;
 mod members;
