@@ -33,7 +33,7 @@ const TESTED_SETTINGS: [u64; 5] = [10, 20, 50, 1_000, 1_000_000_000];
 const SIDE_STEPS: u64 = 1_000_000;
 /// How many starts are tested in a row, each an option of the last. The second is on the rule's rare side.
 const LINE: usize = 3;
-/// One-move tests are given up after so many starts, if none could be tested.
+/// One-move tests are given up after so many starts, if few could be tested.
 const MOST_OPEN: usize = 100;
 
 /// What a rule was held against.
@@ -193,7 +193,7 @@ impl<'a> Attacker<'a> {
     }
 
     fn can_test(&self) -> bool {
-        self.drawn < MOST_OPEN || self.evidence.one_move_tests > 0
+        self.drawn < MOST_OPEN || 8 * self.evidence.one_move_tests >= self.drawn as u64
     }
 
     fn test_some(&mut self, allowance: u64, budget: &Budget) -> Result<Option<Attacked>, Error> {

@@ -88,6 +88,9 @@ impl Span {
 
     /// `None` where the operation may be an error, or is not followed.
     pub fn op(self, op: BinOp, other: Span) -> Option<Span> {
+        if op == BinOp::Add && self.exact() == Some(0) {
+            return Some(other);
+        }
         if let Some(line) = self.op_on_lines(op, other) {
             return Some(line);
         }

@@ -12,6 +12,8 @@ use crate::{Quantity, input_kinds};
 
 /// Halving stops once it has more single moves than this, and than are wanted.
 const FEW_POINTS: usize = 4;
+/// It stops sooner where estimates take more steps than this, since a guess may then be quicker.
+const STEPS_AN_ESTIMATE: u64 = 2_000;
 
 /// What an estimate says of some moves.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +44,7 @@ pub(super) struct Sieve<'a> {
     part: Option<usize>,
     /// Whether it has ruled out a legal move.
     pub has_judged: bool,
+    budget: Budget,
     _room: Reservation,
 }
 
@@ -97,7 +100,7 @@ impl<'a> Sieve<'a> {
         let Some(layout) = Layout::of(quest, inputs).filter(|_| has_formula) else { return Ok(None) };
         let (moves, formula) = (Estimator::new(params, budget), Estimator::new(params, budget));
         let _room = budget.reserve(8 * quest.sum.bytes())?;
-        Ok(Some(Sieve { quest, layout, moves, formula, part: None, has_judged: false, _room }))
+        Ok(Some(Sieve { quest, layout, moves, formula, part: None, has_judged: false, budget: budget.clone(), _room }))
     }
 
     /// From now on moves are made in the part of that index.
@@ -127,8 +130,9 @@ impl<'a> Sieve<'a> {
             return Ok(None);
         };
         let mut points = Vec::new();
+        let enough = self.budget.steps_spent().saturating_add(effort.saturating_mul(STEPS_AN_ESTIMATE));
         for _ in 0..effort {
-            let Some(block) = open.pop() else { break };
+            let Some(block) = open.pop_if(|_| self.budget.steps_spent() < enough) else { break };
             let value = block.value(domain);
             last.slots().into_iter().for_each(|slot| self.moves.bind(slot, value.clone()));
             let sifted = self.sift(rule, guards);

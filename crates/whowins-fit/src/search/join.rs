@@ -5,13 +5,9 @@ use whowins_budget::{Budget, Meter, Stop};
 
 use super::atoms::{Atom, Atoms};
 use super::column::Cost;
-use super::phrase::{Level, Phrase};
+use super::joined::{AND, Found, Joined, XOR};
 use super::rows::Mask;
 
-/// What each way of joining costs.
-const AND: Cost = 1;
-const XOR: Cost = 2;
-const IF: Cost = 3;
 /// By how many parts are still to be chosen, how many choices are tried for the next.
 const WIDTHS: [usize; 5] = [0, 0, 24, 6, 3];
 /// The most parts that are looked among.
@@ -20,49 +16,6 @@ const MOST_PARTS: usize = 3000;
 const FULL_TESTS: usize = 8;
 /// How many atoms are tried as a test because they settle many rows.
 const SETTLING_TESTS: usize = 4;
-
-/// A condition that is made of atoms, by their places.
-#[derive(Clone, Debug)]
-pub(super) enum Joined {
-    Always(bool),
-    /// The atom, or else its opposite.
-    Atom(usize, bool),
-    /// With `true` all hold, and with `false` one does.
-    All(bool, Vec<Joined>),
-    /// Whether the atom and the other have the same value, or else different ones.
-    Same(usize, bool, Box<Joined>),
-    If(usize, Box<Joined>, Box<Joined>),
-}
-
-impl Joined {
-    pub fn phrase(&self, atoms: &Atoms<'_>) -> Phrase {
-        match self {
-            Joined::Always(holds) => Phrase::tight(holds.to_string()).denied_by(Phrase::tight((!holds).to_string())),
-            Joined::Atom(atom, true) => atoms.phrase(*atom),
-            Joined::Atom(atom, false) => atoms.phrase(*atom).not(),
-            Joined::All(is_and, parts) => {
-                let join = |all: Phrase, next: Phrase| if *is_and { all.and(&next) } else { all.or(&next) };
-                parts.iter().map(|part| part.phrase(atoms)).reduce(join).unwrap_or(Phrase::tight(is_and.to_string()))
-            }
-            Joined::Same(atom, is_same, other) => {
-                let (own, other) = (Joined::Atom(*atom, *is_same).phrase(atoms), other.phrase(atoms));
-                Phrase::new(format!("{} == {}", own.at(Level::Tight), other.at(Level::Tight)), Level::Comparison)
-            }
-            Joined::If(test, yes, no) => Phrase::choice(&atoms.phrase(*test), &yes.phrase(atoms), &no.phrase(atoms)),
-        }
-    }
-
-    fn choice(test: usize, (of_yes, yes): Found, (of_no, no): Found) -> Found {
-        let (more, joined) = match (yes, no) {
-            (Joined::Always(holds), other) => (AND, Joined::All(!holds, vec![Joined::Atom(test, holds), other])),
-            (other, Joined::Always(holds)) => (AND, Joined::All(!holds, vec![Joined::Atom(test, !holds), other])),
-            (yes, no) => (IF, Joined::If(test, yes.into(), no.into())),
-        };
-        (of_yes + of_no + more, joined)
-    }
-}
-
-pub(super) type Found = (Cost, Joined);
 
 /// An atom, or its opposite, that has one value throughout one class of rows.
 #[derive(Clone, Copy)]
@@ -108,9 +61,7 @@ impl<'a> Joiner<'a> {
         for (test, rank) in settling.into_iter().map(|test| (test, 0)).chain(cheap) {
             task.bound = best.as_ref().map_or(task.bound, |(cost, _)| *cost);
             let Atom { holds, cost, .. } = self.atoms[test];
-            let Some(bound) = task.bound.checked_sub(cost + AND).filter(|_| holds.side_of(&care).is_none()) else {
-                continue;
-            };
+            let Some(bound) = task.bound.checked_sub(cost + AND).filter(|_| holds.side_of(&care).is_none()) else { continue };
             let atoms = task.atoms.min(self.atoms.len()) * FULL_TESTS / FULL_TESTS.max(rank);
             let branch = |side: Mask, bound| Task { yes: task.yes & side, no: task.no & side, atoms, bound };
             let mut found = self.branches(test, [branch(holds, bound), branch(!holds, bound)], &[])?;
@@ -135,8 +86,7 @@ impl<'a> Joiner<'a> {
         let is_swapped = hardness(&tasks[0]) < hardness(&tasks[1]);
         tasks.rotate_left(is_swapped.into());
         let Some(first) = self.solve(tasks[0], tests)? else { return Ok(None) };
-        let Some(second) = self.solve(Task { bound: tasks[1].bound.saturating_sub(first.0), ..tasks[1] }, tests)?
-        else {
+        let Some(second) = self.solve(Task { bound: tasks[1].bound.saturating_sub(first.0), ..tasks[1] }, tests)? else {
             return Ok(None);
         };
         Ok(Some(if is_swapped { Joined::choice(test, second, first) } else { Joined::choice(test, first, second) }))
@@ -158,9 +108,7 @@ impl<'a> Joiner<'a> {
                 let settles = *other & if value { !holds } else { holds };
                 if settles == *other {
                     best = Some((cost, Joined::Atom(atom, value == (class == 0))));
-                } else if parts[class].len() < MOST_PARTS && 16 * settles.len() >= other.len()
-                    || atom < MOST_PARTS / 8 && !settles.is_empty()
-                {
+                } else if parts[class].len() < MOST_PARTS && 16 * settles.len() >= other.len() || atom < MOST_PARTS / 8 && !settles.is_empty() {
                     parts[class].push(Part { atom, value, cost, settles });
                 }
             }
@@ -177,8 +125,7 @@ impl<'a> Joiner<'a> {
             }
         }
         task.bound = best.as_ref().map_or(task.bound, |(cost, _)| *cost);
-        let best =
-            self.xor(Task { atoms: if wants_tests { task.atoms } else { atoms.len() / 16 + 300 }, ..task })?.or(best);
+        let best = self.xor(Task { atoms: if wants_tests { task.atoms } else { atoms.len() / 16 + 300 }, ..task })?.or(best);
         let mut settling = Vec::new();
         for parts in parts.iter_mut().filter(|_| wants_tests) {
             parts.sort_by_cached_key(|part| std::cmp::Reverse(1000 * part.settles.len() / (part.cost + 2)));
@@ -188,17 +135,10 @@ impl<'a> Joiner<'a> {
     }
 
     /// Up to `most` parts that settle all of `open` at a cost below `bound`.
-    fn cover(
-        &mut self,
-        parts: &[Part],
-        open: Mask,
-        most: usize,
-        mut bound: Cost,
-    ) -> Result<Option<(Cost, Vec<Part>)>, Stop> {
+    fn cover(&mut self, parts: &[Part], open: Mask, most: usize, mut bound: Cost) -> Result<Option<(Cost, Vec<Part>)>, Stop> {
         let parts = &parts[..parts.partition_point(|part| part.cost < bound)];
         self.meter.tick(parts.len() as u64 / 2 + 1)?;
-        let mut best =
-            parts.iter().find(|part| part.settles.side_of(&open) == Some(true)).map(|part| (part.cost, vec![*part]));
+        let mut best = parts.iter().find(|part| part.settles.side_of(&open) == Some(true)).map(|part| (part.cost, vec![*part]));
         let mut tried = Vec::new();
         for count in 2..=most {
             // One of them must settle its share.
@@ -206,9 +146,7 @@ impl<'a> Joiner<'a> {
             for part in parts.iter().filter(|part| (part.settles & open).len() >= share).take(WIDTHS[count]) {
                 bound = best.as_ref().map_or(bound, |(cost, _)| *cost);
                 let left = open & !part.settles;
-                let Some(rest) = bound.checked_sub(part.cost + AND).filter(|_| !tried.contains(&(left, count))) else {
-                    continue;
-                };
+                let Some(rest) = bound.checked_sub(part.cost + AND).filter(|_| !tried.contains(&(left, count))) else { continue };
                 tried.push((left, count));
                 if let Some((cost, mut chosen)) = self.cover(parts, left, count - 1, rest)? {
                     chosen.push(*part);
@@ -233,8 +171,7 @@ impl<'a> Joiner<'a> {
                 && cost + atoms[other].cost + XOR < task.bound
             {
                 task.bound = cost + atoms[other].cost + XOR;
-                best =
-                    Some((task.bound, Joined::Same(other, is_flipped == was_flipped, Joined::Atom(atom, true).into())));
+                best = Some((task.bound, Joined::Same(other, is_flipped == was_flipped, Joined::Atom(atom, true).into())));
             }
             if atom < MOST_PARTS {
                 let (own, is_flipped) = holds.canonical(care);

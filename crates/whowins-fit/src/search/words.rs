@@ -19,7 +19,7 @@ const LONGEST_TERM: usize = 200;
 const TERM_COST: Cost = 3;
 
 /// The words of one game.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Words {
     /// Its numbers above 2.
     pub constants: Vec<i64>,
@@ -42,8 +42,7 @@ impl Words {
         });
         let constants = game.rules.nodes().flat_map(Node::constants).chain(fixed).filter_map(|value| value.to_i64());
         let constants: BTreeSet<i64> = constants.filter(|value| (3..1 << 40).contains(value)).collect();
-        let texts: BTreeSet<String> =
-            subject.instance.rules().nodes().flat_map(Node::walk).filter_map(letters).collect();
+        let texts: BTreeSet<String> = subject.instance.rules().nodes().flat_map(Node::walk).filter_map(letters).collect();
         let mut terms: Vec<(Phrase, Kind, Data)> = Vec::new();
         for term in parts().filter_map(|part| over_inputs(game, part)).take(8 * MOST_TERMS) {
             if terms.len() < MOST_TERMS && terms.iter().all(|known| known.2 != term.2) {
