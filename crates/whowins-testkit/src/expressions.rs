@@ -7,6 +7,7 @@ pub const LETS: &str = "let mix(l) = sum((p + 1) * l[p] for p in indices(l)) + 3
     let spell(t) = sum((p + 1) * (ord(t[p]) - 96) for p in indices(t))\n";
 
 /// Writes expressions over some names.
+#[allow(missing_docs)]
 pub struct Writer<'a> {
     pub rng: &'a mut Rng,
     pub numbers: Vec<String>,
@@ -16,6 +17,7 @@ pub struct Writer<'a> {
     fresh: usize,
 }
 
+#[allow(missing_docs)]
 impl<'a> Writer<'a> {
     pub fn new(rng: &'a mut Rng) -> Writer<'a> {
         Writer { rng, numbers: Vec::new(), lists: Vec::new(), texts: Vec::new(), fresh: 0 }

@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use whowins_budget::Budget;
-use whowins_rules::{Bonus, CmpOp, Convention, End, Error, Evaluator, Instance, Int, Outcome, Sum};
+use whowins_rules::{Bonus, Calculator, Clause, CmpOp, Convention, End, Error, Evaluator, Instance, Int, Outcome, Sum};
 
+use super::domain::Domain;
 use crate::rule::{unless_faulty, within_steps};
 use crate::{Prepared, Quantity, Verdict};
 
@@ -81,6 +82,10 @@ impl Referee<'_> {
             if let Some(end) = evaluator.end(part)? {
                 return Ok(sum.single().map(|_| end));
             }
+            evaluator.stand_at(part)?;
+            if self.has_vast_choice(evaluator.calculator())? {
+                return Ok(None);
+            }
             evaluator.each_move(part, |_| {
                 has_move = true;
                 Ok(ControlFlow::Break(()))
@@ -95,6 +100,19 @@ impl Referee<'_> {
             (None, Ok(Convention::Misere)) => Some(End::of(Outcome::Win)),
             (None, _) => None,
         })
+    }
+
+    /// Whether a move begins with more choices than can be written out. Even to try that takes many steps.
+    fn has_vast_choice(&self, calculator: &mut Calculator) -> Result<bool, Error> {
+        for rule in &self.instance.rules().moves {
+            if let Some(first @ Clause::Each(..)) = rule.clauses.iter().find(|clause| !matches!(clause, Clause::If(_)))
+                && let Some(domain) = unless_faulty(Domain::of(first, STUCK_STEPS / 16, calculator))?
+                && !matches!(domain, Domain::Listed(_))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The worth of a move that leaves `option`; see [`Goal`].
