@@ -158,7 +158,10 @@ impl<'a> Writer<'a> {
     fn sides(&self, low: &Num, high: &Num) -> Vec<(&'static str, Num)> {
         let (low, high) = (self.num(low), self.num(high));
         let mut sides = if low == high { vec![("==", low)] } else { vec![(">=", low), ("<=", high)] };
-        sides.retain(|(_, bound)| Node::Num(bound).constants().all(|value| value.abs() <= SMALL.into()));
+        // Where a range of the state has such a number too, play may change beyond it.
+        let ends = self.game.state.iter().flat_map(|variable| &variable.range).flat_map(|(low, high)| [low, high]);
+        let is_an_end = |bound: &Num| ends.clone().any(|end| end == bound);
+        sides.retain(|(_, bound)| is_an_end(bound) || Node::Num(bound).constants().all(|value| value.abs() <= SMALL.into()));
         sides
     }
 

@@ -3,7 +3,8 @@
 use super::column::Column;
 use super::map::{Map, Spot};
 use super::op::has_parity;
-use super::phrase::{INDEX, Level, Phrase};
+use super::names::{INDEX};
+use super::phrase::{Level, Phrase};
 use super::shapes::reversed;
 use super::view::{Lists, View, Walk};
 
@@ -41,7 +42,7 @@ impl Cut {
             (Cut::FromEnd(skipped), Some(list), Some(walk)) if !view.is_sorted => {
                 let from = |list: &[i64]| (list.len() + 1 + skipped) % 2;
                 let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().skip(from(list)).step_by(2)));
-                let from_end = Phrase::new(format!("len({}) - {INDEX}", list.nested()), Level::Sum);
+                let from_end = Phrase::new(format!("len({}) - {INDEX}", list), Level::Sum);
                 filtered(walk, has_parity(&from_end, 1 - skipped as i64), lists)
             }
             (Cut::Stride(from, step), ..) => {

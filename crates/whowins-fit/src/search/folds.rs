@@ -3,7 +3,8 @@
 use super::column::{Column, Cost, Kind};
 use super::map::{Map, is_in};
 use super::op::{Op, UNDEFINED};
-use super::phrase::{BIT, INDEX, Level, Phrase};
+use super::names::{BIT, INDEX};
+use super::phrase::{Level, Phrase};
 use super::shapes::rising;
 use super::steps::notable_letters;
 use super::view::{Stage, View};
@@ -63,11 +64,11 @@ impl Corner {
     fn phrase(self, view: &View) -> Phrase {
         let (rising, length) = (rising(view), view.passed_to("len"));
         let by_index = rising.walk_by_index();
-        let side = Phrase::tight(format!("count({} >= {} - {INDEX} {})", by_index.item, length.nested(), by_index.clauses));
+        let side = Phrase::tight(format!("count({} >= {} - {INDEX} {})", by_index.item, length, by_index.clauses));
         match self {
             Corner::Side => side,
             Corner::Arm => rising.subscript(Op::Sub.phrase(&length, &side)),
-            Corner::Leg => Phrase::tight(format!("count({} >= {} {})", view.walk.item, side.nested(), view.walk.clauses)),
+            Corner::Leg => Phrase::tight(format!("count({} >= {} {})", view.walk.item, side, view.walk.clauses)),
         }
     }
 }

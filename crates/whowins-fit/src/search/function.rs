@@ -1,7 +1,8 @@
 //! Functions of one number, each with its value and its text.
 
 use super::op::{Op, UNDEFINED};
-use super::phrase::{BIT, FACTOR, Level, Phrase};
+use super::names::{BIT, FACTOR};
+use super::phrase::{Level, Phrase};
 
 /// Larger numbers are not factored.
 const LARGEST_FACTORED: i64 = 1 << 24;

@@ -4,7 +4,8 @@ use whowins_rules::{Datum, ParamValue, Type};
 
 use super::column::{Column, Cost, Kind, Lineage};
 use super::op::{Op, UNDEFINED};
-use super::phrase::{INDEX, LETTER, Level, MEMBER, Phrase, ROW};
+use super::names::{INDEX, LETTER, MEMBER, ROW};
+use super::phrase::{Level, Phrase};
 use super::view::{Lists, Stage, View, Walk};
 use crate::{Sample, Subject, input_kinds};
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::column::Column;
 use super::function::Function;
 use super::op::{Op, UNDEFINED, has_parity};
-use super::phrase::{INDEX, Level, Phrase};
+use super::names::{INDEX};
+use super::phrase::{Level, Phrase};
 
 /// A number or a condition, made of a member, its place, and terms that are the same for the whole list.
 #[derive(Clone, Debug)]
@@ -119,7 +120,7 @@ impl Map {
             Map::Const(value) => Phrase::number(*value),
             Map::Letter(letter) => Phrase::quoted(&letter.to_string()),
             Map::Number(number) => numbers[*number].phrase.clone(),
-            Map::Term(term) => term.phrase.nested(),
+            Map::Term(term) => term.phrase.clone(),
             Map::Binary(op, a, b) => match (op, &**a, &**b) {
                 (Op::Eq, Map::Binary(Op::Mod, number, two), Map::Const(parity @ 0..=1))
                     if matches!(**two, Map::Const(2)) =>

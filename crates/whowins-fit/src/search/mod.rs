@@ -23,6 +23,7 @@ mod joined;
 mod linear;
 mod map;
 mod member;
+mod names;
 mod needed;
 mod numeric;
 mod op;
@@ -44,7 +45,8 @@ use whowins_rules::{Cond, Error};
 
 use self::candidate::Candidate;
 use self::column::Cost;
-pub(crate) use self::phrase::{free_name, quoted};
+pub(crate) use self::names::free_name;
+pub(crate) use self::phrase::quoted;
 use self::plan::{Pass, Reach};
 use self::pool::Pool;
 use self::words::Words;

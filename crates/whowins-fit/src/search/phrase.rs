@@ -4,18 +4,6 @@ use std::sync::Arc;
 
 use whowins_rules::Game;
 
-/// Stand for the variables of loops until a formula is whole. They are no characters that a text may hold.
-pub(super) const MEMBER: &str = "\u{FDD0}";
-pub(super) const LETTER: &str = "\u{FDD1}";
-pub(super) const INDEX: &str = "\u{FDD2}";
-pub(super) const LENGTH: &str = "\u{FDD3}";
-pub(super) const ROW: &str = "\u{FDD4}";
-pub(super) const BIT: &str = "\u{FDD5}";
-pub(super) const FACTOR: &str = "\u{FDD6}";
-const FIRST_VARIABLE: u32 = 0xFDD0;
-/// The names that each of those prefers. The next as many code points are the same variables one loop deeper.
-const NAMES: [&str; 7] = ["x y z v", "c d e h", "i j k l", "n m r q", "p q r w", "b d u t", "p f g e"];
-
 /// How tightly an expression binds, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Level {
@@ -105,29 +93,9 @@ impl Phrase {
         if factor == 1 { self.clone() } else { super::op::Op::Mul.phrase(&Phrase::number(factor), self) }
     }
 
-    /// The same for use inside a loop: its own loops get other variables.
-    pub fn nested(&self) -> Phrase {
-        let deeper =
-            |letter| variable(letter).and_then(|_| char::from_u32(letter as u32 + NAMES.len() as u32)).unwrap_or(letter);
-        Phrase::new(self.text.chars().map(deeper).collect::<String>(), self.level)
-    }
-
     /// Its text, with names that are free in `game` for the variables of its loops.
     pub fn finished(&self, game: &Game) -> String {
-        let mut given: Vec<(usize, String)> = Vec::new();
-        let mut text = String::new();
-        for letter in self.text.chars() {
-            let Some(variable) = variable(letter) else {
-                text.push(letter);
-                continue;
-            };
-            if given.iter().all(|(known, _)| *known != variable) {
-                let name = free_name(game, NAMES[variable % NAMES.len()], |name| given.iter().any(|g| g.1 == name));
-                given.push((variable, name));
-            }
-            text.extend(given.iter().find(|(known, _)| *known == variable).map(|(_, name)| name.as_str()));
-        }
-        text
+        super::names::named(&self.text, game)
     }
 }
 
@@ -136,15 +104,3 @@ pub(crate) fn quoted(letters: &str) -> String {
     format!("\"{}\"", letters.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 
-fn variable(letter: char) -> Option<usize> {
-    (letter as u32).checked_sub(FIRST_VARIABLE).map(|number| number as usize).filter(|&number| number < 32)
-}
-
-/// The first of `wanted`, or else a numbered one, that is no input, no param and not taken.
-pub(crate) fn free_name(game: &Game, wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{}{number}", &wanted[..1]));
-    let is_free = |name: &String| {
-        !is_taken(name) && !game.inputs.contains(name) && game.params.iter().all(|param| param.name != *name)
-    };
-    wanted.split(' ').map(str::to_owned).chain(numbered).find(is_free).unwrap_or_default()
-}

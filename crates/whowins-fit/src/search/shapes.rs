@@ -3,7 +3,8 @@
 use super::column::Kind;
 use super::cuts::Cut;
 use super::op::Op;
-use super::phrase::{INDEX, LENGTH, LETTER, Level, MEMBER, Phrase};
+use super::names::{INDEX, LENGTH, LETTER, MEMBER};
+use super::phrase::{Level, Phrase};
 use super::view::{Lists, View, Walk};
 
 /// One list from another.
@@ -86,7 +87,7 @@ fn kind_of(op: Op) -> Kind {
 }
 
 fn neighbours(view: &View, op: Op) -> View {
-    let list = view.list().nested().at(Level::Tight);
+    let list = view.list().at(Level::Tight);
     let members = [format!("{list}[{INDEX}]"), format!("{list}[{INDEX} + 1]")].map(Phrase::tight);
     let (left, right) = if op == Op::Sub { (1, 0) } else { (0, 1) };
     let walk = Walk::new(op.phrase(&members[left], &members[right]), format!("for {INDEX} in 0..len({list}) - 2"));
@@ -96,7 +97,7 @@ fn neighbours(view: &View, op: Op) -> View {
 
 /// Each member of the first half with one of the second.
 fn across(view: &View, op: Op, is_mirrored: bool) -> View {
-    let list = view.list().nested().at(Level::Tight);
+    let list = view.list().at(Level::Tight);
     let place = if is_mirrored { format!("len({list}) - 1 - {INDEX}") } else { format!("{INDEX} + len({list}) / 2") };
     let item = op.phrase(&Phrase::tight(format!("{list}[{place}]")), &Phrase::tight(format!("{list}[{INDEX}]")));
     let lists = Lists::of(view.lists.rows(), |list, out| {
@@ -110,7 +111,7 @@ fn gaps(view: &View, before: Option<i64>, less: i64) -> View {
     let mut gaps = match before {
         None => neighbours(view, Op::Sub),
         Some(before) => {
-            let list = view.list().nested().at(Level::Tight);
+            let list = view.list().at(Level::Tight);
             let item = format!("{list}[{INDEX}] - ([{before}] + {list})[{INDEX}]");
             let lists = Lists::of(view.lists.rows(), |list, out| {
                 out.extend(list.iter().zip([before].iter().chain(list)).map(|(&own, &last)| Op::Sub.apply(own, last)));

@@ -112,7 +112,7 @@ impl<'a> Steps<'a> {
             self.shape(2, Shape::Reversed);
         }
         if self.enter(Stage::Reshaped) && self.view.stage == Stage::Input {
-            self.shape(2, Shape::Multiplicities);
+            self.shape(1, Shape::Multiplicities);
             self.shape(2, Shape::RunLengths(None));
             self.shape(3, Shape::Distinct);
             self.shape(4, Shape::RunMembers);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::column::{Column, Cost, Kind, Lineage};
 use super::map::{Map, Spot};
 use super::op::{Op, UNDEFINED};
-use super::phrase::{INDEX, LETTER, Level, MEMBER, Phrase};
+use super::names::{INDEX, LETTER, MEMBER};
+use super::phrase::{Level, Phrase};
 
 /// One list for each row, end to end.
 #[derive(Clone, Debug, Default, Hash)]
@@ -134,7 +135,7 @@ impl View {
     }
 
     pub fn walk_by_index(&self) -> Walk {
-        self.by_index.clone().unwrap_or_else(|| indexed(&self.list().nested()))
+        self.by_index.clone().unwrap_or_else(|| indexed(&self.list()))
     }
 
     /// The plain list `list`, whose members `fill` makes from its own.
