@@ -15,6 +15,8 @@
 mod attack;
 mod automaton;
 mod estimate;
+#[cfg(test)]
+mod fixtures;
 mod moves;
 mod rule;
 mod samples;

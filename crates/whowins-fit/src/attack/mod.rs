@@ -4,6 +4,8 @@ mod blame;
 mod least;
 mod one_move;
 mod steering;
+#[cfg(test)]
+mod tests;
 
 use std::hash::BuildHasher;
 

@@ -80,6 +80,8 @@ pub(super) fn size(number: usize, constants: &[i128], rng: &mut Rng) -> Size {
             let spread = [3, 6, spread, constant][rng.usize(..4)];
             Size { length: rng.usize(1..=6), spread, landmark: Some(constant) }
         }
+        // A rule that looks only at low bits or remainders takes this for a small start.
+        (2, _) if rng.u8(..3) == 0 => Size { length: rng.usize(1..=5), spread: 6, landmark: Some(1 << rng.u32(6..60)) },
         _ if spread >= 100 && rng.u8(..4) > 0 => Size { length: rng.usize(1..=12), spread, landmark: None },
         _ => {
             let length = if rng.u8(..8) == 0 { rng.usize(100..=160) } else { rng.usize(10..=50) };

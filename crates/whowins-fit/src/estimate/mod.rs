@@ -10,6 +10,8 @@ mod shape;
 mod span;
 mod tables;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 use whowins_budget::{Budget, Meter, Stop};
 use whowins_rules::{

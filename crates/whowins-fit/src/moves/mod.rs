@@ -6,6 +6,8 @@ mod hints;
 mod referee;
 mod seek;
 mod sieve;
+#[cfg(test)]
+mod tests;
 
 use whowins_budget::Budget;
 use whowins_rules::{Bonus, CmpOp, Error, Instance, Int, Outcome, Sum};

@@ -95,6 +95,11 @@ fn states(game: &Game, sum: &Sum) -> Option<Vec<Vec<Datum>>> {
     Some(states)
 }
 
+fn sorted(mut states: Vec<Vec<Datum>>) -> Vec<Vec<Datum>> {
+    states.sort_unstable();
+    states
+}
+
 /// Inputs whose start is `sum`, where they can be read off it.
 pub fn inputs_of(instance: &Instance, sum: &Sum, budget: &Budget) -> Result<Option<Vec<Datum>>, Error> {
     let game = instance.game();
@@ -104,7 +109,8 @@ pub fn inputs_of(instance: &Instance, sum: &Sum, budget: &Budget) -> Result<Opti
     let read = |input| Place::of(game, input)?.read(&parts).filter(|value| value.is(&game.input_types[input]));
     let Some(inputs) = (0..game.inputs.len()).map(read).collect::<Option<Vec<_>>>() else { return Ok(None) };
     let start = super::unless_faulty(Evaluator::new(instance, budget).try_start(&inputs))?.flatten();
-    // Only a lone position has a `turn`, which the states leave out.
-    let is_same = |start: Sum| start == *sum || !game.has_turn && states(game, &start) == Some(parts);
+    // Only a lone position has a `turn`, which the states leave out. The order of parts makes no difference to play.
+    let is_same =
+        |start: Sum| start == *sum || !game.has_turn && states(game, &start).map(sorted) == Some(sorted(parts));
     Ok(start.is_some_and(is_same).then_some(inputs))
 }

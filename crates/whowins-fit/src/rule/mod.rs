@@ -5,6 +5,8 @@ mod inputs;
 mod premises;
 mod prepared;
 mod rewrite;
+#[cfg(test)]
+mod tests;
 
 use whowins_budget::{Budget, Stop};
 use whowins_rules::{Cond, Datum, Diagnostic, Error, Game, Instance, Int, Num, Outcome, QueryScope, Source, Sum};

@@ -9,6 +9,8 @@ mod repair;
 mod sampler;
 mod settings;
 mod space;
+#[cfg(test)]
+mod tests;
 
 use whowins_rules::{Datum, Instance};
 
