@@ -30,7 +30,7 @@ pub(super) fn culprit(
     let mut bench = Bench::new(instance, &rule.given, &premises(subject), budget);
     let Some(start) = bench.space.start(inputs, budget)? else { return Ok(None) };
     let mut if_wrong = |inputs: Vec<Datum>| -> Result<Option<Sample>, Error> {
-        let verdict = unless_faulty(bench.solve(&inputs, subject.quantity, budget))?.flatten();
+        let verdict = unless_faulty(bench.solve(&inputs, rule.quantity(), budget))?.flatten();
         let claimed = prepared.at(instance, &inputs, budget)?;
         let verdict = verdict.filter(|verdict| claimed.as_ref() != Some(verdict));
         Ok(verdict.map(|verdict| Sample { instance: instance.clone(), inputs, verdict }))

@@ -42,7 +42,7 @@ fn total_length(inputs: &[Datum]) -> usize {
 
 impl<'a> Hunt<'a> {
     fn new(subject: &Subject, rule: &Rule, best: &'a mut Sample, budget: &Budget) -> Result<Hunt<'a>, Error> {
-        let mut sampler = Sampler::new(subject, &rule.given, 0, budget)?;
+        let mut sampler = Sampler::new(&Subject { quantity: rule.quantity(), ..subject.clone() }, &rule.given, 0, budget)?;
         let own = sampler.benches.iter().position(|bench| bench.space.instance.params() == best.instance.params());
         let bench = own.unwrap_or_else(|| {
             sampler.add_bench(&best.instance, budget);

@@ -45,13 +45,13 @@ pub struct Evidence {
     pub solved: u64,
     /// The greatest length among those.
     pub longest_solved: usize,
-    /// Their largest number.
+    /// Their largest number, or 0 where they have none.
     pub largest_solved: Int,
-    /// At how many starts, long or with large numbers, the rule passed the one-move test on the moves that were tried.
+    /// At how many starts, most of them too large to solve, the rule passed the one-move test on the moves that were tried.
     pub one_move_tests: u64,
     /// The greatest length among those.
     pub longest_tested: usize,
-    /// Their largest number.
+    /// Their largest number, or 0 where they have none.
     pub largest_tested: Int,
 }
 
@@ -77,6 +77,7 @@ pub struct Counterexample {
 
 /// Holds `rule` against fresh starts of every size.
 pub fn attack(subject: &Subject, rule: &Rule, budget: &Budget) -> Result<Attacked, Error> {
+    let subject = &Subject { quantity: rule.quantity(), ..subject.clone() };
     let prepared = Prepared::new(rule);
     let mut attacker = Attacker::new(subject, rule, &prepared, budget)?;
     let smallest = attacker.sampler.smallest(SMALLEST_STEPS, budget)?;
