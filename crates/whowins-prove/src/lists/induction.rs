@@ -2,7 +2,7 @@
 
 use whowins_budget::{Budget, Stop};
 use whowins_fit::{Rule, Written};
-use whowins_rules::{Cond, Data, Datum, Function, Instance, Node, Num, Type};
+use whowins_rules::{Data, Datum, Function, Instance, Node, Num, Type};
 use whowins_verify::lists::{self, Cursor, Flaw, ListVerifier, Sense, Tactic};
 
 use super::statement::{Statement, statements};
@@ -10,11 +10,11 @@ use super::{Descent, RuleProof};
 use crate::obstacle::{Attempt, Obstacle};
 
 /// A statement must hold up to this length before anything longer is tried.
-const SHORT: usize = 2;
+const SHORT: usize = 3;
 /// Without a proof for all lengths, single ones are tried up to this.
 const LONGEST: usize = 6;
-/// What one call of the verifier may cost.
-const TRY_STEPS: u64 = 60_000_000;
+/// What one call of the verifier may cost. All choices get the first allowance before any gets the second.
+const TRY_STEPS: [u64; 3] = [4_000_000, 16_000_000, 64_000_000];
 /// What all tries for every length may cost, and all for single lengths.
 const INDUCTION_STEPS: u64 = 300_000_000;
 const LENGTHS_STEPS: u64 = 100_000_000;
@@ -57,10 +57,11 @@ fn rankings(instance: &Instance) -> Vec<Ranking> {
     };
     let mut lengths = Vec::new();
     let mut others = Vec::new();
+ let mut numbers = Vec::new();
     for (index, variable) in game.state.iter().enumerate() {
         let name = &variable.name;
         if variable.kind == Type::Number {
-            others.extend(number(name.clone()));
+            numbers.extend(number(name.clone()));
             continue;
         }
         lengths.extend(number(format!("len({name})")));
@@ -76,9 +77,12 @@ fn rankings(instance: &Instance) -> Vec<Ranking> {
             others.push(by_members(sense, Descent::Members { name: name.clone(), from_end }));
         }
     }
-    let mut all = [&lengths[..], &others].concat();
+    let mut all = [&lengths[..], &others, &numbers].concat();
     for length in &lengths {
         all.extend(others.iter().flat_map(|other| [length.then(other), other.then(length)]));
+    }
+    for number in &numbers {
+        all.extend([&lengths[..], &others].concat().iter().flat_map(|other| [other.then(number), number.then(other)]));
     }
     all
 }
@@ -104,7 +108,7 @@ fn tactics(instance: &Instance, ranking: &Ranking) -> Vec<Tactic> {
     let plain = |(head, window, tail)| Tactic {
         cursor: Cursor { head, window, tail },
         splits: 0,
-        relates_totals: false,
+        relates_totals: false, fixes_totals: false,
         marked_by: None,
         watched: Vec::new(),
     };
@@ -120,11 +124,20 @@ fn tactics(instance: &Instance, ranking: &Ranking) -> Vec<Tactic> {
         Descent::Members { .. } => None,
     };
     let watched: Vec<Num> = ranking.shown.iter().filter_map(sum).map(|written| written.tree).collect();
-    let mut all = CURSORS.map(plain).to_vec();
-    all.insert(2, Tactic { splits: 1, ..narrow.clone() });
-    all.insert(3, Tactic { relates_totals: true, ..narrow.clone() });
-    all.insert(4, Tactic { relates_totals: true, watched, ..narrow });
-    all.push(Tactic { relates_totals: true, ..plain(CURSORS[1]) });
+    let mut all = Vec::new();
+    for tactic in CURSORS.map(plain) {
+        all.push(tactic.clone());
+        all.push(Tactic { relates_totals: true, ..tactic });
+    }
+    let reaching = Tactic { splits: 1, ..narrow.clone() };
+    let special = [
+        Tactic { fixes_totals: true, ..reaching.clone() },
+        Tactic { relates_totals: true, ..reaching.clone() },
+        reaching,
+        Tactic { relates_totals: true, fixes_totals: true, ..narrow.clone() },
+        Tactic { relates_totals: true, watched, ..narrow },
+    ];
+    all.splice(2..2, special);
     all
 }
 
@@ -145,10 +158,13 @@ impl From<Flaw> for Obstacle {
 
 /// One call of the verifier, which may run into its own limit.
 fn attempt<T>(
-    budget: &Budget,
+    steps: u64, budget: &Budget,
     call: impl FnOnce(&Budget) -> whowins_verify::Result<Result<T, Flaw>>,
 ) -> Result<Result<T, Failure>, Stop> {
-    match call(&budget.with_steps(TRY_STEPS)) {
+    let own = budget.with_steps(steps);
+    let result = call(&own);
+    if std::env::var("DBG").is_ok() { eprintln!("   {}k {:?}", own.steps_spent() / 1000, result.as_ref().map(|r| r.as_ref().map(|_| ()))); } // DBG
+    match result {
         Ok(ruling) => Ok(ruling.map_err(Failure::Flaw)),
         Err(error) => budget.check().map(|()| Err(Failure::Obstacle(beyond(error)))),
     }
@@ -184,13 +200,17 @@ fn first_of<C, T>(
     mut call: impl FnMut(&C, &Budget) -> whowins_verify::Result<Result<T, Flaw>>,
 ) -> Attempt<(C, T)> {
     let mut reason = None;
-    for choice in choices {
-        match attempt(budget, |budget| call(&choice, budget))? {
-            Ok(found) => return Ok((choice, found)),
-            Err(failure) => reason = reason.or(Some(failure.into())),
+    let mut open = Vec::from_iter(choices);
+    for steps in TRY_STEPS {
+        for choice in std::mem::take(&mut open) {
+            match attempt(steps, budget, |budget| call(&choice, budget))? {
+                Ok(found) => return Ok((choice, found)),
+                Err(Failure::Obstacle(Obstacle::TooHard)) => open.push(choice),
+                Err(failure) => reason = reason.or(Some(failure.into())),
+            }
         }
     }
-    Err(reason.unwrap_or(Obstacle::NoPattern))
+    Err(reason.unwrap_or(Obstacle::TooHard))
 }
 
 /// One statement before the verifier.
@@ -206,7 +226,7 @@ impl Case<'_> {
     fn lengthen(&mut self, longest: usize, budget: &Budget) -> Result<Result<(), Failure>, Stop> {
         let rankings = Vec::from_iter(self.rankings.iter().map(|ranking| ranking.steps.clone()));
         while self.verifier.proved_up_to().is_none_or(|proved| proved < longest) {
-            if let Err(failure) = attempt(budget, |budget| self.verifier.next_length(&rankings, budget))? {
+            if let Err(failure) = attempt(LENGTHS_STEPS, budget, |budget| self.verifier.next_length(&rankings, budget))? {
                 return Ok(Err(failure));
             }
         }
@@ -216,11 +236,13 @@ impl Case<'_> {
     fn for_all_lengths(&mut self, budget: &Budget) -> Attempt<RuleProof> {
         let verifier = &mut self.verifier;
         first_of([false, true], budget, |&relates, budget| verifier.bound(relates, budget))?;
-        let choices =
+        if std::env::var("DBG").is_ok() { eprintln!("  bounded"); } // DBG
+let choices =
             [false, true].into_iter().flat_map(|relates| self.rankings.iter().map(move |ranking| (ranking, relates)));
         let ((ranking, _), ()) =
             first_of(choices, budget, |(ranking, relates), budget| verifier.rank(&ranking.steps, *relates, budget))?;
-        let (tactic, theorem) =
+        if std::env::var("DBG").is_ok() { eprintln!("  ranked {:?}", ranking.shown); } // DBG
+let (tactic, theorem) =
             first_of(tactics(self.instance, ranking), budget, |tactic, budget| verifier.attain(tactic, budget))?;
         budget.note(|| format!("proved for every length, with {:?}", tactic.cursor));
         Ok(RuleProof::Induction { ranking: ranking.shown.clone(), theorem })
@@ -238,18 +260,23 @@ impl Case<'_> {
 pub(super) fn try_rule(
     instance: &Instance,
     rule: &Rule,
-    promises: &[Written<Cond>],
+    
     wants_lengths: bool,
     budget: &Budget,
 ) -> Attempt<Trial> {
     let rankings = &rankings(instance);
     let induction = budget.with_steps(INDUCTION_STEPS);
     let mut best: Option<(Case<'_>, Obstacle)> = None;
-    for statement in statements(instance, rule, promises, budget)? {
+    let mut held = false;
+    for statement in statements(instance, rule, budget)? {
+        if std::mem::take(&mut held) && statement.adds_empty {
+            continue;
+        }
         let verifier = ListVerifier::new(instance, statement.claim.clone(), budget).map_err(beyond)?;
         let mut case = Case { instance, rankings, statement, verifier };
         let Ok(short) = case.lengthen(SHORT, &induction) else { break };
-        let reason = match short {
+        held = short.is_ok();
+let reason = match short {
             Err(failure) if let Some(inputs) = case.refutation(&failure) => return Ok(Trial::Wrong(inputs)),
             Ok(()) | Err(Failure::Flaw(Flaw::Grows)) => match case.for_all_lengths(&induction) {
                 Ok(proof) => return Ok(Trial::Proved(case.statement.rule, proof)),

@@ -2,17 +2,20 @@
 //!
 //! | module | what it does |
 //! | --- | --- |
-//! | `search` | puts fitted rules, or a user's claim, on trial |
+//! | `search` | puts fitted rules on trial |
+//! | `claim` | the same for a user's formula |
 //! | `parts` | a rule from the theorem about one heap, where the members are heaps |
 //! | `statement` | the ways to state a rule so that no move leaves its premises |
 //! | `induction` | the rankings and tactics that the verifier is handed |
 
+mod claim;
 mod induction;
 mod parts;
 mod search;
 mod statement;
 
-pub use search::{RuleSearch, judge_formula, prove_rule};
+pub use claim::judge_formula;
+pub use search::{RuleSearch, prove_rule};
 use whowins_fit::{Counterexample, Evidence, Rule};
 use whowins_rules::{Datum, Instance};
 use whowins_verify::lists::ListTheorem;

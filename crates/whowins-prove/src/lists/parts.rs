@@ -1,21 +1,67 @@
 //! Where the start makes a list into positions on numbers, the theorem about one position is a rule for every length.
 
 use whowins_budget::Budget;
-use whowins_fit::{Formula, Quantity, Rule, Written};
+use whowins_fit::{Formula, Quantity, Rule, Subject, Written};
 use whowins_rules::{
     At, BinOp, Call, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Instance, Names, Node, Num, Origin, PartRule,
     Pattern, Type,
 };
 use whowins_verify::{Goal, Periodic};
 
+use super::{RuleProof, prove_rule};
 use crate::obstacle::{Attempt, Obstacle};
 use crate::{Proved, Prover};
 
+/// What the theorem about one part may cost.
+const PART_STEPS: u64 = 300_000_000;
 /// No period that ends later is written out.
 const LONGEST_LIST: usize = 200;
 
+/// The rule that follows from a theorem about one part, if the game has such parts and that is found.
+pub(super) fn find(Subject { instance, quantity, .. }: &Subject, budget: &Budget) -> Option<(Rule, RuleProof)> {
+    let budget = &budget.sparing_a_quarter().with_steps(PART_STEPS);
+    let theorem = Prover::run(&mut prover(instance, *quantity, budget)?, budget).ok()?;
+    Some((rule(instance, *quantity, &theorem, budget).ok()?, RuleProof::Parts(theorem)))
+}
+
+/// `claim` with the premises under which it says the same as the theorem `known`, if that can be shown.
+///
+/// That is a theorem about a game without moves, which is lost exactly where the two agree.
+pub(super) fn restated(instance: &Instance, known: &Rule, claim: &Rule, budget: &Budget) -> Option<Rule> {
+    let game = instance.game();
+    let names = game.input_names();
+    let cond = |cond: &Cond| format!("({})", names.cond(&cond.with_params(instance.params(), budget)));
+    let num = |num: &Num| format!("({})", names.num(&num.with_params(instance.params(), budget)));
+    let sides = |formula: &Formula| match formula {
+        Formula::Outcome { lose, draw } => {
+            Some(vec![cond(&lose.tree), cond(draw.as_ref().map_or(&Cond::Const(false), |draw| &draw.tree))])
+        }
+        Formula::Grundy(value) | Formula::Score(value) => Some(vec![num(&value.tree)]),
+        Formula::Automaton(_) => None,
+    };
+    let pairs = sides(&known.formula)?.into_iter().zip(sides(&claim.formula)?);
+    let agreements = Vec::from_iter(pairs.filter(|(known, own)| known != own).map(|(known, own)| format!("{known} == {own}")));
+    if agreements.is_empty() {
+        return Some(Rule { formula: claim.formula.clone(), given: Vec::new() });
+    }
+
+    let [name] = &game.inputs[..] else { return None };
+    let rules = format!("state {name}: list\nmove {name} if false\nlose if {}\nstuck win", agreements.join(" and "));
+    let mirror = Instance::parse(&rules, budget).ok()?;
+    let written = |text: &str| Written::cond(mirror.game(), "a premise", text).ok();
+    let given = claim.given.iter().filter_map(|premise| written(&premise.text)).collect();
+    let always = Rule { formula: Formula::Outcome { lose: written("true")?, draw: None }, given };
+    let (Rule { given: needed, .. }, _) = prove_rule(&mirror, &always, budget).ok()?;
+    // The members of a state's list are natural, where those of an input may not be.
+    let member = free_name(&names);
+let is_natural = format!("all({member} >= 0 for {member} in {name})");
+    let texts = needed.iter().map(|premise| &premise.text).chain([&is_natural]);
+    let given = texts.map(|text| Written::cond(game, "a premise", text).ok()).collect::<Option<_>>()?;
+    Some(Rule { formula: claim.formula.clone(), given })
+}
+
 /// The search for the theorem about one position, where that can give a rule.
-pub(super) fn prover(instance: &Instance, quantity: Quantity, budget: &Budget) -> Option<Prover> {
+fn prover(instance: &Instance, quantity: Quantity, budget: &Budget) -> Option<Prover> {
     let is_single = instance.rules().starts_single();
     let goal = if is_single && quantity == Quantity::Outcome { Goal::Outcome } else { Goal::Grundy };
     let applies = instance.plays_on_numbers() && (goal == Goal::Outcome || instance.has_grundy_values());
@@ -71,13 +117,18 @@ fn grundy_text(start: &[PartRule], of_one: &Num, names: &Names) -> String {
     Vec::from_iter(start.iter().map(of_part)).join(" xor ")
 }
 
-/// The game's names, with one that a person would pick for the member of each `each`.
-fn names(instance: &Instance) -> Names {
-    let mut names = instance.game().input_names();
+/// What a person would call a member.
+fn free_name(names: &Names) -> String {
     let is_free =
         |name: &String| ![&names.variables, &names.params, &names.locals].iter().any(|all| all.contains(name));
     let mut candidates = ["x", "y", "v"].map(str::to_owned).into_iter().chain((1..).map(|number| format!("x{number}")));
-    let member = candidates.find(is_free).unwrap_or_default();
+    candidates.find(is_free).unwrap_or_default()
+}
+
+/// The game's names, with one for the member of each `each`.
+fn names(instance: &Instance) -> Names {
+    let mut names = instance.game().input_names();
+    let member = free_name(&names);
     for slot in instance.rules().start.iter().flat_map(|part| &part.each).flat_map(Clause::slots) {
         names.locals[slot].clone_from(&member);
     }
@@ -85,7 +136,7 @@ fn names(instance: &Instance) -> Names {
 }
 
 /// The rule that `theorem`, about one position, makes.
-pub(super) fn rule(instance: &Instance, quantity: Quantity, theorem: &Proved, budget: &Budget) -> Attempt<Rule> {
+fn rule(instance: &Instance, quantity: Quantity, theorem: &Proved, budget: &Budget) -> Attempt<Rule> {
     let game = instance.game();
     let names = &names(instance);
     let start = &instance.rules().start;

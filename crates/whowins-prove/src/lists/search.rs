@@ -1,16 +1,15 @@
-//! Puts fitted rules, or a user's claim, on trial.
+//! Puts fitted rules on trial.
 
-use whowins_budget::{Budget, Stop};
-use whowins_fit::{self as fit, Attacked, Evidence, Fitted, Fitter, Formula, Rule, Sample, Subject};
+use whowins_budget::Budget;
+use whowins_fit::{Evidence, Fitted, Fitter, Rule, Subject};
 use whowins_rules::{Datum, Error, Instance};
 
 use super::induction::{Trial, try_rule};
 use super::{RuleFinding, RuleProof, Standing, parts};
-use crate::obstacle::{Attempt, Obstacle};
-use crate::{DEFAULT_TIME, Prover};
+use crate::DEFAULT_TIME;
+use crate::obstacle::Obstacle;
 
-/// What the theorem about one part may cost before a rule is fitted instead.
-const PART_STEPS: u64 = 300_000_000;
+
 
 /// The search for a rule and its proof, which goes on from where it was stopped.
 pub struct RuleSearch {
@@ -20,25 +19,17 @@ pub struct RuleSearch {
     fitted: Option<Fitted>,
 }
 
-/// The rule that follows from a theorem about one part, if the game has such parts and that is found.
-fn by_parts(subject: &Subject, budget: &Budget) -> Option<(Rule, RuleProof)> {
-    let Subject { instance, quantity, .. } = subject;
-    let budget = &budget.sparing_a_quarter().with_steps(PART_STEPS);
-    let theorem = Prover::run(&mut parts::prover(instance, *quantity, budget)?, budget).ok()?;
-    Some((parts::rule(instance, *quantity, &theorem, budget).ok()?, RuleProof::Parts(theorem)))
-}
 
-fn trial(subject: &Subject, rule: &Rule, wants_lengths: bool, budget: &Budget) -> Attempt<Trial> {
-    try_rule(&subject.instance, rule, &[], wants_lengths, budget)
-}
 
-fn proved((rule, proof): (Rule, RuleProof), evidence: Evidence) -> RuleFinding {
+
+
+pub(super) fn proved((rule, proof): (Rule, RuleProof), evidence: Evidence) -> RuleFinding {
     RuleFinding::Found { rule, evidence, standing: Standing::Proved(proof) }
 }
 
 /// How a rule that has survived its attack stands; or the inputs at which the verifier finds it inconsistent.
-fn standing(subject: &Subject, Fitted { rule, evidence }: Fitted, budget: &Budget) -> Result<RuleFinding, Vec<Datum>> {
-    let (proved_up_to, reason) = match trial(subject, &rule, true, budget) {
+pub(super) fn standing(subject: &Subject, Fitted { rule, evidence }: Fitted, budget: &Budget) -> Result<RuleFinding, Vec<Datum>> {
+    let (proved_up_to, reason) = match try_rule(&subject.instance, &rule, true, budget) {
         Ok(Trial::Proved(rule, proof)) => return Ok(proved((rule, proof), evidence)),
         Ok(Trial::Wrong(inputs)) => return Err(inputs),
         Ok(Trial::Open(length, reason)) => (length, reason),
@@ -64,7 +55,7 @@ impl RuleSearch {
     /// The rule and its standing under the subject's own params. A spent budget is no error.
     pub fn find(&mut self, budget: &Budget) -> Result<RuleFinding, Error> {
         let budget = &budget.or_timeout(DEFAULT_TIME);
-        if let Some(found) = by_parts(&self.subject, budget) {
+        if let Some(found) = parts::find(&self.subject, budget) {
             return Ok(proved(found, Evidence::default()));
         }
         let reason = loop {
@@ -85,15 +76,11 @@ impl RuleSearch {
 /// Tries to prove `rule` for every length, within a fixed number of steps. The rule that comes back has the same
 /// formula, and the premises that the proof needs.
 pub fn prove_rule(instance: &Instance, rule: &Rule, budget: &Budget) -> Result<(Rule, RuleProof), Obstacle> {
-    match try_rule(instance, rule, &[], false, budget)? {
+    match try_rule(instance, rule, false, budget)? {
         Trial::Proved(rule, proof) => Ok((rule, proof)),
         Trial::Wrong(_) => Err(Obstacle::Inconsistent),
         Trial::Open(_, reason) => Err(reason),
     }
 }
 
-/// Judges a user's formula, under the game's promises. A spent budget is no error.
-pub fn judge_formula(_subject: &Subject, _formula: Formula, _budget: &Budget) -> Result<RuleFinding, Error> {
-    let _: Option<(Stop, Attacked, Sample, fit::Verdict)> = None;
-    todo!()
-}
+

@@ -2,7 +2,7 @@
 //! heaps start above 0, and its list is not empty. So a rule is stated in several ways, the strongest first.
 
 use whowins_budget::Budget;
-use whowins_fit::{Formula, Rule, Written};
+use whowins_fit::{Formula, Rule, Subject, Written, premises};
 use whowins_rules::{Cond, Datum, Evaluator, Game, Instance, Int, Num, Outcome, Type};
 use whowins_table::{Solver, Value, Wanted};
 use whowins_verify::lists::{Claimed, ListClaim};
@@ -21,6 +21,8 @@ pub(super) struct Statement {
     pub rule: Rule,
     /// Whether it keeps all the rule's premises, so that the rule is false if the claim is.
     pub is_faithful: bool,
+/// Whether it is the statement before it, with the true value of the empty list put in.
+pub adds_empty: bool,
 }
 
 /// The empty list, where that is all the input.
@@ -89,11 +91,11 @@ fn sorts_bags(game: &Game, homes: &[usize], given: &[Written<Cond>]) -> bool {
     game.inputs.iter().zip(homes).all(|(name, &home)| !is_bag(home) || says_rising(name))
 }
 
-/// The ways to state `rule`. They rest on its own premises, and the last perhaps on the `promises` too.
+/// The ways to state `rule`. They rest on its own premises, and the last perhaps on one more of the game's promises.
 pub(super) fn statements(
     instance: &Instance,
     rule: &Rule,
-    promises: &[Written<Cond>],
+    
     budget: &Budget,
 ) -> Attempt<Vec<Statement>> {
     let claimed = claimed(instance, &rule.formula, budget)?;
@@ -109,7 +111,8 @@ pub(super) fn statements(
     } else {
         choices.push(rule.given.clone());
     }
-    let further = promises.iter().filter(|promise| !rule.given.contains(promise));
+    let promises = premises(&Subject { instance: instance.clone(), quantity: rule.quantity(), free_params: Vec::new() });
+let further = promises.iter().filter(|promise| !rule.given.contains(promise));
     choices.extend(further.map(|promise| [&rule.given[..], std::slice::from_ref(promise)].concat()));
 
     let mut all = Vec::new();
@@ -119,11 +122,11 @@ pub(super) fn statements(
         let claim = ListClaim { domain, has_sorted_bags, claimed: claimed.clone() };
         let is_faithful = rule.given.iter().all(|premise| given.contains(premise));
         let mut rule = Rule { formula: rule.formula.clone(), given };
-        all.push(Statement { claim: claim.clone(), rule: rule.clone(), is_faithful });
+        all.push(Statement { claim: claim.clone(), rule: rule.clone(), is_faithful, adds_empty: false });
         if let Some((empty, claim)) = empty.as_ref().and_then(|empty| Some((empty, empty.added_to(&claim)?))) {
             rule.given.retain(|premise| premise.tree != empty.is_not.tree);
             rule.given.insert(0, empty.is_not.clone());
-            all.push(Statement { claim, rule, is_faithful });
+            all.push(Statement { claim, rule, is_faithful, adds_empty: true });
         }
     }
     Ok(all)

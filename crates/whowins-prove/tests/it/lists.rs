@@ -2,7 +2,8 @@
 
 use whowins_prove::fit::{Formula, Rule, Written};
 use whowins_prove::{Obstacle, prove_rule};
-use whowins_rules::Instance;
+use whowins_rules::{Datum, Evaluator, Instance, Int};
+use whowins_table::{Solver, Wanted};
 use whowins_testkit::budget;
 
 const NIM: &str = "state a: bag\nmove put(a, i, v) for i in indices(a) for v in 0..a[i] - 1";
@@ -17,7 +18,7 @@ const NO_TWINS: &str = "state s: text\nmove drop(s, i) for i in 1..len(s) - 2 if
 const CHOSEN: &str = "state a: bag
 move [if i in chosen then a[i] - 1 else a[i] for i in indices(a)]
   for chosen in subsets([j for j in indices(a) if a[j] > 0]) if len(chosen) > 0";
-const UNEQUAL: &str = "state s: text\nmove s[:i] + s[i + 2:] for i in 0..len(s) - 2 if s[i] != s[i + 1]";
+const SWAP: &str = "state a: list\nmove put(put(a, 0, a[i]), i, a[0] - 1) if a[0] > 0 for i in 1..len(a) - 1";
 
 /// A game, a claim such as `lose C`, `grundy E` or `score E`, and its premises.
 type Claim = (&'static str, &'static str, &'static [&'static str]);
@@ -50,7 +51,7 @@ const TRUE: [Claim; 20] = [
     ("state a: list\nmove a[1:] gains a[0] if len(a) > 0", "score sum(a[::2]) - sum(a[1::2])", &[]),
     ("state a: list\nmove a[:-1] gains a[-1] again if len(a) > 0", "score sum(a)", &[]),
     ("state s: text\nmove put(s, i, \"0\") for i in indices(s) if s[i] == \"1\"", "lose count(s, \"1\") % 2 == 0", &[]),
-    (UNEQUAL, "lose min(count(s, \"0\"), count(s, \"1\")) % 2 == 0", &["all(c in \"01\" for c in s)"]),
+    (SWAP, "lose a[0] == min(a)", &["len(a) >= 2"]),
     (
         "state a: list\nmove put(put(a, i, a[i] - k), i + 1, a[i + 1] + k) for i in 0..len(a) - 2 for k in 1..a[i]",
         "lose nimsum(a[i] for i in indices(a) if (len(a) - i) % 2 == 0) == 0",
@@ -64,6 +65,9 @@ const TRUE: [Claim; 20] = [
 ];
 
 fn prove(rules: &str, claim: &str, given: &[&str]) -> Result<Rule, Obstacle> {
+ prove_within(u64::MAX, rules, claim, given) }
+
+fn prove_within(steps: u64, rules: &str, claim: &str, given: &[&str]) -> Result<Rule, Obstacle> {
     let instance = Instance::parse(rules, &budget()).unwrap();
     let game = instance.game();
     let cond = |text: &str| Written::cond(game, "the claim", text).unwrap();
@@ -73,14 +77,66 @@ fn prove(rules: &str, claim: &str, given: &[&str]) -> Result<Rule, Obstacle> {
         (_, text) => Formula::Score(Written::num(game, "the claim", text).unwrap()),
     };
     let rule = Rule { formula, given: given.iter().map(|text| cond(text)).collect() };
-    let b = budget().with_steps(u64::MAX);
-    let r = prove_rule(&instance, &rule, &b).map(|(rule, _)| rule);
-    eprintln!("{:>6}M {claim}: {:?}", b.steps_spent() / 1000000, r.as_ref().map(|r| r.given.len()));
-    r
+    prove_rule(&instance, &rule, &budget().with_steps(steps)).map(|(rule, _)| rule)
 }
 
 #[test]
 fn true_rules_are_proved_for_every_length() {
-    let failed = Vec::from_iter(TRUE.iter().filter(|(rules, claim, given)| prove(rules, claim, given).is_err()));
-    assert!(failed.is_empty(), "{}", failed.len());
+    for (rules, claim, given) in TRUE {
+        prove(rules, claim, given).unwrap_or_else(|why| panic!("{claim}: {why}"));
+    }
+}
+
+#[test]
+fn only_the_premises_that_the_proof_needs_are_kept() {
+    let given = |rules, claim, given| Vec::from_iter(prove(rules, claim, given).unwrap().given.into_iter().map(|premise| premise.text));
+    assert!(given(NIM, "lose nimsum(a) == 0", &["len(a) >= 1", "all(x >= 1 for x in a)"]).is_empty());
+    let (rules, claim, premises) = TRUE[7];
+    assert_eq!(given(rules, claim, premises), premises);
+}
+
+#[test]
+fn a_pattern_that_breaks_far_out_is_never_proved() {
+    for (rules, change, claim) in [
+        (NIM, " if len(a) != 40", "lose nimsum(a) == 0"),
+        (NIM, " if a[i] != 10 ** 12", "lose nimsum(a) == 0"),
+        (NIM, "\nwin if len(a) == 40", "grundy nimsum(a)"),
+        (STAIRS, " if i != 39", "lose nimsum(a[1::2]) == 0"),
+        (CHOSEN, "\nwin if 10 ** 12 in a", "lose all(x % 2 == 0 for x in a)"),
+        (ERASE, "\nlose if len(a) == 40", "lose nimsum(a) != 0 and len(a) % 2 == 1"),
+    ] {
+        let found = prove_within(20_000_000, &format!("{rules}{change}"), claim, &[]);
+        assert!(found.is_err(), "{change}");
+    }
+}
+
+#[test]
+fn a_rule_that_fails_at_a_huge_member_is_refuted() {
+    let found = prove(&format!("{NIM} if a[i] != 10 ** 12"), "lose nimsum(a) == 0", &[]);
+    assert!(matches!(found, Err(Obstacle::Inconsistent)), "{found:?}");
+}
+
+/// Every claim is tried on every game that it can be said of, and what is proved is held against the solver.
+#[test]
+fn whatever_is_proved_agrees_with_the_solver() {
+    let mut proved = 0;
+    for (rules, ..) in TRUE.iter().filter(|(rules, ..)| rules.starts_with("state a: list\n") || rules.starts_with("state a: bag")) {
+        let instance = Instance::parse(rules, &budget()).unwrap();
+        let mut solver = Solver::new(&instance, &budget());
+        for (_, claim, given) in TRUE.iter().filter(|(rules, ..)| rules.starts_with("state a") && !rules.contains(", n")) {
+            let Ok(rule) = prove_within(20_000_000, rules, claim, given) else { continue };
+            proved += 1;
+            for code in 0..4u32.pow(5) {
+                let members = (0..code % 5).map(|place| Datum::Number((code / 5 >> (2 * place) & 3).into()));
+                let inputs = [Datum::list(members)];
+                let Some(said) = rule.at(&instance, &inputs, &budget()).unwrap() else { continue };
+                let start = Evaluator::new(&instance, &budget()).start(&inputs).unwrap();
+                let value = solver.value(&start, Wanted { grundy: true, ..Wanted::SCORE }, &budget()).unwrap();
+                let number = value.score.or(value.grundy.map(i128::from)).map(Int::from);
+                assert_eq!(said.outcome, value.outcome, "{rules}\n{claim} at {inputs:?}");
+                assert!(said.number.is_none() || said.number == number, "{rules}\n{claim} at {inputs:?}");
+            }
+        }
+    }
+    assert!(proved >= 20, "{proved}");
 }

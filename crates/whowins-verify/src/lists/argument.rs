@@ -56,6 +56,8 @@ pub struct Tactic {
     pub splits: usize,
     /// Whether to work out how the totals of a stretch bound each other.
     pub relates_totals: bool,
+    /// Whether to keep the totals of the whole list exact.
+    pub fixes_totals: bool,
     /// Where a move picks a subset: it takes the members that count towards this fold, in the order of meeting them.
     pub marked_by: Option<usize>,
     /// Further numbers over the position, whose folds the induction keeps track of.
@@ -246,7 +248,11 @@ impl ListVerifier {
         trial.insight.relates_totals = tactic.relates_totals;
         let search =
             Insight { splits: tactic.splits, mark: marker.map(|register| register.item.clone()), ..trial.insight };
-        insist!(trial.is_attained_along(&Frame::with_cursor(&instance, tactic.cursor, &registers)?, &search));
+        let mut frame = Frame::with_cursor(&instance, tactic.cursor, &registers)?;
+        if tactic.fixes_totals {
+            frame.fix_totals()?;
+        }
+        insist!(trial.is_attained_along(&frame, &search));
         for length in 0..head + window + tail {
             insist!(trial.is_attained(&Frame::spelled(&instance, &[length])?));
         }

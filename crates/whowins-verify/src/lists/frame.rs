@@ -15,6 +15,8 @@ use crate::translation::ints;
 /// In a frame with a cursor: the stretch that it has passed, and the one ahead of it.
 pub const PASSED: usize = 0;
 pub const AHEAD: usize = 1;
+/// Perhaps also the whole list, which is made of those two and the named members.
+const WHOLE: usize = 2;
 
 /// How many members have names at the head of a list, in a window that slides along it, and at its tail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,11 +172,35 @@ impl Frame {
         })
     }
 
+    /// Gives the whole list a total of its own for each fold over members, in a frame with a cursor. Those stay as they
+    /// are while the window slides, so an induction cannot lose sight of them.
+    pub fn fix_totals(&mut self) -> Result<()> {
+        let list = self.variables.iter().find_map(|value| value.clone().list().ok());
+        let cell = |piece: Piece| match piece.along {
+            Some(walk) => Cell::Stretch(walk.stretch),
+            None => Cell::Named { value: piece.value, mark: term::MARK },
+        };
+        let cells = Vec::from_iter(list.into_iter().flat_map(|list| list.pieces).map(cell));
+        let len = term::plus(&term::plus(&self.stretches[PASSED].len, self.stretches[AHEAD].len.clone()), cells.len() - 2);
+        self.stretches.push(Stretch { start: 0.into(), len, before: None, after: None, cells: Some(cells) });
+        for Total { register, stretch, .. } in self.totals.clone() {
+            if stretch == PASSED && register.step == Step::Member {
+                let value = self.unknown()?;
+                self.totals.push(Total { register, stretch: WHOLE, value });
+            }
+        }
+        Ok(())
+    }
+
+    fn sliding_totals(&self) -> impl Iterator<Item = &Total> {
+        self.totals.iter().filter(|total| total.stretch != WHOLE)
+    }
+
     /// What changes when the window slides: its members, the two lengths, and the totals.
     pub fn counters(&self) -> Vec<Counter> {
         let members = self.window.iter().map(|member| (member, Drift::Never));
-        let lengths = self.stretches.iter().map(|stretch| (&stretch.len, Drift::Always));
-        let totals = self.totals.iter().map(|total| (&total.value, total.register.monoid.drift()));
+        let lengths = [PASSED, AHEAD].map(|stretch| (&self.stretches[stretch].len, Drift::Always));
+        let totals = self.sliding_totals().map(|total| (&total.value, total.register.monoid.drift()));
         let counter = |(value, drift): (&Num, Drift)| Some(Counter { unknown: Node::Num(value).variable()?, drift });
         members.chain(lengths).chain(totals).filter_map(counter).collect()
     }
@@ -196,7 +222,7 @@ impl Frame {
             ..self.stretches[PASSED].clone()
         });
         next.extend([passed, ahead].map(|stretch| path.stretches[stretch].len.clone()));
-        for Total { register, stretch, .. } in &self.totals {
+        for Total { register, stretch, .. } in self.sliding_totals() {
             next.push(path.total(register, if *stretch == PASSED { passed } else { ahead })?);
         }
         Ok(Cond::all(self.counters().into_iter().zip(next).map(|(counter, value)| term::equal(&counter.next(), value))))

@@ -29,8 +29,7 @@ impl Path<'_> {
                 let list = self.indexed(list)?;
                 let from = self.place(&list, first, from)?;
                 let to = self.place(&list, last, to)?;
-                let pieces = self.slice(&list.pieces, &from, &to)?;
-                Of(list.with(self.every(step, pieces)?))
+                Of(list.with(self.every(step, &list.pieces, &from, &to)?))
             }
             (Function::Concat, [Of(a), Of(b)]) => Of(self.concatenated(a, b)?),
             (Function::Repeat, [Of(list), Number(times)]) => Of(self.repeated(list, times)?),
@@ -126,12 +125,16 @@ impl Path<'_> {
         pieces.iter().zip(self.offsets(pieces)).map(place).collect()
     }
 
-    /// The first member, and every `step`-th from there.
-    fn every(&mut self, step: &Num, mut pieces: Vec<Piece>) -> Run<Vec<Piece>> {
+    /// The first member of a slice, and every `step`-th from there.
+    fn every(&mut self, step: &Num, pieces: &[Piece], from: &Num, to: &Num) -> Run<Vec<Piece>> {
         self.require(&term::is_positive(step))?;
-        step.constant().ok_or(lacking("a slice whose step is a variable"))?;
+        let stride = step.constant().ok_or(lacking("a slice whose step is a variable"))?;
+        // A start within the first step is a remainder, and splits no stretch.
+        let is_remainder = from.constant().is_some_and(|from| !from.is_negative() && from < stride);
+        let (from, remainder) = if is_remainder { (0.into(), from.clone()) } else { (from.clone(), 0.into()) };
+        let mut pieces = self.slice(pieces, &from, to)?;
         for (place, piece) in self.places(&pieces).into_iter().zip(&mut pieces) {
-            piece.is_kept = term::equal(&term::binary(BinOp::Mod, place, step.clone()), 0);
+            piece.is_kept = term::equal(&term::binary(BinOp::Mod, place, step.clone()), remainder.clone());
         }
         pieces.retain(|piece| piece.is_kept != Cond::Const(false));
         Ok(pieces)

@@ -26,6 +26,8 @@ mod path;
 mod stretch;
 mod term;
 mod total;
+#[cfg(test)]
+mod twin;
 mod value;
 
 pub use argument::{Flaw, ListTheorem, ListVerifier, Tactic};

@@ -1,5 +1,6 @@
 //! The verifier alone, handed true and false claims.
 
+mod lists;
 mod tables;
 
 use whowins_rules::Instance;

@@ -1,0 +1,39 @@
+//! Judges a formula that a user claims.
+
+use whowins_budget::Budget;
+use whowins_fit::{self as fit, Attacked, Evidence, Fitted, Formula, Rule, Sample, Subject};
+use whowins_rules::{Datum, Error, Instance};
+
+use super::search::{proved, standing};
+use super::{RuleFinding, parts};
+use crate::DEFAULT_TIME;
+use crate::obstacle::Obstacle;
+
+/// Judges `formula` at the starts that keep the game's promises. A spent budget is no error.
+pub fn judge_formula(subject: &Subject, formula: Formula, budget: &Budget) -> Result<RuleFinding, Error> {
+    let budget = &budget.or_timeout(DEFAULT_TIME);
+    let rule = Rule { formula, given: fit::premises(subject) };
+    let refuted = |known: Sample| RuleFinding::Refuted(fit::least_counterexample(subject, &rule, known, budget));
+    let inconsistent = |instance: &Instance, inputs: Vec<Datum>| {
+        fit::blame(subject, &rule, instance, &inputs, budget).map_or(RuleFinding::Inconsistent(inputs), refuted)
+    };
+    let evidence = match fit::attack(subject, &rule, &budget.sparing_a_quarter()) {
+        Ok(Attacked::Survived(evidence)) => evidence,
+        Ok(Attacked::Wrong(samples)) if let Some(known) = samples.first() => return Ok(refuted(known.clone())),
+        Ok(Attacked::Wrong(_)) => return Ok(unknown(Obstacle::Inconsistent)),
+        Ok(Attacked::Inconsistent(instance, inputs)) => return Ok(inconsistent(&instance, inputs)),
+        Err(Error::Stop(stop)) => return Ok(unknown(Obstacle::Stop(stop))),
+        Err(error) => return Err(error),
+    };
+    if let Some((known, proof)) = parts::find(subject, budget)
+        && let Some(rule) = parts::restated(&subject.instance, &known, &rule, budget)
+    {
+        return Ok(proved((rule, proof), evidence));
+    }
+    let fitted = Fitted { rule: rule.clone(), evidence };
+    Ok(standing(subject, fitted, budget).unwrap_or_else(|inputs| inconsistent(&subject.instance, inputs)))
+}
+
+fn unknown(reason: Obstacle) -> RuleFinding {
+    RuleFinding::Unknown { evidence: Evidence::default(), reason }
+}
