@@ -19,8 +19,9 @@ pub fn judge_formula(subject: &Subject, formula: Formula, budget: &Budget) -> Re
     };
     let evidence = match fit::attack(subject, &rule, &budget.sparing_a_quarter()) {
         Ok(Attacked::Survived(evidence)) => evidence,
-        Ok(Attacked::Wrong(samples)) if let Some(known) = samples.first() => return Ok(refuted(known.clone())),
-        Ok(Attacked::Wrong(_)) => return Ok(unknown(Obstacle::Inconsistent)),
+        Ok(Attacked::Wrong(samples)) => {
+            return Ok(samples.into_iter().next().map_or(unknown(Obstacle::Inconsistent), refuted));
+        }
         Ok(Attacked::Inconsistent(instance, inputs)) => return Ok(inconsistent(&instance, inputs)),
         Err(Error::Stop(stop)) => return Ok(unknown(Obstacle::Stop(stop))),
         Err(error) => return Err(error),

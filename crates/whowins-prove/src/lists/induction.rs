@@ -57,7 +57,7 @@ fn rankings(instance: &Instance) -> Vec<Ranking> {
     };
     let mut lengths = Vec::new();
     let mut others = Vec::new();
- let mut numbers = Vec::new();
+    let mut numbers = Vec::new();
     for (index, variable) in game.state.iter().enumerate() {
         let name = &variable.name;
         if variable.kind == Type::Number {
@@ -108,7 +108,8 @@ fn tactics(instance: &Instance, ranking: &Ranking) -> Vec<Tactic> {
     let plain = |(head, window, tail)| Tactic {
         cursor: Cursor { head, window, tail },
         splits: 0,
-        relates_totals: false, fixes_totals: false,
+        relates_totals: false,
+        fixes_totals: false,
         marked_by: None,
         watched: Vec::new(),
     };
@@ -158,13 +159,11 @@ impl From<Flaw> for Obstacle {
 
 /// One call of the verifier, which may run into its own limit.
 fn attempt<T>(
-    steps: u64, budget: &Budget,
+    steps: u64,
+    budget: &Budget,
     call: impl FnOnce(&Budget) -> whowins_verify::Result<Result<T, Flaw>>,
 ) -> Result<Result<T, Failure>, Stop> {
-    let own = budget.with_steps(steps);
-    let result = call(&own);
-    if std::env::var("DBG").is_ok() { eprintln!("   {}k {:?}", own.steps_spent() / 1000, result.as_ref().map(|r| r.as_ref().map(|_| ()))); } // DBG
-    match result {
+    match call(&budget.with_steps(steps)) {
         Ok(ruling) => Ok(ruling.map_err(Failure::Flaw)),
         Err(error) => budget.check().map(|()| Err(Failure::Obstacle(beyond(error)))),
     }
@@ -226,7 +225,8 @@ impl Case<'_> {
     fn lengthen(&mut self, longest: usize, budget: &Budget) -> Result<Result<(), Failure>, Stop> {
         let rankings = Vec::from_iter(self.rankings.iter().map(|ranking| ranking.steps.clone()));
         while self.verifier.proved_up_to().is_none_or(|proved| proved < longest) {
-            if let Err(failure) = attempt(LENGTHS_STEPS, budget, |budget| self.verifier.next_length(&rankings, budget))? {
+            if let Err(failure) = attempt(LENGTHS_STEPS, budget, |budget| self.verifier.next_length(&rankings, budget))?
+            {
                 return Ok(Err(failure));
             }
         }
@@ -236,13 +236,11 @@ impl Case<'_> {
     fn for_all_lengths(&mut self, budget: &Budget) -> Attempt<RuleProof> {
         let verifier = &mut self.verifier;
         first_of([false, true], budget, |&relates, budget| verifier.bound(relates, budget))?;
-        if std::env::var("DBG").is_ok() { eprintln!("  bounded"); } // DBG
-let choices =
+        let choices =
             [false, true].into_iter().flat_map(|relates| self.rankings.iter().map(move |ranking| (ranking, relates)));
         let ((ranking, _), ()) =
             first_of(choices, budget, |(ranking, relates), budget| verifier.rank(&ranking.steps, *relates, budget))?;
-        if std::env::var("DBG").is_ok() { eprintln!("  ranked {:?}", ranking.shown); } // DBG
-let (tactic, theorem) =
+        let (tactic, theorem) =
             first_of(tactics(self.instance, ranking), budget, |tactic, budget| verifier.attain(tactic, budget))?;
         budget.note(|| format!("proved for every length, with {:?}", tactic.cursor));
         Ok(RuleProof::Induction { ranking: ranking.shown.clone(), theorem })
@@ -257,13 +255,7 @@ let (tactic, theorem) =
 }
 
 /// Puts `rule` before the verifier. If it `wants_lengths`, single lengths are proved where all cannot be.
-pub(super) fn try_rule(
-    instance: &Instance,
-    rule: &Rule,
-    
-    wants_lengths: bool,
-    budget: &Budget,
-) -> Attempt<Trial> {
+pub(super) fn try_rule(instance: &Instance, rule: &Rule, wants_lengths: bool, budget: &Budget) -> Attempt<Trial> {
     let rankings = &rankings(instance);
     let induction = budget.with_steps(INDUCTION_STEPS);
     let mut best: Option<(Case<'_>, Obstacle)> = None;
@@ -276,7 +268,7 @@ pub(super) fn try_rule(
         let mut case = Case { instance, rankings, statement, verifier };
         let Ok(short) = case.lengthen(SHORT, &induction) else { break };
         held = short.is_ok();
-let reason = match short {
+        let reason = match short {
             Err(failure) if let Some(inputs) = case.refutation(&failure) => return Ok(Trial::Wrong(inputs)),
             Ok(()) | Err(Failure::Flaw(Flaw::Grows)) => match case.for_all_lengths(&induction) {
                 Ok(proof) => return Ok(Trial::Proved(case.statement.rule, proof)),

@@ -40,7 +40,8 @@ pub(super) fn restated(instance: &Instance, known: &Rule, claim: &Rule, budget: 
         Formula::Automaton(_) => None,
     };
     let pairs = sides(&known.formula)?.into_iter().zip(sides(&claim.formula)?);
-    let agreements = Vec::from_iter(pairs.filter(|(known, own)| known != own).map(|(known, own)| format!("{known} == {own}")));
+    let agreements =
+        Vec::from_iter(pairs.filter(|(known, own)| known != own).map(|(known, own)| format!("{known} == {own}")));
     if agreements.is_empty() {
         return Some(Rule { formula: claim.formula.clone(), given: Vec::new() });
     }
@@ -54,7 +55,7 @@ pub(super) fn restated(instance: &Instance, known: &Rule, claim: &Rule, budget: 
     let (Rule { given: needed, .. }, _) = prove_rule(&mirror, &always, budget).ok()?;
     // The members of a state's list are natural, where those of an input may not be.
     let member = free_name(&names);
-let is_natural = format!("all({member} >= 0 for {member} in {name})");
+    let is_natural = format!("all({member} >= 0 for {member} in {name})");
     let texts = needed.iter().map(|premise| &premise.text).chain([&is_natural]);
     let given = texts.map(|text| Written::cond(game, "a premise", text).ok()).collect::<Option<_>>()?;
     Some(Rule { formula: claim.formula.clone(), given })

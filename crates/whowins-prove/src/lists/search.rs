@@ -9,8 +9,6 @@ use super::{RuleFinding, RuleProof, Standing, parts};
 use crate::DEFAULT_TIME;
 use crate::obstacle::Obstacle;
 
-
-
 /// The search for a rule and its proof, which goes on from where it was stopped.
 pub struct RuleSearch {
     subject: Subject,
@@ -19,16 +17,16 @@ pub struct RuleSearch {
     fitted: Option<Fitted>,
 }
 
-
-
-
-
 pub(super) fn proved((rule, proof): (Rule, RuleProof), evidence: Evidence) -> RuleFinding {
     RuleFinding::Found { rule, evidence, standing: Standing::Proved(proof) }
 }
 
 /// How a rule that has survived its attack stands; or the inputs at which the verifier finds it inconsistent.
-pub(super) fn standing(subject: &Subject, Fitted { rule, evidence }: Fitted, budget: &Budget) -> Result<RuleFinding, Vec<Datum>> {
+pub(super) fn standing(
+    subject: &Subject,
+    Fitted { rule, evidence }: Fitted,
+    budget: &Budget,
+) -> Result<RuleFinding, Vec<Datum>> {
     let (proved_up_to, reason) = match try_rule(&subject.instance, &rule, true, budget) {
         Ok(Trial::Proved(rule, proof)) => return Ok(proved((rule, proof), evidence)),
         Ok(Trial::Wrong(inputs)) => return Err(inputs),
@@ -82,5 +80,3 @@ pub fn prove_rule(instance: &Instance, rule: &Rule, budget: &Budget) -> Result<(
         Trial::Open(_, reason) => Err(reason),
     }
 }
-
-

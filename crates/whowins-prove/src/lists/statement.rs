@@ -21,8 +21,8 @@ pub(super) struct Statement {
     pub rule: Rule,
     /// Whether it keeps all the rule's premises, so that the rule is false if the claim is.
     pub is_faithful: bool,
-/// Whether it is the statement before it, with the true value of the empty list put in.
-pub adds_empty: bool,
+    /// Whether it is the statement before it, with the true value of the empty list put in.
+    pub adds_empty: bool,
 }
 
 /// The empty list, where that is all the input.
@@ -92,12 +92,7 @@ fn sorts_bags(game: &Game, homes: &[usize], given: &[Written<Cond>]) -> bool {
 }
 
 /// The ways to state `rule`. They rest on its own premises, and the last perhaps on one more of the game's promises.
-pub(super) fn statements(
-    instance: &Instance,
-    rule: &Rule,
-    
-    budget: &Budget,
-) -> Attempt<Vec<Statement>> {
+pub(super) fn statements(instance: &Instance, rule: &Rule, budget: &Budget) -> Attempt<Vec<Statement>> {
     let claimed = claimed(instance, &rule.formula, budget)?;
     let homes = whowins_verify::lists::homes(instance).unwrap_or_default();
     let empty = Empty::of(instance, budget)?;
@@ -111,8 +106,9 @@ pub(super) fn statements(
     } else {
         choices.push(rule.given.clone());
     }
-    let promises = premises(&Subject { instance: instance.clone(), quantity: rule.quantity(), free_params: Vec::new() });
-let further = promises.iter().filter(|promise| !rule.given.contains(promise));
+    let promises =
+        premises(&Subject { instance: instance.clone(), quantity: rule.quantity(), free_params: Vec::new() });
+    let further = promises.iter().filter(|promise| !rule.given.contains(promise));
     choices.extend(further.map(|promise| [&rule.given[..], std::slice::from_ref(promise)].concat()));
 
     let mut all = Vec::new();

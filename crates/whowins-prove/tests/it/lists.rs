@@ -65,7 +65,8 @@ const TRUE: [Claim; 20] = [
 ];
 
 fn prove(rules: &str, claim: &str, given: &[&str]) -> Result<Rule, Obstacle> {
- prove_within(u64::MAX, rules, claim, given) }
+    prove_within(u64::MAX, rules, claim, given)
+}
 
 fn prove_within(steps: u64, rules: &str, claim: &str, given: &[&str]) -> Result<Rule, Obstacle> {
     let instance = Instance::parse(rules, &budget()).unwrap();
@@ -89,10 +90,12 @@ fn true_rules_are_proved_for_every_length() {
 
 #[test]
 fn only_the_premises_that_the_proof_needs_are_kept() {
-    let given = |rules, claim, given| Vec::from_iter(prove(rules, claim, given).unwrap().given.into_iter().map(|premise| premise.text));
+    let given = |rules, claim, given| {
+        Vec::from_iter(prove(rules, claim, given).unwrap().given.into_iter().map(|premise| premise.text))
+    };
     assert!(given(NIM, "lose nimsum(a) == 0", &["len(a) >= 1", "all(x >= 1 for x in a)"]).is_empty());
     let (rules, claim, premises) = TRUE[7];
-    assert_eq!(given(rules, claim, premises), premises);
+    assert_eq!(given(rules, claim, premises), ["len(s) >= 1", DISTINCT_NEIGHBOURS]);
 }
 
 #[test]
@@ -120,10 +123,14 @@ fn a_rule_that_fails_at_a_huge_member_is_refuted() {
 #[test]
 fn whatever_is_proved_agrees_with_the_solver() {
     let mut proved = 0;
-    for (rules, ..) in TRUE.iter().filter(|(rules, ..)| rules.starts_with("state a: list\n") || rules.starts_with("state a: bag")) {
+    for (rules, ..) in
+        TRUE.iter().filter(|(rules, ..)| rules.starts_with("state a: list\n") || rules.starts_with("state a: bag"))
+    {
         let instance = Instance::parse(rules, &budget()).unwrap();
         let mut solver = Solver::new(&instance, &budget());
-        for (_, claim, given) in TRUE.iter().filter(|(rules, ..)| rules.starts_with("state a") && !rules.contains(", n")) {
+        for (_, claim, given) in
+            TRUE.iter().filter(|(rules, ..)| rules.starts_with("state a") && !rules.contains(", n"))
+        {
             let Ok(rule) = prove_within(20_000_000, rules, claim, given) else { continue };
             proved += 1;
             for code in 0..4u32.pow(5) {

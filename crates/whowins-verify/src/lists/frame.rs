@@ -181,7 +181,8 @@ impl Frame {
             None => Cell::Named { value: piece.value, mark: term::MARK },
         };
         let cells = Vec::from_iter(list.into_iter().flat_map(|list| list.pieces).map(cell));
-        let len = term::plus(&term::plus(&self.stretches[PASSED].len, self.stretches[AHEAD].len.clone()), cells.len() - 2);
+        let len =
+            term::plus(&term::plus(&self.stretches[PASSED].len, self.stretches[AHEAD].len.clone()), cells.len() - 2);
         self.stretches.push(Stretch { start: 0.into(), len, before: None, after: None, cells: Some(cells) });
         for Total { register, stretch, .. } in self.totals.clone() {
             if stretch == PASSED && register.step == Step::Member {

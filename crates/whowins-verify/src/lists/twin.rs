@@ -92,7 +92,8 @@ fn unknowns_allow_the_true_value() {
         let inputs = [Datum::list(members.iter().map(|&member| Datum::Number(member.into()))), Datum::Number(n.into())];
         let value = Calculator::new(&[], &budget()).at_values(inputs).num(&number).ok();
         let pins = scope().cond(&Source::new("the test", format!("n == {n} and a == {members:?}"))).unwrap();
-        let frame = if rng.u8(..4) == 0 { Frame::spelled(&instance, &[members.len()]) } else { Frame::whole(&instance) };
+        let frame =
+            if rng.u8(..4) == 0 { Frame::spelled(&instance, &[members.len()]) } else { Frame::whole(&instance) };
         if let Some([may_differ, may_agree]) = may_differ_and_agree(&frame.unwrap(), &number, &pins, value.as_ref()) {
             assert!(may_agree, "{text} at {members:?}, {n} is {value:?}");
             exact += usize::from(!may_differ);

@@ -16,8 +16,6 @@ move [if i in chosen then a[i] - 1 else a[i] for i in indices(a)]
   for chosen in subsets([j for j in indices(a) if a[j] > 0]) if len(chosen) > 0";
 const ALL_MINE: &str = "state a: list\nmove a[:-1] gains a[-1] again if len(a) > 0";
 
-
-
 /// `claim` is `lose C`, `grundy E` or `score E`, and then perhaps `given C`.
 fn verifier(instance: &Instance, claim: &str) -> ListVerifier {
     let cond = |text: &str| QueryScope::new(instance.game(), &[]).cond(&Source::new("the claim", text)).unwrap();
@@ -91,7 +89,7 @@ fn a_claim_with_too_many_losses_is_beaten() {
         (NIM, "lose nimsum(a[:40]) == 0"),
         (NIM, "lose nimsum(x for x in a if x != 6) == 0"),
         (NIM, "grundy nimsum(a[1:])"),
-        (STAIRS, "lose nimsum(a[::2]) == 0"),
+        (STAIRS, "lose nimsum(a[1::4]) == 0"),
         (ONES, "lose count(a, \"1\") % 2 == 0 or count(a, \"1\") == 41"),
         (CHOSEN, "lose count(x % 2 == 1 for x in a) % 2 == 0"),
         (ALL_MINE, "score sum(min(x, 6) for x in a) + (if len(a) == 40 then -1 else 0)"),
@@ -109,7 +107,8 @@ fn a_claim_with_too_few_losses_is_unattained() {
         (NIM, "lose nimsum(a) == 0 and len(a) < 40"),
         (NIM, "lose nimsum(a) == 0 and all(x != 6 for x in a)"),
         (NIM, "grundy nimsum(a) + (if len(a) == 40 then 1 else 0)"),
-        (NIM, "grundy sum(a)"),
+        (NIM, "grundy 2 * nimsum(a)"),
+        (STAIRS, "lose nimsum(a[::2]) == 0"),
         (STAIRS, "lose nimsum(a[1::2]) == 0 and len(a) != 41"),
         (ONES, "lose count(a, \"1\") % 2 == 0 and count(a, \"1\") != 40"),
         (CHOSEN, "lose all(x % 2 == 0 and x != 6 for x in a)"),
