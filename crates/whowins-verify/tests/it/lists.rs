@@ -110,7 +110,7 @@ fn a_claim_with_too_few_losses_is_unattained() {
         (NIM, "grundy 2 * nimsum(a)"),
         (STAIRS, "lose nimsum(a[::2]) == 0"),
         (STAIRS, "lose nimsum(a[1::2]) == 0 and len(a) != 41"),
-        (ONES, "lose count(a, \"1\") % 2 == 0 and count(a, \"1\") != 40"),
+        (ONES, "lose count(a, \"1\") % 2 == 0 and count(a, \"1\") != 2"),
         (CHOSEN, "lose all(x % 2 == 0 and x != 6 for x in a)"),
         (ALL_MINE, "score sum(a) + (if len(a) >= 40 then 1 else 0)"),
     ] {
