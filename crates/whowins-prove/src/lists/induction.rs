@@ -72,6 +72,8 @@ fn rankings(instance: &Instance) -> Vec<Ranking> {
         } else {
             others.push(by_members(Sense::Together, Descent::Number(format!("sum({name})"))));
             others.extend(number(format!("sum({name})")));
+// Splitting a member keeps the sum.
+others.extend(number(format!("sum({name}) - len({name})")));
         }
         for (sense, from_end) in [(Sense::FromEnd, true), (Sense::FromStart, false)] {
             others.push(by_members(sense, Descent::Members { name: name.clone(), from_end }));

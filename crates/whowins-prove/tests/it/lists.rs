@@ -25,7 +25,7 @@ type Claim = (&'static str, &'static str, &'static [&'static str]);
 
 const DISTINCT_NEIGHBOURS: &str = "all(s[i] != s[i + 1] for i in 0..len(s) - 2)";
 
-const TRUE: [Claim; 20] = [
+const TRUE: [Claim; 21] = [
     (NIM, "lose nimsum(a) == 0", &[]),
     (NIM, "grundy nimsum(a)", &[]),
     (STAIRS, "lose nimsum(a[1::2]) == 0", &[]),
@@ -52,6 +52,11 @@ const TRUE: [Claim; 20] = [
     ("state a: list\nmove a[:-1] gains a[-1] again if len(a) > 0", "score sum(a)", &[]),
     ("state s: text\nmove put(s, i, \"0\") for i in indices(s) if s[i] == \"1\"", "lose count(s, \"1\") % 2 == 0", &[]),
     (SWAP, "lose a[0] == min(a)", &["len(a) >= 2"]),
+    (
+        "state a: bag\nmove drop(a, i) + [k, a[i] - k] for i in indices(a) for k in 1..a[i] - 1",
+        "lose (sum(a) - len(a)) % 2 == 0",
+        &["all(x >= 1 for x in a)"],
+    ),
     (
         "state a: list\nmove put(put(a, i, a[i] - k), i + 1, a[i + 1] + k) for i in 0..len(a) - 2 for k in 1..a[i]",
         "lose nimsum(a[i] for i in indices(a) if (len(a) - i) % 2 == 0) == 0",
