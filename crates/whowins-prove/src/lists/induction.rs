@@ -5,6 +5,7 @@ use whowins_fit::{Rule, Written};
 use whowins_rules::{Data, Datum, Function, Instance, Node, Num, Type};
 use whowins_verify::lists::{self, Cursor, Flaw, ListVerifier, Sense, Tactic};
 
+use super::parts::free_name;
 use super::statement::{Statement, statements};
 use super::{Descent, RuleProof};
 use crate::obstacle::{Attempt, Obstacle};
@@ -55,7 +56,8 @@ fn rankings(instance: &Instance) -> Vec<Ranking> {
         let Written { text, tree } = Written::num(game, "a ranking", &text).ok()?;
         Some(Ranking { steps: vec![lists::Descent::Number(tree)], shown: vec![Descent::Number(text)] })
     };
-    let mut lengths = Vec::new();
+    let member = free_name(&game.input_names());
+let mut lengths = Vec::new();
     let mut others = Vec::new();
     let mut numbers = Vec::new();
     for (index, variable) in game.state.iter().enumerate() {
@@ -73,7 +75,7 @@ fn rankings(instance: &Instance) -> Vec<Ranking> {
             others.push(by_members(Sense::Together, Descent::Number(format!("sum({name})"))));
             others.extend(number(format!("sum({name})")));
 // Splitting a member keeps the sum.
-others.extend(number(format!("sum({name}) - len({name})")));
+others.extend(number(format!("sum(max({member} - 1, 0) for {member} in {name})")));
         }
         for (sense, from_end) in [(Sense::FromEnd, true), (Sense::FromStart, false)] {
             others.push(by_members(sense, Descent::Members { name: name.clone(), from_end }));

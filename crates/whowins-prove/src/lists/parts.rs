@@ -119,7 +119,7 @@ fn grundy_text(start: &[PartRule], of_one: &Num, names: &Names) -> String {
 }
 
 /// What a person would call a member.
-fn free_name(names: &Names) -> String {
+pub(super) fn free_name(names: &Names) -> String {
     let is_free =
         |name: &String| ![&names.variables, &names.params, &names.locals].iter().any(|all| all.contains(name));
     let mut candidates = ["x", "y", "v"].map(str::to_owned).into_iter().chain((1..).map(|number| format!("x{number}")));
