@@ -210,7 +210,9 @@ impl Path<'_> {
         if term::has_blanks(Node::Num(&shift)) || list.pieces.iter().any(is_own_blank) {
             return Err(unsupported);
         }
-        if let Some(known) = readings.iter().find(|reading| reading.list == *list && reading.shift == shift) {
+        // Two lists whose order is lost may differ, though they have the same pieces.
+        let is_same = |reading: &&Reading| list.order != Order::Lost && reading.list == *list && reading.shift == shift;
+        if let Some(known) = readings.iter().find(is_same) {
             return Ok(known.blank.clone());
         }
         readings.push(Reading { list: list.clone(), shift, blank: blank.clone() });

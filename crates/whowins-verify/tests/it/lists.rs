@@ -139,6 +139,14 @@ fn changed_rules_are_noticed() {
 }
 
 #[test]
+fn lists_with_the_same_members_may_differ_in_order() {
+    let is_sorted = "lose all(a[i] == [x for x in sorted(a)][i] for i in indices(a))";
+    assert!(for_all_lengths("state a: bag\nmove a if false", is_sorted).is_err());
+    let differ = "any((sorted(a[:1]) + sorted(a[1:]))[i] != (sorted(a) + [])[i] for i in indices(a))";
+    assert!(for_all_lengths(&format!("state a: list\nmove a if false\nwin if {differ}"), "lose true").is_err());
+}
+
+#[test]
 fn endless_play_proves_nothing() {
     assert_eq!(for_all_lengths("state a: list\nmove a + [0]", "lose len(a) % 2 == 0"), Err(Flaw::Unranked));
     let rising = "state a: list\nmove put(a, 0, a[0] + 1)";
