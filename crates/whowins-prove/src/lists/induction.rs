@@ -250,7 +250,11 @@ impl Case<'_> {
     fn refutation(&self, failure: &Failure) -> Option<Vec<Datum>> {
         let Failure::Flaw(Flaw::Wrong(position)) = failure else { return None };
         let homes = lists::homes(self.instance).filter(|homes| homes.len() == position.len())?;
-        self.statement.is_faithful.then(|| homes.iter().map(|&home| position[home].clone()).collect())
+        // Where the start sorts what the state keeps in any order, some positions are no starts.
+        let game = self.instance.game();
+        let fills = |(kind, &home): (&Type, &usize)| !kind.has_bags() || game.state[home].kind.has_bags();
+        let refutes = self.statement.is_faithful && game.input_types.iter().zip(&homes).all(fills);
+        refutes.then(|| homes.iter().map(|&home| position[home].clone()).collect())
     }
 }
 

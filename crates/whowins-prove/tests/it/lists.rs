@@ -119,6 +119,12 @@ fn a_rule_that_fails_at_a_huge_member_is_refuted() {
     assert!(matches!(found, Err(Obstacle::Inconsistent)), "{found:?}");
 }
 
+#[test]
+fn a_position_that_is_no_start_refutes_nothing() {
+    let found = prove("state a: list\nstart b: bag -> b\nmove a[1:] if len(a) > 1 and a[0] > a[1]", "lose true", &[]);
+    assert!(!matches!(found, Err(Obstacle::Inconsistent)), "{found:?}");
+}
+
 /// Every claim is tried on every game that it can be said of, and what is proved is held against the solver.
 #[test]
 fn whatever_is_proved_agrees_with_the_solver() {
