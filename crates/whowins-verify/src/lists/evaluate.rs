@@ -2,15 +2,39 @@
 
 use whowins_rules::{BinOp, Cond, Data, Int, Linear, Node, Num, Set, UnOp};
 
-use super::path::{NODE_STEPS, Path, Run, lacking};
+use super::path::{MOST_PIECES, NODE_STEPS, Path, Run, lacking};
 use super::term;
-use super::value::Value;
+use super::value::{Piece, Value};
 
 /// A loop's remainder by at most this has a branch for each remainder of what the loop does not change.
 const SMALL_MODULUS: i64 = 4;
 
 impl Path<'_> {
     pub fn num(&mut self, num: &Num) -> Run<Num> {
+        let value = self.any_num(num)?;
+        self.explorer.admit(term::size(Node::Num(&value)))?;
+        Ok(value)
+    }
+
+    pub fn cond(&mut self, cond: &Cond) -> Run<Cond> {
+        let value = self.any_cond(cond)?;
+        self.explorer.admit(term::size(Node::Cond(&value)))?;
+        Ok(value)
+    }
+
+    pub fn data(&mut self, data: &Data) -> Run<Value> {
+        let value = self.any_data(data)?;
+        self.explorer.admit(match &value {
+            Value::Number(num) => term::size(Node::Num(num)),
+            Value::Truth(cond) => term::size(Node::Cond(cond)),
+            Value::List(list) if list.pieces.len() > MOST_PIECES => return Err(lacking("so long a list")),
+            Value::List(list) => list.pieces.iter().map(Piece::nodes).sum(),
+        })?;
+        Ok(value)
+    }
+
+    /// Its value, however large.
+    fn any_num(&mut self, num: &Num) -> Run<Num> {
         self.explorer.budget.spend(NODE_STEPS)?;
         match num {
             Num::Const(_) => Ok(num.clone()),
@@ -48,7 +72,6 @@ impl Path<'_> {
         {
             a = self.with_known_rest(a, modulus)?;
         }
-        self.explorer.budget.spend(Node::Num(&value).walk().count() as u64 * 10)?;
         Ok(term::binary(op, a, b))
     }
 
@@ -77,7 +100,7 @@ impl Path<'_> {
         Ok(test)
     }
 
-    pub fn cond(&mut self, cond: &Cond) -> Run<Cond> {
+    fn any_cond(&mut self, cond: &Cond) -> Run<Cond> {
         self.explorer.budget.spend(NODE_STEPS)?;
         match cond {
             Cond::Const(_) => Ok(cond.clone()),
@@ -120,6 +143,7 @@ impl Path<'_> {
             Set::Range(low, high) => Ok(term::between(&self.num(low)?, &value, &self.num(high)?)),
             Set::List(items) => {
                 let ranges = self.ranges(items)?;
+                self.explorer.admit(ranges.len() as u64 * term::size(Node::Num(&value)))?;
                 Ok(Cond::any(ranges.iter().map(|(low, high)| term::between(low, &value, high))))
             }
             Set::Upto(inner, cap) => {
@@ -135,7 +159,7 @@ impl Path<'_> {
         items.iter().map(|(low, high)| Ok((self.num(low)?, self.num(high.as_ref().unwrap_or(low))?))).collect()
     }
 
-    pub fn data(&mut self, data: &Data) -> Run<Value> {
+    fn any_data(&mut self, data: &Data) -> Run<Value> {
         self.explorer.budget.spend(NODE_STEPS)?;
         match data {
             Data::Const(value) => Value::of(value),

@@ -2,7 +2,7 @@
 
 use whowins_rules::{BinOp, Clause, Cond, Data, Fold, Int, Linear, Node, Num, Pattern, Set};
 
-use super::path::{Path, Run, lacking};
+use super::path::{MOST_PIECES, Path, Run, TERM_STEPS, lacking};
 use super::term::{self, Filling};
 use super::total::Monoid;
 use super::value::{Kind, List, Order, Piece, Value};
@@ -156,6 +156,10 @@ impl Path<'_> {
         for (value, takes_place) in rounds {
             self.locals.insert(slot, value);
             let own = self.items_if(&takes_place, body, keeps_order)?;
+            self.explorer.admit(own.pieces.iter().map(Piece::nodes).sum())?;
+            if all.pieces.len() + own.pieces.len() > MOST_PIECES {
+                return Err(lacking("so long a list"));
+            }
             all.kind = if own.pieces.is_empty() { all.kind } else { own.kind };
             all.order = if own.order == Order::Same { all.order } else { Order::Lost };
             all.pieces.extend(own.pieces);
@@ -180,6 +184,11 @@ impl Path<'_> {
         }
     }
 
+    /// Pays for writing each of `pieces` into the blanks of a round, before that is done.
+    fn pay_for_filling(&self, round: &Piece, pieces: &[Piece]) -> Run<()> {
+        Ok(self.explorer.budget.spend(TERM_STEPS * round.nodes() * pieces.iter().map(Piece::nodes).sum::<u64>())?)
+    }
+
     fn over_members(&mut self, slot: usize, members: &List, body: Body<'_>) -> Run<List> {
         // What a round would do wrong is no error where there is none.
         if body.nodes().any(Node::can_fail) {
@@ -191,6 +200,7 @@ impl Path<'_> {
         let [member, no_index] = [self.blank(), self.blank()];
         self.locals.insert(slot, members.kind.value(member.clone()));
         let (kind, round, _) = self.any_round(no_index, body)?;
+        self.pay_for_filling(&round, &members.pieces)?;
         let mut items = members.mapped(kind, Num::clone);
         for piece in &mut items.pieces {
             let own = round.filled(&Filling(vec![(member.clone(), piece.value.clone())]), piece.along);
@@ -247,6 +257,7 @@ impl Path<'_> {
         let walks = |column: &Vec<Piece>| Vec::from_iter(column.iter().map(|piece| piece.along));
         let first = columns.first().filter(|first| columns.iter().all(|other| walks(other) == walks(first)));
         let first = first.ok_or(lacking("a loop whose lists do not run side by side"))?;
+        self.pay_for_filling(&round, &columns.concat())?;
         let item = |(row, place): (usize, Num)| {
             let read = readings
                 .iter()

@@ -2,13 +2,10 @@
 
 use whowins_rules::{BinOp, CmpOp, Cond, Function, Node, Num, Origin};
 
-use super::path::{Halt, NODE_STEPS, Path, Run, lacking};
+use super::path::{Halt, MOST_PIECES, NODE_STEPS, Path, Run, lacking};
 use super::term::{self, PLACE};
 use super::total::Monoid;
 use super::value::{Kind, List, Order, Piece, Value};
-
-/// A list is repeated only up to so many pieces.
-const MOST_PIECES: usize = 256;
 
 impl Path<'_> {
     pub fn apply(&mut self, function: Function, arguments: &[Value]) -> Run<Value> {

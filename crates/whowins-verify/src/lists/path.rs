@@ -31,6 +31,12 @@ pub const SCRATCH: Range<usize> = 320..384;
 
 /// The steps that one node of an expression costs.
 pub const NODE_STEPS: u64 = 100;
+/// Those that one node of a term costs.
+pub const TERM_STEPS: u64 = 10;
+/// No value has more nodes than this, and no list more pieces. Terms share nothing, so each level of an expression may
+/// double them; and a budget cannot stop the work of one level.
+const MOST_NODES: u64 = 1 << 14;
+pub const MOST_PIECES: usize = 256;
 
 /// Why a trail was not followed to its end.
 pub enum Halt {
@@ -126,6 +132,12 @@ impl Explorer {
             attainable: FxHashMap::default(),
             doubt: None,
         }
+    }
+
+    /// Pays for a value of `size` nodes, and refuses one that is too large to work on.
+    pub fn admit(&self, size: u64) -> Result<()> {
+        self.budget.spend(TERM_STEPS * size)?;
+        if size > MOST_NODES { Err(Error::outside("so large an expression")) } else { Ok(()) }
     }
 
     pub fn formula(&self, cond: &Cond) -> Result<Formula> {

@@ -48,6 +48,11 @@ pub fn is_natural(num: &Num) -> bool {
     }
 }
 
+/// How many nodes it has.
+pub fn size(node: Node<'_>) -> u64 {
+    node.walk().count() as u64
+}
+
 pub fn has_blanks(node: Node<'_>) -> bool {
     node.walk().any(|node| node.local().is_some())
 }

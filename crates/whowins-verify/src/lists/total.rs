@@ -123,7 +123,7 @@ impl Path<'_> {
                 }
                 _ => value.clone(),
             };
-            self.explorer.budget.spend(Node::Num(&total).walk().count() as u64 * 10)?;
+            self.explorer.admit(term::size(Node::Num(&total)))?;
             total = monoid.join(total, &offset, own);
         }
         Ok(total)

@@ -126,6 +126,11 @@ impl Piece {
         Piece { value: filling.num(&self.value), is_kept: filling.cond(&self.is_kept), along }
     }
 
+    /// How many nodes its terms have.
+    pub fn nodes(&self) -> u64 {
+        term::size(Node::Num(&self.value)) + term::size(Node::Cond(&self.is_kept))
+    }
+
     pub fn mentions(&self, blank: &Num) -> bool {
         Node::Num(&self.value).mentions(blank) || Node::Cond(&self.is_kept).mentions(blank)
     }

@@ -147,6 +147,23 @@ fn lists_with_the_same_members_may_differ_in_order() {
 }
 
 #[test]
+fn terms_that_double_at_each_level_are_refused() {
+    for (test, innermost, level, depth) in [
+        ("@", "v > 3", "(if @ then v > # else v < # + 9)", 60),
+        ("len(@) > 0", "a", "[max(x#, x# % 3) for x# in @]", 60),
+        ("len(@) > 0", "[v]", "[if x# > 1 then x# else 0 for x# in @]", 60),
+        ("sorted(@)[0] > 0", "[v + 1, v] * 100", "(@ + @)", 8),
+        ("@ > 0", "mex(j + 256 * k for j in 0..255 for k in 0..255 if v >= 0)", "@", 0),
+    ] {
+        let deeper = |inner: String, index: u32| level.replace('#', &index.to_string()).replace('@', &inner);
+        let test = test.replace('@', &(0..depth).fold(innermost.to_owned(), deeper));
+        let instance = &instance(&format!("{NIM} if {test}"));
+        let found = verifier(instance, "lose nimsum(a) == 0").bound(false, &budget());
+        assert!(matches!(found, Err(_) | Ok(Err(Flaw::Lacking(_)))), "{level}: {found:?}");
+    }
+}
+
+#[test]
 fn endless_play_proves_nothing() {
     assert_eq!(for_all_lengths("state a: list\nmove a + [0]", "lose len(a) % 2 == 0"), Err(Flaw::Unranked));
     let rising = "state a: list\nmove put(a, 0, a[0] + 1)";
