@@ -4,7 +4,7 @@ use whowins_budget::Budget;
 use whowins_fit::{Formula, Quantity, Rule, Subject, Written};
 use whowins_rules::{
     At, BinOp, Call, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Instance, Names, Node, Num, Origin, PartRule,
-    Pattern, Type,
+    Pattern, Set, Type,
 };
 use whowins_verify::{Goal, Periodic};
 
@@ -136,6 +136,17 @@ fn names(instance: &Instance) -> Names {
     names
 }
 
+/// Whether a rule that is written with `node` means the same when it is read. It knows no `let`, so the name of one may
+/// be taken for a built-in; and an input or a param hides the built-in of its name.
+fn reads_back(node: Node<'_>, names: &Names) -> bool {
+    let is_let = matches!(
+        node,
+        Node::Num(Num::Let(_)) | Node::Cond(Cond::Let(_)) | Node::Set(Set::Let(_)) | Node::Data(Data::Let(_))
+    );
+    let is_hidden = |built_in: &str| names.variables.iter().chain(&names.params).any(|name| name == built_in);
+    !is_let && !node.built_in().is_some_and(is_hidden)
+}
+
 /// The rule that `theorem`, about one position, makes.
 fn rule(instance: &Instance, quantity: Quantity, theorem: &Proved, budget: &Budget) -> Attempt<Rule> {
     let game = instance.game();
@@ -143,6 +154,11 @@ fn rule(instance: &Instance, quantity: Quantity, theorem: &Proved, budget: &Budg
     let start = &instance.rules().start;
     let formulas = theorem.position_formulas(budget);
     budget.check()?;
+    let of_one =
+        formulas.lose.iter().chain(&formulas.draw).map(Node::Cond).chain(formulas.grundy.iter().map(Node::Num));
+    if !start.iter().flat_map(PartRule::nodes).chain(of_one).flat_map(Node::walk).all(|node| reads_back(node, names)) {
+        return Err(Obstacle::NoPattern);
+    }
     let cond = |text: String| Written::cond(game, "the rule", &text).map_err(|_| Obstacle::NoPattern);
     let formula = if theorem.goal() == Goal::Outcome {
         let at_start = |one: Option<Cond>| {
@@ -163,4 +179,25 @@ fn rule(instance: &Instance, quantity: Quantity, theorem: &Proved, budget: &Budg
         }
     };
     Ok(Rule { formula, given: Vec::new() })
+}
+
+#[cfg(test)]
+mod tests {
+    use whowins_testkit::budget;
+
+    use super::*;
+
+    #[test]
+    fn no_rule_is_written_whose_names_would_change_their_meaning() {
+        let has_rule = |rules: &str| {
+            let instance = Instance::parse(rules, &budget()).unwrap();
+            find(&Subject { instance, quantity: Quantity::Outcome, free_params: Vec::new() }, &budget()).is_some()
+        };
+        let hidden =
+            "state n; start fibonacci: list -> sum(fibonacci); move n if false; lose if n in fibonacci; stuck win";
+        assert!(!has_rule(hidden));
+        assert!(has_rule(&hidden.replacen("fibonacci", "a", 2)));
+        let start = "start a: list -> count(x in primes for x in a)";
+        assert!(!has_rule(&format!("state n; let primes = {{k % 3 for k in 1..200000}}; {start}; move n - 1")));
+    }
 }
