@@ -11,7 +11,7 @@
 
 use whowins_budget::Budget;
 use whowins_logic::{Dfa, Formula};
-use whowins_rules::{BinOp, Bounds, Cond, Datum, Diagnostic, Instance, Node, Num};
+use whowins_rules::{BinOp, Bounds, Cond, Datum, Diagnostic, Instance, Node, Num, Type};
 
 use super::claim::{Claimed, Descent, ListClaim, Move, Questions, homes};
 use super::frame::{AHEAD, Cursor, Frame, PASSED, member_bounds};
@@ -155,6 +155,16 @@ impl ListVerifier {
             return Err(Error::outside("a state with no list, or with more than three"));
         };
         let homes = homes(instance).ok_or_else(|| Error::outside("a `start` that does more than copy its inputs"))?;
+        // The length of such a list does not follow from that of the inputs.
+        if instance
+            .game()
+            .state
+            .iter()
+            .enumerate()
+            .any(|(index, variable)| variable.kind != Type::Number && !homes.contains(&index))
+        {
+            return Err(Error::outside("a list in the state that is no input"));
+        }
         let explorer = Explorer::new(first.clone(), modulus(&claim.claimed), budget);
         let instance = instance.clone();
         Ok(ListVerifier {

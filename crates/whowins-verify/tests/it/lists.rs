@@ -193,3 +193,12 @@ fn single_lengths_stop_at_the_first_that_fails() {
     let Some(Flaw::Wrong(position)) = flaw else { panic!("{flaw:?}") };
     assert!(position[0].to_string().contains("1000000000000"), "{position:?}");
 }
+
+#[test]
+fn single_lengths_are_those_of_the_inputs() {
+    let instance =
+        &instance("state a: list, b: list\nstart a -> (a, [0] * 9)\nmove (a, b) if false\nwin if len(b) > 6");
+    let claimed = Claimed::Outcomes { lose: Cond::Const(true), draw: Cond::Const(false) };
+    let claim = ListClaim { domain: Cond::Const(true), has_sorted_bags: false, claimed };
+    assert!(ListVerifier::new(instance, claim, &budget()).is_err());
+}
