@@ -139,6 +139,31 @@ fn changed_rules_are_noticed() {
 }
 
 #[test]
+fn lists_with_the_same_members_may_differ_in_order() {
+    let is_sorted = "lose all(a[i] == [x for x in sorted(a)][i] for i in indices(a))";
+    assert!(for_all_lengths("state a: bag\nmove a if false", is_sorted).is_err());
+    let differ = "any((sorted(a[:1]) + sorted(a[1:]))[i] != (sorted(a) + [])[i] for i in indices(a))";
+    assert!(for_all_lengths(&format!("state a: list\nmove a if false\nwin if {differ}"), "lose true").is_err());
+}
+
+#[test]
+fn terms_that_double_at_each_level_are_refused() {
+    for (test, innermost, level, depth) in [
+        ("@", "v > 3", "(if @ then v > # else v < # + 9)", 60),
+        ("len(@) > 0", "a", "[max(x#, x# % 3) for x# in @]", 60),
+        ("len(@) > 0", "[v]", "[if x# > 1 then x# else 0 for x# in @]", 60),
+        ("sorted(@)[0] > 0", "[v + 1, v] * 100", "(@ + @)", 8),
+        ("@ > 0", "mex(j + 256 * k for j in 0..255 for k in 0..255 if v >= 0)", "@", 0),
+    ] {
+        let deeper = |inner: String, index: u32| level.replace('#', &index.to_string()).replace('@', &inner);
+        let test = test.replace('@', &(0..depth).fold(innermost.to_owned(), deeper));
+        let instance = &instance(&format!("{NIM} if {test}"));
+        let found = verifier(instance, "lose nimsum(a) == 0").bound(false, &budget());
+        assert!(matches!(found, Err(_) | Ok(Err(Flaw::Lacking(_)))), "{level}: {found:?}");
+    }
+}
+
+#[test]
 fn endless_play_proves_nothing() {
     assert_eq!(for_all_lengths("state a: list\nmove a + [0]", "lose len(a) % 2 == 0"), Err(Flaw::Unranked));
     let rising = "state a: list\nmove put(a, 0, a[0] + 1)";
@@ -167,4 +192,13 @@ fn single_lengths_stop_at_the_first_that_fails() {
     assert_eq!(verifier.proved_up_to(), Some(2));
     let Some(Flaw::Wrong(position)) = flaw else { panic!("{flaw:?}") };
     assert!(position[0].to_string().contains("1000000000000"), "{position:?}");
+}
+
+#[test]
+fn single_lengths_are_those_of_the_inputs() {
+    let instance =
+        &instance("state a: list, b: list\nstart a -> (a, [0] * 9)\nmove (a, b) if false\nwin if len(b) > 6");
+    let claimed = Claimed::Outcomes { lose: Cond::Const(true), draw: Cond::Const(false) };
+    let claim = ListClaim { domain: Cond::Const(true), has_sorted_bags: false, claimed };
+    assert!(ListVerifier::new(instance, claim, &budget()).is_err());
 }
