@@ -11,7 +11,7 @@
 
 use whowins_budget::Budget;
 use whowins_logic::{Dfa, Formula};
-use whowins_rules::{BinOp, Bounds, Cond, Datum, Diagnostic, Instance, Node, Num};
+use whowins_rules::{BinOp, Bounds, Cond, Datum, Diagnostic, Instance, Node, Num, Type};
 
 use super::claim::{Claimed, Descent, ListClaim, Move, Questions, homes};
 use super::frame::{AHEAD, Cursor, Frame, PASSED, member_bounds};
@@ -56,6 +56,8 @@ pub struct Tactic {
     pub splits: usize,
     /// Whether to work out how the totals of a stretch bound each other.
     pub relates_totals: bool,
+    /// Whether to keep the totals of the whole list exact.
+    pub fixes_totals: bool,
     /// Where a move picks a subset: it takes the members that count towards this fold, in the order of meeting them.
     pub marked_by: Option<usize>,
     /// Further numbers over the position, whose folds the induction keeps track of.
@@ -153,6 +155,16 @@ impl ListVerifier {
             return Err(Error::outside("a state with no list, or with more than three"));
         };
         let homes = homes(instance).ok_or_else(|| Error::outside("a `start` that does more than copy its inputs"))?;
+        // The length of such a list does not follow from that of the inputs.
+        if instance
+            .game()
+            .state
+            .iter()
+            .enumerate()
+            .any(|(index, variable)| variable.kind != Type::Number && !homes.contains(&index))
+        {
+            return Err(Error::outside("a list in the state that is no input"));
+        }
         let explorer = Explorer::new(first.clone(), modulus(&claim.claimed), budget);
         let instance = instance.clone();
         Ok(ListVerifier {
@@ -246,7 +258,11 @@ impl ListVerifier {
         trial.insight.relates_totals = tactic.relates_totals;
         let search =
             Insight { splits: tactic.splits, mark: marker.map(|register| register.item.clone()), ..trial.insight };
-        insist!(trial.is_attained_along(&Frame::with_cursor(&instance, tactic.cursor, &registers)?, &search));
+        let mut frame = Frame::with_cursor(&instance, tactic.cursor, &registers)?;
+        if tactic.fixes_totals {
+            frame.fix_totals()?;
+        }
+        insist!(trial.is_attained_along(&frame, &search));
         for length in 0..head + window + tail {
             insist!(trial.is_attained(&Frame::spelled(&instance, &[length])?));
         }
