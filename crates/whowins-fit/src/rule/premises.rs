@@ -158,9 +158,10 @@ impl<'a> Writer<'a> {
     fn sides(&self, low: &Num, high: &Num) -> Vec<(&'static str, Num)> {
         let (low, high) = (self.num(low), self.num(high));
         let mut sides = if low == high { vec![("==", low)] } else { vec![(">=", low), ("<=", high)] };
-        // Where a range of the state has such a number too, play may change beyond it.
-        let ends = self.game.state.iter().flat_map(|variable| &variable.range).flat_map(|(low, high)| [low, high]);
-        let is_an_end = |bound: &Num| ends.clone().any(|end| end == bound);
+        // Where a number of the state has the same bound, it may hold a member, and then play changes beyond that.
+        let numbers = self.game.state.iter().filter(|variable| variable.kind == Type::Number);
+        let ends = numbers.flat_map(|variable| &variable.range).flat_map(|(low, high)| [low, high]);
+        let is_an_end = |bound: &Num| ends.clone().any(|end| self.num(end) == *bound);
         sides.retain(|(_, bound)| is_an_end(bound) || Node::Num(bound).constants().all(|value| value.abs() <= SMALL.into()));
         sides
     }

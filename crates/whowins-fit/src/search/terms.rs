@@ -89,10 +89,9 @@ impl Terms {
         for cost in 0..=reach.view_cost {
             while !plans[cost as usize].is_empty() {
                 for planned in std::mem::take(&mut plans[cost as usize]) {
-                    let Some(made) = planned.make(&self.numbers).filter(|_| seen.len() < reach.views) else { continue };
+                    let Some(made) = planned.make(&self.numbers) else { continue };
                     let size = (made.view.lists.members.len() + self.rows) as u64;
                     budget.spend(size + 200)?;
-                    {
                         if !made.view.is_defined() || !seen.insert(fingerprint((made.view.kind, &made.view.lists))) {
                             continue;
                         }
@@ -108,7 +107,6 @@ impl Terms {
                         for (choice, step) in steps.into_iter().enumerate() {
                             plans[(cost + step.cost) as usize].push(Planned::Step(made.clone(), step, choice));
                         }
-                    }
                     if seen.len() >= reach.views {
                         return Ok(());
                     }
