@@ -199,7 +199,10 @@ impl<'a> Atoms<'a> {
             Form::Truth(term) => (columns[term].phrase.clone(), columns[term].guard.clone()),
             Form::Against(term, op, constant) => {
                 let column = &columns[term];
-                let plain = || op.phrase(&column.phrase, &literal(column.kind, constant));
+                let plain = || match column.kind {
+                    Kind::Letter => op.phrase(&column.phrase, &literal(column.kind, constant)),
+                    _ => column.phrase.compared(op, constant),
+                };
                 let better = column.is_zero.clone().filter(|_| constant == 0 && op != Op::Lt);
                 (better.unwrap_or_else(plain), column.guard.clone())
             }

@@ -4,7 +4,7 @@ use super::column::Column;
 use super::map::{Map, Spot};
 use super::op::has_parity;
 use super::names::{INDEX};
-use super::phrase::{Level, Phrase};
+use super::phrase::Phrase;
 use super::shapes::reversed;
 use super::view::{Lists, View, Walk};
 
@@ -23,7 +23,7 @@ pub(super) enum Cut {
 
 impl Cut {
     pub fn of(self, view: &View) -> View {
-        let half = || format!("{} / 2", view.passed_to("len"));
+        let half = || format!("{} / 2", view.length());
         let slice = |subscript: &str, part: fn(usize) -> (usize, usize)| {
             view.rearranged(view.subscript(subscript), |list, out| {
                 let (from, to) = part(list.len());
@@ -39,10 +39,10 @@ impl Cut {
                 filtered(walk, has_parity(&Phrase::tight(INDEX), from as i64), lists)
             }
             // Proofs can follow this form, and not `reversed`.
-            (Cut::FromEnd(skipped), Some(list), Some(walk)) if !view.is_sorted => {
+            (Cut::FromEnd(skipped), Some(_), Some(walk)) if !view.is_sorted => {
                 let from = |list: &[i64]| (list.len() + 1 + skipped) % 2;
                 let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().skip(from(list)).step_by(2)));
-                let from_end = Phrase::new(format!("len({}) - {INDEX}", list), Level::Sum);
+                let from_end = view.length().minus(&Phrase::tight(INDEX));
                 filtered(walk, has_parity(&from_end, 1 - skipped as i64), lists)
             }
             (Cut::Stride(from, step), ..) => {
@@ -85,7 +85,7 @@ impl Part {
         let from_start = count.phrase(&view.walk.item, numbers);
         let from_end = match count {
             Map::Const(count) => format!("-{count}"),
-            _ => format!("max({} - {from_start}, 0)", view.passed_to("len")),
+            _ => format!("max({} - {from_start}, 0)", view.length()),
         };
         let subscript = match self {
             Part::First => format!(":{from_start}"),
@@ -93,6 +93,6 @@ impl Part {
             Part::AfterFirst => format!("{from_start}:"),
             Part::BeforeLast => format!(":{from_end}"),
         };
-        Some(View::plain(view.subscript(subscript), view.kind, lists))
+        Some(View { is_sorted: view.is_sorted, ..View::plain(view.subscript(subscript), view.kind, lists) })
     }
 }

@@ -62,7 +62,7 @@ impl Corner {
     }
 
     fn phrase(self, view: &View) -> Phrase {
-        let (rising, length) = (rising(view), view.passed_to("len"));
+        let (rising, length) = (rising(view), view.length());
         let by_index = rising.walk_by_index();
         let side = Phrase::tight(format!("count({} >= {} - {INDEX} {})", by_index.item, length, by_index.clauses));
         match self {
@@ -142,7 +142,7 @@ impl Fold {
 
     fn phrase(self, view: &View) -> Phrase {
         match (self, &view.sought) {
-            (Fold::Len, _) => view.passed_to("len"),
+            (Fold::Len, _) => view.length(),
             (Fold::Sum, _) => view.folded("sum"),
             (Fold::Nimsum, _) => view.folded("nimsum"),
             (Fold::Min, _) => view.folded("min"),
@@ -158,7 +158,7 @@ impl Fold {
             (Fold::Last, _) => view.subscript(-1),
             (Fold::LastButOne, _) => view.subscript(-2),
             (Fold::Middle(less), _) => {
-                view.subscript(Op::Div.phrase(&view.passed_to("len").plus(-(less as i64)), &Phrase::number(2)))
+                view.subscript(Op::Div.phrase(&view.length().plus(-(less as i64)), &Phrase::number(2)))
             }
             (Fold::Corner(corner), _) => corner.phrase(view),
             (Fold::Count, Some((list, sought))) => Phrase::tight(format!("count({list}, {sought})")),
@@ -178,11 +178,11 @@ impl Fold {
 
     /// Where it is defined.
     fn guard(self, view: &View) -> Phrase {
-        let longer = |length| Op::Gt.phrase(&view.passed_to("len"), &Phrase::number(length));
+        let longer = |length| Op::Gt.phrase(&view.length(), &Phrase::number(length));
         match self {
             Fold::Gcd | Fold::Corner(_) => Phrase::tight(format!("any({})", view.mapped(&Map::Member.op(Op::Gt, 0), &[]).walk)),
             Fold::Second | Fold::LastButOne | Fold::Middle(2) => longer(1),
-            _ => longer(0).denied_by(Op::Eq.phrase(&view.passed_to("len"), &Phrase::number(0))),
+            _ => longer(0).denied_by(Op::Eq.phrase(&view.length(), &Phrase::number(0))),
         }
     }
 }

@@ -100,7 +100,7 @@ impl Said {
             (Said::Number(value), Quantity::Grundy) => num(&value).map(Formula::Grundy),
             (Said::Number(value), Quantity::Score) => num(&value).map(Formula::Score),
             (Said::Number(score), Quantity::Outcome) => {
-                let [lose, draw] = [Op::Lt, Op::Eq].map(|op| op.phrase(&score, &Phrase::number(0)));
+                let [lose, draw] = [Op::Lt, Op::Eq].map(|op| score.compared(op, 0));
                 Said::Outcome { lose, draw: Some(draw) }.checked(subject)
             }
         }

@@ -37,6 +37,9 @@ pub(super) fn lasting(given: &[Written<Cond>], samples: &[Sample], budget: &Budg
             let mut evaluator = Evaluator::new(instance, budget);
             let Some(start) = evaluator.try_start(inputs)? else { continue };
             let Some(position) = start.single() else { continue };
+            if unless_faulty(evaluator.end(position))?.is_none_or(|end| end.is_some()) {
+                continue;
+            }
             let _ = unless_faulty(evaluator.each_move(position, |left| {
                 if let Some(inputs) = inputs_of(instance, left, budget)? {
                     let option = Sample { instance: instance.clone(), inputs, verdict: verdict.clone() };

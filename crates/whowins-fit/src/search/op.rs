@@ -59,7 +59,7 @@ impl Op {
         let comparison = |sign| infix(sign, Level::Comparison, Level::Sum, Level::Sum);
         match self {
             Op::Add => infix("+", Level::Sum, Level::Sum, Level::Sum),
-            Op::Sub => infix("-", Level::Sum, Level::Sum, Level::Product),
+            Op::Sub => a.minus(b),
             Op::Mul => infix("*", Level::Product, Level::Product, Level::Tight),
             Op::Div => infix("/", Level::Product, Level::Product, Level::Tight),
             Op::Mod => infix("%", Level::Product, Level::Product, Level::Tight),

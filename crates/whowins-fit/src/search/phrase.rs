@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use whowins_rules::Game;
 
+use super::op::Op;
+
 /// How tightly an expression binds, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Level {
@@ -25,6 +27,8 @@ pub(super) struct Phrase {
     level: Level,
     /// The opposite condition, where it has a better form than `not`.
     denial: Option<(Arc<str>, Level)>,
+    /// Where it is a difference: what is added, and what is subtracted.
+    sides: Option<Arc<[Phrase; 2]>>,
 }
 
 impl std::fmt::Display for Phrase {
@@ -35,7 +39,7 @@ impl std::fmt::Display for Phrase {
 
 impl Phrase {
     pub fn new(text: impl AsRef<str>, level: Level) -> Phrase {
-        Phrase { text: text.as_ref().into(), level, denial: None }
+        Phrase { text: text.as_ref().into(), level, denial: None, sides: None }
     }
 
     /// A name, a call, or anything else that never needs brackets.
@@ -67,7 +71,7 @@ impl Phrase {
     pub fn not(&self) -> Phrase {
         let plain = || (format!("not {}", self.at(Level::Tight)).into(), Level::Not);
         let (text, level) = self.denial.clone().unwrap_or_else(plain);
-        Phrase { text, level, denial: Some((self.text.clone(), self.level)) }
+        Phrase { text, level, denial: Some((self.text.clone(), self.level)), sides: None }
     }
 
     pub fn and(&self, other: &Phrase) -> Phrase {
@@ -84,13 +88,30 @@ impl Phrase {
         Phrase::new(format!("{} {word} {}", side(self), side(other)), level)
     }
 
+    pub fn minus(&self, other: &Phrase) -> Phrase {
+        let sides = match self.sides.as_deref() {
+            Some([added, subtracted]) => [added.clone(), Op::Add.phrase(subtracted, other)],
+            None => [self.clone(), other.clone()],
+        };
+        let text = format!("{} - {}", self.at(Level::Sum), other.at(Level::Product));
+        Phrase { sides: Some(Arc::new(sides)), ..Phrase::new(text, Level::Sum) }
+    }
+
+    /// That it compares so with `constant`. The parts of a difference go to their two sides.
+    pub fn compared(&self, op: Op, constant: i64) -> Phrase {
+        match self.sides.as_deref() {
+            Some([added, subtracted]) => op.phrase(added, &subtracted.plus(constant)),
+            None => op.phrase(self, &Phrase::number(constant)),
+        }
+    }
+
     pub fn plus(&self, constant: i64) -> Phrase {
-        let op = if constant < 0 { super::op::Op::Sub } else { super::op::Op::Add };
+        let op = if constant < 0 { Op::Sub } else { Op::Add };
         if constant == 0 { self.clone() } else { op.phrase(self, &Phrase::number(constant.abs())) }
     }
 
     pub fn times(&self, factor: i64) -> Phrase {
-        if factor == 1 { self.clone() } else { super::op::Op::Mul.phrase(&Phrase::number(factor), self) }
+        if factor == 1 { self.clone() } else { Op::Mul.phrase(&Phrase::number(factor), self) }
     }
 
     /// Its text, with names that are free in `game` for the variables of its loops.

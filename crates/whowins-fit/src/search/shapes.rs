@@ -58,7 +58,7 @@ impl Shape {
             Shape::Digits => digits(view),
             Shape::Ranks(first) => ranks(view, first),
             Shape::Squares => Cut::FromEnd(0).of(&gaps(view, Some(-1), 1)),
-            Shape::Cut(cut) => cut.of(view),
+            Shape::Cut(cut) => View { is_sorted: view.is_sorted && !matches!(cut, Cut::FromEnd(_)), ..cut.of(view) },
             Shape::InTurns { is_falling, skipped } => {
                 Cut::Stride(skipped, 2).of(&if is_falling { Shape::Falling } else { Shape::Rising }.of(view))
             }
@@ -70,7 +70,7 @@ pub(super) fn rising(view: &View) -> View {
     if view.is_sorted {
         return view.clone();
     }
-    let sorted = view.rearranged(view.passed_to("sorted"), |list, out| {
+    let sorted = view.permuted(view.passed_to("sorted"), |list, out| {
         let start = out.len();
         out.extend(list);
         out[start..].sort_unstable();
@@ -79,7 +79,7 @@ pub(super) fn rising(view: &View) -> View {
 }
 
 pub(super) fn reversed(view: &View) -> View {
-    view.rearranged(view.passed_to("reversed"), |list, out| out.extend(list.iter().rev()))
+    view.permuted(view.passed_to("reversed"), |list, out| out.extend(list.iter().rev()))
 }
 
 fn kind_of(op: Op) -> Kind {
@@ -90,7 +90,7 @@ fn neighbours(view: &View, op: Op) -> View {
     let list = view.list().at(Level::Tight);
     let members = [format!("{list}[{INDEX}]"), format!("{list}[{INDEX} + 1]")].map(Phrase::tight);
     let (left, right) = if op == Op::Sub { (1, 0) } else { (0, 1) };
-    let walk = Walk::new(op.phrase(&members[left], &members[right]), format!("for {INDEX} in 0..len({list}) - 2"));
+    let walk = Walk::new(op.phrase(&members[left], &members[right]), format!("for {INDEX} in 0..{} - 2", view.length()));
     let fill = |list: &[i64], out: &mut Vec<i64>| out.extend(list.windows(2).map(|pair| op.apply(pair[left], pair[right])));
     View::placed(walk, kind_of(op), Lists::of(view.lists.rows(), fill))
 }
@@ -98,13 +98,14 @@ fn neighbours(view: &View, op: Op) -> View {
 /// Each member of the first half with one of the second.
 fn across(view: &View, op: Op, is_mirrored: bool) -> View {
     let list = view.list().at(Level::Tight);
-    let place = if is_mirrored { format!("len({list}) - 1 - {INDEX}") } else { format!("{INDEX} + len({list}) / 2") };
+    let length = view.length();
+    let place = if is_mirrored { format!("{length} - 1 - {INDEX}") } else { format!("{INDEX} + {length} / 2") };
     let item = op.phrase(&Phrase::tight(format!("{list}[{place}]")), &Phrase::tight(format!("{list}[{INDEX}]")));
     let lists = Lists::of(view.lists.rows(), |list, out| {
         let other = |index| if is_mirrored { list.len() - 1 - index } else { index + list.len() / 2 };
         out.extend((0..list.len() / 2).map(|index| op.apply(list[other(index)], list[index])));
     });
-    View::placed(Walk::new(item, format!("for {INDEX} in 0..len({list}) / 2 - 1")), kind_of(op), lists)
+    View::placed(Walk::new(item, format!("for {INDEX} in 0..{length} / 2 - 1")), kind_of(op), lists)
 }
 
 fn gaps(view: &View, before: Option<i64>, less: i64) -> View {
@@ -116,7 +117,7 @@ fn gaps(view: &View, before: Option<i64>, less: i64) -> View {
             let lists = Lists::of(view.lists.rows(), |list, out| {
                 out.extend(list.iter().zip([before].iter().chain(list)).map(|(&own, &last)| Op::Sub.apply(own, last)));
             });
-            View::placed(Walk::new(Phrase::new(item, Level::Sum), format!("for {INDEX} in indices({list})")), view.kind, lists)
+            View::placed(Walk::new(Phrase::new(item, Level::Sum), format!("for {INDEX} in indices({})", view.measured())), view.kind, lists)
         }
     };
     gaps.lists.members.iter_mut().for_each(|gap| *gap = Op::Sub.apply(*gap, less));

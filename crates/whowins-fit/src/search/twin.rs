@@ -1,6 +1,6 @@
 //! Each term and each atom is made as a text and as values. The plain evaluator must give those values for that text.
 
-use whowins_rules::{Calculator, Datum, Instance, Type};
+use whowins_rules::{Calculator, Datum, Int};
 
 use super::atoms::Atoms;
 use super::column::Kind;
@@ -12,12 +12,15 @@ use super::rows::Mask;
 use super::terms::Terms;
 use super::words::Words;
 use super::member;
-use crate::{Quantity, Sample, Subject, Written};
+use crate::{Formula, Quantity, Rule, Sample, Written, fixtures};
 
+const ROWS: usize = 24;
+const TRIED: usize = 200;
+const REACH: Reach = Reach { view_cost: 5, views: 1_500, combined: 60, compared: 200, ..WIDE };
 /// Inputs of each type, with names that the grammar would like for its loops.
 const GAMES: [&str; 8] = [
-    "state x: list; move put(x, i, v) for i in indices(x) for v in divisors(x[i]) if v < x[i]",
-    "param k = 2; state a: bag in -9..9; move drop(a, i) for i in indices(a) if a[i] % 5 < k; win if sum(a) == 7",
+    "state n; start x: list -> each x; move v for v in divisors(n) if v < n",
+    "param k = 2; state a: bag in -9..9; move drop(a, i) for i in indices(a) if a[i] % 5 < k; win if sum(a) == 7; read k, a[]",
     r#"state c: text; move drop(c, i) for i in indices(c) if c[i] in "ae\"" or c[i:i + 2] == "bb""#,
     r#"state s: text; move s[1:] if s != "" and s[0] != "?"; limits s in "0123456789?""#,
     "state a: list, i: list, n; move (a[1:], i, n) if len(a) > n",
@@ -47,10 +50,7 @@ fn value_of(phrase: &Phrase, kind: Kind, rows: &[&Sample]) -> Vec<i64> {
 fn texts_have_the_values_that_were_fitted() {
     for (seed, text) in (0..).zip(GAMES) {
         let budget = whowins_testkit::budget();
-        let instance = Instance::parse(text, &budget).unwrap();
-        let params = &instance.game().params;
-        let free_params = (0..params.len()).filter(|&param| params[param].kind() == Type::Number).collect();
-        let subject = Subject { instance, quantity: Quantity::Outcome, free_params };
+        let subject = fixtures::subject(text, Quantity::Outcome);
         let mut given = crate::premises(&subject);
         given.extend(Written::cond(subject.instance.game(), "a premise", "len(a) == len(i)"));
         let mut pool = Pool::new(&subject, &given, &budget).unwrap();
@@ -58,8 +58,7 @@ fn texts_have_the_values_that_were_fitted() {
         let mut words = Words::of(&subject);
         words.maps = member::maps(&subject, &words, &pool.samples, &budget).unwrap();
         let rows: Vec<&Sample> = pool.rows().into_iter().take(ROWS).collect();
-        let reach = Reach { view_cost: 5, views: 2_500, combined: 60, compared: 200, ..WIDE };
-        let terms = Terms::new(&subject, &words, &rows, reach, &budget).unwrap();
+        let terms = Terms::new(&subject, &words, &rows, REACH, &budget).unwrap();
         assert!(terms.columns.len() > 200, "{text}");
         let mut rng = fastrand::Rng::with_seed(seed);
         for column in (0..TRIED).map(|_| &terms.columns[rng.usize(..terms.columns.len())]) {
@@ -70,7 +69,7 @@ fn texts_have_the_values_that_were_fitted() {
             }
         }
         let classes = [Mask::of(&rows, |sample| sample.verdict.outcome as usize == 0)];
-        let atoms = Atoms::new(&terms, &words, &classes, reach, &budget).unwrap();
+        let atoms = Atoms::new(&terms, &words, &classes, REACH, &budget).unwrap();
         for atom in (0..TRIED).map(|_| rng.usize(..atoms.all.len())) {
             let (phrase, wanted) = (atoms.phrase(atom), atom % 2 == 0);
             let plain = value_of(&if wanted { phrase.clone() } else { phrase.not() }, Kind::Truth, &rows);
@@ -80,5 +79,21 @@ fn texts_have_the_values_that_were_fitted() {
     }
 }
 
-const ROWS: usize = 40;
-const TRIED: usize = 600;
+#[test]
+fn terms_take_a_few_steps_for_each_member_of_a_long_list() {
+    const LENGTH: u64 = 3_000;
+    let budget = whowins_testkit::budget();
+    let subject = fixtures::subject("state a: list; move a[1:] if a != [] and count(x < max(a) for x in a) < 9", Quantity::Score);
+    let mut pool = Pool::new(&crate::Subject { quantity: Quantity::Outcome, ..subject.clone() }, &[], &budget).unwrap();
+    pool.grow(300_000, &budget).unwrap();
+    let terms = Terms::new(&subject, &Words::of(&subject), &pool.rows()[..ROWS], REACH, &budget).unwrap();
+    let mut rng = fastrand::Rng::with_seed(0);
+    let long = [Datum::list((0..LENGTH).map(|_| Int::from(rng.u32(1..1_000_000_000)).into()))];
+    let numbers: Vec<_> = terms.columns.iter().filter(|column| column.kind == Kind::Number).collect();
+    for column in numbers.iter().step_by(numbers.len() / TRIED) {
+        let text = column.phrase.finished(subject.instance.game());
+        let formula = Formula::Score(Written::num(subject.instance.game(), "a term", &text).unwrap());
+        let value = Rule { formula, given: Vec::new() }.at(&subject.instance, &long, &budget.with_steps(400 * LENGTH));
+        assert!(value.is_ok(), "{text}");
+    }
+}

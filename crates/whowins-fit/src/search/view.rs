@@ -89,6 +89,8 @@ pub(super) struct View {
     pub is_sorted: bool,
     /// Its text, where it needs no comprehension.
     pub plain: Option<Phrase>,
+    /// A shorter text for a list of its length, if there is one.
+    pub as_long: Option<Phrase>,
     pub walk: Walk,
     /// A walk in which `INDEX` is the member's place, where that is short.
     pub by_index: Option<Walk>,
@@ -100,12 +102,12 @@ impl View {
     pub fn plain(list: Phrase, kind: Kind, lists: Lists) -> View {
         let name = if kind == Kind::Letter { LETTER } else { MEMBER };
         let walk = Walk::new(Phrase::tight(name), format!("for {name} in {list}"));
-        View { by_index: Some(indexed(&list)), plain: Some(list), ..View::walked(walk, kind, lists) }
+        View { by_index: Some(indexed(&list, &list)), plain: Some(list), ..View::walked(walk, kind, lists) }
     }
 
     pub fn walked(walk: Walk, kind: Kind, lists: Lists) -> View {
         let (stage, lineage) = (Stage::Input, Lineage::default());
-        View { lists, kind, cost: 0, stage, lineage, is_sorted: false, plain: None, walk, by_index: None, sought: None }
+        View { lists, kind, cost: 0, stage, lineage, is_sorted: false, plain: None, as_long: None, walk, by_index: None, sought: None }
     }
 
     /// One whose walk goes through the places from 0.
@@ -115,6 +117,15 @@ impl View {
 
     pub fn list(&self) -> Phrase {
         self.plain.clone().unwrap_or_else(|| Phrase::tight(format!("[{}]", self.walk)))
+    }
+
+    /// The shortest text for a list of its length.
+    pub fn measured(&self) -> Phrase {
+        self.as_long.clone().unwrap_or_else(|| self.list())
+    }
+
+    pub fn length(&self) -> Phrase {
+        Phrase::tight(format!("len({})", self.measured()))
     }
 
     /// The call of a fold on it.
@@ -135,13 +146,20 @@ impl View {
     }
 
     pub fn walk_by_index(&self) -> Walk {
-        self.by_index.clone().unwrap_or_else(|| indexed(&self.list()))
+        self.by_index.clone().unwrap_or_else(|| indexed(&self.list(), &self.measured()))
     }
 
     /// The plain list `list`, whose members `fill` makes from its own.
     #[inline]
     pub fn rearranged(&self, list: Phrase, fill: impl FnMut(&[i64], &mut Vec<i64>)) -> View {
         View::plain(list, self.kind, Lists::of(self.lists.rows(), fill))
+    }
+
+    /// The plain list `list`, which has its members in another order.
+    #[inline]
+    pub fn permuted(&self, list: Phrase, fill: impl FnMut(&[i64], &mut Vec<i64>)) -> View {
+        let by_index = Some(indexed(&list, &self.measured()));
+        View { by_index, as_long: Some(self.measured()), ..self.rearranged(list, fill) }
     }
 
     pub fn mapped(&self, map: &Map, numbers: &[Column]) -> View {
@@ -161,7 +179,7 @@ impl View {
             _ => None,
         };
         let lists = Lists { members, ends: self.lists.ends.clone() };
-        View { by_index: self.by_index.as_ref().map(through), sought, ..View::walked(walk, kind, lists) }
+        View { by_index: self.by_index.as_ref().map(through), as_long: Some(self.measured()), sought, ..View::walked(walk, kind, lists) }
     }
 
     /// The opposite of a test.
@@ -172,6 +190,7 @@ impl View {
             lists: Lists { members, ends: self.lists.ends.clone() },
             lineage: self.lineage.then("not"),
             plain: None,
+            as_long: self.as_long.clone(),
             walk: opposite(&self.walk),
             by_index: self.by_index.as_ref().map(opposite),
             sought: None,
@@ -184,6 +203,6 @@ impl View {
     }
 }
 
-fn indexed(list: &Phrase) -> Walk {
-    Walk::new(Phrase::tight(format!("{}[{INDEX}]", list.at(Level::Tight))), format!("for {INDEX} in indices({list})"))
+fn indexed(list: &Phrase, as_long: &Phrase) -> Walk {
+    Walk::new(Phrase::tight(format!("{}[{INDEX}]", list.at(Level::Tight))), format!("for {INDEX} in indices({as_long})"))
 }

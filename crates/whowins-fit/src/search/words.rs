@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use whowins_budget::Budget;
-use whowins_rules::{BinOp, Calculator, Clause, Data, Datum, Error, Function, Game, Node, Num, ParamValue};
+use whowins_rules::{BinOp, Calculator, Clause, Cond, Data, Datum, Error, Function, Game, Names, Node, Num, ParamValue};
 
 use super::column::{Column, Cost, Kind};
 use super::map::Map;
+use super::names::free_name;
 use super::op::UNDEFINED;
 use super::phrase::{Level, Phrase};
 use crate::rule::{Hoist, Place, Rewrite, unless_faulty};
@@ -115,7 +116,7 @@ fn over_inputs(game: &Game, part: Node<'_>) -> Option<(Phrase, Kind, Data)> {
         _ => None,
     })
     .node(part);
-    let text = Some(game.input_names().data(&renamed)).filter(|text| text.len() <= LONGEST_TERM)?;
+    let text = Some(names_for(game, part).data(&renamed)).filter(|text| text.len() <= LONGEST_TERM)?;
     let mut hoist = Hoist::default();
     if kind == Kind::Number {
         let tree = Written::num(game, "a term", &text).ok()?.tree;
@@ -123,15 +124,32 @@ fn over_inputs(game: &Game, part: Node<'_>) -> Option<(Phrase, Kind, Data)> {
         return Some((Phrase::new(text, level), kind, hoist.num(&tree).into()));
     }
     let tree = Written::cond(game, "a term", &text).ok()?.tree;
-    let phrase = match &tree {
-        whowins_rules::Cond::Compare(op, a, b) => {
-            let opposite = whowins_rules::Cond::Compare(op.negated(), a.clone(), b.clone());
-            let denial = Phrase::new(game.input_names().cond(&opposite), Level::Comparison);
+    let phrase = match renamed.into_cond() {
+        Cond::Compare(op, a, b) => {
+            let denial = Phrase::new(names_for(game, part).cond(&Cond::Compare(op.negated(), a, b)), Level::Comparison);
             Phrase::new(text, Level::Comparison).denied_by(denial)
         }
         _ => Phrase::new(text, Level::Choice),
     };
     Some((phrase, kind, hoist.cond(&tree).into()))
+}
+
+/// The names of the inputs, and short ones for the variables of the loops in `whole`.
+fn names_for(game: &Game, whole: Node<'_>) -> Names {
+    let mut names = Names { locals: Vec::new(), ..game.input_names() };
+    for clause in whole.walk().flat_map(Node::own_clauses) {
+        for slot in clause.slots() {
+            let wanted = match whole.walk().find(|part| part.local() == Some(slot)) {
+                _ if matches!(clause, Clause::For(..)) => "i j k l",
+                Some(Node::Data(_)) => "c d e h",
+                _ => "x y z v",
+            };
+            let name = free_name(game, wanted, |name| names.locals.iter().any(|taken| taken == name));
+            names.locals.resize(names.locals.len().max(slot + 1), String::new());
+            names.locals[slot] = name;
+        }
+    }
+    names
 }
 
 /// Whether it may take more than n log n time.
