@@ -57,7 +57,7 @@ fn rankings(instance: &Instance) -> Vec<Ranking> {
         Some(Ranking { steps: vec![lists::Descent::Number(tree)], shown: vec![Descent::Number(text)] })
     };
     let member = free_name(&game.input_names());
-let mut lengths = Vec::new();
+    let mut lengths = Vec::new();
     let mut others = Vec::new();
     let mut numbers = Vec::new();
     for (index, variable) in game.state.iter().enumerate() {
@@ -74,8 +74,8 @@ let mut lengths = Vec::new();
         } else {
             others.push(by_members(Sense::Together, Descent::Number(format!("sum({name})"))));
             others.extend(number(format!("sum({name})")));
-// Splitting a member keeps the sum.
-others.extend(number(format!("sum(max({member} - 1, 0) for {member} in {name})")));
+            // Splitting a member keeps the sum.
+            others.extend(number(format!("sum(max({member} - 1, 0) for {member} in {name})")));
         }
         for (sense, from_end) in [(Sense::FromEnd, true), (Sense::FromStart, false)] {
             others.push(by_members(sense, Descent::Members { name: name.clone(), from_end }));
@@ -225,12 +225,11 @@ struct Case<'a> {
 }
 
 impl Case<'_> {
-    /// Proves single lengths up to `longest`.
-    fn lengthen(&mut self, longest: usize, budget: &Budget) -> Result<Result<(), Failure>, Stop> {
+    /// Proves single lengths up to `longest`, each within `steps`.
+    fn lengthen(&mut self, longest: usize, steps: u64, budget: &Budget) -> Result<Result<(), Failure>, Stop> {
         let rankings = Vec::from_iter(self.rankings.iter().map(|ranking| ranking.steps.clone()));
         while self.verifier.proved_up_to().is_none_or(|proved| proved < longest) {
-            if let Err(failure) = attempt(LENGTHS_STEPS, budget, |budget| self.verifier.next_length(&rankings, budget))?
-            {
+            if let Err(failure) = attempt(steps, budget, |budget| self.verifier.next_length(&rankings, budget))? {
                 return Ok(Err(failure));
             }
         }
@@ -247,7 +246,7 @@ impl Case<'_> {
         let (tactic, theorem) =
             first_of(tactics(self.instance, ranking), budget, |tactic, budget| verifier.attain(tactic, budget))?;
         budget.note(|| format!("proved for every length, with {:?}", tactic.cursor));
-        Ok(RuleProof::Induction { ranking: ranking.shown.clone(), theorem })
+        Ok(RuleProof::Induction { ranking: ranking.shown.clone(), theorem: Box::new(theorem) })
     }
 
     /// The inputs at which the rule itself is inconsistent, if `failure` shows any.
@@ -274,14 +273,17 @@ pub(super) fn try_rule(instance: &Instance, rule: &Rule, wants_lengths: bool, bu
         }
         let verifier = ListVerifier::new(instance, statement.claim.clone(), budget).map_err(beyond)?;
         let mut case = Case { instance, rankings, statement, verifier };
-        let Ok(short) = case.lengthen(SHORT, &induction) else { break };
+        let Ok(short) = case.lengthen(SHORT, TRY_STEPS[1], &induction) else { break };
         held = short.is_ok();
         let reason = match short {
             Err(failure) if let Some(inputs) = case.refutation(&failure) => return Ok(Trial::Wrong(inputs)),
-            Ok(()) | Err(Failure::Flaw(Flaw::Grows)) => match case.for_all_lengths(&induction) {
-                Ok(proof) => return Ok(Trial::Proved(case.statement.rule, proof)),
-                Err(reason) => reason,
-            },
+            // All lengths can be easier than one, as they name fewer members.
+            Ok(()) | Err(Failure::Flaw(Flaw::Grows) | Failure::Obstacle(Obstacle::TooHard)) => {
+                match case.for_all_lengths(&induction) {
+                    Ok(proof) => return Ok(Trial::Proved(case.statement.rule, proof)),
+                    Err(reason) => reason,
+                }
+            }
             Err(failure) => failure.into(),
         };
         // Lengths are reported under the rule's own premises, so a statement that needs more does not count.
@@ -297,7 +299,7 @@ pub(super) fn try_rule(instance: &Instance, rule: &Rule, wants_lengths: bool, bu
         return Err(own_stop(budget.check().err().unwrap_or(Stop::Steps).into()));
     };
     if wants_lengths
-        && let Ok(Err(failure)) = case.lengthen(LONGEST, &budget.with_steps(LENGTHS_STEPS))
+        && let Ok(Err(failure)) = case.lengthen(LONGEST, LENGTHS_STEPS, &budget.with_steps(LENGTHS_STEPS))
         && let Some(inputs) = case.refutation(&failure)
     {
         return Ok(Trial::Wrong(inputs));

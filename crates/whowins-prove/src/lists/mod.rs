@@ -37,7 +37,7 @@ pub enum RuleProof {
         /// What every move lowers, in the rule language and in dictionary order.
         ranking: Vec<Descent>,
         /// What the verifier confirmed.
-        theorem: ListTheorem,
+        theorem: Box<ListTheorem>,
     },
 }
 

@@ -25,7 +25,7 @@ type Claim = (&'static str, &'static str, &'static [&'static str]);
 
 const DISTINCT_NEIGHBOURS: &str = "all(s[i] != s[i + 1] for i in 0..len(s) - 2)";
 
-const TRUE: [Claim; 21] = [
+const TRUE: [Claim; 22] = [
     (NIM, "lose nimsum(a) == 0", &[]),
     (NIM, "grundy nimsum(a)", &[]),
     (STAIRS, "lose nimsum(a[1::2]) == 0", &[]),
@@ -44,6 +44,11 @@ const TRUE: [Claim; 21] = [
     (
         "state a: bag\nmove put(a, i, a[i] - k) for i in indices(a) for k in 1..3",
         "grundy nimsum(x % 4 for x in a)",
+        &[],
+    ),
+    (
+        "state a: bag\nmove put(a, i, a[i] - k) for i in indices(a) for k in {2, 3}",
+        "grundy nimsum([0, 0, 1, 1, 2][x % 5] for x in a)",
         &[],
     ),
     ("state a: list\nmove put(a, i, a[i] - 1) for i in indices(a)", "lose sum(a) % 2 == 0", &[]),

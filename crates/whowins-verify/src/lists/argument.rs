@@ -156,13 +156,8 @@ impl ListVerifier {
         };
         let homes = homes(instance).ok_or_else(|| Error::outside("a `start` that does more than copy its inputs"))?;
         // The length of such a list does not follow from that of the inputs.
-        if instance
-            .game()
-            .state
-            .iter()
-            .enumerate()
-            .any(|(index, variable)| variable.kind != Type::Number && !homes.contains(&index))
-        {
+        let mut state = instance.game().state.iter().enumerate();
+        if state.any(|(index, variable)| variable.kind != Type::Number && !homes.contains(&index)) {
             return Err(Error::outside("a list in the state that is no input"));
         }
         let explorer = Explorer::new(first.clone(), modulus(&claim.claimed), budget);
@@ -200,9 +195,9 @@ impl ListVerifier {
                 .map(Cond::any)
         };
         for frame in &frames {
-            insist!(trial.no_move(frame, Flaw::Grows, grows));
             insist!(trial.is_unbeaten(frame));
             insist!(trial.is_attained(frame));
+            insist!(trial.no_move(frame, Flaw::Grows, grows));
         }
         'rankings: for ranking in rankings {
             for frame in &frames {
@@ -333,6 +328,9 @@ impl Trial<'_> {
     }
 
     /// A set with all positions of the frame that violate 3. `search` says which good moves are seen.
+    ///
+    /// It starts from all that may need a good move. It drops only those where one is `sure`: where some choice cannot
+    /// miss, whatever the stretches hide.
     fn stranded(&mut self, frame: &Frame, search: &Insight) -> Result<Dfa> {
         let questions = self.questions;
         let rules = &questions.instance.rules().moves;

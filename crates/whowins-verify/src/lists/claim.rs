@@ -9,6 +9,7 @@ use super::value::{Kind, List, Order, Piece, Value};
 
 /// What is said of each start. Its expressions are over the inputs, and have no params.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "a proof has one")]
 pub enum Claimed {
     /// Where the player to move loses, and where else it is a draw.
     #[allow(missing_docs)]

@@ -94,6 +94,15 @@ impl Path<'_> {
     }
 
     fn member(&mut self, list: &List, origin: Origin, place: &Num) -> Run<Num> {
+        if let (Origin::Start, Some(table), Num::Binary(BinOp::Mod, _, period, _)) = (origin, list.spelled(), place)
+            && let Some((last, others)) = table.split_last()
+            && **period == Num::from(table.len())
+        {
+            // A remainder is always within a table as long as the period, so no branch is needed.
+            let entry =
+                |later, (index, value): (usize, &Num)| term::choice(term::equal(place, index), value.clone(), later);
+            return Ok(others.iter().enumerate().rfold(last.clone(), entry));
+        }
         if origin == Origin::Start && term::has_blanks(Node::Num(place)) {
             return self.read_in_loop(list, place);
         }

@@ -34,6 +34,7 @@ pub enum Order {
     Lost,
 }
 
+/// Two that are equal are the same list, unless their order is lost.
 #[derive(Clone, Debug, PartialEq)]
 pub struct List {
     pub kind: Kind,
