@@ -54,6 +54,7 @@ fn where_to_set(setting: Setting) -> Option<&'static str> {
         Setting::From => "`--from`",
         Setting::To => "`--to`",
         Setting::Length => "`--length`",
+        Setting::Conjecture => "`--allow-conjecture`",
         Setting::Grundy => "`--grundy`",
         Setting::Vary => "`--vary`",
         Setting::Checker => "`--export`",

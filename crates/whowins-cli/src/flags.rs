@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use whowins::{Game, Integer, Value};
+use whowins::{Game, Integer, Method, Value};
 
 use crate::context::Context;
 use crate::document::shortened;
@@ -65,6 +65,28 @@ impl GameArgs {
         }
         game.warnings_within(&context.budget).iter().for_each(|warning| context.warn(warning));
         Ok(game)
+    }
+}
+
+/// Whether an answer may rest on a guess.
+#[derive(Args)]
+pub struct Trust {
+    /// If a search is too slow, use a rule over lists that is not proved; a warning then says so
+    #[arg(long)]
+    allow_conjecture: bool,
+}
+
+impl Trust {
+    pub fn grant(&self, game: Game) -> Game {
+        if self.allow_conjecture { game.allowing_conjecture() } else { game }
+    }
+
+    /// Warns where a guess was used.
+    pub fn disclose(method: Method, context: &Context) {
+        if method == Method::Conjecture {
+            context
+                .caution("this rests on a conjecture, and may be wrong; `whowins prove` shows how far it was checked");
+        }
     }
 }
 

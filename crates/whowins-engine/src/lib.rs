@@ -5,12 +5,14 @@
 
 mod answers;
 mod error;
+mod race;
 mod session;
 pub mod study;
 pub mod table;
 
 pub use answers::Answers;
 pub use error::{Error, ErrorKind, Fallible};
+pub use race::{Entry, Race};
 pub use session::Session;
 pub use session::moves::{Move, Worth, after};
 pub use session::solution::{Basis, Solution};

@@ -16,5 +16,7 @@ pub const MAX_BITS: u64 = 1 << 20;
 pub const MAX_WRITTEN_BITS: u64 = 64 * MAX_BITS;
 /// The members of one list or text, those of the lists and texts in it included.
 pub const MAX_MEMBERS: u64 = 1 << 26;
+/// How the error for a value of more members begins.
+pub(crate) const TOO_LARGE: &str = "this value is too large";
 /// The types that one type is made of: `list of (number, text)` has four.
 pub const MAX_TYPE_SIZE: usize = 400;

@@ -28,4 +28,6 @@ pub enum Setting {
     JudgeInput,
     /// The most members of a list or a text in a table.
     Length,
+    /// Whether an answer may rest on a rule that is not proved.
+    Conjecture,
 }

@@ -43,6 +43,7 @@ impl fmt::Display for Outcome {
 #[derive(Clone, Debug)]
 pub struct Game {
     pub(crate) setup: Setup,
+    pub(crate) allows_conjecture: bool,
 }
 
 impl Game {
@@ -53,7 +54,7 @@ impl Game {
 
     /// Decodes and checks the contents of a `.game` file. `origin` names it in messages.
     pub fn from_bytes(origin: &str, bytes: &[u8]) -> Result<Game, Error> {
-        call(|| Ok(Game { setup: Setup::new(rules::Game::from_bytes(origin, bytes)?) }))
+        call(|| Ok(Game { setup: Setup::new(rules::Game::from_bytes(origin, bytes)?), allows_conjecture: false }))
     }
 
     /// Reads a `.game` file.
@@ -135,6 +136,13 @@ impl Game {
     pub fn with_first(mut self, player: &str) -> Result<Game, Error> {
         self.setup.game = call(|| Ok(Arc::new(Arc::unwrap_or_clone(self.setup.game).with_first(player)?)))?;
         Ok(self)
+    }
+
+    /// Lets [`Game::solve_values`] and [`Game::judge`] answer by a rule over lists that is not proved, where a search does
+    /// not get there soon. Such an answer may be wrong, and its method is [`Conjecture`](crate::Method::Conjecture).
+    #[must_use]
+    pub fn allowing_conjecture(self) -> Game {
+        Game { allows_conjecture: true, ..self }
     }
 
     /// Its `name`, if it has one.

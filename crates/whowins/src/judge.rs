@@ -1,6 +1,6 @@
 //! A contest's input in, its output out.
 
-use crate::{Budget, Error, Game, Warning, call};
+use crate::{Budget, Error, Game, Method, Warning, call};
 
 /// What a correct solution prints.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,12 +10,18 @@ pub struct Judgement {
     pub output: String,
     /// What was odd about the input, such as numbers left over.
     pub warnings: Vec<Warning>,
+    /// `Conjecture` if any answer rests on one, or else `Theorem` if any does.
+    pub method: Method,
 }
 
 impl Game {
     /// Reads a contest's input by the game's judge format, and gives the contest's output.
     pub fn judge(&self, input: &[u8], budget: &Budget) -> Result<Judgement, Error> {
-        let judged = call(|| whowins_contest::judge::judge(&self.setup, input, &budget.0))?;
-        Ok(Judgement { output: judged.output, warnings: judged.warnings.into_iter().map(Warning).collect() })
+        let judged = call(|| whowins_contest::judge::judge(&self.setup, input, self.allows_conjecture, &budget.0))?;
+        Ok(Judgement {
+            output: judged.output,
+            warnings: judged.warnings.into_iter().map(Warning).collect(),
+            method: Method::of(judged.basis),
+        })
     }
 }

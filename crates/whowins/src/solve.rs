@@ -2,11 +2,11 @@
 
 use whowins_rules::{self as rules, Datum, Position, Sum};
 
-use whowins_engine::{self as engine, Basis, Session};
+use whowins_engine::{self as engine, Basis, Entry, Session};
 
 use crate::{Budget, Error, Game, Integer, Outcome, Value, call};
 
-/// What an answer rests on. It is never a guess.
+/// What an answer rests on. It is a guess only after [`Game::allowing_conjecture`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
@@ -14,6 +14,8 @@ pub enum Method {
     Table,
     /// A statement about all positions was proved.
     Theorem,
+    /// A rule fits all that was tried, but is not proved. The answer may be wrong.
+    Conjecture,
 }
 
 /// A position that stands in a sum.
@@ -74,11 +76,20 @@ pub struct Solution {
 }
 
 impl Method {
+    pub(crate) fn of(basis: Basis) -> Method {
+        match basis {
+            Basis::Table => Method::Table,
+            Basis::Theorem => Method::Theorem,
+            Basis::Conjecture => Method::Conjecture,
+        }
+    }
+
     /// Its name in JSON.
     pub fn name(self) -> &'static str {
         match self {
             Method::Table => "table",
             Method::Theorem => "theorem",
+            Method::Conjecture => "conjecture",
         }
     }
 }
@@ -125,12 +136,21 @@ impl Game {
         terms: &[Vec<T>],
         budget: &Budget,
     ) -> Result<Solution, engine::Error> {
-        let mut session = Session::new(&self.setup.instance(&budget.0)?, &budget.0);
-        let mut solve = || {
-            let start = session.start(terms)?;
-            Ok((session.starter(terms)?, session.solve_with_line(&start, engine::Solution::LISTED_MOVES)?))
+        let entry = Entry {
+            instance: self.setup.instance(&budget.0)?,
+            has_other_params: false,
+            cases: 1,
+            needs_grundy: terms.len() > 1,
+            allows_conjecture: self.allows_conjecture,
         };
-        let (starter, found) = solve().map_err(|cause| session.failure(cause))?;
+        let (starter, found) = entry.run(&budget.0, |race, budget| {
+            let mut session = Session::new(&entry.instance, budget).joining(race);
+            let mut solve = || {
+                let start = session.start(terms)?;
+                Ok((session.starter(terms)?, session.solve_with_line(&start, engine::Solution::LISTED_MOVES)?))
+            };
+            solve().map_err(|cause| session.failure(cause))
+        })?;
         Ok(Solution::of(&self.setup.game, starter, found))
     }
 }
@@ -151,10 +171,7 @@ impl Solution {
             winner: game.winner_after(starter, found.outcome).map(str::to_owned),
             grundy: found.grundy.map(Integer),
             plies: found.plies.map(Integer::from),
-            method: match found.basis {
-                Basis::Table => Method::Table,
-                Basis::Theorem => Method::Theorem,
-            },
+            method: Method::of(found.basis),
             best_moves: found.moves.iter().map(listed).collect(),
             more_moves: found.more_moves,
             line: found.line.iter().map(listed).collect(),

@@ -10,7 +10,7 @@ use whowins_json::reply;
 use crate::context::{Context, tell};
 use crate::document;
 use crate::failure::{Done, Exit, Failure};
-use crate::flags::{GameArgs, Out};
+use crate::flags::{GameArgs, Out, Trust};
 
 /// Far above any contest's input, and an end to an endless one.
 const MAX_INPUT_BYTES: u64 = 256 << 20;
@@ -24,6 +24,8 @@ pub struct Args {
     /// The contest's input [default: standard input]
     #[arg(value_name = "FILE")]
     input: Option<PathBuf>,
+    #[command(flatten)]
+    trust: Trust,
     #[command(flatten)]
     out: Out,
 }
@@ -67,13 +69,15 @@ fn allowed_memory(context: &Context) -> u64 {
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
-    let game = args.game.load(context)?;
+    let game = args.trust.grant(args.game.load(context)?);
     let memory = allowed_memory(context);
     let input = read_input(args.input.as_deref(), memory)?;
     context.catch_interrupt();
     crate::progress::show();
     let judgement = game.judge(&input, &context.budget.with_memory(memory - input.len() as u64))?;
     judgement.warnings.iter().for_each(|warning| context.warn(warning));
-    document::deliver_text(context, &args.out, &judgement.output, reply::Judge { output: &judgement.output })?;
+    Trust::disclose(judgement.method, context);
+    let reply = reply::Judge { output: &judgement.output, method: judgement.method.name() };
+    document::deliver_text(context, &args.out, &judgement.output, reply)?;
     Ok(Exit::Answered)
 }

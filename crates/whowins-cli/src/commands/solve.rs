@@ -8,7 +8,7 @@ use whowins_json::reply;
 use crate::context::{Context, Paint};
 use crate::document::shortened;
 use crate::failure::{Done, Exit};
-use crate::flags::{GameArgs, InputArgs};
+use crate::flags::{GameArgs, InputArgs, Trust};
 
 /// How many moves the text shows after the best.
 const SHOWN_MOVES: usize = 5;
@@ -35,14 +35,17 @@ pub struct Args {
     game: GameArgs,
     #[command(flatten)]
     inputs: InputArgs,
+    #[command(flatten)]
+    trust: Trust,
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
     context.catch_interrupt();
-    let game = args.game.load(context)?;
+    let game = args.trust.grant(args.game.load(context)?);
     let terms = args.inputs.terms(&game, context)?;
     crate::progress::show();
     let solution = game.solve_values(&terms, &context.budget)?;
+    Trust::disclose(solution.method, context);
     if context.flags.json {
         context.print_json(&reply::Solve::of(&solution))?;
         return Ok(Exit::Answered);
@@ -155,6 +158,7 @@ fn print(game: &Game, solution: &Solution, context: &mut Context) -> io::Result<
     }
     let evidence = match solution.method {
         Method::Theorem => "a theorem about all positions, found and proved from the rules",
+        Method::Conjecture => "a conjecture, which fits all that was tried but is not proved",
         _ => "a table of the positions that play can reach",
     };
     writeln!(out, "Evidence: {evidence}.")

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use whowins_budget::{Budget, Meter, Stop};
-use whowins_engine::{Answers, Error, Fallible, Session};
+use whowins_engine::{Answers, Error, Fallible, Race, Session};
 use whowins_rules::format::{Print, Slot};
 use whowins_rules::{self as rules, Calculator, Datum, Game, Instance, Setup, Sum};
 
@@ -23,6 +23,9 @@ pub(super) struct Task<'a> {
     plays_each_case: bool,
     /// The inputs that are read as parts of a sum.
     parted: Vec<usize>,
+    race: Option<&'a Arc<Race>>,
+    /// The case that one thread would answer last.
+    last_case: Option<usize>,
 }
 
 /// A session, and the means to ask it.
@@ -36,8 +39,8 @@ struct Desk {
 }
 
 impl Desk {
-    fn new(instance: &Instance, budget: &Budget) -> Desk {
-        let answers = Arc::new(Mutex::new(Answers::new(Session::new(instance, budget), budget)));
+    fn new(instance: &Instance, race: Option<&Arc<Race>>, budget: &Budget) -> Desk {
+        let answers = Arc::new(Mutex::new(Answers::new(Session::new(instance, budget).joining(race), budget)));
         let calculator = Calculator::new(instance.params(), budget).asking(answers.clone());
         Desk { answers, calculator, meter: budget.meter(), cases: 0 }
     }
@@ -60,11 +63,16 @@ impl Desk {
 }
 
 impl<'a> Task<'a> {
-    pub(super) fn new(setup: &'a Setup, input: &'a Input<'a>) -> Task<'a> {
+    pub(super) fn new(
+        setup: &'a Setup,
+        input: &'a Input<'a>,
+        race: Option<&'a Arc<Race>>,
+        last_case: Option<usize>,
+    ) -> Task<'a> {
         let format = &setup.game.format;
         let parts = format.fields().filter(|field| field.is_parts).flat_map(|field| field.slots());
         let parted = parts.filter_map(|slot| if let Slot::Input(index) = slot { Some(index) } else { None }).collect();
-        Task { setup, input, plays_each_case: format.plays_each_case(), parted }
+        Task { setup, input, plays_each_case: format.plays_each_case(), parted, race, last_case }
     }
 
     /// Answers the cases of `job` that have no answer yet.
@@ -78,8 +86,13 @@ impl<'a> Task<'a> {
             cases.iter().try_for_each(|&case| self.input.require_natural(case))?;
         }
         // A budget of its own counts what a session has cost.
-        let new_desk =
-            || Desk::new(&instance, &if job.is_independent { budget.with_steps(u64::MAX) } else { budget.clone() });
+        let new_desk = || {
+            Desk::new(
+                &instance,
+                self.race,
+                &if job.is_independent { budget.with_steps(u64::MAX) } else { budget.clone() },
+            )
+        };
         let mut desk = new_desk();
         if cases.len() > 1 && !job.is_independent {
             self.announce(cases, &mut desk.answers().session)?;
@@ -100,6 +113,11 @@ impl<'a> Task<'a> {
                 failure.reached(|| format!("see {}", self.input.name(case)))
             })?;
             desk.cases += 1;
+            let session = &mut desk.answers().session;
+            job.basis = job.basis.max(session.basis());
+            if self.last_case != Some(case) {
+                session.report().map_err(|cause| session.failure(cause))?;
+            }
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 //! so the result is that of one thread.
 
 use whowins_budget::{Budget, Cancel, Reservation, Stop};
-use whowins_engine::{Error, ErrorKind};
+use whowins_engine::{Basis, Error, ErrorKind};
 use whowins_rules::{Game, Member, Overrides, ParamValue, Type};
 
 use super::answer::Task;
@@ -22,6 +22,8 @@ pub(super) struct Job<'a> {
     /// Whether they have little to gain from each other's positions.
     pub(super) is_independent: bool,
     pub(super) transcript: Transcript,
+    /// What the least sure of its answers rests on.
+    pub(super) basis: Basis,
     failure: Option<Error>,
 }
 
@@ -46,7 +48,7 @@ pub(super) fn plan<'a>(
         for cases in group.chunks(if is_independent { group.len().div_ceil(JOBS_OF_A_GROUP) } else { group.len() }) {
             room.grow(JOB_BYTES)?;
             let transcript = Transcript::new(budget.reservation());
-            room.push(&mut jobs, Job { cases, is_independent, transcript, failure: None })?;
+            room.push(&mut jobs, Job { cases, is_independent, transcript, basis: Basis::Table, failure: None })?;
         }
     }
     Ok(jobs)

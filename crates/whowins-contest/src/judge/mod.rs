@@ -7,10 +7,12 @@ mod output;
 mod reader;
 mod words;
 
+use std::sync::Arc;
+
 use whowins_budget::{Budget, Reservation, Stop};
-use whowins_engine::Error;
-use whowins_rules::format::Format;
-use whowins_rules::{Diagnostic, Setup};
+use whowins_engine::{Basis, Entry, Error, Race};
+use whowins_rules::format::{Format, Print};
+use whowins_rules::{Data, Diagnostic, Instance, Node, Question, Setup};
 
 use answer::Task;
 use input::Input;
@@ -25,10 +27,12 @@ pub struct Judgement {
     pub output: String,
     /// What was odd about the input, such as numbers left over.
     pub warnings: Vec<Diagnostic>,
+    /// What the least sure of the answers rests on.
+    pub basis: Basis,
 }
 
 /// Reads a contest's input by the game's judge format, and gives the contest's output.
-pub fn judge(setup: &Setup, input: &[u8], budget: &Budget) -> Result<Judgement, Error> {
+pub fn judge(setup: &Setup, input: &[u8], allows_conjecture: bool, budget: &Budget) -> Result<Judgement, Error> {
     let input = reader::read(setup, input, budget)?;
     let mut room = budget.reservation();
     let mut order = Vec::new();
@@ -36,10 +40,38 @@ pub fn judge(setup: &Setup, input: &[u8], budget: &Budget) -> Result<Judgement, 
     order.extend(0..input.cases.len());
     order.sort_unstable_by_key(|&case| (input.cases[case].params, case));
 
-    let mut jobs = jobs::plan(&setup.game, &input, &order, &mut room, budget)?;
-    jobs::finish(&Task::new(setup, &input), &mut jobs, budget)?;
-    let output = joined(&setup.game.format, &input, &jobs, &mut room)?;
-    Ok(Judgement { output, warnings: input.warnings })
+    let answer_all = |race: Option<&Arc<Race>>, budget: &Budget| {
+        let mut room = budget.reservation();
+        let mut jobs = jobs::plan(&setup.game, &input, &order, &mut room, budget)?;
+        jobs::finish(&Task::new(setup, &input, race, order.last().copied()), &mut jobs, budget)?;
+        let basis = jobs.iter().map(|job| job.basis).max().unwrap_or(Basis::Table);
+        Ok((joined(&setup.game.format, &input, &jobs, &mut room)?, basis))
+    };
+    let (output, basis) = match entry(setup, &input, allows_conjecture, budget) {
+        Some(entry) => entry.run(budget, answer_all)?,
+        None => answer_all(None, budget)?,
+    };
+    Ok(Judgement { output, warnings: input.warnings, basis })
+}
+
+/// What a rule over lists would have to answer; `None` where none could. Faulty params are left for their job to report.
+fn entry(setup: &Setup, input: &Input<'_>, allows_conjecture: bool, budget: &Budget) -> Option<Entry> {
+    let format = &setup.game.format;
+    let asks = |question: Question| {
+        let mut nodes = format.prints.iter().flat_map(Print::nodes).flat_map(Node::walk);
+        nodes.any(|node| matches!(node, Node::Data(Data::Ask(own, ..)) if *own == question))
+    };
+    // Only a table knows the plies.
+    if setup.game.has_numeric_inputs() || asks(Question::Plies) || asks(Question::Options) {
+        return None;
+    }
+    Some(Entry {
+        instance: Instance::new(&setup.game, &input.params[input.cases.first()?.params], budget).ok()?,
+        has_other_params: input.params.len() > 1,
+        cases: input.cases.len(),
+        needs_grundy: format.reads_parts() || asks(Question::Grundy),
+        allows_conjecture,
+    })
 }
 
 /// The answers in the order of their cases, with the separators between them.

@@ -3,11 +3,13 @@
 mod line;
 pub(crate) mod moves;
 mod proofs;
+mod racing;
 mod scheduler;
 pub(crate) mod solution;
 
 use proofs::Proofs;
-use scheduler::{Decision, Scheduler};
+use racing::Runner;
+use scheduler::{Decision, Ground, Scheduler};
 use whowins_budget::{Budget, Stop};
 use whowins_prove::{Finding, Goal, Obstacle, Proved};
 use whowins_rules::{
@@ -15,7 +17,7 @@ use whowins_rules::{
 };
 use whowins_table::{Solver, Value, Wanted};
 
-use crate::{Error, Fallible};
+use crate::{Basis, Error, Fallible};
 
 /// After this many positions, a formula for their Grundy values is worth these steps.
 const MANY_LOOKUPS: usize = 20_000;
@@ -33,6 +35,12 @@ pub struct Session {
     /// How many positions a theorem was asked about, and its formula for Grundy values once they are many.
     lookups: usize,
     grundy_formula: Option<Num>,
+    /// What listing moves by a table has cost, and how much of that the prover has been matched with.
+    listing_steps: u64,
+    matched_steps: u64,
+    /// `None` where no rule over lists is sought.
+    runner: Option<Runner>,
+    basis: Basis,
 }
 
 /// For what an answer can do without: of all stops, only an interruption is an error.
@@ -55,6 +63,10 @@ impl Session {
             scheduler: Scheduler::new(budget),
             lookups: 0,
             grundy_formula: None,
+            listing_steps: 0,
+            matched_steps: 0,
+            runner: None,
+            basis: Basis::Table,
         }
     }
 
@@ -72,6 +84,17 @@ impl Session {
 
     /// The sum that several lists of inputs mean together.
     pub fn start<T: Clone + Into<Datum>>(&mut self, terms: impl IntoIterator<Item = impl AsRef<[T]>>) -> Fallible<Sum> {
+        if !self.keeps_inputs() {
+            return self.sum_of(terms);
+        }
+        let data = |inputs: &[T]| inputs.iter().cloned().map(Into::into).collect();
+        let terms: Vec<Vec<Datum>> = terms.into_iter().map(|inputs| data(inputs.as_ref())).collect();
+        let sum = self.sum_of(&terms)?;
+        self.keep_inputs(&sum, terms);
+        Ok(sum)
+    }
+
+    fn sum_of<T: Clone + Into<Datum>>(&mut self, terms: impl IntoIterator<Item = impl AsRef<[T]>>) -> Fallible<Sum> {
         let mut terms = terms.into_iter().peekable();
         let Some(first) = terms.next() else { return Ok(Sum::default()) };
         let mut sum = self.evaluator.start(first.as_ref())?;
@@ -177,6 +200,11 @@ impl Session {
         })
     }
 
+    /// What the least sure of its answers rests on.
+    pub fn basis(&self) -> Basis {
+        self.basis
+    }
+
     /// The answer of a theorem for `goal`, if one is known by now and covers the sum.
     fn by_theorem(&mut self, sum: &Sum, goal: Goal) -> Fallible<Option<Decision>> {
         let Some(theorem) = self.proofs.theorem(goal).cloned() else { return Ok(None) };
@@ -186,7 +214,7 @@ impl Session {
             Some(_) => Some(Outcome::Win),
             None => theorem.outcome(sum, &self.budget)?,
         };
-        Ok(outcome.map(|outcome| Decision { outcome, grundy, score: None, theorem: Some(theorem) }))
+        Ok(outcome.map(|outcome| Decision { outcome, grundy, score: None, ground: Ground::Theorem(theorem) }))
     }
 
     /// The Grundy value, where the theorem knows those. Its formula is quicker than its automaton, but must be found.

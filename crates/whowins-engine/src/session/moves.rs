@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Bonus, Int, Outcome, Position, Sum};
+use whowins_prove::fit::{self, Rule};
+use whowins_rules::{Bonus, Error, Int, Outcome, Position, Sum};
 use whowins_table::{Solver, Value, Wanted};
 
-use super::{Decision, Session, optional};
+use super::scheduler::goal_for;
+use super::{Decision, Ground, Session, optional};
 use crate::Fallible;
 
 /// What `sum` becomes when one copy of its part `index` is replaced by `left`.
@@ -81,6 +83,8 @@ type Best = BTreeSet<(Option<u64>, Move)>;
 
 /// More moves than any list of them may hold.
 const TOO_MANY_MOVES: usize = 1 << 26;
+/// What a table may spend on listing moves before the prover gets a turn.
+const LISTING_LEAD: u64 = 10_000_000;
 
 fn nimber(solver: &mut Solver, sum: &Sum, budget: &Budget) -> Fallible<Option<u64>> {
     Ok(solver.value(sum, Wanted::GRUNDY, budget)?.grundy)
@@ -107,19 +111,58 @@ impl Session {
 
     /// Every such move, by part and then by target.
     pub fn all_good_moves(&mut self, sum: &Sum) -> Fallible<Vec<Move>> {
-        let decision = self.decide(sum, Wanted::SCORE)?;
-        let moves = match &decision.theorem {
-            _ if !decision.has_good_moves() => Vec::new(),
-            Some(theorem) if let Some(moves) = theorem.good_moves(sum, TOO_MANY_MOVES, &self.budget)? => {
-                without_bonus(moves)
-            }
-            _ => {
-                let mut best = Best::new();
-                self.try_every_move(sum, &decision, false, TOO_MANY_MOVES, &mut best)?;
-                best.into_iter().map(|(_, good)| good).collect()
+        let moves = loop {
+            let decision = self.decide(sum, Wanted::SCORE)?;
+            match &decision.ground {
+                _ if !decision.has_good_moves() => break Vec::new(),
+                Ground::Theorem(theorem)
+                    if let Some(moves) = theorem.good_moves(sum, TOO_MANY_MOVES, &self.budget)? =>
+                {
+                    break without_bonus(moves);
+                }
+                Ground::Rule(rule, _) => match self.moves_by_rule(rule, sum, TOO_MANY_MOVES)? {
+                    (moves, true) => break moves,
+                    _ => break self.list_moves(sum, &decision, &self.last_hope(sum))?,
+                },
+                _ if let Some(moves) = self.list_moves_beside_proof(sum, &decision)? => break moves,
+                _ => {}
             }
         };
         if moves.len() < TOO_MANY_MOVES { Ok(moves) } else { Err(Stop::Memory.into()) }
+    }
+
+    fn list_moves(&mut self, sum: &Sum, decision: &Decision, budget: &Budget) -> Fallible<Vec<Move>> {
+        let mut best = Best::new();
+        self.evaluator.set_budget(budget);
+        let tried = self.try_every_move(sum, decision, false, TOO_MANY_MOVES, &mut best, budget);
+        self.evaluator.set_budget(&self.budget);
+        tried.map(|()| best.into_iter().map(|(_, good)| good).collect())
+    }
+
+    /// A table that is cheap to fill may be dear to list moves by, so the prover keeps pace with the listing. `None`
+    /// where it was the prover's turn.
+    fn list_moves_beside_proof(&mut self, sum: &Sum, decision: &Decision) -> Fallible<Option<Vec<Move>>> {
+        let goal = goal_for(sum, Wanted::SCORE);
+        if !self.proofs.is_hopeful(goal) {
+            return self.list_moves(sum, decision, &self.budget.clone()).map(Some);
+        }
+        let due = self.matched_steps.saturating_mul(2).max(LISTING_LEAD);
+        let turn = self.budget.with_steps(due.saturating_sub(self.listing_steps));
+        let listed = self.list_moves(sum, decision, &turn);
+        self.listing_steps += turn.steps_spent();
+        if !matches!(listed, Err(Error::Stop(Stop::Steps))) {
+            return listed.map(Some);
+        }
+        self.budget.check()?;
+        self.matched_steps = due;
+        self.proofs.pursue(goal, &self.budget.with_steps(due / 4));
+        Ok(None)
+    }
+
+    /// Up to `limit` good moves, and whether there are no others.
+    fn moves_by_rule(&self, rule: &Rule, sum: &Sum, limit: usize) -> Fallible<(Vec<Move>, bool)> {
+        let found = fit::good_moves(rule, &self.instance, sum, limit, &self.budget)?;
+        Ok((found.moves.into_iter().map(|(part, left, bonus)| Move { part, left, bonus }).collect(), found.is_complete))
     }
 
     /// The first `limit` moves that keep the value, in the order of their `plies` if a table has those; and whether there
@@ -131,15 +174,17 @@ impl Session {
         plies: bool,
         limit: usize,
     ) -> Fallible<(Vec<Move>, bool)> {
-        let (mut moves, complete) = match &decision.theorem {
+        let (mut moves, complete) = match &decision.ground {
             _ if !decision.has_good_moves() => (Vec::new(), true),
-            Some(theorem) if !plies => {
+            Ground::Rule(rule, _) => optional(self.moves_by_rule(rule, sum, limit))?.unwrap_or_default(),
+            Ground::Theorem(theorem) if !plies => {
                 let found = optional(theorem.good_moves(sum, limit + 1, &self.budget))?.flatten();
                 found.map_or((Vec::new(), false), |moves| (without_bonus(moves), true))
             }
             _ => {
                 let mut best = Best::new();
-                let complete = optional(self.try_every_move(sum, decision, plies, limit + 1, &mut best))?.is_some();
+                let tried = self.try_every_move(sum, decision, plies, limit + 1, &mut best, &self.budget.clone());
+                let complete = optional(tried)?.is_some();
                 (best.into_iter().map(|(_, good)| good).collect(), complete)
             }
         };
@@ -155,8 +200,9 @@ impl Session {
         plies: bool,
         most: usize,
         best: &mut Best,
+        budget: &Budget,
     ) -> Fallible<()> {
-        let Session { evaluator, solver, budget, instance, .. } = self;
+        let Session { evaluator, solver, instance, .. } = self;
         let wanted = Wanted { plies, ..Wanted::SCORE };
         let mut room = budget.reservation();
         // With Grundy values, a move can be judged without the other parts.

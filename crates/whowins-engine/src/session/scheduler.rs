@@ -1,12 +1,15 @@
 //! Table against theorem. Neither's cost is known beforehand, so they take turns of growing length, and both resume.
 
+use std::sync::Arc;
+
 use whowins_budget::{Account, Budget, SHORTEST_TURN, Schedule, Stop, Turn};
+use whowins_prove::fit::Rule;
 use whowins_prove::{Goal, Proved};
 use whowins_rules::{Error, Int, Outcome, Sum};
 use whowins_table::{Solver, Value, Wanted};
 
 use super::Session;
-use crate::Fallible;
+use crate::{Basis, Fallible};
 
 /// The table's first turn under a budget. It ends before a dense table would be planned.
 const FIRST_TABLE_TURN: u64 = 15_000;
@@ -34,8 +37,26 @@ pub(super) struct Decision {
     pub(super) grundy: Option<Int>,
     /// Always there if it was asked for and the game has scores.
     pub(super) score: Option<i128>,
-    /// `None` where a table gave the answer.
-    pub(super) theorem: Option<Proved>,
+    pub(super) ground: Ground,
+}
+
+/// What gave an answer.
+pub(super) enum Ground {
+    Table,
+    /// One about the positions of a game on numbers.
+    Theorem(Proved),
+    /// One over lists, and whether it is a theorem.
+    Rule(Arc<Rule>, Basis),
+}
+
+impl Ground {
+    pub(super) fn basis(&self) -> Basis {
+        match self {
+            Ground::Table => Basis::Table,
+            Ground::Theorem(_) => Basis::Theorem,
+            Ground::Rule(_, basis) => *basis,
+        }
+    }
 }
 
 /// How one question stands.
@@ -135,18 +156,43 @@ fn proof_allowance(table_steps: u64, estimate: Option<u64>, memory_held: u64) ->
     }
 }
 
+/// The kind of theorem that gives the `wanted` values. It decides a sum through the Grundy values of its parts.
+pub(super) fn goal_for(sum: &Sum, wanted: Wanted) -> Goal {
+    if wanted.grundy || sum.single().is_none() { Goal::Grundy } else { Goal::Outcome }
+}
+
 impl Session {
     /// The outcome of `sum`, and its Grundy value or its score if that is `wanted`, from whichever source has them first.
     pub(super) fn decide(&mut self, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {
-        let asked = if wanted.grundy { Goal::Grundy } else { Goal::Outcome };
-        // A theorem decides a sum through the Grundy values of its parts.
-        let goal = if sum.single().is_some() { asked } else { Goal::Grundy };
+        let decision = self.take_turns(sum, wanted)?;
+        self.basis = self.basis.max(decision.ground.basis());
+        Ok(decision)
+    }
+
+    pub(super) fn by_table(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Fallible<Decision> {
+        let Value { outcome, grundy, score, .. } = self.solver.value(sum, wanted, budget)?;
+        Ok(Decision { outcome, grundy: grundy.map(Int::from), score, ground: Ground::Table })
+    }
+
+    fn take_turns(&mut self, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {
+        let goal = goal_for(sum, wanted);
+        // A rule over lists is only ever sought once the search for a theorem about the parts has failed.
+        let has_rule = self.keeps_inputs();
         let mut table_stop = None;
         loop {
             if let Some(decision) = self.by_theorem(sum, goal)? {
                 return Ok(decision);
             }
-            let question = Question { wanted, proof: self.proofs.is_hopeful(goal).then_some(goal), table_stop };
+            let proof = (!has_rule && self.proofs.is_hopeful(goal)).then_some(goal);
+            let question = Question { wanted, proof, table_stop };
+            if question.proof.is_none()
+                && let Some(race) = self.race()
+            {
+                if table_stop.is_some() {
+                    race.seek_to_the_end()?;
+                }
+                return self.decide_in(&race, sum, wanted);
+            }
             let Some(turn) = self.scheduler.next_turn(question, &mut self.solver, &self.budget)? else {
                 return Err(table_stop.unwrap_or(Stop::Steps).into());
             };
@@ -155,12 +201,11 @@ impl Session {
                 self.scheduler.schedule.pass(turn);
                 continue;
             }
-            let stop = match self.solver.value(sum, wanted, &turn.budget) {
+            let stop = match self.by_table(sum, wanted, &turn.budget) {
                 Err(Error::Stop(stop)) => stop,
                 answer => {
                     self.scheduler.table_turn = Some(turn);
-                    let Value { outcome, grundy, score, .. } = answer?;
-                    return Ok(Decision { outcome, grundy: grundy.map(Int::from), score, theorem: None });
+                    return answer;
                 }
             };
             self.scheduler.schedule.pass(turn);

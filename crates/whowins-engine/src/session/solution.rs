@@ -5,7 +5,7 @@ use whowins_rules::{Int, Outcome, Sum};
 use whowins_table::{Value, Wanted};
 
 use super::moves::Move;
-use super::{Decision, Session, optional};
+use super::{Decision, Ground, Runner, Session, optional};
 use crate::Fallible;
 
 /// What an extra, such as the plies, may cost once the outcome is known.
@@ -13,13 +13,15 @@ const EXTRA_STEPS: u64 = 20_000_000;
 /// The same where a theorem was needed for the outcome, and nothing suggests that a search will end.
 const LONG_SHOT_STEPS: u64 = 300_000;
 
-/// What an answer rests on. It is never a guess.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What an answer rests on. Several answers together rest on the greatest of theirs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Basis {
     /// The positions that matter were all computed.
     Table,
     /// A statement about all positions was proved.
     Theorem,
+    /// A rule over lists fits all that was tried, and may be false. The caller has allowed that.
+    Conjecture,
 }
 
 /// All that is known about a sum. What is undefined or was not computed is `None`.
@@ -64,14 +66,13 @@ impl Session {
             None if self.instance.has_grundy_values() => self.cheap_grundy(sum, &decision)?,
             known => known.clone(),
         };
-        let has_table = with_plies.is_some() || decision.theorem.is_none();
         let (moves, more_moves) = self.good_moves(sum, &decision, with_plies.is_some(), limit)?;
         Ok(Solution {
             start: sum.clone(),
             outcome: decision.outcome,
             grundy,
             plies: with_plies.and_then(|value| value.plies),
-            basis: if has_table { Basis::Table } else { Basis::Theorem },
+            basis: if with_plies.is_some() { Basis::Table } else { decision.ground.basis() },
             score: decision.score,
             moves,
             more_moves,
@@ -84,23 +85,30 @@ impl Session {
     /// its answers are meant to come at once.
     pub fn solve_with_line(&mut self, sum: &Sum, limit: usize) -> Fallible<Solution> {
         let mut solution = self.solve(sum, limit)?;
-        if !self.instance.is_on_numbers() && (solution.score.is_some() || solution.plies.is_some()) {
-            let budget =
-                self.budget.with_steps(EXTRA_STEPS.saturating_add(self.scheduler.table_steps().saturating_mul(4)));
+        let has_measure = solution.score.is_some() || solution.plies.is_some();
+        if !self.instance.is_on_numbers() && has_measure && solution.basis == Basis::Table {
+            let budget = self.budget.with_steps(EXTRA_STEPS.saturating_add(self.table_steps().saturating_mul(4)));
             let is_over = optional(self.follow(sum, Solution::LONGEST_LINE, &mut solution.line, &budget))?;
             solution.is_line_complete = is_over == Some(true);
         }
         Ok(solution)
     }
 
+    /// What the table has cost so far.
+    fn table_steps(&self) -> u64 {
+        self.scheduler.table_steps().saturating_add(self.runner.as_ref().map_or(0, Runner::table_steps))
+    }
+
     /// The `wanted` value by a table, if that comes cheaply.
     fn extra(&mut self, sum: &Sum, wanted: Wanted, decision: &Decision) -> Fallible<Option<Value>> {
         let has_sums = sum.single().is_none() || self.instance.rules().has_splits();
-        let steps = match &decision.theorem {
+        let steps = match &decision.ground {
             // The plies of sums need a search over whole sums, which is exponential.
-            None if wanted.plies && has_sums => EXTRA_STEPS / 8,
-            None => EXTRA_STEPS.max(self.scheduler.table_steps()),
-            Some(_) => match self.solver.estimate(wanted, &self.budget) {
+            Ground::Table if wanted.plies && has_sums => EXTRA_STEPS / 8,
+            Ground::Table => EXTRA_STEPS.max(self.table_steps()),
+            // A rule is only sought once a table has failed.
+            Ground::Rule(..) => return Ok(None),
+            Ground::Theorem(_) => match self.solver.estimate(wanted, &self.budget) {
                 Some(estimate) if estimate <= EXTRA_STEPS => 2 * EXTRA_STEPS,
                 Some(_) => return Ok(None),
                 None => LONG_SHOT_STEPS,

@@ -9,6 +9,7 @@ use crate::Decimal;
 #[derive(Serialize)]
 pub struct Judge<'a> {
     pub output: &'a str,
+    pub method: &'static str,
 }
 
 #[derive(Serialize)]

@@ -3,7 +3,7 @@
 use whowins_budget::{Meter, Reservation, Stop};
 
 use super::sequence::{HEADER_BYTES, Member, Payer, Sequence};
-use crate::limits::MAX_MEMBERS;
+use crate::limits::{MAX_MEMBERS, TOO_LARGE};
 use crate::sort::sort;
 use crate::{Diagnostic, Error, Span};
 
@@ -41,7 +41,7 @@ impl<T: Member> Collector<T> {
             return Ok(());
         }
         let hint = format!("one value may hold {MAX_MEMBERS} members, those of the lists and texts in it included");
-        Err(Diagnostic::at(self.span, "this value is too large").hint(hint))
+        Err(Diagnostic::at(self.span, TOO_LARGE).hint(hint))
     }
 
     fn bytes(&self, capacity: usize) -> u64 {

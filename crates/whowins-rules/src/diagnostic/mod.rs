@@ -123,6 +123,11 @@ impl Diagnostic {
         &self.0.message
     }
 
+    /// Whether it refuses a value for its size alone. The rules may then be sound, and only too much to play out.
+    pub fn is_about_size(&self) -> bool {
+        self.message().starts_with(crate::limits::TOO_LARGE)
+    }
+
     /// What to do about it.
     pub fn help(&self) -> Option<&str> {
         self.0.hint.as_deref()

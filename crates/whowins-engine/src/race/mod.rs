@@ -1,0 +1,216 @@
+//! Tables against a rule over lists, for all the sessions of one request.
+//!
+//! The work is done in up to three passes. In the first only tables answer, and the search for a rule is paced by what
+//! they spend together. A rule that may be used ends that pass, and in the second every session has it from the start.
+//! If a table then contradicts it, the third pass does without it. So no answer depends on which thread was first.
+
+mod known;
+mod seeker;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use whowins_budget::{Budget, Cancel, Stop};
+use whowins_prove::fit::{Quantity, Subject};
+use whowins_prove::has_list_inputs;
+use whowins_rules::{Diagnostic, Game, Instance, ParamDefault, Setting};
+
+use crate::{Error, ErrorKind, Fallible};
+pub(crate) use known::Known;
+use seeker::Seeker;
+
+/// What a table may spend on one question before a rule is sought in earnest.
+const LEAD: u64 = 150_000_000;
+/// While tables go on answering, the search gets one step for every so many of theirs.
+const TABLE_STEPS_PER_STEP: u64 = 16;
+/// Where a conjecture will do, a vast start cuts the lead by this factor.
+const HASTE: u64 = 4;
+/// What the tables may spend in all beside a conjecture, and the least and the most for one case.
+const CHECKING_STEPS: u64 = 30_000_000;
+const CHECKING_STEPS_OF_A_CASE: (u64, u64) = (2_000, 1_000_000);
+
+/// What a request will ask.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// The game with the params of the first case.
+    pub instance: Instance,
+    /// Whether other cases have other params.
+    pub has_other_params: bool,
+    /// How many cases there are.
+    pub cases: usize,
+    /// Whether Grundy values are needed, as they are for a sum of several starts.
+    pub needs_grundy: bool,
+    /// Whether an answer may rest on a rule that is not proved.
+    pub allows_conjecture: bool,
+}
+
+/// One pass, as its sessions share it.
+pub struct Race {
+    allows_conjecture: bool,
+    cases: usize,
+    /// The steps that the tables have earned the search.
+    credit: AtomicU64,
+    seeker: Arc<Mutex<Seeker>>,
+    /// The rule that this pass answers by.
+    known: Option<Known>,
+    /// Ends this pass for the next.
+    switch: Cancel,
+}
+
+/// The number params that the judge's input gives, which one rule should cover.
+pub(crate) fn read_number_params(game: &Game) -> impl Iterator<Item = usize> {
+    game.format.read_params().filter(|&param| matches!(game.params[param].default, ParamDefault::Number(_)))
+}
+
+impl Entry {
+    /// `None` where no rule could answer.
+    fn subject(&self) -> Option<Subject> {
+        let instance = &self.instance;
+        let quantity = match self.needs_grundy {
+            true => instance.has_grundy_values().then_some(Quantity::Grundy)?,
+            false if instance.rules().is_scoring() => Quantity::Score,
+            false => Quantity::Outcome,
+        };
+        let mut free_params: Vec<usize> = read_number_params(instance.game()).collect();
+        free_params.sort_unstable();
+        free_params.dedup();
+        has_list_inputs(instance).then(|| Subject { instance: instance.clone(), quantity, free_params })
+    }
+
+    /// Does `work`, as often as it takes. Each time it must spend the budget that it is given, and let
+    /// its sessions [join](crate::Session::joining) the race.
+    pub fn run<T>(
+        &self,
+        budget: &Budget,
+        mut work: impl FnMut(Option<&Arc<Race>>, &Budget) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let Some(subject) = self.subject() else { return work(None, budget) };
+        let seeker = Arc::new(Mutex::new(Seeker::new(subject, self, budget)));
+        let mut known = None;
+        loop {
+            let race = Arc::new(Race::new(self, &seeker, known));
+            let result = work(Some(&race), &budget.with_cancel(&race.switch));
+            if !race.switch.is_cancelled() {
+                return result.map_err(|error| race.explained(error));
+            }
+            known = race.seeker().usable();
+        }
+    }
+}
+
+impl Race {
+    fn new(entry: &Entry, seeker: &Arc<Mutex<Seeker>>, known: Option<Known>) -> Race {
+        Race {
+            allows_conjecture: entry.allows_conjecture,
+            cases: entry.cases,
+            credit: AtomicU64::new(0),
+            seeker: Arc::clone(seeker),
+            known,
+            switch: Cancel::default(),
+        }
+    }
+
+    fn seeker(&self) -> MutexGuard<'_, Seeker> {
+        self.seeker.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The rule that this pass answers by.
+    pub(crate) fn known(&self) -> Option<&Known> {
+        self.known.as_ref()
+    }
+
+    /// The table's first turn at a question.
+    pub(crate) fn lead(&self, is_vast: impl FnOnce() -> bool) -> u64 {
+        if self.allows_conjecture && is_vast() { LEAD / HASTE } else { LEAD }
+    }
+
+    /// What a table may spend on a case that a conjecture would answer.
+    pub(crate) fn checking_steps(&self) -> u64 {
+        let (least, most) = CHECKING_STEPS_OF_A_CASE;
+        (CHECKING_STEPS / self.cases.max(1) as u64).clamp(least, most)
+    }
+
+    /// Tables have answered questions in so many `steps`.
+    pub(crate) fn note_progress(&self, steps: u64) -> Fallible<()> {
+        match self.allows_conjecture {
+            true if self.credit.fetch_add(steps, Relaxed) + steps < LEAD => Ok(()),
+            true => self.seek_to_the_end(),
+            false => self.earn(steps / TABLE_STEPS_PER_STEP),
+        }
+    }
+
+    /// A table has had a turn of so many `steps` without an answer.
+    pub(crate) fn note_stall(&self, steps: u64) -> Fallible<()> {
+        if self.allows_conjecture { self.seek_to_the_end() } else { self.earn(steps) }
+    }
+
+    fn earn(&self, steps: u64) -> Fallible<()> {
+        let credit = self.credit.fetch_add(steps, Relaxed) + steps;
+        if credit < seeker::FIRST_TURN { Ok(()) } else { self.seek(credit) }
+    }
+
+    /// No table is left to wait for.
+    pub(crate) fn seek_to_the_end(&self) -> Fallible<()> {
+        self.seek(u64::MAX)
+    }
+
+    fn seek(&self, allowance: u64) -> Fallible<()> {
+        if self.known.is_some() {
+            return Ok(());
+        }
+        let mut seeker = self.seeker();
+        seeker.catch_up(allowance)?;
+        if seeker.usable().is_some() { self.end() } else { Ok(()) }
+    }
+
+    /// A table has contradicted the conjecture.
+    pub(crate) fn drop_conjecture(&self) -> Fallible<()> {
+        self.seeker().refute();
+        self.end()
+    }
+
+    fn end(&self) -> Fallible<()> {
+        self.switch.cancel();
+        Err(Stop::Cancelled.into())
+    }
+
+    /// Whether the search for a rule has ended.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.seeker().is_over()
+    }
+
+    /// Whether a table should give up on a vast start by itself, as the caller has, or wanted, another way.
+    pub(crate) fn is_impatient(&self) -> bool {
+        self.allows_conjecture || self.seeker().guess().is_some()
+    }
+
+    /// Adds what became of the search for a rule, where a table has given up.
+    fn explained(&self, error: Error) -> Error {
+        let Error { kind, diagnostic } = match error.kind {
+            ErrorKind::Time | ErrorKind::Memory => error,
+            ErrorKind::Input if error.diagnostic.is_about_size() && self.is_impatient() => {
+                Error::new(ErrorKind::Memory, error.diagnostic.followed_by(": the result is unknown"))
+            }
+            _ => return error,
+        };
+        Error::new(kind, self.with_finding(diagnostic))
+    }
+
+    fn with_finding(&self, cause: Diagnostic) -> Diagnostic {
+        let seeker = self.seeker();
+        let has_missed_premise = self.known.as_ref().is_some_and(Known::has_missed_premise);
+        match seeker.guess() {
+            Some(_) if !self.allows_conjecture && !seeker.is_proved_for_all() => cause
+                .followed_by("; a conjecture exists, but it is not proved")
+                .hint("allow more time, or allow an answer that may be wrong")
+                .about(Setting::Conjecture),
+            Some(rule) if has_missed_premise && !rule.given.is_empty() => {
+                let given: Vec<String> = rule.given.iter().map(|premise| format!("`{}`", premise.text)).collect();
+                cause.followed_by(&format!("; the rule that was found needs {}", given.join(" and ")))
+            }
+            None if seeker.is_refuted() => cause.followed_by("; a conjecture was found, but a small case refutes it"),
+            None if seeker.is_over() => cause.followed_by("; no rule was found"),
+            _ => cause,
+        }
+    }
+}
