@@ -1,4 +1,4 @@
-//! The user's own losing condition: proved, or refuted by the least counterexample.
+//! The user's own losing condition or Grundy value: proved, or refuted by the least counterexample.
 //!
 //! In turn: the claim itself goes to the verifier; it is compared with a quickly found theorem; it is held against a
 //! table; and it is compared with a theorem that may take all the time that is left.
@@ -22,7 +22,7 @@ const QUICK_STEPS: u64 = 20_000_000;
 /// What became of a claim.
 #[derive(Clone, Debug)]
 pub enum Ruling {
-    /// It holds at exactly the losing inputs of this theorem.
+    /// It says what this theorem does.
     Proved(Proved),
     /// It is wrong at these inputs.
     Refuted {
@@ -30,7 +30,7 @@ pub enum Ruling {
         inputs: Vec<Int>,
         /// Whether it is known to be the first in the order of a table.
         least: bool,
-        /// Whether the claim holds there, so that the position is not lost; `None` where that takes too long to tell.
+        /// Whether a condition holds there, so that the position is not lost; `None` where that takes too long to tell.
         claimed: Option<bool>,
     },
     /// It fits the table, and there is no proof.
@@ -68,22 +68,38 @@ pub(crate) fn numeration_of(claim: &Cond, inputs: usize, budget: &Budget) -> Att
     Ok(needs.into_iter().flatten().next())
 }
 
-/// Judges `claim`, a condition over the inputs and params. Where it is an error at some legal inputs, that error is
-/// returned for the caller to place in the claim's text.
-pub fn judge_claim(instance: &Instance, claim: &Cond, budget: &Budget) -> Result<Ruling, ClaimError> {
-    check_goal(instance, Goal::Outcome).map_err(|cause| ClaimError::Game(cause.into()))?;
+/// Judges `claim`: a losing condition, or a Grundy value, over the inputs and params. Where it is an error at some legal
+/// inputs, that error is returned for the caller to place in the claim's text.
+pub fn judge_claim(instance: &Instance, claim: &Expression, budget: &Budget) -> Result<Ruling, ClaimError> {
     let budget = &budget.or_timeout(DEFAULT_TIME);
-    let claim = &claim.with_params(instance.params(), budget);
-    let numeration = numeration_of(claim, instance.game().inputs.len(), budget);
-    let trial = Trial { instance, claim, numeration, budget };
+    let (claim, goal) = match claim {
+        Expression::Cond(lose) => (Expression::Cond(lose.with_params(instance.params(), budget)), Goal::Outcome),
+        Expression::Num(grundy) => (Expression::Num(grundy.with_params(instance.params(), budget)), Goal::Grundy),
+    };
+    check_goal(instance, goal).map_err(|cause| ClaimError::Game(cause.into()))?;
+    let width = instance.game().inputs.len();
+    let numeration = match &claim {
+        Expression::Cond(lose) => numeration_of(lose, width, budget),
+        Expression::Num(grundy) => numeration_of(&is_zero(grundy), width, budget),
+    };
+    let trial = Trial { instance, claim: &claim, goal, numeration, budget };
     let (inputs, least) = match trial.run().map_err(ClaimError::Game)? {
         Ruling::Refuted { inputs, least, .. } => (inputs, least),
         ruling => return Ok(ruling),
     };
-    match Calculator::new(&[], &budget.with_steps(QUICK_STEPS / 10)).at(&inputs).cond(claim) {
+    let mut calculator = Calculator::new(&[], &budget.with_steps(QUICK_STEPS / 10));
+    let claimed = match &claim {
+        Expression::Cond(lose) => calculator.at(&inputs).cond(lose).map(Some),
+        Expression::Num(grundy) => calculator.at(&inputs).num(grundy).map(|_| None),
+    };
+    match claimed {
         Err(error @ Error::Input(_)) => Err(ClaimError::Claim(inputs, error)),
-        claimed => Ok(Ruling::Refuted { inputs, least, claimed: claimed.ok() }),
+        claimed => Ok(Ruling::Refuted { inputs, least, claimed: claimed.ok().flatten() }),
     }
+}
+
+fn is_zero(number: &Num) -> Cond {
+    ZERO
 }
 
 /// The claim is wrong, or an error, at `inputs`.
@@ -94,7 +110,8 @@ fn refuted(inputs: Vec<Int>, least: bool) -> Ruling {
 /// One claim about one instance.
 struct Trial<'a> {
     instance: &'a Instance,
-    claim: &'a Cond,
+    claim: &'a Expression,
+    goal: Goal,
     /// That which the claim needs, or why it is outside the logic.
     numeration: Attempt<Option<Numeration>>,
     budget: &'a Budget,
@@ -111,11 +128,11 @@ impl Trial<'_> {
         }
 
         let preferred = self.numeration.clone().ok().flatten();
-        let mut prover = Prover::new(self.instance, Goal::Outcome, self.budget).preferring(preferred);
+        let mut prover = Prover::new(self.instance, self.goal, self.budget).preferring(preferred);
         let mut theorem = prover.run(&self.quick());
         if theorem.is_err() && preferred.is_some() {
             // A claim in the wrong numeration is nearly always false, and the game's own theorem shows where.
-            theorem = find_theorem(self.instance, Goal::Outcome, &self.quick());
+            theorem = find_theorem(self.instance, self.goal, &self.quick());
         }
         let mut reason = match theorem.clone().and_then(|theorem| self.by_theorem(theorem, &self.quick())) {
             Ok(ruling) => return Ok(ruling),
@@ -142,15 +159,13 @@ impl Trial<'_> {
     /// Hands the claim itself to the verifier, which needs no table and so reaches exceptions of any size.
     fn by_itself(&self, budget: &Budget) -> Attempt<Option<Ruling>> {
         let width = self.instance.width();
-        if !claim_says_all(self.instance) {
-            return Ok(None);
-        }
+        let (Expression::Cond(claim), true) = (self.claim, claim_says_all(self.instance)) else { return Ok(None) };
         let mut verifier = Verifier::new(self.instance, budget)?;
-        let formulas = Formulas { lose: Some(self.claim.clone()), draw: Some(Cond::Const(false)), grundy: None };
+        let formulas = Formulas { lose: Some(claim.clone()), draw: Some(Cond::Const(false)), grundy: None };
         let Some(guess) = formulas.to_values(Goal::Outcome, width, verifier.model().numeration, budget)? else {
             return Ok(None);
         };
-        let fault = Translator::new(budget).fault(Node::Cond(self.claim), &Scope::of(&tracks(width)))?;
+        let fault = Translator::new(budget).fault(Node::Cond(claim), &Scope::of(&tracks(width)))?;
         let legal_fault = Formula::all([verifier.model().legal.clone(), fault]);
         if !verifier.compile(&legal_fault, guess.dfa().numeration(), budget)?.is_empty() {
             return Ok(None);
@@ -169,11 +184,18 @@ impl Trial<'_> {
     }
 
     fn by_theorem(&self, theorem: Proved, budget: &Budget) -> Attempt<Ruling> {
-        let losing = theorem.inputs_in(self.numeration.clone()?, budget)?.separated(Outcome::Lose, budget)?;
-        let Some(wrong) = losing.wrong(&Expression::Cond(self.claim.clone()), budget)? else {
+        let values = theorem.inputs_in(self.numeration.clone()?, budget)?;
+        let wrong = match self.goal {
+            Goal::Grundy => values.wrong(self.claim, budget)?,
+            Goal::Outcome => {
+                let wrong = values.separated(Outcome::Lose, budget)?.wrong(self.claim, budget)?;
+                wrong.map(|wrong| wrong.yes.or(&wrong.no, budget)).transpose()?
+            }
+        };
+        let Some(wrong) = wrong else {
             return Err(Obstacle::Claim("the digits of another numeration than the game's".to_owned()));
         };
-        Ok(match wrong.yes.or(&wrong.no, budget)?.least(budget)? {
+        Ok(match wrong.least(budget)? {
             Some(least) => refuted(ints(least), true),
             None => Ruling::Proved(theorem),
         })
@@ -183,23 +205,28 @@ impl Trial<'_> {
     fn by_table(&self, theorem: Option<&Proved>) -> Result<(InputTable, Option<Vec<Int>>), Error> {
         let mut calculator = Calculator::new(&[], self.budget);
         let mut least: Option<Vec<Int>> = None;
-        let mut hold_against = |inputs: Vec<Int>, loses: bool| -> Result<(), Stop> {
-            let is_right = match calculator.at(&inputs).cond(self.claim) {
+        let mut hold_against = |inputs: Vec<Int>, value: Int| -> Result<(), Stop> {
+            let calculator = calculator.at(&inputs);
+            let is_right = match self.claim {
+                Expression::Cond(lose) => calculator.cond(lose).map(|holds| holds == (value == code(Outcome::Lose))),
+                Expression::Num(grundy) => calculator.num(grundy).map(|claimed| claimed == value),
+            };
+            let is_right = match is_right {
                 Err(Error::Stop(stop)) => return Err(stop),
-                claimed => claimed == Ok(loses),
+                is_right => is_right == Ok(true),
             };
             if !is_right && least.as_ref().is_none_or(|least| inputs < *least) {
                 least = Some(inputs);
             }
             Ok(())
         };
-        for (inputs, loses) in theorem.map(|theorem| probes(theorem, &self.quick())).unwrap_or_default() {
-            if hold_against(inputs, loses).is_err() {
+        for (inputs, value) in theorem.map(|theorem| probes(theorem, self.goal, &self.quick())).unwrap_or_default() {
+            if hold_against(inputs, value).is_err() {
                 break;
             }
         }
-        let mut tabulator = Tabulator::new(self.instance, Goal::Outcome, TABLE_STEPS, self.budget);
-        tabulator.grow(self.budget, |row| hold_against(row.numbers(), row.value == Outcome::Lose as i64))?;
+        let mut tabulator = Tabulator::new(self.instance, self.goal, TABLE_STEPS, self.budget);
+        tabulator.grow(self.budget, |row| hold_against(row.numbers(), row.value.into()))?;
         Ok((tabulator.table, least))
     }
 }
@@ -210,9 +237,14 @@ fn is_all_before_checked(inputs: &[Int], table: &InputTable) -> bool {
     others.iter().all(Int::is_zero) && *last <= checked.into()
 }
 
-/// Inputs at which a false claim is likely to show, with whether they lose: the first losing ones, larger ones of
-/// every outcome, and their neighbours.
-fn probes(theorem: &Proved, budget: &Budget) -> Vec<(Vec<Int>, bool)> {
+/// An outcome as a table of inputs holds it.
+fn code(outcome: Outcome) -> Int {
+    (outcome as usize).into()
+}
+
+/// Inputs at which a false claim is likely to show, with their values: the first losing ones, larger ones of every
+/// outcome, and their neighbours.
+fn probes(theorem: &Proved, goal: Goal, budget: &Budget) -> Vec<(Vec<Int>, Int)> {
     let width = theorem.instance().game().inputs.len();
     let ranges = vec![(Int::ZERO, Int::from(10).pow(18)); width];
     let mut centres = theorem.first_inputs(Outcome::Lose, 2000, budget);
@@ -222,7 +254,11 @@ fn probes(theorem: &Proved, budget: &Budget) -> Vec<(Vec<Int>, bool)> {
     let with_result = |inputs: Vec<Int>| {
         budget.spend(50).ok()?;
         let start = evaluator.try_start(&inputs).ok()??;
-        Some((inputs, theorem.outcome(&start, budget).ok()?? == Outcome::Lose))
+        let value = match goal {
+            Goal::Outcome => code(theorem.outcome(&start, budget).ok()??),
+            Goal::Grundy => theorem.grundy(&start, budget).ok()??,
+        };
+        Some((inputs, value))
     };
     centres.into_iter().flat_map(neighbourhood).filter_map(with_result).collect()
 }

@@ -35,4 +35,4 @@ pub use restate::{Advice, Formulas, Proved};
 pub use varied::{Variation, Varied, prove_varied, variations};
 pub use whowins_fit as fit;
 pub use whowins_logic::Numeration;
-pub use whowins_verify::{Argument, Automaton, Goal, Period, Periodic, Periodicity, Ranking, Side};
+pub use whowins_verify::{Argument, Automaton, Expression, Goal, Period, Periodic, Periodicity, Ranking, Side};

@@ -165,7 +165,7 @@ impl Game {
         self.setup.game.rules.is_scoring()
     }
 
-    /// Whether it is played for an outcome, in turns, on natural numbers alone. Proofs are for such games.
+    /// Whether it is played for an outcome, in turns, on natural numbers alone. Programs and tests are for such games.
     pub fn is_on_numbers(&self, budget: &Budget) -> Result<bool, Error> {
         call(|| Ok(self.setup.instance(&budget.0)?.is_on_numbers()))
     }

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use whowins_engine::study::{self, Request};
 use whowins_present::pattern;
 use whowins_prove::DEFAULT_TIME;
+use whowins_prove::fit::{Evidence, MemberAutomaton, Quantity};
 
-use crate::{Budget, Error, Game, Integer, Status, call};
+use crate::{Budget, Error, Game, Integer, Status, Value, call};
 
-/// What [`Game::prove`] looks for. The default is when the first player loses, and when it is a draw.
+/// What [`Game::prove`] looks for. The default is when the first player loses and when it is a draw, or in a scoring
+/// game the score.
 #[derive(Clone, Debug, Default)]
 pub struct ProveOptions(Request);
 
@@ -48,7 +50,7 @@ pub struct Pattern {
     pub checked: Option<Integer>,
     /// With varied params: their values, in the order varied, for which the formulas are proved for all inputs.
     pub proved_for: Vec<Vec<Integer>>,
-    /// Inputs at which a refuted claim is wrong.
+    /// Inputs at which a refuted claim is wrong, where they are just numbers.
     pub counterexample: Option<Vec<Integer>>,
     /// Whether the counterexample is known to be the first in the order of a table, as it is within the prover's logic.
     pub least: bool,
@@ -56,6 +58,77 @@ pub struct Pattern {
     pub first_losing: Vec<Vec<Integer>>,
     /// What the status rests on, in sentences for people. Their wording may change.
     pub evidence: Vec<String>,
+    /// In a scoring game, the final lead of the player who starts.
+    pub score: Option<String>,
+    /// The premises of a rule over lists, taken from `assume` and `limits`. It says nothing where one fails.
+    pub given: Vec<String>,
+    /// What stands in for a formula over a list or a text.
+    pub automaton: Option<Automaton>,
+    /// For a conjecture over lists: it is proved for every length up to this, whatever the members.
+    pub proved_up_to_length: Option<usize>,
+    /// What a rule over lists was held against.
+    pub trials: Option<Trials>,
+    /// Inputs at which a refuted claim is wrong, in any game.
+    pub counterexample_values: Option<Vec<Value>>,
+    /// Where it is known, the true Grundy value or score there, or else `win`, `lose` or `draw`.
+    pub true_value: Option<String>,
+}
+
+/// A finite automaton that starts in state 0 and reads a list or a text, member by member.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Automaton {
+    /// What its values are: `outcome`, `grundy` or `score`.
+    pub tells: &'static str,
+    /// What it reads, in the rule language.
+    pub reads: String,
+    /// The name that `classes` give a member.
+    pub member: String,
+    /// Conditions in the rule language. Each member meets exactly one.
+    pub classes: Vec<String>,
+    /// By state and then by class, the next state.
+    pub next: Vec<Vec<usize>>,
+    /// By state, the value of inputs that end in it: `win`, `lose`, `draw` or a number. `None` where none within the
+    /// premises do.
+    pub values: Vec<Option<String>>,
+}
+
+/// The starts that a rule over lists was held against.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Trials {
+    /// How many were solved.
+    pub solved: u64,
+    /// The greatest length among those.
+    pub longest_solved: usize,
+    /// Their largest number.
+    pub largest_solved: Integer,
+    /// At how many, too large to solve, the rule agrees with itself one move on.
+    pub one_move_tests: u64,
+    /// The greatest length among those.
+    pub longest_tested: usize,
+    /// Their largest number.
+    pub largest_tested: Integer,
+}
+
+impl Automaton {
+    fn of(MemberAutomaton { quantity, reads, member, classes, next, values }: MemberAutomaton) -> Automaton {
+        let values = values.iter().map(|value| value.as_ref().map(pattern::lists::value)).collect();
+        Automaton { tells: pattern::lists::quantity_name(quantity), reads, member, classes, next, values }
+    }
+}
+
+impl Trials {
+    fn of(evidence: Evidence) -> Trials {
+        Trials {
+            solved: evidence.solved,
+            longest_solved: evidence.longest_solved,
+            largest_solved: Integer(evidence.largest_solved),
+            one_move_tests: evidence.one_move_tests,
+            longest_tested: evidence.longest_tested,
+            largest_tested: Integer(evidence.largest_tested),
+        }
+    }
 }
 
 impl ProveOptions {
@@ -69,7 +142,21 @@ impl ProveOptions {
     /// Proves or refutes that the first player loses exactly when `condition` holds.
     #[must_use]
     pub fn with_claim(mut self, condition: &str) -> ProveOptions {
-        self.0.claim = Some(condition.to_owned());
+        self.0.claim = Some((Quantity::Outcome, condition.to_owned()));
+        self
+    }
+
+    /// Proves or refutes that the Grundy value is `number`, in place of any other claim.
+    #[must_use]
+    pub fn with_grundy_claim(mut self, number: &str) -> ProveOptions {
+        self.0.claim = Some((Quantity::Grundy, number.to_owned()));
+        self
+    }
+
+    /// Proves or refutes that the score is `number`, in place of any other claim.
+    #[must_use]
+    pub fn with_score_claim(mut self, number: &str) -> ProveOptions {
+        self.0.claim = Some((Quantity::Score, number.to_owned()));
         self
     }
 
@@ -104,16 +191,24 @@ impl Pattern {
             aperiodic: found.aperiodic,
             checked: found.checked.map(Integer::from),
             proved_for: wrap_each(&found.proved_for),
-            counterexample: found.counterexample.as_deref().map(Integer::wrap),
+            counterexample: found.counterexample.as_deref().map(Value::numbers).filter(|numbers| !numbers.is_empty()),
             least: found.least,
             first_losing: wrap_each(&found.first_losing),
             evidence: found.evidence,
+            score: found.score,
+            given: found.given,
+            automaton: found.automaton.map(Automaton::of),
+            proved_up_to_length: found.proved_up_to_length,
+            trials: found.trials.map(Trials::of),
+            counterexample_values: found.counterexample.as_deref().map(Value::wrap),
+            true_value: found.true_value,
         }
     }
 }
 
 impl Game {
-    /// Finds the pattern of the game and proves it for all legal inputs, or judges a claim.
+    /// Finds the pattern of the game and proves it for all legal inputs, or judges a claim. Where the inputs hold lists
+    /// or text, that means for every length and every size of member, within the premises [`Pattern::given`].
     ///
     /// A spent budget is no error: the status is then `Conjecture` or `Unknown`. Without a deadline it has 10 seconds.
     ///

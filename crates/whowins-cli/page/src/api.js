@@ -20,8 +20,18 @@ import { words } from "./words.js";
  * @property {[string, string][]} inputs Each name, with its type.
  * @property {[string, string][]} params Each name, with its value.
  * @property {boolean} takes_numbers Whether it has inputs, and all are numbers.
- * @property {boolean} on_numbers Whether it can have a theorem.
+ * @property {boolean} on_numbers Whether it can have a program.
  * @property {Remark[]} warnings
+ */
+
+/**
+ * @typedef {object} Automaton
+ * @property {"outcome" | "grundy" | "score"} tells
+ * @property {string} reads
+ * @property {string} member
+ * @property {string[]} classes
+ * @property {number[][]} next
+ * @property {(string | null)[]} values
  */
 
 /**
@@ -31,6 +41,9 @@ import { words } from "./words.js";
  * @property {string | null} lose
  * @property {string | null} draw
  * @property {string | null} grundy
+ * @property {string | null} score
+ * @property {string[]} given
+ * @property {Automaton | null} automaton
  * @property {[string, string][]} params
  * @property {string | null} period
  * @property {string | null} preperiod

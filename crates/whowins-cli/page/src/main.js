@@ -110,7 +110,8 @@ async function refresh() {
   if (answer.inputs.length === 0 && !given.values) begin();
   else resumePlay();
   showView(answer);
-  if (answer.on_numbers) showTheorem(question());
+  const hasLists = answer.inputs.some(([, type]) => /^(list|bag|text)/.test(type));
+  if (answer.on_numbers || hasLists) showTheorem(question());
   else showNoTheorem();
   showTab();
 }

@@ -20,6 +20,19 @@ export function withdrawTheorem(text) {
 }
 
 /**
+ * @param {import("./api.js").Automaton} automaton
+ * @returns {Node[]}
+ */
+function automatonTable({ tells, reads, member, classes, next, values }) {
+  const say = words().automaton;
+  /** @type {(tag: "th" | "td", cells: string[]) => Node} */
+  const row = (tag, cells) => make("tr", "", ...cells.map((cell) => make(tag, "", cell)));
+  const rows = next.map((targets, state) => row("td", [...[state, ...targets].map(String), values[state] ?? "–"]));
+  const table = make("table", "", row("th", [say.state, ...classes, say[tells]]), ...rows);
+  return [make("p", "", say.lead(member, reads)), table];
+}
+
+/**
  * @param {import("./api.js").Theorem} found
  * @returns {Node[]}
  */
@@ -28,7 +41,9 @@ function statement(found) {
   /** @type {(lead: string, formula: string, bridge?: string) => Node} */
   const claim = (lead, formula, bridge = say.bridges.condition) =>
     make("p", "", `${lead}${formula.startsWith("if ") ? bridge : ""} `, make("code", "formula", formula));
-  const lines = [];
+  const lines = found.given.map((premise) => claim(say.given, premise));
+  if (found.automaton) lines.push(...automatonTable(found.automaton));
+  if (found.score) lines.push(claim(say.score, found.score, say.bridges.value));
   if (found.grundy) lines.push(claim(say.value, found.grundy, say.bridges.value));
   if (found.outcomes_proved && found.status !== "proved") lines.push(make("p", "", say.onlyOutcomes));
   if (found.lose === "false") lines.push(make("p", "", say.never(found.first)));
@@ -66,7 +81,7 @@ export async function showTheorem(question) {
   theorem.replaceChildren(make("div", "", badge, make("span", "faint", scope.join(", "))), ...statement(answer));
 }
 
-/** For a game that is not on numbers. */
+/** For a game that is not on numbers, and has no list or text for an input. */
 export function showNoTheorem() {
   const say = words().noTheorem;
   theorem.dataset.status = "unknown";

@@ -64,6 +64,16 @@ const english = {
   onlyOutcomes: "That is for the Grundy values. Who wins is proved.",
   draws: "It is a draw when",
   value: "The Grundy value is",
+  score: "The score is",
+  given: "It is given that",
+  automaton: {
+    lead: (/** @type {string} */ member, /** @type {string} */ list) =>
+      `This automaton starts in state 0, and reads each ${member} in ${list}.`,
+    state: "state",
+    outcome: "outcome at the end",
+    grundy: "Grundy value at the end",
+    score: "score at the end",
+  },
   /** What leads to a formula that starts with `if`, which cannot go on a sentence. */
   bridges: { condition: " this is true:", value: " given by:" },
   noFormula: "No short formula was found.",
@@ -87,7 +97,7 @@ const english = {
   noPlot: "Only numbers can be plotted. Give a start under “Who wins?” to see the graph of play from it.",
   noTheorem: {
     badge: "No theorem",
-    why: "Theorems are for games on natural numbers alone, with no scores or extra turns. This one is solved start by start.",
+    why: "Theorems are for games on natural numbers alone, or with a list or a text for an input. This one is solved start by start.",
   },
 };
 
@@ -153,6 +163,15 @@ const chinese = {
   onlyOutcomes: "以上是就 SG 值而言；胜负已经证明。",
   draws: "平局的条件是",
   value: "SG 值为",
+  score: "分差为",
+  given: "前提是",
+  automaton: {
+    lead: (member, list) => `这个自动机从状态 0 出发，依次读入 ${list} 中的每个 ${member}。`,
+    state: "状态",
+    outcome: "读完时的胜负",
+    grundy: "读完时的 SG 值",
+    score: "读完时的分差",
+  },
   bridges: { condition: "：", value: "：" },
   noFormula: "没有找到简短的公式。",
   losing: "最前面的几个必败态是",
@@ -175,7 +194,7 @@ const chinese = {
   noPlot: "只有数才能打表。在“谁会赢？”处给出初始局面，即可看到从它开始的博弈图。",
   noTheorem: {
     badge: "没有定理",
-    why: "只有仅用自然数、没有得分和连走的游戏才有定理。这个游戏只能逐个局面求解。",
+    why: "只有仅用自然数，或者输入中有列表或字符串的游戏才有定理。这个游戏只能逐个局面求解。",
   },
 };
 

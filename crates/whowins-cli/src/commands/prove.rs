@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use whowins::{Checker, Game, Pattern, ProveOptions, Status};
+use whowins::{Automaton, Checker, Game, Pattern, ProveOptions, Status};
 use whowins_json::reply;
 
 use super::solve::tuple;
@@ -17,6 +17,7 @@ Examples:
   whowins prove box
   whowins prove 0.77 --grundy
   whowins prove take:1,2 --claim 'n % 3 == 0'
+  whowins prove greedy-nim
   whowins prove bash --vary m=1..30
   whowins prove last-ball --export smtlib | z3 -in";
 
@@ -30,8 +31,14 @@ pub struct Args {
     #[arg(long)]
     grundy: bool,
     /// Prove or refute your own condition for when the first player loses
-    #[arg(long, value_name = "COND", allow_hyphen_values = true)]
+    #[arg(long, value_name = "COND", allow_hyphen_values = true, group = "claims")]
     claim: Option<String>,
+    /// Prove or refute your own formula for the Grundy value
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, group = "claims")]
+    claim_grundy: Option<String>,
+    /// Prove or refute your own formula for the first player's final lead
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, group = "claims", conflicts_with = "grundy")]
+    claim_score: Option<String>,
     /// Find one formula over the inputs and this param: m=1..30
     #[arg(long, value_name = "NAME=VALUES")]
     vary: Vec<String>,
@@ -42,7 +49,7 @@ pub struct Args {
     #[arg(long, short, value_name = "FILE", requires = "export")]
     out: Option<PathBuf>,
     /// Save the search for an octal game's period here, and resume from it
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["claim", "vary", "export"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["claims", "vary", "export"])]
     checkpoint: Option<PathBuf>,
 }
 
@@ -55,6 +62,14 @@ enum Format {
 }
 
 impl Args {
+    fn wants_grundy(&self) -> bool {
+        self.grundy || self.claim_grundy.is_some()
+    }
+
+    fn has_claim(&self) -> bool {
+        self.claim.is_some() || self.claim_grundy.is_some() || self.claim_score.is_some()
+    }
+
     fn varied(&self) -> Result<Vec<(&str, &str)>, Failure> {
         self.vary.iter().map(|text| assignment("--vary", text, "`--vary m=1..30`")).collect()
     }
@@ -66,6 +81,12 @@ impl Args {
         }
         if let Some(claim) = &self.claim {
             options = options.with_claim(claim);
+        }
+        if let Some(claim) = &self.claim_grundy {
+            options = options.with_grundy_claim(claim);
+        }
+        if let Some(claim) = &self.claim_score {
+            options = options.with_score_claim(claim);
         }
         if let Some(path) = &self.checkpoint {
             options = options.with_checkpoint(path);
@@ -100,6 +121,30 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     Ok(if pattern.status == Status::Proved { Exit::Answered } else { Exit::Negative })
 }
 
+/// An automaton as a sentence and a table.
+fn automaton_lines(automaton: &Automaton) -> Vec<String> {
+    let Automaton { tells, reads, member, classes, next, values, .. } = automaton;
+    let value = match *tells {
+        "grundy" => "Grundy value",
+        "outcome" => "outcome for the player who starts",
+        other => other,
+    };
+    let header = ["state".to_owned()].into_iter().chain(classes.iter().cloned()).chain(["at the end".to_owned()]);
+    let row = |(state, (targets, value)): (usize, (&Vec<usize>, &Option<String>))| {
+        let numbers = [&state].into_iter().chain(targets).map(usize::to_string);
+        numbers.chain([value.clone().unwrap_or_else(|| "-".to_owned())]).collect()
+    };
+    let rows: Vec<Vec<String>> =
+        [header.collect()].into_iter().chain(next.iter().zip(values).enumerate().map(row)).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().map(|(column, cell)| format!("  {cell:0$}", width(column)));
+        cells.collect::<String>().trim_end().to_owned()
+    };
+    let lead = format!("This automaton gives the {value}. It starts in state 0, and reads each {member} in {reads}:");
+    [lead].into_iter().chain(rows.iter().map(line)).collect()
+}
+
 /// A pattern in words.
 struct Telling<'a> {
     game: &'a Game,
@@ -112,6 +157,9 @@ impl Telling<'_> {
     fn lines(&self) -> Vec<String> {
         let pattern = self.pattern;
         let mut lines = vec![self.verdict()];
+        lines.extend(pattern.given.iter().map(|premise| format!("Given: {premise}")));
+        lines.extend(pattern.automaton.iter().flat_map(automaton_lines));
+        lines.extend(pattern.score.iter().map(|score| self.stating("The score is", "given by", score)));
         lines.extend(pattern.grundy.iter().map(|grundy| self.stating("The Grundy value is", "given by", grundy)));
         if self.has_only_outcomes() {
             lines.push(self.context.paint(Paint::Green, "Who wins is proved."));
@@ -130,11 +178,14 @@ impl Telling<'_> {
 
     /// Whether the outcomes are proved, and the Grundy values that were asked for are not.
     fn has_only_outcomes(&self) -> bool {
-        self.pattern.outcomes_proved && self.args.grundy && self.pattern.status != Status::Proved
+        self.pattern.outcomes_proved && self.args.wants_grundy() && self.pattern.status != Status::Proved
     }
 
     fn verdict(&self) -> String {
         let (paint, verdict, scope) = match self.pattern.status {
+            Status::Proved if self.pattern.trials.is_some() => {
+                (Paint::Green, "Proved", " for every length, whatever the members")
+            }
             Status::Proved => (Paint::Green, "Proved", " for all legal inputs"),
             Status::Conjecture => (Paint::Yellow, "Conjecture, not proved", ""),
             Status::Refuted => (Paint::Red, "Refuted", ""),
@@ -166,15 +217,15 @@ impl Telling<'_> {
         match self.pattern.draw.as_deref() {
             Some("false") => None,
             Some(draw) => Some(self.stating("It is a draw exactly when", "this is true", draw)),
-            None if self.pattern.lose.is_none() || self.args.claim.is_some() => None,
+            None if self.pattern.lose.is_none() || self.args.has_claim() => None,
             None => Some("Some of the other inputs are draws; no short formula was found for those.".to_owned()),
         }
     }
 
     fn period(&self) -> Option<String> {
         let pattern = self.pattern;
-        let values = if self.args.grundy { "Grundy values" } else { "outcomes" };
-        let was_sought = self.game.inputs().len() == 1 && self.args.vary.is_empty() && self.args.claim.is_none();
+        let values = if self.args.wants_grundy() { "Grundy values" } else { "outcomes" };
+        let was_sought = self.game.input_types() == ["number"] && self.args.vary.is_empty() && !self.args.has_claim();
         match (&pattern.period, &pattern.preperiod) {
             (Some(period), Some(preperiod)) => {
                 Some(format!("The {values} have period {period} and preperiod {preperiod}."))

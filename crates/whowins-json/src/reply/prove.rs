@@ -3,7 +3,7 @@
 use serde::Serialize;
 use whowins::{Integer, Pattern};
 
-use crate::{Decimal, Named};
+use crate::{Decimal, Named, Typed};
 
 #[derive(Serialize)]
 pub struct Prove<'a> {
@@ -17,11 +17,57 @@ pub struct Prove<'a> {
     pub aperiodic: bool,
     pub checked: Option<Decimal<'a>>,
     pub proved_for: Vec<Named<'a, Decimal<'a>>>,
-    pub counterexample: Option<Vec<Decimal<'a>>>,
+    pub counterexample: Option<Vec<Typed<'a>>>,
     pub least: Option<bool>,
     pub first_losing: Vec<Vec<Decimal<'a>>>,
+    pub true_value: Option<&'a str>,
+    pub score: Option<&'a str>,
+    pub given: &'a [String],
+    pub automaton: Option<Automaton<'a>>,
+    pub proved_up_to_length: Option<usize>,
+    pub trials: Option<Trials<'a>>,
     pub evidence: String,
     pub outcomes_proved: bool,
+}
+
+#[derive(Serialize)]
+pub struct Automaton<'a> {
+    pub tells: &'static str,
+    pub reads: &'a str,
+    pub member: &'a str,
+    pub classes: &'a [String],
+    pub next: &'a [Vec<usize>],
+    pub values: &'a [Option<String>],
+}
+
+#[derive(Serialize)]
+pub struct Trials<'a> {
+    pub solved: u64,
+    pub longest_solved: usize,
+    pub largest_solved: Decimal<'a>,
+    pub one_move_tests: u64,
+    pub longest_tested: usize,
+    pub largest_tested: Decimal<'a>,
+}
+
+impl<'a> Automaton<'a> {
+    fn of(automaton: &'a whowins::Automaton) -> Automaton<'a> {
+        let whowins::Automaton { tells, reads, member, classes, next, values, .. } = automaton;
+        Automaton { tells, reads, member, classes, next, values }
+    }
+}
+
+impl<'a> Trials<'a> {
+    fn of(trials: &'a whowins::Trials) -> Trials<'a> {
+        Trials {
+            solved: trials.solved,
+            longest_solved: trials.longest_solved,
+            largest_solved: Decimal(&trials.largest_solved),
+            one_move_tests: trials.one_move_tests,
+            longest_tested: trials.longest_tested,
+            largest_tested: Decimal(&trials.largest_tested),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -44,9 +90,15 @@ impl<'a> Prove<'a> {
             aperiodic: pattern.aperiodic,
             checked: Decimal::maybe(&pattern.checked),
             proved_for: pattern.proved_for.iter().map(named).collect(),
-            counterexample: pattern.counterexample.as_deref().map(Decimal::each),
-            least: pattern.counterexample.is_some().then_some(pattern.least),
+            counterexample: pattern.counterexample_values.as_deref().map(Typed::each),
+            least: pattern.counterexample_values.is_some().then_some(pattern.least),
             first_losing: pattern.first_losing.iter().map(|inputs| Decimal::each(inputs)).collect(),
+            true_value: pattern.true_value.as_deref(),
+            score: pattern.score.as_deref(),
+            given: &pattern.given,
+            automaton: pattern.automaton.as_ref().map(Automaton::of),
+            proved_up_to_length: pattern.proved_up_to_length,
+            trials: pattern.trials.as_ref().map(Trials::of),
             evidence: pattern.evidence.join(" "),
             outcomes_proved: pattern.outcomes_proved,
         }

@@ -84,21 +84,21 @@ pub(super) fn unproved(unproved: &Unproved, has_conjecture: bool) -> Vec<String>
     sentences
 }
 
-pub(super) fn refutation(place: &str, claimed: Option<bool>, least: bool) -> Vec<String> {
-    let mistake = match claimed {
-        Some(true) => "the claim holds, but the first player does not lose",
-        Some(false) => "the first player loses, but the claim does not hold",
-        None => "the claim is wrong",
+/// For a counterexample that may not be the first.
+pub(super) const NOT_LEAST: &str = "That is the least of the inputs that were tried; there may be an earlier one.";
+
+pub(super) fn refutation(place: &str, claimed: Option<bool>, grundy: Option<&Int>, least: bool) -> Vec<String> {
+    let mistake = match (claimed, grundy) {
+        (Some(true), _) => "the claim holds, but the first player does not lose".to_owned(),
+        (Some(false), _) => "the first player loses, but the claim does not hold".to_owned(),
+        (None, Some(grundy)) => format!("the claim is wrong: the Grundy value is {}", grundy.brief()),
+        (None, None) => "the claim is wrong".to_owned(),
     };
-    let mut sentences = vec![format!("At {place}, {mistake}.")];
-    if !least {
-        sentences.push("That is the least of the inputs that were tried; there may be an earlier one.".to_owned());
-    }
-    sentences
+    [format!("At {place}, {mistake}.")].into_iter().chain((!least).then(|| NOT_LEAST.to_owned())).collect()
 }
 
 /// Some values of the varied params: `m in {1..30}`, or how many and from which to which; `None` for none.
-fn some_values<'a>(game: &Game, params: &[usize], all: impl IntoIterator<Item = &'a Vec<Int>>) -> Option<String> {
+pub(super) fn some_values<'a>(game: &Game, params: &[usize], all: impl IntoIterator<Item = &'a Vec<Int>>) -> Option<String> {
     let all = Vec::from_iter(all);
     let named = |values: &[Int]| assignments(params.iter().map(|&param| &game.params[param].name), values);
     Some(match (params, &all[..]) {

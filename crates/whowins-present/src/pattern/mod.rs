@@ -1,11 +1,14 @@
 //! What `prove` concluded, as text in the rule language and sentences for people.
 
 mod evidence;
+pub mod lists;
 
 use whowins_budget::Budget;
+use whowins_engine::Session;
 use whowins_engine::study::{Conclusion, assignments};
-use whowins_prove::{Finding, Formulas, Goal, Periodicity, Proved, Ruling, Unproved, Varied};
-use whowins_rules::{Cond, Instance, Int, Outcome};
+use whowins_prove::fit::{Evidence, MemberAutomaton};
+use whowins_prove::{Expression, Finding, Formulas, Goal, Periodicity, Proved, Ruling, Unproved, Varied};
+use whowins_rules::{Datum, Instance, Int, Outcome};
 
 /// How many losing inputs stand in for a missing formula.
 const SHOWN: usize = 12;
@@ -51,10 +54,16 @@ pub struct Pattern {
     pub aperiodic: bool,
     pub checked: Option<u64>,
     pub proved_for: Vec<Vec<Int>>,
-    pub counterexample: Option<Vec<Int>>,
+    pub counterexample: Option<Vec<Datum>>,
     pub least: bool,
     pub first_losing: Vec<Vec<Int>>,
     pub evidence: Vec<String>,
+    pub score: Option<String>,
+    pub given: Vec<String>,
+    pub automaton: Option<MemberAutomaton>,
+    pub proved_up_to_length: Option<usize>,
+    pub trials: Option<Evidence>,
+    pub true_value: Option<String>,
 }
 
 /// Puts `conclusion` about `goal` into words. A theorem's formulas and period are searched for within `budget`.
@@ -67,6 +76,7 @@ pub fn describe(conclusion: &Conclusion, goal: Goal, budget: &Budget) -> Pattern
         Conclusion::Claim(instance, claim, ruling) => {
             of_ruling(instance, claim, ruling, budget).with_params(instance, &[])
         }
+        Conclusion::Lists(study) => lists::describe(study),
         Conclusion::Varied { first, params, changing, varied } => {
             of_varied(first, params, varied, goal).with_params(first, changing)
         }
@@ -98,25 +108,40 @@ fn of_finding(instance: &Instance, finding: &Finding, budget: &Budget) -> Patter
     }
 }
 
-fn of_ruling(instance: &Instance, claim: &Cond, ruling: &Ruling, budget: &Budget) -> Pattern {
-    let claimed = Some(instance.game().input_names().cond(claim));
+fn of_ruling(instance: &Instance, claim: &Expression, ruling: &Ruling, budget: &Budget) -> Pattern {
+    let names = instance.game().input_names();
+    let claiming = |pattern: Pattern| match claim {
+        Expression::Cond(lose) => Pattern { lose: Some(names.cond(lose)), ..pattern },
+        Expression::Num(grundy) => Pattern { grundy: Some(names.num(grundy)), ..pattern },
+    };
     match ruling {
         Ruling::Proved(theorem) => {
             let mut pattern = Pattern::proved(theorem, budget);
             pattern.state(instance, &theorem.formulas(budget));
-            Pattern { lose: claimed, ..pattern }
+            claiming(pattern)
         }
         Ruling::Open(open) if open.table.checked().is_some() => {
-            Pattern { lose: claimed, ..Pattern::new(Status::Conjecture) }.without_proof(instance, open, budget)
+            claiming(Pattern::new(Status::Conjecture)).without_proof(instance, open, budget)
         }
         Ruling::Open(open) => Pattern::new(Status::Unknown).without_proof(instance, open, budget),
-        Ruling::Refuted { inputs, least, claimed } => Pattern {
-            counterexample: Some(inputs.clone()),
-            least: *least,
-            evidence: evidence::refutation(&assignments(&instance.game().inputs, inputs), *claimed, *least),
-            ..Pattern::new(Status::Refuted)
-        },
+        Ruling::Refuted { inputs, least, claimed } => {
+            let grundy = if let Expression::Num(_) = claim { grundy_at(instance, inputs, budget) } else { None };
+            let place = assignments(&instance.game().inputs, inputs);
+            Pattern {
+                counterexample: Some(inputs.iter().cloned().map(Datum::Number).collect()),
+                least: *least,
+                evidence: evidence::refutation(&place, *claimed, grundy.as_ref(), *least),
+                true_value: grundy.map(|value| value.to_string()),
+                ..Pattern::new(Status::Refuted)
+            }
+        }
     }
+}
+
+/// The Grundy value at `inputs`, where `budget` reaches it.
+fn grundy_at(instance: &Instance, inputs: &[Int], budget: &Budget) -> Option<Int> {
+    let mut session = Session::new(instance, budget);
+    session.start([inputs]).and_then(|start| session.grundy(&start)).ok()?
 }
 
 fn of_varied(first: &Instance, params: &[usize], varied: &Varied, goal: Goal) -> Pattern {
@@ -149,6 +174,12 @@ impl Pattern {
             least: false,
             first_losing: Vec::new(),
             evidence: Vec::new(),
+            score: None,
+            given: Vec::new(),
+            automaton: None,
+            proved_up_to_length: None,
+            trials: None,
+            true_value: None,
         }
     }
 

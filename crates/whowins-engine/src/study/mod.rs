@@ -1,26 +1,33 @@
 //! What `prove` is asked, and what it concludes: the pattern of one game, a claim, or either over varied params.
 
+mod lists;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use whowins_budget::{Budget, Stop};
+use whowins_prove::fit::Quantity;
 use whowins_prove::{
-    self as prove, Checker, ClaimError, DEFAULT_TIME, Finding, Goal, Obstacle, Prover, Ruling, Variation, Varied,
+    self as prove, Checker, ClaimError, DEFAULT_TIME, Expression, Finding, Goal, Obstacle, Prover, Ruling, Variation, Varied,
 };
 use whowins_rules::{
-    self as rules, Cond, Diagnostic, Instance, Int, Node, Num, ParamDefault, QueryScope, Set, Setting, Setup, Source,
+    self as rules, Diagnostic, Instance, Int, Node, Num, ParamDefault, QueryScope, Set, Setting, Setup, Source,
     Span,
 };
 
 use crate::{Error, ErrorKind};
+pub use lists::ListStudy;
 
-/// What to prove. The default is when the first player loses, and when it is a draw.
+/// How a refusal begins for a game that is neither on numbers nor has lists for inputs.
+const PROOF_WITHOUT_LISTS: &str = "with no list or text among the inputs, a proof";
+
+/// What to prove. The default is when the first player loses and when it is a draw, or the score where there is one.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     /// Whether to find the Grundy value.
     pub grundy: bool,
-    /// The user's own losing condition.
-    pub claim: Option<String>,
+    /// The user's own losing condition, Grundy value or score.
+    pub claim: Option<(Quantity, String)>,
     /// Each varied param's name, and its values.
     pub vary: Vec<(String, String)>,
     /// Where the search for an octal game's period is saved.
@@ -35,7 +42,9 @@ pub enum Conclusion {
     /// The pattern of one instance.
     Pattern(Instance, Finding),
     /// A claim about one instance, which is the one that refutes it if params were varied.
-    Claim(Instance, Cond, Ruling),
+    Claim(Instance, Expression, Ruling),
+    /// A rule or a claim over lists.
+    Lists(Box<ListStudy>),
     /// Formulas, or a claim, over varied params.
     Varied {
         /// One of the instances.
@@ -50,24 +59,53 @@ pub enum Conclusion {
 }
 
 struct Claim {
-    condition: Cond,
+    formula: Expression,
     source: Arc<Source>,
+}
+
+/// How messages name the text of a claim.
+fn origin(quantity: Quantity) -> &'static str {
+    match quantity {
+        Quantity::Outcome => "--claim",
+        Quantity::Grundy => "--claim-grundy",
+        Quantity::Score => "--claim-score",
+    }
 }
 
 impl Request {
     /// What is asked about each position.
     pub fn goal(&self) -> Goal {
-        if self.grundy { Goal::Grundy } else { Goal::Outcome }
+        if self.wants_grundy() { Goal::Grundy } else { Goal::Outcome }
     }
 
-    fn claim(&self, setup: &Setup) -> Result<Option<Claim>, Error> {
-        let Some(text) = &self.claim else { return Ok(None) };
-        if self.grundy {
-            let message = "a claim says when the first player loses, not what the Grundy value is";
-            return Err(Error::input(message, "do not ask for Grundy values").about(Setting::Grundy));
+    fn wants_grundy(&self) -> bool {
+        self.grundy || matches!(self.claim, Some((Quantity::Grundy, _)))
+    }
+
+    /// Refuses a claim about what was not asked for, or what the game does not have.
+    fn check(&self, setup: &Setup) -> Result<(), Error> {
+        match self.claim {
+            Some((Quantity::Outcome, _)) if self.grundy => {
+                let message = "a claim says when the first player loses, not what the Grundy value is";
+                Err(Error::input(message, "do not ask for Grundy values").about(Setting::Grundy))
+            }
+            Some((Quantity::Score, _)) if !setup.game.rules.is_scoring() => Err(Error::input(
+                "a score is claimed, and this game has no `gains` or `payoff`",
+                "claim when the first player loses, or what the Grundy value is",
+            )),
+            _ => Ok(()),
         }
-        let source = Source::new("--claim", text.as_str());
-        Ok(Some(Claim { condition: QueryScope::new(&setup.game, &[]).cond(&source)?, source }))
+    }
+
+    /// The claim, checked.
+    fn claim(&self, setup: &Setup) -> Result<Option<Claim>, Error> {
+        let Some((quantity, text)) = &self.claim else { return Ok(None) };
+        let (scope, source) = (QueryScope::new(&setup.game, &[]), Source::new(origin(*quantity), text.as_str()));
+        let formula = match quantity {
+            Quantity::Outcome => Expression::Cond(scope.cond(&source)?),
+            Quantity::Grundy | Quantity::Score => Expression::Num(scope.num(&source)?),
+        };
+        Ok(Some(Claim { formula, source }))
     }
 
     /// Each varied param's index, and its values.
@@ -106,7 +144,7 @@ impl Request {
 
 impl Claim {
     fn judge(&self, instance: &Instance, budget: &Budget) -> Result<Ruling, Error> {
-        let error = match prove::judge_claim(instance, &self.condition, budget) {
+        let error = match prove::judge_claim(instance, &self.formula, budget) {
             Ok(ruling) => return Ok(ruling),
             Err(ClaimError::Game(error)) => error,
             Err(ClaimError::Claim(inputs, error)) => {
@@ -128,6 +166,7 @@ pub fn assignments<'a>(names: impl IntoIterator<Item = &'a String>, values: &[In
 /// Finds and proves what `request` asks. A spent budget is no error; without a deadline it has the default time.
 pub fn study(setup: &Setup, request: &Request, budget: &Budget) -> Result<Conclusion, Error> {
     let budget = &budget.or_timeout(DEFAULT_TIME);
+    request.check(setup)?;
     let claim = request.claim(setup)?;
     let varied = request.varied(setup)?;
     let variations = match prove::variations(setup, &varied, budget) {
@@ -136,6 +175,10 @@ pub fn study(setup: &Setup, request: &Request, budget: &Budget) -> Result<Conclu
     };
     let first = variations[0].instance.clone();
     let params: Vec<usize> = varied.iter().map(|(param, _)| *param).collect();
+    if prove::has_list_inputs(&first) {
+        return Ok(Conclusion::Lists(Box::new(lists::study(setup, request, &variations, &params, budget)?)));
+    }
+    first.require_numbers(PROOF_WITHOUT_LISTS)?;
 
     let varied = match claim {
         None if params.is_empty() => {
@@ -152,7 +195,7 @@ pub fn study(setup: &Setup, request: &Request, budget: &Budget) -> Result<Conclu
                 }
                 match claim.judge(&instance, budget)? {
                     ruling if params.is_empty() || matches!(ruling, Ruling::Refuted { .. }) => {
-                        return Ok(Conclusion::Claim(instance, claim.condition, ruling));
+                        return Ok(Conclusion::Claim(instance, claim.formula, ruling));
                     }
                     Ruling::Proved(_) => varied.proved.push(values),
                     Ruling::Open(open) if let Some(checked) = open.table.checked() => {
@@ -162,7 +205,10 @@ pub fn study(setup: &Setup, request: &Request, budget: &Budget) -> Result<Conclu
                 }
             }
             if varied.unreached.len() < variations.len() {
-                varied.formulas.lose = Some(claim.condition);
+                match claim.formula {
+                    Expression::Cond(lose) => varied.formulas.lose = Some(lose),
+                    Expression::Num(grundy) => varied.formulas.grundy = Some(grundy),
+                }
             }
             varied
         }
@@ -179,8 +225,24 @@ pub fn export(setup: &Setup, request: &Request, checker: Checker, budget: &Budge
         let message = "a formula over varied params has no proof to export";
         return Err(Error::input(message, "give each param one value").about(Setting::Param));
     }
-    let claim = request.claim(setup)?.map(|claim| claim.condition);
+    request.check(setup)?;
+    let claim = request.claim(setup)?;
     let instance = setup.instance(budget)?;
+    let nothing = |why: &str, hint: &str| {
+        Err(Error::new(ErrorKind::NoProof, Diagnostic::new(format!("nothing to export: {why}")).hint(hint)))
+    };
+    if prove::has_list_inputs(&instance) {
+        let hint = "for one length, write the members as so many state variables";
+        return nothing("no checker's language here states a proof over lists of any length", hint);
+    }
+    instance.require_numbers(PROOF_WITHOUT_LISTS)?;
+    let claim = match claim.map(|claim| claim.formula) {
+        None => None,
+        Some(Expression::Cond(lose)) => Some(lose),
+        Some(Expression::Num(_)) => {
+            return nothing("a claimed Grundy value is not exported", "ask for the Grundy values without a claim");
+        }
+    };
     let obstacle = match prove::export(&instance, request.goal(), claim.as_ref(), checker, budget) {
         Ok(text) => return Ok(text),
         Err(Obstacle::Rules(cause)) => return Err(cause.into()),
