@@ -5,7 +5,7 @@
 
 use whowins_budget::{Budget, Stop};
 use whowins_logic::{Formula, Numeration};
-use whowins_rules::{Calculator, Cond, Error, Evaluator, Instance, Int, Node, Num, Outcome};
+use whowins_rules::{Calculator, CmpOp, Cond, Error, Evaluator, Instance, Int, Node, Num, Outcome};
 use whowins_verify::translation::{Scope, Translator, ints, tracks};
 use whowins_verify::{Expression, Goal, Ranking, Verdict, Verifier};
 
@@ -80,7 +80,7 @@ pub fn judge_claim(instance: &Instance, claim: &Expression, budget: &Budget) -> 
     let width = instance.game().inputs.len();
     let numeration = match &claim {
         Expression::Cond(lose) => numeration_of(lose, width, budget),
-        Expression::Num(grundy) => numeration_of(&is_zero(grundy), width, budget),
+        Expression::Num(grundy) => numeration_of(&grundy.clone().compare(CmpOp::Eq, 0), width, budget),
     };
     let trial = Trial { instance, claim: &claim, goal, numeration, budget };
     let (inputs, least) = match trial.run().map_err(ClaimError::Game)? {
@@ -96,10 +96,6 @@ pub fn judge_claim(instance: &Instance, claim: &Expression, budget: &Budget) -> 
         Err(error @ Error::Input(_)) => Err(ClaimError::Claim(inputs, error)),
         claimed => Ok(Ruling::Refuted { inputs, least, claimed: claimed.ok().flatten() }),
     }
-}
-
-fn is_zero(number: &Num) -> Cond {
-    ZERO
 }
 
 /// The claim is wrong, or an error, at `inputs`.

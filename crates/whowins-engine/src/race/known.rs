@@ -5,18 +5,40 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use whowins_budget::Budget;
-use whowins_prove::fit::{Rule, Subject};
+use whowins_prove::fit::{Prepared, Rule, Subject};
 use whowins_prove::prove_rule;
 use whowins_rules::{Instance, ParamValue};
 
+use crate::Basis;
+
+/// A rule that is ready for many starts, and how far it can be trusted.
+pub(crate) struct Ready {
+    pub(crate) rule: Rule,
+    pub(crate) prepared: Prepared,
+    pub(crate) basis: Basis,
+}
+
+impl Ready {
+    pub(super) fn new(rule: Rule, basis: Basis) -> Arc<Ready> {
+        Arc::new(Ready { prepared: Prepared::new(&rule), rule, basis })
+    }
+
+    /// The same as a theorem under the params of `instance`.
+    pub(super) fn proved(&self, instance: &Instance, budget: &Budget) -> Option<Arc<Ready>> {
+        let proof = prove_rule(instance, &self.rule, budget);
+        let (rule, _) = proof.inspect_err(|why| budget.note(|| format!("the rule is not proved: {why}"))).ok()?;
+        Some(Ready::new(rule, Basis::Theorem))
+    }
+}
+
 /// The theorem under some params, once a proof has been tried.
-type Trial = Arc<OnceLock<Option<Arc<Rule>>>>;
+type Trial = Arc<OnceLock<Option<Arc<Ready>>>>;
 
 pub(crate) struct Known {
     subject: Subject,
-    guess: Arc<Rule>,
+    guess: Arc<Ready>,
     /// Under the subject's own params.
-    theorem: Option<Arc<Rule>>,
+    theorem: Option<Arc<Ready>>,
     allows_conjecture: bool,
     /// By the values of all params.
     trials: Mutex<HashMap<Vec<ParamValue>, Trial>>,
@@ -28,8 +50,8 @@ pub(crate) struct Known {
 impl Known {
     pub(super) fn new(
         subject: &Subject,
-        guess: &Arc<Rule>,
-        theorem: Option<Arc<Rule>>,
+        guess: &Arc<Ready>,
+        theorem: Option<Arc<Ready>>,
         allows_conjecture: bool,
         budget: &Budget,
     ) -> Known {
@@ -51,12 +73,12 @@ impl Known {
     }
 
     /// The theorem under these params, if it takes no further proof.
-    pub(crate) fn ready_theorem(&self, instance: &Instance) -> Option<Arc<Rule>> {
+    pub(crate) fn ready_theorem(&self, instance: &Instance) -> Option<Arc<Ready>> {
         self.theorem.clone().filter(|_| instance.params() == self.subject.instance.params())
     }
 
     /// The conjecture, where it is allowed and speaks of these params.
-    pub(crate) fn conjecture(&self, instance: &Instance) -> Option<Arc<Rule>> {
+    pub(crate) fn conjecture(&self, instance: &Instance) -> Option<Arc<Ready>> {
         (self.allows_conjecture && self.covers(instance)).then(|| Arc::clone(&self.guess))
     }
 
@@ -66,12 +88,11 @@ impl Known {
     }
 
     /// The theorem under other params than the subject's. Each proof is tried once.
-    pub(crate) fn prove(&self, instance: &Instance) -> Option<Arc<Rule>> {
+    pub(crate) fn prove(&self, instance: &Instance) -> Option<Arc<Ready>> {
         let mut trials = self.trials.lock().unwrap_or_else(PoisonError::into_inner);
         let trial = Arc::clone(trials.entry(instance.params().to_vec()).or_default());
         drop(trials);
-        let prove = || prove_rule(instance, &self.guess, &self.budget).ok().map(|(theorem, _)| Arc::new(theorem));
-        trial.get_or_init(prove).clone()
+        trial.get_or_init(|| self.guess.proved(instance, &self.budget)).clone()
     }
 
     pub(crate) fn note_missed_premise(&self) {

@@ -16,7 +16,7 @@ use whowins_prove::has_list_inputs;
 use whowins_rules::{Diagnostic, Game, Instance, ParamDefault, Setting};
 
 use crate::{Error, ErrorKind, Fallible};
-pub(crate) use known::Known;
+pub(crate) use known::{Known, Ready};
 use seeker::Seeker;
 
 /// What a table may spend on one question before a rule is sought in earnest.

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use whowins_budget::{Budget, Stop};
+use whowins_prove::RuleSearch;
 use whowins_prove::fit::{Rule, Subject};
-use whowins_prove::{RuleSearch, prove_rule};
 use whowins_rules::Error;
 
-use super::{Entry, Known};
-use crate::Fallible;
+use super::{Entry, Known, Ready};
+use crate::{Basis, Fallible};
 
 /// The search's first turn. Each later one doubles what it has had, up to `MOST_STEPS`.
 pub(super) const FIRST_TURN: u64 = 64_000_000;
@@ -21,8 +21,8 @@ enum Stage {
     Searching(Box<RuleSearch>, u64),
     /// With the theorem that it gives under the first case's params.
     Found {
-        guess: Arc<Rule>,
-        theorem: Option<Arc<Rule>>,
+        guess: Arc<Ready>,
+        theorem: Option<Arc<Ready>>,
     },
     Spent,
     Refuted,
@@ -76,11 +76,8 @@ impl Seeker {
             Entry { has_other_params: false, .. } => Some(self.budget.with_steps(BRIEF_PROOF)),
             _ => None,
         };
-        let proved = budget.and_then(|budget| {
-            let proof = prove_rule(&self.subject.instance, &guess, &budget);
-            proof.inspect_err(|obstacle| budget.note(|| format!("the rule is not proved: {obstacle}"))).ok()
-        });
-        Stage::Found { guess: Arc::new(guess), theorem: proved.map(|(theorem, _)| Arc::new(theorem)) }
+        let guess = Ready::new(guess, Basis::Conjecture);
+        Stage::Found { theorem: budget.and_then(|budget| guess.proved(&self.subject.instance, &budget)), guess }
     }
 
     /// The rule, if there is one that the request may use.
@@ -92,14 +89,14 @@ impl Seeker {
     }
 
     pub(super) fn guess(&self) -> Option<&Rule> {
-        if let Some(Stage::Found { guess, .. }) = &self.stage { Some(guess) } else { None }
+        if let Some(Stage::Found { guess, .. }) = &self.stage { Some(&guess.rule) } else { None }
     }
 
     /// Whether the guess would answer nothing that the theorem does not.
     pub(super) fn is_proved_for_all(&self) -> bool {
         let is_same = |guess: &Rule, theorem: &Rule| theorem.given.iter().all(|premise| guess.given.contains(premise));
         !self.entry.has_other_params
-            && matches!(&self.stage, Some(Stage::Found { guess, theorem: Some(theorem) }) if is_same(guess, theorem))
+            && matches!(&self.stage, Some(Stage::Found { guess, theorem: Some(theorem) }) if is_same(&guess.rule, &theorem.rule))
     }
 
     pub(super) fn refute(&mut self) {

@@ -120,7 +120,7 @@ impl Session {
                 {
                     break without_bonus(moves);
                 }
-                Ground::Rule(rule, _) => match self.moves_by_rule(rule, sum, TOO_MANY_MOVES)? {
+                Ground::Rule(ready) => match self.moves_by_rule(&ready.rule, sum, TOO_MANY_MOVES)? {
                     (moves, true) => break moves,
                     _ => break self.list_moves(sum, &decision, &self.last_hope(sum))?,
                 },
@@ -176,7 +176,7 @@ impl Session {
     ) -> Fallible<(Vec<Move>, bool)> {
         let (mut moves, complete) = match &decision.ground {
             _ if !decision.has_good_moves() => (Vec::new(), true),
-            Ground::Rule(rule, _) => optional(self.moves_by_rule(rule, sum, limit))?.unwrap_or_default(),
+            Ground::Rule(ready) => optional(self.moves_by_rule(&ready.rule, sum, limit))?.unwrap_or_default(),
             Ground::Theorem(theorem) if !plies => {
                 let found = optional(theorem.good_moves(sum, limit + 1, &self.budget))?.flatten();
                 found.map_or((Vec::new(), false), |moves| (without_bonus(moves), true))

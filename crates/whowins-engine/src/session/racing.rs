@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use whowins_budget::{Budget, Stop};
-use whowins_prove::fit::{Quantity, Rule, Verdict};
-use whowins_rules::{Datum, Error, Game, Int, Outcome, Sum};
+use whowins_prove::fit::{Quantity, Verdict};
+use whowins_rules::{Datum, Error, Game, Int, Sum};
 use whowins_table::{Solver, Wanted};
 
 use super::scheduler::{Decision, Ground};
 use super::{Session, optional};
-use crate::race::{Known, Race};
-use crate::{Basis, Fallible};
+use crate::Fallible;
+use crate::race::{Known, Race, Ready};
 
 /// A start of more bits than this is vast: no table holds all that is smaller.
 const VAST_BITS: u64 = 64;
@@ -85,10 +85,7 @@ impl Session {
         self.runner.as_ref().is_some_and(|runner| runner.race.known().is_some())
     }
 
-    pub(super) fn keep_inputs(&mut self, sum: &Sum, mut terms: Vec<Vec<Datum>>) {
-        for (input, kind) in terms.iter_mut().flat_map(|term| term.iter_mut().zip(&self.instance.game().input_types)) {
-            *input = kind.arranged(input.clone());
-        }
+    pub(super) fn keep_inputs(&mut self, sum: &Sum, terms: Vec<Vec<Datum>>) {
         if let Some(runner) = &mut self.runner {
             runner.last_start = Some((sum.clone(), terms));
         }
@@ -97,10 +94,10 @@ impl Session {
     /// The value of `sum`, where no theorem about its parts is to be had.
     pub(super) fn decide_in(&mut self, race: &Race, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {
         let Some(known) = race.known() else { return self.outlast_search(race, sum, wanted) };
-        if let Some(decision) = self.by_rule(known.ready_theorem(&self.instance), Basis::Theorem, sum, wanted)? {
+        if let Some(decision) = self.by_rule(known.ready_theorem(&self.instance), sum, wanted)? {
             return Ok(decision);
         }
-        if let Some(guessed) = self.by_rule(known.conjecture(&self.instance), Basis::Conjecture, sum, wanted)? {
+        if let Some(guessed) = self.by_rule(known.conjecture(&self.instance), sum, wanted)? {
             let Some(computed) = self.by_table_at_once(race, sum, wanted)? else { return Ok(guessed) };
             if computed.contradicts(&guessed) {
                 race.drop_conjecture()?;
@@ -177,43 +174,42 @@ impl Session {
             return Ok(None);
         }
         match self.by_table_at_once(race, sum, wanted)? {
-            None => self.by_rule(known.prove(&self.instance), Basis::Theorem, sum, wanted),
+            None => self.by_rule(known.prove(&self.instance), sum, wanted),
             computed => Ok(computed),
         }
     }
 
     /// `None` where there is no rule, or it says nothing of `sum`, or less than is `wanted`.
-    fn by_rule(&self, rule: Option<Arc<Rule>>, basis: Basis, sum: &Sum, wanted: Wanted) -> Fallible<Option<Decision>> {
-        let Some(rule) = rule else { return Ok(None) };
-        let Some(Verdict { outcome, number }) = self.verdict(&rule, sum)? else { return Ok(None) };
-        let (grundy, score) = match rule.quantity() {
+    fn by_rule(&self, ready: Option<Arc<Ready>>, sum: &Sum, wanted: Wanted) -> Fallible<Option<Decision>> {
+        let Some(ready) = ready else { return Ok(None) };
+        let Some(Verdict { outcome, number }) = self.verdict(&ready, sum)? else { return Ok(None) };
+        let (grundy, score) = match ready.rule.quantity() {
             Quantity::Outcome => (None, None),
             Quantity::Grundy => (number, None),
             Quantity::Score => (None, number.as_ref().and_then(Int::to_i128)),
         };
         let lacks_grundy = wanted.grundy && self.instance.has_grundy_values() && grundy.is_none();
         let lacks_score = wanted.score && self.instance.rules().is_scoring() && score.is_none();
-        let ground = Ground::Rule(rule, basis);
+        let ground = Ground::Rule(ready);
         Ok((!lacks_grundy && !lacks_score).then_some(Decision { outcome, grundy, score, ground }))
     }
 
-    fn verdict(&self, rule: &Rule, sum: &Sum) -> Fallible<Option<Verdict>> {
+    fn verdict(&self, Ready { rule, prepared, .. }: &Ready, sum: &Sum) -> Fallible<Option<Verdict>> {
         let (instance, budget) = (&self.instance, &self.budget);
         let last_start = self.runner.as_ref().and_then(|runner| runner.last_start.as_ref());
         match last_start.filter(|(start, _)| start == sum).map(|(_, terms)| &terms[..]) {
-            None => rule.at_sum(instance, sum, budget),
-            Some([inputs]) => rule.at(instance, inputs, budget),
+            None => prepared.at_sum(instance, sum, budget),
+            Some([inputs]) => prepared.at(instance, inputs, budget),
             Some(_) if rule.quantity() != Quantity::Grundy => Ok(None),
             Some(terms) => {
                 let mut total = Int::ZERO;
                 for inputs in terms {
-                    let Some(Verdict { number: Some(grundy), .. }) = rule.at(instance, inputs, budget)? else {
+                    let Some(Verdict { number: Some(grundy), .. }) = prepared.at(instance, inputs, budget)? else {
                         return Ok(None);
                     };
                     total = &total ^ &grundy;
                 }
-                let outcome = if total.is_zero() { Outcome::Lose } else { Outcome::Win };
-                Ok(Some(Verdict { outcome, number: Some(total) }))
+                Ok(Some(Verdict::of_grundy(total)))
             }
         }
     }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use whowins_budget::{Account, Budget, SHORTEST_TURN, Schedule, Stop, Turn};
-use whowins_prove::fit::Rule;
 use whowins_prove::{Goal, Proved};
 use whowins_rules::{Error, Int, Outcome, Sum};
 use whowins_table::{Solver, Value, Wanted};
 
 use super::Session;
+use crate::race::Ready;
 use crate::{Basis, Fallible};
 
 /// The table's first turn under a budget. It ends before a dense table would be planned.
@@ -45,8 +45,8 @@ pub(super) enum Ground {
     Table,
     /// One about the positions of a game on numbers.
     Theorem(Proved),
-    /// One over lists, and whether it is a theorem.
-    Rule(Arc<Rule>, Basis),
+    /// One over lists, proved or not.
+    Rule(Arc<Ready>),
 }
 
 impl Ground {
@@ -54,7 +54,7 @@ impl Ground {
         match self {
             Ground::Table => Basis::Table,
             Ground::Theorem(_) => Basis::Theorem,
-            Ground::Rule(_, basis) => *basis,
+            Ground::Rule(ready) => ready.basis,
         }
     }
 }

@@ -59,7 +59,14 @@ fn formula_of(claim: Claim, quantity: Quantity) -> Formula {
 
 impl ListStudy {
     fn new(instance: &Instance, free_params: Vec<usize>, finding: RuleFinding) -> ListStudy {
-        ListStudy { instance: instance.clone(), free_params, finding, varied_params: Vec::new(), proved_for: Vec::new(), is_claim: false }
+        ListStudy {
+            instance: instance.clone(),
+            free_params,
+            finding,
+            varied_params: Vec::new(),
+            proved_for: Vec::new(),
+            is_claim: false,
+        }
     }
 
     /// The rule for `quantity`, as `prove` finds it.

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use whowins_budget::{Budget, Stop};
 use whowins_prove::fit::Quantity;
 use whowins_prove::{
-    self as prove, Checker, ClaimError, DEFAULT_TIME, Expression, Finding, Goal, Obstacle, Prover, Ruling, Variation, Varied,
+    self as prove, Checker, ClaimError, DEFAULT_TIME, Expression, Finding, Goal, Obstacle, Prover, Ruling, Variation,
+    Varied,
 };
 use whowins_rules::{
-    self as rules, Diagnostic, Instance, Int, Node, Num, ParamDefault, QueryScope, Set, Setting, Setup, Source,
-    Span,
+    self as rules, Diagnostic, Instance, Int, Node, Num, ParamDefault, QueryScope, Set, Setting, Setup, Source, Span,
 };
 
 use crate::{Error, ErrorKind};

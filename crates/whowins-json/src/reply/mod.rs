@@ -10,6 +10,6 @@ mod table;
 pub use contest::{Check, Emit, Judge, Tests};
 pub use document::{Completions, Document, Explain, GameEntry, Games, Saved, Serve, Tree};
 pub use error::{ErrorReply, Place, Trouble};
-pub use prove::{Export, Prove};
+pub use prove::{Automaton, Export, Prove};
 pub use solve::{BestMove, Solve};
 pub use table::{Cell, Column, Rows, TableRow, summary};

@@ -4,6 +4,8 @@ mod automaton;
 mod cases;
 mod classes;
 mod grundy;
+mod list_proof;
+mod lists;
 mod markdown;
 mod program;
 mod proof;
@@ -17,7 +19,7 @@ mod worked;
 use std::time::Duration;
 
 use markdown::{Block, code};
-use whowins_prove::{Finding, Goal};
+use whowins_prove::{Finding, Goal, has_list_inputs};
 use whowins_rules::{Game, Instance, Names, Sum};
 
 use crate::locale::say;
@@ -167,6 +169,8 @@ pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget)
     author.write(format!("# {}", markdown::text(&notation::title(game, locale))));
     let status = if instance.is_on_numbers() {
         with_pattern(&mut author, language, budget)?
+    } else if has_list_inputs(&instance) {
+        author.with_lists(budget)?
     } else {
         author.without_pattern().map(|()| Status::Unknown)?
     };

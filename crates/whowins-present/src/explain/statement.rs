@@ -199,7 +199,7 @@ impl Author<'_> {
                     let losing = if parts { Vec::new() } else { theorem.first_inputs(Outcome::Lose, 8, &self.budget) };
                     answer.push(self.first_losing(&losing));
                 }
-                [vec![say!(locale, "**Answer, proved below.**", "**结论（已证明）**：")], answer].concat()
+                [vec![self.status_line(true)], answer].concat()
             }
             Finding::Conjecture(guess) => {
                 let mut answer = self.answer(&guess.formulas);
@@ -210,13 +210,7 @@ impl Author<'_> {
                         .filter(|_| answer.is_empty())
                         .map(|periodic| self.repeats(periodic, self.nimbers && parts)),
                 );
-                let warning = say!(
-                    locale,
-                    "**Conjecture, not proved.** What follows fits every case that was computed, and may still be \
-                     false.",
-                    "**猜想（未证明）**：以下规律与算过的所有情形吻合，但仍可能是错的。"
-                );
-                [vec![warning], answer].concat()
+                [vec![self.status_line(false)], answer].concat()
             }
             Finding::Unknown(_) => vec![say!(
                 locale,
@@ -234,6 +228,18 @@ impl Author<'_> {
             ));
         }
         self.write(format!("> {}", locale.paragraph(sentences)));
+    }
+
+    /// What leads the answer under the title.
+    pub(super) fn status_line(&self, is_proved: bool) -> String {
+        if is_proved {
+            return say!(self.locale, "**Answer, proved below.**", "**结论（已证明）**：");
+        }
+        say!(
+            self.locale,
+            "**Conjecture, not proved.** What follows fits every case that was computed, and may still be false.",
+            "**猜想（未证明）**：以下规律与算过的所有情形吻合，但仍可能是错的。"
+        )
     }
 
     fn evidence(&self, Unproved { table, reason, .. }: &Unproved) -> Vec<String> {

@@ -1,8 +1,9 @@
-//! The editorial of a game that is not on numbers. No theorem is sought for one, so it states only the rules, the
+//! The editorial of a game that is not on numbers, and for which no rule was found. It states only the rules, the
 //! recurrence that defines the values, and cases that were computed.
 
 use whowins_engine::table::small_inputs;
 use whowins_engine::{Error, Fallible};
+use whowins_prove::has_list_inputs;
 use whowins_rules::{self as rules, Datum, Diagnostic, Outcome};
 
 use super::Author;
@@ -21,17 +22,18 @@ const CASE_STEPS: u64 = 20_000_000;
 pub(super) const LONGEST_CELL: usize = 120;
 
 /// One start that was solved.
-struct Case {
-    inputs: Vec<Datum>,
-    start: Stage,
-    outcome: Outcome,
+#[derive(Clone)]
+pub(super) struct Case {
+    pub inputs: Vec<Datum>,
+    pub start: Stage,
+    pub outcome: Outcome,
     /// Its values and a best move, as cells of a table.
     cells: Vec<String>,
 }
 
 impl Author<'_> {
     /// `None` where the inputs are not legal, or leave no move.
-    fn case(&mut self, inputs: Vec<Datum>) -> Fallible<Option<Case>> {
+    pub(super) fn case(&mut self, inputs: Vec<Datum>) -> Fallible<Option<Case>> {
         if self.referee.session.legal_start(&inputs)?.is_none() {
             return Ok(None);
         }
@@ -75,7 +77,7 @@ impl Author<'_> {
         (cases, fault)
     }
 
-    fn table_of(&mut self, cases: &[Case]) {
+    pub(super) fn table_of(&mut self, cases: &[Case]) {
         let locale = self.locale;
         let mut header = vec![code(tuple(&self.game.inputs))];
         header.extend(self.starter_varies().then(|| say!(locale, "who starts", "先手")));
@@ -136,17 +138,22 @@ impl Author<'_> {
         ));
     }
 
-    fn recurrence(&mut self) {
-        let locale = self.locale;
-        let is_scoring = self.game.rules.is_scoring();
-        self.section("The recurrence", "递推关系");
-        if is_scoring {
+    /// How the value of a position follows from its moves.
+    pub(super) fn recurrence_itself(&mut self) {
+        if self.game.rules.is_scoring() {
             self.recurrence_of_scores();
         } else if self.game.rules.has_again() {
             self.recurrence_with_extra_turns();
         } else {
             self.definitions();
         }
+    }
+
+    fn recurrence(&mut self) {
+        let locale = self.locale;
+        let is_scoring = self.game.rules.is_scoring();
+        self.section("The recurrence", "递推关系");
+        self.recurrence_itself();
         let mut sentences = vec![say!(
             locale,
             "Work each position out from its moves, and keep the results so that none is worked out twice.",
@@ -171,19 +178,26 @@ impl Author<'_> {
     /// The lines under the title. `answer` is the result of the game's one start, where it has no inputs.
     fn warning(&mut self, answer: Option<String>) {
         let locale = self.locale;
+        let why = if has_list_inputs(self.instance) {
+            say!(locale, "No rule over the inputs was found.", "没有找到关于输入的规律。")
+        } else {
+            say!(
+                locale,
+                "whowins looks for one only where an input is a list or a text, or where the inputs and the rules use \
+                 nothing but natural numbers, with no scores or extra turns.",
+                "只有输入中有列表或字符串，或者输入和规则都仅用自然数而且没有得分和连走时，whowins 才会寻找规律。"
+            )
+        };
         let warning = say!(
             locale,
-            "**No pattern is proved.** whowins looks for one only where the inputs and the rules use nothing but \
-             natural numbers, with no scores or extra turns. The results below were computed, and hold for the cases \
-             that are shown.",
-            "**没有证明任何规律**：只有输入和规则都仅用自然数，而且没有得分和连走时，whowins 才会寻找规律。\
-             下文的胜负都是算出来的，只对列出的情形成立。"
+            "**No pattern is proved.** {why} The results below were computed, and hold for the cases that are shown.",
+            "**没有证明任何规律**：{why}下文的胜负都是算出来的，只对列出的情形成立。"
         );
         self.write(format!("> {}", locale.paragraph([warning].into_iter().chain(answer))));
     }
 
     /// The longest game that best play makes of a case.
-    fn longest_game(&mut self, cases: &[Case]) -> Option<Worked> {
+    pub(super) fn longest_game(&mut self, cases: &[Case]) -> Option<Worked> {
         self.referee.set_budget(&self.side_budget().with_steps(CASE_STEPS));
         let played = cases.iter().filter_map(|case| self.work_out(&case.inputs, case.start.clone()).ok());
         played.max_by_key(|worked| (worked.is_over(), worked.plies()))
@@ -237,12 +251,16 @@ impl Author<'_> {
             let fault = code(fault.message());
             self.write(say!(locale, "On some the rules fail: {fault}.", "规则在某些局面上会出错：{fault}。"));
         }
+        self.no_program();
+        Ok(())
+    }
+
+    pub(super) fn no_program(&mut self) {
         self.section("The program", "参考代码");
         self.write(say!(
-            locale,
+            self.locale,
             "No program is written for this editorial. `whowins solve` works out a start of your own.",
             "本题解不提供程序。其他初始局面可以交给 `whowins solve`。"
         ));
-        Ok(())
     }
 }

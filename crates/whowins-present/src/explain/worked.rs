@@ -19,7 +19,7 @@ const GAP: usize = 4;
 
 /// A start, its value, and the best line from it.
 pub(super) struct Worked {
-    inputs: Vec<Datum>,
+    pub inputs: Vec<Datum>,
     /// For the player who starts.
     pub outcome: Outcome,
     score: Option<Int>,

@@ -98,7 +98,11 @@ pub(super) fn refutation(place: &str, claimed: Option<bool>, grundy: Option<&Int
 }
 
 /// Some values of the varied params: `m in {1..30}`, or how many and from which to which; `None` for none.
-pub(super) fn some_values<'a>(game: &Game, params: &[usize], all: impl IntoIterator<Item = &'a Vec<Int>>) -> Option<String> {
+pub(super) fn some_values<'a>(
+    game: &Game,
+    params: &[usize],
+    all: impl IntoIterator<Item = &'a Vec<Int>>,
+) -> Option<String> {
     let all = Vec::from_iter(all);
     let named = |values: &[Int]| assignments(params.iter().map(|&param| &game.params[param].name), values);
     Some(match (params, &all[..]) {

@@ -1,7 +1,9 @@
 //! Ways in which a false statement was once accepted, or could be.
 
 use whowins_logic::{Dfa, Numeration};
-use whowins_prove::{Argument, Finding, Goal, Obstacle, Period, Periodicity, Ranking, Ruling, judge_claim, prove};
+use whowins_prove::{
+    Argument, Expression, Finding, Goal, Obstacle, Period, Periodicity, Ranking, Ruling, judge_claim, prove,
+};
 use whowins_rules::{BinOp, Instance, Int, Num, Outcome, Position, QueryScope, Source, Sum};
 use whowins_verify::{Values, Verdict, Verifier};
 
@@ -23,7 +25,9 @@ fn verifier(rules: &str) -> Verifier {
 fn counterexample(rules: &str, claim: &str) -> Option<Vec<String>> {
     let instance = Instance::parse(rules, &whowins_testkit::budget()).unwrap();
     let claim = QueryScope::new(instance.game(), &[]).cond(&Source::new("claim", claim)).unwrap();
-    match judge_claim(&instance, &claim, &budget().with_timeout(std::time::Duration::from_secs(600))).unwrap() {
+    match judge_claim(&instance, &Expression::Cond(claim), &budget().with_timeout(std::time::Duration::from_secs(600)))
+        .unwrap()
+    {
         Ruling::Refuted { inputs, .. } => Some(inputs.iter().map(Int::to_string).collect()),
         Ruling::Proved(_) => None,
         open => panic!("{open:?}"),
