@@ -22,7 +22,7 @@ impl Author<'_> {
         self.section("Why it is so", "证明");
         match proof {
             RuleProof::Parts(theorem) => self.by_parts(theorem),
-            RuleProof::Induction { ranking } => self.by_induction(rule, ranking),
+            RuleProof::Induction { ranking, .. } => self.by_induction(rule, ranking),
         }
     }
 

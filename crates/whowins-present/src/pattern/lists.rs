@@ -40,7 +40,7 @@ pub(super) fn describe(study: &ListStudy) -> Pattern {
         RuleFinding::Inconsistent(inputs) => of_inconsistency(game, inputs).with_params(&study.instance, &[]),
         RuleFinding::Unknown { evidence: trials, reason } => {
             let mut evidence = vec![match reason {
-                Obstacle::NoPattern => "No short formula and no small automaton fits what was solved.".to_owned(),
+                Obstacle::NoRule => "No short formula and no small automaton fits what was solved.".to_owned(),
                 reason => format!("There is no rule: {reason}."),
             }];
             evidence.extend(solved(trials).map(|starts| format!("In all, {starts}.")));
@@ -85,7 +85,7 @@ fn argument(proof: &RuleProof) -> Vec<String> {
             "The members are independent parts, so the theorem about one part decides every list.".to_owned(),
             evidence::argument(theorem),
         ],
-        RuleProof::Induction { ranking: steps } => {
+        RuleProof::Induction { ranking: steps, .. } => {
             let (lowered, is_ordered) = ranking(steps);
             let order = if is_ordered { " in dictionary order" } else { "" };
             vec![format!(
