@@ -183,7 +183,7 @@ impl Telling<'_> {
 
     fn verdict(&self) -> String {
         let (paint, verdict, scope) = match self.pattern.status {
-            Status::Proved if self.pattern.trials.is_some() => {
+            Status::Proved if self.game.input_types().iter().any(|kind| kind != "number") => {
                 (Paint::Green, "Proved", " for every length, whatever the members")
             }
             Status::Proved => (Paint::Green, "Proved", " for all legal inputs"),

@@ -4,6 +4,7 @@ mod docs;
 mod files;
 mod frame;
 mod judge;
+mod list_patterns;
 mod lists;
 mod notation;
 mod pictures;

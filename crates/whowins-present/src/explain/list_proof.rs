@@ -19,7 +19,7 @@ fn has_draws(rule: &Rule) -> bool {
 
 impl Author<'_> {
     pub(super) fn prove_rule(&mut self, rule: &Rule, proof: &RuleProof) {
-        self.section("Why it is so", "证明");
+        self.section("Proof", "证明");
         match proof {
             RuleProof::Parts(theorem) => self.by_parts(theorem),
             RuleProof::Induction { ranking, .. } => self.by_induction(rule, ranking),
@@ -108,14 +108,28 @@ impl Author<'_> {
             }
             false => say!(locale, "Every move lowers {lowered}.", "每走一步，{lowered} 都变小。"),
         };
-        self.write(bullets(self.facts(rule).into_iter().chain([descent])));
+        let closure = (!rule.given.is_empty()).then(|| {
+            say!(
+                locale,
+                "What a move leaves keeps the premises, or else is empty, and that case is solved by itself.",
+                "走一步之后前提仍然成立，除非局面已空，而空局面是单独求解的。"
+            )
+        });
+        self.write(bullets(closure.into_iter().chain(self.facts(rule)).chain([descent])));
+        if self.game.rules.has_again() && rule.quantity() == Quantity::Outcome {
+            self.write(say!(
+                locale,
+                "After a move with an extra turn the same player goes on, so for what such a move leaves, swap \
+                 *winning* and *losing*.",
+                "连走之后仍轮到同一方，所以对于这种走法走到的局面，要把“必胜”和“必败”对调。"
+            ));
+        }
         self.write(say!(
             locale,
             "By the last fact all play ends. So suppose that the rule is right after every move from some position; \
-             then the other facts make it right at that position too. By induction it is right everywhere, and no other \
-             kind of position wins.",
+             then the other facts make it right at that position too. By induction it is right everywhere.",
             "由最后一点，对局一定会结束。假设规律对某个局面的所有后继都成立，那么由前面几点，它对这个局面也成立。\
-             由归纳法，它处处成立，所以不存在其他类型的必胜态。"
+             由归纳法，它处处成立。"
         ));
     }
 }

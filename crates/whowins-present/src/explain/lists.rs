@@ -1,11 +1,11 @@
-//! The editorial of a game with a rule over lists: the rule, small cases, its proof or what stands of it, and a move.
+//! The editorial of a game with a rule over lists: the rule, small cases, and its proof or what stands of it.
 
 use whowins_budget::Budget;
 use whowins_engine::study::ListStudy;
 use whowins_engine::{Error, Fallible};
-use whowins_prove::fit::{Evidence, Formula, MemberAutomaton, Quantity, Rule, Sampler, Subject, Verdict};
+use whowins_prove::fit::{Evidence, Formula, MemberAutomaton, Quantity, Rule, Sampler, Subject, Verdict, premises};
 use whowins_prove::{DEFAULT_TIME, RuleFinding, Standing};
-use whowins_rules::{self as rules, Outcome};
+use whowins_rules::{self as rules, Datum, Outcome};
 
 use super::Author;
 use super::markdown::{code, table};
@@ -16,9 +16,31 @@ use crate::pattern::Status;
 
 /// What finding the smallest starts within the premises may cost.
 const SAMPLE_STEPS: u64 = 3_000_000;
-/// No value fills more rows of the small cases than this, unless the others are too rare.
-const ROWS_OF_A_VALUE: usize = 8;
+/// How many of them the examples are picked from.
+const MOST_CASES: usize = 600;
+/// No outcome fills more rows of the small cases than this, and no length of one outcome more than that.
+const ROWS_OF_AN_OUTCOME: usize = 8;
+const ROWS_OF_A_LENGTH: usize = 3;
 const ROWS: usize = 16;
+
+fn length(case: &Case) -> usize {
+    let members = |input: &Datum| input.as_list().map(|list| list.len()).or(input.as_text().map(|text| text.len()));
+    case.inputs.iter().filter_map(members).sum()
+}
+
+/// The first of `cases`, so picked that several lengths and every outcome are among them.
+fn first_of(cases: &[Case]) -> Vec<Case> {
+    let mut rows: Vec<Case> = Vec::new();
+    for case in cases {
+        let alike = || rows.iter().filter(|row| row.outcome == case.outcome);
+        let as_long = alike().filter(|row| length(row) == length(case)).count();
+        if rows.len() < ROWS && alike().count() < ROWS_OF_AN_OUTCOME && as_long < ROWS_OF_A_LENGTH {
+            rows.push(case.clone());
+        }
+    }
+    rows.sort_by_key(length);
+    rows
+}
 
 impl Author<'_> {
     /// All that follows the title, for a game with lists or text among its inputs.
@@ -38,7 +60,7 @@ impl Author<'_> {
         else {
             return self.without_pattern().map(|()| Status::Unknown);
         };
-        let cases = self.cases_within(rule);
+        let cases = self.promised_cases(quantity).unwrap_or_default();
         self.draws = cases.iter().any(|case| case.outcome == Outcome::Draw);
 
         self.summary_of(rule, matches!(standing, Standing::Proved(_)));
@@ -46,7 +68,7 @@ impl Author<'_> {
         self.section("Small cases", "从小数据入手");
         self.recurrence_itself();
         if !cases.is_empty() {
-            self.table_of(&cases);
+            self.table_of(&first_of(&cases));
         }
         self.state_rule(rule, free_params);
         let status = match standing {
@@ -64,22 +86,16 @@ impl Author<'_> {
         Ok(status)
     }
 
-    /// The smallest starts that have a move and keep the premises, with every value among them that can be found.
-    fn cases_within(&mut self, rule: &Rule) -> Vec<Case> {
+    /// Small starts that have a move and keep the game's promises, shortest first.
+    fn promised_cases(&mut self, quantity: Quantity) -> Fallible<Vec<Case>> {
         let budget = self.side_budget();
-        let subject = Subject { instance: self.instance.clone(), quantity: rule.quantity(), free_params: Vec::new() };
-        let sampler = Sampler::new(&subject, &rule.given, 1, &budget);
-        let samples = sampler.and_then(|mut sampler| sampler.smallest(SAMPLE_STEPS, &budget)).unwrap_or_default();
+        let subject = Subject { instance: self.instance.clone(), quantity, free_params: Vec::new() };
+        let mut sampler = Sampler::new(&subject, &premises(&subject), 1, &budget)?;
+        let mut samples = sampler.smallest(SAMPLE_STEPS, &budget)?;
+        samples.extend(sampler.random(SAMPLE_STEPS / 4, &budget)?);
         self.referee.set_budget(&budget);
-        let mut cases: Vec<Case> = Vec::new();
-        for sample in samples {
-            let is_common =
-                cases.iter().filter(|case| case.outcome == sample.verdict.outcome).count() >= ROWS_OF_A_VALUE;
-            if cases.len() < ROWS && !is_common {
-                cases.extend(self.case(sample.inputs).ok().flatten());
-            }
-        }
-        cases
+        let cases = samples.into_iter().take(MOST_CASES).filter_map(|sample| self.case(sample.inputs).ok().flatten());
+        Ok(cases.collect())
     }
 
     /// The rule in a sentence or two.
@@ -185,7 +201,7 @@ impl Author<'_> {
     fn what_stands(&mut self, proved_up_to: Option<usize>, evidence: &Evidence) {
         let locale = self.locale;
         let Evidence { solved, longest_solved, one_move_tests, longest_tested, .. } = evidence;
-        self.section("What stands", "已知的依据");
+        self.section("What is known", "已知的结果");
         let mut sentences = vec![say!(locale, "**This is a conjecture.**", "**这只是猜想。**")];
         sentences.push(match proved_up_to {
             Some(length) => say!(
@@ -208,59 +224,5 @@ impl Author<'_> {
             )
         }));
         self.paragraph(sentences);
-    }
-
-    /// What the rule says of `inputs`, and of what the first best move leaves, where that is a start too.
-    fn first_move(&mut self, rule: &Rule, case: &Case) -> Fallible<Vec<String>> {
-        let (locale, budget) = (self.locale, self.side_budget());
-        let start = &case.start.sum;
-        let Some(step) = self.referee.best_step(start)? else { return Ok(Vec::new()) };
-        let Some(before) = rule.at(self.instance, &case.inputs, &budget)? else { return Ok(Vec::new()) };
-        let (given, value) = (self.inputs(&case.inputs), self.value_word(&before));
-        let made = self.short_move(&step, start)?;
-        let after = rule.at_sum(self.instance, &step.after(start), &budget)?.map(|after| self.value_word(&after));
-        Ok(vec![
-            say!(locale, "For {given} the rule gives *{value}*.", "对于 {given}，规律给出的结果是“{value}”。"),
-            match after {
-                Some(after) => say!(
-                    locale,
-                    "A best move is {made}, and for what it leaves the rule gives *{after}*.",
-                    "一种最优走法是 {made}，对于走完后的局面，规律给出的结果是“{after}”。"
-                ),
-                None => say!(locale, "A best move is {made}.", "一种最优走法是 {made}。"),
-            },
-        ])
-    }
-
-    fn play_by(&mut self, rule: &Rule, cases: &[Case], status: Status) {
-        let locale = self.locale;
-        self.section("How to play", "必胜策略");
-        let advice = match rule.quantity() {
-            Quantity::Score => say!(
-                locale,
-                "Take a move that keeps the lead that the rule gives.",
-                "每一步都选择能保住规律所给分差的走法。"
-            ),
-            Quantity::Outcome | Quantity::Grundy => say!(
-                locale,
-                "From a winning position, move to one that is losing for the other player. No other move wins.",
-                "在必胜态，走到对方的必败态即可；其他走法都不能取胜。"
-            ),
-        };
-        let doubt = (status != Status::Proved).then(|| {
-            say!(
-                locale,
-                "The rule tells which those are only if it is true; the example was solved exactly.",
-                "只有猜想成立时，才能用它来判断；下面的例子是精确求解的。"
-            )
-        });
-        self.paragraph([advice].into_iter().chain(doubt));
-        let wins: Vec<Case> = cases.iter().filter(|case| case.outcome == Outcome::Win).cloned().collect();
-        let Some(worked) = self.longest_game(if wins.is_empty() { cases } else { &wins }) else { return };
-        if let Some(case) = cases.iter().find(|case| case.inputs == worked.inputs) {
-            let sentences = self.first_move(rule, case).unwrap_or_default();
-            self.paragraph(sentences);
-        }
-        self.worked_game(&worked);
     }
 }

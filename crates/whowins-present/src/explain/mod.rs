@@ -4,6 +4,7 @@ mod automaton;
 mod cases;
 mod classes;
 mod grundy;
+mod list_play;
 mod list_proof;
 mod lists;
 mod markdown;

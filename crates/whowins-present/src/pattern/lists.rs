@@ -31,7 +31,7 @@ pub(super) fn describe(study: &ListStudy) -> Pattern {
                 Standing::Conjecture { proved_up_to, reason } => of_conjecture(*proved_up_to, reason, trials),
             };
             pattern.evidence.extend(other_values(study));
-            Pattern { trials: Some(trials.clone()), ..pattern.stating(rule, study.is_claim) }
+            Pattern { trials: (trials.solved > 0).then(|| trials.clone()), ..pattern.stating(rule, study.is_claim) }
                 .with_params(&study.instance, &study.varied_params)
         }
         RuleFinding::Refuted(counterexample) => {
