@@ -103,6 +103,11 @@ try {
   assert.equal(await status(), "conjecture");
   await shoot("conjecture");
 
+  // A game on lists has a theorem too.
+  await page.select("#games", "greedy-nim");
+  await shows("#theorem .formula", "heaps");
+  assert.equal(await status(), "proved");
+
   // A board is drawn and played at once. It has no theorem, and that is no fault of the rules.
   await page.select("#games", "noughts-and-crosses");
   await shows("#verdict", "X to move: a draw");
