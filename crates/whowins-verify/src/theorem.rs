@@ -39,6 +39,8 @@ pub struct Theorem {
 pub(crate) struct Memo {
     pub(crate) positions: OnceLock<LegalValues>,
     pub(crate) inputs: OnceLock<LegalValues>,
+    /// The moves that leave each outcome, and then those that leave a given nimber.
+    pub(crate) good_moves: [OnceLock<Vec<whowins_logic::Dfa>>; 4],
 }
 
 /// Keeps a success only, so that a call with more budget tries again.

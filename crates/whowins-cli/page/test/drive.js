@@ -104,8 +104,8 @@ try {
   await shoot("conjecture");
 
   // A game on lists has a theorem too.
-  await page.select("#games", "greedy-nim");
-  await shows("#theorem .formula", "heaps");
+  await replace("#rules", "state a: list\nmove a[1:] if a != []");
+  await shows("#theorem .formula", "len(a) % 2 == 0");
   assert.equal(await status(), "proved");
 
   // A board is drawn and played at once. It has no theorem, and that is no fault of the rules.

@@ -69,6 +69,7 @@ fn a_claim_that_does_not_suit_the_game_is_bad_input() {
         (&[STAIRS, "--claim-score", "sum(p)"][..], "no `gains` or `payoff`"),
         (&[scoring, "--claim-grundy", "sum(a)"], "no Grundy values"),
         (&[STAIRS, "--claim-grundy", "sum(q)"], "--claim-grundy:1:5"),
+        (&[STAIRS, "--claim", "p[5] == 0"], "at p = [0]"),
         (&[STAIRS, "--claim", "true", "--claim-grundy", "0"], "cannot be used with"),
     ] {
         let ran = whowins(&[&["prove"], arguments].concat());

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use whowins_budget::Budget;
 use whowins_prove::fit::{Prepared, Rule, Subject};
-use whowins_prove::prove_rule;
+use whowins_prove::{Obstacle, prove_rule};
 use whowins_rules::{Instance, ParamValue};
 
 use crate::Basis;
@@ -24,10 +24,10 @@ impl Ready {
     }
 
     /// The same as a theorem under the params of `instance`.
-    pub(super) fn proved(&self, instance: &Instance, budget: &Budget) -> Option<Arc<Ready>> {
+    pub(super) fn proved(&self, instance: &Instance, budget: &Budget) -> Result<Arc<Ready>, Obstacle> {
         let proof = prove_rule(instance, &self.rule, budget);
-        let (rule, _) = proof.inspect_err(|why| budget.note(|| format!("the rule is not proved: {why}"))).ok()?;
-        Some(Ready::new(rule, Basis::Theorem))
+        let (rule, _) = proof.inspect_err(|why| budget.note(|| format!("the rule is not proved: {why}")))?;
+        Ok(Ready::new(rule, Basis::Theorem))
     }
 }
 
@@ -92,7 +92,7 @@ impl Known {
         let mut trials = self.trials.lock().unwrap_or_else(PoisonError::into_inner);
         let trial = Arc::clone(trials.entry(instance.params().to_vec()).or_default());
         drop(trials);
-        trial.get_or_init(|| self.guess.proved(instance, &self.budget)).clone()
+        trial.get_or_init(|| self.guess.proved(instance, &self.budget).ok()).clone()
     }
 
     pub(crate) fn note_missed_premise(&self) {

@@ -9,8 +9,9 @@ mod seeker;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use whowins_budget::{Budget, Cancel, Stop};
+use whowins_budget::{Budget, Cancel, Stop, Stopwatch};
 use whowins_prove::fit::{Quantity, Subject};
 use whowins_prove::has_list_inputs;
 use whowins_rules::{Diagnostic, Game, Instance, ParamDefault, Setting};
@@ -20,11 +21,13 @@ pub(crate) use known::{Known, Ready};
 use seeker::Seeker;
 
 /// What a table may spend on one question before a rule is sought in earnest.
-const LEAD: u64 = 150_000_000;
+pub(crate) const LEAD: u64 = 150_000_000;
 /// While tables go on answering, the search gets one step for every so many of theirs.
 const TABLE_STEPS_PER_STEP: u64 = 16;
-/// Where a conjecture will do, a vast start cuts the lead by this factor.
-const HASTE: u64 = 4;
+/// How long a table goes on at a vast start once it is the last hope, unless the budget has a deadline. Where a
+/// conjecture would have done, that is counted from the start of the request, and it gets the least in any case.
+const PATIENCE: Duration = Duration::from_secs(8);
+const LEAST_PATIENCE: Duration = Duration::from_millis(1500);
 /// What the tables may spend in all beside a conjecture, and the least and the most for one case.
 const CHECKING_STEPS: u64 = 30_000_000;
 const CHECKING_STEPS_OF_A_CASE: (u64, u64) = (2_000, 1_000_000);
@@ -55,6 +58,8 @@ pub struct Race {
     known: Option<Known>,
     /// Ends this pass for the next.
     switch: Cancel,
+    /// Since the request began.
+    stopwatch: Stopwatch,
 }
 
 /// The number params that the judge's input gives, which one rule should cover.
@@ -86,9 +91,10 @@ impl Entry {
     ) -> Result<T, Error> {
         let Some(subject) = self.subject() else { return work(None, budget) };
         let seeker = Arc::new(Mutex::new(Seeker::new(subject, self, budget)));
+        let stopwatch = Stopwatch::start();
         let mut known = None;
         loop {
-            let race = Arc::new(Race::new(self, &seeker, known));
+            let race = Arc::new(Race::new(self, &seeker, stopwatch, known));
             let result = work(Some(&race), &budget.with_cancel(&race.switch));
             if !race.switch.is_cancelled() {
                 return result.map_err(|error| race.explained(error));
@@ -99,7 +105,7 @@ impl Entry {
 }
 
 impl Race {
-    fn new(entry: &Entry, seeker: &Arc<Mutex<Seeker>>, known: Option<Known>) -> Race {
+    fn new(entry: &Entry, seeker: &Arc<Mutex<Seeker>>, stopwatch: Stopwatch, known: Option<Known>) -> Race {
         Race {
             allows_conjecture: entry.allows_conjecture,
             cases: entry.cases,
@@ -107,6 +113,7 @@ impl Race {
             seeker: Arc::clone(seeker),
             known,
             switch: Cancel::default(),
+            stopwatch,
         }
     }
 
@@ -119,9 +126,9 @@ impl Race {
         self.known.as_ref()
     }
 
-    /// The table's first turn at a question.
-    pub(crate) fn lead(&self, is_vast: impl FnOnce() -> bool) -> u64 {
-        if self.allows_conjecture && is_vast() { LEAD / HASTE } else { LEAD }
+    /// Whether the caller would rather have a guess than wait, and one may yet be found.
+    pub(crate) fn is_hasty(&self) -> bool {
+        self.allows_conjecture && !self.is_settled()
     }
 
     /// What a table may spend on a case that a conjecture would answer.
@@ -179,16 +186,19 @@ impl Race {
         self.seeker().is_over()
     }
 
-    /// Whether a table should give up on a vast start by itself, as the caller has, or wanted, another way.
-    pub(crate) fn is_impatient(&self) -> bool {
-        self.allows_conjecture || self.seeker().guess().is_some()
+    /// How soon a table should give up on a vast start by itself, as the caller has, or wanted, another way.
+    pub(crate) fn patience(&self) -> Option<Duration> {
+        match self.allows_conjecture {
+            true => Some(PATIENCE.saturating_sub(self.stopwatch.elapsed()).max(LEAST_PATIENCE)),
+            false => self.seeker().guess().map(|_| PATIENCE),
+        }
     }
 
     /// Adds what became of the search for a rule, where a table has given up.
     fn explained(&self, error: Error) -> Error {
         let Error { kind, diagnostic } = match error.kind {
             ErrorKind::Time | ErrorKind::Memory => error,
-            ErrorKind::Input if error.diagnostic.is_about_size() && self.is_impatient() => {
+            ErrorKind::Input if error.diagnostic.is_about_size() && self.patience().is_some() => {
                 Error::new(ErrorKind::Memory, error.diagnostic.followed_by(": the result is unknown"))
             }
             _ => return error,

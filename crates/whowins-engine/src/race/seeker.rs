@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use whowins_budget::{Budget, Stop};
-use whowins_prove::RuleSearch;
 use whowins_prove::fit::{Rule, Subject};
+use whowins_prove::{Obstacle, RuleSearch};
 use whowins_rules::Error;
 
 use super::{Entry, Known, Ready};
@@ -37,6 +37,23 @@ pub(super) struct Seeker {
     stage: Option<Stage>,
 }
 
+/// The next guess that is fitted within `fitting`, and that the verifier does not refute within `proving`.
+fn next_rule(
+    search: &mut RuleSearch,
+    subject: &Subject,
+    fitting: &Budget,
+    proving: &Budget,
+) -> Fallible<Option<Stage>> {
+    while let Some(fitted) = search.guess(fitting)? {
+        let guess = Ready::new(fitted.rule, Basis::Conjecture);
+        match guess.proved(&subject.instance, proving) {
+            Err(Obstacle::Inconsistent) => search.discard(),
+            theorem => return Ok(Some(Stage::Found { guess, theorem: theorem.ok() })),
+        }
+    }
+    Ok(None)
+}
+
 impl Seeker {
     pub(super) fn new(subject: Subject, entry: &Entry, budget: &Budget) -> Seeker {
         Seeker { subject, entry: entry.clone(), budget: budget.clone(), stage: None }
@@ -45,6 +62,7 @@ impl Seeker {
     /// Takes every turn that fits in `allowance`. The turns are the same however they are asked for.
     pub(super) fn catch_up(&mut self, allowance: u64) -> Fallible<()> {
         let subject = &self.subject;
+        let proving = &self.budget.with_steps(if self.entry.allows_conjecture { BRIEF_PROOF } else { u64::MAX });
         self.stage.get_or_insert_with(|| Stage::Searching(Box::new(RuleSearch::new(subject)), 0));
         while let Some(Stage::Searching(search, given)) = &mut self.stage {
             let steps = if self.entry.allows_conjecture { MOST_STEPS } else { FIRST_TURN.max(*given) };
@@ -52,8 +70,7 @@ impl Seeker {
                 break;
             }
             *given += steps;
-            let guess = match search.guess(&self.budget.with_steps(steps)) {
-                Ok(fitted) => fitted.map(|fitted| fitted.rule),
+            let found = match next_rule(search, subject, &self.budget.with_steps(steps), proving) {
                 Err(Error::Stop(stop)) => {
                     self.budget.check()?;
                     if stop == Stop::Steps && *given < MOST_STEPS {
@@ -61,23 +78,13 @@ impl Seeker {
                     }
                     None
                 }
-                // The rules fail at some sample, which the starts that are asked about may never reach.
-                Err(Error::Input(_)) => None,
+                // The rules may fail at some sample, which the starts that are asked about never reach.
+                found => found.ok().flatten(),
             };
-            self.budget.note(|| if guess.is_some() { "a rule fits" } else { "no rule was found" }.to_owned());
-            self.stage = Some(guess.map_or(Stage::Spent, |guess| self.found(guess)));
+            self.budget.note(|| if found.is_some() { "a rule fits" } else { "no rule was found" }.to_owned());
+            self.stage = Some(found.unwrap_or(Stage::Spent));
         }
         Ok(())
-    }
-
-    fn found(&self, guess: Rule) -> Stage {
-        let budget = match self.entry {
-            Entry { allows_conjecture: false, .. } => Some(self.budget.clone()),
-            Entry { has_other_params: false, .. } => Some(self.budget.with_steps(BRIEF_PROOF)),
-            _ => None,
-        };
-        let guess = Ready::new(guess, Basis::Conjecture);
-        Stage::Found { theorem: budget.and_then(|budget| guess.proved(&self.subject.instance, &budget)), guess }
     }
 
     /// The rule, if there is one that the request may use.

@@ -1,22 +1,24 @@
 //! A session's part in a [`Race`]: its table's turns, and its answers by a rule over lists.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use whowins_budget::{Budget, Stop};
 use whowins_prove::fit::{Quantity, Verdict};
 use whowins_rules::{Datum, Error, Game, Int, Sum};
 use whowins_table::{Solver, Wanted};
 
+use super::Session;
 use super::scheduler::{Decision, Ground};
-use super::{Session, optional};
 use crate::Fallible;
-use crate::race::{Known, Race, Ready};
+use crate::race::{Known, LEAD, Race, Ready};
 
 /// A start of more bits than this is vast: no table holds all that is smaller.
-const VAST_BITS: u64 = 64;
-/// How long a table goes on at a vast start once it is the last hope, unless the budget has a deadline.
-const PATIENCE: Duration = Duration::from_secs(8);
+const VAST_BITS: u64 = 32;
+/// The steps and the bytes of a table's one try at a vast start, where a conjecture will do.
+const HASTY_STEPS: u64 = LEAD / 5;
+const HASTY_BYTES: u64 = 128 << 20;
+/// The bytes of a table that checks a conjecture.
+const CHECKING_BYTES: u64 = 4 << 20;
 /// A table is not tried beside a rule on a start that takes more bytes than this.
 const LARGEST_CHECKED: u64 = 2048;
 
@@ -113,8 +115,11 @@ impl Session {
     /// Gives the table turns until it answers, or until the search for a rule is over.
     fn outlast_search(&mut self, race: &Race, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {
         self.report()?;
-        let mut steps = race.lead(|| is_vast(self.instance.game(), sum));
-        loop {
+        if race.is_hasty() && is_vast(self.instance.game(), sum) {
+            return self.try_in_haste(race, sum, wanted);
+        }
+        let mut steps = LEAD;
+        while !race.is_settled() {
             let turn = self.budget.with_steps(steps);
             let cause = match self.table_turn(sum, wanted, &turn) {
                 Ok(decision) => {
@@ -129,10 +134,33 @@ impl Session {
                 Error::Input(fault) if !fault.is_about_size() => return Err(cause),
                 _ => return self.give_up_table(race).and(Err(cause)),
             }
-            if race.is_settled() {
-                return self.by_table_alone(sum, wanted);
-            }
             steps = steps.saturating_mul(2);
+        }
+        self.by_table_alone(sum, wanted)
+    }
+
+    /// One short try, and then the whole search for a rule.
+    fn try_in_haste(&mut self, race: &Race, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {
+        let turn = self.budget.with_steps(HASTY_STEPS);
+        let Some(decision) = self.by_small_table(sum, wanted, HASTY_BYTES, &turn)? else {
+            race.seek_to_the_end()?;
+            return self.by_table_alone(sum, wanted);
+        };
+        if let Some(runner) = &mut self.runner {
+            runner.unreported += turn.steps_spent();
+            runner.table_steps += turn.steps_spent();
+        }
+        Ok(decision)
+    }
+
+    /// By a table of its own, of at most `bytes`. Steps alone would not bound the time: a sweep clears all its cells first.
+    fn by_small_table(&self, sum: &Sum, wanted: Wanted, bytes: u64, turn: &Budget) -> Fallible<Option<Decision>> {
+        let Ok(room) = turn.reserve(bytes.min(turn.memory_left() / 2)) else { return Ok(None) };
+        let turn = turn.with_memory(room.bytes());
+        match Solver::new(&self.instance, &turn).value(sum, wanted, &turn) {
+            Err(Error::Input(fault)) if fault.is_about_size() => Ok(None),
+            Err(Error::Stop(_)) => Ok(self.budget.check().map(|()| None)?),
+            value => Ok(Some(Decision::of_table(value?))),
         }
     }
 
@@ -144,8 +172,8 @@ impl Session {
 
     /// The budget of a table that no rule can take over from.
     pub(super) fn last_hope(&self, sum: &Sum) -> Budget {
-        let is_hopeless = self.race().is_some_and(|race| race.is_impatient()) && is_vast(self.instance.game(), sum);
-        if is_hopeless { self.budget.or_timeout(PATIENCE) } else { self.budget.clone() }
+        let patience = self.race().and_then(|race| race.patience()).filter(|_| is_vast(self.instance.game(), sum));
+        patience.map_or_else(|| self.budget.clone(), |patience| self.budget.or_timeout(patience))
     }
 
     fn by_table_alone(&mut self, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {
@@ -158,18 +186,15 @@ impl Session {
         decision
     }
 
-    fn by_table_at_once(&mut self, race: &Race, sum: &Sum, wanted: Wanted) -> Fallible<Option<Decision>> {
+    fn by_table_at_once(&self, race: &Race, sum: &Sum, wanted: Wanted) -> Fallible<Option<Decision>> {
         if sum.bytes() > LARGEST_CHECKED {
             return Ok(None);
         }
-        match self.by_table(sum, wanted, &self.budget.with_steps(race.checking_steps())) {
-            Err(Error::Input(fault)) if fault.is_about_size() => Ok(None),
-            result => optional(result),
-        }
+        self.by_small_table(sum, wanted, CHECKING_BYTES, &self.budget.with_steps(race.checking_steps()))
     }
 
     /// Under other params than the first case's the rule needs a proof of its own, which a small case is not worth.
-    fn by_new_proof(&mut self, race: &Race, known: &Known, sum: &Sum, wanted: Wanted) -> Fallible<Option<Decision>> {
+    fn by_new_proof(&self, race: &Race, known: &Known, sum: &Sum, wanted: Wanted) -> Fallible<Option<Decision>> {
         if !known.needs_proof(&self.instance) {
             return Ok(None);
         }

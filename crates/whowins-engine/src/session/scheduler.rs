@@ -40,6 +40,12 @@ pub(super) struct Decision {
     pub(super) ground: Ground,
 }
 
+impl Decision {
+    pub(super) fn of_table(Value { outcome, grundy, score, .. }: Value) -> Decision {
+        Decision { outcome, grundy: grundy.map(Int::from), score, ground: Ground::Table }
+    }
+}
+
 /// What gave an answer.
 pub(super) enum Ground {
     Table,
@@ -170,8 +176,7 @@ impl Session {
     }
 
     pub(super) fn by_table(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Fallible<Decision> {
-        let Value { outcome, grundy, score, .. } = self.solver.value(sum, wanted, budget)?;
-        Ok(Decision { outcome, grundy: grundy.map(Int::from), score, ground: Ground::Table })
+        self.solver.value(sum, wanted, budget).map(Decision::of_table)
     }
 
     fn take_turns(&mut self, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {

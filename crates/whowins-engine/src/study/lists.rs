@@ -1,9 +1,9 @@
 //! What `prove` concludes about a game with lists or text among its inputs.
 
 use whowins_budget::Budget;
-use whowins_prove::fit::{Formula, Quantity, Subject, Written};
+use whowins_prove::fit::{Counterexample, Formula, Quantity, Subject, Written};
 use whowins_prove::{Expression, RuleFinding, RuleSearch, Standing, Variation, judge_formula, prove_rule};
-use whowins_rules::{Cond, Diagnostic, Instance, Int, Setting, Setup};
+use whowins_rules::{self as rules, Calculator, Cond, Datum, Diagnostic, Instance, Int, Setting, Setup};
 
 use super::{Claim, Request};
 use crate::race::read_number_params;
@@ -48,12 +48,27 @@ fn quantity(instance: &Instance, request: &Request) -> Result<Quantity, Diagnost
     }
 }
 
-fn formula_of(claim: Claim, quantity: Quantity) -> Formula {
-    let text = claim.source.text.trim().to_owned();
-    match claim.formula {
-        Expression::Cond(tree) => Formula::Outcome { lose: Written { text, tree }, draw: None },
-        Expression::Num(tree) if quantity == Quantity::Score => Formula::Score(Written { text, tree }),
-        Expression::Num(tree) => Formula::Grundy(Written { text, tree }),
+impl Claim {
+    fn as_formula(&self, quantity: Quantity) -> Formula {
+        let text = self.source.text.trim().to_owned();
+        match self.formula.clone() {
+            Expression::Cond(tree) => Formula::Outcome { lose: Written { text, tree }, draw: None },
+            Expression::Num(tree) if quantity == Quantity::Score => Formula::Score(Written { text, tree }),
+            Expression::Num(tree) => Formula::Grundy(Written { text, tree }),
+        }
+    }
+
+    /// Fails where it has no value at `inputs`, as with an index out of range.
+    fn require_value(&self, instance: &Instance, inputs: &[Datum], budget: &Budget) -> Fallible<()> {
+        let mut calculator = Calculator::new(instance.params(), budget);
+        calculator.at_values(inputs.iter().cloned());
+        let value = match &self.formula {
+            Expression::Cond(lose) => calculator.cond(lose).map(drop),
+            Expression::Num(number) => calculator.num(number).map(drop),
+        };
+        let Err(rules::Error::Input(cause)) = value else { return Ok(()) };
+        let place = format!(", at {}", instance.game().describe_inputs(inputs));
+        Err(cause.followed_by(&place).within(&self.source).into())
     }
 }
 
@@ -79,9 +94,12 @@ impl ListStudy {
         Ok(ListStudy::new(&subject.instance, subject.free_params, finding))
     }
 
-    fn judge(instance: &Instance, quantity: Quantity, formula: &Formula, budget: &Budget) -> Fallible<ListStudy> {
+    fn judge(instance: &Instance, quantity: Quantity, claim: &Claim, budget: &Budget) -> Fallible<ListStudy> {
         let subject = Subject { instance: instance.clone(), quantity, free_params: Vec::new() };
-        let finding = judge_formula(&subject, formula.clone(), budget)?;
+        let finding = judge_formula(&subject, claim.as_formula(quantity), budget)?;
+        if let RuleFinding::Refuted(Counterexample { sample, .. }) = &finding {
+            claim.require_value(&sample.instance, &sample.inputs, budget)?;
+        }
         Ok(ListStudy { is_claim: true, ..ListStudy::new(instance, Vec::new(), finding) })
     }
 
@@ -114,9 +132,9 @@ pub(super) fn study(
     if !first.rules().starts_single() {
         first.sum_convention()?;
     }
-    let claim = request.claim(setup)?.map(|claim| formula_of(claim, quantity));
+    let claim = request.claim(setup)?;
     let mut study = match &claim {
-        Some(formula) => ListStudy::judge(first, quantity, formula, budget)?,
+        Some(claim) => ListStudy::judge(first, quantity, claim, budget)?,
         None => {
             let subject = Subject { instance: first.clone(), quantity, free_params: free_params(setup, varied) };
             ListStudy::fit(subject, budget)?
@@ -133,7 +151,7 @@ pub(super) fn study(
     for Variation { values, instance } in variations[1..].iter().take_while(|_| budget.check().is_ok()) {
         let proved = match &claim {
             None => prove_rule(instance, &rule, budget).ok().map(|(rule, _)| rule),
-            Some(formula) => match ListStudy::judge(instance, quantity, formula, budget)? {
+            Some(claim) => match ListStudy::judge(instance, quantity, claim, budget)? {
                 ListStudy { finding: RuleFinding::Found { rule, standing: Standing::Proved(_), .. }, .. } => Some(rule),
                 ListStudy { finding: RuleFinding::Found { .. } | RuleFinding::Unknown { .. }, .. } => None,
                 refuted => return Ok(refuted),

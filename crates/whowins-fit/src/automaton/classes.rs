@@ -47,7 +47,8 @@ impl Classes {
     pub fn of_numbers(seen: &BTreeSet<i64>) -> Vec<Classes> {
         let least = seen.first().map_or(0, |&least| least.clamp(0, 1));
         let ways = (0..=MOST_SINGLES).flat_map(|singles| (1..=GREATEST_MODULUS).map(move |modulus| (singles, modulus)));
-        let mut ways: Vec<Classes> = ways.map(|(singles, modulus)| Classes::Numbers { least, singles, modulus }).collect();
+        let mut ways: Vec<Classes> =
+            ways.map(|(singles, modulus)| Classes::Numbers { least, singles, modulus }).collect();
         ways.sort_by_key(Classes::len);
         ways
     }
@@ -65,7 +66,9 @@ impl Classes {
                 let has = |group: &Vec<char>| group.iter().any(|&letter| letter as i64 == code);
                 groups.iter().position(has).unwrap_or(groups.len() - 1)
             }
-            Classes::Numbers { least, singles, .. } if singles > 0 && code < least + singles => (code.max(least) - least) as usize,
+            Classes::Numbers { least, singles, .. } if singles > 0 && code < least + singles => {
+                (code.max(least) - least) as usize
+            }
             Classes::Numbers { singles, modulus, .. } => (singles + code.rem_euclid(modulus)) as usize,
         }
     }
@@ -75,7 +78,8 @@ impl Classes {
         match self {
             Classes::Letters(groups) => Datum::Text(word.iter().map(|&class| groups[class][0]).collect()),
             Classes::Numbers { least, .. } => {
-                let member = |&class: &usize| (*least..).find(|&number| self.class_of(number) == class).unwrap_or(*least);
+                let member =
+                    |&class: &usize| (*least..).find(|&number| self.class_of(number) == class).unwrap_or(*least);
                 Datum::list(word.iter().map(|class| Int::from(member(class)).into()))
             }
         }

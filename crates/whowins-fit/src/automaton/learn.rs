@@ -24,7 +24,12 @@ type Word = Vec<usize>;
 
 /// The smallest automaton that was found to fit `samples`, for a game of one input and no free params, whose rules name
 /// `texts`.
-pub(crate) fn learn(subject: &Subject, texts: &[String], samples: &[Sample], budget: &Budget) -> Result<Option<MemberAutomaton>, Error> {
+pub(crate) fn learn(
+    subject: &Subject,
+    texts: &[String],
+    samples: &[Sample],
+    budget: &Budget,
+) -> Result<Option<MemberAutomaton>, Error> {
     let game = subject.instance.game();
     let ([kind], []) = (&input_kinds(game)[..], &subject.free_params[..]) else { return Ok(None) };
     let told = |sample: &Sample| match subject.quantity {
@@ -39,15 +44,19 @@ pub(crate) fn learn(subject: &Subject, texts: &[String], samples: &[Sample], bud
         list if list == Type::list(Type::Number) => (Classes::of_numbers(&seen), "x y"),
         _ => return Ok(None),
     };
-    let Some((classes, mut words)) = ways.into_iter().find_map(|way| as_words(&way, &known).map(|words| (way, words))) else {
+    let Some((classes, mut words)) = ways.into_iter().find_map(|way| as_words(&way, &known).map(|words| (way, words)))
+    else {
         return Ok(None);
     };
     let mut sampler = Sampler::new(subject, &[], 0, budget)?;
     let mut best: Option<MemberAutomaton> = None;
     for is_reversed in [false, true] {
         let most_states = best.as_ref().map_or(MOST_STATES, |best| best.next.len() - 1);
-        let mut learner = Learner { sampler: &mut sampler, classes: &classes, is_reversed, answers: FxHashMap::default() };
-        if let Some(table) = within_steps(LEARNING_STEPS, budget, |budget| learner.learn(&words, most_states, budget))?.flatten() {
+        let mut learner =
+            Learner { sampler: &mut sampler, classes: &classes, is_reversed, answers: FxHashMap::default() };
+        if let Some(table) =
+            within_steps(LEARNING_STEPS, budget, |budget| learner.learn(&words, most_states, budget))?.flatten()
+        {
             let reads = if is_reversed { format!("reversed({})", game.inputs[0]) } else { game.inputs[0].clone() };
             best = Some(table.written(subject.quantity, reads, free_name(game, names, |_| false), &classes));
         }
@@ -79,7 +88,8 @@ impl Table {
     fn is_borne_out(&self, words: &[(Word, Verdict)]) -> bool {
         let mut uses: FxHashMap<(usize, usize), usize> = FxHashMap::default();
         for (word, _) in words {
-            let steps = word.iter().scan(0, |state, &class| Some((std::mem::replace(state, self.next[*state][class]), class)));
+            let steps =
+                word.iter().scan(0, |state, &class| Some((std::mem::replace(state, self.next[*state][class]), class)));
             steps.collect::<BTreeSet<_>>().into_iter().for_each(|step| *uses.entry(step).or_default() += 1);
         }
         uses.values().all(|&count| count >= LEAST_USES)
@@ -108,7 +118,12 @@ struct Learner<'a> {
 }
 
 impl Learner<'_> {
-    fn learn(&mut self, words: &[(Word, Verdict)], most_states: usize, budget: &Budget) -> Result<Option<Table>, Error> {
+    fn learn(
+        &mut self,
+        words: &[(Word, Verdict)],
+        most_states: usize,
+        budget: &Budget,
+    ) -> Result<Option<Table>, Error> {
         let mut endings: Vec<Word> = vec![Vec::new()];
         while let Some(table) = self.table(&endings, most_states, budget)? {
             budget.spend(10 * words.len() as u64)?;

@@ -7,9 +7,9 @@ use super::column::{Column, Cost, Kind};
 use super::linear::{Purpose, relations};
 use super::op::{Op, UNDEFINED, has_parity};
 use super::phrase::Phrase;
+use super::plan::Reach;
 use super::rows::Mask;
 use super::shapes::literal;
-use super::plan::Reach;
 use super::terms::Terms;
 use super::words::Words;
 
@@ -24,7 +24,12 @@ const MOST_RELATED: usize = 6000;
 enum Form {
     Truth(usize),
     Against(usize, Op, i64),
-    Remainder { term: usize, modulus: usize, op: Op, remainder: i64 },
+    Remainder {
+        term: usize,
+        modulus: usize,
+        op: Op,
+        remainder: i64,
+    },
     /// Two terms with their factors, and what is added to the second.
     Compared([(usize, i64); 2], Op, i64),
     Relation(usize),
@@ -52,7 +57,13 @@ pub(super) struct Atoms<'a> {
 
 impl<'a> Atoms<'a> {
     /// Linear equations are sought that hold throughout one of `classes`.
-    pub fn new(terms: &'a Terms, words: &Words, classes: &[Mask], reach: Reach, budget: &Budget) -> Result<Atoms<'a>, Stop> {
+    pub fn new(
+        terms: &'a Terms,
+        words: &Words,
+        classes: &[Mask],
+        reach: Reach,
+        budget: &Budget,
+    ) -> Result<Atoms<'a>, Stop> {
         let mut atoms = Atoms {
             all: Vec::new(),
             terms,
@@ -68,7 +79,8 @@ impl<'a> Atoms<'a> {
         }
         let cost = |term: usize| terms.columns[term].cost_as_operand();
         let siblings = terms.siblings(reach.compared / 4).into_iter().map(|(a, b)| (a, b, cost(b) + 1, true));
-        let others = terms.pairs(reach.compared).map(|(a, b)| (a, b, cost(a) + cost(b), (a + 1) * b < reach.compared / 4));
+        let others =
+            terms.pairs(reach.compared).map(|(a, b)| (a, b, cost(a) + cost(b), (a + 1) * b < reach.compared / 4));
         for (a, b, cost, with_factors) in siblings.chain(others) {
             let factors: &[_] = if with_factors { &[(1, 1), (2, 1), (1, 2)] } else { &[(1, 1)] };
             for &(of_a, of_b) in factors {
@@ -174,7 +186,8 @@ impl<'a> Atoms<'a> {
         self.near_zero(a.values.iter().zip(&b.values).map(difference), |op, near| {
             // Of two ways to write a bound, the one whose constant is nearer to 0.
             let is_plain = op == Op::Eq || near == 0 || (op == Op::Le) == (near > 0);
-            let is_wanted = is_plain && if is_number { near.abs() <= 3 - of_a * of_b } else { near == 0 && of_a == of_b };
+            let is_wanted =
+                is_plain && if is_number { near.abs() <= 3 - of_a * of_b } else { near == 0 && of_a == of_b };
             is_wanted.then_some((cost + 1 + near.unsigned_abs() as Cost, Form::Compared(sides, op, near)))
         });
     }
@@ -184,7 +197,8 @@ impl<'a> Atoms<'a> {
         for sum in relations(&columns, class, Purpose::FailsIn(self.rows & !class), &[0, 4, 12, 32], budget)? {
             let values = sum.values(&columns, self.terms.rows);
             let guards = sum.terms.iter().filter_map(|&(term, _)| columns[term].guard.clone());
-            let guard = guards.reduce(|all, next| if all.to_string() == next.to_string() { all } else { all.and(&next) });
+            let guard =
+                guards.reduce(|all, next| if all.to_string() == next.to_string() { all } else { all.and(&next) });
             let undefined = Mask::of(&values, |&value| value == UNDEFINED);
             let form = Form::Relation(self.relations.len());
             self.relations.push((sum.compared(Op::Eq, &columns), guard));
@@ -228,7 +242,9 @@ impl<'a> Atoms<'a> {
 fn moduli(terms: &Terms, words: &Words) -> Vec<Column> {
     let constant = |value, cost| Column { cost, ..Column::constant(value, terms.rows) };
     let mut moduli = vec![constant(2, 1), constant(3, 2), constant(4, 3)];
-    moduli.extend(words.constants.iter().flat_map(|&own| [own, own + 1]).filter(|&own| own > 4).map(|own| constant(own, 3)));
+    moduli.extend(
+        words.constants.iter().flat_map(|&own| [own, own + 1]).filter(|&own| own > 4).map(|own| constant(own, 3)),
+    );
     for (index, number) in terms.numbers.iter().enumerate().take(3) {
         moduli.push(Column { cost: 2, ..number.clone() });
         moduli.extend(number.combined(Op::Add, &constant(1, 0), 2));

@@ -14,6 +14,10 @@ impl<T> Candidate<T> {
     /// With each formula changed; `None` where one cannot be.
     pub fn map<U>(self, change: impl Fn(T) -> Option<U>) -> Option<Candidate<U>> {
         let shortenings = self.shortenings.into_iter().map(|(saved, shorter)| Some((saved, change(shorter)?)));
-        Some(Candidate { formula: change(self.formula)?, cost: self.cost, shortenings: shortenings.collect::<Option<_>>()? })
+        Some(Candidate {
+            formula: change(self.formula)?,
+            cost: self.cost,
+            shortenings: shortenings.collect::<Option<_>>()?,
+        })
     }
 }

@@ -70,7 +70,16 @@ pub(super) struct Column {
 
 impl Column {
     pub fn new(phrase: Phrase, kind: Kind, cost: Cost, values: Vec<i64>) -> Column {
-        Column { phrase, kind, cost, values, guard: None, is_zero: None, is_bitwise: false, lineage: Lineage::default() }
+        Column {
+            phrase,
+            kind,
+            cost,
+            values,
+            guard: None,
+            is_zero: None,
+            is_bitwise: false,
+            lineage: Lineage::default(),
+        }
     }
 
     pub fn constant(value: i64, rows: usize) -> Column {
@@ -92,7 +101,8 @@ impl Column {
 
     /// Where both are defined.
     pub fn guard_with(&self, other: &Column) -> Option<Phrase> {
-        let covers = |a: &Column, b: &Column| a.values.iter().zip(&b.values).all(|(&a, &b)| a == UNDEFINED || b != UNDEFINED);
+        let covers =
+            |a: &Column, b: &Column| a.values.iter().zip(&b.values).all(|(&a, &b)| a == UNDEFINED || b != UNDEFINED);
         match (&self.guard, &other.guard) {
             (Some(own), Some(_)) if covers(self, other) => Some(own.clone()),
             (Some(own), Some(others)) if !covers(other, self) => Some(own.and(others)),
@@ -105,6 +115,10 @@ impl Column {
         let value = |(&a, &b)| Some(op.apply(a, b)).filter(|&c| c != UNDEFINED || a == UNDEFINED || b == UNDEFINED);
         let values = self.values.iter().zip(&other.values).map(value).collect::<Option<_>>()?;
         let kind = if op.is_comparison() { Kind::Truth } else { Kind::Number };
-        Some(Column { guard: self.guard_with(other), is_bitwise: op == Op::Xor, ..Column::new(op.phrase(&self.phrase, &other.phrase), kind, cost, values) })
+        Some(Column {
+            guard: self.guard_with(other),
+            is_bitwise: op == Op::Xor,
+            ..Column::new(op.phrase(&self.phrase, &other.phrase), kind, cost, values)
+        })
     }
 }

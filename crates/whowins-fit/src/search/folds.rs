@@ -61,11 +61,14 @@ impl Corner {
     fn phrase(self, view: &View) -> Phrase {
         let (rising, length) = (rising(view), view.passed_to("len"));
         let by_index = rising.walk_by_index();
-        let side = Phrase::tight(format!("count({} >= {} - {INDEX} {})", by_index.item, length.nested(), by_index.clauses));
+        let side =
+            Phrase::tight(format!("count({} >= {} - {INDEX} {})", by_index.item, length.nested(), by_index.clauses));
         match self {
             Corner::Side => side,
             Corner::Arm => rising.subscript(Op::Sub.phrase(&length, &side)),
-            Corner::Leg => Phrase::tight(format!("count({} >= {} {})", view.walk.item, side.nested(), view.walk.clauses)),
+            Corner::Leg => {
+                Phrase::tight(format!("count({} >= {} {})", view.walk.item, side.nested(), view.walk.clauses))
+            }
         }
     }
 }
@@ -102,7 +105,8 @@ pub(super) fn columns(view: &View, words: &Words, numbers: &[Column], allowed: C
     if view.kind == Kind::Number && view.stage <= Stage::Cut && view.cost + 3 <= allowed {
         let moduli = [Map::Const(3), Map::Const(4)].into_iter();
         let moduli = moduli.chain(words.constants.iter().map(|constant| Map::Const(constant + 1)));
-        let moduli = moduli.chain((0..numbers.len()).flat_map(|number| [0, 1].map(|more| Map::Number(number).plus(more))));
+        let moduli =
+            moduli.chain((0..numbers.len()).flat_map(|number| [0, 1].map(|more| Map::Number(number).plus(more))));
         columns.extend(moduli.filter_map(|modulus| bit_columns(view, &modulus, numbers)));
     }
     columns.retain(|column| column.cost <= allowed);
@@ -175,7 +179,9 @@ impl Fold {
     fn guard(self, view: &View) -> Phrase {
         let longer = |length| Op::Gt.phrase(&view.passed_to("len"), &Phrase::number(length));
         match self {
-            Fold::Gcd | Fold::Corner(_) => Phrase::tight(format!("any({})", view.mapped(&Map::Member.op(Op::Gt, 0), &[]).walk)),
+            Fold::Gcd | Fold::Corner(_) => {
+                Phrase::tight(format!("any({})", view.mapped(&Map::Member.op(Op::Gt, 0), &[]).walk))
+            }
             Fold::Second | Fold::LastButOne | Fold::Middle(2) => longer(1),
             _ => longer(0).denied_by(Op::Eq.phrase(&view.passed_to("len"), &Phrase::number(0))),
         }
@@ -221,7 +227,10 @@ fn substrings(text: &View, words: &Words) -> Vec<Column> {
     let pairs: Vec<String> = longer(&String::new()).iter().flat_map(longer).collect();
     let triples: Vec<String> = pairs.iter().flat_map(longer).filter(|_| letters.len() <= 3).collect();
     let named = words.texts.iter().filter(|word| (2..=8).contains(&word.chars().count()));
-    let all = named.map(|word| (word, 2)).chain(pairs.iter().map(|word| (word, 3))).chain(triples.iter().map(|word| (word, 4)));
+    let all = named
+        .map(|word| (word, 2))
+        .chain(pairs.iter().map(|word| (word, 3)))
+        .chain(triples.iter().map(|word| (word, 4)));
     let column = |(word, cost): (&String, Cost)| {
         let codes: Vec<i64> = word.chars().map(|letter| letter as i64).collect();
         let values = text.lists.each(|list| list.windows(codes.len()).filter(|part| *part == codes).count() as i64);
@@ -247,7 +256,8 @@ fn bit_columns(view: &View, modulus: &Map, numbers: &[Column]) -> Option<Column>
     let has_bit = format!("{} != 0", Op::And.phrase(&view.walk.item, &Phrase::tight(BIT)).at(Level::Tight));
     let count = Phrase::tight(format!("count({has_bit} {})", view.walk.clauses));
     let test = Op::Eq.phrase(&Op::Mod.phrase(&count, &modulus.phrase(&count, numbers)), &Phrase::number(0));
-    let over_bits = |fold, test| Phrase::tight(format!("{fold}({test} for {BIT} in powers(2) upto {})", view.folded("sum")));
+    let over_bits =
+        |fold, test| Phrase::tight(format!("{fold}({test} for {BIT} in powers(2) upto {})", view.folded("sum")));
     let phrase = over_bits("all", test.clone()).denied_by(over_bits("any", test.not()));
     Some(Column::new(phrase, Kind::Truth, view.cost + 3, values))
 }

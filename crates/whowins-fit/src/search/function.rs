@@ -60,10 +60,12 @@ impl Function {
             Function::BitLength => Phrase::tight(format!("len(powers(2) upto {tight})")),
             Function::SquareRoot => Phrase::tight(format!("isqrt({a})")),
             Function::TriangularRoot => Phrase::new(format!("(isqrt(8 * {tight} + 1) - 1) / 2"), Level::Product),
-            Function::PrimeDivisors => Phrase::tight(format!("count({FACTOR} in primes for {FACTOR} in divisors({a}))")),
-            Function::PrimeFactors => {
-                Phrase::tight(format!("count({tight} % {BIT} == 0 {primes} for {BIT} in powers({FACTOR}) upto {tight} if {BIT} > 1)"))
+            Function::PrimeDivisors => {
+                Phrase::tight(format!("count({FACTOR} in primes for {FACTOR} in divisors({a}))"))
             }
+            Function::PrimeFactors => Phrase::tight(format!(
+                "count({tight} % {BIT} == 0 {primes} for {BIT} in powers({FACTOR}) upto {tight} if {BIT} > 1)"
+            )),
         }
     }
 }

@@ -10,8 +10,8 @@ use super::join::{Joiner, Task};
 use super::numeric::Numeric;
 use super::op::{Op, UNDEFINED};
 use super::phrase::Phrase;
-use super::rows::Mask;
 use super::plan::Reach;
+use super::rows::Mask;
 use super::terms::Terms;
 use super::words::Words;
 use crate::{Formula, Quantity, Sample, Subject, Written};
@@ -46,9 +46,16 @@ impl Best {
 
 /// The cheapest formula for `subject` that `reach` leads to. Where an outcome is wanted of a game for scores, the rows
 /// should have their scores, whose sign it is.
-pub(super) fn guess(subject: &Subject, words: &Words, rows: &[&Sample], reach: Reach, budget: &Budget) -> Result<Option<Candidate<Formula>>, Error> {
+pub(super) fn guess(
+    subject: &Subject,
+    words: &Words,
+    rows: &[&Sample],
+    reach: Reach,
+    budget: &Budget,
+) -> Result<Option<Candidate<Formula>>, Error> {
     let terms = Terms::new(subject, words, rows, reach, budget)?;
-    let number = |sample: &&Sample| sample.verdict.number.as_ref().and_then(|number| number.to_i64()).unwrap_or(UNDEFINED);
+    let number =
+        |sample: &&Sample| sample.verdict.number.as_ref().and_then(|number| number.to_i64()).unwrap_or(UNDEFINED);
     let wanted = Column::new(Phrase::tight(""), Kind::Number, 0, rows.iter().map(number).collect());
     let numeric = wanted.values.iter().any(|&value| value != UNDEFINED).then(|| Numeric::new(&wanted, &terms, budget));
     let mut best = Best { candidate: None, bound: reach.formula_cost + 1 };
@@ -57,7 +64,8 @@ pub(super) fn guess(subject: &Subject, words: &Words, rows: &[&Sample], reach: R
     }
     let is_outcome = subject.quantity == Quantity::Outcome;
     if best.bound > SHORT || is_outcome {
-        let classes = [Outcome::Lose, Outcome::Draw, Outcome::Win].map(|own| Mask::of(rows, |sample| sample.verdict.outcome == own));
+        let classes = [Outcome::Lose, Outcome::Draw, Outcome::Win]
+            .map(|own| Mask::of(rows, |sample| sample.verdict.outcome == own));
         let atoms = Atoms::new(&terms, words, if is_outcome { &classes } else { &[] }, reach, budget)?;
         if let Some(numeric) = numeric.as_ref().filter(|_| best.bound > SHORT) {
             best.offer_number(numeric.by_cases(&atoms, reach, best.bound)?);
@@ -69,7 +77,13 @@ pub(super) fn guess(subject: &Subject, words: &Words, rows: &[&Sample], reach: R
     Ok(best.candidate.and_then(|candidate| candidate.map(|said| said.checked(subject))))
 }
 
-fn outcomes(atoms: &Atoms<'_>, [lose, draw, win]: [Mask; 3], reach: Reach, bound: Cost, budget: &Budget) -> Result<Option<Candidate<Said>>, Stop> {
+fn outcomes(
+    atoms: &Atoms<'_>,
+    [lose, draw, win]: [Mask; 3],
+    reach: Reach,
+    bound: Cost,
+    budget: &Budget,
+) -> Result<Option<Candidate<Said>>, Stop> {
     let mut joiner = Joiner::new(atoms, budget);
     let mut solve = |yes, no, bound| {
         let found = joiner.solve(Task { yes, no, atoms: usize::MAX, bound }, &[reach.tests, reach.tests / 40])?;
@@ -96,7 +110,9 @@ impl Said {
         let num = |phrase: &Phrase| Written::num(game, "a formula", &phrase.finished(game)).ok();
         match (self, subject.quantity) {
             (Said::Outcome { lose, draw: None }, _) => Some(Formula::Outcome { lose: cond(&lose)?, draw: None }),
-            (Said::Outcome { lose, draw: Some(draw) }, _) => Some(Formula::Outcome { lose: cond(&lose)?, draw: Some(cond(&draw)?) }),
+            (Said::Outcome { lose, draw: Some(draw) }, _) => {
+                Some(Formula::Outcome { lose: cond(&lose)?, draw: Some(cond(&draw)?) })
+            }
             (Said::Number(value), Quantity::Grundy) => num(&value).map(Formula::Grundy),
             (Said::Number(value), Quantity::Score) => num(&value).map(Formula::Score),
             (Said::Number(score), Quantity::Outcome) => {

@@ -61,7 +61,9 @@ impl<'a> Joiner<'a> {
         for (test, rank) in settling.into_iter().map(|test| (test, 0)).chain(cheap) {
             task.bound = best.as_ref().map_or(task.bound, |(cost, _)| *cost);
             let Atom { holds, cost, .. } = self.atoms[test];
-            let Some(bound) = task.bound.checked_sub(cost + AND).filter(|_| holds.side_of(&care).is_none()) else { continue };
+            let Some(bound) = task.bound.checked_sub(cost + AND).filter(|_| holds.side_of(&care).is_none()) else {
+                continue;
+            };
             let atoms = task.atoms.min(self.atoms.len()) * FULL_TESTS / FULL_TESTS.max(rank);
             let branch = |side: Mask, bound| Task { yes: task.yes & side, no: task.no & side, atoms, bound };
             let mut found = self.branches(test, [branch(holds, bound), branch(!holds, bound)], &[])?;
@@ -86,7 +88,8 @@ impl<'a> Joiner<'a> {
         let is_swapped = hardness(&tasks[0]) < hardness(&tasks[1]);
         tasks.rotate_left(is_swapped.into());
         let Some(first) = self.solve(tasks[0], tests)? else { return Ok(None) };
-        let Some(second) = self.solve(Task { bound: tasks[1].bound.saturating_sub(first.0), ..tasks[1] }, tests)? else {
+        let Some(second) = self.solve(Task { bound: tasks[1].bound.saturating_sub(first.0), ..tasks[1] }, tests)?
+        else {
             return Ok(None);
         };
         Ok(Some(if is_swapped { Joined::choice(test, second, first) } else { Joined::choice(test, first, second) }))
@@ -108,7 +111,9 @@ impl<'a> Joiner<'a> {
                 let settles = *other & if value { !holds } else { holds };
                 if settles == *other {
                     best = Some((cost, Joined::Atom(atom, value == (class == 0))));
-                } else if parts[class].len() < MOST_PARTS && 16 * settles.len() >= other.len() || atom < MOST_PARTS / 8 && !settles.is_empty() {
+                } else if parts[class].len() < MOST_PARTS && 16 * settles.len() >= other.len()
+                    || atom < MOST_PARTS / 8 && !settles.is_empty()
+                {
                     parts[class].push(Part { atom, value, cost, settles });
                 }
             }
@@ -125,7 +130,8 @@ impl<'a> Joiner<'a> {
             }
         }
         task.bound = best.as_ref().map_or(task.bound, |(cost, _)| *cost);
-        let best = self.xor(Task { atoms: if wants_tests { task.atoms } else { atoms.len() / 16 + 300 }, ..task })?.or(best);
+        let best =
+            self.xor(Task { atoms: if wants_tests { task.atoms } else { atoms.len() / 16 + 300 }, ..task })?.or(best);
         let mut settling = Vec::new();
         for parts in parts.iter_mut().filter(|_| wants_tests) {
             parts.sort_by_cached_key(|part| std::cmp::Reverse(1000 * part.settles.len() / (part.cost + 2)));
@@ -135,10 +141,17 @@ impl<'a> Joiner<'a> {
     }
 
     /// Up to `most` parts that settle all of `open` at a cost below `bound`.
-    fn cover(&mut self, parts: &[Part], open: Mask, most: usize, mut bound: Cost) -> Result<Option<(Cost, Vec<Part>)>, Stop> {
+    fn cover(
+        &mut self,
+        parts: &[Part],
+        open: Mask,
+        most: usize,
+        mut bound: Cost,
+    ) -> Result<Option<(Cost, Vec<Part>)>, Stop> {
         let parts = &parts[..parts.partition_point(|part| part.cost < bound)];
         self.meter.tick(parts.len() as u64 / 2 + 1)?;
-        let mut best = parts.iter().find(|part| part.settles.side_of(&open) == Some(true)).map(|part| (part.cost, vec![*part]));
+        let mut best =
+            parts.iter().find(|part| part.settles.side_of(&open) == Some(true)).map(|part| (part.cost, vec![*part]));
         let mut tried = Vec::new();
         for count in 2..=most {
             // One of them must settle its share.
@@ -146,7 +159,9 @@ impl<'a> Joiner<'a> {
             for part in parts.iter().filter(|part| (part.settles & open).len() >= share).take(WIDTHS[count]) {
                 bound = best.as_ref().map_or(bound, |(cost, _)| *cost);
                 let left = open & !part.settles;
-                let Some(rest) = bound.checked_sub(part.cost + AND).filter(|_| !tried.contains(&(left, count))) else { continue };
+                let Some(rest) = bound.checked_sub(part.cost + AND).filter(|_| !tried.contains(&(left, count))) else {
+                    continue;
+                };
                 tried.push((left, count));
                 if let Some((cost, mut chosen)) = self.cover(parts, left, count - 1, rest)? {
                     chosen.push(*part);
@@ -171,7 +186,8 @@ impl<'a> Joiner<'a> {
                 && cost + atoms[other].cost + XOR < task.bound
             {
                 task.bound = cost + atoms[other].cost + XOR;
-                best = Some((task.bound, Joined::Same(other, is_flipped == was_flipped, Joined::Atom(atom, true).into())));
+                best =
+                    Some((task.bound, Joined::Same(other, is_flipped == was_flipped, Joined::Atom(atom, true).into())));
             }
             if atom < MOST_PARTS {
                 let (own, is_flipped) = holds.canonical(care);

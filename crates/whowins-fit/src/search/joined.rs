@@ -43,11 +43,15 @@ impl Joined {
 
     /// Itself with one part left out, in each way.
     fn shortenings(&self) -> Vec<Joined> {
-        let inside = |part: &Joined, with: &dyn Fn(Joined) -> Joined| part.shortenings().into_iter().map(with).collect::<Vec<_>>();
+        let inside = |part: &Joined, with: &dyn Fn(Joined) -> Joined| {
+            part.shortenings().into_iter().map(with).collect::<Vec<_>>()
+        };
         match self {
             Joined::Always(_) | Joined::Atom(..) => Vec::new(),
             Joined::All(is_and, parts) => {
-                let with = |place: usize, part: &[Joined]| Joined::All(*is_and, [&parts[..place], part, &parts[place + 1..]].concat());
+                let with = |place: usize, part: &[Joined]| {
+                    Joined::All(*is_and, [&parts[..place], part, &parts[place + 1..]].concat())
+                };
                 let of = |place| [vec![with(place, &[])], inside(&parts[place], &|part| with(place, &[part]))].concat();
                 (0..parts.len()).flat_map(of).collect()
             }
@@ -76,7 +80,11 @@ impl Joined {
 
     pub fn candidate(&self, cost: Cost, atoms: &Atoms<'_>) -> Candidate<Phrase> {
         let shorter = |other: Joined| (self.atom_costs(atoms) - other.atom_costs(atoms), other.phrase(atoms));
-        Candidate { cost, formula: self.phrase(atoms), shortenings: self.shortenings().into_iter().map(shorter).collect() }
+        Candidate {
+            cost,
+            formula: self.phrase(atoms),
+            shortenings: self.shortenings().into_iter().map(shorter).collect(),
+        }
     }
 
     /// The cost leaves out that of `test`.
@@ -91,4 +99,3 @@ impl Joined {
 }
 
 pub(super) type Found = (Cost, Joined);
-

@@ -28,7 +28,11 @@ pub(super) struct Sum {
 
 impl Sum {
     pub fn values(&self, columns: &[&Column], rows: usize) -> Vec<i64> {
-        let add = |row: usize| move |sum, &(term, factor): &(usize, i64)| Op::Add.apply(sum, Op::Mul.apply(factor, columns[term].values[row]));
+        let add = |row: usize| {
+            move |sum, &(term, factor): &(usize, i64)| {
+                Op::Add.apply(sum, Op::Mul.apply(factor, columns[term].values[row]))
+            }
+        };
         (0..rows).map(|row| self.terms.iter().fold(self.constant, add(row))).collect()
     }
 
@@ -46,7 +50,10 @@ impl Sum {
     }
 
     fn total(&self, sign: i64, columns: &[&Column]) -> Phrase {
-        self.side(sign, columns).into_iter().reduce(|sum, next| Op::Add.phrase(&sum, &next)).unwrap_or(Phrase::number(0))
+        self.side(sign, columns)
+            .into_iter()
+            .reduce(|sum, next| Op::Add.phrase(&sum, &next))
+            .unwrap_or(Phrase::number(0))
     }
 
     pub fn phrase(&self, columns: &[&Column]) -> Phrase {
@@ -65,7 +72,9 @@ fn reduced(value: u64) -> u64 {
 }
 
 fn inverse(value: u64) -> u64 {
-    (0..31).rev().fold(1, |power, bit| reduced(reduced(power * power) * if (PRIME - 2) >> bit & 1 == 1 { value } else { 1 }))
+    (0..31)
+        .rev()
+        .fold(1, |power, bit| reduced(reduced(power * power) * if (PRIME - 2) >> bit & 1 == 1 { value } else { 1 }))
 }
 
 fn subtract(from: &mut [u64], factor: u64, other: &[u64]) {
@@ -165,11 +174,13 @@ pub(super) fn relations(
         let witness = witness + u64::from(is_first && matches!(purpose, Purpose::TellsFirst));
         rows.iter().map(|&row| value(row)).chain([witness]).collect::<Vec<u64>>()
     };
-    let is_defined = |column: &Column| column.guard.is_none() || within.rows().all(|row| column.values[row] != UNDEFINED);
+    let is_defined =
+        |column: &Column| column.guard.is_none() || within.rows().all(|row| column.values[row] != UNDEFINED);
     let _room = budget.reserve((columns.len() * (8 * rows.len() + 100)) as u64)?;
     budget.spend((columns.len() * rows.len() / 2) as u64)?;
     let usable = columns.iter().enumerate().filter(|(_, column)| column.kind == Kind::Number && is_defined(column));
-    let vectors: Vec<(usize, Vec<u64>)> = usable.map(|(term, column)| (term, vector(&column.values, term == 0))).collect();
+    let vectors: Vec<(usize, Vec<u64>)> =
+        usable.map(|(term, column)| (term, vector(&column.values, term == 0))).collect();
     let mut span = Span { equations: rows.len(), members: Vec::new(), basis: Vec::new() };
     span.add(None, vector(&[1; super::rows::MOST_ROWS], false));
     let (mut found, mut next) = (Vec::new(), 0);

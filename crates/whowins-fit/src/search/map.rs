@@ -127,6 +127,7 @@ impl Map {
 }
 
 pub(super) fn is_in(member: &Phrase, list: &Phrase) -> Phrase {
-    let with = |word| Phrase::new(format!("{} {word} {}", member.at(Level::Sum), list.at(Level::Sum)), Level::Comparison);
+    let with =
+        |word| Phrase::new(format!("{} {word} {}", member.at(Level::Sum), list.at(Level::Sum)), Level::Comparison);
     with("in").denied_by(with("not in"))
 }

@@ -48,7 +48,9 @@ impl Family {
 pub(super) fn maps(subject: &Subject, words: &Words, samples: &[Sample], budget: &Budget) -> Result<Vec<Map>, Error> {
     let (families, is_text) = match &subject.instance.game().input_types[..] {
         [Type::Text] => (text_families(samples, words), true),
-        [list] if list.settled() == Type::list(Type::Number) => (vec![Family::Heap, Family::Token(0, 1), Family::Run(1)], false),
+        [list] if list.settled() == Type::list(Type::Number) => {
+            (vec![Family::Heap, Family::Token(0, 1), Family::Run(1)], false)
+        }
         _ => return Ok(Vec::new()),
     };
     let quantity = match &subject.instance {
@@ -79,7 +81,9 @@ fn text_families(samples: &[Sample], words: &Words) -> Vec<Family> {
     let letters: BTreeSet<char> = texts.flat_map(|text| text.iter().copied()).collect();
     let is_named = |letter: &&char| letters.len() <= 3 || words.texts.iter().any(|text| text.contains(**letter));
     let codes: Vec<i64> = letters.iter().filter(is_named).take(3).map(|&letter| letter as i64).collect();
-    let tokens = codes.iter().flat_map(|&blank| codes.iter().filter(move |&&token| token != blank).map(move |&token| Family::Token(blank, token)));
+    let tokens = codes.iter().flat_map(|&blank| {
+        codes.iter().filter(move |&&token| token != blank).map(move |&token| Family::Token(blank, token))
+    });
     codes.iter().copied().map(Family::Run).chain(tokens.take(2)).collect()
 }
 
@@ -92,8 +96,12 @@ fn solve(sampler: &mut Sampler, family: Family, is_text: bool, budget: &Budget) 
             for size in 0..=GREATEST[usize::from(settings > 1)] {
                 budget.spend(500)?;
                 let inputs = vec![family.input(size, is_text)];
-                if let Some(verdict) = sampler.solve(bench, &inputs, budget)?.filter(|verdict| worth(verdict).is_some()) {
-                    solved.push((size, Sample { instance: sampler.benches[bench].space.instance.clone(), inputs, verdict }));
+                if let Some(verdict) = sampler.solve(bench, &inputs, budget)?.filter(|verdict| worth(verdict).is_some())
+                {
+                    solved.push((
+                        size,
+                        Sample { instance: sampler.benches[bench].space.instance.clone(), inputs, verdict },
+                    ));
                 }
             }
             Ok(())

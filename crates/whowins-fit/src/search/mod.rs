@@ -169,7 +169,9 @@ impl Fitter {
         match (self.passes.last().copied(), affords) {
             (Some(Pass::Sample(allowance)), _) => pool.grow(allowance, budget)?,
             (Some(Pass::SampleIfPoor(allowance)), _) if pool.is_poor() => pool.grow(allowance, budget)?,
-            (Some(Pass::Members), Some(_)) => self.words.maps = member::maps(&self.subject, &self.words, &pool.samples, budget)?,
+            (Some(Pass::Members), Some(_)) => {
+                self.words.maps = member::maps(&self.subject, &self.words, &pool.samples, budget)?
+            }
             (Some(Pass::Formulas(reach)), Some(affords)) if self.spent < MOST_STEPS => {
                 let reach = Reach { formula_cost: reach.formula_cost.min(affords), ..reach };
                 guess = guess::guess(&self.subject, &self.words, &pool.rows(), reach, budget)?;
@@ -177,11 +179,17 @@ impl Fitter {
             (Some(Pass::Automaton), Some(affords)) => {
                 let learned = automaton::learn(&self.subject, &self.words.texts, &pool.samples, budget)?;
                 let priced = learned.map(|learned| ((learned.next.len() * learned.classes.len()) as Cost, learned));
-                guess = priced.filter(|(cost, _)| *cost <= affords).map(|(cost, learned)| Candidate { formula: Formula::Automaton(learned), cost, shortenings: Vec::new() });
+                guess = priced.filter(|(cost, _)| *cost <= affords).map(|(cost, learned)| Candidate {
+                    formula: Formula::Automaton(learned),
+                    cost,
+                    shortenings: Vec::new(),
+                });
             }
             _ => {}
         }
-        let Some(guess) = guess.filter(|guess| !self.tried.contains(&guess.formula)) else { return Ok(self.next_pass()) };
+        let Some(guess) = guess.filter(|guess| !self.tried.contains(&guess.formula)) else {
+            return Ok(self.next_pass());
+        };
         self.guesses += 1;
         self.tried.push(guess.formula.clone());
         Ok(Job::Check(guess))
@@ -196,7 +204,9 @@ impl Fitter {
     fn outlast(&mut self, rule: &Rule, cost: Cost, pool: &Pool, budget: &Budget) -> Result<Option<Fitted>, Error> {
         if self.wider.is_none() {
             let lasting = needed::lasting(&self.premises, &pool.samples, budget)?;
-            if rule.given.iter().all(|premise| lasting.contains(premise)) || matches!(rule.formula, Formula::Automaton(_)) {
+            if rule.given.iter().all(|premise| lasting.contains(premise))
+                || matches!(rule.formula, Formula::Automaton(_))
+            {
                 return Ok(None);
             }
             let passes = plan::brief(cost + WORTH_OF_LASTING);
@@ -211,7 +221,13 @@ impl Fitter {
     }
 
     /// Samples that keep all premises refute the formula. Others show only that a premise was needed after all.
-    fn after_refutation(&self, rule: Rule, samples: Vec<Sample>, pool: &mut Pool, budget: &Budget) -> Result<Job, Error> {
+    fn after_refutation(
+        &self,
+        rule: Rule,
+        samples: Vec<Sample>,
+        pool: &mut Pool,
+        budget: &Budget,
+    ) -> Result<Job, Error> {
         let (mut refuting, mut needed) = (Vec::new(), None);
         for sample in samples {
             let mut broken = None;

@@ -30,7 +30,11 @@ pub(super) fn is_on_params(premise: &Written<Cond>) -> bool {
 }
 
 /// Those of `given` that no move from the first of `samples` breaks.
-pub(super) fn lasting(given: &[Written<Cond>], samples: &[Sample], budget: &Budget) -> Result<Vec<Written<Cond>>, Error> {
+pub(super) fn lasting(
+    given: &[Written<Cond>],
+    samples: &[Sample],
+    budget: &Budget,
+) -> Result<Vec<Written<Cond>>, Error> {
     let mut lasting = given.to_vec();
     within_steps(RANDOM_STEPS, budget, |budget| {
         for Sample { instance, inputs, verdict } in samples.iter().take(MOST_MOVED_FROM) {
@@ -40,8 +44,14 @@ pub(super) fn lasting(given: &[Written<Cond>], samples: &[Sample], budget: &Budg
             let _ = unless_faulty(evaluator.each_move(position, |left| {
                 if let Some(inputs) = inputs_of(instance, left, budget)? {
                     let option = Sample { instance: instance.clone(), inputs, verdict: verdict.clone() };
-                    let kept = lasting.iter().map(|premise| keeps(&option, premise, budget)).collect::<Result<Vec<_>, _>>()?;
-                    lasting = lasting.drain(..).zip(kept).filter(|(_, is_kept)| *is_kept).map(|(premise, _)| premise).collect();
+                    let kept =
+                        lasting.iter().map(|premise| keeps(&option, premise, budget)).collect::<Result<Vec<_>, _>>()?;
+                    lasting = lasting
+                        .drain(..)
+                        .zip(kept)
+                        .filter(|(_, is_kept)| *is_kept)
+                        .map(|(premise, _)| premise)
+                        .collect();
                 }
                 Ok(ControlFlow::Continue(()))
             }))?;
@@ -67,7 +77,8 @@ pub(super) fn without(subject: &Subject, rule: &Rule, place: usize, budget: &Bud
     let mut sampler = Sampler::new(subject, &wider.given, place as u64, budget)?;
     let mut is_tried = false;
     for is_random in [false, true] {
-        let samples = if is_random { sampler.random(RANDOM_STEPS, budget) } else { sampler.smallest(SMALLEST_STEPS, budget) };
+        let samples =
+            if is_random { sampler.random(RANDOM_STEPS, budget) } else { sampler.smallest(SMALLEST_STEPS, budget) };
         for sample in samples? {
             if !is_right(&prepared, &sample, budget)? {
                 return Ok(None);

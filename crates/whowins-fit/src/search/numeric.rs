@@ -11,8 +11,8 @@ use super::joined::IF;
 use super::linear::{Purpose, Sum, relations};
 use super::op::{Op, UNDEFINED};
 use super::phrase::Phrase;
-use super::rows::Mask;
 use super::plan::Reach;
+use super::rows::Mask;
 use super::terms::Terms;
 
 /// How many terms are paired with one another because they are often right.
@@ -28,7 +28,11 @@ fn cheapest(all: impl IntoIterator<Item = Option<Found>>) -> Option<Found> {
 
 /// A formula that is always one of its `branches`.
 fn of_two((cost, formula): Found, branches: [Found; 2]) -> Candidate<Phrase> {
-    Candidate { cost, formula, shortenings: branches.map(|(own, branch)| (cost.saturating_sub(own + IF), branch)).to_vec() }
+    Candidate {
+        cost,
+        formula,
+        shortenings: branches.map(|(own, branch)| (cost.saturating_sub(own + IF), branch)).to_vec(),
+    }
 }
 
 /// Seeks a formula for `wanted`.
@@ -48,13 +52,15 @@ struct Near {
 
 impl<'a> Numeric<'a> {
     pub fn new(wanted: &'a Column, terms: &'a Terms, budget: &'a Budget) -> Numeric<'a> {
-        let columns = [wanted].into_iter().chain(terms.columns.iter().filter(|term| term.kind == Kind::Number)).collect();
+        let columns =
+            [wanted].into_iter().chain(terms.columns.iter().filter(|term| term.kind == Kind::Number)).collect();
         Numeric { wanted, columns, known: Mask::of(&wanted.values, |&value| value != UNDEFINED), budget }
     }
 
     /// One without an `if`.
     pub fn plain(&self) -> Result<Option<Candidate<Phrase>>, Stop> {
-        Ok(cheapest([self.linear(self.known, usize::MAX, &[1, 5, 14, 40])?, self.xor(self.known, usize::MAX)?]).map(|(cost, formula)| Candidate { cost, formula, shortenings: Vec::new() }))
+        Ok(cheapest([self.linear(self.known, usize::MAX, &[1, 5, 14, 40])?, self.xor(self.known, usize::MAX)?])
+            .map(|(cost, formula)| Candidate { cost, formula, shortenings: Vec::new() }))
     }
 
     fn linear(&self, rows: Mask, terms: usize, ranks: &[usize]) -> Result<Option<Found>, Stop> {
@@ -75,7 +81,11 @@ impl<'a> Numeric<'a> {
         };
         let is_right = |column: &&&Column| rows.rows().all(|row| column.values[row] == self.wanted.values[row]);
         let alone = columns[1..].iter().find(is_right).map(|column| (column.cost, column.phrase.clone()));
-        Ok(cheapest([alone].into_iter().chain(relations(columns, rows, Purpose::TellsFirst, ranks, self.budget)?.into_iter().map(solved))))
+        Ok(cheapest(
+            [alone]
+                .into_iter()
+                .chain(relations(columns, rows, Purpose::TellsFirst, ranks, self.budget)?.into_iter().map(solved)),
+        ))
     }
 
     /// The xor of two terms.
@@ -101,7 +111,12 @@ impl<'a> Numeric<'a> {
     }
 
     /// One that takes cases apart, at a cost below `bound`.
-    pub fn by_cases(&self, atoms: &Atoms<'_>, reach: Reach, mut bound: Cost) -> Result<Option<Candidate<Phrase>>, Stop> {
+    pub fn by_cases(
+        &self,
+        atoms: &Atoms<'_>,
+        reach: Reach,
+        mut bound: Cost,
+    ) -> Result<Option<Candidate<Phrase>>, Stop> {
         let mut best = self.two_terms(atoms, bound)?;
         for (test, atom) in atoms.all.iter().enumerate().take(reach.tests / 16) {
             bound = best.as_ref().map_or(bound, |best| best.cost);
@@ -111,7 +126,8 @@ impl<'a> Numeric<'a> {
             let mut sides = [self.known & atom.holds, self.known & !atom.holds];
             let is_swapped = sides[0].len() < sides[1].len();
             sides.rotate_left(is_swapped.into());
-            let branch = |rows| Ok(cheapest([self.linear(rows, BRANCH_TERMS, &[1, 8])?, self.xor(rows, BRANCH_TERMS)?]));
+            let branch =
+                |rows| Ok(cheapest([self.linear(rows, BRANCH_TERMS, &[1, 8])?, self.xor(rows, BRANCH_TERMS)?]));
             let Some(first) = branch(sides[0])? else { continue };
             let Some(second) = branch(sides[1])? else { continue };
             let test = if is_swapped { atoms.phrase(test) } else { atoms.phrase(test).not() };
@@ -138,17 +154,25 @@ impl<'a> Numeric<'a> {
                 }
             }
             for (sign, counts) in [1, -1].into_iter().zip(counts) {
-                for (more, count) in (-2..=2).zip(counts).filter(|&(more, _)| !column.is_constant() || (sign, more) == (1, 0)) {
+                for (more, count) in
+                    (-2..=2).zip(counts).filter(|&(more, _)| !column.is_constant() || (sign, more) == (1, 0))
+                {
                     let sum = Sum { terms: vec![(0, sign)], constant: more };
                     let cost = sum.cost(&[column]) + Cost::from(sign < 0);
-                    scored.extend((16 * count >= rows as Cost || column.is_constant()).then_some((1000 * count / (cost + 3), cost, column, sum)));
+                    scored.extend((16 * count >= rows as Cost || column.is_constant()).then_some((
+                        1000 * count / (cost + 3),
+                        cost,
+                        column,
+                        sum,
+                    )));
                 }
             }
         }
         scored.sort_by_key(|(score, _, column, _)| (!column.is_constant(), std::cmp::Reverse(*score)));
         let near = |(_, cost, column, sum): (Cost, Cost, &Column, Sum)| {
             let values = sum.values(&[column], rows);
-            let agrees = Mask::of(&values.iter().zip(&self.wanted.values).collect::<Vec<_>>(), |(own, wanted)| own == wanted);
+            let agrees =
+                Mask::of(&values.iter().zip(&self.wanted.values).collect::<Vec<_>>(), |(own, wanted)| own == wanted);
             let phrase = if column.is_constant() { column.phrase.clone() } else { sum.phrase(&[column]) };
             Near { column: Column::new(phrase, Kind::Number, cost, values), agrees: agrees & self.known }
         };
@@ -166,12 +190,21 @@ impl<'a> Numeric<'a> {
         for (a, b) in pairs.into_iter().take(12) {
             let cost = a.column.cost + b.column.cost;
             let is_right = |both: &Column| self.known.rows().all(|row| both.values[row] == self.wanted.values[row]);
-            let extreme = [Op::Min, Op::Max].into_iter().filter_map(|op| a.column.combined(op, &b.column, cost + 1)).find(is_right);
+            let extreme = [Op::Min, Op::Max]
+                .into_iter()
+                .filter_map(|op| a.column.combined(op, &b.column, cost + 1))
+                .find(is_right);
             let (yes, no) = (self.known & !b.agrees, self.known & !a.agrees);
-            let test = joiner.solve(Task { yes, no, atoms: usize::MAX, bound: bound.saturating_sub(cost + IF) }, &[])?;
-            let choice = test.map(|(own, test)| (own + cost + IF, Phrase::choice(&test.phrase(atoms), &a.column.phrase, &b.column.phrase)));
-            let found = cheapest([extreme.map(|both| (both.cost, both.phrase)), choice]).filter(|(cost, _)| *cost < bound);
-            best = found.map(|found| of_two(found, [a, b].map(|near| (near.column.cost, near.column.phrase.clone())))).or(best);
+            let test =
+                joiner.solve(Task { yes, no, atoms: usize::MAX, bound: bound.saturating_sub(cost + IF) }, &[])?;
+            let choice = test.map(|(own, test)| {
+                (own + cost + IF, Phrase::choice(&test.phrase(atoms), &a.column.phrase, &b.column.phrase))
+            });
+            let found =
+                cheapest([extreme.map(|both| (both.cost, both.phrase)), choice]).filter(|(cost, _)| *cost < bound);
+            best = found
+                .map(|found| of_two(found, [a, b].map(|near| (near.column.cost, near.column.phrase.clone()))))
+                .or(best);
             bound = best.as_ref().map_or(bound, |best| best.cost);
         }
         Ok(best)

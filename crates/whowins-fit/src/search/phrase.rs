@@ -107,8 +107,9 @@ impl Phrase {
 
     /// The same for use inside a loop: its own loops get other variables.
     pub fn nested(&self) -> Phrase {
-        let deeper =
-            |letter| variable(letter).and_then(|_| char::from_u32(letter as u32 + NAMES.len() as u32)).unwrap_or(letter);
+        let deeper = |letter| {
+            variable(letter).and_then(|_| char::from_u32(letter as u32 + NAMES.len() as u32)).unwrap_or(letter)
+        };
         Phrase::new(self.text.chars().map(deeper).collect::<String>(), self.level)
     }
 

@@ -31,9 +31,12 @@ pub(super) enum Pass {
     Automaton,
 }
 
-pub(super) const NARROW: Reach = Reach { view_cost: 2, views: 200, combined: 40, compared: 300, tests: 20, formula_cost: 4 };
-pub(super) const MIDDLE: Reach = Reach { view_cost: 4, views: 1_500, combined: 150, compared: 2_000, tests: 200, formula_cost: 13 };
-pub(super) const WIDE: Reach = Reach { view_cost: 6, views: 8_000, combined: 400, compared: 6_000, tests: 600, formula_cost: 30 };
+pub(super) const NARROW: Reach =
+    Reach { view_cost: 2, views: 200, combined: 40, compared: 300, tests: 20, formula_cost: 4 };
+pub(super) const MIDDLE: Reach =
+    Reach { view_cost: 4, views: 1_500, combined: 150, compared: 2_000, tests: 200, formula_cost: 13 };
+pub(super) const WIDE: Reach =
+    Reach { view_cost: 6, views: 8_000, combined: 400, compared: 6_000, tests: 600, formula_cost: 30 };
 
 pub(super) fn whole() -> Vec<Pass> {
     vec![

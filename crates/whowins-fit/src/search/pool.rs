@@ -60,7 +60,9 @@ impl Pool {
     /// Takes in samples from elsewhere that refute a formula.
     pub fn add_refuting(&mut self, samples: Vec<Sample>) -> Result<(), Error> {
         let start = self.samples.len();
-        self.room.grow(samples.iter().flat_map(|sample| &sample.inputs).map(|input| 256 + 48 * length(input) as u64).sum())?;
+        self.room.grow(
+            samples.iter().flat_map(|sample| &sample.inputs).map(|input| 256 + 48 * length(input) as u64).sum(),
+        )?;
         self.samples.extend(samples);
         self.note_refuting((start..self.samples.len()).collect());
         Ok(())

@@ -39,9 +39,13 @@ pub(super) fn fit(points: &Points, constants: &[i64], budget: &Budget) -> Result
     let _room = budget.reserve((MOST_EXPRESSIONS * (8 * points.sizes.len() + 200)) as u64)?;
     let expressions = points.expressions(constants, budget)?;
     let exact = points.cheapest(&expressions, |_| true);
-    let with_exceptions = || (1..=MOST_EXCEPTIONS).find_map(|start| points.with_table(start, points.cheapest(&expressions, |size| size >= start)?));
+    let with_exceptions = || {
+        (1..=MOST_EXCEPTIONS)
+            .find_map(|start| points.with_table(start, points.cheapest(&expressions, |size| size >= start)?))
+    };
     let by_parity = |start: i64| {
-        let [even, odd] = [0, 1].map(|parity| points.cheapest(&expressions, |size| size >= start && size % 2 == parity));
+        let [even, odd] =
+            [0, 1].map(|parity| points.cheapest(&expressions, |size| size >= start && size % 2 == parity));
         points.with_table(start, Map::choice(Map::Member.op(Op::Mod, 2).op(Op::Eq, 0), even?, odd?))
     };
     Ok(exact.or_else(with_exceptions).or_else(|| (0..=1).find_map(by_parity)).or_else(|| points.periodic()))
@@ -74,14 +78,18 @@ impl Points {
         for size in 2..=GREATEST_SIZE {
             ends.push(all.len());
             let of_size = |size: usize| ends[size - 1]..ends[size];
-            for (operand, function) in of_size(size.max(3) - 2).filter(|_| size == 3 || size == 5).flat_map(|a| Function::ALL.map(|f| (a, f))) {
+            for (operand, function) in
+                of_size(size.max(3) - 2).filter(|_| size == 3 || size == 5).flat_map(|a| Function::ALL.map(|f| (a, f)))
+            {
                 let map = Map::Call(function, Arc::new(all[operand].map.clone()));
                 let values = all[operand].values.iter().map(|&value| function.apply(value)).collect();
                 if add(&mut all, map, values)? {
                     return Ok(all);
                 }
             }
-            let operands = (1..size - 1).rev().flat_map(|left| of_size(left).flat_map(move |a| of_size(size - 1 - left).map(move |b| (a, b))));
+            let operands = (1..size - 1)
+                .rev()
+                .flat_map(|left| of_size(left).flat_map(move |a| of_size(size - 1 - left).map(move |b| (a, b))));
             for (a, b) in operands {
                 for op in [Op::Add, Op::Sub, Op::Mod, Op::Div, Op::Mul, Op::Min, Op::Max, Op::Xor] {
                     let values = all[a].values.iter().zip(&all[b].values).map(|(&a, &b)| op.apply(a, b)).collect();
@@ -98,7 +106,8 @@ impl Points {
     /// The first that is right at the sizes that are `wanted`.
     fn cheapest(&self, expressions: &[Expression], wanted: impl Fn(i64) -> bool) -> Option<Map> {
         let is_right = |expression: &&Expression| {
-            (0..self.sizes.len()).all(|point| expression.values[point] == self.values[point] || !wanted(self.sizes[point]))
+            (0..self.sizes.len())
+                .all(|point| expression.values[point] == self.values[point] || !wanted(self.sizes[point]))
         };
         expressions.iter().find(is_right).map(|expression| expression.map.clone())
     }
@@ -124,7 +133,8 @@ impl Points {
 
     /// Values that come to repeat, or to grow by the same amount in each period.
     fn periodic(&self) -> Option<Map> {
-        let values: Vec<i64> = (0..=*self.sizes.iter().max()?).map(|size| self.value_at(size)).collect::<Option<_>>()?;
+        let values: Vec<i64> =
+            (0..=*self.sizes.iter().max()?).map(|size| self.value_at(size)).collect::<Option<_>>()?;
         (1..=LONGEST_PERIOD.min(values.len() / 4)).find_map(|period| {
             let rise = |size: usize| values[size + period] - values[size];
             let last = values.len() - period - 1;

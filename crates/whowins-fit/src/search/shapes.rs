@@ -31,7 +31,10 @@ pub(super) enum Shape {
     /// Each member of the first half with the one half the length on.
     Opposite(Op),
     /// The differences between neighbours, less `less`, where `before` stands in front of the list.
-    Gaps { before: Option<i64>, less: i64 },
+    Gaps {
+        before: Option<i64>,
+        less: i64,
+    },
     /// The lengths of the runs: of all, or of those of one member.
     RunLengths(Option<i64>),
     RunMembers,
@@ -44,7 +47,10 @@ pub(super) enum Shape {
     Ranks(char),
     Cut(Cut),
     /// Every second member in rising or falling order, after skipping so many.
-    InTurns { is_falling: bool, skipped: usize },
+    InTurns {
+        is_falling: bool,
+        skipped: usize,
+    },
 }
 
 impl Shape {
@@ -60,9 +66,11 @@ impl Shape {
             Shape::RunLengths(only) => run_lengths(view, only),
             Shape::RunMembers => run_members(view),
             Shape::Multiplicities => run_lengths(&rising(view), None),
-            Shape::Distinct if view.kind == Kind::Number => {
-                View::plain(Phrase::tight(format!("sorted({{{}}})", view.walk)), view.kind, run_members(&rising(view)).lists)
-            }
+            Shape::Distinct if view.kind == Kind::Number => View::plain(
+                Phrase::tight(format!("sorted({{{}}})", view.walk)),
+                view.kind,
+                run_members(&rising(view)).lists,
+            ),
             Shape::Distinct => run_members(&rising(view)),
             Shape::Digits => digits(view),
             Shape::Ranks(first) => ranks(view, first),
@@ -94,7 +102,8 @@ impl Cut {
             // Proofs can follow this form, and not `reversed`.
             (Cut::FromEnd(skipped), Some(list), Some(walk)) if !view.is_sorted => {
                 let from = |list: &[i64]| (list.len() + 1 + skipped) % 2;
-                let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().skip(from(list)).step_by(2)));
+                let lists =
+                    Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().skip(from(list)).step_by(2)));
                 let from_end = Phrase::new(format!("len({}) - {INDEX}", list.nested()), Level::Sum);
                 filtered(walk, has_parity(&from_end, 1 - skipped as i64), lists)
             }
@@ -137,7 +146,8 @@ fn neighbours(view: &View, op: Op) -> View {
     let members = [format!("{list}[{INDEX}]"), format!("{list}[{INDEX} + 1]")].map(Phrase::tight);
     let (left, right) = if op == Op::Sub { (1, 0) } else { (0, 1) };
     let walk = Walk::new(op.phrase(&members[left], &members[right]), format!("for {INDEX} in 0..len({list}) - 2"));
-    let fill = |list: &[i64], out: &mut Vec<i64>| out.extend(list.windows(2).map(|pair| op.apply(pair[left], pair[right])));
+    let fill =
+        |list: &[i64], out: &mut Vec<i64>| out.extend(list.windows(2).map(|pair| op.apply(pair[left], pair[right])));
     View::placed(walk, kind_of(op), Lists::of(view.lists.rows(), fill))
 }
 
@@ -162,7 +172,11 @@ fn gaps(view: &View, before: Option<i64>, less: i64) -> View {
             let lists = Lists::of(view.lists.rows(), |list, out| {
                 out.extend(list.iter().zip([before].iter().chain(list)).map(|(&own, &last)| Op::Sub.apply(own, last)));
             });
-            View::placed(Walk::new(Phrase::new(item, Level::Sum), format!("for {INDEX} in indices({list})")), view.kind, lists)
+            View::placed(
+                Walk::new(Phrase::new(item, Level::Sum), format!("for {INDEX} in indices({list})")),
+                view.kind,
+                lists,
+            )
         }
     };
     gaps.lists.members.iter_mut().for_each(|gap| *gap = Op::Sub.apply(*gap, less));
@@ -202,10 +216,15 @@ fn run_members(view: &View) -> View {
 
 fn digits(view: &View) -> View {
     let is_digit = |code: &&i64| ('0' as i64..='9' as i64).contains(code);
-    let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().filter(is_digit).map(|code| code - '0' as i64)));
+    let lists = Lists::of(view.lists.rows(), |list, out| {
+        out.extend(list.iter().filter(is_digit).map(|code| code - '0' as i64))
+    });
     let value = |walk: &Walk| walk.giving(Phrase::tight(format!("int({})", walk.item)));
     if lists.ends == view.lists.ends {
-        return View { by_index: view.by_index.as_ref().map(value), ..View::walked(value(&view.walk), Kind::Number, lists) };
+        return View {
+            by_index: view.by_index.as_ref().map(value),
+            ..View::walked(value(&view.walk), Kind::Number, lists)
+        };
     }
     let clauses = format!("{} if {} in \"0\"..\"9\"", view.walk.clauses, view.walk.item);
     View::walked(Walk::new(value(&view.walk).item, clauses), Kind::Number, lists)

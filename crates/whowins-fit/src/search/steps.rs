@@ -142,7 +142,11 @@ impl<'a> Steps<'a> {
         self.rearrangements(&letters.iter().map(|&letter| letter as i64).collect::<Vec<_>>());
         if self.enter(Stage::Read) {
             let has = |letters: std::ops::RangeInclusive<char>| {
-                self.view.lists.members.iter().any(|&code| (*letters.start() as i64..=*letters.end() as i64).contains(&code))
+                self.view
+                    .lists
+                    .members
+                    .iter()
+                    .any(|&code| (*letters.start() as i64..=*letters.end() as i64).contains(&code))
             };
             let first = [('a', 'z'), ('A', 'Z')].into_iter().find(|&(first, last)| has(first..=last));
             if has('2'..='9') {
@@ -276,7 +280,9 @@ impl<'a> Steps<'a> {
             self.against_own(3, &[Fold::Nimsum, Fold::First, Fold::Last]);
             // The members that have the highest bit of the xor.
             self.own(Fold::Nimsum).into_iter().for_each(|all| self.map(3, x.op(Op::Xor, all).op(Op::Lt, x.clone())));
-            for (fold, op) in [Fold::First, Fold::Last, Fold::Len].into_iter().flat_map(|fold| [(fold, Op::Lt), (fold, Op::Gt)]) {
+            for (fold, op) in
+                [Fold::First, Fold::Last, Fold::Len].into_iter().flat_map(|fold| [(fold, Op::Lt), (fold, Op::Gt)])
+            {
                 self.own(fold).into_iter().for_each(|own| self.map(4, x.op(op, own)));
             }
         }

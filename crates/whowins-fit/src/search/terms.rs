@@ -44,7 +44,13 @@ enum Planned {
 }
 
 impl Terms {
-    pub fn new(subject: &Subject, words: &Words, rows: &[&Sample], reach: Reach, budget: &Budget) -> Result<Terms, Error> {
+    pub fn new(
+        subject: &Subject,
+        words: &Words,
+        rows: &[&Sample],
+        reach: Reach,
+        budget: &Budget,
+    ) -> Result<Terms, Error> {
         let numbers = inputs::numbers(subject, rows);
         let (seen, room) = (FxHashSet::default(), budget.reservation());
         let mut terms = Terms { columns: Vec::new(), numbers: numbers.clone(), rows: rows.len(), seen, room };

@@ -152,7 +152,9 @@ impl View {
         let walk = if map.uses_index() { through(&self.walk_by_index()) } else { through(&self.walk) };
         let kind = if map.is_condition() { Kind::Truth } else { Kind::Number };
         let sought = match (map, &self.plain) {
-            (Map::Binary(Op::Eq, member, other), Some(list)) if matches!(**member, Map::Member) && !map.uses_index() => {
+            (Map::Binary(Op::Eq, member, other), Some(list))
+                if matches!(**member, Map::Member) && !map.uses_index() =>
+            {
                 Some((list.clone(), other.phrase(&self.walk.item, numbers)))
             }
             _ => None,

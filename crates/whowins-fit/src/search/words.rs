@@ -42,7 +42,8 @@ impl Words {
         });
         let constants = game.rules.nodes().flat_map(Node::constants).chain(fixed).filter_map(|value| value.to_i64());
         let constants: BTreeSet<i64> = constants.filter(|value| (3..1 << 40).contains(value)).collect();
-        let texts: BTreeSet<String> = subject.instance.rules().nodes().flat_map(Node::walk).filter_map(letters).collect();
+        let texts: BTreeSet<String> =
+            subject.instance.rules().nodes().flat_map(Node::walk).filter_map(letters).collect();
         let mut terms: Vec<(Phrase, Kind, Data)> = Vec::new();
         for term in parts().filter_map(|part| over_inputs(game, part)).take(8 * MOST_TERMS) {
             if terms.len() < MOST_TERMS && terms.iter().all(|known| known.2 != term.2) {

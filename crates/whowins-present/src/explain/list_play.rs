@@ -160,7 +160,10 @@ impl Author<'_> {
     fn advice(&self, rule: &Rule) -> String {
         let locale = self.locale;
         // Otherwise what a move leaves is no start, and the formula does not speak of it.
-        let is_about_positions = self.starts_plainly() && !self.game.rules.has_again();
+        let is_about_positions = !self.game.has_start_line
+            && !self.game.has_turn
+            && !self.game.rules.has_again()
+            && !self.game.rules.has_splits();
         match &rule.formula {
             _ if rule.quantity() == Quantity::Score => say!(
                 locale,

@@ -13,6 +13,7 @@ use super::unproved::Case;
 use crate::locale::say;
 use crate::notation;
 use crate::pattern::Status;
+use crate::pattern::lists::bags;
 
 /// What finding the smallest starts within the premises may cost.
 const SAMPLE_STEPS: u64 = 3_000_000;
@@ -141,7 +142,10 @@ impl Author<'_> {
         let params = locale.all(notation::params(self.instance).iter().map(code));
         let given = (!given.is_empty()).then(|| say!(locale, "It is given that {given}.", "前提是 {given}。"));
         let params = (!params.is_empty()).then(|| say!(locale, "This is for {params}.", "这里取 {params}。"));
-        given.into_iter().chain(params).collect()
+        let bags = locale.all(bags(self.game).map(code));
+        let order = (!bags.is_empty())
+            .then(|| say!(locale, "The members of {bags} are taken in rising order.", "{bags} 的元素按从小到大排列。"));
+        order.into_iter().chain(given).chain(params).collect()
     }
 
     fn summary_of(&mut self, rule: &Rule, is_proved: bool) {
@@ -203,10 +207,10 @@ impl Author<'_> {
         let Evidence { solved, longest_solved, one_move_tests, longest_tested, .. } = evidence;
         self.section("What is known", "已知的结果");
         let mut sentences = vec![say!(locale, "**This is a conjecture.**", "**这只是猜想。**")];
-        sentences.push(match proved_up_to {
+        sentences.push(match proved_up_to.filter(|&length| length > 0) {
             Some(length) => say!(
                 locale,
-                "It is proved for every length up to {length}, whatever the members, and for no greater length.",
+                "It is proved for every length up to {length}, whatever the members. Longer lists have no proof.",
                 "长度不超过 {length} 时，无论元素是什么，它都已被证明；更大的长度则没有证明。"
             ),
             None => say!(locale, "It is not proved for any length.", "它对任何长度都没有被证明。"),

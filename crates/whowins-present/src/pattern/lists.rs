@@ -1,9 +1,9 @@
 //! A rule over lists, and exactly how far it stands.
 
 use whowins_engine::study::ListStudy;
-use whowins_prove::fit::{Counterexample, Evidence, Formula, MemberAutomaton, Quantity, Rule, Verdict};
+use whowins_prove::fit::{Counterexample, Evidence, Formula, MemberAutomaton, Quantity, Rule, Verdict, input_kinds};
 use whowins_prove::{Descent, Obstacle, RuleFinding, RuleProof, Standing};
-use whowins_rules::{Datum, Game};
+use whowins_rules::{Datum, Game, Type};
 
 use super::{Pattern, Status, evidence};
 
@@ -21,6 +21,12 @@ pub fn quantity_name(quantity: Quantity) -> &'static str {
     }
 }
 
+/// The inputs that a rule reads sorted.
+pub(crate) fn bags(game: &Game) -> impl Iterator<Item = &str> {
+    let inputs = game.inputs.iter().zip(input_kinds(game));
+    inputs.filter(|(_, kind)| matches!(kind, Type::Bag(_))).map(|(name, _)| name.as_str())
+}
+
 pub(super) fn describe(study: &ListStudy) -> Pattern {
     let game = study.instance.game();
     match &study.finding {
@@ -31,6 +37,7 @@ pub(super) fn describe(study: &ListStudy) -> Pattern {
                 Standing::Conjecture { proved_up_to, reason } => of_conjecture(*proved_up_to, reason, trials),
             };
             pattern.evidence.extend(other_values(study));
+            pattern.evidence.extend(bags(game).map(|name| format!("The bag {name} is read in rising order.")));
             Pattern { trials: (trials.solved > 0).then(|| trials.clone()), ..pattern.stating(rule, study.is_claim) }
                 .with_params(&study.instance, &study.varied_params)
         }
@@ -115,6 +122,7 @@ fn checks(trials: &Evidence) -> impl Iterator<Item = String> {
 }
 
 fn of_conjecture(proved_up_to: Option<usize>, reason: &Obstacle, trials: &Evidence) -> Pattern {
+    let proved_up_to = proved_up_to.filter(|&length| length > 0);
     let mut evidence = vec![match proved_up_to {
         Some(length) => format!("It is proved for every length up to {length}, whatever the members."),
         None => "It is not proved for any length.".to_owned(),

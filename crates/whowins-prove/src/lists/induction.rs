@@ -57,7 +57,7 @@ fn rankings(instance: &Instance) -> Vec<Ranking> {
         Some(Ranking { steps: vec![lists::Descent::Number(tree)], shown: vec![Descent::Number(text)] })
     };
     let member = free_name(&game.input_names());
-let mut lengths = Vec::new();
+    let mut lengths = Vec::new();
     let mut others = Vec::new();
     let mut numbers = Vec::new();
     for (index, variable) in game.state.iter().enumerate() {
@@ -74,8 +74,8 @@ let mut lengths = Vec::new();
         } else {
             others.push(by_members(Sense::Together, Descent::Number(format!("sum({name})"))));
             others.extend(number(format!("sum({name})")));
-// Splitting a member keeps the sum.
-others.extend(number(format!("sum(max({member} - 1, 0) for {member} in {name})")));
+            // Splitting a member keeps the sum.
+            others.extend(number(format!("sum(max({member} - 1, 0) for {member} in {name})")));
         }
         for (sense, from_end) in [(Sense::FromEnd, true), (Sense::FromStart, false)] {
             others.push(by_members(sense, Descent::Members { name: name.clone(), from_end }));

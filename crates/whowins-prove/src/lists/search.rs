@@ -50,6 +50,11 @@ impl RuleSearch {
         Ok(self.fitted.clone())
     }
 
+    /// Gives up the last guess, which has proved false, so that the next is another.
+    pub fn discard(&mut self) {
+        self.fitted = None;
+    }
+
     /// The rule and its standing under the subject's own params. A spent budget is no error.
     pub fn find(&mut self, budget: &Budget) -> Result<RuleFinding, Error> {
         let budget = &budget.or_timeout(DEFAULT_TIME);

@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use whowins_budget::{Budget, Stop};
-use whowins_logic::{Compiler, Formula, Numeration, Track};
+use whowins_logic::{Compiler, Dfa, Formula, Numeration, Track};
 use whowins_rules::{self as rules, Evaluator, Int, Outcome, Position, Sum};
 
 use crate::error::{Result, optional};
 use crate::obligations::{leaves_value, relation};
+use crate::theorem::remembered;
 use crate::translation::{Piece, ints, naturals, track, tracks, value_track};
 use crate::{Argument, Goal, OctalCode, Theorem};
 
@@ -22,6 +23,16 @@ const DIRECT_STEPS: u64 = 100_000;
 enum Aim {
     Outcome(Outcome),
     Nimber(Int),
+}
+
+impl Aim {
+    /// Where its automata are remembered.
+    fn index(&self) -> usize {
+        match self {
+            Aim::Outcome(outcome) => *outcome as usize,
+            Aim::Nimber(_) => 3,
+        }
+    }
 }
 
 /// The number on each track; any other is 0.
@@ -86,6 +97,13 @@ impl Theorem {
         // A game that was exhausted may be outside the logic.
         if matches!(self.argument(), Argument::Exhaustion { .. }) {
             return self.try_each(position, aim, budget).map(Some);
+        }
+        // Automata that are made already are quicker than any trying.
+        if self.memo.good_moves[aim.index()].get().is_some()
+            && let Some(all) = optional(self.solve_for_moves(position, aim, limit, budget))?
+            && all.len() < limit
+        {
+            return Ok(Some(all));
         }
         match self.try_each(position, aim, &budget.with_steps(DIRECT_STEPS)) {
             Err(rules::Error::Stop(Stop::Steps)) => budget.check()?,
@@ -170,31 +188,39 @@ impl Theorem {
         Ok(written)
     }
 
-    /// Reads the moves off the product of each piece's automaton with the theorem's.
-    fn solve_for_moves(&self, position: Position<'_>, aim: &Aim, limit: usize, budget: &Budget) -> Result<Vec<Sum>> {
+    /// For each piece, the product of its automaton with the theorem's. An aim's nimber is read on a track of its own.
+    fn products(&self, aim: &Aim, budget: &Budget) -> Result<Vec<Dfa>> {
         let model = self.model(budget)?;
         let values = self.values(model.numeration, budget)?;
-        let mut given: BTreeMap<Track, Int> =
-            tracks(position.numbers().len()).into_iter().zip(position.numbers().to_vec()).collect();
         let wanted = relation(match aim {
             Aim::Outcome(outcome) => values.with_outcome(*outcome, budget)?,
-            Aim::Nimber(nimber) => {
-                given.insert(value_track(0), nimber.clone());
-                values.graph(budget)?
-            }
+            Aim::Nimber(_) => values.graph(budget)?,
         });
-        let given_digits: Vec<_> =
-            given.keys().copied().zip(naturals(&Vec::from_iter(given.values().cloned()))).collect();
-
         let mut compiler = Compiler::new(values.dfa().numeration());
-        let mut moves = Vec::new();
-        for piece in &model.pieces {
+        let product = |piece: &Piece| {
             let meets_aim = match self.knows() {
                 Goal::Grundy => leaves_value(piece, &wanted),
                 Goal::Outcome => wanted(&piece.parts[0].tracks),
             };
             let good = compiler.compile(&Formula::all([piece.relation.clone(), meets_aim]), budget)?;
-            let good = good.over(&piece.moved, budget)?;
+            Ok(good.over(&piece.moved, budget)?)
+        };
+        model.pieces.iter().map(product).collect()
+    }
+
+    /// Reads the moves off those products.
+    fn solve_for_moves(&self, position: Position<'_>, aim: &Aim, limit: usize, budget: &Budget) -> Result<Vec<Sum>> {
+        let products = remembered(&self.memo.good_moves[aim.index()], || self.products(aim, budget))?;
+        let mut given: BTreeMap<Track, Int> =
+            tracks(position.numbers().len()).into_iter().zip(position.numbers().to_vec()).collect();
+        if let Aim::Nimber(nimber) = aim {
+            given.insert(value_track(0), nimber.clone());
+        }
+        let given_digits: Vec<_> =
+            given.keys().copied().zip(naturals(&Vec::from_iter(given.values().cloned()))).collect();
+
+        let mut moves = Vec::new();
+        for (piece, good) in self.model(budget)?.pieces.iter().zip(products) {
             for found in good.solutions(&given_digits, limit, budget)? {
                 let solved = good.tracks().iter().copied().zip(ints(found));
                 let numbers = Assignment(solved.chain(given.clone()).collect());

@@ -7,6 +7,7 @@ mod editorials;
 mod emit;
 mod judge;
 mod judge_lists;
+mod list_patterns;
 mod lists;
 mod patterns;
 mod playing;

@@ -230,7 +230,8 @@ fn a_plot_needs_numbers_and_stays_within_reach() {
 #[test]
 fn every_built_in_game_that_has_no_theorem_says_so_in_both_languages() {
     let games = Builtin::all().iter().map(|builtin| Game::builtin(builtin.name).unwrap());
-    for game in games.filter(|game| !game.is_on_numbers(&Budget::default()).unwrap()) {
+    let takes_numbers = |game: &Game| game.input_types().iter().all(|kind| kind == "number");
+    for game in games.filter(takes_numbers).filter(|game| !game.is_on_numbers(&Budget::default()).unwrap()) {
         let english = explain(&game, Locale::English);
         says(&english, &["\n\n> **No pattern is proved.**", "## The recurrence", "| ply |", "No program is written"]);
         assert_eq!(english.matches("prove").count() + english.matches("roof").count(), 1, "{english}");
