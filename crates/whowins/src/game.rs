@@ -43,6 +43,7 @@ impl fmt::Display for Outcome {
 #[derive(Clone, Debug)]
 pub struct Game {
     pub(crate) setup: Setup,
+    pub(crate) allows_conjecture: bool,
 }
 
 impl Game {
@@ -53,7 +54,7 @@ impl Game {
 
     /// Decodes and checks the contents of a `.game` file. `origin` names it in messages.
     pub fn from_bytes(origin: &str, bytes: &[u8]) -> Result<Game, Error> {
-        call(|| Ok(Game { setup: Setup::new(rules::Game::from_bytes(origin, bytes)?) }))
+        call(|| Ok(Game { setup: Setup::new(rules::Game::from_bytes(origin, bytes)?), allows_conjecture: false }))
     }
 
     /// Reads a `.game` file.
@@ -137,6 +138,13 @@ impl Game {
         Ok(self)
     }
 
+    /// Lets [`Game::solve_values`] and [`Game::judge`] answer by a rule over lists that is not proved, where a search does
+    /// not get there soon. Such an answer may be wrong, and its method is [`Conjecture`](crate::Method::Conjecture).
+    #[must_use]
+    pub fn allowing_conjecture(self) -> Game {
+        Game { allows_conjecture: true, ..self }
+    }
+
     /// Its `name`, if it has one.
     pub fn title(&self) -> Option<&str> {
         self.setup.game.title.as_deref()
@@ -157,7 +165,7 @@ impl Game {
         self.setup.game.rules.is_scoring()
     }
 
-    /// Whether it is played for an outcome, in turns, on natural numbers alone. Proofs are for such games.
+    /// Whether it is played for an outcome, in turns, on natural numbers alone. Programs and tests are for such games.
     pub fn is_on_numbers(&self, budget: &Budget) -> Result<bool, Error> {
         call(|| Ok(self.setup.instance(&budget.0)?.is_on_numbers()))
     }

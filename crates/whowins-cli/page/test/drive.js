@@ -103,6 +103,11 @@ try {
   assert.equal(await status(), "conjecture");
   await shoot("conjecture");
 
+  // A game on lists has a theorem too.
+  await replace("#rules", "state a: list\nmove a[1:] if a != []");
+  await shows("#theorem .formula", "len(a) % 2 == 0");
+  assert.equal(await status(), "proved");
+
   // A board is drawn and played at once. It has no theorem, and that is no fault of the rules.
   await page.select("#games", "noughts-and-crosses");
   await shows("#verdict", "X to move: a draw");
