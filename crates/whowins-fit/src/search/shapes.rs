@@ -20,7 +20,10 @@ pub(super) enum Shape {
     /// Each member of the first half with the one half the length on.
     Opposite(Op),
     /// The differences between neighbours, less `less`, where `before` stands in front of the list.
-    Gaps { before: Option<i64>, less: i64 },
+    Gaps {
+        before: Option<i64>,
+        less: i64,
+    },
     /// The lengths of the runs: of all, or of those of one member.
     RunLengths(Option<i64>),
     RunMembers,
@@ -35,7 +38,10 @@ pub(super) enum Shape {
     /// Of tokens by their places from 0: the empty squares before every second one, from the last.
     Squares,
     /// Every second member in rising or falling order, after skipping so many.
-    InTurns { is_falling: bool, skipped: usize },
+    InTurns {
+        is_falling: bool,
+        skipped: usize,
+    },
 }
 
 impl Shape {
@@ -51,9 +57,11 @@ impl Shape {
             Shape::RunLengths(only) => run_lengths(view, only),
             Shape::RunMembers => run_members(view),
             Shape::Multiplicities => run_lengths(&rising(view), None),
-            Shape::Distinct if view.kind == Kind::Number => {
-                View::plain(Phrase::tight(format!("sorted({{{}}})", view.walk)), view.kind, run_members(&rising(view)).lists)
-            }
+            Shape::Distinct if view.kind == Kind::Number => View::plain(
+                Phrase::tight(format!("sorted({{{}}})", view.walk)),
+                view.kind,
+                run_members(&rising(view)).lists,
+            ),
             Shape::Distinct => run_members(&rising(view)),
             Shape::Digits => digits(view),
             Shape::Ranks(first) => ranks(view, first),
@@ -157,10 +165,15 @@ fn run_members(view: &View) -> View {
 
 fn digits(view: &View) -> View {
     let is_digit = |code: &&i64| ('0' as i64..='9' as i64).contains(code);
-    let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().filter(is_digit).map(|code| code - '0' as i64)));
+    let lists = Lists::of(view.lists.rows(), |list, out| {
+        out.extend(list.iter().filter(is_digit).map(|code| code - '0' as i64))
+    });
     let value = |walk: &Walk| walk.giving(Phrase::tight(format!("int({})", walk.item)));
     if lists.ends == view.lists.ends {
-        return View { by_index: view.by_index.as_ref().map(value), ..View::walked(value(&view.walk), Kind::Number, lists) };
+        return View {
+            by_index: view.by_index.as_ref().map(value),
+            ..View::walked(value(&view.walk), Kind::Number, lists)
+        };
     }
     let clauses = format!("{} if {} in \"0\"..\"9\"", view.walk.clauses, view.walk.item);
     View::walked(Walk::new(value(&view.walk).item, clauses), Kind::Number, lists)
