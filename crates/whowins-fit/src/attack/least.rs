@@ -42,7 +42,8 @@ fn total_length(inputs: &[Datum]) -> usize {
 
 impl<'a> Hunt<'a> {
     fn new(subject: &Subject, rule: &Rule, best: &'a mut Sample, budget: &Budget) -> Result<Hunt<'a>, Error> {
-        let mut sampler = Sampler::new(&Subject { quantity: rule.quantity(), ..subject.clone() }, &rule.given, 0, budget)?;
+        let mut sampler =
+            Sampler::new(&Subject { quantity: rule.quantity(), ..subject.clone() }, &rule.given, 0, budget)?;
         let own = sampler.benches.iter().position(|bench| bench.space.instance.params() == best.instance.params());
         let bench = own.unwrap_or_else(|| {
             sampler.add_bench(&best.instance, budget);
@@ -143,8 +144,7 @@ impl<'a> Hunt<'a> {
             smaller.push((0..inputs.len()).map(|input| without(input, count)).collect());
             smaller.extend((0..inputs.len()).map(|input| with(input, without(input, count))));
         }
-        for input in 0..inputs.len() {
-            let all = members(&inputs[input]);
+        for (input, all) in inputs.iter().map(members).enumerate() {
             for value in all.get(place).map(|member| lesser(member, &space.alphabets[input])).unwrap_or_default() {
                 if place == 0 {
                     smaller.push(with(input, space.assembled(input, vec![value.clone(); all.len()])));
