@@ -162,7 +162,9 @@ impl<'a> Writer<'a> {
         let numbers = self.game.state.iter().filter(|variable| variable.kind == Type::Number);
         let ends = numbers.flat_map(|variable| &variable.range).flat_map(|(low, high)| [low, high]);
         let is_an_end = |bound: &Num| ends.clone().any(|end| self.num(end) == *bound);
-        sides.retain(|(_, bound)| is_an_end(bound) || Node::Num(bound).constants().all(|value| value.abs() <= SMALL.into()));
+        sides.retain(|(_, bound)| {
+            is_an_end(bound) || Node::Num(bound).constants().all(|value| value.abs() <= SMALL.into())
+        });
         sides
     }
 

@@ -2,8 +2,8 @@
 
 use super::column::Column;
 use super::map::{Map, Spot};
+use super::names::INDEX;
 use super::op::has_parity;
-use super::names::{INDEX};
 use super::phrase::Phrase;
 use super::shapes::reversed;
 use super::view::{Lists, View, Walk};
@@ -41,7 +41,8 @@ impl Cut {
             // Proofs can follow this form, and not `reversed`.
             (Cut::FromEnd(skipped), Some(_), Some(walk)) if !view.is_sorted => {
                 let from = |list: &[i64]| (list.len() + 1 + skipped) % 2;
-                let lists = Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().skip(from(list)).step_by(2)));
+                let lists =
+                    Lists::of(view.lists.rows(), |list, out| out.extend(list.iter().skip(from(list)).step_by(2)));
                 let from_end = view.length().minus(&Phrase::tight(INDEX));
                 filtered(walk, has_parity(&from_end, 1 - skipped as i64), lists)
             }

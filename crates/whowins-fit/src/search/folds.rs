@@ -2,8 +2,8 @@
 
 use super::column::{Column, Cost, Kind};
 use super::map::{Map, is_in};
-use super::op::{Op, UNDEFINED};
 use super::names::{BIT, INDEX};
+use super::op::{Op, UNDEFINED};
 use super::phrase::{Level, Phrase};
 use super::shapes::rising;
 use super::steps::notable_letters;

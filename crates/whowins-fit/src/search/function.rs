@@ -1,7 +1,7 @@
 //! Functions of one number, each with its value and its text.
 
-use super::op::{Op, UNDEFINED};
 use super::names::{BIT, FACTOR};
+use super::op::{Op, UNDEFINED};
 use super::phrase::{Level, Phrase};
 
 /// Larger numbers are not factored.

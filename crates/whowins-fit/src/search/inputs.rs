@@ -3,8 +3,8 @@
 use whowins_rules::{Datum, ParamValue, Type};
 
 use super::column::{Column, Cost, Kind, Lineage};
-use super::op::{Op, UNDEFINED};
 use super::names::{INDEX, LETTER, MEMBER, ROW};
+use super::op::{Op, UNDEFINED};
 use super::phrase::{Level, Phrase};
 use super::view::{Lists, Stage, View, Walk};
 use crate::{Sample, Subject, input_kinds};
@@ -131,7 +131,9 @@ fn of_rows(name: &str, kind: Kind, values: &[&Datum]) -> Vec<View> {
             });
             let place = format!("{ROW} + {INDEX}");
             let place = if from_end { format!("len({name}) + len({name}[{ROW}]) + {place}") } else { place };
-            let clauses = format!("for {ROW} in indices({name}) for {INDEX} in indices({name}[{ROW}]) if ({place}) % 2 == {parity}");
+            let clauses = format!(
+                "for {ROW} in indices({name}) for {INDEX} in indices({name}[{ROW}]) if ({place}) % 2 == {parity}"
+            );
             let walk = Walk::new(Phrase::tight(format!("{name}[{ROW}][{INDEX}]")), clauses);
             views.push(View { cost: 2, stage: Stage::Cut, ..View::walked(walk, kind, lists) });
         }

@@ -8,8 +8,8 @@ use super::column::Cost;
 use super::joined::{AND, Found, Joined, XOR};
 use super::rows::Mask;
 
-/// By how many parts are still to be chosen, how many choices are tried for the next.
-const WIDTHS: [usize; 5] = [0, 0, 24, 6, 3];
+/// How many choices are tried for the next part, where two, three or four are still to be chosen.
+const WIDTHS: [usize; 3] = [24, 6, 3];
 /// The most parts that are looked among.
 const MOST_PARTS: usize = 3000;
 /// So many of the first tests are tried with all atoms, and later ones with ever fewer.
@@ -166,10 +166,10 @@ impl<'a> Joiner<'a> {
         let mut best =
             parts.iter().find(|part| part.settles.side_of(&open) == Some(true)).map(|part| (part.cost, vec![*part]));
         let mut tried = Vec::new();
-        for count in 2..=most {
+        for (count, width) in (2..=most).zip(WIDTHS) {
             // One of them must settle its share.
             let share = open.len().div_ceil(count as u32);
-            for part in parts.iter().filter(|part| (part.settles & open).len() >= share).take(WIDTHS[count]) {
+            for part in parts.iter().filter(|part| (part.settles & open).len() >= share).take(width) {
                 bound = best.as_ref().map_or(bound, |(cost, _)| *cost);
                 let left = open & !part.settles;
                 let Some(rest) = bound.checked_sub(part.cost + AND).filter(|_| !tried.contains(&(left, count))) else {

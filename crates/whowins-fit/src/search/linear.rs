@@ -100,6 +100,9 @@ pub(super) enum Purpose {
     FailsIn(Mask),
 }
 
+/// A term by its index, and its vector.
+type Entry = (usize, Vec<u64>);
+
 /// Independent terms in echelon form. A vector is a term's values, then its witness, and then how it is made of
 /// `members`. A relation serves its purpose where its witness is not 0.
 #[derive(Clone)]
@@ -183,8 +186,7 @@ pub(super) fn relations(
     let _room = budget.reserve((columns.len() * (8 * rows.len() + 100)) as u64)?;
     budget.spend((columns.len() * rows.len() / 2) as u64)?;
     let usable = columns.iter().enumerate().filter(|(_, column)| column.kind == Kind::Number && is_defined(column));
-    let vectors: Vec<(usize, Vec<u64>)> =
-        usable.map(|(term, column)| (term, vector(&column.values, term == 0))).collect();
+    let vectors: Vec<Entry> = usable.map(|(term, column)| (term, vector(&column.values, term == 0))).collect();
     let mut span = Span { equations: rows.len(), members: Vec::new(), basis: Vec::new() };
     span.add(None, vector(&[1; super::rows::MOST_ROWS], false));
     let (mut found, mut next) = (Vec::new(), 0);
@@ -211,11 +213,11 @@ pub(super) fn relations(
 }
 
 /// The first terms, and pairs of terms, that make a relation with `span`.
-fn completions<'a>(span: &Span, vectors: &'a [(usize, Vec<u64>)], rng: &mut Rng) -> Vec<Vec<&'a (usize, Vec<u64>)>> {
+fn completions<'a>(span: &Span, vectors: &'a [Entry], rng: &mut Rng) -> Vec<Vec<&'a Entry>> {
     let mut random = || span.blind((0..span.equations).map(|_| rng.u64(..PRIME)).chain([0]).collect());
     let probes = [random(), random(), random()];
     let witness = span.blind(std::iter::repeat_n(0, span.equations).chain([1]).collect());
-    let mut directions: FxHashMap<[u64; 2], (&(usize, Vec<u64>), u64)> = FxHashMap::default();
+    let mut directions: FxHashMap<[u64; 2], (&Entry, u64)> = FxHashMap::default();
     let mut found = Vec::new();
     for entry in vectors {
         let (length, witness) = (dot(&probes[0], &entry.1), dot(&witness, &entry.1));

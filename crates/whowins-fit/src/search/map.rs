@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::column::Column;
 use super::function::Function;
+use super::names::INDEX;
 use super::op::{Op, UNDEFINED, has_parity};
-use super::names::{INDEX};
 use super::phrase::{Level, Phrase};
 
 /// A number or a condition, made of a member, its place, and terms that are the same for the whole list.

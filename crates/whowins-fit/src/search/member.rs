@@ -47,7 +47,12 @@ impl Family {
 }
 
 /// The maps that were found for a game of one list or text. `samples` tell which letters it has.
-pub(super) fn maps(subject: &Subject, words: &Words, samples: &[Sample], budget: &Budget) -> Result<Vec<(Cost, Map)>, Error> {
+pub(super) fn maps(
+    subject: &Subject,
+    words: &Words,
+    samples: &[Sample],
+    budget: &Budget,
+) -> Result<Vec<(Cost, Map)>, Error> {
     let (families, is_text) = match &subject.instance.game().input_types[..] {
         [Type::Text] => (text_families(samples, words), true),
         [list] if list.settled() == Type::list(Type::Number) => {
@@ -101,9 +106,15 @@ fn solve(sampler: &mut Sampler, family: Family, is_text: bool, budget: &Budget) 
             for size in 0..=GREATEST[usize::from(settings > 1)] {
                 budget.spend(500)?;
                 let inputs = vec![family.input(size, is_text)];
-                let Some(verdict) = within_steps(START_STEPS, budget, |budget| sampler.solve(bench, &inputs, budget))? else { break };
+                let Some(verdict) = within_steps(START_STEPS, budget, |budget| sampler.solve(bench, &inputs, budget))?
+                else {
+                    break;
+                };
                 if let Some(verdict) = verdict.filter(|verdict| worth(verdict).is_some()) {
-                    solved.push((size, Sample { instance: sampler.benches[bench].space.instance.clone(), inputs, verdict }));
+                    solved.push((
+                        size,
+                        Sample { instance: sampler.benches[bench].space.instance.clone(), inputs, verdict },
+                    ));
                 }
             }
             Ok(())

@@ -5,7 +5,7 @@
 //!
 //! | layer | file | example |
 //! | --- | --- | --- |
-//! | a view of the inputs | `inputs`, `steps`, `shapes` | `[x % 3 for x in a[1::2]]` |
+//! | a view of the inputs | `inputs`, `steps`, `shapes`, `cuts`, `per_member`, `member` | `[x % 3 for x in a[1::2]]` |
 //! | a term | `folds`, `terms`, `words` | `max(a) - len(a)` |
 //! | an atom | `atoms`, `linear` | `2 * max(a) <= sum(a)` |
 //! | a formula | `join`, `numeric` | `nimsum(a) != 0 and len(a) % 2 == 1` |
@@ -27,6 +27,7 @@ mod names;
 mod needed;
 mod numeric;
 mod op;
+mod per_member;
 mod phrase;
 mod plan;
 mod pool;

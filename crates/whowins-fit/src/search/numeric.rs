@@ -40,7 +40,11 @@ fn extreme(op: Op, a: &Column, b: &Column) -> Option<Column> {
     let (a, b) = if a.guard.is_some() { (b, a) } else { (a, b) };
     let mut both = a.combined(op, b, a.cost + b.cost + 1)?;
     if let Some(guard) = &b.guard {
-        both.values.iter_mut().zip(&a.values).filter(|(both, _)| **both == UNDEFINED).for_each(|(both, alone)| *both = *alone);
+        both.values
+            .iter_mut()
+            .zip(&a.values)
+            .filter(|(both, _)| **both == UNDEFINED)
+            .for_each(|(both, alone)| *both = *alone);
         (both.phrase, both.cost) = (Phrase::choice(guard, &both.phrase, &a.phrase), both.cost + IF);
     }
     Some(both)
@@ -185,7 +189,10 @@ impl<'a> Numeric<'a> {
             let agrees =
                 Mask::of(&values.iter().zip(&self.wanted.values).collect::<Vec<_>>(), |(own, wanted)| own == wanted);
             let phrase = if column.is_constant() { column.phrase.clone() } else { sum.phrase(&[column]) };
-            Near { column: Column { guard: column.guard.clone(), ..Column::new(phrase, Kind::Number, cost, values) }, agrees: agrees & self.known }
+            Near {
+                column: Column { guard: column.guard.clone(), ..Column::new(phrase, Kind::Number, cost, values) },
+                agrees: agrees & self.known,
+            }
         };
         Ok(scored.into_iter().take(MOST_NEAR).map(near).collect())
     }
@@ -201,7 +208,8 @@ impl<'a> Numeric<'a> {
         for (a, b) in pairs.into_iter().take(12) {
             let cost = a.column.cost + b.column.cost;
             let is_right = |both: &Column| self.known.rows().all(|row| both.values[row] == self.wanted.values[row]);
-            let extreme = [Op::Min, Op::Max].into_iter().filter_map(|op| extreme(op, &a.column, &b.column)).find(is_right);
+            let extreme =
+                [Op::Min, Op::Max].into_iter().filter_map(|op| extreme(op, &a.column, &b.column)).find(is_right);
             let (yes, no) = (self.known & !b.agrees, self.known & !a.agrees);
             let test =
                 joiner.solve(Task { yes, no, atoms: usize::MAX, bound: bound.saturating_sub(cost + IF) }, &[])?;

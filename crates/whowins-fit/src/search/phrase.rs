@@ -124,4 +124,3 @@ impl Phrase {
 pub(crate) fn quoted(letters: &str) -> String {
     format!("\"{}\"", letters.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
-

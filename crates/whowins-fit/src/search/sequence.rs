@@ -78,7 +78,9 @@ impl Points {
         for size in 2..=GREATEST_SIZE {
             ends.push(all.len());
             let of_size = |size: usize| ends[size - 1]..ends[size];
-            for (operand, function) in of_size(size - 1).filter(|_| size == 2 || size == 4).flat_map(|a| Function::ALL.map(|f| (a, f))) {
+            for (operand, function) in
+                of_size(size - 1).filter(|_| size == 2 || size == 4).flat_map(|a| Function::ALL.map(|f| (a, f)))
+            {
                 let map = Map::Call(function, Arc::new(all[operand].map.clone()));
                 let values = all[operand].values.iter().map(|&value| function.apply(value)).collect();
                 if add(&mut all, map, values)? {

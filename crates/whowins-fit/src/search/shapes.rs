@@ -2,8 +2,8 @@
 
 use super::column::Kind;
 use super::cuts::Cut;
-use super::op::Op;
 use super::names::{INDEX, LENGTH, LETTER, MEMBER};
+use super::op::Op;
 use super::phrase::{Level, Phrase};
 use super::view::{Lists, View, Walk};
 
@@ -98,8 +98,10 @@ fn neighbours(view: &View, op: Op) -> View {
     let list = view.list().at(Level::Tight);
     let members = [format!("{list}[{INDEX}]"), format!("{list}[{INDEX} + 1]")].map(Phrase::tight);
     let (left, right) = if op == Op::Sub { (1, 0) } else { (0, 1) };
-    let walk = Walk::new(op.phrase(&members[left], &members[right]), format!("for {INDEX} in 0..{} - 2", view.length()));
-    let fill = |list: &[i64], out: &mut Vec<i64>| out.extend(list.windows(2).map(|pair| op.apply(pair[left], pair[right])));
+    let walk =
+        Walk::new(op.phrase(&members[left], &members[right]), format!("for {INDEX} in 0..{} - 2", view.length()));
+    let fill =
+        |list: &[i64], out: &mut Vec<i64>| out.extend(list.windows(2).map(|pair| op.apply(pair[left], pair[right])));
     View::placed(walk, kind_of(op), Lists::of(view.lists.rows(), fill))
 }
 
@@ -125,7 +127,11 @@ fn gaps(view: &View, before: Option<i64>, less: i64) -> View {
             let lists = Lists::of(view.lists.rows(), |list, out| {
                 out.extend(list.iter().zip([before].iter().chain(list)).map(|(&own, &last)| Op::Sub.apply(own, last)));
             });
-            View::placed(Walk::new(Phrase::new(item, Level::Sum), format!("for {INDEX} in indices({})", view.measured())), view.kind, lists)
+            View::placed(
+                Walk::new(Phrase::new(item, Level::Sum), format!("for {INDEX} in indices({})", view.measured())),
+                view.kind,
+                lists,
+            )
         }
     };
     gaps.lists.members.iter_mut().for_each(|gap| *gap = Op::Sub.apply(*gap, less));

@@ -98,21 +98,21 @@ impl Terms {
                     let Some(made) = planned.make(&self.numbers) else { continue };
                     let size = (made.view.lists.members.len() + self.rows) as u64;
                     budget.spend(size + 200)?;
-                        if !made.view.is_defined() || !seen.insert(fingerprint((made.view.kind, &made.view.lists))) {
-                            continue;
-                        }
-                        let columns = folds::columns(&made.view, words, &self.numbers, reach.view_cost + 1);
-                        budget.spend(columns.len() as u64 * (size / 4 + 200))?;
-                        waiting.extend(columns);
-                        let steps = Steps::from(&made.view, words, &self.numbers, reach.view_cost - cost);
-                        room.grow(if steps.is_empty() { 0 } else { 8 * size + 100 * steps.len() as u64 })?;
-                        let made = Arc::new(made);
-                        if made.view.kind == Kind::Truth {
-                            plans[cost as usize].push(Planned::Opposite(made.clone()));
-                        }
-                        for (choice, step) in steps.into_iter().enumerate() {
-                            plans[(cost + step.cost) as usize].push(Planned::Step(made.clone(), step, choice));
-                        }
+                    if !made.view.is_defined() || !seen.insert(fingerprint((made.view.kind, &made.view.lists))) {
+                        continue;
+                    }
+                    let columns = folds::columns(&made.view, words, &self.numbers, reach.view_cost + 1);
+                    budget.spend(columns.len() as u64 * (size / 4 + 200))?;
+                    waiting.extend(columns);
+                    let steps = Steps::from(&made.view, words, &self.numbers, reach.view_cost - cost);
+                    room.grow(if steps.is_empty() { 0 } else { 8 * size + 100 * steps.len() as u64 })?;
+                    let made = Arc::new(made);
+                    if made.view.kind == Kind::Truth {
+                        plans[cost as usize].push(Planned::Opposite(made.clone()));
+                    }
+                    for (choice, step) in steps.into_iter().enumerate() {
+                        plans[(cost + step.cost) as usize].push(Planned::Step(made.clone(), step, choice));
+                    }
                     if seen.len() >= reach.views {
                         return Ok(());
                     }

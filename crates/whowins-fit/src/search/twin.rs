@@ -4,6 +4,7 @@ use whowins_rules::{Calculator, Datum, Int};
 
 use super::atoms::Atoms;
 use super::column::Kind;
+use super::member;
 use super::op::UNDEFINED;
 use super::phrase::Phrase;
 use super::plan::{Reach, WIDE};
@@ -11,7 +12,6 @@ use super::pool::Pool;
 use super::rows::Mask;
 use super::terms::Terms;
 use super::words::Words;
-use super::member;
 use crate::{Formula, Quantity, Rule, Sample, Written, fixtures};
 
 const ROWS: usize = 24;
@@ -37,7 +37,8 @@ fn value_of(phrase: &Phrase, kind: Kind, rows: &[&Sample]) -> Vec<i64> {
         Kind::Letter => format!("ord({text})"),
         Kind::Truth => format!("if ({text}) then 1 else 0"),
     };
-    let tree = Written::num(game, "a term", &as_number).unwrap_or_else(|error| panic!("{text}: {}", error.message())).tree;
+    let tree =
+        Written::num(game, "a term", &as_number).unwrap_or_else(|error| panic!("{text}: {}", error.message())).tree;
     let value = |sample: &&Sample| {
         let mut calculator = Calculator::new(sample.instance.params(), &whowins_testkit::budget());
         let inputs: Vec<Datum> = sample.inputs.clone();
@@ -64,7 +65,9 @@ fn texts_have_the_values_that_were_fitted() {
         for column in (0..TRIED).map(|_| &terms.columns[rng.usize(..terms.columns.len())]) {
             let name = column.phrase.finished(subject.instance.game());
             let holds = column.guard.as_ref().map_or(vec![1; rows.len()], |guard| value_of(guard, Kind::Truth, &rows));
-            for ((fitted, plain), holds) in column.values.iter().zip(value_of(&column.phrase, column.kind, &rows)).zip(holds) {
+            for ((fitted, plain), holds) in
+                column.values.iter().zip(value_of(&column.phrase, column.kind, &rows)).zip(holds)
+            {
                 assert!(*fitted == UNDEFINED || *fitted == plain && holds == 1, "{name}: {fitted}, not {plain}");
             }
         }
@@ -73,7 +76,8 @@ fn texts_have_the_values_that_were_fitted() {
         for atom in (0..TRIED).map(|_| rng.usize(..atoms.all.len())) {
             let (phrase, wanted) = (atoms.phrase(atom), atom % 2 == 0);
             let plain = value_of(&if wanted { phrase.clone() } else { phrase.not() }, Kind::Truth, &rows);
-            let fitted: Vec<i64> = (0..rows.len()).map(|row| (atoms.all[atom].holds.has(row) == wanted).into()).collect();
+            let fitted: Vec<i64> =
+                (0..rows.len()).map(|row| (atoms.all[atom].holds.has(row) == wanted).into()).collect();
             assert_eq!(fitted, plain, "{}", phrase.finished(subject.instance.game()));
         }
     }
@@ -83,7 +87,8 @@ fn texts_have_the_values_that_were_fitted() {
 fn terms_take_a_few_steps_for_each_member_of_a_long_list() {
     const LENGTH: u64 = 3_000;
     let budget = whowins_testkit::budget();
-    let subject = fixtures::subject("state a: list; move a[1:] if a != [] and count(x < max(a) for x in a) < 9", Quantity::Score);
+    let subject =
+        fixtures::subject("state a: list; move a[1:] if a != [] and count(x < max(a) for x in a) < 9", Quantity::Score);
     let mut pool = Pool::new(&crate::Subject { quantity: Quantity::Outcome, ..subject.clone() }, &[], &budget).unwrap();
     pool.grow(300_000, &budget).unwrap();
     let terms = Terms::new(&subject, &Words::of(&subject), &pool.rows()[..ROWS], REACH, &budget).unwrap();

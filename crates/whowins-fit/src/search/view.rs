@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::column::{Column, Cost, Kind, Lineage};
 use super::map::{Map, Spot};
-use super::op::{Op, UNDEFINED};
 use super::names::{INDEX, LETTER, MEMBER};
+use super::op::{Op, UNDEFINED};
 use super::phrase::{Level, Phrase};
 
 /// One list for each row, end to end.
@@ -107,7 +107,19 @@ impl View {
 
     pub fn walked(walk: Walk, kind: Kind, lists: Lists) -> View {
         let (stage, lineage) = (Stage::Input, Lineage::default());
-        View { lists, kind, cost: 0, stage, lineage, is_sorted: false, plain: None, as_long: None, walk, by_index: None, sought: None }
+        View {
+            lists,
+            kind,
+            cost: 0,
+            stage,
+            lineage,
+            is_sorted: false,
+            plain: None,
+            as_long: None,
+            walk,
+            by_index: None,
+            sought: None,
+        }
     }
 
     /// One whose walk goes through the places from 0.
@@ -179,7 +191,12 @@ impl View {
             _ => None,
         };
         let lists = Lists { members, ends: self.lists.ends.clone() };
-        View { by_index: self.by_index.as_ref().map(through), as_long: Some(self.measured()), sought, ..View::walked(walk, kind, lists) }
+        View {
+            by_index: self.by_index.as_ref().map(through),
+            as_long: Some(self.measured()),
+            sought,
+            ..View::walked(walk, kind, lists)
+        }
     }
 
     /// The opposite of a test.
@@ -204,5 +221,8 @@ impl View {
 }
 
 fn indexed(list: &Phrase, as_long: &Phrase) -> Walk {
-    Walk::new(Phrase::tight(format!("{}[{INDEX}]", list.at(Level::Tight))), format!("for {INDEX} in indices({as_long})"))
+    Walk::new(
+        Phrase::tight(format!("{}[{INDEX}]", list.at(Level::Tight))),
+        format!("for {INDEX} in indices({as_long})"),
+    )
 }

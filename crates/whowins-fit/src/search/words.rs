@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use whowins_budget::Budget;
-use whowins_rules::{BinOp, Calculator, Clause, Cond, Data, Datum, Error, Function, Game, Names, Node, Num, ParamValue};
+use whowins_rules::{
+    BinOp, Calculator, Clause, Cond, Data, Datum, Error, Function, Game, Names, Node, Num, ParamValue,
+};
 
 use super::column::{Column, Cost, Kind};
 use super::map::Map;
