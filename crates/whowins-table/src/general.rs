@@ -27,8 +27,8 @@ pub(crate) struct General {
 }
 
 impl General {
-    pub fn new(instance: &Instance) -> General {
-        let compiled = CompiledSolver::new(instance, Mode::best(), Thresholds::USUAL);
+    pub fn new(instance: &Instance, mode: Mode) -> General {
+        let compiled = CompiledSolver::new(instance, mode, Thresholds::USUAL);
         General {
             compiled,
             shares_warm_up: instance.game().has_numeric_state(),

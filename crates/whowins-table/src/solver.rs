@@ -5,6 +5,7 @@
 
 use whowins_analysis::{Cuboid, Interval, LIMIT, clamped};
 use whowins_budget::{Budget, Stop};
+use whowins_compile::Mode;
 use whowins_rules::{Bounds, Error, Instance, Int, Position, Sum};
 
 use crate::general::General;
@@ -75,11 +76,17 @@ impl Solver {
         Solver {
             instance: instance.clone(),
             sparse: Sparse::new(instance, budget),
-            general: (!instance.plays_on_numbers()).then(|| Box::new(General::new(instance))),
+            general: (!instance.plays_on_numbers()).then(|| Box::new(General::new(instance, Mode::best()))),
             expected: None,
             expects_sums: false,
             dense: Default::default(),
         }
+    }
+
+    /// The same for many small questions on lists, for which machine code would take longer to write than it saves.
+    pub fn interpreting(instance: &Instance, budget: &Budget) -> Solver {
+        let general = (!instance.plays_on_numbers()).then(|| Box::new(General::new(instance, Mode::Interpret)));
+        Solver { general, ..Solver::new(instance, budget) }
     }
 
     /// Announces a later question, so that one table serves a whole batch.

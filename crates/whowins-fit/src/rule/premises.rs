@@ -57,6 +57,19 @@ fn stated_lengths(game: &Game) -> Vec<(Slot, Num)> {
     stated
 }
 
+/// Each list of lists or texts whose rows are read with one stated length, and that length.
+fn stated_widths(game: &Game) -> Vec<(Slot, Num)> {
+    let is_grid =
+        |slot: &Slot| matches!(game.slot_type(*slot), Type::List(row) if matches!(*row, Type::List(_) | Type::Text));
+    let mut stated = Vec::new();
+    for field in game.format.fields().filter(|field| !field.is_parts) {
+        if let Some(Length::Given(width)) = field.lengths.get(1) {
+            stated.extend(field.slots().filter(is_grid).map(|slot| (slot, width.value.clone())));
+        }
+    }
+    stated
+}
+
 fn value_of(game: &Game, slot: Slot) -> Data {
     match (slot, game.slot_type(slot)) {
         (Slot::Param(index), Type::Number) => Num::Param(index).into(),
@@ -91,6 +104,15 @@ impl<'a> Writer<'a> {
             let value = if *factor == Int::ONE { multiple } else { multiple.op(BinOp::Div, factor.clone()) };
             self.counts[count].get_or_insert(value);
         }
+        for (slot, width) in stated_widths(self.game) {
+            let first_row = format!("len({}[0])", self.game.slot_name(slot));
+            if let Num::Var(variable) = width
+                && let Some(count) = variable.checked_sub(self.game.inputs.len())
+                && let Ok(first_row) = Written::num(self.game, "a premise", &first_row)
+            {
+                self.counts[count].get_or_insert(first_row.tree);
+            }
+        }
         self
     }
 
@@ -114,6 +136,10 @@ impl<'a> Writer<'a> {
             if Linear::of(&stated) != Linear::of(&length) {
                 self.texts.push(format!("{} == {}", self.names.num(&length), self.names.num(&stated)));
             }
+        }
+        for (slot, width) in stated_widths(self.game) {
+            let (row, width) = (self.unused_name("row", 0), self.names.num(&self.num(&width)));
+            self.texts.push(format!("all(len({row}) == {width} for {row} in {})", self.game.slot_name(slot)));
         }
     }
 
@@ -162,7 +188,9 @@ impl<'a> Writer<'a> {
         let numbers = self.game.state.iter().filter(|variable| variable.kind == Type::Number);
         let ends = numbers.flat_map(|variable| &variable.range).flat_map(|(low, high)| [low, high]);
         let is_an_end = |bound: &Num| ends.clone().any(|end| self.num(end) == *bound);
-        sides.retain(|(_, bound)| is_an_end(bound) || Node::Num(bound).constants().all(|value| value.abs() <= SMALL.into()));
+        sides.retain(|(_, bound)| {
+            is_an_end(bound) || Node::Num(bound).constants().all(|value| value.abs() <= SMALL.into())
+        });
         sides
     }
 

@@ -30,7 +30,7 @@ impl Bench {
         Bench {
             space: Space::new(instance, given, budget),
             promised: Space::new(instance, promises, budget),
-            solver: Solver::new(instance, budget),
+            solver: Solver::interpreting(instance, budget),
             room: budget.reservation(),
             seen: FxHashSet::default(),
         }
@@ -44,7 +44,7 @@ impl Bench {
         let verdict = verdict(&mut self.solver, &start, quantity, &own);
         self.room.grow(before - own.memory_left())?;
         if self.room.bytes() > KEPT_BYTES || matches!(verdict, Err(Error::Stop(Stop::Memory))) {
-            self.solver = Solver::new(&self.space.instance, budget);
+            self.solver = Solver::interpreting(&self.space.instance, budget);
             self.room.resize(0)?;
         }
         match verdict {

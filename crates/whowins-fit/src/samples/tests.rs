@@ -79,7 +79,7 @@ fn free_params_vary() {
 }
 
 #[test]
-fn lists_of_pairs_and_several_inputs_are_sampled() {
+fn grids_pairs_and_several_inputs_are_sampled() {
     let pairs = "state a: list of (number, number)
         move put(a, i, (a[i][0] - k, a[i][1])) for i in indices(a) for k in 1..min(a[i][0], a[i][1])
         limits n in 1..100, a in 1..100
@@ -89,7 +89,12 @@ fn lists_of_pairs_and_several_inputs_are_sampled() {
         move (drop(a, i), s[1:], left - a[i]) for i in indices(a) if s[0] == \"x\" or a[i] % 2 == 0
         limits n in 1..100, a in 1..100, len(s) in n..n, s in \"xy\", left in 2..1000
         read n, a[n], s, left";
+    let grid = "state g: list of list
+        move put(g, r, put(g[r], c, g[r][c] - 1)) for r in indices(g) for c in indices(g[r])
+        limits h in 1..100, w in 2..100
+        read h, w, g[h][w]";
     for (game, promise) in [
+        (grid, "len(g[0]) >= 2 and all(len(row) == len(g[0]) for row in g)"),
         (pairs, "a != [] and all(1 <= most <= size for (size, most) in a)"),
         (several, "len(a) == len(s) and min(a) >= 1 and left >= 2 and all(c in \"xy\" for c in s)"),
     ] {
