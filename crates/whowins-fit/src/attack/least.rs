@@ -32,8 +32,9 @@ struct Hunt<'a> {
 pub fn least_counterexample(subject: &Subject, rule: &Rule, known: Sample, budget: &Budget) -> Counterexample {
     let mut sample = known;
     // Whatever stops the hunt, the best so far is a counterexample.
-    let is_least = Hunt::new(subject, rule, &mut sample, budget).and_then(|mut hunt| hunt.run(budget));
-    Counterexample { sample, is_least: is_least.unwrap_or(false) && subject.free_params.is_empty() }
+    let known = Hunt::new(subject, rule, &mut sample, budget).and_then(|mut hunt| hunt.run(budget));
+    let [is_shortest, leads_its_length] = known.ok().filter(|_| subject.free_params.is_empty()).unwrap_or_default();
+    Counterexample { sample, is_least: is_shortest && leads_its_length, leads_its_length }
 }
 
 fn total_length(inputs: &[Datum]) -> usize {
@@ -52,20 +53,20 @@ impl<'a> Hunt<'a> {
         Ok(Hunt { rule: Prepared::new(rule), sampler, best, bench })
     }
 
-    /// Says whether every start before the best one is known to be none.
-    fn run(&mut self, budget: &Budget) -> Result<bool, Error> {
+    /// Says whether it is known that no shorter start is one, and that no lesser one of its length is.
+    fn run(&mut self, budget: &Budget) -> Result<[bool; 2], Error> {
         within_steps(SHRINKING_STEPS, budget, |budget| self.shrink(budget))?;
-        let mut is_least = true;
-        let mut total = 0;
+        let mut is_exhausted = Vec::new();
         let counted = &budget.with_steps(u64::MAX);
-        while total <= total_length(&self.best.inputs) {
+        while is_exhausted.len() <= total_length(&self.best.inputs) {
             if counted.steps_spent() > STEPS_FOR_ALL_LENGTHS {
-                return Ok(false);
+                return Ok([false; 2]);
             }
-            is_least &= within_steps(STEPS_A_LENGTH, counted, |budget| self.go_through(total, budget))? == Some(true);
-            total += 1;
+            let go_through = |budget: &Budget| self.go_through(is_exhausted.len(), budget);
+            is_exhausted.push(within_steps(STEPS_A_LENGTH, counted, go_through)? == Some(true));
         }
-        Ok(is_least)
+        let own = is_exhausted.pop();
+        Ok([!is_exhausted.contains(&false), own == Some(true)])
     }
 
     fn comes_sooner(&self, inputs: &[Datum]) -> bool {

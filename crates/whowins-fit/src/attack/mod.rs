@@ -73,6 +73,8 @@ pub struct Counterexample {
     pub sample: Sample,
     /// Whether it is known that no shorter start is one, and no lesser one of its length.
     pub is_least: bool,
+    /// Whether the second of those is known.
+    pub leads_its_length: bool,
 }
 
 /// Holds `rule` against fresh starts of every size.

@@ -150,7 +150,7 @@ fn other_values(study: &ListStudy) -> Option<String> {
     Some(format!("It fits the other values of {names} that were tried too, but nothing is proved for those."))
 }
 
-fn of_refutation(game: &Game, Counterexample { sample, is_least }: &Counterexample) -> Pattern {
+fn of_refutation(game: &Game, Counterexample { sample, is_least, .. }: &Counterexample) -> Pattern {
     let truth = match &sample.verdict {
         Verdict { number: Some(score), .. } if game.rules.is_scoring() => format!("the score is {score}"),
         Verdict { number: Some(grundy), .. } => format!("the Grundy value is {grundy}"),

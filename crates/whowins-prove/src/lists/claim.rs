@@ -1,9 +1,10 @@
 //! Judges a formula that a user claims.
 
 use whowins_budget::Budget;
-use whowins_fit::{self as fit, Attacked, Evidence, Fitted, Formula, Rule, Sample, Subject};
+use whowins_fit::{self as fit, Attacked, Counterexample, Evidence, Fitted, Formula, Rule, Sample, Subject};
 use whowins_rules::{Datum, Error, Instance};
 
+use super::induction::try_lengths;
 use super::search::{proved, standing};
 use super::{RuleFinding, parts};
 use crate::DEFAULT_TIME;
@@ -13,7 +14,7 @@ use crate::obstacle::Obstacle;
 pub fn judge_formula(subject: &Subject, formula: Formula, budget: &Budget) -> Result<RuleFinding, Error> {
     let budget = &budget.or_timeout(DEFAULT_TIME);
     let rule = Rule { formula, given: fit::premises(subject) };
-    let refuted = |known: Sample| RuleFinding::Refuted(fit::least_counterexample(subject, &rule, known, budget));
+    let refuted = |known: Sample| RuleFinding::Refuted(least(subject, &rule, known, budget));
     let inconsistent = |instance: &Instance, inputs: Vec<Datum>| {
         fit::blame(subject, &rule, instance, &inputs, budget).map_or(RuleFinding::Inconsistent(inputs), refuted)
     };
@@ -33,6 +34,24 @@ pub fn judge_formula(subject: &Subject, formula: Formula, budget: &Budget) -> Re
     }
     let fitted = Fitted { rule: rule.clone(), evidence };
     Ok(standing(subject, fitted, budget).unwrap_or_else(|inputs| inconsistent(&subject.instance, inputs)))
+}
+
+/// The least start that refutes `rule`. Solving cannot exhaust the shorter lists, so the verifier is asked about them.
+fn least(subject: &Subject, rule: &Rule, known: Sample, budget: &Budget) -> Counterexample {
+    let length = |sample: &Sample| match &sample.inputs[..] {
+        [Datum::List(members)] => members.len(),
+        [Datum::Text(text)] => text.len(),
+        _ => 0,
+    };
+    let found = fit::least_counterexample(subject, rule, known, budget);
+    let Some(shorter) = length(&found.sample).checked_sub(1).filter(|_| !found.is_least) else { return found };
+    match try_lengths(&subject.instance, rule, shorter, budget) {
+        Ok(is_shortest) => Counterexample { is_least: is_shortest && found.leads_its_length, ..found },
+        Err(inputs) => match fit::blame(subject, rule, &subject.instance, &inputs, budget) {
+            Some(sample) if length(&sample) <= shorter => least(subject, rule, sample, budget),
+            _ => found,
+        },
+    }
 }
 
 fn unknown(reason: Obstacle) -> RuleFinding {

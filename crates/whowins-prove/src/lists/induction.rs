@@ -287,7 +287,7 @@ pub(super) fn try_rule(instance: &Instance, rule: &Rule, wants_lengths: bool, bu
             Err(failure) => failure.into(),
         };
         // Lengths are reported under the rule's own premises, so a statement that needs more does not count.
-        let is_comparable = case.statement.rule.given.iter().all(|premise| rule.given.contains(premise));
+        let is_comparable = case.statement.rests_on(&rule.given);
         let rank = |case: &Case<'_>| (case.verifier.proved_up_to(), case.statement.is_faithful);
         if is_comparable && best.as_ref().is_none_or(|(best, _)| rank(&case) > rank(best)) {
             best = Some((case, reason));
@@ -305,4 +305,27 @@ pub(super) fn try_rule(instance: &Instance, rule: &Rule, wants_lengths: bool, bu
         return Ok(Trial::Wrong(inputs));
     }
     Ok(Trial::Open(case.verifier.proved_up_to(), own_stop(reason)))
+}
+
+/// Tries to prove `rule` under its own premises for each length up to `longest`; or gives the inputs at which it is
+/// inconsistent.
+pub(super) fn try_lengths(
+    instance: &Instance,
+    rule: &Rule,
+    longest: usize,
+    budget: &Budget,
+) -> Result<bool, Vec<Datum>> {
+    let rankings = &rankings(instance);
+    let budget = &budget.with_steps(LENGTHS_STEPS);
+    let statements = statements(instance, rule, budget).unwrap_or_default();
+    for statement in statements.into_iter().filter(|statement| statement.rests_on(&rule.given)) {
+        let Ok(verifier) = ListVerifier::new(instance, statement.claim.clone(), budget) else { break };
+        let mut case = Case { instance, rankings, statement, verifier };
+        match case.lengthen(longest, LENGTHS_STEPS, budget) {
+            Ok(Ok(())) => return Ok(true),
+            Ok(Err(failure)) if let Some(inputs) = case.refutation(&failure) => return Err(inputs),
+            _ => {}
+        }
+    }
+    Ok(false)
 }

@@ -3,8 +3,8 @@
 use whowins_budget::Budget;
 use whowins_fit::{Formula, Quantity, Rule, Subject, Written};
 use whowins_rules::{
-    At, BinOp, Call, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Instance, Names, Node, Num, Origin, PartRule,
-    Pattern, Set, Type,
+    At, BinOp, Call, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Instance, Linear, Names, Node, Num, Origin,
+    PartRule, Pattern, Set, Type,
 };
 use whowins_verify::{Goal, Periodic};
 
@@ -101,11 +101,19 @@ fn spread(part: &PartRule) -> (Vec<Num>, Vec<Clause>) {
     }
 }
 
+/// The same with like terms collected in each branch.
+fn collected(num: &Num) -> Num {
+    match num {
+        Num::If(test, yes, no) => Num::choice((**test).clone(), collected(yes), collected(no)),
+        other => Linear::of(other).to_num(),
+    }
+}
+
 /// The Grundy value of the start as text, given that of one position.
 fn grundy_text(start: &[PartRule], of_one: &Num, names: &Names) -> String {
     let of_part = |part: &PartRule| {
         let (target, clauses) = spread(part);
-        let value = of_one.substitute(&|leaf| target.get(Node::Num(leaf).variable()?).cloned());
+        let value = collected(&of_one.substitute(&|leaf| target.get(Node::Num(leaf).variable()?).cloned()));
         match (&clauses[..], &part.copies) {
             ([Clause::Each(Pattern::Slot(slot), members)], _) if value == Num::Local(*slot) => {
                 format!("nimsum({})", names.data(members))

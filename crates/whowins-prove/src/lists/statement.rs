@@ -25,6 +25,13 @@ pub(super) struct Statement {
     pub adds_empty: bool,
 }
 
+impl Statement {
+    /// Whether it needs no premises but these.
+    pub fn rests_on(&self, premises: &[Written<Cond>]) -> bool {
+        self.rule.given.iter().all(|premise| premises.contains(premise))
+    }
+}
+
 /// The empty list, where that is all the input.
 struct Empty {
     is_it: Cond,
