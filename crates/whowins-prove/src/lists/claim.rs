@@ -16,6 +16,9 @@ pub fn judge_formula(subject: &Subject, formula: Formula, budget: &Budget) -> Re
     let rule = Rule { formula, given: fit::premises(subject) };
     let refuted = |known: Sample| RuleFinding::Refuted(least(subject, &rule, known, budget));
     let inconsistent = |instance: &Instance, inputs: Vec<Datum>| {
+        let shorter =
+            length(&inputs).checked_sub(1).and_then(|shorter| try_lengths(instance, &rule, shorter, budget).err());
+        let inputs = shorter.unwrap_or(inputs);
         fit::blame(subject, &rule, instance, &inputs, budget).map_or(RuleFinding::Inconsistent(inputs), refuted)
     };
     let evidence = match fit::attack(subject, &rule, &budget.sparing_a_quarter()) {
@@ -36,19 +39,23 @@ pub fn judge_formula(subject: &Subject, formula: Formula, budget: &Budget) -> Re
     Ok(standing(subject, fitted, budget).unwrap_or_else(|inputs| inconsistent(&subject.instance, inputs)))
 }
 
-/// The least start that refutes `rule`. Solving cannot exhaust the shorter lists, so the verifier is asked about them.
-fn least(subject: &Subject, rule: &Rule, known: Sample, budget: &Budget) -> Counterexample {
-    let length = |sample: &Sample| match &sample.inputs[..] {
+/// The length of the only input; 0 where there are others.
+fn length(inputs: &[Datum]) -> usize {
+    match inputs {
         [Datum::List(members)] => members.len(),
         [Datum::Text(text)] => text.len(),
         _ => 0,
-    };
+    }
+}
+
+/// The least start that refutes `rule`. Solving cannot exhaust the shorter lists, so the verifier is asked about them.
+fn least(subject: &Subject, rule: &Rule, known: Sample, budget: &Budget) -> Counterexample {
     let found = fit::least_counterexample(subject, rule, known, budget);
-    let Some(shorter) = length(&found.sample).checked_sub(1).filter(|_| !found.is_least) else { return found };
+    let Some(shorter) = length(&found.sample.inputs).checked_sub(1).filter(|_| !found.is_least) else { return found };
     match try_lengths(&subject.instance, rule, shorter, budget) {
         Ok(is_shortest) => Counterexample { is_least: is_shortest && found.leads_its_length, ..found },
         Err(inputs) => match fit::blame(subject, rule, &subject.instance, &inputs, budget) {
-            Some(sample) if length(&sample) <= shorter => least(subject, rule, sample, budget),
+            Some(sample) if length(&sample.inputs) <= shorter => least(subject, rule, sample, budget),
             _ => found,
         },
     }

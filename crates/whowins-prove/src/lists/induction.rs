@@ -245,7 +245,7 @@ impl Case<'_> {
             first_of(choices, budget, |(ranking, relates), budget| verifier.rank(&ranking.steps, *relates, budget))?;
         let (tactic, theorem) =
             first_of(tactics(self.instance, ranking), budget, |tactic, budget| verifier.attain(tactic, budget))?;
-        budget.note(|| format!("proved for every length, with {:?}", tactic.cursor));
+        budget.note(|| format!("the rule is proved for every length, by a window of {}", tactic.cursor.window));
         Ok(RuleProof::Induction { ranking: ranking.shown.clone(), theorem: Box::new(theorem) })
     }
 

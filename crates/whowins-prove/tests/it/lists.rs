@@ -1,7 +1,7 @@
 //! Rules for lists and texts of any length: true ones are proved, and changed ones never are.
 
-use whowins_prove::fit::{Formula, Rule, Written};
-use whowins_prove::{Obstacle, prove_rule};
+use whowins_prove::fit::{Formula, Quantity, Rule, Subject, Written};
+use whowins_prove::{Obstacle, RuleFinding, Standing, judge_formula, prove_rule};
 use whowins_rules::{Datum, Evaluator, Instance, Int};
 use whowins_table::{Solver, Wanted};
 use whowins_testkit::budget;
@@ -162,4 +162,34 @@ fn whatever_is_proved_agrees_with_the_solver() {
         }
     }
     assert!(proved >= 20, "{proved}");
+}
+
+fn judge(rules: &str, lose: &str) -> RuleFinding {
+    let instance = Instance::parse(rules, &budget()).unwrap();
+    let formula = Formula::Outcome { lose: Written::cond(instance.game(), "the claim", lose).unwrap(), draw: None };
+    let subject = Subject { instance, quantity: Quantity::Outcome, free_params: Vec::new() };
+    judge_formula(&subject, formula, &budget()).unwrap()
+}
+
+#[test]
+fn the_verifier_shows_that_no_shorter_list_refutes_a_claim() {
+    let RuleFinding::Refuted(found) = judge(STAIRS, "sum(a[1::2]) % 2 == 0") else { panic!() };
+    assert_eq!((found.sample.inputs[0].to_string().as_str(), found.is_least), ("[0, 2]", true));
+}
+
+#[test]
+fn a_claim_that_fails_at_a_huge_member_is_refuted_by_a_short_list() {
+    let RuleFinding::Inconsistent(inputs) = judge(NIM, "nimsum(a) == 0 or 10 ** 12 in a") else { panic!() };
+    assert_eq!(inputs[0].to_string(), "[1000000000000]");
+}
+
+#[test]
+fn a_claim_about_heaps_is_proved_in_other_words_and_only_where_it_is_the_same() {
+    let is_proved = |lose| {
+        let finding = judge("state n\nstart a: list -> each a\nmove n - k for k in 1..3", lose);
+        matches!(finding, RuleFinding::Found { standing: Standing::Proved(_), .. })
+    };
+    assert!(is_proved("nimsum(x % 4 for x in a) == 0"));
+    assert!(is_proved("nimsum(a) % 4 < 1"));
+    assert!(!is_proved("nimsum(a) % 4 < 1 or len(a) * len(a) == 1600"));
 }
