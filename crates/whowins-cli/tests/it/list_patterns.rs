@@ -15,17 +15,19 @@ move put(a, i, a[i] - d) for i in indices(a) if a[i] > 0 for d in divisors(a[i])
 limits n in 1..2e5, a in 0..10**9
 cases until eof: n, a[n]";
 
-const VAST: [&str; 2] = ["1000000000,999999999,123456789,5,987654321", "7,1000000000,5,1000000000,3"];
-
 /// The time limit only keeps a busy machine from changing the result.
 fn prove(arguments: &[&str]) -> (i32, Value) {
     let ran = whowins(&[&["prove", "--json", "--timeout", "600"], arguments].concat());
     (ran.code, ran.json())
 }
 
-/// Little memory ends a hopeless search soon.
+/// Little memory soon ends a search among long lists.
 fn answer(arguments: &[&str], input: &str) -> Ran {
-    whowins_with(&[arguments, &["--json", "--max-memory", "64M", "--timeout", "600"]].concat(), input.as_bytes())
+    whowins_with(&[arguments, &["--json", "--max-memory", "100M", "--timeout", "600"]].concat(), input.as_bytes())
+}
+
+fn long_list(member: &str, length: usize) -> String {
+    vec![member; length].join(",")
 }
 
 fn cases(lists: &[&str]) -> String {
@@ -92,17 +94,22 @@ fn a_theorem_answers_by_itself_and_gives_the_winning_moves() {
     let levelled = json!([[["8", "999999999", "5", "999999999", "3"]]]);
     assert!(found["best_moves"].as_array().unwrap().iter().any(|good| good["to"] == levelled), "{found}");
 
-    let judged = answer(&["judge", STAIRS], &cases(&["0,1", VAST[0], VAST[1]])).json();
+    let judged = answer(
+        &["judge", STAIRS],
+        &cases(&["0,1", "1,999999999,123456789,5,987654321", "7,1000000000,5,1000000000,3"]),
+    )
+    .json();
     assert_eq!(judged, json!({"output": "Alice\nAlice\nBob\n", "method": "theorem"}));
 }
 
 #[test]
 fn a_conjecture_answers_only_when_allowed_and_then_warns() {
-    let refused = answer(&["judge", ODD_DIVISORS], &cases(&VAST));
+    let input = cases(&[&long_list("1000003", 40_000), &long_list("1000003", 40_001)]);
+    let refused = answer(&["judge", ODD_DIVISORS], &input);
     assert_eq!(refused.code, 3);
     assert!(refused.err.contains("a conjecture exists") && refused.err.contains("--allow-conjecture"), "{refused:?}");
 
-    let judged = answer(&["judge", ODD_DIVISORS, "--allow-conjecture"], &cases(&VAST));
+    let judged = answer(&["judge", ODD_DIVISORS, "--allow-conjecture"], &input);
     assert_eq!(judged.json(), json!({"output": "Bob\nAlice\n", "method": "conjecture"}));
     assert!(judged.err.contains("rests on a conjecture"), "{judged:?}");
 
@@ -114,7 +121,7 @@ fn a_conjecture_answers_only_when_allowed_and_then_warns() {
 fn a_solved_case_that_contradicts_a_conjecture_ends_it() {
     // No sample meets the one exception, at [1234, 5678].
     let rules = format!("{ODD_DIVISORS}\nwin if len(a) == 2 and a[0] ** 3 + a[1] ** 2 == 1911320588");
-    let ran = answer(&["judge", &rules, "--allow-conjecture"], &cases(&[VAST[0], "1234,5678"]));
+    let ran = answer(&["judge", &rules, "--allow-conjecture"], &cases(&[&long_list("1000003", 40_000), "1234,5678"]));
     assert!(ran.code == 3 && ran.err.contains("a small case refutes it"), "{ran:?}");
 }
 
@@ -122,8 +129,11 @@ fn a_solved_case_that_contradicts_a_conjecture_ends_it() {
 fn a_start_outside_the_premises_is_not_answered_by_the_pattern() {
     let rules = "rules:state a: list; move put(a, 0, a[0] - k) if a != [] for k in 1..a[0] - 1; move a[1:] if a != []
         assume all(x >= 2 for x in a); limits n in 1..2e5; cases until eof: n, a[n]";
-    let inside = ["1000000000"; 4000].join(",");
-    assert_eq!(answer(&["judge", rules], &cases(&[&inside, "1,5"])).json()["output"], "Alice\nBob\n");
+    let inside = long_list("1000000000", 40_000);
+    assert_eq!(
+        answer(&["judge", rules, "--allow-conjecture"], &cases(&[&inside, "1,5"])).json()["output"],
+        "Alice\nBob\n"
+    );
     let outside = answer(&["judge", rules, "--allow-conjecture"], &cases(&[&format!("1,{inside}")]));
     assert!(outside.code == 3 && outside.err.contains("the rule that was found needs"), "{outside:?}");
 }

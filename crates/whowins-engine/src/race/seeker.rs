@@ -14,7 +14,7 @@ use crate::{Basis, Fallible};
 pub(super) const FIRST_TURN: u64 = 64_000_000;
 const MOST_STEPS: u64 = 16 * FIRST_TURN;
 /// What a proof may cost where a conjecture will do.
-const BRIEF_PROOF: u64 = 100_000_000;
+const BRIEF_PROOF: u64 = 40_000_000;
 
 enum Stage {
     /// With the steps that it has been given.
@@ -70,7 +70,13 @@ impl Seeker {
                 break;
             }
             *given += steps;
-            let found = match next_rule(search, subject, &self.budget.with_steps(steps), proving) {
+            let turn = self.budget.with_steps(steps);
+            let found = match next_rule(search, subject, &turn, proving) {
+                // Tables may hold the memory for now, so the rest of the turn is kept for later.
+                Err(Error::Stop(Stop::Memory)) => {
+                    *given -= steps.saturating_sub(turn.steps_spent());
+                    break;
+                }
                 Err(Error::Stop(stop)) => {
                     self.budget.check()?;
                     if stop == Stop::Steps && *given < MOST_STEPS {

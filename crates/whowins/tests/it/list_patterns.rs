@@ -79,8 +79,9 @@ fn one_conjecture_serves_cases_with_different_params() {
 
 #[test]
 fn a_conjecture_answers_only_where_it_is_allowed() {
-    let (game, input) = (Game::parse(ODD_DIVISORS).unwrap(), b"3 1000000000 999999999 123456789");
-    let small = || budget().with_memory(32 << 20);
+    let (game, input) = (Game::parse(ODD_DIVISORS).unwrap(), format!("40000{}", " 1000003".repeat(40_000)));
+    // Long positions soon fill this, which ends the search.
+    let (input, small) = (input.as_bytes(), || budget().with_memory(100 << 20));
     says(game.judge(input, &small()).unwrap_err().message(), &["a conjecture exists"]);
     let judged = game.allowing_conjecture().judge(input, &small()).unwrap();
     assert_eq!((&judged.output[..], judged.method), ("Bob\n", Method::Conjecture));

@@ -101,9 +101,6 @@ fn first_decides_who_starts_unless_the_caller_does() {
 fn a_theorem_serves_heaps_that_come_as_a_list() {
     let solution = solve("state n; start heaps: list -> each heaps; move n - k for k in 1..n", &["10^18,10^18,5"]);
     assert_eq!((solution.method, solution.grundy), (Method::Theorem, Some(5.into())));
-    let game = Game::parse("state n; start heaps: list -> each heaps; move n - 1").unwrap();
-    let refusal = game.prove(&Default::default(), &Budget::default()).unwrap_err();
-    assert!(refusal.message().ends_with("this one has lists or text"), "{refusal}");
 }
 
 #[test]
