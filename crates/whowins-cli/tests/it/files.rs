@@ -47,7 +47,7 @@ fn out_holds_what_standard_output_would() {
         assert_eq!(contents(folder.path())[file], run_in(folder.path(), same).ok(), "{line}");
     }
     let saved = run_in(folder.path(), "judge box 1.in --out 1.out --json").json();
-    assert_eq!(saved, json!({"output": "Alice\nBob\nAlice\n", "file": "1.out"}));
+    assert_eq!(saved, json!({"output": "Alice\nBob\nAlice\n", "method": "table", "file": "1.out"}));
     assert!(run_in(folder.path(), "judge box 2.in").err.contains("cannot read 2.in"));
 }
 

@@ -18,10 +18,11 @@ use whowins_rules::{Diagnostic, Game, Instance, ParamDefault, Setting};
 
 use crate::{Error, ErrorKind, Fallible};
 pub(crate) use known::{Known, Ready};
+pub(crate) use seeker::FIRST_TURN;
 use seeker::Seeker;
 
-/// What a table may spend on one question before a rule is sought in earnest.
-pub(crate) const LEAD: u64 = 150_000_000;
+/// Where a conjecture will do, what the tables may spend in all before a rule is sought.
+const LEAD: u64 = 150_000_000;
 /// While tables go on answering, the search gets one step for every so many of theirs.
 const TABLE_STEPS_PER_STEP: u64 = 16;
 /// How long a table goes on at a vast start once it is the last hope, unless the budget has a deadline. Where a
@@ -146,14 +147,14 @@ impl Race {
         }
     }
 
-    /// A table has had a turn of so many `steps` without an answer.
+    /// A table has had a turn without an answer, which earns the search so many `steps`.
     pub(crate) fn note_stall(&self, steps: u64) -> Fallible<()> {
         if self.allows_conjecture { self.seek_to_the_end() } else { self.earn(steps) }
     }
 
     fn earn(&self, steps: u64) -> Fallible<()> {
         let credit = self.credit.fetch_add(steps, Relaxed) + steps;
-        if credit < seeker::FIRST_TURN { Ok(()) } else { self.seek(credit) }
+        if credit < FIRST_TURN { Ok(()) } else { self.seek(credit) }
     }
 
     /// No table is left to wait for.

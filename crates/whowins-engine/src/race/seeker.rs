@@ -11,8 +11,8 @@ use super::{Entry, Known, Ready};
 use crate::{Basis, Fallible};
 
 /// The search's first turn. Each later one doubles what it has had, up to `MOST_STEPS`.
-pub(super) const FIRST_TURN: u64 = 64_000_000;
-const MOST_STEPS: u64 = 16 * FIRST_TURN;
+pub(crate) const FIRST_TURN: u64 = 40_000_000;
+const MOST_STEPS: u64 = 32 * FIRST_TURN;
 /// What a proof may cost where a conjecture will do.
 const BRIEF_PROOF: u64 = 40_000_000;
 

@@ -133,9 +133,7 @@ impl Session {
 
     fn list_moves(&mut self, sum: &Sum, decision: &Decision, budget: &Budget) -> Fallible<Vec<Move>> {
         let mut best = Best::new();
-        self.evaluator.set_budget(budget);
         let tried = self.try_every_move(sum, decision, false, TOO_MANY_MOVES, &mut best, budget);
-        self.evaluator.set_budget(&self.budget);
         tried.map(|()| best.into_iter().map(|(_, good)| good).collect())
     }
 
@@ -144,7 +142,7 @@ impl Session {
     fn list_moves_beside_proof(&mut self, sum: &Sum, decision: &Decision) -> Fallible<Option<Vec<Move>>> {
         let goal = goal_for(sum, Wanted::SCORE);
         if !self.proofs.is_hopeful(goal) {
-            return self.list_moves(sum, decision, &self.budget.clone()).map(Some);
+            return self.listing(sum, |session, turn| session.list_moves(sum, decision, turn)).map(Some);
         }
         let due = self.matched_steps.saturating_mul(2).max(LISTING_LEAD);
         let turn = self.budget.with_steps(due.saturating_sub(self.listing_steps));
@@ -183,7 +181,9 @@ impl Session {
             }
             _ => {
                 let mut best = Best::new();
-                let tried = self.try_every_move(sum, decision, plies, limit + 1, &mut best, &self.budget.clone());
+                let tried = self.listing(sum, |session, turn| {
+                    session.try_every_move(sum, decision, plies, limit + 1, &mut best, turn)
+                });
                 let complete = optional(tried)?.is_some();
                 (best.into_iter().map(|(_, good)| good).collect(), complete)
             }
@@ -193,7 +193,24 @@ impl Session {
         Ok((moves, more))
     }
 
+    /// Starts `best` afresh, and spends nothing but `budget`.
     fn try_every_move(
+        &mut self,
+        sum: &Sum,
+        decision: &Decision,
+        plies: bool,
+        most: usize,
+        best: &mut Best,
+        budget: &Budget,
+    ) -> Fallible<()> {
+        best.clear();
+        self.evaluator.set_budget(budget);
+        let tried = self.add_good_moves(sum, decision, plies, most, best, budget);
+        self.evaluator.set_budget(&self.budget);
+        tried
+    }
+
+    fn add_good_moves(
         &mut self,
         sum: &Sum,
         decision: &Decision,

@@ -10,12 +10,17 @@ use whowins_table::{Solver, Wanted};
 use super::Session;
 use super::scheduler::{Decision, Ground};
 use crate::Fallible;
-use crate::race::{Known, LEAD, Race, Ready};
+use crate::race::{FIRST_TURN, Known, Race, Ready};
 
 /// A start of more bits than this is vast: no table holds all that is smaller.
 const VAST_BITS: u64 = 32;
+/// A number of more bits than this is a large heap, and a start of more bytes is long.
+const LARGE_BITS: u64 = 20;
+const LONG_BYTES: u64 = 32 << 10;
+/// A table gets so many steps for each of the search for a rule, unless its start is forbidding.
+const TABLE_SHARE: u64 = 4;
 /// The steps and the bytes of a table's one try at a vast start, where a conjecture will do.
-const HASTY_STEPS: u64 = LEAD / 5;
+const HASTY_STEPS: u64 = 30_000_000;
 const HASTY_BYTES: u64 = 128 << 20;
 /// The bytes of a table that checks a conjecture.
 const CHECKING_BYTES: u64 = 4 << 20;
@@ -51,7 +56,21 @@ fn bits(value: &Datum) -> u64 {
 
 fn is_vast(game: &Game, sum: &Sum) -> bool {
     let values = sum.parts().take(VAST_BITS as usize + 1).flat_map(|(position, _)| game.values(position));
-    sum.bytes() > 16 * LARGEST_CHECKED || values.map(|value| bits(&value)).sum::<u64>() > VAST_BITS
+    sum.bytes() > LONG_BYTES || values.map(|value| bits(&value)).sum::<u64>() > VAST_BITS
+}
+
+fn has_large_number(value: &Datum) -> bool {
+    match value {
+        Datum::Number(number) => number.bits() > LARGE_BITS,
+        Datum::List(members) | Datum::Tuple(members) => members.iter().any(has_large_number),
+        Datum::Text(_) | Datum::Truth(_) | Datum::Set(_) => false,
+    }
+}
+
+/// Whether a table is unlikely to get there. In a scoring game large numbers are mostly points, which cost it nothing.
+fn is_forbidding(game: &Game, sum: &Sum) -> bool {
+    let mut values = sum.parts().flat_map(|(position, _)| game.values(position));
+    !game.rules.is_scoring() && (sum.bytes() > LONG_BYTES || values.any(|value| has_large_number(&value)))
 }
 
 impl Decision {
@@ -95,16 +114,15 @@ impl Session {
 
     /// The value of `sum`, where no theorem about its parts is to be had.
     pub(super) fn decide_in(&mut self, race: &Race, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {
-        let Some(known) = race.known() else { return self.outlast_search(race, sum, wanted) };
+        let Some(known) = race.known() else { return self.by_table_beside_search(race, sum, wanted) };
         if let Some(decision) = self.by_rule(known.ready_theorem(&self.instance), sum, wanted)? {
             return Ok(decision);
         }
         if let Some(guessed) = self.by_rule(known.conjecture(&self.instance), sum, wanted)? {
-            let Some(computed) = self.by_table_at_once(race, sum, wanted)? else { return Ok(guessed) };
-            if computed.contradicts(&guessed) {
+            if self.by_table_at_once(race, sum, wanted)?.is_some_and(|computed| computed.contradicts(&guessed)) {
                 race.drop_conjecture()?;
             }
-            return Ok(computed);
+            return Ok(guessed);
         }
         if let Some(decision) = self.by_new_proof(race, known, sum, wanted)? {
             return Ok(decision);
@@ -112,19 +130,41 @@ impl Session {
         self.by_table_alone(sum, wanted).inspect_err(|_| known.note_missed_premise())
     }
 
-    /// Gives the table turns until it answers, or until the search for a rule is over.
-    fn outlast_search(&mut self, race: &Race, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {
+    fn by_table_beside_search(&mut self, race: &Race, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {
         self.report()?;
         if race.is_hasty() && is_vast(self.instance.game(), sum) {
             return self.try_in_haste(race, sum, wanted);
         }
-        let mut steps = LEAD;
+        self.outlast_search(race, sum, |session, turn| session.table_turn(sum, wanted, turn))
+    }
+
+    /// Lists the moves from `sum` by `work`. That may cost a table far more than the value did, so a rule races it too.
+    pub(super) fn listing<T>(
+        &mut self,
+        sum: &Sum,
+        mut work: impl FnMut(&mut Session, &Budget) -> Fallible<T>,
+    ) -> Fallible<T> {
+        match self.race().filter(|_| !self.instance.plays_on_numbers()) {
+            Some(race) => self.outlast_search(&race, sum, work),
+            None => work(self, &self.budget.clone()),
+        }
+    }
+
+    /// Gives a table's `work` on `sum` turns until it is done, or until the search for a rule is over.
+    fn outlast_search<T>(
+        &mut self,
+        race: &Race,
+        sum: &Sum,
+        mut work: impl FnMut(&mut Session, &Budget) -> Fallible<T>,
+    ) -> Fallible<T> {
+        let share = if is_forbidding(self.instance.game(), sum) { 1 } else { TABLE_SHARE };
+        let mut steps = FIRST_TURN;
         while !race.is_settled() {
-            let turn = self.budget.with_steps(steps);
-            let cause = match self.table_turn(sum, wanted, &turn) {
-                Ok(decision) => {
+            let turn = self.budget.with_steps(steps.saturating_mul(share));
+            let cause = match work(self, &turn) {
+                Ok(done) => {
                     self.runner.iter_mut().for_each(|runner| runner.unreported += turn.steps_spent());
-                    return Ok(decision);
+                    return Ok(done);
                 }
                 Err(cause) => cause,
             };
@@ -136,7 +176,7 @@ impl Session {
             }
             steps = steps.saturating_mul(2);
         }
-        self.by_table_alone(sum, wanted)
+        work(self, &self.last_hope(sum).with_steps(u64::MAX))
     }
 
     /// One short try, and then the whole search for a rule.

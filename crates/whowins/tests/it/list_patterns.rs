@@ -63,6 +63,14 @@ fn winning_moves_in_many_sums_are_those_of_bouton() {
 }
 
 #[test]
+fn moves_come_from_the_rule_where_only_the_outcome_is_quick() {
+    // The first move that is tried wins, and none of the billion others does.
+    let rules = "state a: list; move put(a, i, x) for i in indices(a) for x in 0..a[i] - 1; read a[1]; print best";
+    let judged = Game::parse(rules).unwrap().judge(b"1000000000", &budget()).unwrap();
+    assert_eq!((&judged.output[..], judged.method), ("0 0\n", Method::Theorem));
+}
+
+#[test]
 fn one_conjecture_serves_cases_with_different_params() {
     let rules = "param k = 2; state a: list
         move put(a, i, a[i] - k) for i in indices(a)
