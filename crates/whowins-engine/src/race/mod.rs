@@ -22,15 +22,15 @@ pub(crate) use seeker::FIRST_TURN;
 use seeker::Seeker;
 
 /// Where a conjecture will do, what the tables may spend in all before a rule is sought.
-const LEAD: u64 = 150_000_000;
+const LEAD: u64 = 40_000_000;
 /// While tables go on answering, the search gets one step for every so many of theirs.
 const TABLE_STEPS_PER_STEP: u64 = 16;
 /// How long a table goes on at a vast start once it is the last hope, unless the budget has a deadline. Where a
-/// conjecture would have done, that is counted from the start of the request, and it gets the least in any case.
-const PATIENCE: Duration = Duration::from_secs(8);
+/// conjecture would have done, that is counted from the start of the request, and a forbidding start gets only the least.
+const PATIENCE: Duration = Duration::from_secs(7);
 const LEAST_PATIENCE: Duration = Duration::from_millis(1500);
 /// What the tables may spend in all beside a conjecture, and the least and the most for one case.
-const CHECKING_STEPS: u64 = 30_000_000;
+const CHECKING_STEPS: u64 = 10_000_000;
 const CHECKING_STEPS_OF_A_CASE: (u64, u64) = (2_000, 1_000_000);
 
 /// What a request will ask.
@@ -188,8 +188,9 @@ impl Race {
     }
 
     /// How soon a table should give up on a vast start by itself, as the caller has, or wanted, another way.
-    pub(crate) fn patience(&self) -> Option<Duration> {
+    pub(crate) fn patience(&self, is_forbidding: bool) -> Option<Duration> {
         match self.allows_conjecture {
+            true if is_forbidding => Some(LEAST_PATIENCE),
             true => Some(PATIENCE.saturating_sub(self.stopwatch.elapsed()).max(LEAST_PATIENCE)),
             false => self.seeker().guess().map(|_| PATIENCE),
         }
@@ -199,7 +200,7 @@ impl Race {
     fn explained(&self, error: Error) -> Error {
         let Error { kind, diagnostic } = match error.kind {
             ErrorKind::Time | ErrorKind::Memory => error,
-            ErrorKind::Input if error.diagnostic.is_about_size() && self.patience().is_some() => {
+            ErrorKind::Input if error.diagnostic.is_about_size() && self.patience(true).is_some() => {
                 Error::new(ErrorKind::Memory, error.diagnostic.followed_by(": the result is unknown"))
             }
             _ => return error,

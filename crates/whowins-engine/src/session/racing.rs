@@ -20,7 +20,7 @@ const LONG_BYTES: u64 = 32 << 10;
 /// A table gets so many steps for each of the search for a rule, unless its start is forbidding.
 const TABLE_SHARE: u64 = 4;
 /// The steps and the bytes of a table's one try at a vast start, where a conjecture will do.
-const HASTY_STEPS: u64 = 30_000_000;
+const HASTY_STEPS: u64 = 8_000_000;
 const HASTY_BYTES: u64 = 128 << 20;
 /// The bytes of a table that checks a conjecture.
 const CHECKING_BYTES: u64 = 4 << 20;
@@ -56,7 +56,7 @@ fn bits(value: &Datum) -> u64 {
 
 fn is_vast(game: &Game, sum: &Sum) -> bool {
     let values = sum.parts().take(VAST_BITS as usize + 1).flat_map(|(position, _)| game.values(position));
-    sum.bytes() > LONG_BYTES || values.map(|value| bits(&value)).sum::<u64>() > VAST_BITS
+    sum.bytes() > LONG_BYTES || values.map(|value| bits(&value)).sum::<u64>() > VAST_BITS || is_forbidding(game, sum)
 }
 
 fn has_large_number(value: &Datum) -> bool {
@@ -212,7 +212,9 @@ impl Session {
 
     /// The budget of a table that no rule can take over from.
     pub(super) fn last_hope(&self, sum: &Sum) -> Budget {
-        let patience = self.race().and_then(|race| race.patience()).filter(|_| is_vast(self.instance.game(), sum));
+        let game = self.instance.game();
+        let race = self.race().filter(|_| is_vast(game, sum));
+        let patience = race.and_then(|race| race.patience(is_forbidding(game, sum)));
         patience.map_or_else(|| self.budget.clone(), |patience| self.budget.or_timeout(patience))
     }
 

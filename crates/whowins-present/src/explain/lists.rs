@@ -142,7 +142,7 @@ impl Author<'_> {
         let params = locale.all(notation::params(self.instance).iter().map(code));
         let given = (!given.is_empty()).then(|| say!(locale, "It is given that {given}.", "前提是 {given}。"));
         let params = (!params.is_empty()).then(|| say!(locale, "This is for {params}.", "这里取 {params}。"));
-        let bags = locale.all(bags(self.game).map(code));
+        let bags = locale.all(bags(self.game, rule).map(code));
         let order = (!bags.is_empty())
             .then(|| say!(locale, "The members of {bags} are taken in rising order.", "{bags} 的元素按从小到大排列。"));
         order.into_iter().chain(given).chain(params).collect()

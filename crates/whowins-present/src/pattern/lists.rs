@@ -3,7 +3,7 @@
 use whowins_engine::study::ListStudy;
 use whowins_prove::fit::{Counterexample, Evidence, Formula, MemberAutomaton, Quantity, Rule, Verdict, input_kinds};
 use whowins_prove::{Descent, Obstacle, RuleFinding, RuleProof, Standing};
-use whowins_rules::{Datum, Game, Type};
+use whowins_rules::{Data, Datum, Function, Game, Node, Type};
 
 use super::{Pattern, Status, evidence};
 
@@ -21,10 +21,27 @@ pub fn quantity_name(quantity: Quantity) -> &'static str {
     }
 }
 
-/// The inputs that a rule reads sorted.
-pub(crate) fn bags(game: &Game) -> impl Iterator<Item = &str> {
-    let inputs = game.inputs.iter().zip(input_kinds(game));
-    inputs.filter(|(_, kind)| matches!(kind, Type::Bag(_))).map(|(name, _)| name.as_str())
+/// Whether `formula` may change with the order of an input's members.
+fn reads_in_order(formula: &Formula, input: usize) -> bool {
+    let trees = match formula {
+        Formula::Outcome { lose, draw } => [lose].into_iter().chain(draw).map(|it| Node::Cond(&it.tree)).collect(),
+        Formula::Grundy(value) | Formula::Score(value) => vec![Node::Num(&value.tree)],
+        Formula::Automaton(_) => return true,
+    };
+    let needs_order = |node: &Node<'_>| {
+        use Function::{Compare, Drop, Index, Member, Put, Runs, Slice};
+        matches!(node, Node::Data(Data::Call(call))
+            if matches!(call.function, Member(_) | Slice(..) | Index | Runs | Put(_) | Drop(_) | Compare(_)))
+    };
+    let ordered = trees.into_iter().flat_map(Node::walk).filter(needs_order);
+    ordered.flat_map(Node::walk).any(|node| node.variable() == Some(input))
+}
+
+/// The inputs that `rule` reads sorted, where that matters.
+pub(crate) fn bags<'a>(game: &'a Game, rule: &'a Rule) -> impl Iterator<Item = &'a str> {
+    let is_sorted =
+        |(input, kind): &(usize, Type)| matches!(kind, Type::Bag(_)) && reads_in_order(&rule.formula, *input);
+    input_kinds(game).into_iter().enumerate().filter(is_sorted).map(|(input, _)| game.inputs[input].as_str())
 }
 
 pub(super) fn describe(study: &ListStudy) -> Pattern {
@@ -37,7 +54,7 @@ pub(super) fn describe(study: &ListStudy) -> Pattern {
                 Standing::Conjecture { proved_up_to, reason } => of_conjecture(*proved_up_to, reason, trials),
             };
             pattern.evidence.extend(other_values(study));
-            pattern.evidence.extend(bags(game).map(|name| format!("The bag {name} is read in rising order.")));
+            pattern.evidence.extend(bags(game, rule).map(|name| format!("The bag {name} is read in rising order.")));
             Pattern { trials: (trials.solved > 0).then(|| trials.clone()), ..pattern.stating(rule, study.is_claim) }
                 .with_params(&study.instance, &study.varied_params)
         }

@@ -43,6 +43,18 @@ fn a_theorem_lists_the_promises_that_it_needs() {
 }
 
 #[test]
+fn the_order_of_a_bag_is_stated_only_where_it_matters() {
+    let states_order = |rules: &str, claim: &str| {
+        let options = ProveOptions::default().with_claim(claim);
+        let pattern = Game::parse(rules).unwrap().prove(&options, &budget()).unwrap();
+        pattern.evidence.iter().any(|sentence| sentence.contains("rising order"))
+    };
+    let rules = "state a: bag; move a[1:] if a != []";
+    assert!(!states_order(rules, "len(a) % 2 == 0"));
+    assert!(states_order(rules, "len(a[::2]) == len(a[1::2])"));
+}
+
+#[test]
 fn independent_heaps_follow_from_the_theorem_about_one() {
     let game = Game::parse("state n; start a: list -> each a; move n - k for k in 1..3").unwrap();
     let pattern = game.prove(&ProveOptions::default().with_grundy(), &budget()).unwrap();
@@ -65,8 +77,8 @@ fn winning_moves_in_many_sums_are_those_of_bouton() {
 #[test]
 fn moves_come_from_the_rule_where_only_the_outcome_is_quick() {
     // The first move that is tried wins, and none of the billion others does.
-    let rules = "state a: list; move put(a, i, x) for i in indices(a) for x in 0..a[i] - 1; read a[1]; print best";
-    let judged = Game::parse(rules).unwrap().judge(b"1000000000", &budget()).unwrap();
+    let rules = "state a: list; move put(a, i, x) for i in indices(a) for x in 0..a[i] - 1; read n, a[n]; print best";
+    let judged = Game::parse(rules).unwrap().judge(b"1 1000000000", &budget()).unwrap();
     assert_eq!((&judged.output[..], judged.method), ("0 0\n", Method::Theorem));
 }
 
