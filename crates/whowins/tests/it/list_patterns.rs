@@ -43,6 +43,18 @@ fn a_theorem_lists_the_promises_that_it_needs() {
 }
 
 #[test]
+fn the_order_of_a_bag_is_stated_only_where_it_matters() {
+    let states_order = |rules: &str, claim: &str| {
+        let options = ProveOptions::default().with_claim(claim);
+        let pattern = Game::parse(rules).unwrap().prove(&options, &budget()).unwrap();
+        pattern.evidence.iter().any(|sentence| sentence.contains("rising order"))
+    };
+    let rules = "state a: bag; move a[1:] if a != []";
+    assert!(!states_order(rules, "len(a) % 2 == 0"));
+    assert!(states_order(rules, "len(a[::2]) == len(a[1::2])"));
+}
+
+#[test]
 fn independent_heaps_follow_from_the_theorem_about_one() {
     let game = Game::parse("state n; start a: list -> each a; move n - k for k in 1..3").unwrap();
     let pattern = game.prove(&ProveOptions::default().with_grundy(), &budget()).unwrap();
@@ -63,6 +75,14 @@ fn winning_moves_in_many_sums_are_those_of_bouton() {
 }
 
 #[test]
+fn moves_come_from_the_rule_where_only_the_outcome_is_quick() {
+    // The first move that is tried wins, and none of the billion others does.
+    let rules = "state a: list; move put(a, i, x) for i in indices(a) for x in 0..a[i] - 1; read n, a[n]; print best";
+    let judged = Game::parse(rules).unwrap().judge(b"1 1000000000", &budget()).unwrap();
+    assert_eq!((&judged.output[..], judged.method), ("0 0\n", Method::Theorem));
+}
+
+#[test]
 fn one_conjecture_serves_cases_with_different_params() {
     let rules = "param k = 2; state a: list
         move put(a, i, a[i] - k) for i in indices(a)
@@ -79,8 +99,9 @@ fn one_conjecture_serves_cases_with_different_params() {
 
 #[test]
 fn a_conjecture_answers_only_where_it_is_allowed() {
-    let (game, input) = (Game::parse(ODD_DIVISORS).unwrap(), b"3 1000000000 999999999 123456789");
-    let small = || budget().with_memory(32 << 20);
+    let (game, input) = (Game::parse(ODD_DIVISORS).unwrap(), format!("40000{}", " 1000003".repeat(40_000)));
+    // Long positions soon fill this, which ends the search.
+    let (input, small) = (input.as_bytes(), || budget().with_memory(100 << 20));
     says(game.judge(input, &small()).unwrap_err().message(), &["a conjecture exists"]);
     let judged = game.allowing_conjecture().judge(input, &small()).unwrap();
     assert_eq!((&judged.output[..], judged.method), ("Bob\n", Method::Conjecture));
