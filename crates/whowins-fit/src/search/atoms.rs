@@ -244,7 +244,7 @@ impl<'a> Atoms<'a> {
 /// What terms are divided by, each with the cost of doing so. The first is 2.
 fn moduli(terms: &Terms, words: &Words) -> Vec<Column> {
     let constant = |value, cost| Column { cost, ..Column::constant(value, terms.rows) };
-    let mut moduli = vec![constant(2, 1), constant(3, 2), constant(4, 3)];
+    let mut moduli = vec![constant(2, 1), constant(3, 2), constant(4, 2)];
     moduli.extend(
         words.constants.iter().flat_map(|&own| [own, own + 1]).filter(|&own| own > 4).map(|own| constant(own, 3)),
     );

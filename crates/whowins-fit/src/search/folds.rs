@@ -85,7 +85,7 @@ pub(super) fn columns(view: &View, words: &Words, numbers: &[Column], allowed: C
     };
     if view.kind == Kind::Number {
         folds.extend([(Fold::Max, extreme), (Fold::Min, extreme), (Fold::Mex, extreme + 1)]);
-        folds.extend((view.stage <= Stage::Reshaped).then_some((Fold::Gcd, 4)));
+        folds.extend((view.stage <= Stage::Reshaped).then_some((Fold::Gcd, 2 + 2 * extreme)));
         if view.stage == Stage::Input {
             folds.extend([Corner::Side, Corner::Arm, Corner::Leg].map(|corner| (Fold::Corner(corner), 4)));
         }

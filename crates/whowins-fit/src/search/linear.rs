@@ -13,8 +13,9 @@ use super::phrase::{Level, Phrase};
 use super::rows::Mask;
 
 const PRIME: u64 = (1 << 31) - 1;
-/// The most rows that are used. Every relation is then checked on all.
+/// More rows are merged into this many equations. Every relation is then checked on all.
 const MOST_EQUATIONS: usize = 96;
+const LARGEST_WEIGHT: u64 = 1 << 20;
 const MOST_SOLVED: usize = 60;
 const LARGEST_FACTOR: i64 = 1000;
 const LARGEST_DENOMINATOR: u64 = 24;
@@ -169,36 +170,40 @@ pub(super) fn relations(
     ranks: &[usize],
     budget: &Budget,
 ) -> Result<Vec<Sum>, Stop> {
-    let rows: Vec<usize> = within.rows().take(MOST_EQUATIONS).collect();
     let mut rng = Rng::with_seed(0);
-    let others: Vec<(usize, u64)> = match purpose {
-        Purpose::FailsIn(others) => others.rows().take(MOST_EQUATIONS / 2).map(|row| (row, rng.u64(..PRIME))).collect(),
-        Purpose::TellsFirst => Vec::new(),
-    };
+    let equations = MOST_EQUATIONS.min(within.len() as usize);
+    // Each row is added to one place of a vector, with a random weight.
+    let mut shares: Vec<(usize, usize, u64)> = Vec::new();
+    shares.extend(within.rows().enumerate().map(|(rank, row)| (row, rank % equations, rng.u64(1..LARGEST_WEIGHT))));
+    if let Purpose::FailsIn(others) = purpose {
+        shares.extend(others.rows().take(MOST_EQUATIONS).map(|row| (row, equations, rng.u64(1..LARGEST_WEIGHT))));
+    }
     let vector = |values: &[i64], is_first: bool| {
-        let value = |row: usize| values[row].rem_euclid(PRIME as i64) as u64;
-        let witness = others.iter().fold(0, |sum, &(row, weight)| reduced(sum + weight * value(row)));
-        let witness = witness + u64::from(is_first && matches!(purpose, Purpose::TellsFirst));
-        rows.iter().map(|&row| value(row)).chain([witness]).collect::<Vec<u64>>()
+        let mut vector = vec![0; equations + 1];
+        vector[equations] = u64::from(is_first && matches!(purpose, Purpose::TellsFirst));
+        for &(row, place, weight) in &shares {
+            vector[place] += weight * values[row].rem_euclid(PRIME as i64) as u64;
+        }
+        vector.into_iter().map(reduced).collect::<Vec<u64>>()
     };
     let is_defined =
         |column: &Column| column.guard.is_none() || within.rows().all(|row| column.values[row] != UNDEFINED);
-    let _room = budget.reserve((columns.len() * (8 * rows.len() + 100)) as u64)?;
-    budget.spend((columns.len() * rows.len() / 2) as u64)?;
+    let _room = budget.reserve((columns.len() * (8 * equations + 100)) as u64)?;
+    budget.spend((columns.len() * shares.len() / 3) as u64)?;
     let usable = columns.iter().enumerate().filter(|(_, column)| column.kind == Kind::Number && is_defined(column));
     let vectors: Vec<Entry> = usable.map(|(term, column)| (term, vector(&column.values, term == 0))).collect();
-    let mut span = Span { equations: rows.len(), members: Vec::new(), basis: Vec::new() };
+    let mut span = Span { equations, members: Vec::new(), basis: Vec::new() };
     span.add(None, vector(&[1; super::rows::MOST_ROWS], false));
     let (mut found, mut next) = (Vec::new(), 0);
-    for &rank in ranks.iter().filter(|&&rank| 2 * rank + 6 <= rows.len()) {
+    for &rank in ranks.iter().filter(|&&rank| 2 * rank + 6 <= equations) {
         while span.basis.len() <= rank && next < vectors.len() {
-            budget.spend((rank * rows.len() / 4) as u64)?;
+            budget.spend((rank * equations / 4) as u64)?;
             found.extend(span.add(Some(vectors[next].0), vectors[next].1.clone()));
             next += 1;
         }
-        budget.spend(((vectors.len() - next) * (rows.len() / 2 + 60)) as u64)?;
+        budget.spend(((vectors.len() - next) * (equations / 2 + 60)) as u64)?;
         for extras in completions(&span, &vectors[next..], &mut rng) {
-            budget.spend((rank * rows.len()) as u64)?;
+            budget.spend((rank * equations) as u64)?;
             let mut span = span.clone();
             found.extend(extras.into_iter().filter_map(|(term, vector)| span.add(Some(*term), vector.clone())));
         }
@@ -222,7 +227,7 @@ fn completions<'a>(span: &Span, vectors: &'a [Entry], rng: &mut Rng) -> Vec<Vec<
     for entry in vectors {
         let (length, witness) = (dot(&probes[0], &entry.1), dot(&witness, &entry.1));
         if length == 0 {
-            found.extend((witness != 0).then(|| vec![entry]));
+            found.extend((witness != 0 && found.len() < MOST_SOLVED / 2).then(|| vec![entry]));
         } else {
             let scale = inverse(length);
             let direction = [1, 2].map(|probe| reduced(dot(&probes[probe], &entry.1) * scale));

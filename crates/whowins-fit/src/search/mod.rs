@@ -24,6 +24,7 @@ mod linear;
 mod map;
 mod member;
 mod names;
+mod nearby;
 mod needed;
 mod numeric;
 mod op;
@@ -76,6 +77,8 @@ enum Job {
     Pass,
     /// Hold it against the samples.
     Check(Candidate<Formula>),
+    /// It is refuted: gather what does so.
+    Mend(Formula),
     /// Try it without each of the premises before this place, from the last.
     Widen(Rule, Cost, usize),
     /// Seek another that needs no premise which a move can break, since only such a one can guide play or be proved.
@@ -149,7 +152,13 @@ impl Fitter {
     fn work(&mut self, pool: &mut Pool, budget: &Budget) -> Result<Job, Error> {
         Ok(match self.job.clone() {
             Job::Pass => self.pass(pool, budget)?,
-            Job::Check(candidate) if pool.refutes(&candidate.formula, budget)? => Job::Pass,
+            Job::Check(candidate) if !pool.against(&candidate.formula, budget)?.is_empty() => {
+                Job::Mend(candidate.formula)
+            }
+            Job::Mend(formula) => {
+                pool.learn_from(&formula, budget)?;
+                Job::Pass
+            }
             Job::Check(candidate) if !pool.needs_all_of(&candidate, budget)? => self.next_pass(),
             Job::Check(Candidate { formula, cost, .. }) => {
                 Job::Widen(Rule { formula, given: self.premises.clone() }, cost, self.premises.len())
@@ -244,8 +253,8 @@ impl Fitter {
             refuting.extend(broken.is_none().then_some(sample));
         }
         if !refuting.is_empty() || needed.is_none() {
-            pool.add_refuting(refuting)?;
-            return Ok(Job::Pass);
+            pool.add(refuting)?;
+            return Ok(Job::Mend(rule.formula));
         }
         let given = self.premises.iter().filter(|&premise| rule.given.contains(premise) || Some(premise) == needed);
         Ok(Job::Attack(Rule { given: given.cloned().collect(), formula: rule.formula }))

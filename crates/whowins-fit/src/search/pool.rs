@@ -6,12 +6,14 @@ use whowins_rules::{Cond, Datum, Error, Int, Outcome};
 
 use super::candidate::Candidate;
 use super::column::Cost;
+use super::nearby::nearby;
 use super::needed::is_right;
 use super::rows;
 use crate::samples::length;
 use crate::{Formula, Prepared, Quantity, Rule, Sample, Sampler, Subject, Written};
 
 const SMALLEST_STEPS: u64 = 1_000_000;
+const NEARBY_STEPS: u64 = 8_000_000;
 /// How many of the samples that refute one formula join the rows.
 const MOST_REFUTING: usize = 24;
 /// What a formula or a part of one may cost, however little the samples say of it.
@@ -68,20 +70,19 @@ impl Pool {
         rows::choose(&self.samples, &self.refuted)
     }
 
-    /// Takes in samples from elsewhere that refute a formula.
-    pub fn add_refuting(&mut self, samples: Vec<Sample>) -> Result<(), Error> {
-        let start = self.samples.len();
+    /// Takes in samples from elsewhere.
+    pub fn add(&mut self, samples: Vec<Sample>) -> Result<(), Error> {
         self.room.grow(
             samples.iter().flat_map(|sample| &sample.inputs).map(|input| 256 + 48 * length(input) as u64).sum(),
         )?;
         self.samples.extend(samples);
-        self.note_refuting((start..self.samples.len()).collect());
         Ok(())
     }
 
     /// The shortest tell most, but a few of all sizes keep a formula from mending only those.
     fn note_refuting(&mut self, mut places: Vec<usize>) {
         places.sort_by_key(|&place| self.samples[place].inputs.iter().map(length).sum::<usize>());
+        places.retain(|place| !self.refuted.contains(place));
         let (shortest, others) = places.split_at(places.len().min(MOST_REFUTING / 2));
         let spread = others.iter().step_by(others.len().div_ceil(MOST_REFUTING / 2).max(1));
         self.refuted.extend(shortest.iter().chain(spread));
@@ -99,12 +100,24 @@ impl Pool {
         Ok(wrong)
     }
 
-    /// Whether a sample refutes `formula`. Some that do then join the rows.
-    pub fn refutes(&mut self, formula: &Formula, budget: &Budget) -> Result<bool, Error> {
-        let wrong = self.against(formula, budget)?;
-        let is_refuted = !wrong.is_empty();
+    /// Lets some of the samples that refute `formula` join the rows. Where they are few, a wrong patch would mend them
+    /// as well as the truth, so more are sought near them.
+    pub fn learn_from(&mut self, formula: &Formula, budget: &Budget) -> Result<(), Error> {
+        let prepared = Prepared::new(&Rule { formula: formula.clone(), given: Vec::new() });
+        let mut wrong = self.against(formula, budget)?;
+        let counted = &budget.with_steps(u64::MAX);
+        while (1..MOST_REFUTING).contains(&wrong.len()) && counted.steps_spent() < NEARBY_STEPS {
+            self.sampler.try_steered(NEARBY_STEPS, counted, &mut |space, _, _, rng, budget| {
+                nearby(space, &self.samples[wrong[rng.usize(..wrong.len())]].inputs, rng, budget)
+            })?;
+            let start = self.samples.len();
+            self.samples.extend(self.sampler.hand_over());
+            for place in start..self.samples.len() {
+                wrong.extend((!is_right(&prepared, &self.samples[place], counted)?).then_some(place));
+            }
+        }
         self.note_refuting(wrong);
-        Ok(is_refuted)
+        Ok(())
     }
 
     /// Whether each part of a formula that fits is needed for many samples. One that is not mends a few by chance.
