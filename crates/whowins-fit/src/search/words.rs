@@ -19,7 +19,7 @@ use crate::{Sample, Subject, Written};
 const MOST_WORDS: usize = 6;
 const MOST_TERMS: usize = 24;
 const LONGEST_TERM: usize = 200;
-const TERM_COST: Cost = 3;
+const TERM_COST: Cost = 2;
 
 /// The words of one game.
 #[derive(Clone, Debug)]
