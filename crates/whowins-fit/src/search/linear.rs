@@ -16,7 +16,9 @@ const PRIME: u64 = (1 << 31) - 1;
 /// More rows are merged into this many equations. Every relation is then checked on all.
 const MOST_EQUATIONS: usize = 96;
 const LARGEST_WEIGHT: u64 = 1 << 20;
-const MOST_SOLVED: usize = 60;
+/// Many terms agree on all but a few inputs. So a relation must fail in one of only so many rows.
+const WITNESSES: usize = 10;
+const MOST_SOLVED: usize = 300;
 const LARGEST_FACTOR: i64 = 1000;
 const LARGEST_DENOMINATOR: u64 = 24;
 
@@ -176,7 +178,7 @@ pub(super) fn relations(
     let mut shares: Vec<(usize, usize, u64)> = Vec::new();
     shares.extend(within.rows().enumerate().map(|(rank, row)| (row, rank % equations, rng.u64(1..LARGEST_WEIGHT))));
     if let Purpose::FailsIn(others) = purpose {
-        shares.extend(others.rows().take(MOST_EQUATIONS).map(|row| (row, equations, rng.u64(1..LARGEST_WEIGHT))));
+        shares.extend(others.rows().take(WITNESSES).map(|row| (row, equations, rng.u64(1..LARGEST_WEIGHT))));
     }
     let vector = |values: &[i64], is_first: bool| {
         let mut vector = vec![0; equations + 1];
