@@ -27,4 +27,4 @@ pub use automaton::MemberAutomaton;
 pub use moves::{GoodMoves, good_moves};
 pub use rule::{Formula, Prepared, Quantity, Rule, Verdict, Written, input_kinds, inputs_of, premises};
 pub use samples::{Sample, Sampler, Subject};
-pub use search::{Fitted, Fitter};
+pub use search::{Fitted, Fitter, free_name};

@@ -22,7 +22,7 @@ const NAMES: [(&str, &str); 7] = [
 ];
 
 /// The first of `wanted`, or else a numbered one, that is no input, no param and not taken.
-pub(crate) fn free_name(game: &Game, wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub fn free_name(game: &Game, wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{}{number}", &wanted[..1]));
     let is_free = |name: &String| {
         !is_taken(name) && !game.inputs.contains(name) && game.params.iter().all(|param| param.name != *name)

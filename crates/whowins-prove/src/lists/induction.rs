@@ -5,7 +5,7 @@ use whowins_fit::{Rule, Written};
 use whowins_rules::{Data, Datum, Function, Instance, Node, Num, Type};
 use whowins_verify::lists::{self, Cursor, Flaw, ListVerifier, Sense, Tactic};
 
-use super::parts::free_name;
+use super::parts::member_name;
 use super::statement::{Statement, statements};
 use super::{Descent, RuleProof};
 use crate::obstacle::{Attempt, Obstacle};
@@ -56,7 +56,7 @@ fn rankings(instance: &Instance) -> Vec<Ranking> {
         let Written { text, tree } = Written::num(game, "a ranking", &text).ok()?;
         Some(Ranking { steps: vec![lists::Descent::Number(tree)], shown: vec![Descent::Number(text)] })
     };
-    let member = free_name(&game.input_names());
+    let member = member_name(game);
     let mut lengths = Vec::new();
     let mut others = Vec::new();
     let mut numbers = Vec::new();

@@ -1,10 +1,10 @@
 //! Where the start makes a list into positions on numbers, the theorem about one position is a rule for every length.
 
 use whowins_budget::Budget;
-use whowins_fit::{Formula, Quantity, Rule, Subject, Written};
+use whowins_fit::{Formula, Quantity, Rule, Subject, Written, free_name};
 use whowins_rules::{
-    At, BinOp, Call, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Instance, Linear, Names, Node, Num, Origin,
-    PartRule, Pattern, Set, Type,
+    At, BinOp, Call, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Game, Instance, Linear, Names, Node, Num,
+    Origin, PartRule, Pattern, Set, Type,
 };
 use whowins_verify::{Goal, Periodic};
 
@@ -54,7 +54,7 @@ pub(super) fn restated(instance: &Instance, known: &Rule, claim: &Rule, budget: 
     let always = Rule { formula: Formula::Outcome { lose: written("true")?, draw: None }, given };
     let (Rule { given: needed, .. }, _) = prove_rule(&mirror, &always, budget).ok()?;
     // The members of a state's list are natural, where those of an input may not be.
-    let member = free_name(&names);
+    let member = member_name(game);
     let is_natural = format!("all({member} >= 0 for {member} in {name})");
     let texts = needed.iter().map(|premise| &premise.text).chain([&is_natural]);
     let given = texts.map(|text| Written::cond(game, "a premise", text).ok()).collect::<Option<_>>()?;
@@ -127,17 +127,15 @@ fn grundy_text(start: &[PartRule], of_one: &Num, names: &Names) -> String {
 }
 
 /// What a person would call a member.
-pub(super) fn free_name(names: &Names) -> String {
-    let is_free =
-        |name: &String| ![&names.variables, &names.params, &names.locals].iter().any(|all| all.contains(name));
-    let mut candidates = ["x", "y", "v"].map(str::to_owned).into_iter().chain((1..).map(|number| format!("x{number}")));
-    candidates.find(is_free).unwrap_or_default()
+pub(super) fn member_name(game: &Game) -> String {
+    let locals = game.input_names().locals;
+    free_name(game, "x y v", |name| locals.iter().any(|local| local == name))
 }
 
 /// The game's names, with one for the member of each `each`.
 fn names(instance: &Instance) -> Names {
     let mut names = instance.game().input_names();
-    let member = free_name(&names);
+    let member = member_name(instance.game());
     for slot in instance.rules().start.iter().flat_map(|part| &part.each).flat_map(Clause::slots) {
         names.locals[slot].clone_from(&member);
     }
