@@ -26,6 +26,7 @@ const MARKS: usize = 3;
 const CURSORS: [(usize, usize, usize); 5] = [(0, 1, 0), (1, 1, 1), (0, 2, 0), (1, 2, 1), (1, 3, 1)];
 
 /// What the verifier made of a rule.
+#[expect(clippy::large_enum_variant, reason = "a rule has one")]
 pub(super) enum Trial {
     /// With the premises that the proof needs.
     Proved(Rule, RuleProof),

@@ -67,6 +67,7 @@ pub enum Standing {
 
 /// What became of the search for a rule, or of a claim.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a request has one")]
 pub enum RuleFinding {
     /// Nothing contradicts it.
     #[allow(missing_docs)]
