@@ -14,7 +14,7 @@ use crate::{Basis, Fallible};
 pub(crate) const FIRST_TURN: u64 = 40_000_000;
 const MOST_STEPS: u64 = 32 * FIRST_TURN;
 /// What a proof may cost where a conjecture will do.
-const BRIEF_PROOF: u64 = 40_000_000;
+const BRIEF_PROOF: u64 = 20_000_000;
 
 enum Stage {
     /// With the steps that it has been given.

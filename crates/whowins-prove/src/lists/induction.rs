@@ -276,6 +276,7 @@ pub(super) fn try_rule(instance: &Instance, rule: &Rule, wants_lengths: bool, bu
         let mut case = Case { instance, rankings, statement, verifier };
         let Ok(short) = case.lengthen(SHORT, TRY_STEPS[1], &induction) else { break };
         held = short.is_ok();
+        let is_hopeless = matches!(short, Err(Failure::Obstacle(Obstacle::Beyond(_))));
         let reason = match short {
             Err(failure) if let Some(inputs) = case.refutation(&failure) => return Ok(Trial::Wrong(inputs)),
             // All lengths can be easier than one, as they name fewer members.
@@ -292,6 +293,10 @@ pub(super) fn try_rule(instance: &Instance, rule: &Rule, wants_lengths: bool, bu
         let rank = |case: &Case<'_>| (case.verifier.proved_up_to(), case.statement.is_faithful);
         if is_comparable && best.as_ref().is_none_or(|(best, _)| rank(&case) > rank(best)) {
             best = Some((case, reason));
+        }
+        // Other premises leave the same formula beyond the logic.
+        if is_hopeless {
+            break;
         }
     }
     let own_stop =

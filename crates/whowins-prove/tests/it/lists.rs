@@ -150,7 +150,7 @@ fn whatever_is_proved_agrees_with_the_solver() {
             let Ok(rule) = prove_within(20_000_000, rules, claim, given) else { continue };
             proved += 1;
             for code in 0..4u32.pow(5) {
-                let members = (0..code % 5).map(|place| Datum::Number((code / 5 >> (2 * place) & 3).into()));
+                let members = (0..code % 5).map(|place| Datum::Number((((code / 5) >> (2 * place)) & 3).into()));
                 let inputs = [Datum::list(members)];
                 let Some(said) = rule.at(&instance, &inputs, &budget()).unwrap() else { continue };
                 let start = Evaluator::new(&instance, &budget()).start(&inputs).unwrap();
