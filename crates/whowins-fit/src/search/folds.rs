@@ -28,7 +28,6 @@ pub(super) enum Fold {
     LastButOne,
     /// The member at half the length, less so many.
     Middle(usize),
-    Corner(Corner),
     /// Of a test: how many pass it.
     Count,
     /// Of a test: how many more pass it than fail it.
@@ -38,39 +37,6 @@ pub(super) enum Fold {
     IsPalindrome,
     IsSorted,
     IsDistinct,
-}
-
-/// Of the largest square in the diagram whose rows are the members, longest first: its side, and the lengths of its last
-/// row and of its last column in that diagram.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Corner {
-    Side,
-    Arm,
-    Leg,
-}
-
-impl Corner {
-    fn value(self, list: &[i64]) -> Option<i64> {
-        let mut rising = list.to_vec();
-        rising.sort_unstable();
-        let side = (1..).zip(rising.iter().rev()).filter(|&(rank, &member)| member >= rank).count();
-        match self {
-            Corner::Side => Some(side as i64),
-            Corner::Arm => rising.get(list.len() - side).copied(),
-            Corner::Leg => Some(list.iter().filter(|&&member| member >= side as i64).count() as i64),
-        }
-    }
-
-    fn phrase(self, view: &View) -> Phrase {
-        let (rising, length) = (rising(view), view.length());
-        let by_index = rising.walk_by_index();
-        let side = Phrase::tight(format!("count({} >= {} - {INDEX} {})", by_index.item, length, by_index.clauses));
-        match self {
-            Corner::Side => side,
-            Corner::Arm => rising.subscript(Op::Sub.phrase(&length, &side)),
-            Corner::Leg => Phrase::tight(format!("count({} >= {} {})", view.walk.item, side, view.walk.clauses)),
-        }
-    }
 }
 
 /// All folds of `view` that cost `allowed` at most, its own cost included.
@@ -86,9 +52,6 @@ pub(super) fn columns(view: &View, words: &Words, numbers: &[Column], allowed: C
     if view.kind == Kind::Number {
         folds.extend([(Fold::Max, extreme), (Fold::Min, extreme), (Fold::Mex, extreme + 1)]);
         folds.extend((view.stage <= Stage::Reshaped).then_some((Fold::Gcd, 2 + 2 * extreme)));
-        if view.stage == Stage::Input {
-            folds.extend([Corner::Side, Corner::Arm, Corner::Leg].map(|corner| (Fold::Corner(corner), 4)));
-        }
     }
     if view.kind != Kind::Truth && view.stage < Stage::Last {
         folds.extend([(Fold::First, pick), (Fold::Last, pick), (Fold::Second, pick + 1), (Fold::LastButOne, pick + 1)]);
@@ -133,7 +96,7 @@ impl Fold {
             Fold::Last => from_end(1),
             Fold::LastButOne => from_end(2),
             Fold::Middle(less) => list.get(list.len().checked_sub(less)? / 2).copied(),
-            Fold::Corner(corner) => corner.value(list),
+
             Fold::FirstPassing => Some(list.iter().take_while(|&&passes| passes == 0).count() as i64),
             Fold::IsPalindrome => Some(list.iter().eq(list.iter().rev()).into()),
             Fold::IsSorted => Some(list.is_sorted().into()),
@@ -161,7 +124,7 @@ impl Fold {
             (Fold::Middle(less), _) => {
                 view.subscript(Op::Div.phrase(&view.length().plus(-(less as i64)), &Phrase::number(2)))
             }
-            (Fold::Corner(corner), _) => corner.phrase(view),
+
             (Fold::Count, Some((list, sought))) => Phrase::tight(format!("count({list}, {sought})")),
             (Fold::Balance, _) => Op::Sub.phrase(&Fold::Count.phrase(view), &Fold::Count.phrase(&view.denied())),
             (Fold::Count, None) => view.folded("count"),
@@ -181,9 +144,7 @@ impl Fold {
     fn guard(self, view: &View) -> Phrase {
         let longer = |length| Op::Gt.phrase(&view.length(), &Phrase::number(length));
         match self {
-            Fold::Gcd | Fold::Corner(_) => {
-                Phrase::tight(format!("any({})", view.mapped(&Map::Member.op(Op::Gt, 0), &[]).walk))
-            }
+            Fold::Gcd => Phrase::tight(format!("any({})", view.mapped(&Map::Member.op(Op::Gt, 0), &[]).walk)),
             Fold::Second | Fold::LastButOne | Fold::Middle(2) => longer(1),
             _ => longer(0).denied_by(Op::Eq.phrase(&view.length(), &Phrase::number(0))),
         }
@@ -205,7 +166,7 @@ pub(super) fn column(view: &View, fold: Fold, cost: Cost) -> Column {
     let mut column = Column::new(fold.phrase(view), kind, view.cost + cost, values);
     column.lineage = match fold {
         Fold::First | Fold::Last => view.lineage.then_one_of("ends", fold),
-        Fold::Corner(_) => view.lineage.then_one_of("corner", fold),
+
         Fold::Middle(_) => view.lineage.then_one_of("middles", fold),
         _ => view.lineage.then(fold),
     };
