@@ -26,5 +26,5 @@ pub use attack::{Attacked, Counterexample, Evidence, attack, blame, least_counte
 pub use automaton::MemberAutomaton;
 pub use moves::{GoodMoves, good_moves};
 pub use rule::{Formula, Prepared, Quantity, Rule, Verdict, Written, input_kinds, inputs_of, premises};
-pub use samples::{Sample, Sampler, Subject};
+pub use samples::{Sample, Sampler, Subject, total_length};
 pub use search::{Fitted, Fitter, free_name};

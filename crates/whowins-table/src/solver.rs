@@ -73,10 +73,14 @@ fn with_room(wanted: Interval<i64>, before: Interval<i64>, bounds: &Bounds) -> I
 impl Solver {
     /// A solver that has computed nothing, and takes its memory from `budget`.
     pub fn new(instance: &Instance, budget: &Budget) -> Solver {
+        Solver::in_mode(instance, Mode::best(), budget)
+    }
+
+    fn in_mode(instance: &Instance, mode: Mode, budget: &Budget) -> Solver {
         Solver {
             instance: instance.clone(),
             sparse: Sparse::new(instance, budget),
-            general: (!instance.plays_on_numbers()).then(|| Box::new(General::new(instance, Mode::best()))),
+            general: (!instance.plays_on_numbers()).then(|| Box::new(General::new(instance, mode))),
             expected: None,
             expects_sums: false,
             dense: Default::default(),
@@ -85,8 +89,7 @@ impl Solver {
 
     /// The same for many small questions on lists, for which machine code would take longer to write than it saves.
     pub fn interpreting(instance: &Instance, budget: &Budget) -> Solver {
-        let general = (!instance.plays_on_numbers()).then(|| Box::new(General::new(instance, Mode::Interpret)));
-        Solver { general, ..Solver::new(instance, budget) }
+        Solver::in_mode(instance, Mode::Interpret, budget)
     }
 
     /// Announces a later question, so that one table serves a whole batch.

@@ -7,7 +7,7 @@ use whowins_rules::{Datum, Error, Int};
 
 use super::Counterexample;
 use crate::rule::{unless_faulty, within_steps};
-use crate::samples::{length, members};
+use crate::samples::{length, members, total_length};
 use crate::{Prepared, Rule, Sample, Sampler, Subject};
 
 /// The steps for making a counterexample smaller bit by bit, and for going through all the starts of one length.
@@ -35,10 +35,6 @@ pub fn least_counterexample(subject: &Subject, rule: &Rule, known: Sample, budge
     let known = Hunt::new(subject, rule, &mut sample, budget).and_then(|mut hunt| hunt.run(budget));
     let [is_shortest, leads_its_length] = known.ok().filter(|_| subject.free_params.is_empty()).unwrap_or_default();
     Counterexample { sample, is_least: is_shortest && leads_its_length, leads_its_length }
-}
-
-fn total_length(inputs: &[Datum]) -> usize {
-    inputs.iter().map(length).sum()
 }
 
 impl<'a> Hunt<'a> {

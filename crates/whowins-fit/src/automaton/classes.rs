@@ -107,6 +107,6 @@ impl Classes {
         let listed = (0..groups.len()).filter(|class| classes.contains(class) != has_rest);
         let listed: String = listed.flat_map(|class| &groups[class]).collect();
         let signs = if listed.chars().count() == 1 { ["==", "!="] } else { ["in", "not in"] };
-        format!("{member} {} {}", signs[usize::from(has_rest)], crate::search::quoted(&listed))
+        format!("{member} {} {}", signs[usize::from(has_rest)], Datum::text(&listed))
     }
 }

@@ -53,6 +53,11 @@ pub(crate) fn length(input: &Datum) -> usize {
     }
 }
 
+/// The sum of the lengths of the lists and texts among `inputs`.
+pub fn total_length(inputs: &[Datum]) -> usize {
+    inputs.iter().map(length).sum()
+}
+
 /// The members of a list or a text. Anything else is its own only member.
 pub(crate) fn members(input: &Datum) -> Vec<Datum> {
     match input {

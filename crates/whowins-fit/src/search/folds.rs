@@ -89,7 +89,7 @@ impl Fold {
             Fold::Mex => (0..).find(|natural| !list.contains(natural)),
             Fold::Gcd => {
                 let largest = list.iter().max().copied().filter(|largest| (1..LARGEST_FOR_GCD).contains(largest));
-                largest.map(|largest| list.iter().fold(largest, |all, member| gcd(all, member.abs())))
+                largest.map(|largest| list.iter().fold(largest, |all, member| num_integer::gcd(all, *member)))
             }
             Fold::First => list.first().copied(),
             Fold::Second => list.get(1).copied(),
@@ -149,10 +149,6 @@ impl Fold {
             _ => longer(0).denied_by(Op::Eq.phrase(&view.length(), &Phrase::number(0))),
         }
     }
-}
-
-pub(super) fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// `cost` is that of the fold alone.

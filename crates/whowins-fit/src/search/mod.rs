@@ -48,7 +48,7 @@ use whowins_rules::{Cond, Error};
 use self::candidate::Candidate;
 use self::column::Cost;
 pub use self::names::free_name;
-pub(crate) use self::phrase::quoted;
+
 use self::plan::{Pass, Reach};
 use self::pool::Pool;
 use self::words::Words;

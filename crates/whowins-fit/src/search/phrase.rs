@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whowins_rules::Game;
+use whowins_rules::{Datum, Game};
 
 use super::op::Op;
 
@@ -52,7 +52,7 @@ impl Phrase {
     }
 
     pub fn quoted(letters: &str) -> Phrase {
-        Phrase::tight(quoted(letters))
+        Phrase::tight(Datum::text(letters).to_string())
     }
 
     pub fn choice(test: &Phrase, yes: &Phrase, no: &Phrase) -> Phrase {
@@ -118,9 +118,4 @@ impl Phrase {
     pub fn finished(&self, game: &Game) -> String {
         super::names::named(&self.text, game)
     }
-}
-
-/// A literal for a text.
-pub(crate) fn quoted(letters: &str) -> String {
-    format!("\"{}\"", letters.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }

@@ -3,9 +3,11 @@
 use whowins_budget::Budget;
 use whowins_engine::study::ListStudy;
 use whowins_engine::{Error, Fallible};
-use whowins_prove::fit::{Evidence, Formula, MemberAutomaton, Quantity, Rule, Sampler, Subject, Verdict, premises};
+use whowins_prove::fit::{
+    Evidence, Formula, MemberAutomaton, Quantity, Rule, Sampler, Subject, Verdict, premises, total_length,
+};
 use whowins_prove::{DEFAULT_TIME, RuleFinding, Standing};
-use whowins_rules::{self as rules, Datum, Outcome};
+use whowins_rules::{self as rules, Outcome};
 
 use super::Author;
 use super::markdown::{code, table};
@@ -25,8 +27,7 @@ const ROWS_OF_A_LENGTH: usize = 3;
 const ROWS: usize = 16;
 
 fn length(case: &Case) -> usize {
-    let members = |input: &Datum| input.as_list().map(|list| list.len()).or(input.as_text().map(|text| text.len()));
-    case.inputs.iter().filter_map(members).sum()
+    total_length(&case.inputs)
 }
 
 /// The first of `cases`, so picked that several lengths and every outcome are among them.

@@ -41,11 +41,7 @@ pub fn judge_formula(subject: &Subject, formula: Formula, budget: &Budget) -> Re
 
 /// The length of the only input; 0 where there are others.
 fn length(inputs: &[Datum]) -> usize {
-    match inputs {
-        [Datum::List(members)] => members.len(),
-        [Datum::Text(text)] => text.len(),
-        _ => 0,
-    }
+    if inputs.len() == 1 { fit::total_length(inputs) } else { 0 }
 }
 
 /// The least start that refutes `rule`. Solving cannot exhaust the shorter lists, so the verifier is asked about them.
