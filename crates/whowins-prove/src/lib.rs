@@ -16,6 +16,7 @@ mod export;
 mod finding;
 mod guess;
 mod input_table;
+pub mod laws;
 mod lists;
 mod obstacle;
 mod prover;

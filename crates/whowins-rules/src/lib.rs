@@ -8,6 +8,7 @@ mod datum;
 mod diagnostic;
 mod eval;
 mod expr;
+mod family;
 pub mod format;
 mod game;
 mod instance;
@@ -37,6 +38,7 @@ pub use expr::{
     At, BinOp, Call, Clause, CmpOp, Cond, Data, Fold, Function, Let, Linear, Names, Node, Num, Origin, Pattern,
     Question, Set, UnOp,
 };
+pub use family::{Family, Range};
 pub use game::{Game, Param, ParamDefault, StateVar};
 pub use instance::{Bounds, Instance, ParamValue};
 pub use int::Int;

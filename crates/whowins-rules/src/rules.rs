@@ -225,7 +225,11 @@ impl Rules {
 
     /// The rules with the params replaced by their values, and constants folded.
     pub(crate) fn with_params(&self, params: &[ParamValue], budget: &Budget) -> Rules {
-        let rewriter = &mut Rewriter::binding(params, budget);
+        self.rewritten(&mut Rewriter::binding(params, budget))
+    }
+
+    /// The rewritten rules, without the lines that can no longer count.
+    pub(crate) fn rewritten(&self, rewriter: &mut Rewriter<'_>) -> Rules {
         let mut moves: Vec<MoveRule> = self.moves.iter().map(|rule| rule.rewritten(rewriter)).collect();
         moves.retain(|rule| rule.clauses.first() != Some(&Clause::If(Cond::Const(false))));
         let start = self.start.iter().map(|part| part.rewritten(rewriter)).collect();

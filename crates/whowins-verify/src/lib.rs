@@ -9,6 +9,7 @@
 //! | [`obligations`] | says what an induction must show |
 //! | `argument` | the four ways to a theorem |
 //! | `corollary` | what follows from one: moves, periods, and that a formula says the same |
+//! | [`laws`] | theorems for every value of some params, and those that need more than automata |
 //! | [`lists`] | the same ends for lists and texts of any length |
 //!
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.
@@ -16,6 +17,7 @@
 mod argument;
 mod corollary;
 mod error;
+pub mod laws;
 mod layout;
 pub mod lists;
 pub mod obligations;

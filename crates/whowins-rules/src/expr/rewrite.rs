@@ -36,6 +36,8 @@ pub(crate) trait Edit {
 #[derive(Default)]
 pub(crate) struct Rewriter<'a> {
     params: &'a [ParamValue],
+    /// For each param that is to get no value, the number or the set that stands for it.
+    open: &'a [Option<Data>],
     /// Where leaves are replaced, `let`s are written out: their values are remembered per position.
     leaf: Option<&'a Leaf<'a>>,
     /// Pays for working out the sets that depend on nothing. Without it, only those that are listed are folded.
@@ -68,6 +70,11 @@ impl<'a> Rewriter<'a> {
         Rewriter { params, budget: Some(budget), ..Rewriter::default() }
     }
 
+    /// Leaves some params open, and writes out the `let`s.
+    pub(crate) fn leaving(self, open: &'a [Option<Data>]) -> Rewriter<'a> {
+        Rewriter { open, leaf: Some(&|_| None), ..self }
+    }
+
     pub(crate) fn editing(edit: &'a dyn Edit) -> Rewriter<'a> {
         Rewriter { edit: Some(edit), ..Rewriter::default() }
     }
@@ -82,6 +89,7 @@ impl<'a> Rewriter<'a> {
         }
         match num {
             Num::Const(_) => num.clone(),
+            Num::Param(index) if let Some(Some(open)) = self.open.get(*index) => open.clone().into_num(),
             Num::Param(index) if let Some(ParamValue::Number(value)) = self.params.get(*index) => {
                 Num::Const(value.clone())
             }
@@ -145,6 +153,7 @@ impl<'a> Rewriter<'a> {
 
     pub(crate) fn set(&mut self, set: &Set) -> Set {
         let folded = match set {
+            Set::Param(index) if let Some(Some(open)) = self.open.get(*index) => return open.clone().into_set(),
             Set::Param(index) if let Some(ParamValue::Set(known)) = self.params.get(*index) => {
                 return Set::Const(known.clone());
             }

@@ -1,0 +1,6 @@
+//! The search for a law: a theorem for every value of some params, or one that needs more than automata.
+
+mod induction;
+
+pub use induction::{Judgement, prove_statement};
+pub use whowins_verify::laws::{Formula, FormulaLaw, Law, Statement, Valuation, factors};

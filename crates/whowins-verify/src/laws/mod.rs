@@ -1,0 +1,74 @@
+//! Laws: theorems about a whole [`Family`], and those that need more than automata.
+//!
+//! | module | what it does |
+//! | --- | --- |
+//! | `arithmetic` | decides whether one condition of the rule language follows from others |
+//! | `formula` | proves a formula by induction |
+//! | [`factors`] | the terms of number theory that `arithmetic` knows |
+
+mod arithmetic;
+pub mod factors;
+mod formula;
+
+pub use arithmetic::{Entailment, Point, defined, entails};
+pub use formula::{Formula, FormulaLaw, Statement};
+use whowins_budget::Budget;
+use whowins_rules::{Cond, Error, Family, Instance, Int, Outcome, ParamValue, Sum};
+
+use crate::Goal;
+
+/// The value of a sum, for the player to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Valuation {
+    /// Who wins.
+    pub outcome: Outcome,
+    /// Its Grundy value, where the law knows it.
+    pub grundy: Option<Int>,
+}
+
+/// The value of every legal position of each member of a family whose params keep some premises. What it holds can be
+/// made only by a rule of proof. Cloning is cheap.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Law {
+    Formula(FormulaLaw),
+}
+
+impl Law {
+    /// The games that it is about.
+    pub fn family(&self) -> &Family {
+        match self {
+            Law::Formula(law) => law.family(),
+        }
+    }
+
+    /// Its premises, over the free params.
+    pub fn given(&self) -> &[Cond] {
+        match self {
+            Law::Formula(law) => &law.statement().given,
+        }
+    }
+
+    /// Whether it knows Grundy values, or only outcomes.
+    pub fn knows(&self) -> Goal {
+        match self {
+            Law::Formula(law) => law.knows(),
+        }
+    }
+
+    /// The value of a sum of legal positions under these values of all params. `None` where the params are no member's,
+    /// break a premise, or the law does not decide such a sum.
+    pub fn value(&self, params: &[ParamValue], sum: &Sum, budget: &Budget) -> Result<Option<Valuation>, Error> {
+        match self {
+            Law::Formula(law) => law.value(params, sum, budget),
+        }
+    }
+
+    /// What some moves from `sum` leave that keep a win or a draw, without listing all moves. There is one at least,
+    /// wherever [`Law::value`] decides the sum and it has such a move.
+    pub fn good_moves(&self, instance: &Instance, sum: &Sum, budget: &Budget) -> Result<Vec<Sum>, Error> {
+        match self {
+            Law::Formula(law) => law.good_moves(instance, sum, budget),
+        }
+    }
+}
