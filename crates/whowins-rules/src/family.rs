@@ -120,6 +120,16 @@ impl Family {
         }))
     }
 
+    /// `cond` with no params in it but the free ones, and the `let`s written out.
+    pub fn cond(&self, cond: &Cond, budget: &Budget) -> Cond {
+        Rewriter::binding(self.first().params(), budget).leaving(&self.0.open).cond(cond)
+    }
+
+    /// `num` with no params in it but the free ones, and the `let`s written out.
+    pub fn num(&self, num: &Num, budget: &Budget) -> Num {
+        Rewriter::binding(self.first().params(), budget).leaving(&self.0.open).num(num)
+    }
+
     /// The member whose free params have these `values`.
     pub fn instance(&self, values: &[Int], budget: &Budget) -> Result<Instance, Error> {
         let mut overrides = self.0.setup.overrides.clone();

@@ -2,7 +2,9 @@
 
 mod guess;
 mod induction;
+mod search;
 
 pub use guess::{Checked, FormulaSearch, Surmise};
 pub use induction::{Judgement, prove_statement};
+pub use search::{LawSearch, Subject, premises};
 pub use whowins_verify::laws::{Formula, FormulaLaw, Law, Statement, Valuation, factors};

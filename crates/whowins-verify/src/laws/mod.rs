@@ -64,9 +64,9 @@ impl Law {
         }
     }
 
-    /// What some moves from `sum` leave that keep a win or a draw, without listing all moves. There is one at least,
-    /// wherever [`Law::value`] decides the sum and it has such a move.
-    pub fn good_moves(&self, instance: &Instance, sum: &Sum, budget: &Budget) -> Result<Vec<Sum>, Error> {
+    /// Some moves from `sum` that keep a win or a draw, found without listing all: the index of the part, and what replaces
+    /// one copy of it. There is one at least, wherever [`Law::value`] decides the sum and it has such a move.
+    pub fn good_moves(&self, instance: &Instance, sum: &Sum, budget: &Budget) -> Result<Vec<(usize, Sum)>, Error> {
         match self {
             Law::Formula(law) => law.good_moves(instance, sum, budget),
         }

@@ -38,7 +38,7 @@ impl FormulaLaw {
         self.statement().value(sum, calculator)
     }
 
-    pub(super) fn good_moves(&self, _: &Instance, _: &Sum, _: &Budget) -> Result<Vec<Sum>, Error> {
+    pub(super) fn good_moves(&self, _: &Instance, _: &Sum, _: &Budget) -> Result<Vec<(usize, Sum)>, Error> {
         Ok(Vec::new())
     }
 }
