@@ -17,3 +17,31 @@ fn divisors_with(of: Num, slot: usize, test: Cond) -> Box<Set> {
     let clauses = vec![Clause::For(slot, Set::Divisors(of, At::default())), Clause::If(test)];
     Box::new(Set::Comprehension(Num::Local(slot), clauses))
 }
+
+/// One of those terms, and the number that it is about.
+#[derive(Clone, Copy, Debug)]
+pub enum Factor<'a> {
+    /// See [`least_prime`].
+    LeastPrime(&'a Num),
+    /// See [`without`].
+    Without(&'a Num, u32),
+}
+
+impl Factor<'_> {
+    /// The term that `num` is, whatever its slot.
+    pub fn of(num: &Num) -> Option<Factor<'_>> {
+        let (Num::Least(set, _) | Num::Greatest(set, _)) = num else { return None };
+        let Set::Comprehension(_, clauses) = &**set else { return None };
+        let [Clause::For(slot, Set::Divisors(of, _)), Clause::If(test)] = &clauses[..] else { return None };
+        if *num == least_prime(of.clone(), *slot) {
+            return Some(Factor::LeastPrime(of));
+        }
+        let Cond::Compare(_, Num::Binary(_, _, prime, _), _) = test else { return None };
+        let prime = u32::try_from(prime.constant()?.to_u64()?).ok().filter(|&prime| is_small_prime(prime))?;
+        (*num == without(of.clone(), &u64::from(prime).into(), *slot)).then_some(Factor::Without(of, prime))
+    }
+}
+
+pub(super) fn is_small_prime(value: u32) -> bool {
+    value >= 2 && (2..=value.isqrt()).all(|divisor| !value.is_multiple_of(divisor))
+}

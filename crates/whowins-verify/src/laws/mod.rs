@@ -3,15 +3,18 @@
 //! | module | what it does |
 //! | --- | --- |
 //! | `arithmetic` | decides whether one condition of the rule language follows from others |
+//! | `play` | writes the rules of a family as conditions |
 //! | `formula` | proves a formula by induction |
 //! | [`factors`] | the terms of number theory that `arithmetic` knows |
 
 mod arithmetic;
 pub mod factors;
 mod formula;
+mod play;
 
-pub use arithmetic::{Entailment, Point, defined, entails};
-pub use formula::{Formula, FormulaLaw, Statement};
+pub use arithmetic::{DEFINITION, Decided, Entailment, HYPOTHESIS, Obligation, Point, defined, defined_under, entails};
+pub use formula::{Aim, Formula, FormulaLaw, Induction, Ledger, Statement, Strategy};
+pub use play::{Choice, Move, Part, Play};
 use whowins_budget::Budget;
 use whowins_rules::{Cond, Error, Family, Instance, Int, Outcome, ParamValue, Sum};
 

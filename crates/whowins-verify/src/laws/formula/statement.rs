@@ -1,6 +1,6 @@
 //! What a formula says of a family. Nothing here says that it is right.
 
-use whowins_rules::{Calculator, Cond, Error, Int, Num, Outcome, Sum};
+use whowins_rules::{Calculator, Cond, Error, Int, Node, Num, Outcome, Sum};
 
 use crate::laws::Valuation;
 use crate::{Goal, outcome_of};
@@ -33,9 +33,29 @@ impl Formula {
             Formula::Grundy { .. } => Goal::Grundy,
         }
     }
+
+    /// Its two expressions.
+    pub fn nodes(&self) -> [Node<'_>; 2] {
+        match self {
+            Formula::Outcome { lose, draw } => [Node::Cond(lose), Node::Cond(draw)],
+            Formula::Grundy { value, vague } => [Node::Num(value), Node::Cond(vague)],
+        }
+    }
 }
 
 impl Statement {
+    /// The same without `let`s.
+    pub(super) fn written_out(&self) -> Statement {
+        let plain = |cond: &Cond| cond.substitute(&|_| None);
+        let formula = match &self.formula {
+            Formula::Outcome { lose, draw } => Formula::Outcome { lose: plain(lose), draw: plain(draw) },
+            Formula::Grundy { value, vague } => {
+                Formula::Grundy { value: value.substitute(&|_| None), vague: plain(vague) }
+            }
+        };
+        Statement { given: self.given.iter().map(plain).collect(), formula }
+    }
+
     /// What it says of a sum under the params of `calculator`. `None` where they break a premise, or it does not decide
     /// such a sum.
     pub fn value(&self, sum: &Sum, calculator: &mut Calculator) -> Result<Option<Valuation>, Error> {
