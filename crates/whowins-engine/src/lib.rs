@@ -5,6 +5,7 @@
 
 mod answers;
 mod error;
+mod laws;
 mod race;
 mod session;
 pub mod study;
@@ -12,7 +13,8 @@ pub mod table;
 
 pub use answers::Answers;
 pub use error::{Error, ErrorKind, Fallible};
-pub use race::{Entry, Race};
+pub use laws::{Authority, Shortcut};
+pub use race::{Entry, Pass};
 pub use session::Session;
 pub use session::moves::{Move, Worth, after};
 pub use session::solution::{Basis, Solution};

@@ -138,13 +138,14 @@ impl Game {
     ) -> Result<Solution, engine::Error> {
         let entry = Entry {
             instance: self.setup.instance(&budget.0)?,
-            has_other_params: false,
+            param_sets: 1,
             cases: 1,
-            needs_grundy: terms.len() > 1,
+            has_sums: terms.len() > 1,
+            asks_grundy: false,
             allows_conjecture: self.allows_conjecture,
         };
-        let (starter, found) = entry.run(&budget.0, |race, budget| {
-            let mut session = Session::new(&entry.instance, budget).joining(race);
+        let (starter, found) = entry.run(&budget.0, |pass, budget| {
+            let mut session = Session::new(&entry.instance, budget).joining(pass);
             let mut solve = || {
                 let start = session.start(terms)?;
                 Ok((session.starter(terms)?, session.solve_with_line(&start, engine::Solution::LISTED_MOVES)?))

@@ -1,11 +1,12 @@
 //! Answers the cases of one job, in order, on one thread.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use whowins_budget::{Budget, Meter, Stop};
-use whowins_engine::{Answers, Error, Fallible, Race, Session};
-use whowins_rules::format::{Print, Slot};
+use whowins_engine::{Answers, Error, Fallible, Pass, Session, Shortcut};
+use whowins_rules::format::Slot;
 use whowins_rules::{self as rules, Calculator, Datum, Game, Instance, Setup, Sum};
 
 use super::input::Input;
@@ -14,6 +15,8 @@ use super::output::Transcript;
 
 /// Independent cases share a session until it has worked this many steps, so that a tiny one costs little.
 const STEPS_OF_A_LIGHT_SESSION: u64 = 1_000_000;
+/// The first so many sets of params get a session even where a conjecture is at hand, so that tables can refute it.
+const CHECKED_PARAMS: usize = 200;
 
 /// What all the jobs share.
 pub(super) struct Task<'a> {
@@ -23,7 +26,7 @@ pub(super) struct Task<'a> {
     plays_each_case: bool,
     /// The inputs that are read as parts of a sum.
     parted: Vec<usize>,
-    race: Option<&'a Arc<Race>>,
+    pass: Option<&'a Pass>,
     /// The case that one thread would answer last.
     last_case: Option<usize>,
 }
@@ -39,8 +42,9 @@ struct Desk {
 }
 
 impl Desk {
-    fn new(instance: &Instance, race: Option<&Arc<Race>>, budget: &Budget) -> Desk {
-        let answers = Arc::new(Mutex::new(Answers::new(Session::new(instance, budget).joining(race), budget)));
+    fn new(instance: &Instance, pass: Option<&Pass>, budget: &Budget) -> Desk {
+        let session = pass.into_iter().fold(Session::new(instance, budget), Session::joining);
+        let answers = Arc::new(Mutex::new(Answers::new(session, budget)));
         let calculator = Calculator::new(instance.params(), budget).asking(answers.clone());
         Desk { answers, calculator, meter: budget.meter(), cases: 0 }
     }
@@ -48,9 +52,11 @@ impl Desk {
     fn answers(&self) -> MutexGuard<'_, Answers> {
         self.answers.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
 
-    fn print(&mut self, game: &Game, print: &Print, transcript: &mut Transcript) -> Fallible<()> {
-        let meter = &mut self.meter;
+/// Writes the lines of the format's `print`s.
+fn print(game: &Game, calculator: &mut Calculator, meter: &mut Meter, transcript: &mut Transcript) -> Fallible<()> {
+    for print in &game.format.prints {
         let line = &mut |calculator: &mut Calculator| {
             for (kind, item) in &print.items {
                 transcript.print(game, kind, &calculator.data(item)?, meter)?;
@@ -58,26 +64,28 @@ impl Desk {
             transcript.end_line()?;
             Ok(ControlFlow::Continue(()))
         };
-        self.calculator.run(&print.clauses, line).map(drop)
+        let _ = calculator.run(&print.clauses, line)?;
     }
+    Ok(())
 }
 
 impl<'a> Task<'a> {
     pub(super) fn new(
         setup: &'a Setup,
         input: &'a Input<'a>,
-        race: Option<&'a Arc<Race>>,
+        pass: Option<&'a Pass>,
         last_case: Option<usize>,
     ) -> Task<'a> {
         let format = &setup.game.format;
         let parts = format.fields().filter(|field| field.is_parts).flat_map(|field| field.slots());
         let parted = parts.filter_map(|slot| if let Slot::Input(index) = slot { Some(index) } else { None }).collect();
-        Task { setup, input, plays_each_case: format.plays_each_case(), parted, race, last_case }
+        Task { setup, input, plays_each_case: format.plays_each_case(), parted, pass, last_case }
     }
 
     /// Answers the cases of `job` that have no answer yet.
     pub(super) fn work(&self, job: &mut Job<'_>, budget: &Budget) -> Result<(), Error> {
         budget.check()?;
+        self.take_shortcut(job, budget);
         let cases = &job.cases[job.transcript.len()..];
         let Some(&first) = cases.first() else { return Ok(()) };
         let overrides = &self.input.params[self.input.cases[first].params];
@@ -89,7 +97,7 @@ impl<'a> Task<'a> {
         let new_desk = || {
             Desk::new(
                 &instance,
-                self.race,
+                self.pass,
                 &if job.is_independent { budget.with_steps(u64::MAX) } else { budget.clone() },
             )
         };
@@ -122,6 +130,38 @@ impl<'a> Task<'a> {
         Ok(())
     }
 
+    /// Answers the cases of `job` by a law for all params, up to the first that it leaves open.
+    fn take_shortcut(&self, job: &mut Job<'_>, budget: &Budget) -> Option<()> {
+        let (game, cases) = (&*self.setup.game, &job.cases[job.transcript.len()..]);
+        let params = self.input.cases[*cases.first()?].params;
+        let shortcut = self.pass?.shortcut(&self.input.params[params], params >= CHECKED_PARAMS, budget)?;
+        let (basis, mut meter) = (shortcut.basis(), budget.meter());
+        let calculator = (!game.format.prints.is_empty()).then(|| Calculator::new(shortcut.params(), budget));
+        let shortcut = Arc::new(Mutex::new(shortcut));
+        let mut calculator = calculator.map(|calculator| calculator.asking(shortcut.clone()));
+        for &case in cases {
+            self.input.require_natural(case).ok()?;
+            let (variables, number) = (self.input.variables(case), self.input.number(case));
+            let mut law = shortcut.lock().unwrap_or_else(PoisonError::into_inner);
+            let start = if self.plays_each_case {
+                Some(self.with_terms(case, |terms| Shortcut::start(&mut law, terms))?)
+            } else {
+                None
+            };
+            job.transcript.begin_answer();
+            if let Some(calculator) = &mut calculator {
+                law.enter_case(number, start);
+                drop(law);
+                print(game, calculator.at_values(variables.iter().cloned()), &mut meter, &mut job.transcript).ok()?;
+            } else {
+                job.transcript.say(game, law.starter(variables)?, law.value(&start?)?.outcome, number).ok()?;
+            }
+            job.transcript.end_answer().ok()?;
+            job.basis = job.basis.max(basis);
+        }
+        Some(())
+    }
+
     /// Checks all starts before any long work, so that one table is planned for them all.
     fn announce(&self, cases: &[usize], session: &mut Session) -> Fallible<()> {
         for &case in cases {
@@ -134,24 +174,26 @@ impl<'a> Task<'a> {
 
     /// The sum that a case starts from, if it is played.
     fn start(&self, case: usize, session: &mut Session) -> Fallible<Option<Sum>> {
-        if !self.plays_each_case {
-            return Ok(None);
-        }
+        self.plays_each_case.then(|| self.with_terms(case, |terms| session.start(terms))).transpose()
+    }
+
+    /// Hands `start` the inputs of each term of a case's sum.
+    fn with_terms<T>(&self, case: usize, start: impl FnOnce(&mut dyn Iterator<Item = Cow<'_, [Datum]>>) -> T) -> T {
         let inputs = &self.input.variables(case)[..self.setup.game.inputs.len()];
         let Some(parts) = self.parted.first().and_then(|&index| inputs[index].as_list()) else {
-            return session.start([inputs]).map(Some);
+            return start(&mut std::iter::once(inputs.into()));
         };
         if inputs.len() == 1 {
-            return session.start(parts.chunks(1)).map(Some);
+            return start(&mut parts.chunks(1).map(Cow::from));
         }
         let term = |part: usize| {
             let own = |(index, input): (usize, &Datum)| match input.as_list() {
                 Some(parts) if self.parted.contains(&index) => parts[part].clone(),
                 _ => input.clone(),
             };
-            inputs.iter().enumerate().map(own).collect::<Vec<Datum>>()
+            inputs.iter().enumerate().map(own).collect()
         };
-        session.start((0..parts.len()).map(term)).map(Some)
+        start(&mut (0..parts.len()).map(term))
     }
 
     fn answer(&self, case: usize, instance: &Instance, desk: &mut Desk, transcript: &mut Transcript) -> Fallible<()> {
@@ -169,7 +211,7 @@ impl<'a> Task<'a> {
             }
             start => {
                 desk.answers().enter_case(number, start);
-                game.format.prints.iter().try_for_each(|print| desk.print(game, print, transcript))?;
+                print(game, &mut desk.calculator, &mut desk.meter, transcript)?;
             }
         }
         Ok(transcript.end_answer()?)

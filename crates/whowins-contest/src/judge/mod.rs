@@ -7,10 +7,8 @@ mod output;
 mod reader;
 mod words;
 
-use std::sync::Arc;
-
 use whowins_budget::{Budget, Reservation, Stop};
-use whowins_engine::{Basis, Entry, Error, Race};
+use whowins_engine::{Basis, Entry, Error, Pass};
 use whowins_rules::format::{Format, Print};
 use whowins_rules::{Data, Diagnostic, Instance, Node, Question, Setup};
 
@@ -40,21 +38,21 @@ pub fn judge(setup: &Setup, input: &[u8], allows_conjecture: bool, budget: &Budg
     order.extend(0..input.cases.len());
     order.sort_unstable_by_key(|&case| (input.cases[case].params, case));
 
-    let answer_all = |race: Option<&Arc<Race>>, budget: &Budget| {
+    let answer_all = |pass: Option<&Pass>, budget: &Budget| {
         let mut room = budget.reservation();
         let mut jobs = jobs::plan(&setup.game, &input, &order, &mut room, budget)?;
-        jobs::finish(&Task::new(setup, &input, race, order.last().copied()), &mut jobs, budget)?;
+        jobs::finish(&Task::new(setup, &input, pass, order.last().copied()), &mut jobs, budget)?;
         let basis = jobs.iter().map(|job| job.basis).max().unwrap_or(Basis::Table);
         Ok((joined(&setup.game.format, &input, &jobs, &mut room)?, basis))
     };
     let (output, basis) = match entry(setup, &input, allows_conjecture, budget) {
-        Some(entry) => entry.run(budget, answer_all)?,
+        Some(entry) => entry.run(budget, |pass, budget| answer_all(Some(pass), budget))?,
         None => answer_all(None, budget)?,
     };
     Ok(Judgement { output, warnings: input.warnings, basis })
 }
 
-/// What a rule over lists would have to answer; `None` where none could. Faulty params are left for their job to report.
+/// What a law or a rule over lists would have to answer; `None` where none could. Faulty params are left for their job to report.
 fn entry(setup: &Setup, input: &Input<'_>, allows_conjecture: bool, budget: &Budget) -> Option<Entry> {
     let format = &setup.game.format;
     let asks = |question: Question| {
@@ -62,14 +60,15 @@ fn entry(setup: &Setup, input: &Input<'_>, allows_conjecture: bool, budget: &Bud
         nodes.any(|node| matches!(node, Node::Data(Data::Ask(own, ..)) if *own == question))
     };
     // Only a table knows the plies.
-    if setup.game.has_numeric_inputs() || asks(Question::Plies) || asks(Question::Options) {
+    if asks(Question::Plies) || asks(Question::Options) {
         return None;
     }
     Some(Entry {
         instance: Instance::new(&setup.game, &input.params[input.cases.first()?.params], budget).ok()?,
-        has_other_params: input.params.len() > 1,
+        param_sets: input.params.len(),
         cases: input.cases.len(),
-        needs_grundy: format.reads_parts() || asks(Question::Grundy),
+        has_sums: format.reads_parts(),
+        asks_grundy: asks(Question::Grundy),
         allows_conjecture,
     })
 }

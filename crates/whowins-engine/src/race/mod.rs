@@ -5,19 +5,19 @@
 //! If a table then contradicts it, the third pass does without it. So no answer depends on which thread was first.
 
 mod known;
+mod pass;
 mod seeker;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use whowins_budget::{Budget, Cancel, Stop, Stopwatch};
-use whowins_prove::fit::{Quantity, Subject};
-use whowins_prove::has_list_inputs;
-use whowins_rules::{Diagnostic, Game, Instance, ParamDefault, Setting};
+use whowins_budget::{Cancel, Stop, Stopwatch};
+use whowins_rules::{Diagnostic, Game, ParamDefault, Setting};
 
 use crate::{Error, ErrorKind, Fallible};
 pub(crate) use known::{Known, Ready};
+pub use pass::{Entry, Pass};
 pub(crate) use seeker::FIRST_TURN;
 use seeker::Seeker;
 
@@ -27,29 +27,14 @@ const LEAD: u64 = 40_000_000;
 const TABLE_STEPS_PER_STEP: u64 = 16;
 /// How long a table goes on at a vast start once it is the last hope, unless the budget has a deadline. Where a
 /// conjecture would have done, that is counted from the start of the request, and a forbidding start gets only the least.
-const PATIENCE: Duration = Duration::from_secs(7);
-const LEAST_PATIENCE: Duration = Duration::from_millis(1500);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(7);
+pub(crate) const LEAST_PATIENCE: Duration = Duration::from_millis(1500);
 /// What the tables may spend in all beside a conjecture, and the least and the most for one case.
 const CHECKING_STEPS: u64 = 10_000_000;
 const CHECKING_STEPS_OF_A_CASE: (u64, u64) = (2_000, 1_000_000);
 
-/// What a request will ask.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    /// The game with the params of the first case.
-    pub instance: Instance,
-    /// Whether other cases have other params.
-    pub has_other_params: bool,
-    /// How many cases there are.
-    pub cases: usize,
-    /// Whether Grundy values are needed, as they are for a sum of several starts.
-    pub needs_grundy: bool,
-    /// Whether an answer may rest on a rule that is not proved.
-    pub allows_conjecture: bool,
-}
-
-/// One pass, as its sessions share it.
-pub struct Race {
+/// The search for a rule over lists, as the sessions of one pass share it.
+pub(crate) struct Race {
     allows_conjecture: bool,
     cases: usize,
     /// The steps that the tables have earned the search.
@@ -68,52 +53,22 @@ pub(crate) fn read_number_params(game: &Game) -> impl Iterator<Item = usize> {
     game.format.read_params().filter(|&param| matches!(game.params[param].default, ParamDefault::Number(_)))
 }
 
-impl Entry {
-    /// `None` where no rule could answer.
-    fn subject(&self) -> Option<Subject> {
-        let instance = &self.instance;
-        let quantity = match self.needs_grundy {
-            true => instance.has_grundy_values().then_some(Quantity::Grundy)?,
-            false if instance.rules().is_scoring() => Quantity::Score,
-            false => Quantity::Outcome,
-        };
-        let mut free_params: Vec<usize> = read_number_params(instance.game()).collect();
-        free_params.sort_unstable();
-        free_params.dedup();
-        has_list_inputs(instance).then(|| Subject { instance: instance.clone(), quantity, free_params })
-    }
-
-    /// Does `work`, as often as it takes. Each time it must spend the budget that it is given, and let
-    /// its sessions [join](crate::Session::joining) the race.
-    pub fn run<T>(
-        &self,
-        budget: &Budget,
-        mut work: impl FnMut(Option<&Arc<Race>>, &Budget) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let Some(subject) = self.subject() else { return work(None, budget) };
-        let seeker = Arc::new(Mutex::new(Seeker::new(subject, self, budget)));
-        let stopwatch = Stopwatch::start();
-        let mut known = None;
-        loop {
-            let race = Arc::new(Race::new(self, &seeker, stopwatch, known));
-            let result = work(Some(&race), &budget.with_cancel(&race.switch));
-            if !race.switch.is_cancelled() {
-                return result.map_err(|error| race.explained(error));
-            }
-            known = race.seeker().usable();
-        }
-    }
+/// What a table may spend on one of so many `cases` that a conjecture would answer.
+pub(crate) fn checking_steps(cases: usize) -> u64 {
+    let (least, most) = CHECKING_STEPS_OF_A_CASE;
+    (CHECKING_STEPS / cases.max(1) as u64).clamp(least, most)
 }
 
 impl Race {
-    fn new(entry: &Entry, seeker: &Arc<Mutex<Seeker>>, stopwatch: Stopwatch, known: Option<Known>) -> Race {
+    fn new(entry: &Entry, seeker: &Arc<Mutex<Seeker>>, stopwatch: Stopwatch, switch: &Cancel) -> Race {
+        let known = seeker.lock().unwrap_or_else(PoisonError::into_inner).usable();
         Race {
             allows_conjecture: entry.allows_conjecture,
             cases: entry.cases,
             credit: AtomicU64::new(0),
             seeker: Arc::clone(seeker),
             known,
-            switch: Cancel::default(),
+            switch: switch.clone(),
             stopwatch,
         }
     }
@@ -134,8 +89,7 @@ impl Race {
 
     /// What a table may spend on a case that a conjecture would answer.
     pub(crate) fn checking_steps(&self) -> u64 {
-        let (least, most) = CHECKING_STEPS_OF_A_CASE;
-        (CHECKING_STEPS / self.cases.max(1) as u64).clamp(least, most)
+        checking_steps(self.cases)
     }
 
     /// Tables have answered questions in so many `steps`.

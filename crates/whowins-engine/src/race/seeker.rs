@@ -108,7 +108,7 @@ impl Seeker {
     /// Whether the guess would answer nothing that the theorem does not.
     pub(super) fn is_proved_for_all(&self) -> bool {
         let is_same = |guess: &Rule, theorem: &Rule| theorem.given.iter().all(|premise| guess.given.contains(premise));
-        !self.entry.has_other_params
+        self.entry.param_sets == 1
             && matches!(&self.stage, Some(Stage::Found { guess, theorem: Some(theorem) }) if is_same(&guess.rule, &theorem.rule))
     }
 

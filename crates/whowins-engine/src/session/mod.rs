@@ -1,5 +1,6 @@
 //! The one source of answers about an instance, for sums of any size.
 
+mod laws;
 mod line;
 pub(crate) mod moves;
 mod proofs;
@@ -7,6 +8,7 @@ mod racing;
 mod scheduler;
 pub(crate) mod solution;
 
+use laws::Laws;
 use proofs::Proofs;
 use racing::Runner;
 use scheduler::{Decision, Ground, Scheduler};
@@ -17,7 +19,7 @@ use whowins_rules::{
 };
 use whowins_table::{Solver, Value, Wanted};
 
-use crate::{Basis, Error, Fallible};
+use crate::{Basis, Error, ErrorKind, Fallible};
 
 /// After this many positions, a formula for their Grundy values is worth these steps.
 const MANY_LOOKUPS: usize = 20_000;
@@ -31,6 +33,7 @@ pub struct Session {
     evaluator: Evaluator,
     solver: Solver,
     proofs: Proofs,
+    laws: Laws,
     scheduler: Scheduler,
     /// How many positions a theorem was asked about, and its formula for Grundy values once they are many.
     lookups: usize,
@@ -60,6 +63,7 @@ impl Session {
             evaluator: Evaluator::new(instance, budget),
             solver: Solver::new(instance, budget),
             proofs: Proofs::new(instance),
+            laws: Laws::default(),
             scheduler: Scheduler::new(budget),
             lookups: 0,
             grundy_formula: None,
@@ -142,6 +146,9 @@ impl Session {
     /// Announces a later question, so that one table serves a whole batch.
     pub fn expect(&mut self, sum: &Sum) {
         self.solver.expect(sum);
+        if self.has_bounded_laws() {
+            self.laws.expect(sum);
+        }
     }
 
     /// Who wins a sum of legal positions.
@@ -195,9 +202,13 @@ impl Session {
             return Error::from(cause).reached(|| "the result is unknown, as the search did not finish".to_owned());
         }
         let why = self.proofs.obstacle().map(|obstacle| format!(" ({obstacle})")).unwrap_or_default();
-        Error::from(cause).reached(|| {
+        let error = Error::from(cause).reached(|| {
             format!("the result is unknown, as no table reached the position and no theorem was found{why}")
-        })
+        });
+        match error.kind {
+            ErrorKind::Time | ErrorKind::Memory => Error::new(error.kind, self.laws.explained(error.diagnostic)),
+            _ => error,
+        }
     }
 
     /// What the least sure of its answers rests on.

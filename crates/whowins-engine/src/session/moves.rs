@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 
 use whowins_budget::{Budget, Stop};
 use whowins_prove::fit::{self, Rule};
-use whowins_rules::{Bonus, Error, Int, Outcome, Position, Sum};
+use whowins_rules::{Bonus, Error, Instance, Int, Outcome, Position, Sum};
 use whowins_table::{Solver, Value, Wanted};
 
 use super::scheduler::goal_for;
 use super::{Decision, Ground, Session, optional};
-use crate::Fallible;
+use crate::{Authority, Fallible};
 
 /// What `sum` becomes when one copy of its part `index` is replaced by `left`.
 pub fn after(sum: &Sum, index: usize, left: &Sum) -> Sum {
@@ -85,9 +85,32 @@ type Best = BTreeSet<(Option<u64>, Move)>;
 const TOO_MANY_MOVES: usize = 1 << 26;
 /// What a table may spend on listing moves before the prover gets a turn.
 const LISTING_LEAD: u64 = 10_000_000;
+/// What a law may spend on trying the moves one by one, where some of the good ones will do.
+const TRYING_STEPS: u64 = 5_000_000;
 
-fn nimber(solver: &mut Solver, sum: &Sum, budget: &Budget) -> Fallible<Option<u64>> {
-    Ok(solver.value(sum, Wanted::GRUNDY, budget)?.grundy)
+/// Values the targets of moves: by a law where it can, and else by the table.
+struct Valuer<'a> {
+    solver: &'a mut Solver,
+    authority: Option<&'a Authority>,
+    instance: &'a Instance,
+    budget: &'a Budget,
+}
+
+impl Valuer<'_> {
+    /// The Grundy value. A law that does not know it may still know the outcome, so the table is not asked.
+    fn nimber(&mut self, sum: &Sum) -> Fallible<Option<Int>> {
+        match self.authority {
+            Some(law) => Ok(law.value(self.instance.params(), sum, self.budget)?.and_then(|value| value.grundy)),
+            None => Ok(self.solver.value(sum, Wanted::GRUNDY, self.budget)?.grundy.map(Int::from)),
+        }
+    }
+
+    fn value(&mut self, sum: &Sum, wanted: Wanted) -> Fallible<Value> {
+        match self.authority.map(|law| law.value(self.instance.params(), sum, self.budget)).transpose()?.flatten() {
+            Some(known) => Ok(Value { outcome: known.outcome, plies: None, grundy: None, score: None }),
+            None => self.solver.value(sum, wanted, self.budget),
+        }
+    }
 }
 
 fn without_bonus(moves: Vec<(usize, Sum)>) -> Vec<Move> {
@@ -157,6 +180,24 @@ impl Session {
         Ok(None)
     }
 
+    /// Up to `limit` good moves, and whether there are no others: all where the moves are few, and else the law's own.
+    fn moves_by_law(
+        &mut self,
+        law: &Authority,
+        sum: &Sum,
+        decision: &Decision,
+        limit: usize,
+    ) -> Fallible<(Vec<Move>, bool)> {
+        let mut best = Best::new();
+        let brief = self.budget.with_steps(TRYING_STEPS);
+        let is_complete = optional(self.try_every_move(sum, decision, false, limit, &mut best, &brief))?.is_some();
+        if !is_complete && let Authority::Law(law) = law {
+            let own = optional(law.good_moves(&self.instance, sum, &self.budget))?.unwrap_or_default();
+            best.extend(without_bonus(own).into_iter().map(|good| (None, good)));
+        }
+        Ok((best.into_iter().map(|(_, good)| good).collect(), is_complete))
+    }
+
     /// Up to `limit` good moves, and whether there are no others.
     fn moves_by_rule(&self, rule: &Rule, sum: &Sum, limit: usize) -> Fallible<(Vec<Move>, bool)> {
         let found = fit::good_moves(rule, &self.instance, sum, limit, &self.budget)?;
@@ -179,6 +220,7 @@ impl Session {
                 let found = optional(theorem.good_moves(sum, limit + 1, &self.budget))?.flatten();
                 found.map_or((Vec::new(), false), |moves| (without_bonus(moves), true))
             }
+            Ground::Law(authority) if !plies => self.moves_by_law(authority, sum, decision, limit + 1)?,
             _ => {
                 let mut best = Best::new();
                 let tried = self.listing(sum, |session, turn| {
@@ -221,23 +263,26 @@ impl Session {
     ) -> Fallible<()> {
         let Session { evaluator, solver, instance, .. } = self;
         let wanted = Wanted { plies, ..Wanted::SCORE };
+        let authority = if let Ground::Law(law) = &decision.ground { Some(law).filter(|_| !plies) } else { None };
+        let mut valuer = Valuer { solver, authority, instance, budget };
         let mut room = budget.reservation();
         // With Grundy values, a move can be judged without the other parts.
         let by_parts = !plies && sum.single().is_none() && instance.has_grundy_values();
-        let total = if by_parts { nimber(solver, sum, budget)? } else { None };
+        let total = if by_parts { valuer.nimber(sum)? } else { None };
         for (part, (position, _)) in sum.parts().enumerate() {
             if (!plies && best.len() == most) || evaluator.ending(position)?.is_some() {
                 break;
             }
-            let aim = match total {
-                Some(total) => nimber(solver, &Sum::of(position), budget)?.map(|own| total ^ own),
+            let aim = match &total {
+                Some(total) => valuer.nimber(&Sum::of(position))?.map(|own| total ^ &own),
                 None => None,
             };
             evaluator.each_option(position, |left, bonus| {
-                let rank = if aim.is_some() {
-                    (nimber(solver, left, budget)? == aim).then_some(None)
+                let reached = if aim.is_some() { valuer.nimber(left)? } else { None };
+                let rank = if reached.is_some() {
+                    (reached == aim).then_some(None)
                 } else {
-                    let value = solver.value(&after(sum, part, left), wanted, budget)?;
+                    let value = valuer.value(&after(sum, part, left), wanted)?;
                     Worth::of(&bonus, value)
                         .keeps(decision.outcome, decision.score)
                         .then_some(value.plies.filter(|_| plies))

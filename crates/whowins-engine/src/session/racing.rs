@@ -7,10 +7,10 @@ use whowins_prove::fit::{Quantity, Verdict};
 use whowins_rules::{Datum, Error, Game, Int, Sum};
 use whowins_table::{Solver, Wanted};
 
-use super::Session;
 use super::scheduler::{Decision, Ground};
+use super::{Laws, Session};
 use crate::Fallible;
-use crate::race::{FIRST_TURN, Known, Race, Ready};
+use crate::race::{FIRST_TURN, Known, Pass, Race, Ready};
 
 /// A start of more bits than this is vast: no table holds all that is smaller.
 const VAST_BITS: u64 = 32;
@@ -23,7 +23,7 @@ const TABLE_SHARE: u64 = 4;
 const HASTY_STEPS: u64 = 8_000_000;
 const HASTY_BYTES: u64 = 128 << 20;
 /// The bytes of a table that checks a conjecture.
-const CHECKING_BYTES: u64 = 4 << 20;
+pub(super) const CHECKING_BYTES: u64 = 4 << 20;
 /// A table is not tried beside a rule on a start that takes more bytes than this.
 const LARGEST_CHECKED: u64 = 2048;
 
@@ -54,7 +54,7 @@ fn bits(value: &Datum) -> u64 {
     }
 }
 
-fn is_vast(game: &Game, sum: &Sum) -> bool {
+pub(super) fn is_vast(game: &Game, sum: &Sum) -> bool {
     let values = sum.parts().take(VAST_BITS as usize + 1).flat_map(|(position, _)| game.values(position));
     sum.bytes() > LONG_BYTES || values.map(|value| bits(&value)).sum::<u64>() > VAST_BITS || is_forbidding(game, sum)
 }
@@ -74,7 +74,7 @@ fn is_forbidding(game: &Game, sum: &Sum) -> bool {
 }
 
 impl Decision {
-    fn contradicts(&self, other: &Decision) -> bool {
+    pub(super) fn contradicts(&self, other: &Decision) -> bool {
         fn differ<T: PartialEq>(one: &Option<T>, other: &Option<T>) -> bool {
             one.is_some() && other.is_some() && one != other
         }
@@ -83,11 +83,11 @@ impl Decision {
 }
 
 impl Session {
-    /// The same session, whose table gives way to a rule over lists as `race` decides.
+    /// The same session, which shares the searches for a law and for a rule over lists with the others of `pass`.
     #[must_use]
-    pub fn joining(mut self, race: Option<&Arc<Race>>) -> Session {
-        self.runner =
-            race.map(|race| Runner { race: Arc::clone(race), unreported: 0, table_steps: 0, last_start: None });
+    pub fn joining(mut self, pass: &Pass) -> Session {
+        self.runner = pass.race.clone().map(|race| Runner { race, unreported: 0, table_steps: 0, last_start: None });
+        self.laws = Laws::joining(pass);
         self
     }
 
@@ -194,7 +194,13 @@ impl Session {
     }
 
     /// By a table of its own, of at most `bytes`. Steps alone would not bound the time: a sweep clears all its cells first.
-    fn by_small_table(&self, sum: &Sum, wanted: Wanted, bytes: u64, turn: &Budget) -> Fallible<Option<Decision>> {
+    pub(super) fn by_small_table(
+        &self,
+        sum: &Sum,
+        wanted: Wanted,
+        bytes: u64,
+        turn: &Budget,
+    ) -> Fallible<Option<Decision>> {
         let Ok(room) = turn.reserve(bytes.min(turn.memory_left() / 2)) else { return Ok(None) };
         let turn = turn.with_memory(room.bytes());
         match Solver::new(&self.instance, &turn).value(sum, wanted, &turn) {

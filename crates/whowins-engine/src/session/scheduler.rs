@@ -1,4 +1,5 @@
 //! Table against theorem. Neither's cost is known beforehand, so they take turns of growing length, and both resume.
+//! What they spend in vain earns the search for a law its turns.
 
 use std::sync::Arc;
 
@@ -8,6 +9,8 @@ use whowins_rules::{Error, Int, Outcome, Sum};
 use whowins_table::{Solver, Value, Wanted};
 
 use super::Session;
+use super::racing::is_vast;
+use crate::laws::{Authority, Need};
 use crate::race::Ready;
 use crate::{Basis, Fallible};
 
@@ -20,6 +23,10 @@ const TABLE_STEPS_PER_STEP: u64 = 4;
 /// A search that holds this many bytes waits until the prover is `LONG_LEAD` steps ahead.
 const HEAVY: u64 = 96 << 20;
 const LONG_LEAD: u64 = 300_000_000;
+/// The search for a law gets so many steps for each of a table that is hopeless, and one for so many of any other.
+const LAW_SHARE: u64 = 4;
+/// Where a conjecture will do, a table that has hope gets so many steps first.
+const PATIENT_STEPS: u64 = 100_000_000;
 
 /// Where an answer may come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +58,8 @@ pub(super) enum Ground {
     Table,
     /// One about the positions of a game on numbers.
     Theorem(Proved),
+    /// A law, or a conjecture about numbers.
+    Law(Authority),
     /// One over lists, proved or not.
     Rule(Arc<Ready>),
 }
@@ -60,9 +69,20 @@ impl Ground {
         match self {
             Ground::Table => Basis::Table,
             Ground::Theorem(_) => Basis::Theorem,
+            Ground::Law(authority) => authority.basis(),
             Ground::Rule(ready) => ready.basis,
         }
     }
+}
+
+/// Whether a table is likely to answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Prospect {
+    Fair,
+    /// It will, but only after seconds.
+    Long,
+    /// Only if few of the smaller positions matter.
+    Vast,
 }
 
 /// How one question stands.
@@ -71,6 +91,8 @@ struct Question {
     wanted: Wanted,
     /// The kind of theorem that would answer it, while there is hope of one.
     proof: Option<Goal>,
+    /// Whether anything could take over from the table.
+    has_rival: bool,
     /// Why the table gave up, if it did.
     table_stop: Option<Stop>,
 }
@@ -112,6 +134,10 @@ impl Scheduler {
         self.table_turn.as_ref().map(Turn::spent).or_else(waiting).unwrap_or(0)
     }
 
+    fn memory_held(&self, budget: &Budget) -> u64 {
+        self.memory_at_start.saturating_sub(budget.memory_left())
+    }
+
     /// The next turn for `question`; `None` where no source applies any more.
     fn next_turn(
         &mut self,
@@ -120,7 +146,7 @@ impl Scheduler {
         budget: &Budget,
     ) -> Result<Option<Turn<Source>>, Stop> {
         // A turn with an end is only of use where a theorem can take over from it.
-        let must_be_endless = question.proof.is_none();
+        let must_be_endless = !question.has_rival;
         if self.is_endless != must_be_endless {
             self.restart();
         }
@@ -128,11 +154,11 @@ impl Scheduler {
             return Ok(Some(turn));
         }
         let table_steps = self.table_steps();
-        let memory_held = self.memory_at_start.saturating_sub(budget.memory_left());
+        let memory_held = self.memory_held(budget);
         let is_fresh = self.is_fresh;
         let steps = |&source: &Source, account: Account| match source {
             Source::Table if question.table_stop.is_some() => 0,
-            Source::Table if question.proof.is_none() => u64::MAX,
+            Source::Table if !question.has_rival => u64::MAX,
             Source::Table if is_fresh => FIRST_TABLE_TURN,
             Source::Table => account.spent.max(SHORTEST_TURN),
             Source::Proof(goal) if question.proof != Some(goal) => 0,
@@ -179,18 +205,45 @@ impl Session {
         self.solver.value(sum, wanted, budget).map(Decision::of_table)
     }
 
+    /// The answer of what is known by now, with no search.
+    fn by_knowledge(&mut self, sum: &Sum, wanted: Wanted) -> Fallible<Option<Decision>> {
+        if let Some(decision) = self.by_theorem(sum, goal_for(sum, wanted))? {
+            return Ok(Some(decision));
+        }
+        match self.by_law(sum, wanted, Basis::Theorem)? {
+            None => self.by_conjecture(sum, wanted),
+            decision => Ok(decision),
+        }
+    }
+
     fn take_turns(&mut self, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {
         let goal = goal_for(sum, wanted);
+        let need = self.need(sum, wanted);
         // A rule over lists is only ever sought once the search for a theorem about the parts has failed.
         let has_rule = self.keeps_inputs();
         let mut table_stop = None;
+        // `None` until the table has had a turn in vain.
+        let mut prospect: Option<Prospect> = None;
         loop {
-            if let Some(decision) = self.by_theorem(sum, goal)? {
+            if let Some(decision) = self.by_knowledge(sum, wanted)? {
                 return Ok(decision);
             }
             let proof = (!has_rule && self.proofs.is_hopeful(goal)).then_some(goal);
-            let question = Question { wanted, proof, table_stop };
-            if question.proof.is_none()
+            let is_hopeless = table_stop.is_some() || prospect.is_some_and(|prospect| prospect != Prospect::Fair);
+            let has_waited = is_hopeless || self.scheduler.table_steps() >= PATIENT_STEPS;
+            if prospect.is_some() {
+                let is_alone = table_stop.is_some() && proof.is_none();
+                if (has_waited && self.adopt_conjecture(sum, wanted, need)?) || self.pursue_laws(need, is_alone)? {
+                    continue;
+                }
+            }
+            let may_pause = match prospect {
+                None => self.laws.has_news(need) || (need.is_some() && self.has_bounded_laws()),
+                Some(_) => !has_waited && self.laws.allows_conjecture() && self.laws.has_news(need),
+            };
+            let awaits_law = may_pause || self.laws.is_hopeful(need);
+            let question = Question { wanted, proof, has_rival: proof.is_some() || awaits_law, table_stop };
+            if !question.has_rival
                 && let Some(race) = self.race()
             {
                 if table_stop.is_some() {
@@ -202,20 +255,26 @@ impl Session {
                 return Err(table_stop.unwrap_or(Stop::Steps).into());
             };
             if turn.task != Source::Table {
-                self.proofs.pursue(goal, &turn.budget);
+                let pursued = self.pursue_beside_laws(sum, wanted, &turn, is_hopeless);
                 self.scheduler.schedule.pass(turn);
+                pursued?;
                 continue;
             }
-            let stop = match self.by_table(sum, wanted, &turn.budget) {
+            let earlier = turn.budget.steps_spent();
+            let is_last_hope = !question.has_rival && prospect == Some(Prospect::Vast);
+            let patience = if is_last_hope { self.patience(sum, wanted, need) } else { None };
+            let limited = patience.map(|patience| turn.budget.or_timeout(patience));
+            let stop = match self.by_table(sum, wanted, limited.as_ref().unwrap_or(&turn.budget)) {
                 Err(Error::Stop(stop)) => stop,
                 answer => {
                     self.scheduler.table_turn = Some(turn);
                     return answer;
                 }
             };
+            let in_vain = turn.budget.steps_spent() - earlier;
             self.scheduler.schedule.pass(turn);
             self.budget.check()?;
-            if question.proof.is_none() {
+            if !question.has_rival {
                 return Err(stop.into());
             }
             if stop == Stop::Steps {
@@ -225,6 +284,68 @@ impl Session {
                 // Its memory is of more use to the prover.
                 self.solver = Solver::new(&self.instance, &self.budget);
             }
+            self.open_inquiries(sum, need);
+            let now = if need.is_some() { self.prospect(sum, wanted) } else { Prospect::Fair };
+            self.pay_for_table(need, now, earlier, in_vain, proof.is_some());
+            prospect = Some(now);
         }
+    }
+
+    fn prospect(&mut self, sum: &Sum, wanted: Wanted) -> Prospect {
+        match self.solver.estimate(wanted, &self.budget) {
+            Some(steps) if steps > LONG_LEAD => Prospect::Long,
+            None if is_vast(self.instance.game(), sum) => Prospect::Vast,
+            _ => Prospect::Fair,
+        }
+    }
+
+    /// Pays the search for a law for a turn in which the table answered `earlier` questions, and then worked `in_vain`.
+    fn pay_for_table(
+        &self,
+        need: Option<Need>,
+        prospect: Prospect,
+        earlier: u64,
+        in_vain: u64,
+        is_beside_prover: bool,
+    ) {
+        let is_heavy = self.scheduler.memory_held(&self.budget) > HEAVY;
+        let for_this = match prospect {
+            Prospect::Fair => in_vain / LAW_SHARE,
+            _ if is_beside_prover => in_vain,
+            _ => in_vain.saturating_mul(LAW_SHARE),
+        };
+        self.laws.earn(need, for_this.saturating_add(earlier / LAW_SHARE), is_beside_prover);
+        // A long table takes all its memory at once, and a vast one soon has too much.
+        if !is_beside_prover && (prospect == Prospect::Long || (prospect == Prospect::Vast && is_heavy)) {
+            self.laws.grant(need, if is_heavy { LONG_LEAD } else { LONG_LEAD / 2 });
+        }
+    }
+
+    /// Uses a turn of the prover, which may be long, in growing slices, between which the search for a law catches up.
+    fn pursue_beside_laws(
+        &mut self,
+        sum: &Sum,
+        wanted: Wanted,
+        turn: &Turn<Source>,
+        is_hopeless: bool,
+    ) -> Fallible<()> {
+        let (goal, need) = (goal_for(sum, wanted), self.need(sum, wanted));
+        while self.proofs.is_hopeful(goal) && turn.budget.check().is_ok() {
+            let steps = if self.laws.is_hopeful(need) { turn.spent().max(HEAD_START) } else { u64::MAX };
+            let slice = turn.budget.with_steps(steps);
+            self.proofs.pursue(goal, &slice);
+            self.laws.earn(need, if is_hopeless { slice.steps_spent() } else { slice.steps_spent() / LAW_SHARE }, true);
+            loop {
+                let has_guess =
+                    is_hopeless && self.proofs.is_hopeful(goal) && self.adopt_conjecture(sum, wanted, need)?;
+                if has_guess || self.by_knowledge(sum, wanted)?.is_some() {
+                    return Ok(());
+                }
+                if !self.pursue_laws(need, false)? {
+                    break;
+                }
+            }
+        }
+        Ok(())
     }
 }

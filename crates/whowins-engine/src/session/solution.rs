@@ -20,7 +20,7 @@ pub enum Basis {
     Table,
     /// A statement about all positions was proved.
     Theorem,
-    /// A rule over lists fits all that was tried, and may be false. The caller has allowed that.
+    /// A formula or a rule fits all that was tried, and may be false. The caller has allowed that.
     Conjecture,
 }
 
@@ -108,7 +108,7 @@ impl Session {
             Ground::Table => EXTRA_STEPS.max(self.table_steps()),
             // A rule is only sought once a table has failed.
             Ground::Rule(..) => return Ok(None),
-            Ground::Theorem(_) => match self.solver.estimate(wanted, &self.budget) {
+            Ground::Theorem(_) | Ground::Law(_) => match self.solver.estimate(wanted, &self.budget) {
                 Some(estimate) if estimate <= EXTRA_STEPS => 2 * EXTRA_STEPS,
                 Some(_) => return Ok(None),
                 None => LONG_SHOT_STEPS,
@@ -121,6 +121,9 @@ impl Session {
     fn cheap_grundy(&mut self, sum: &Sum, decision: &Decision) -> Fallible<Option<Int>> {
         if let Some(value) = self.extra(sum, Wanted::GRUNDY, decision)? {
             return Ok(value.grundy.map(Int::from));
+        }
+        if let Some(by_law) = optional(self.by_law(sum, Wanted::GRUNDY, Basis::Theorem))?.flatten() {
+            return Ok(by_law.grundy);
         }
         if self.proofs.is_untried(Goal::Grundy) {
             self.proofs.pursue(Goal::Grundy, &self.budget.with_steps(4 * LONG_SHOT_STEPS));

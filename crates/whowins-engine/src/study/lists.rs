@@ -6,7 +6,7 @@ use whowins_prove::{Expression, RuleFinding, RuleSearch, Standing, Variation, ju
 use whowins_rules::{self as rules, Calculator, Cond, Datum, Diagnostic, Instance, Int, Setting, Setup};
 
 use super::{Claim, Request};
-use crate::race::read_number_params;
+use crate::laws::free_params;
 use crate::{Error, Fallible};
 
 /// A rule over lists or a claim about them, and what became of it.
@@ -24,15 +24,6 @@ pub struct ListStudy {
     pub proved_for: Vec<Vec<Int>>,
     /// Whether the rule is the user's. A claimed losing condition says nothing of draws.
     pub is_claim: bool,
-}
-
-/// The number params that a rule should cover: those that the judge's input gives, unless they are set, and `varied`.
-fn free_params(setup: &Setup, varied: &[usize]) -> Vec<usize> {
-    let read = read_number_params(&setup.game).filter(|&param| setup.overrides[param].is_none());
-    let mut free: Vec<usize> = read.chain(varied.iter().copied()).collect();
-    free.sort_unstable();
-    free.dedup();
-    free
 }
 
 fn quantity(instance: &Instance, request: &Request) -> Result<Quantity, Diagnostic> {

@@ -1,0 +1,61 @@
+//! Laws and conjectures about games on numbers, for one session or for all the sessions of a request.
+//!
+//! | module | what it does |
+//! | --- | --- |
+//! | `subjects` | which families a law is sought for |
+//! | `inquiry` | the search, paced by what tables and the prover spend in vain |
+//! | `shortcut` | the answers that need no session |
+
+mod inquiry;
+mod shortcut;
+mod subjects;
+
+use std::sync::Arc;
+
+pub(crate) use inquiry::Inquiry;
+pub use shortcut::Shortcut;
+pub(crate) use subjects::{Need, Scope, free_params};
+use whowins_budget::Budget;
+use whowins_prove::laws::{Law, Surmise, Valuation};
+use whowins_rules::{Family, ParamValue, Sum};
+
+use crate::{Basis, Fallible};
+
+/// A statement about a family, by which questions are answered. Cloning is cheap.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Authority {
+    Law(Law),
+    Surmise(Arc<Surmise>),
+}
+
+impl Authority {
+    /// The games that it is about.
+    pub fn family(&self) -> &Family {
+        match self {
+            Authority::Law(law) => law.family(),
+            Authority::Surmise(surmise) => surmise.family(),
+        }
+    }
+
+    /// How far it can be trusted.
+    pub fn basis(&self) -> Basis {
+        match self {
+            Authority::Law(_) => Basis::Theorem,
+            Authority::Surmise(_) => Basis::Conjecture,
+        }
+    }
+
+    /// What it says of a sum of legal positions under these values of all params, if anything.
+    pub fn value(&self, params: &[ParamValue], sum: &Sum, budget: &Budget) -> Fallible<Option<Valuation>> {
+        let value = match self {
+            Authority::Law(law) => law.value(params, sum, budget),
+            Authority::Surmise(surmise) => surmise.value(params, sum, budget),
+        };
+        // A number may be too large for its formula, and the fault is then not the user's.
+        match value {
+            Err(whowins_rules::Error::Input(_)) => Ok(None),
+            value => value,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Which families a law is sought for.
+
+use std::sync::Arc;
+
+use whowins_budget::Budget;
+use whowins_prove::Goal;
+use whowins_prove::laws::Subject;
+use whowins_rules::{Calculator, Family, Instance, ParamDefault, ParamValue, Setup};
+
+use crate::race::read_number_params;
+
+/// With a param of more bits than this, a pattern shows sooner under smaller values of it.
+const SMALL_BITS: u64 = 4;
+
+/// What a law must tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Need {
+    pub goal: Goal,
+    pub has_sums: bool,
+}
+
+impl Need {
+    /// For `goal` and for sums or single positions; `None` where no law can tell that of `instance`.
+    pub fn new(instance: &Instance, goal: Goal, has_sums: bool) -> Option<Need> {
+        let has_values = instance.has_grundy_values();
+        let is_meaningful = (goal == Goal::Outcome || has_values) && (!has_sums || instance.sum_convention().is_ok());
+        let is_about_values = has_values && (has_sums || goal == Goal::Grundy);
+        let need = if is_about_values { Need { goal: Goal::Grundy, has_sums: true } } else { Need { goal, has_sums } };
+        (instance.plays_on_numbers() && is_meaningful).then_some(need)
+    }
+
+    /// Whether a search for this serves `other` as well. Outcomes are often simpler than Grundy values, so it seldom does.
+    pub fn covers(self, other: Need) -> bool {
+        self.goal == other.goal && (self.has_sums || !other.has_sums)
+    }
+}
+
+/// Which instances a law must cover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// One, by a law with any params free.
+    Instance,
+    /// One, by a law with none free, as the wider one is sought elsewhere.
+    InstanceAlone,
+    /// All that differ in the number params which the judge's input gives.
+    Cases,
+}
+
+/// The number params that a theorem should cover: those that the judge's input gives, unless they are set, and `varied`.
+pub(crate) fn free_params(setup: &Setup, varied: &[usize]) -> Vec<usize> {
+    let read = read_number_params(&setup.game).filter(|&param| setup.overrides[param].is_none());
+    let mut free: Vec<usize> = read.chain(varied.iter().copied()).collect();
+    free.sort_unstable();
+    free.dedup();
+    free
+}
+
+/// The setup that gives `instance`, in which every param follows its default wherever it can.
+fn setup_of(instance: &Instance, budget: &Budget) -> Setup {
+    let game = Arc::clone(instance.game());
+    let mut calculator = Calculator::new(instance.params(), budget);
+    let mut overrides = Vec::new();
+    for (param, value) in game.params.iter().zip(instance.params()) {
+        let default = match &param.default {
+            ParamDefault::Number(num) => calculator.num(num).ok().map(ParamValue::Number),
+            ParamDefault::Set(set) => calculator.set(set).ok().map(ParamValue::Set),
+            ParamDefault::Data(..) => None,
+        };
+        overrides.push((default.as_ref() != Some(value)).then(|| value.clone()));
+    }
+    Setup { game, overrides }
+}
+
+impl Scope {
+    /// The sets of free params that are worth a search, likeliest first.
+    fn choices(self, instance: &Instance, setup: &Setup) -> Vec<Vec<usize>> {
+        let game = &setup.game;
+        let read = free_params(&Setup { game: Arc::clone(game), overrides: vec![None; game.params.len()] }, &[]);
+        let follows = |index: usize| {
+            setup.overrides[index].is_none() && game.params[index].default.node().walk().any(|n| n.param().is_some())
+        };
+        let with_bits = |least: u64| -> Vec<usize> {
+            let fits = |value: &ParamValue| matches!(value, ParamValue::Number(value) if value.bits() >= least);
+            let is_chosen =
+                |index: &usize| fits(&instance.params()[*index]) && (read.contains(index) || !follows(*index));
+            (0..game.params.len()).filter(is_chosen).collect()
+        };
+        let large = with_bits(SMALL_BITS + 1);
+        let mut choices = match self {
+            Scope::Cases if read.is_empty() => vec![],
+            Scope::Cases => vec![read],
+            Scope::Instance if !large.is_empty() => vec![with_bits(0), large, vec![]],
+            Scope::Instance | Scope::InstanceAlone => vec![vec![]],
+        };
+        choices.dedup();
+        choices
+    }
+
+    /// What to search for. A family that cannot be made, or whose premises `instance` breaks, is passed over.
+    pub(super) fn subjects(self, instance: &Instance, need: Need, budget: &Budget) -> Vec<Subject> {
+        let setup = setup_of(instance, budget);
+        let subject = |free: Vec<usize>| {
+            let mut open = setup.clone();
+            free.iter().for_each(|&index| open.overrides[index] = None);
+            let family = Family::new(&open, &free, budget).or_else(|_| Family::new(&setup, &free, budget)).ok()??;
+            let subject = Subject::new(family, need.goal, need.has_sums, budget);
+            let mut calculator = Calculator::new(instance.params(), budget);
+            let is_kept = subject.given.iter().all(|premise| calculator.cond(premise) == Ok(true));
+            (is_kept || self == Scope::Cases).then_some(subject)
+        };
+        self.choices(instance, &setup).into_iter().filter_map(subject).collect()
+    }
+}
