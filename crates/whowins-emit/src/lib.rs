@@ -15,6 +15,7 @@
 mod code;
 mod dynamic;
 mod judge_format;
+mod laws;
 mod lower;
 mod plan;
 mod problem;

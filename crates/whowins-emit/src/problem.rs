@@ -54,6 +54,11 @@ impl<'a> Problem<'a> {
         if self.reads_parts() { Goal::Grundy } else { Goal::Outcome }
     }
 
+    /// What a law must say about one position. One about misère sums knows no Grundy values.
+    pub fn law_goal(&self) -> Goal {
+        if self.instance.has_grundy_values() { self.goal() } else { Goal::Outcome }
+    }
+
     /// Whether a case is a sum of several lists of inputs.
     pub fn reads_parts(&self) -> bool {
         self.game.format.reads_parts()

@@ -11,7 +11,7 @@ use crate::plan::{Heading, Plan};
 use crate::problem::Problem;
 use crate::stored::Stored;
 use crate::unfit::{Barrier, Refusal};
-use crate::{Approach, Fit, Options, Program, Unfit, program, theorem, varied};
+use crate::{Approach, Fit, Options, Program, Unfit, laws, program, theorem, varied};
 
 /// A step is about 10 ns.
 const STEPS_A_SECOND: u64 = 100_000_000;
@@ -34,13 +34,14 @@ enum Allowance {
     OpenEnded(u64),
 }
 
-const TECHNIQUES: [Technique; 8] = [
+const TECHNIQUES: [Technique; 11] = [
     Technique {
         name: "a theorem",
         applies: |request| !request.problem.reads_params(),
         allowance: Allowance::Steps(STEPS_A_SECOND / 2),
         write: by_theorem,
     },
+    Technique { name: "a law", applies: |_| true, allowance: Allowance::Steps(STEPS_A_SECOND / 2), write: by_law },
     Technique {
         name: "a table",
         applies: |request| request.problem.reach.order.is_some(),
@@ -58,6 +59,12 @@ const TECHNIQUES: [Technique; 8] = [
         applies: |request| request.problem.reach.order.is_some(),
         allowance: Allowance::Steps(STEPS_A_SECOND),
         write: by_memo,
+    },
+    Technique {
+        name: "a law",
+        applies: |request| request.law_is_unfinished,
+        allowance: Allowance::Steps(4 * STEPS_A_SECOND),
+        write: by_law,
     },
     Technique {
         name: "a theorem for each value of the params",
@@ -80,6 +87,12 @@ const TECHNIQUES: [Technique; 8] = [
     Technique {
         name: "a conjecture",
         applies: |request| request.options.allow_conjecture,
+        allowance: Allowance::Steps(0),
+        write: by_surmise,
+    },
+    Technique {
+        name: "a conjecture",
+        applies: |request| request.options.allow_conjecture,
         allowance: Allowance::OpenEnded(10 * STEPS_A_SECOND),
         write: by_conjecture,
     },
@@ -92,6 +105,8 @@ struct Request<'a> {
     budget: &'a Budget,
     /// Whether the search for a theorem has run out of steps, and so could go on.
     proof_is_unfinished: bool,
+    /// Likewise the search for a law.
+    law_is_unfinished: bool,
 }
 
 /// The program by the first technique that fits.
@@ -101,7 +116,8 @@ pub(crate) fn best_program(
     options: &Options,
     budget: &Budget,
 ) -> Result<Program, Error> {
-    let mut request = Request { problem, session, options, budget, proof_is_unfinished: false };
+    let mut request =
+        Request { problem, session, options, budget, proof_is_unfinished: false, law_is_unfinished: false };
     let mut refusal = Refusal::default();
     for Technique { name, applies, allowance, write } in TECHNIQUES {
         if !applies(&request) {
@@ -168,6 +184,21 @@ fn by_theorem(request: &mut Request, search: &Budget) -> Fit<Program> {
         }
     }
     Err(Unfit { reason: format!("it is proved, but no form of it fits ({})", reasons.join("; ")), barrier })
+}
+
+fn by_law(request: &mut Request, search: &Budget) -> Fit<Program> {
+    request.problem.require_no_set_input()?;
+    let found = request.session.law_for_cases(request.problem.law_goal(), &search.sparing_a_quarter());
+    request.law_is_unfinished = found.law.is_none() && found.is_unfinished;
+    let law = found.law.ok_or_else(|| Unfit::because("none was found"))?;
+    laws::write(request.problem, request.writer(), &law, request.budget)
+}
+
+/// By the conjecture that the search for a law has left.
+fn by_surmise(request: &mut Request, search: &Budget) -> Fit<Program> {
+    request.problem.require_no_set_input()?;
+    let found = request.session.law_for_cases(request.problem.law_goal(), search).surmise;
+    laws::conjectured(request.problem, request.writer(), &found.ok_or_else(|| Unfit::because("none was found"))?)
 }
 
 const FOLLOWS_THE_RULES: &str = "It follows the rules step by step, so it is exact within the limits.";

@@ -15,6 +15,6 @@ pub use answers::Answers;
 pub use error::{Error, ErrorKind, Fallible};
 pub use laws::{Authority, Shortcut};
 pub use race::{Entry, Pass};
-pub use session::Session;
 pub use session::moves::{Move, Worth, after};
 pub use session::solution::{Basis, Solution};
+pub use session::{Discovery, LawFinding, Session};

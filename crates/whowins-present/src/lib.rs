@@ -3,6 +3,7 @@
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.
 
 pub mod explain;
+mod laws;
 mod locale;
 pub mod notation;
 pub mod pattern;

@@ -52,8 +52,19 @@ pub enum Finding {
     Unknown(Unproved),
 }
 
+impl Finding {
+    /// What was seen, where there is no proof.
+    pub fn unproved(&self) -> Option<&Unproved> {
+        match self {
+            Finding::Proved(_) => None,
+            Finding::Conjecture(conjecture) => Some(&conjecture.unproved),
+            Finding::Unknown(unproved) => Some(unproved),
+        }
+    }
+}
+
 /// Refuses a game with no position, Grundy values for a game that has none, and sums that the language does not allow.
-pub(crate) fn check_goal(instance: &Instance, goal: Goal) -> Result<(), Diagnostic> {
+pub fn check_goal(instance: &Instance, goal: Goal) -> Result<(), Diagnostic> {
     instance.require_numbers("a proof")?;
     let game = instance.game();
     let mut ranges = game.state.iter().zip(instance.bounds());

@@ -26,14 +26,14 @@ mod varied;
 
 pub use claim::{ClaimError, Ruling, judge_claim};
 pub use export::{Checker, export};
-pub use finding::{Conjecture, DEFAULT_TIME, Finding, Unproved, prove};
+pub use finding::{Conjecture, DEFAULT_TIME, Finding, Unproved, check_goal, prove};
 pub use guess::periodic::period_of;
 pub use input_table::InputTable;
 pub use lists::{Descent, RuleFinding, RuleProof, RuleSearch, Standing, has_list_inputs, judge_formula, prove_rule};
 pub use obstacle::Obstacle;
 pub use prover::{Prover, find_theorem};
 pub use restate::{Advice, Formulas, Proved};
-pub use varied::{Variation, Varied, prove_varied, variations};
+pub use varied::{Knowledge, Variation, Varied, prove_each, prove_varied, variations};
 pub use whowins_fit as fit;
 pub use whowins_logic::Numeration;
 pub use whowins_verify::{Argument, Automaton, Expression, Goal, Period, Periodic, Periodicity, Ranking, Side};

@@ -7,7 +7,7 @@ use whowins_logic::Numeration;
 use whowins_rules::{
     Calculator, Diagnostic, Error, Instance, Int, Node, Num, Overrides, ParamValue, Set, Setting, Setup,
 };
-use whowins_verify::{Expression, Goal};
+use whowins_verify::{Expression, Goal, Periodic};
 
 use crate::finding::{DEFAULT_TIME, check_goal};
 use crate::input_table::Tabulator;
@@ -44,6 +44,8 @@ pub struct Varied {
     pub checked: Vec<(Vec<Int>, u64)>,
     /// The values that the budget did not reach.
     pub unreached: Vec<Vec<Int>>,
+    /// What is known of each variation by itself.
+    pub each: Vec<(Variation, Knowledge)>,
     /// The budget that ended the search for formulas, if one did.
     pub cut_short: Option<Stop>,
 }
@@ -81,11 +83,23 @@ pub fn variations(setup: &Setup, varied: &[(usize, Set)], budget: &Budget) -> Re
 }
 
 /// What is known about one variation.
-#[derive(Clone)]
-enum Knowledge {
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum Knowledge {
     Nothing,
     Table(InputTable),
     Theorem(Proved),
+}
+
+impl Knowledge {
+    /// The period that a table shows, and its formulas. They may be false.
+    pub fn guess(&self, instance: &Instance, goal: Goal, budget: &Budget) -> Option<(Periodic, Formulas)> {
+        let Knowledge::Table(table) = self else { return None };
+        let periodic = table.period()?;
+        let vocabulary = Vocabulary::new(instance, instance.game().inputs.len(), None);
+        let formulas = Formulas::of_period(&periodic, goal, vocabulary, budget).unwrap_or_default();
+        Some((periodic, formulas))
+    }
 }
 
 impl Variation {
@@ -103,7 +117,7 @@ impl Variation {
 }
 
 /// Proves as many of `variations` as `budget` allows, and makes small tables for the others.
-fn study_each(variations: &[Variation], goal: Goal, budget: &Budget) -> Result<Vec<Knowledge>, Error> {
+pub fn prove_each(variations: &[Variation], goal: Goal, budget: &Budget) -> Result<Vec<(Variation, Knowledge)>, Error> {
     let mut known = vec![Knowledge::Nothing; variations.len()];
     let mut schedule = Schedule::new((0..variations.len()).filter(|&index| variations[index].words().is_some()));
     let mut done = 0;
@@ -124,7 +138,7 @@ fn study_each(variations: &[Variation], goal: Goal, budget: &Budget) -> Result<V
             known[index] = Knowledge::Table(tabulator.table);
         }
     }
-    Ok(known)
+    Ok(variations.iter().cloned().zip(known).collect())
 }
 
 /// Proves each of `variations`, whose values are those of `params`, and fits formulas to them all.
@@ -133,11 +147,11 @@ pub fn prove_varied(variations: &[Variation], params: &[usize], goal: Goal, budg
         check_goal(&variation.instance, goal)?;
     }
     let budget = &budget.or_timeout(DEFAULT_TIME);
-    let knowledge = study_each(variations, goal, &budget.sparing_a_quarter())?;
+    let each = prove_each(variations, goal, &budget.sparing_a_quarter())?;
 
-    let mut varied = Varied::default();
+    let mut varied = Varied { each: each.clone(), ..Varied::default() };
     let mut reached = Vec::new();
-    for (variation, known) in variations.iter().zip(&knowledge) {
+    for (variation, known) in &each {
         let values = variation.values.clone();
         match known {
             Knowledge::Theorem(_) => varied.proved.push(values),

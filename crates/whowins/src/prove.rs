@@ -30,7 +30,7 @@ pub enum Checker {
 pub struct Pattern {
     /// How far the rest can be trusted.
     pub status: Status,
-    /// When the first player loses: a condition in the rule language, over the inputs and any varied params.
+    /// When the first player loses: a condition in the rule language, over the inputs and the params.
     pub lose: Option<String>,
     /// When it is a draw.
     pub draw: Option<String>,
@@ -38,7 +38,7 @@ pub struct Pattern {
     pub grundy: Option<String>,
     /// Whether `lose` and `draw` are proved. They can be even where `status` says that the Grundy values are not.
     pub outcomes_proved: bool,
-    /// The name and the value of each param that was not varied.
+    /// The name and the value of each param that is neither free nor varied, and follows no such param.
     pub params: Vec<(String, String)>,
     /// For one input: the least p with value(n + p) = value(n) for all n from `preperiod` on.
     pub period: Option<Integer>,
@@ -60,7 +60,7 @@ pub struct Pattern {
     pub evidence: Vec<String>,
     /// In a scoring game, the final lead of the player who starts.
     pub score: Option<String>,
-    /// The premises of a rule over lists, taken from `assume` and `limits`. It says nothing where one fails.
+    /// The premises of a law or of a rule over lists, taken from `assume` and `limits`. It says nothing where one fails.
     pub given: Vec<String>,
     /// What stands in for a formula over a list or a text.
     pub automaton: Option<Automaton>,
@@ -72,6 +72,12 @@ pub struct Pattern {
     pub counterexample_values: Option<Vec<Value>>,
     /// Where it is known, the true Grundy value or score there, or else `win`, `lose` or `draw`.
     pub true_value: Option<String>,
+    /// The params for every value of which it is stated, within the premises `given`.
+    pub free_params: Vec<String>,
+    /// What a law says where formulas do not, as lines for people. Their wording may change.
+    pub statement: Vec<String>,
+    /// With varied params: each combination of their values, and the pattern under it.
+    pub rows: Vec<(Vec<Integer>, Pattern)>,
 }
 
 /// A finite automaton that starts in state 0 and reads a list or a text, member by member.
@@ -202,6 +208,9 @@ impl Pattern {
             trials: found.trials.map(Trials::of),
             counterexample_values: found.counterexample.as_deref().map(Value::wrap),
             true_value: found.true_value,
+            free_params: found.free_params,
+            statement: found.statement,
+            rows: found.rows.into_iter().map(|(values, row)| (Integer::wrap(&values), Pattern::of(row))).collect(),
         }
     }
 }

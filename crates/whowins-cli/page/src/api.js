@@ -43,6 +43,8 @@ import { words } from "./words.js";
  * @property {string | null} grundy
  * @property {string | null} score
  * @property {string[]} given
+ * @property {string[]} free_params
+ * @property {string[]} statement
  * @property {Automaton | null} automaton
  * @property {[string, string][]} params
  * @property {string | null} period

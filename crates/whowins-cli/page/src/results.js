@@ -51,6 +51,7 @@ function statement(found) {
   else if (found.lose)
     lines.push(claim((found.outcomes_proved ? say.loses : say.seemsToLose)(found.first), found.lose));
   if (found.draw && found.draw !== "false") lines.push(claim(say.draws, found.draw));
+  lines.push(...found.statement.map((line) => make("p", "statement", ...withCode(line))));
   const losing = found.losing.map((inputs) => (inputs.length > 1 ? `(${inputs.join(", ")})` : inputs.join("")));
   const listed = losing.flatMap((inputs) => [make("code", "tuple", inputs), ", "]);
   if (losing.length) lines.push(make("p", "", `${say.noFormula} ${say.losing} `, ...listed, "…"));
@@ -75,7 +76,9 @@ export async function showTheorem(question) {
   const answer = await ask("theorem", question);
   if (!answer) return;
   if ("error" in answer) return fail(theorem, answer.error);
-  const scope = [words().scope[answer.status], ...answer.params.map(([name, value]) => `${name} = ${value}`)];
+  const free = answer.free_params.map(words().every);
+  const fixed = answer.params.map(([name, value]) => `${name} = ${value}`);
+  const scope = [words().scope[answer.status], ...free, ...fixed];
   const badge = make("span", "badge", words().status[answer.status]);
   theorem.dataset.status = answer.status;
   theorem.replaceChildren(make("div", "", badge, make("span", "faint", scope.join(", "))), ...statement(answer));

@@ -66,6 +66,7 @@ const english = {
   value: "The Grundy value is",
   score: "The score is",
   given: "It is given that",
+  every: (/** @type {string} */ name) => `every ${name}`,
   automaton: {
     lead: (/** @type {string} */ member, /** @type {string} */ list) =>
       `This automaton starts in state 0, and reads each ${member} in ${list}.`,
@@ -165,6 +166,7 @@ const chinese = {
   value: "SG 值为",
   score: "分差为",
   given: "前提是",
+  every: (/** @type {string} */ name) => `任意 ${name}`,
   automaton: {
     lead: (member, list) => `这个自动机从状态 0 出发，依次读入 ${list} 中的每个 ${member}。`,
     state: "状态",

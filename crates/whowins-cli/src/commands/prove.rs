@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use whowins::{Automaton, Checker, Game, Pattern, ProveOptions, Status};
+use whowins::{Automaton, Checker, Game, Integer, Pattern, ProveOptions, Status};
 use whowins_json::reply;
 
 use super::solve::tuple;
@@ -136,13 +136,19 @@ fn automaton_lines(automaton: &Automaton) -> Vec<String> {
     };
     let rows: Vec<Vec<String>> =
         [header.collect()].into_iter().chain(next.iter().zip(values).enumerate().map(row)).collect();
+    let lead = format!("This automaton gives the {value}. It starts in state 0, and reads each {member} in {reads}:");
+    [lead].into_iter().chain(aligned(&rows)).collect()
+}
+
+/// Rows of equally many cells, as lines with the columns under one another.
+fn aligned(rows: &[Vec<String>]) -> Vec<String> {
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| format!("  {cell:0$}", width(column)));
+        let cells = row.iter().zip(&widths).map(|(cell, width)| format!("  {cell:width$}"));
         cells.collect::<String>().trim_end().to_owned()
     };
-    let lead = format!("This automaton gives the {value}. It starts in state 0, and reads each {member} in {reads}:");
-    [lead].into_iter().chain(rows.iter().map(line)).collect()
+    rows.iter().map(line).collect()
 }
 
 /// A pattern in words.
@@ -166,6 +172,7 @@ impl Telling<'_> {
         }
         lines.extend(self.losses());
         lines.extend(self.draws());
+        lines.extend(pattern.statement.iter().cloned());
         if !pattern.first_losing.is_empty() {
             let listed: Vec<String> = pattern.first_losing.iter().map(|inputs| tuple(inputs)).collect();
             lines.push(format!("The first losing inputs are {}.", listed.join(", ")));
@@ -173,7 +180,24 @@ impl Telling<'_> {
         lines.extend(self.period());
         lines.extend(pattern.checked.iter().map(|checked| format!("Every input up to {checked} was computed.")));
         lines.extend(pattern.evidence.iter().cloned());
+        lines.extend(self.rows());
         lines
+    }
+
+    /// A table with a row for each combination of the varied params.
+    fn rows(&self) -> Vec<String> {
+        let names = self.args.varied().unwrap_or_default().into_iter().map(|(name, _)| name);
+        let formula = if self.args.wants_grundy() { "Grundy value" } else { "loses when" };
+        let header = names.chain(["status", "period", "from", formula]).map(str::to_owned).collect();
+        let row = |(values, row): &(Vec<Integer>, Pattern)| {
+            let formula = if self.args.wants_grundy() { &row.grundy } else { &row.lose };
+            let period = row.period.as_ref().map(Integer::to_string).or(row.aperiodic.then(|| "none".to_owned()));
+            let known = [period, row.preperiod.as_ref().map(Integer::to_string), formula.clone()];
+            let cells = values.iter().map(Integer::to_string).chain([row.status.name().to_owned()]);
+            cells.chain(known.map(|cell| cell.unwrap_or_else(|| "-".to_owned()))).collect()
+        };
+        let rows: Vec<Vec<String>> = [header].into_iter().chain(self.pattern.rows.iter().map(row)).collect();
+        if self.pattern.rows.is_empty() { Vec::new() } else { aligned(&rows) }
     }
 
     /// Whether the outcomes are proved, and the Grundy values that were asked for are not.
@@ -195,7 +219,11 @@ impl Telling<'_> {
         let param = |(name, value): &(String, String)| format!("{name} = {}", document::shortened(value));
         let params = self.pattern.params.iter().map(param).collect::<Vec<_>>().join(", ");
         let with = if params.is_empty() { "" } else { ", with " };
-        format!("{}{scope}{with}{params}.", self.context.paint(paint, verdict))
+        let free = match &self.pattern.free_params[..] {
+            [] => String::new(),
+            free => format!("{} every {}", if scope.is_empty() { ", for" } else { " and" }, free.join(", ")),
+        };
+        format!("{}{scope}{free}{with}{params}.", self.context.paint(paint, verdict))
     }
 
     /// A sentence that ends in a formula. One that starts with `if` cannot go on a sentence, so `bridge` leads to it.
@@ -231,7 +259,9 @@ impl Telling<'_> {
                 Some(format!("The {values} have period {period} and preperiod {preperiod}."))
             }
             _ if pattern.aperiodic => Some(format!("No period of the {values} can exist.")),
-            _ if was_sought && pattern.status != Status::Proved => Some("No period has been found yet.".to_owned()),
+            _ if was_sought && pattern.free_params.is_empty() && pattern.status != Status::Proved => {
+                Some("No period has been found yet.".to_owned())
+            }
             _ => None,
         }
     }

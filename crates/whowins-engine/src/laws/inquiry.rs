@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Duration;
 
 use whowins_budget::{Budget, Stop, Stopwatch};
-use whowins_prove::laws::{LawSearch, Surmise};
+use whowins_prove::laws::{Law, LawSearch, Surmise};
 use whowins_prove::{DEFAULT_TIME, Obstacle, has_list_inputs};
 use whowins_rules::{Instance, Sum};
 
@@ -33,7 +33,7 @@ struct Progress {
 
 pub(crate) struct Inquiry {
     instance: Instance,
-    scope: Scope,
+    pub scope: Scope,
     pub need: Need,
     /// Whether its turns should end in time for a conjecture to be used.
     is_hasty: bool,
@@ -68,10 +68,6 @@ impl Inquiry {
 
     fn progress(&self) -> MutexGuard<'_, Progress> {
         self.progress.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn scope(&self) -> Scope {
-        self.scope
     }
 
     /// What it answers by.
@@ -167,6 +163,16 @@ impl Inquiry {
         progress.time += stopwatch.elapsed();
         self.note_end(&progress, budget);
         budget.check()
+    }
+
+    /// The steps that it has spent.
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
+    }
+
+    /// The best law so far that is bounded.
+    pub fn partial(&self) -> Option<Law> {
+        self.progress().searches.iter().flatten().find_map(LawSearch::partial)
     }
 
     /// Whether there is a conjecture.

@@ -16,7 +16,7 @@ pub(crate) use inquiry::Inquiry;
 pub use shortcut::Shortcut;
 pub(crate) use subjects::{Need, Scope, free_params};
 use whowins_budget::Budget;
-use whowins_prove::laws::{Law, Surmise, Valuation};
+use whowins_prove::laws::{Law, Statement, Surmise, Valuation};
 use whowins_rules::{Family, ParamValue, Sum};
 
 use crate::{Basis, Fallible};
@@ -43,6 +43,15 @@ impl Authority {
         match self {
             Authority::Law(_) => Basis::Theorem,
             Authority::Surmise(_) => Basis::Conjecture,
+        }
+    }
+
+    /// Its formula, where that is about all positions.
+    pub(crate) fn statement(&self) -> Option<&Statement> {
+        match self {
+            Authority::Law(Law::Formula(law)) => Some(law.statement()),
+            Authority::Surmise(surmise) if !surmise.is_over_inputs() => Some(surmise.statement()),
+            _ => None,
         }
     }
 

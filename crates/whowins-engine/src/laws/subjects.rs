@@ -5,7 +5,7 @@ use std::sync::Arc;
 use whowins_budget::Budget;
 use whowins_prove::Goal;
 use whowins_prove::laws::Subject;
-use whowins_rules::{Calculator, Family, Instance, ParamDefault, ParamValue, Setup};
+use whowins_rules::{Calculator, Family, Game, Instance, ParamDefault, ParamValue, Setup};
 
 use crate::race::read_number_params;
 
@@ -36,20 +36,24 @@ impl Need {
 }
 
 /// Which instances a law must cover.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
     /// One, by a law with any params free.
     Instance,
     /// One, by a law with none free, as the wider one is sought elsewhere.
     InstanceAlone,
-    /// All that differ in the number params which the judge's input gives.
-    Cases,
+    /// All that differ only in these number params.
+    Free(Vec<usize>),
 }
 
 /// The number params that a theorem should cover: those that the judge's input gives, unless they are set, and `varied`.
 pub(crate) fn free_params(setup: &Setup, varied: &[usize]) -> Vec<usize> {
     let read = read_number_params(&setup.game).filter(|&param| setup.overrides[param].is_none());
-    let mut free: Vec<usize> = read.chain(varied.iter().copied()).collect();
+    distinct(read.chain(varied.iter().copied()))
+}
+
+fn distinct(params: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut free: Vec<usize> = params.collect();
     free.sort_unstable();
     free.dedup();
     free
@@ -72,10 +76,20 @@ fn setup_of(instance: &Instance, budget: &Budget) -> Setup {
 }
 
 impl Scope {
+    /// All that the judge's input can give.
+    pub fn of_cases(game: &Game) -> Scope {
+        Scope::Free(distinct(read_number_params(game)))
+    }
+
+    /// Whether it is more than one instance.
+    pub fn is_wide(&self) -> bool {
+        matches!(self, Scope::Free(_))
+    }
+
     /// The sets of free params that are worth a search, likeliest first.
-    fn choices(self, instance: &Instance, setup: &Setup) -> Vec<Vec<usize>> {
+    fn choices(&self, instance: &Instance, setup: &Setup) -> Vec<Vec<usize>> {
         let game = &setup.game;
-        let read = free_params(&Setup { game: Arc::clone(game), overrides: vec![None; game.params.len()] }, &[]);
+        let read = distinct(read_number_params(game));
         let follows = |index: usize| {
             setup.overrides[index].is_none() && game.params[index].default.node().walk().any(|n| n.param().is_some())
         };
@@ -87,8 +101,8 @@ impl Scope {
         };
         let large = with_bits(SMALL_BITS + 1);
         let mut choices = match self {
-            Scope::Cases if read.is_empty() => vec![],
-            Scope::Cases => vec![read],
+            Scope::Free(free) if free.is_empty() => vec![],
+            Scope::Free(free) => vec![free.clone()],
             Scope::Instance if !large.is_empty() => vec![with_bits(0), large, vec![]],
             Scope::Instance | Scope::InstanceAlone => vec![vec![]],
         };
@@ -97,7 +111,7 @@ impl Scope {
     }
 
     /// What to search for. A family that cannot be made, or whose premises `instance` breaks, is passed over.
-    pub(super) fn subjects(self, instance: &Instance, need: Need, budget: &Budget) -> Vec<Subject> {
+    pub fn subjects(&self, instance: &Instance, need: Need, budget: &Budget) -> Vec<Subject> {
         let setup = setup_of(instance, budget);
         let subject = |free: Vec<usize>| {
             let mut open = setup.clone();
@@ -106,7 +120,7 @@ impl Scope {
             let subject = Subject::new(family, need.goal, need.has_sums, budget);
             let mut calculator = Calculator::new(instance.params(), budget);
             let is_kept = subject.given.iter().all(|premise| calculator.cond(premise) == Ok(true));
-            (is_kept || self == Scope::Cases).then_some(subject)
+            (is_kept || self.is_wide()).then_some(subject)
         };
         self.choices(instance, &setup).into_iter().filter_map(subject).collect()
     }

@@ -67,7 +67,7 @@ impl Entry {
         let instance = Some(&self.instance).filter(|instance| instance.plays_on_numbers())?;
         let has_sums = self.has_sums || !instance.rules().starts_single();
         let need = Need::new(instance, if self.asks_grundy { Goal::Grundy } else { Goal::Outcome }, has_sums)?;
-        let scope = if self.param_sets > 1 { Scope::Cases } else { Scope::Instance };
+        let scope = if self.param_sets > 1 { Scope::of_cases(instance.game()) } else { Scope::Instance };
         let inquiry = Inquiry::new(instance, scope, need, self.allows_conjecture);
         inquiry.grant(self.param_sets as u64 * STEPS_OF_A_SESSION);
         // A spent budget is for the first case to report.
@@ -110,7 +110,7 @@ impl Pass {
     /// The means to answer under these params without a session, if a law for all cases is known by now. A conjecture
     /// is offered only where it is `unchecked`, since a session would hold it against small tables.
     pub fn shortcut(&self, overrides: &Overrides, unchecked: bool, budget: &Budget) -> Option<Shortcut> {
-        let authorities = self.inquiry.as_ref().filter(|inquiry| inquiry.scope() == Scope::Cases)?.authorities();
+        let authorities = self.inquiry.as_ref().filter(|inquiry| inquiry.scope.is_wide())?.authorities();
         let is_offered = |authority: &&Authority| unchecked || authority.basis() != Basis::Conjecture;
         Shortcut::new(authorities.first().filter(is_offered)?, overrides, budget).ok()
     }

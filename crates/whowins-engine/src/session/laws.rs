@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use whowins_prove::Goal;
 use whowins_prove::laws::{Surmise, Valuation};
-use whowins_rules::{Convention, Diagnostic, Int, Position, Setting, Sum};
+use whowins_rules::{Convention, Diagnostic, Instance, Int, Position, Setting, Sum};
 use whowins_table::Wanted;
 
 use super::Session;
@@ -31,6 +31,17 @@ impl Laws {
         Laws { pass: Some(pass.clone()), inquiries: pass.inquiry.iter().cloned().collect(), ..Laws::default() }
     }
 
+    /// The search for just this, which is opened where there is none.
+    pub(super) fn inquiry(&mut self, instance: &Instance, scope: Scope, need: Need) -> Arc<Inquiry> {
+        let known = self.inquiries.iter().find(|inquiry| inquiry.scope == scope && inquiry.need == need).cloned();
+        known.unwrap_or_else(|| {
+            let inquiry = Inquiry::new(instance, scope, need, self.allows_conjecture());
+            self.inquiries.push(Arc::clone(&inquiry));
+            self.is_announced = false;
+            inquiry
+        })
+    }
+
     pub(super) fn expect(&mut self, sum: &Sum) {
         for (position, _) in sum.parts() {
             self.largest.resize(position.numbers().len(), Int::ZERO);
@@ -52,7 +63,7 @@ impl Laws {
 
     /// Whether a table that stalls could still open a search, or lead to a word about a conjecture.
     pub(super) fn has_news(&self, need: Option<Need>) -> bool {
-        let is_opened = self.serving(need).any(|inquiry| inquiry.scope() != Scope::Cases);
+        let is_opened = self.serving(need).any(|inquiry| !inquiry.scope.is_wide());
         need.is_some() && (!is_opened || self.serving(need).any(|inquiry| inquiry.has_surmise()))
     }
 
@@ -103,10 +114,9 @@ impl Session {
     pub(super) fn open_inquiries(&mut self, sum: &Sum, need: Option<Need>) {
         let is_bounded = self.has_bounded_laws();
         let laws = &mut self.laws;
-        if let Some(need) = need.filter(|_| laws.serving(need).all(|inquiry| inquiry.scope() == Scope::Cases)) {
+        if let Some(need) = need.filter(|_| laws.serving(need).all(|inquiry| inquiry.scope.is_wide())) {
             let scope = if laws.serving(Some(need)).next().is_some() { Scope::InstanceAlone } else { Scope::Instance };
-            laws.inquiries.push(Inquiry::new(&self.instance, scope, need, laws.allows_conjecture()));
-            laws.is_announced = false;
+            laws.inquiry(&self.instance, scope, need);
         }
         if need.is_some() && is_bounded {
             laws.expect(sum);
@@ -184,7 +194,7 @@ impl Session {
         for inquiry in self.laws.serving(need).filter(|inquiry| inquiry.has_surmise() && inquiry.is_ripe()) {
             if let Some(surmise) = self.surmise_of(inquiry, sum, wanted) {
                 inquiry.adopt(surmise);
-                return if inquiry.scope() == Scope::Cases { pass.end().map(|()| true) } else { Ok(true) };
+                return if inquiry.scope.is_wide() { pass.end().map(|()| true) } else { Ok(true) };
             }
         }
         Ok(false)

@@ -1,5 +1,6 @@
 //! The one source of answers about an instance, for sums of any size.
 
+pub(crate) mod discovery;
 mod laws;
 mod line;
 pub(crate) mod moves;
@@ -8,6 +9,7 @@ mod racing;
 mod scheduler;
 pub(crate) mod solution;
 
+pub use discovery::{Discovery, LawFinding};
 use laws::Laws;
 use proofs::Proofs;
 use racing::Runner;

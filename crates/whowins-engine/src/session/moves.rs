@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use whowins_budget::{Budget, Stop};
 use whowins_prove::fit::{self, Rule};
+use whowins_prove::laws::solve_for_moves;
 use whowins_rules::{Bonus, Error, Instance, Int, Outcome, Position, Sum};
 use whowins_table::{Solver, Value, Wanted};
 
@@ -85,8 +86,11 @@ type Best = BTreeSet<(Option<u64>, Move)>;
 const TOO_MANY_MOVES: usize = 1 << 26;
 /// What a table may spend on listing moves before the prover gets a turn.
 const LISTING_LEAD: u64 = 10_000_000;
-/// What a law may spend on trying the moves one by one, where some of the good ones will do.
-const TRYING_STEPS: u64 = 5_000_000;
+/// What a law may spend on trying the moves one by one: before they are solved for, and where they cannot be.
+const TRYING_STEPS: (u64, u64) = (100_000, 10_000_000);
+/// What it may spend on solving for them, and how many it finds so.
+const SOLVING_STEPS: u64 = 20_000_000;
+const MOST_SOLVED: usize = 64;
 
 /// Values the targets of moves: by a law where it can, and else by the table.
 struct Valuer<'a> {
@@ -134,6 +138,7 @@ impl Session {
 
     /// Every such move, by part and then by target.
     pub fn all_good_moves(&mut self, sum: &Sum) -> Fallible<Vec<Move>> {
+        let mut has_asked_law = false;
         let moves = loop {
             let decision = self.decide(sum, Wanted::SCORE)?;
             match &decision.ground {
@@ -147,6 +152,12 @@ impl Session {
                     (moves, true) => break moves,
                     _ => break self.list_moves(sum, &decision, &self.last_hope(sum))?,
                 },
+                Ground::Law(law)
+                    if !std::mem::replace(&mut has_asked_law, true)
+                        && let (moves, true) = self.moves_by_law(law, sum, &decision, TOO_MANY_MOVES)? =>
+                {
+                    break moves;
+                }
                 _ if let Some(moves) = self.list_moves_beside_proof(sum, &decision)? => break moves,
                 _ => {}
             }
@@ -180,7 +191,7 @@ impl Session {
         Ok(None)
     }
 
-    /// Up to `limit` good moves, and whether there are no others: all where the moves are few, and else the law's own.
+    /// Up to `limit` good moves, and whether there are no others: by trying each, by solving for them, or the law's own.
     fn moves_by_law(
         &mut self,
         law: &Authority,
@@ -189,12 +200,22 @@ impl Session {
         limit: usize,
     ) -> Fallible<(Vec<Move>, bool)> {
         let mut best = Best::new();
-        let brief = self.budget.with_steps(TRYING_STEPS);
-        let is_complete = optional(self.try_every_move(sum, decision, false, limit, &mut best, &brief))?.is_some();
-        if !is_complete && let Authority::Law(law) = law {
-            let own = optional(law.good_moves(&self.instance, sum, &self.budget))?.unwrap_or_default();
-            best.extend(without_bonus(own).into_iter().map(|good| (None, good)));
+        let brief = self.budget.with_steps(if law.statement().is_some() { TRYING_STEPS.0 } else { TRYING_STEPS.1 });
+        let mut is_complete = optional(self.try_every_move(sum, decision, false, limit, &mut best, &brief))?.is_some();
+        let mut found = Vec::new();
+        if !is_complete && let Some(statement) = law.statement() {
+            let (params, brief) = (self.instance.params(), self.budget.with_steps(SOLVING_STEPS));
+            let solved = solve_for_moves(law.family(), statement, params, sum, limit.min(MOST_SOLVED), &brief);
+            (found, is_complete) = optional(solved)?.unwrap_or_default();
         }
+        if !is_complete && let Authority::Law(law) = law {
+            found.extend(optional(law.good_moves(&self.instance, sum, &self.budget))?.unwrap_or_default());
+        }
+        if !is_complete && law.statement().is_some() {
+            let longer = self.budget.with_steps(TRYING_STEPS.1);
+            is_complete = optional(self.try_every_move(sum, decision, false, limit, &mut best, &longer))?.is_some();
+        }
+        best.extend(without_bonus(found).into_iter().map(|good| (None, good)));
         Ok((best.into_iter().map(|(_, good)| good).collect(), is_complete))
     }
 

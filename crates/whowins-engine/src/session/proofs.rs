@@ -90,6 +90,20 @@ impl Proofs {
         result
     }
 
+    /// Like [`Proofs::prove`], but a search that fails is kept for [`Proofs::find`], which needs what it has seen.
+    pub(super) fn attempt(&mut self, goal: Goal, budget: &Budget) -> Result<Proved, Obstacle> {
+        if let Some(theorem) = self.theorem(goal) {
+            return Ok(theorem.asking(goal));
+        }
+        let mut prover = self.prover(goal, budget);
+        let result = prover.run(budget);
+        match &result {
+            Ok(_) => self.end(goal, result.clone(), budget),
+            Err(_) => self.search(goal).prover = Some(prover),
+        }
+        result
+    }
+
     /// Uses one turn beside a table.
     pub(super) fn pursue(&mut self, goal: Goal, turn: &Budget) {
         let stopwatch = Stopwatch::start();

@@ -1,25 +1,31 @@
 //! What `prove` is asked, and what it concludes: the pattern of one game, a claim, or either over varied params.
 
+mod laws;
 mod lists;
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use whowins_budget::{Budget, Stop};
 use whowins_prove::fit::Quantity;
+use whowins_prove::laws::Law;
 use whowins_prove::{
-    self as prove, Checker, ClaimError, DEFAULT_TIME, Expression, Finding, Goal, Obstacle, Prover, Ruling, Variation,
-    Varied,
+    self as prove, Checker, ClaimError, DEFAULT_TIME, Expression, Formulas, Goal, Knowledge, Obstacle, Prover, Ruling,
+    Variation, Varied,
 };
 use whowins_rules::{
     self as rules, Diagnostic, Instance, Int, Node, Num, ParamDefault, QueryScope, Set, Setting, Setup, Source, Span,
 };
 
-use crate::{Error, ErrorKind};
+use crate::{Discovery, Error, ErrorKind, Session};
 pub use lists::ListStudy;
 
 /// How a refusal begins for a game that is neither on numbers nor has lists for inputs.
 const PROOF_WITHOUT_LISTS: &str = "with no list or text among the inputs, a proof";
+
+/// Where a law covers all the varied values, what their own theorems may cost, which only add the periods.
+const ROW_STEPS: u64 = 100_000_000;
 
 /// What to prove. The default is when the first player loses and when it is a draw, or the score where there is one.
 #[derive(Clone, Debug, Default)]
@@ -39,10 +45,12 @@ pub struct Request {
 pub enum Conclusion {
     /// A budget ended before the params had their values.
     NotBegun(Stop),
-    /// The pattern of one instance.
-    Pattern(Instance, Finding),
+    /// The pattern of one instance, or of all that the judge's input can give.
+    Pattern(Instance, Discovery),
     /// A claim about one instance, which is the one that refutes it if params were varied.
     Claim(Instance, Expression, Ruling),
+    /// A claim about one instance, and the law that proves it.
+    LawfulClaim(Instance, Expression, Law),
     /// A rule or a claim over lists.
     Lists(Box<ListStudy>),
     /// Formulas, or a claim, over varied params.
@@ -55,6 +63,8 @@ pub enum Conclusion {
         changing: Vec<usize>,
         /// What holds for which values.
         varied: Varied,
+        /// A law that covers all the values. It proves the formulas of `varied`, if there are any.
+        law: Option<Law>,
     },
 }
 
@@ -143,6 +153,53 @@ impl Request {
 }
 
 impl Claim {
+    fn into_formulas(self) -> Formulas {
+        match self.formula {
+            Expression::Cond(lose) => Formulas { lose: Some(lose), ..Formulas::default() },
+            Expression::Num(grundy) => Formulas { grundy: Some(grundy), ..Formulas::default() },
+        }
+    }
+
+    /// What becomes of it under the one variation that there is. Where automata cannot tell, a law may.
+    fn conclude(self, variations: &[Variation], goal: Goal, budget: &Budget) -> Result<Conclusion, Error> {
+        let instance = variations[0].instance.clone();
+        let by_law = || varied_law(variations, &[], Some(&self), goal, budget);
+        let ruling = self.judge(&instance, &budget.sparing_a_quarter())?;
+        Ok(match matches!(ruling, Ruling::Open(_)).then(by_law).flatten() {
+            Some(law) => Conclusion::LawfulClaim(instance, self.formula, law),
+            None => Conclusion::Claim(instance, self.formula, ruling),
+        })
+    }
+
+    /// What becomes of it under each of `variations`, up to the first that refutes it.
+    fn judge_each(
+        &self,
+        variations: &[Variation],
+        budget: &Budget,
+    ) -> Result<ControlFlow<(Instance, Ruling), Varied>, Error> {
+        let mut varied = Varied::default();
+        for variation in variations {
+            let Variation { values, instance } = variation.clone();
+            let known = match budget.check().is_ok().then(|| self.judge(&instance, budget)).transpose()? {
+                Some(ruling @ Ruling::Refuted { .. }) => return Ok(ControlFlow::Break((instance, ruling))),
+                Some(Ruling::Proved(theorem)) => {
+                    varied.proved.push(values);
+                    Knowledge::Theorem(theorem)
+                }
+                Some(Ruling::Open(open)) if let Some(checked) = open.table.checked() => {
+                    varied.checked.push((values, checked));
+                    Knowledge::Table(open.table)
+                }
+                _ => {
+                    varied.unreached.push(values);
+                    Knowledge::Nothing
+                }
+            };
+            varied.each.push((variation.clone(), known));
+        }
+        Ok(ControlFlow::Continue(varied))
+    }
+
     fn judge(&self, instance: &Instance, budget: &Budget) -> Result<Ruling, Error> {
         let error = match prove::judge_claim(instance, &self.formula, budget) {
             Ok(ruling) => return Ok(ruling),
@@ -180,43 +237,55 @@ pub fn study(setup: &Setup, request: &Request, budget: &Budget) -> Result<Conclu
     }
     first.require_numbers(PROOF_WITHOUT_LISTS)?;
 
-    let varied = match claim {
-        None if params.is_empty() => {
-            let mut prover = Prover::new(&first, request.goal(), budget).with_checkpoint(request.checkpoint.as_deref());
-            return Ok(Conclusion::Pattern(first, prover.find(budget)?));
-        }
-        None => prove::prove_varied(&variations, &params, request.goal(), budget)?,
-        Some(claim) => {
-            let mut varied = Varied::default();
-            for Variation { values, instance } in variations.iter().cloned() {
-                if !params.is_empty() && budget.check().is_err() {
-                    varied.unreached.push(values);
-                    continue;
-                }
-                match claim.judge(&instance, budget)? {
-                    ruling if params.is_empty() || matches!(ruling, Ruling::Refuted { .. }) => {
-                        return Ok(Conclusion::Claim(instance, claim.formula, ruling));
-                    }
-                    Ruling::Proved(_) => varied.proved.push(values),
-                    Ruling::Open(open) if let Some(checked) = open.table.checked() => {
-                        varied.checked.push((values, checked))
-                    }
-                    _ => varied.unreached.push(values),
-                }
-            }
-            if varied.unreached.len() < variations.len() {
-                match claim.formula {
-                    Expression::Cond(lose) => varied.formulas.lose = Some(lose),
-                    Expression::Num(grundy) => varied.formulas.grundy = Some(grundy),
-                }
-            }
-            varied
-        }
+    let goal = request.goal();
+    if params.is_empty() {
+        return match claim {
+            None => Ok(Conclusion::Pattern(first.clone(), discover(setup, &first, request, budget)?)),
+            Some(claim) => claim.conclude(&variations, goal, budget),
+        };
+    }
+    variations.iter().try_for_each(|variation| prove::check_goal(&variation.instance, goal))?;
+    let law = varied_law(&variations, &varied, claim.as_ref(), goal, budget);
+    let varied = match (claim, &law) {
+        (None, None) => prove::prove_varied(&variations, &params, goal, &budget.sparing_a_quarter())?,
+        (claim, Some(_)) => Varied {
+            formulas: claim.map(Claim::into_formulas).unwrap_or_default(),
+            each: prove::prove_each(&variations, goal, &budget.sparing_a_quarter().with_steps(ROW_STEPS))?,
+            ..Varied::default()
+        },
+        (Some(claim), None) => match claim.judge_each(&variations, budget)? {
+            ControlFlow::Break((instance, ruling)) => return Ok(Conclusion::Claim(instance, claim.formula, ruling)),
+            ControlFlow::Continue(varied) if varied.unreached.len() == variations.len() => varied,
+            ControlFlow::Continue(varied) => Varied { formulas: claim.into_formulas(), ..varied },
+        },
     };
     let changes =
         |index: &usize| variations.iter().any(|other| other.instance.params()[*index] != first.params()[*index]);
     let changing = (0..first.params().len()).filter(|index| params.contains(index) || changes(index)).collect();
-    Ok(Conclusion::Varied { first, params, changing, varied })
+    Ok(Conclusion::Varied { first, params, changing, varied, law })
+}
+
+fn discover(setup: &Setup, instance: &Instance, request: &Request, budget: &Budget) -> Result<Discovery, Error> {
+    let Some(checkpoint) = request.checkpoint.as_deref() else {
+        return Ok(Session::new(instance, budget).discover(setup, request.goal(), budget)?);
+    };
+    let finding = Prover::new(instance, request.goal(), budget).with_checkpoint(Some(checkpoint)).find(budget)?;
+    Ok(Discovery::Finding { finding, surmise: None, partial: None })
+}
+
+/// A law that covers all `variations`, and says what the claim does, if there is one.
+fn varied_law(
+    variations: &[Variation],
+    varied: &[(usize, Set)],
+    claim: Option<&Claim>,
+    goal: Goal,
+    budget: &Budget,
+) -> Option<Law> {
+    let subjects = laws::subjects(variations, varied, goal, budget);
+    match claim {
+        Some(claim) => laws::prove_claim(&subjects, variations, &claim.formula, goal, budget),
+        None => laws::find(&subjects, variations, goal, budget),
+    }
 }
 
 /// The obligations of the proof, or of the claim, for an outside checker.

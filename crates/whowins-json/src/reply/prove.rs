@@ -26,8 +26,23 @@ pub struct Prove<'a> {
     pub automaton: Option<Automaton<'a>>,
     pub proved_up_to_length: Option<usize>,
     pub trials: Option<Trials<'a>>,
+    pub free_params: &'a [String],
+    pub statement: &'a [String],
+    pub rows: Vec<Row<'a>>,
     pub evidence: String,
     pub outcomes_proved: bool,
+}
+
+/// The pattern under one combination of the varied params.
+#[derive(Serialize)]
+pub struct Row<'a> {
+    pub params: Named<'a, Decimal<'a>>,
+    pub status: &'static str,
+    pub period: Option<Decimal<'a>>,
+    pub preperiod: Option<Decimal<'a>>,
+    pub lose: Option<&'a str>,
+    pub draw: Option<&'a str>,
+    pub grundy: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -79,6 +94,15 @@ impl<'a> Prove<'a> {
     /// `varied` names the params that were varied, in their order.
     pub fn of(pattern: &'a Pattern, varied: &[&'a str]) -> Prove<'a> {
         let named = |values: &'a Vec<Integer>| Named(varied.iter().copied().zip(Decimal::each(values)).collect());
+        let row = |(values, row): &'a (Vec<Integer>, Pattern)| Row {
+            params: named(values),
+            status: row.status.name(),
+            period: Decimal::maybe(&row.period),
+            preperiod: Decimal::maybe(&row.preperiod),
+            lose: row.lose.as_deref(),
+            draw: row.draw.as_deref(),
+            grundy: row.grundy.as_deref(),
+        };
         Prove {
             status: pattern.status.name(),
             lose: pattern.lose.as_deref(),
@@ -99,6 +123,9 @@ impl<'a> Prove<'a> {
             automaton: pattern.automaton.as_ref().map(Automaton::of),
             proved_up_to_length: pattern.proved_up_to_length,
             trials: pattern.trials.as_ref().map(Trials::of),
+            free_params: &pattern.free_params,
+            statement: &pattern.statement,
+            rows: pattern.rows.iter().map(row).collect(),
             evidence: pattern.evidence.join(" "),
             outcomes_proved: pattern.outcomes_proved,
         }

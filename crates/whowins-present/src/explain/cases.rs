@@ -41,6 +41,15 @@ fn by_size(width: usize) -> impl Iterator<Item = Vec<Int>> {
     })
 }
 
+/// What is proved of the game, as far as it bears on how to play.
+#[derive(Clone, Copy)]
+pub(super) enum Known<'a> {
+    Nothing,
+    Theorem(&'a Proved),
+    /// A law, by which all play ends.
+    Ending,
+}
+
 impl Author<'_> {
     /// A turn as code: where it leads, and in a sum also from where.
     fn turn(&mut self, step: &Move, sum: &Sum) -> Fallible<String> {
@@ -242,7 +251,7 @@ impl Author<'_> {
         }
     }
 
-    pub(super) fn strategy(&mut self, theorem: Option<&Proved>, example: Option<&Example>) {
+    pub(super) fn strategy(&mut self, known: Known<'_>, example: Option<&Example>) {
         let locale = self.locale;
         self.referee.set_budget(&self.side_budget());
         self.section("How to play", "必胜策略");
@@ -266,7 +275,8 @@ impl Author<'_> {
         if self.draws {
             sentences.push(say!(locale, "From a draw, move to another draw.", "处于平局时，走到另一个平局。"));
         }
-        if !self.nimbers && !theorem.is_some_and(super::proof::all_play_ends) {
+        let theorem = if let Known::Theorem(theorem) = known { Some(theorem) } else { None };
+        if !self.nimbers && !matches!(known, Known::Ending) && !theorem.is_some_and(super::proof::all_play_ends) {
             sentences.push(say!(
                 locale,
                 "Should play be able to go round in circles, choose the move that wins soonest.",

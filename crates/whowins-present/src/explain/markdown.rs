@@ -28,6 +28,16 @@ pub(super) fn text(words: &str) -> String {
     printable(words).trim().chars().map(escape).collect()
 }
 
+/// Words with expressions between backticks.
+pub(super) fn with_code(sentence: &str) -> String {
+    let piece = |(at, piece): (usize, &str)| match at % 2 {
+        1 => code(piece),
+        _ if piece.trim().is_empty() => piece.to_owned(),
+        _ => piece.replacen(piece.trim(), &text(piece), 1),
+    };
+    sentence.split('`').enumerate().map(piece).collect()
+}
+
 /// A run of backticks that is longer than any in `content`.
 fn fence(content: &str, least: usize) -> String {
     "`".repeat(content.split(|letter| letter != '`').map(|run| run.len() + 1).fold(least, usize::max))

@@ -4,6 +4,7 @@ mod automaton;
 mod cases;
 mod classes;
 mod grundy;
+mod laws;
 mod list_play;
 mod list_proof;
 mod lists;
@@ -19,6 +20,7 @@ mod worked;
 
 use std::time::Duration;
 
+use cases::Known;
 use markdown::{Block, code};
 use whowins_prove::{Finding, Goal, has_list_inputs};
 use whowins_rules::{Game, Instance, Names, Sum};
@@ -30,7 +32,7 @@ use crate::{Locale, notation};
 use whowins_budget::Budget;
 use whowins_budget::Stop;
 use whowins_emit::Language;
-use whowins_engine::Error;
+use whowins_engine::{Discovery, Error};
 use whowins_rules::Setup;
 
 /// How long an editorial may take, unless the budget has a deadline.
@@ -86,6 +88,8 @@ struct Author<'a> {
     names: Names,
     /// Whether the text is about Grundy values.
     nimbers: bool,
+    /// The params for every value of which the pattern is stated.
+    free: Vec<usize>,
     /// Whether a small case is a draw.
     draws: bool,
     budget: Budget,
@@ -139,6 +143,13 @@ impl Author<'_> {
         ))
     }
 
+    /// The params that keep their values throughout, as code.
+    fn fixed_params(&self) -> String {
+        let changing = crate::laws::changing(self.game, &self.free);
+        let all = notation::params(self.instance).into_iter().enumerate();
+        self.locale.all(all.filter(|(index, _)| !changing.contains(index)).map(|(_, param)| code(param)))
+    }
+
     /// Whether the inputs are the position itself.
     fn starts_plainly(&self) -> bool {
         self.instance.rules().starts_at_inputs(self.game.inputs.len()) && !self.game.has_turn
@@ -162,6 +173,7 @@ pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget)
         locale,
         names: game.state_names(),
         nimbers: instance.has_grundy_values() && has_sums,
+        free: Vec::new(),
         draws: false,
         referee: Referee::new(&instance, &whole),
         budget: whole,
@@ -184,24 +196,46 @@ pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget)
 /// All that follows the title, for a game whose pattern can be looked for.
 fn with_pattern(author: &mut Author<'_>, language: Language, budget: &Budget) -> Result<Status, Error> {
     let goal = if author.nimbers && author.game.format.reads_parts() { Goal::Grundy } else { Goal::Outcome };
-    let finding = author.referee.session.finding(goal, &budget.sparing_a_quarter())?;
-    let (status, theorem) = match &finding {
-        Finding::Proved(theorem) => (Status::Proved, Some(theorem)),
-        Finding::Conjecture(_) => (Status::Conjecture, None),
-        Finding::Unknown(_) => (Status::Unknown, None),
+    let discovery = author.referee.session.discover(author.setup, goal, &budget.sparing_a_quarter())?;
+    let status = match &discovery {
+        Discovery::Law(law, free) => {
+            author.free.clone_from(free);
+            author.with_law(law, goal);
+            Status::Proved
+        }
+        Discovery::Finding { finding, surmise: Some((surmise, free)), .. }
+            if let Some(unproved) = finding.unproved() =>
+        {
+            author.free.clone_from(free);
+            author.with_surmise(surmise, unproved, goal);
+            Status::Conjecture
+        }
+        Discovery::Finding { finding, .. } => with_finding(author, finding),
     };
-    author.nimbers &= theorem.is_none_or(|theorem| theorem.knows() == Goal::Grundy);
-    author.summary(&finding);
+    if author.free.is_empty() {
+        author.other_params();
+    }
+    author.program(language);
+    Ok(status)
+}
+
+/// All from the lines under the title to the strategy, where there is no law.
+fn with_finding(author: &mut Author<'_>, finding: &Finding) -> Status {
+    let (status, known) = match finding {
+        Finding::Proved(theorem) => (Status::Proved, Known::Theorem(theorem)),
+        Finding::Conjecture(_) => (Status::Conjecture, Known::Nothing),
+        Finding::Unknown(_) => (Status::Unknown, Known::Nothing),
+    };
+    author.nimbers &= !matches!(finding, Finding::Proved(theorem) if theorem.knows() != Goal::Grundy);
+    author.summary(finding);
     author.rules_in_words();
     let example = author.small_cases();
-    match &finding {
+    match finding {
         Finding::Proved(theorem) if author.nimbers => author.by_nimbers(&theorem.asking(Goal::Grundy)),
         Finding::Proved(theorem) => author.by_outcomes(&theorem.asking(Goal::Outcome), example.as_ref()),
         Finding::Conjecture(guess) => author.conjecture(guess),
         Finding::Unknown(unknown) => author.unknown(unknown),
     }
-    author.strategy(theorem, example.as_ref());
-    author.other_params();
-    author.program(language);
-    Ok(status)
+    author.strategy(known, example.as_ref());
+    status
 }

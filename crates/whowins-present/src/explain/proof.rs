@@ -122,6 +122,19 @@ impl Author<'_> {
         }
     }
 
+    /// Where the start is not just the inputs: why the theorem is about more.
+    pub(super) fn all_positions_note(&mut self) {
+        let locale = self.locale;
+        if !self.starts_plainly() {
+            self.write(say!(
+                locale,
+                "This is about every position, since the proof needs them all. Put the start into it to get the \
+                 answer at the top.",
+                "证明要用到所有局面，所以定理是对任意局面叙述的；代入初始局面，就得到开头的结论。"
+            ));
+        }
+    }
+
     /// How the steps of an induction were checked.
     pub(super) fn certificate(&mut self) {
         self.write(say!(
@@ -149,13 +162,8 @@ impl Author<'_> {
         if !claim.is_empty() {
             self.paragraph([say!(locale, "> **Theorem.**", "> **定理**：")].into_iter().chain(claim));
         }
-        if stated && !self.starts_plainly() {
-            self.write(say!(
-                locale,
-                "This is about every position, since the proof needs them all. Put the start into it to get the \
-                 answer at the top.",
-                "证明要用到所有局面，所以定理是对任意局面叙述的；代入初始局面，就得到开头的结论。"
-            ));
+        if stated {
+            self.all_positions_note();
         }
         if !stated {
             match &period {

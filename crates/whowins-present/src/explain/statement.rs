@@ -78,7 +78,7 @@ impl Author<'_> {
     }
 
     /// What the formulas over the inputs say about the contest's question.
-    fn answer(&self, formulas: &Formulas) -> Vec<String> {
+    pub(super) fn answer(&self, formulas: &Formulas) -> Vec<String> {
         let locale = self.locale;
         let first = self.player(0);
         let names = self.game.input_names();
@@ -253,13 +253,7 @@ impl Author<'_> {
             Obstacle::NoRanking => "无法证明游戏一定会结束",
             _ => "表中没有可以证明的规律",
         };
-        let said = reason.to_string();
-        let said = Vec::from_iter(
-            said.split('`')
-                .enumerate()
-                .map(|(at, piece)| if at % 2 == 1 { code(piece) } else { markdown::text(piece) }),
-        );
-        let why = locale.pick(said.join(" ").replace(" ,", ",").trim(), why).to_owned();
+        let why = locale.pick(&markdown::with_code(&reason.to_string()), why).to_owned();
         let checked = table
             .checked()
             .map(|bound| say!(locale, "Every input up to {bound} was computed.", "不超过 {bound} 的输入都已算过。"));
@@ -267,22 +261,23 @@ impl Author<'_> {
     }
 
     pub(super) fn conjecture(&mut self, guess: &Conjecture) {
-        let locale = self.locale;
         let values = self.nimbers && self.game.format.reads_parts();
+        let mut claim = self.answer(&guess.formulas);
+        claim.extend(guess.period.iter().map(|periodic| self.repeats(periodic, values)));
+        self.state_conjecture(claim, Vec::new(), &guess.unproved);
+    }
+
+    /// The section on a conjecture, with the `support` that it has beyond the table.
+    pub(super) fn state_conjecture(&mut self, claim: Vec<String>, support: Vec<String>, unproved: &Unproved) {
+        let locale = self.locale;
         self.section("A conjecture", "猜想");
-        let mut claim = vec![say!(locale, "> **Conjecture.**", "> **猜想**：")];
-        claim.extend(
-            self.answer(&guess.formulas)
-                .into_iter()
-                .chain(guess.period.iter().map(|periodic| self.repeats(periodic, values))),
-        );
-        self.paragraph(claim);
+        self.paragraph([say!(locale, "> **Conjecture.**", "> **猜想**：")].into_iter().chain(claim));
         let advice = say!(
             locale,
             "Beyond what was computed, do not rely on it without a proof of your own.",
             "超出算过的范围时，请先自行证明再使用。"
         );
-        self.paragraph(self.evidence(&guess.unproved).into_iter().chain([advice]));
+        self.paragraph(support.into_iter().chain(self.evidence(unproved)).chain([advice]));
     }
 
     pub(super) fn unknown(&mut self, unknown: &Unproved) {

@@ -132,9 +132,7 @@ pub(super) fn varied(game: &Game, params: &[usize], varied: &Varied, found: bool
             }
             None => {}
         }
-        sentences.extend(
-            proved.map(|values| format!("Each game by itself has a proof for {values}; set the params to see it.")),
-        );
+        sentences.extend(proved.map(|values| format!("Each game by itself has a proof for {values}.")));
     }
     sentences.extend(unreached.map(|values| format!("The budget did not reach {values}.")));
     sentences

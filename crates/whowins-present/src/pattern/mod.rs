@@ -1,6 +1,7 @@
 //! What `prove` concluded, as text in the rule language and sentences for people.
 
 mod evidence;
+mod laws;
 pub mod lists;
 
 use whowins_budget::Budget;
@@ -64,6 +65,9 @@ pub struct Pattern {
     pub proved_up_to_length: Option<usize>,
     pub trials: Option<Evidence>,
     pub true_value: Option<String>,
+    pub free_params: Vec<String>,
+    pub statement: Vec<String>,
+    pub rows: Vec<(Vec<Int>, Pattern)>,
 }
 
 /// Puts `conclusion` about `goal` into words. A theorem's formulas and period are searched for within `budget`.
@@ -72,13 +76,20 @@ pub fn describe(conclusion: &Conclusion, goal: Goal, budget: &Budget) -> Pattern
         Conclusion::NotBegun(stop) => {
             Pattern { evidence: vec![evidence::not_begun(*stop)], ..Pattern::new(Status::Unknown) }
         }
-        Conclusion::Pattern(instance, finding) => of_finding(instance, finding, budget).with_params(instance, &[]),
+        Conclusion::Pattern(instance, discovery) => laws::of_discovery(instance, discovery, goal, budget),
+        Conclusion::LawfulClaim(instance, claim, law) => {
+            laws::of_law(instance, law, &[], goal, budget).claiming(instance, claim).with_params(instance, &[])
+        }
         Conclusion::Claim(instance, claim, ruling) => {
             of_ruling(instance, claim, ruling, budget).with_params(instance, &[])
         }
         Conclusion::Lists(study) => lists::describe(study),
-        Conclusion::Varied { first, params, changing, varied } => {
-            of_varied(first, params, varied, goal).with_params(first, changing)
+        Conclusion::Varied { first, params, changing, varied, law: Some(law) } => {
+            laws::of_varied_law(first, params, varied, law, goal, budget).with_params(first, changing)
+        }
+        Conclusion::Varied { first, params, changing, varied, law: None } => {
+            let rows = laws::rows(varied, &varied.formulas, false, goal, budget);
+            Pattern { rows, ..of_varied(first, params, varied, goal) }.with_params(first, changing)
         }
     }
 }
@@ -109,11 +120,7 @@ fn of_finding(instance: &Instance, finding: &Finding, budget: &Budget) -> Patter
 }
 
 fn of_ruling(instance: &Instance, claim: &Expression, ruling: &Ruling, budget: &Budget) -> Pattern {
-    let names = instance.game().input_names();
-    let claiming = |pattern: Pattern| match claim {
-        Expression::Cond(lose) => Pattern { lose: Some(names.cond(lose)), ..pattern },
-        Expression::Num(grundy) => Pattern { grundy: Some(names.num(grundy)), ..pattern },
-    };
+    let claiming = |pattern: Pattern| pattern.claiming(instance, claim);
     match ruling {
         Ruling::Proved(theorem) => {
             let mut pattern = Pattern::proved(theorem, budget);
@@ -180,6 +187,9 @@ impl Pattern {
             proved_up_to_length: None,
             trials: None,
             true_value: None,
+            free_params: Vec::new(),
+            statement: Vec::new(),
+            rows: Vec::new(),
         }
     }
 
@@ -199,6 +209,15 @@ impl Pattern {
             aperiodic,
             evidence: vec![evidence::argument(theorem)],
             ..Pattern::new(Status::Proved)
+        }
+    }
+
+    /// The same with the user's own wording of a formula.
+    fn claiming(self, instance: &Instance, claim: &Expression) -> Pattern {
+        let names = instance.game().input_names();
+        match claim {
+            Expression::Cond(lose) => Pattern { lose: Some(names.cond(lose)), ..self },
+            Expression::Num(grundy) => Pattern { grundy: Some(names.num(grundy)), ..self },
         }
     }
 

@@ -1,10 +1,14 @@
 //! The search for a law: a theorem for every value of some params, or one that needs more than automata.
 
+mod claim;
 mod guess;
 mod induction;
+mod moves;
 mod search;
 
+pub use claim::{claimed_statement, follows};
 pub use guess::{Checked, FormulaSearch, Surmise};
 pub use induction::{Judgement, prove_statement};
+pub use moves::{all_play_ends, solve_for_moves};
 pub use search::{LawSearch, Subject, premises};
-pub use whowins_verify::laws::{Formula, FormulaLaw, Law, Statement, Valuation, factors};
+pub use whowins_verify::laws::{Aim, Formula, FormulaLaw, Law, Part, Statement, Valuation, factors};

@@ -4,6 +4,7 @@
 use whowins_budget::Budget;
 use whowins_logic::{Compiler, Form, Numeration};
 use whowins_rules::{BinOp, CmpOp, Cond, Num, Outcome, PartRule};
+use whowins_verify::laws::Formula;
 use whowins_verify::translation::{Scope, Translator, tracks, value_track};
 use whowins_verify::{Cyclic, Expression, Goal, LegalValues, Period, Periodic, Values, remembered};
 
@@ -57,6 +58,48 @@ impl Formulas {
         match goal {
             Goal::Outcome => self.lose.is_some(),
             Goal::Grundy => self.grundy.is_some(),
+        }
+    }
+
+    /// What the formula of a law or a conjecture says of `goal`, over its own variables.
+    pub fn of_law(formula: &Formula, goal: Goal) -> Formulas {
+        let unless = |exception: &Cond, cond: Cond| Some(Cond::all([exception.clone().negated(), cond]));
+        match formula {
+            Formula::Outcome { lose, draw } => {
+                let draw = if *draw == Cond::Const(false) { Some(draw.clone()) } else { unless(lose, draw.clone()) };
+                Formulas { lose: Some(lose.clone()), draw, grundy: None }
+            }
+            Formula::Grundy { value, vague } => Formulas {
+                lose: unless(vague, is_zero(value)),
+                draw: Some(Cond::Const(false)),
+                grundy: (goal == Goal::Grundy && *vague == Cond::Const(false)).then(|| value.clone()),
+            },
+        }
+    }
+
+    /// The same over the inputs, for a formula over positions.
+    pub fn at_start(formula: &Formula, start: &[PartRule], goal: Goal) -> Formulas {
+        match start {
+            [only @ PartRule { copies: None, .. }] => Formulas::of_law(formula, goal).substitute(&coordinate_of(only)),
+            _ if start.iter().any(|part| part.each.is_some()) => Formulas::default(),
+            _ => Formulas::of_sum(start, Formulas::of_law(formula, Goal::Grundy).grundy, goal),
+        }
+    }
+
+    /// Those of a sum, given the Grundy value of a position.
+    fn of_sum(parts: &[PartRule], of_position: Option<Num>, goal: Goal) -> Formulas {
+        let total = of_position.and_then(|grundy| xor_of_parts(parts, &grundy));
+        let lose = total.clone().map(|total| total.compare(CmpOp::Eq, 0));
+        Formulas { lose, draw: Some(Cond::Const(false)), grundy: total.filter(|_| goal == Goal::Grundy) }
+    }
+
+    /// Each with the leaves replaced; see [`Num::substitute`].
+    #[must_use]
+    pub fn substitute(&self, leaf: &dyn Fn(&Num) -> Option<Num>) -> Formulas {
+        Formulas {
+            lose: self.lose.as_ref().map(|lose| lose.substitute(leaf)),
+            draw: self.draw.as_ref().map(|draw| draw.substitute(leaf)),
+            grundy: self.grundy.as_ref().map(|grundy| grundy.substitute(leaf)),
         }
     }
 
@@ -199,18 +242,22 @@ impl Proved {
     fn formulas_through_start(&self, budget: &Budget) -> Formulas {
         let rules = self.instance().rules();
         if rules.starts_single() {
-            let Formulas { lose, draw, grundy } = self.position_formulas(budget);
-            let coordinate = coordinate_of(&rules.start[0]);
-            return Formulas {
-                lose: lose.map(|lose| lose.substitute(&coordinate)),
-                draw: draw.map(|draw| draw.substitute(&coordinate)),
-                grundy: grundy.map(|grundy| grundy.substitute(&coordinate)),
-            };
+            return self.position_formulas(budget).substitute(&coordinate_of(&rules.start[0]));
         }
-        let of_position = self.asking(Goal::Grundy).position_formulas(budget).grundy;
-        let total = of_position.and_then(|grundy| xor_of_parts(&rules.start, &grundy));
-        let lose = total.clone().map(|total| total.compare(CmpOp::Eq, 0));
-        Formulas { lose, draw: Some(Cond::Const(false)), grundy: total.filter(|_| self.goal() == Goal::Grundy) }
+        Formulas::of_sum(&rules.start, self.asking(Goal::Grundy).position_formulas(budget).grundy, self.goal())
+    }
+}
+
+/// `value == 0`, case by case where the value is a choice of constants.
+fn is_zero(value: &Num) -> Cond {
+    let Num::If(test, yes, no) = value else { return value.clone().compare(CmpOp::Eq, 0).substitute(&|_| None) };
+    let test = Cond::clone(test);
+    match (is_zero(yes), is_zero(no)) {
+        (Cond::Const(true), no) => Cond::any([test, no]),
+        (Cond::Const(false), no) => Cond::all([test.negated(), no]),
+        (yes, Cond::Const(true)) => Cond::any([test.negated(), yes]),
+        (yes, Cond::Const(false)) => Cond::all([test, yes]),
+        (yes, no) => Cond::If(Box::new(test), Box::new(yes), Box::new(no)),
     }
 }
 

@@ -164,7 +164,12 @@ impl Author<'_> {
             }
         }
         let values = locale.all(values);
-        (if values.is_empty() { values } else { say!(locale, "Throughout, {values}.", "以下取 {values}。") }, grids)
+        let sentence = match self.free.is_empty() {
+            _ if values.is_empty() => values,
+            true => say!(locale, "Throughout, {values}.", "以下取 {values}。"),
+            false => say!(locale, "The examples take {values}.", "例子中取 {values}。"),
+        };
+        (sentence, grids)
     }
 
     pub(super) fn opening(&mut self) {

@@ -1,0 +1,29 @@
+//! Programs that rest on a law, or on a conjecture about a family.
+
+mod formula;
+
+pub(crate) use formula::conjectured;
+use whowins_budget::Budget;
+use whowins_prove::laws::Law;
+use whowins_rules::Cond;
+
+use crate::lower::Writer;
+use crate::problem::Problem;
+use crate::{Fit, Program, Unfit};
+
+/// The program by `law`, whose free params are all the numbers among those that are read.
+pub(crate) fn write(problem: &Problem<'_>, writer: Writer<'_>, law: &Law, _budget: &Budget) -> Fit<Program> {
+    require_premises(problem, law.given())?;
+    match law {
+        Law::Formula(law) => formula::proved(problem, writer, law),
+    }
+}
+
+/// Refuses limits that do not promise all that is `given`.
+fn require_premises(problem: &Problem<'_>, given: &[Cond]) -> Fit<()> {
+    let Some(open) = given.iter().find(|premise| !problem.facts.given(premise, false).is_impossible()) else {
+        return Ok(());
+    };
+    let premise = problem.game.input_names().cond(open);
+    Err(Unfit::too_large(format!("it needs `{premise}`, which the limits do not promise")))
+}

@@ -1,0 +1,83 @@
+//! Laws for a claim, and for varied params.
+
+use whowins_budget::Budget;
+use whowins_prove::laws::{Judgement, Law, LawSearch, Subject, claimed_statement, follows, prove_statement};
+use whowins_prove::{Expression, Goal, Variation};
+use whowins_rules::{Calculator, CmpOp, Cond, Instance, Num, Set};
+
+use crate::laws::{Need, Scope};
+use crate::session::discovery::tells;
+
+/// What a law may cost, and what a claim may as one, as each value of the params is still to be studied.
+const LAW_STEPS: u64 = 300_000_000;
+const CLAIM_STEPS: u64 = 100_000_000;
+
+/// Whether the params of each of `variations` keep the premises.
+fn hold_for_all(given: &[Cond], variations: &[Variation], budget: &Budget) -> bool {
+    variations.iter().all(|variation| {
+        let mut calculator = Calculator::new(variation.instance.params(), budget);
+        given.iter().all(|premise| calculator.cond(premise) == Ok(true))
+    })
+}
+
+/// The subjects whose premises all `variations` keep: under those of the judge format, and from the least values on.
+pub(super) fn subjects(variations: &[Variation], varied: &[(usize, Set)], goal: Goal, budget: &Budget) -> Vec<Subject> {
+    let first: &Instance = &variations[0].instance;
+    let mut free: Vec<usize> = varied.iter().map(|(param, _)| *param).collect();
+    free.sort_unstable();
+    let scope = if free.is_empty() { Scope::InstanceAlone } else { Scope::Free(free) };
+    let need = Need::new(first, goal, !first.rules().starts_single());
+    let Some(usual) = need.and_then(|need| scope.subjects(first, need, budget).pop()) else { return Vec::new() };
+    let from_least = |(place, (param, values)): (usize, &(usize, Set))| {
+        let least = match values {
+            Set::Range(low, _) => Some(low.clone()),
+            _ => variations.iter().map(|variation| variation.values[place].clone()).min().map(Num::Const),
+        };
+        least.map(|least| usual.family.cond(&Num::Param(*param).compare(CmpOp::Ge, least), budget))
+    };
+    let own = Subject { given: varied.iter().enumerate().filter_map(from_least).collect(), ..usual.clone() };
+    let mut subjects = vec![usual, own];
+    subjects.retain(|subject| hold_for_all(&subject.given, variations, budget));
+    subjects.dedup_by(|one, other| one.given.iter().all(|premise| other.given.contains(premise)));
+    subjects
+}
+
+/// The first law about one of `subjects` that covers all `variations`.
+pub(super) fn find(subjects: &[Subject], variations: &[Variation], goal: Goal, budget: &Budget) -> Option<Law> {
+    let budget = &budget.with_timeout(budget.time_left()? / 2).sparing_a_quarter().with_steps(LAW_STEPS);
+    let mut searches: Vec<LawSearch> = subjects.iter().map(|subject| LawSearch::new(subject.clone(), budget)).collect();
+    while let Some(search) = searches.iter_mut().filter(|search| !search.is_over()).min_by_key(|search| search.spent())
+    {
+        match search.take_turn(budget) {
+            Ok(Some(law)) if tells(&law, goal) && hold_for_all(law.given(), variations, budget) => return Some(law),
+            _ => budget.check().ok()?,
+        }
+    }
+    None
+}
+
+/// A law that says what `claim` does: the claim itself, or one that is found and from which the claim follows.
+pub(super) fn prove_claim(
+    subjects: &[Subject],
+    variations: &[Variation],
+    claim: &Expression,
+    goal: Goal,
+    budget: &Budget,
+) -> Option<Law> {
+    let mut is_contradicted = false;
+    for subject in subjects {
+        let Some(statement) = claimed_statement(subject, claim, budget) else { continue };
+        match prove_statement(&subject.family, &statement, &budget.sparing_a_quarter().with_steps(CLAIM_STEPS)) {
+            Ok(Judgement::Proved(law)) => return Some(Law::Formula(law)),
+            judgement => is_contradicted = matches!(judgement, Ok(Judgement::Refuted { .. })),
+        }
+    }
+    // Draws and splits aside, of which a losing condition cannot speak, a contradiction shows that it is false.
+    let rules = variations[0].instance.rules();
+    let has_draws = rules.endings.iter().chain(&rules.stuck).any(|line| line.outcome == whowins_rules::Outcome::Draw);
+    if is_contradicted && !has_draws && !rules.has_splits() {
+        return None;
+    }
+    find(subjects, variations, goal, budget)
+        .filter(|law| matches!(law, Law::Formula(law) if follows(law, claim, budget)))
+}

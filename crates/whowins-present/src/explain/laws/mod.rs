@@ -1,0 +1,75 @@
+//! The editorial of a game that has a law, or a conjecture about a family.
+
+mod formula;
+
+use whowins_prove::laws::{Law, Surmise, all_play_ends};
+use whowins_prove::{Goal, Unproved};
+
+use super::Author;
+use super::cases::Known;
+use super::markdown::{code, with_code};
+use crate::laws::{Wording, surmised, wording};
+use crate::locale::say;
+
+impl Author<'_> {
+    /// The sections on the pattern and its proof.
+    fn pattern_and_proof(&mut self, law: &Law) {
+        match law {
+            Law::Formula(law) => self.by_formula(law),
+        }
+    }
+
+    /// "This holds for every `m` with `m >= 1`."
+    fn scope(&self, given: &[String]) -> Vec<String> {
+        let locale = self.locale;
+        let free = locale.all(self.free.iter().map(|&param| code(&self.game.params[param].name)));
+        let given = locale.all(given.iter().map(code));
+        let fixed = self.fixed_params();
+        let mut sentences = vec![match (free.is_empty(), given.is_empty()) {
+            (true, true) => String::new(),
+            (true, false) => say!(locale, "It is given that {given}.", "前提是 {given}。"),
+            (false, true) => say!(locale, "This is for every {free}.", "这里 {free} 可以取任意值。"),
+            (false, false) => {
+                say!(locale, "This is for every {free} with {given}.", "这里 {free} 可以取满足 {given} 的任意值。")
+            }
+        }];
+        sentences.extend((!fixed.is_empty()).then(|| say!(locale, "Throughout, {fixed}.", "以下取 {fixed}。")));
+        sentences
+    }
+
+    /// What the formulas say of the contest's question, or else the statement.
+    fn upshot(&self, wording: &Wording) -> Vec<String> {
+        let answer = self.answer(&wording.formulas);
+        let said = if answer.is_empty() {
+            wording.statement.iter().take(1).map(|line| with_code(line)).collect()
+        } else {
+            answer
+        };
+        [said, self.scope(&wording.given)].concat()
+    }
+
+    /// All from the lines under the title to the strategy.
+    pub(super) fn with_law(&mut self, law: &Law, goal: Goal) {
+        self.nimbers &= law.knows() == Goal::Grundy;
+        let wording = wording(law, goal, self.locale, &self.budget);
+        let summary = [vec![self.status_line(true)], self.upshot(&wording)].concat();
+        self.write(format!("> {}", self.locale.paragraph(summary)));
+        self.rules_in_words();
+        let example = self.small_cases();
+        self.pattern_and_proof(law);
+        let may_loop = matches!(law, Law::Formula(law) if !all_play_ends(law, &self.side_budget()));
+        self.strategy(if may_loop { Known::Nothing } else { Known::Ending }, example.as_ref());
+    }
+
+    /// The same for a conjecture.
+    pub(super) fn with_surmise(&mut self, surmise: &Surmise, unproved: &Unproved, goal: Goal) {
+        let locale = self.locale;
+        let wording = surmised(surmise, goal, locale);
+        let summary = [vec![self.status_line(false)], self.upshot(&wording)].concat();
+        self.write(format!("> {}", locale.paragraph(summary)));
+        self.rules_in_words();
+        let example = self.small_cases();
+        self.state_conjecture(self.upshot(&wording), wording.argument, unproved);
+        self.strategy(Known::Nothing, example.as_ref());
+    }
+}

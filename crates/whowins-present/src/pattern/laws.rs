@@ -1,0 +1,126 @@
+//! Laws and conjectures about a family as a pattern, and the rows for varied params.
+
+use whowins_budget::Budget;
+use whowins_engine::Discovery;
+use whowins_prove::laws::Law;
+use whowins_prove::{Finding, Formulas, Goal, Knowledge, Variation, Varied};
+use whowins_rules::{Instance, Int, Num, ParamValue};
+
+use super::{Pattern, Status, of_finding};
+use crate::Locale;
+use crate::laws::{Wording, changing, surmised, wording};
+
+/// What the period and the formula of one row may cost.
+const ROW_STEPS: u64 = 5_000_000;
+
+impl Pattern {
+    /// Takes over what `wording` says, for every value of the `free` params.
+    fn word(&mut self, instance: &Instance, free: &[usize], wording: Wording) {
+        let game = instance.game();
+        self.state(instance, &wording.formulas);
+        self.free_params = free.iter().map(|&param| game.params[param].name.clone()).collect();
+        self.given = wording.given;
+        self.statement = wording.statement;
+    }
+}
+
+/// `law`, for every value of the `free` params.
+pub(super) fn of_law(instance: &Instance, law: &Law, free: &[usize], goal: Goal, budget: &Budget) -> Pattern {
+    let mut wording = wording(law, goal, Locale::English, budget);
+    let mut pattern = Pattern { evidence: std::mem::take(&mut wording.argument), ..Pattern::new(Status::Proved) };
+    pattern.word(instance, free, wording);
+    pattern
+}
+
+pub(super) fn of_discovery(instance: &Instance, discovery: &Discovery, goal: Goal, budget: &Budget) -> Pattern {
+    let (finding, surmise, partial) = match discovery {
+        Discovery::Finding { finding, surmise, partial } => (finding, surmise, partial),
+        Discovery::Law(law, free) => {
+            return of_law(instance, law, free, goal, budget).with_params(instance, &changing(instance.game(), free));
+        }
+    };
+    let mut pattern = of_finding(instance, finding, budget);
+    if let Some(law) = partial.as_ref().filter(|_| pattern.status != Status::Proved) {
+        let Wording { statement, argument, .. } = wording(law, goal, Locale::English, budget);
+        pattern.statement = statement;
+        pattern.evidence.extend(argument);
+    }
+    let Some((surmise, free)) = surmise else { return pattern.with_params(instance, &[]) };
+    let mut guess = surmised(surmise, goal, Locale::English);
+    if matches!(finding, Finding::Proved(_)) || pattern.outcomes_proved {
+        pattern.evidence.extend(for_other_params(instance, &guess).filter(|_| !free.is_empty()));
+        return pattern.with_params(instance, &[]);
+    }
+    // What was seen under one value of the params says nothing of the others.
+    if !free.is_empty() {
+        pattern = Pattern { evidence: pattern.evidence, ..Pattern::new(Status::Conjecture) };
+    }
+    pattern.status = Status::Conjecture;
+    pattern.first_losing.clear();
+    pattern.evidence.splice(0..0, std::mem::take(&mut guess.argument));
+    pattern.word(instance, free, guess);
+    pattern.with_params(instance, &changing(instance.game(), free))
+}
+
+fn for_other_params(instance: &Instance, guess: &Wording) -> Option<String> {
+    let names = instance.game().input_names();
+    let claim = match &guess.formulas {
+        Formulas { grundy: Some(value), .. } => format!("the Grundy value is `{}`", names.num(value)),
+        Formulas { lose, .. } => format!("the first player loses exactly when `{}`", names.cond(lose.as_ref()?)),
+    };
+    Some(format!("For other params it is a conjecture, not proved, that {claim}."))
+}
+
+/// One pattern for each variation. `is_lawful` says that `formulas` are proved for all of them.
+pub(super) fn rows(
+    varied: &Varied,
+    formulas: &Formulas,
+    is_lawful: bool,
+    goal: Goal,
+    budget: &Budget,
+) -> Vec<(Vec<Int>, Pattern)> {
+    let row = |(Variation { values, instance }, known): &(Variation, Knowledge)| {
+        let budget = &budget.with_steps(ROW_STEPS);
+        let mut row = Pattern::new(if is_lawful { Status::Proved } else { Status::Unknown });
+        let mut own = Formulas::default();
+        if let Knowledge::Theorem(theorem) = known {
+            row = Pattern::proved(theorem, budget);
+            own = theorem.formulas(budget);
+        } else if let Some((periodic, guessed)) = known.guess(instance, goal, budget).filter(|_| !is_lawful) {
+            row.status = Status::Conjecture;
+            (row.period, row.preperiod) = (Some(periodic.period.into()), Some(periodic.preperiod.into()));
+            own = guessed;
+        }
+        if !own.answers(goal) && formulas.answers(goal) && (is_lawful || !matches!(known, Knowledge::Nothing)) {
+            own = formulas.substitute(&|leaf| match leaf {
+                Num::Param(index) if let ParamValue::Number(value) = &instance.params()[*index] => {
+                    Some(value.clone().into())
+                }
+                _ => None,
+            });
+            row.status = if row.status == Status::Unknown { Status::Conjecture } else { row.status };
+        }
+        row.state(instance, &own);
+        (values.clone(), row)
+    };
+    varied.each.iter().map(row).collect()
+}
+
+/// `law`, which covers all the values of the varied `params`.
+pub(super) fn of_varied_law(
+    first: &Instance,
+    params: &[usize],
+    varied: &Varied,
+    law: &Law,
+    goal: Goal,
+    budget: &Budget,
+) -> Pattern {
+    let mut pattern = of_law(first, law, params, goal, budget);
+    let mut formulas = wording(law, goal, Locale::English, budget).formulas;
+    formulas.lose = varied.formulas.lose.clone().or(formulas.lose);
+    formulas.grundy = varied.formulas.grundy.clone().or(formulas.grundy);
+    pattern.state(first, &formulas);
+    pattern.proved_for = varied.each.iter().map(|(variation, _)| variation.values.clone()).collect();
+    pattern.rows = rows(varied, &formulas, true, goal, budget);
+    pattern
+}
