@@ -32,6 +32,8 @@ pub enum Obstacle {
     Beyond(String),
     /// This step of an induction over lists was not shown.
     Unshown(&'static str),
+    /// This obligation of a law was not shown.
+    Undecided(&'static str),
     /// Its automata grew too large.
     TooHard,
     /// The formula contradicts the rules at some position, so it is false.
@@ -104,6 +106,7 @@ impl fmt::Display for Obstacle {
             Obstacle::NoRule => f.write_str("no formula or automaton that was tried fits the solved cases"),
             Obstacle::Beyond(what) => write!(f, "it would need {what}, which the prover's logic lacks"),
             Obstacle::Unshown(step) => write!(f, "the prover could not show for every length that {step}"),
+            Obstacle::Undecided(step) => write!(f, "the prover could not show that {step}"),
             Obstacle::TooHard => f.write_str("the prover's automata grew too large"),
             Obstacle::Inconsistent => f.write_str("the formula contradicts the rules at some position"),
             Obstacle::NoRanking => f.write_str("nothing was found that shows that play ends"),

@@ -97,6 +97,11 @@ impl Family {
         &self.0.free
     }
 
+    /// Whether the param at `index` has the same value in all members.
+    pub fn is_fixed(&self, index: usize) -> bool {
+        self.0.open[index].is_none()
+    }
+
     /// The rules, with the `let`s written out. The only params in them are the free ones.
     pub fn rules(&self) -> &Rules {
         &self.0.rules

@@ -1,16 +1,18 @@
 //! A proof's obligations for an outside checker. They are written from the rules and the claimed values: the checker
 //! sees none of our automata for the rules, and none of our decisions.
 
+mod law;
 mod mona;
 mod smtlib;
 mod statement;
 
 use std::sync::Arc;
 
+pub use law::export_law;
 use rustc_hash::FxHashMap;
 use whowins_budget::Budget;
 use whowins_logic::{Form, Formula, Predicate, Track};
-use whowins_rules::{Cond, Instance, Node, Outcome};
+use whowins_rules::{Cond, Game, Instance, Node, Outcome};
 use whowins_verify::obligations::{self, Obligation, Statement, leaves_value};
 use whowins_verify::translation::{Model, Scope, Translator, track, track_name, tracks, value_track};
 use whowins_verify::{Argument, Goal, Verifier};
@@ -128,9 +130,7 @@ fn at_the_start(
 fn notes(instance: &Instance, formulas: &Formulas) -> Vec<String> {
     let game = instance.game();
     let names = game.input_names();
-    let mut notes = vec!["Obligations written by whowins from these rules:".to_owned()];
-    notes.extend(game.source.text.lines().map(|line| format!("    {line}")));
-    notes.extend(game.swapped.then(|| "with win and lose swapped".to_owned()));
+    let mut notes = quoted_rules(game);
     notes.extend(
         game.params.iter().zip(instance.params()).map(|(param, value)| format!("with {} = {value}", param.name)),
     );
@@ -149,6 +149,19 @@ fn notes(instance: &Instance, formulas: &Formulas) -> Vec<String> {
         Vec::from_iter(coordinates).join(", ")
     ));
     notes.push("In the obligations about the inputs, the x without a suffix are the inputs.".to_owned());
+    in_ascii(&notes)
+}
+
+/// The first comment lines of every export.
+fn quoted_rules(game: &Game) -> Vec<String> {
+    let mut notes = vec!["Obligations written by whowins from these rules:".to_owned()];
+    notes.extend(game.source.text.lines().map(|line| format!("    {line}")));
+    notes.extend(game.swapped.then(|| "with win and lose swapped".to_owned()));
+    notes
+}
+
+/// With no character that could end a comment.
+fn in_ascii(notes: &[String]) -> Vec<String> {
     let plain = |c: char| if c.is_ascii_graphic() || c == ' ' { c.to_string() } else { c.escape_unicode().to_string() };
     notes.iter().map(|note| note.chars().map(plain).collect()).collect()
 }

@@ -10,12 +10,12 @@ use crate::obstacle::{Attempt, Obstacle};
 use whowins_verify::obligations::Obligation;
 use whowins_verify::translation::track_name;
 
-fn apply(function: &str, arguments: impl IntoIterator<Item = String>) -> String {
+pub(super) fn apply(function: &str, arguments: impl IntoIterator<Item = String>) -> String {
     let arguments = Vec::from_iter(arguments);
     if arguments.is_empty() { function.to_owned() } else { format!("({function} {})", arguments.join(" ")) }
 }
 
-fn number(value: &BigInt) -> String {
+pub(super) fn number(value: &BigInt) -> String {
     if value.is_negative() { format!("(- {})", value.abs()) } else { value.to_string() }
 }
 
@@ -148,11 +148,20 @@ fn script(Obligation { text, violation }: &Obligation) -> Attempt<String> {
 }
 
 pub(super) fn write(notes: &[String], obligations: &[Obligation], budget: &Budget) -> Attempt<String> {
+    joined(notes, obligations.iter().map(script), budget)
+}
+
+/// One file of several scripts.
+pub(super) fn joined(
+    notes: &[String],
+    scripts: impl Iterator<Item = Attempt<String>>,
+    budget: &Budget,
+) -> Attempt<String> {
     let mut text: String = notes.iter().map(|note| format!("; {note}\n")).collect();
     text += "; Each check looks for a violation, so every answer must be unsat.\n";
     let mut room = budget.reservation();
-    for obligation in obligations {
-        let script = script(obligation)?;
+    for script in scripts {
+        let script = script?;
         budget.spend(script.len() as u64)?;
         room.grow(script.len() as u64)?;
         text += &script;

@@ -12,3 +12,5 @@ pub use induction::{Judgement, prove_statement};
 pub use moves::{all_play_ends, solve_for_moves};
 pub use search::{LawSearch, Subject, premises};
 pub use whowins_verify::laws::{Aim, Formula, FormulaLaw, Law, Part, Statement, Valuation, factors};
+
+pub use crate::export::export_law as export;

@@ -1,5 +1,6 @@
 //! The prover, from rules to theorems.
 
+mod induction;
 mod lemmas;
 mod lists;
 mod random;

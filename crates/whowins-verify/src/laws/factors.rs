@@ -7,6 +7,13 @@ pub fn least_prime(of: Num, slot: usize) -> Num {
     Num::Least(divisors_with(of, slot, Num::Local(slot).compare(CmpOp::Gt, 1)), At::default())
 }
 
+/// `min({d for d in divisors(of) if d % modulus != 1})`. It is a prime, as a product of numbers that leave 1 leaves 1. It
+/// may be an error where `of` itself leaves 1.
+pub fn odd_one_out(of: Num, modulus: u32, slot: usize) -> Num {
+    let stands_out = Num::Local(slot).op(BinOp::Mod, u64::from(modulus)).compare(CmpOp::Ne, 1);
+    Num::Least(divisors_with(of, slot, stands_out), At::default())
+}
+
 /// `max({d for d in divisors(of) if d % prime != 0})`: what is left without the factor `prime`. It is an error below 1.
 pub fn without(of: Num, prime: &Int, slot: usize) -> Num {
     let lacks_it = Num::Local(slot).op(BinOp::Mod, prime.clone()).compare(CmpOp::Ne, 0);
@@ -23,6 +30,8 @@ fn divisors_with(of: Num, slot: usize, test: Cond) -> Box<Set> {
 pub enum Factor<'a> {
     /// See [`least_prime`].
     LeastPrime(&'a Num),
+    /// See [`odd_one_out`].
+    OddOneOut(&'a Num, u32),
     /// See [`without`].
     Without(&'a Num, u32),
 }
@@ -36,9 +45,13 @@ impl Factor<'_> {
         if *num == least_prime(of.clone(), *slot) {
             return Some(Factor::LeastPrime(of));
         }
-        let Cond::Compare(_, Num::Binary(_, _, prime, _), _) = test else { return None };
-        let prime = u32::try_from(prime.constant()?.to_u64()?).ok().filter(|&prime| is_small_prime(prime))?;
-        (*num == without(of.clone(), &u64::from(prime).into(), *slot)).then_some(Factor::Without(of, prime))
+        let Cond::Compare(_, Num::Binary(_, _, modulus, _), _) = test else { return None };
+        let modulus = u32::try_from(modulus.constant()?.to_u64()?).ok().filter(|&modulus| modulus >= 2)?;
+        if *num == odd_one_out(of.clone(), modulus, *slot) {
+            return Some(Factor::OddOneOut(of, modulus));
+        }
+        let is_without = *num == without(of.clone(), &u64::from(modulus).into(), *slot) && is_small_prime(modulus);
+        is_without.then_some(Factor::Without(of, modulus))
     }
 }
 

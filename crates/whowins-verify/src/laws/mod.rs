@@ -52,6 +52,13 @@ impl Law {
         }
     }
 
+    /// The implications of arithmetic that it rests on.
+    pub fn obligations(&self) -> &[Obligation] {
+        match self {
+            Law::Formula(law) => law.obligations(),
+        }
+    }
+
     /// Whether it knows Grundy values, or only outcomes.
     pub fn knows(&self) -> Goal {
         match self {

@@ -1,5 +1,6 @@
 //! The verifier alone, handed true and false claims.
 
+mod arithmetic;
 mod lists;
 mod tables;
 

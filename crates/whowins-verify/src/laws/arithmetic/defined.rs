@@ -34,6 +34,9 @@ pub fn defined(node: Node<'_>) -> Cond {
         Node::Num(Num::Binary(BinOp::Pow | BinOp::Shl | BinOp::Shr, _, by, _)) => at_least(by, 0),
         Node::Num(num @ (Num::Least(set, _) | Num::Greatest(set, _))) => match Factor::of(num) {
             Some(Factor::LeastPrime(of)) => at_least(of, 2),
+            Some(Factor::OddOneOut(of, modulus)) => {
+                Cond::all([at_least(of, 1), of.clone().op(BinOp::Mod, u64::from(modulus)).compare(CmpOp::Ne, 1)])
+            }
             Some(Factor::Without(of, _)) => at_least(of, 1),
             None => Cond::any(likely_members(set).into_iter().map(|member| Cond::In(member, (**set).clone()))),
         },

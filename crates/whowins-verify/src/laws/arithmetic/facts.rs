@@ -65,19 +65,26 @@ impl Encoder {
             return Ok(*known);
         }
         let is_prime = self.problem.truth();
-        self.assert_small(value, is_prime, is_small_prime, "primes");
+        self.assert_small(Prop::TRUE, value, is_prime, is_small_prime, "primes");
         self.terms.primes.push((value.clone(), is_prime));
         Ok(is_prime)
     }
 
-    /// `is_member` implies that `value` is natural, and up to [`SMALL`] it is what `test` says.
-    fn assert_small(&mut self, value: &Poly, is_member: Prop, test: impl Fn(u32) -> bool, reason: &'static str) {
+    /// Where `given` holds, `is_member` implies that `value` is natural, and up to [`SMALL`] it is what `test` says.
+    fn assert_small(
+        &mut self,
+        given: Prop,
+        value: &Poly,
+        is_member: Prop,
+        test: impl Fn(u32) -> bool,
+        reason: &'static str,
+    ) {
         let mut members: Vec<Prop> = (0..=SMALL).filter(|&n| test(n)).map(|n| self.problem.is(value, n)).collect();
         let is_listed = self.problem.any(members.iter().copied());
         members.push(self.problem.at_least(value, SMALL + 1));
         let is_possible = self.problem.any(members);
-        self.problem.assert(&[is_listed], &[is_member], reason);
-        self.problem.assert(&[is_member], &[is_possible], reason);
+        self.problem.assert(&[given, is_listed], &[is_member], reason);
+        self.problem.assert(&[given, is_member], &[is_possible], reason);
     }
 
     /// `value` is 1, `base`, `base`², … Nothing is asserted of a base below 2.
@@ -96,8 +103,10 @@ impl Encoder {
         }
         let is_power = self.problem.truth();
         self.terms.powers.push((base.clone(), value.clone(), is_power));
-        if let Some(base) = small_base(base) {
-            self.assert_small(value, is_power, |n| n > 0 && base.pow(n.ilog(base)) == n, "powers");
+        let small_bases = small_base(base).map_or(2..=SMALL.isqrt(), |base| base..=base);
+        for small in small_bases {
+            let is_it = self.problem.is(base, small);
+            self.assert_small(is_it, value, is_power, |n| n > 0 && small.pow(n.ilog(small)) == n, "powers");
         }
         let problem = &mut self.problem;
         let (is_base, is_one, is_itself) =
@@ -120,6 +129,17 @@ impl Encoder {
             let is_least = this.problem.at_most(least, &rest);
             this.problem.assert(&[is_defined, !is_prime], &[is_least], "the least prime factor");
             this.terms.least_primes.push((of.clone(), least.clone()));
+            Ok(())
+        })
+    }
+
+    /// A positive number that does not leave 1 has a prime factor that does not.
+    pub(super) fn odd_one_out(&mut self, of: &Poly, modulus: u32) -> Result<Poly> {
+        self.applied(Operation::OddOneOut, &[of, &Poly::of(modulus)], |this, factor| {
+            let given = [this.problem.at_least(of, 1), !this.problem.has_residue(of, modulus, 1)];
+            let known =
+                [this.is_prime(factor)?, this.divides(factor, of)?, !this.problem.has_residue(factor, modulus, 1)];
+            this.problem.assert(&given, &known, "primes");
             Ok(())
         })
     }

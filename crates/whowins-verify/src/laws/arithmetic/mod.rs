@@ -129,6 +129,7 @@ enum Operation {
     Unary(whowins_rules::UnOp),
     Binary(whowins_rules::BinOp),
     LeastPrime,
+    OddOneOut,
     Without,
 }
 

@@ -41,6 +41,7 @@ impl Encoder {
             }
             Num::Least(set, _) | Num::Greatest(set, _) => match Factor::of(num) {
                 Some(Factor::LeastPrime(of)) => self.num(of).and_then(|of| self.least_prime(&of))?,
+                Some(Factor::OddOneOut(of, modulus)) => self.num(of).and_then(|of| self.odd_one_out(&of, modulus))?,
                 Some(Factor::Without(of, prime)) => self.num(of).and_then(|of| self.without(&of, prime))?,
                 None => self.extreme(num, set)?,
             },
