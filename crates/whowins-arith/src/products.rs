@@ -65,9 +65,14 @@ impl<'a> Products<'a> {
         factors.dedup();
         let factors: Vec<_> = factors.into_iter().map(|factor| (factor, model.0[factor])).collect();
         let error = |&(a, x): &(&[Var], i128), &(b, y): &(&[Var], i128)| {
-            model.0.get(&times(a, b)).map(|&product| plus_product(product, -x, y)).transpose()
+            // Two squares are compared through (x − y)(x + y), whose mixed terms cancel.
+            let are_squared =
+                [a, b].iter().all(|factor| factor.len() == 1 && model.0.contains_key(&times(factor, factor)));
+            let error = model.0.get(&times(a, b)).map(|&product| plus_product(product, -x, y)).transpose()?;
+            Ok(error.or(are_squared.then_some(0)))
         };
-        let errors = factors.iter().map(|a| factors.iter().map(|b| error(a, b)).collect()).collect::<Result<_, _>>()?;
+        let errors =
+            factors.iter().map(|a| factors.iter().map(|b| error(a, b)).collect()).collect::<Result<_, Halt>>()?;
         Ok(Products { factors, errors })
     }
 

@@ -90,7 +90,7 @@ fn the_trusted_crates_are_as_long_as_the_docs_say() {
         number.replace(',', "").parse().unwrap()
     };
     let mut total = 0;
-    for name in ["whowins-rules", "whowins-logic", "whowins-verify"] {
+    for name in ["whowins-rules", "whowins-logic", "whowins-arith", "whowins-verify"] {
         let stated = number_after(&format!("| `{name}` | "));
         let counted = lines_under(&root().join("crates").join(name).join("src"));
         assert!(stated.abs_diff(counted) <= counted / 20, "{name} has {counted} lines");
