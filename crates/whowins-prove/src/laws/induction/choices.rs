@@ -9,7 +9,7 @@ use super::terms::{few_members, terms};
 
 /// A strategy with more moves than this for one aim has missed the pattern.
 const MOST_CHOICES: usize = 14;
-/// An amount is a sum of up to so many terms, and of a constant up to this size.
+/// An amount is a sum of up to so many terms, and a constant and a divisor are up to this size.
 const MOST_SUMMANDS: usize = 3;
 const REACH: i128 = 3;
 /// Each further symbol of an amount must gain more positions than this share loses.
@@ -104,15 +104,13 @@ impl Cover<'_> {
             values.dedup();
             targets.push(values);
         }
-        let mut fit = Fit {
-            terms: &terms,
-            shunned,
-            columns,
-            targets,
-            best: Amount::default(),
-            score: 0.0,
-            meter: budget.meter(),
+        // A constant of any size, where nothing else fits.
+        let best = Amount {
+            summands: Vec::new(),
+            constant: targets.iter().flatten().copied().next().unwrap_or(0),
+            divisor: 1,
         };
+        let mut fit = Fit { terms: &terms, shunned, columns, targets, best, score: 0.0, meter: budget.meter() };
         if is_listed {
             let hits = |index: &usize| {
                 fit.columns[*index]
@@ -123,10 +121,7 @@ impl Cover<'_> {
             };
             return Ok((0..terms.len()).rev().max_by_key(hits).map_or(0.into(), |index| terms[index].clone()));
         }
-        // A constant of any size, where nothing else fits.
-        if let Some(&constant) = fit.targets.iter().flatten().next() {
-            fit.best.constant = constant;
-        }
+
         for summands in 0..=MOST_SUMMANDS {
             if fit.score < open.len() as f64 * THRIFT.powi(summands as i32) {
                 fit.extend(&mut Vec::new(), &vec![Some(0); open.len()], summands)?;
@@ -136,12 +131,12 @@ impl Cover<'_> {
     }
 }
 
-/// `(Σ ± term + constant) `, perhaps halved.
-#[derive(Clone, Default)]
+/// `(Σ ± term + constant)  / divisor`, rounded down.
+#[derive(Clone)]
 struct Amount {
     summands: Vec<(usize, i128)>,
     constant: i128,
-    is_halved: bool,
+    divisor: i128,
 }
 
 impl Amount {
@@ -149,7 +144,7 @@ impl Amount {
         let constant = Linear { terms: Vec::new(), constant: self.constant.into() };
         let sum =
             self.summands.iter().fold(constant, |sum, &(term, by)| sum.plus(&Linear::of(&terms[term]), &by.into()));
-        if self.is_halved { sum.to_num().op(BinOp::Div, 2) } else { sum.to_num() }
+        if self.divisor > 1 { sum.to_num().op(BinOp::Div, self.divisor) } else { sum.to_num() }
     }
 }
 
@@ -186,26 +181,25 @@ impl Fit<'_> {
         Ok(())
     }
 
-    /// Rates the sum with each small constant, whole and halved.
+    /// Rates the sum with each small constant, and each small divisor.
     fn rate(&mut self, summands: &[(usize, i128)], sums: &[Option<i128>]) -> Result<(), Stop> {
-        self.meter.tick(3 * sums.len() as u64)?;
-        for (is_halved, divisor) in [(false, 1), (true, 2)] {
+        self.meter.tick(5 * sums.len() as u64)?;
+        for divisor in 1..=REACH {
             let mut hits = [0_u32; 2 * REACH as usize + 1];
             for (sum, targets) in sums.iter().zip(&self.targets) {
                 let Some(sum) = *sum else { continue };
-                let near = &targets[targets.partition_point(|target| target.saturating_mul(divisor) < sum - REACH)..];
-                for constant in near
-                    .iter()
-                    .map(|target| target.saturating_mul(divisor).saturating_sub(sum))
-                    .take_while(|&by| by <= REACH)
-                {
-                    hits[(constant + REACH) as usize] += 1;
+                // The constants that round to a target lie side by side.
+                let first = |target: &i128| target.saturating_mul(divisor).saturating_sub(sum);
+                let near = &targets[targets.partition_point(|target| first(target) <= -REACH - divisor)..];
+                for first in near.iter().map(first).take_while(|&first| first <= REACH) {
+                    (first.max(-REACH)..=REACH.min(first + divisor - 1))
+                        .for_each(|constant| hits[(constant + REACH) as usize] += 1);
                 }
             }
             for (constant, hits) in (-REACH..).zip(hits) {
-                let symbols = summands.len() + usize::from(constant != 0) + usize::from(is_halved);
+                let symbols = summands.len() + usize::from(constant != 0) + usize::from(divisor > 1);
                 let score = f64::from(hits) * THRIFT.powi(symbols as i32);
-                let amount = || Amount { summands: summands.to_vec(), constant, is_halved };
+                let amount = || Amount { summands: summands.to_vec(), constant, divisor };
                 if score > self.score && !self.shunned.contains(&amount().written(self.terms)) {
                     (self.best, self.score) = (amount(), score);
                 }
