@@ -31,7 +31,7 @@ const PROPER: &str = "state n; move n - d for d in divisors(n) if 1 < d < n";
 const PRIME_POWER: &str = "state n; move n - q for p in primes upto max(n, 2) for q in powers(p) upto n";
 const ROWS: &str = "param m = 2; state n; split a, n - k - a for k in 1..m for a in 0..n - k";
 
-pub const LAWS: [(&str, &str, &str); 20] = [
+pub const LAWS: [(&str, &str, &str); 21] = [
     (TAKE, "m >= 1", "n % (m + 1) == 0"),
     (TAKE, "m >= 0", "= n % (m + 1)"),
     ("param m = 3; state n; move n - k for k in 1..m; stuck win", "m >= 1", "n % (m + 1) == 1"),
@@ -72,6 +72,11 @@ pub const LAWS: [(&str, &str, &str); 20] = [
         "param d = 5; param k = 1; state x, y; move (x + k, y) if (x + k) * (x + k) + y * y <= d * d; stuck draw",
         "k >= 1 and d >= 0",
         "false; true",
+    ),
+    (
+        "param n = 5; param m = 3; state x in 1..n, y in 1..m; move (x + 1, y); move (x, y - 1); move (x + 1, y - 1)",
+        "true",
+        "y % 2 == 1 and (n - x) % 2 == 0",
     ),
 ];
 
