@@ -72,7 +72,11 @@ pub(super) struct Atoms<'a> {
 fn marks(term: &Term, vocabulary: &Vocabulary) -> Vec<i64> {
     let low = term.values.iter().copied().min().unwrap_or(0);
     let high = term.values.iter().copied().max().unwrap_or(0);
+    let is_remainder = matches!(&term.num, Num::Binary(BinOp::Mod, _, by, _) if by.constant().is_some());
     let mut marks = Vec::from_iter(match term.cost {
+        // The samples of a family are small, so a larger number would fit them by chance.
+        ..=WORD if vocabulary.frame.is_some() => 0..=8,
+        _ if vocabulary.frame.is_some() && !is_remainder => -3..=3,
         _ if high.abs_diff(low) < FEW => low..=high,
         ..=WORD => 0..=24,
         _ => -4..=4,
@@ -200,6 +204,17 @@ impl<'a> Atoms<'a> {
         let mut atoms: Vec<Atom> = cheapest.0.into_values().collect();
         atoms.sort_by(|a, b| (a.cost, a.term, &a.holds).cmp(&(b.cost, b.term, &b.holds)));
         Ok(Atoms { vocabulary, terms, atoms, classes })
+    }
+
+    /// `if atom then … else …`, with no `if` where a side is a constant.
+    pub fn choice(&self, atom: &Atom, then: Cond, otherwise: Cond) -> Cond {
+        match (then, otherwise) {
+            (Cond::Const(true), other) => Cond::any([self.write(atom, true), other]),
+            (Cond::Const(false), other) => Cond::all([self.write(atom, false), other]),
+            (other, Cond::Const(true)) => Cond::any([self.write(atom, false), other]),
+            (other, Cond::Const(false)) => Cond::all([self.write(atom, true), other]),
+            (then, otherwise) => Cond::If(Box::new(self.write(atom, true)), Box::new(then), Box::new(otherwise)),
+        }
     }
 
     /// An atom, or its negation, as a person would write it.

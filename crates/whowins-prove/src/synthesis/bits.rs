@@ -18,6 +18,11 @@ impl Bits {
         )
     }
 
+    /// The same set, for holding many others against it.
+    pub fn sparse(&self) -> Sparse {
+        Sparse(self.0.iter().copied().enumerate().filter(|&(_, word)| word != 0).collect())
+    }
+
     pub fn insert(&mut self, index: usize) {
         self.0[index / 64] |= 1 << (index % 64);
     }
@@ -59,5 +64,33 @@ impl Bits {
     /// How many examples they have in common.
     pub fn shared(&self, other: &Bits) -> u32 {
         self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones()).sum()
+    }
+}
+
+/// The words of a set that are not 0, each with its place.
+pub(super) struct Sparse(Vec<(usize, u64)>);
+
+impl Sparse {
+    pub fn words(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn count(&self) -> u32 {
+        self.0.iter().map(|(_, word)| word.count_ones()).sum()
+    }
+
+    /// How many of its examples `other` has.
+    #[inline]
+    pub fn shared(&self, other: &Bits) -> u32 {
+        self.0.iter().map(|&(place, word)| (word & other.0[place]).count_ones()).sum()
+    }
+
+    /// Whether `other` has its examples, where it has all or none. There must be one.
+    #[inline]
+    pub fn agreed(&self, other: &Bits) -> Option<bool> {
+        let (place, word) = self.0[0];
+        let has_some = word & other.0[place] != 0;
+        let flip = if has_some { u64::MAX } else { 0 };
+        self.0.iter().all(|&(place, word)| word & (other.0[place] ^ flip) == 0).then_some(has_some)
     }
 }

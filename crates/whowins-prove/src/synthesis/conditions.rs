@@ -9,15 +9,13 @@ use whowins_rules::{BinOp, Cond, Num};
 use super::atoms::{Atom, Atoms, Classes, Test};
 use super::bits::Bits;
 use super::term::WORD;
-use super::{Example, Sort, Vocabulary, enumerate};
+use super::{Example, Vocabulary, cover, enumerate};
 use crate::obstacle::Attempt;
 
-/// A formula that costs more than this, about 30 words and signs, is no longer one that a person would write.
-const MAX_COST: u32 = 300;
-/// One that costs no more than this is not worth bettering.
+/// A formula that costs no more than this is not worth bettering.
 const GOOD_COST: u32 = 130;
 /// What `and`, `or` and `if` cost.
-const JOIN: u32 = 16;
+pub(super) const JOIN: u32 = 16;
 /// What the cheapest comparison costs, and about what a usual one does.
 const LEAST_ATOM: u32 = 24;
 const USUAL_ATOM: u32 = 30;
@@ -43,7 +41,7 @@ impl Split {
     }
 
     /// The examples with `answer`, then the others.
-    fn sides(&self, answer: bool) -> [&Bits; 2] {
+    pub fn sides(&self, answer: bool) -> [&Bits; 2] {
         if answer { [&self.yes, &self.no] } else { [&self.no, &self.yes] }
     }
 
@@ -127,7 +125,7 @@ pub(super) fn fit(vocabulary: &Vocabulary, examples: &[Example], budget: &Budget
     if let Some(constant) = split.constant() {
         return Ok(Some(constant));
     }
-    let [terms] = enumerate([Sort::Term], vocabulary, examples, budget)?;
+    let [terms] = enumerate([vocabulary.tier.terms], vocabulary, examples, budget)?;
     let atoms = Atoms::new(vocabulary, terms, examples, budget)?;
     Ok(atoms.separate(&split, budget)?.map(|found| found.cond))
 }
@@ -138,14 +136,19 @@ fn to_beat(found: &Option<Found>, otherwise: u32) -> u32 {
 }
 
 impl Atoms<'_> {
-    /// The cheapest condition found: a short list, then a longer one, then an `if`.
+    /// The cheapest condition found: a short list, then a longer one, then an `if`. For a family, a cover of regions
+    /// takes the place of the last two.
     pub(super) fn separate(&self, split: &Split, budget: &Budget) -> Attempt<Option<Found>> {
-        let short = self.list(split, &[6], MAX_COST, budget)?;
-        if to_beat(&short, MAX_COST) <= GOOD_COST {
+        let longest = self.vocabulary.tier.longest;
+        let short = self.list(split, &[6], longest, budget)?;
+        if short.is_some() && to_beat(&short, longest) <= GOOD_COST {
             return Ok(short);
         }
-        let long = self.list(split, &[4, 3, 2], to_beat(&short, MAX_COST), budget)?.or(short);
-        Ok(self.branch(split, to_beat(&long, MAX_COST), budget)?.or(long))
+        if self.vocabulary.frame.is_some() {
+            return Ok(cover::separate(self, split, to_beat(&short, longest), budget)?.or(short));
+        }
+        let long = self.list(split, &[4, 3, 2], to_beat(&short, longest), budget)?.or(short);
+        Ok(self.branch(split, to_beat(&long, longest), budget)?.or(long))
     }
 
     /// Whether people split cases on such a test: a small remainder, a threshold, or which of two numbers is larger.

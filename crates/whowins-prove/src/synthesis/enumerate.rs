@@ -8,14 +8,17 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use whowins_budget::{Budget, Meter};
 use whowins_rules::{At, BinOp, Calculator, Num, Set, UnOp};
 
+use super::functions::Function;
 use super::grammar::{Production, Sequence, Sort, productions};
 use super::term::{WORD, cost_of};
 use super::{Example, Term, Vocabulary};
 use crate::obstacle::Attempt;
 
-/// How many different terms one production gives at most, and how many it may try for them.
-const QUOTA: usize = 128;
-const TRIES: usize = 4 * QUOTA;
+/// How many terms a production may try for each that it may give.
+const TRIES: usize = 4;
+/// What a coordinate costs that the rules themselves suggest, and what is added to a param that seems only a bound.
+const DERIVED: u32 = 2 * WORD;
+const BOUND: u32 = 8;
 /// The most variables that are paired with each other, or whose subsets are taken.
 const PAIRED_VARIABLES: usize = 10;
 const SUBSET_VARIABLES: usize = 4;
@@ -72,12 +75,42 @@ impl Enumerator<'_> {
         if let Some(known) = self.known.get(&sort) {
             return Ok(Rc::clone(known));
         }
-        let terms: Rc<[Term]> = match self.leaves(sort) {
+        let terms: Rc<[Term]> = match self.leaves_of_family(sort)?.or_else(|| self.leaves(sort)) {
             Some(leaves) => leaves.into(),
             None => self.derived(sort)?.into(),
         };
         self.known.insert(sort, Rc::clone(&terms));
         Ok(terms)
+    }
+
+    fn leaves_of_family(&mut self, sort: Sort) -> Attempt<Option<Vec<Term>>> {
+        let Some(frame) = &self.vocabulary.frame else { return Ok(None) };
+        let (nums, cost) = match sort {
+            Sort::Variable => (&frame.heaps, WORD),
+            Sort::Param => (&frame.steps, WORD),
+            Sort::Flag => (&frame.flags, WORD / 2),
+            Sort::Derived => (&frame.derived, DERIVED),
+            _ => return Ok(None),
+        };
+        self.charge(2 * nums.len())?;
+        let priced = |num: &Num| {
+            let surcharge = if sort == Sort::Param && frame.bounds.contains(num) { BOUND } else { 0 };
+            Some(Term { cost: cost + surcharge, ..self.term_of(num)? })
+        };
+        Ok(Some(nums.iter().filter_map(priced).collect()))
+    }
+
+    /// `None` where `num` is more than arithmetic, or fails on an example.
+    fn term_of(&self, num: &Num) -> Option<Term> {
+        let Vocabulary { variables, params, .. } = self.vocabulary;
+        let place = match num {
+            Num::Const(value) => return Some(Term::constant(value.to_i64()?, self.examples.len())),
+            Num::Unary(op, a, _) => return self.term_of(a)?.apply(*op),
+            Num::Binary(op, a, b, _) => return self.term_of(a)?.op(*op, &self.term_of(b)?),
+            Num::Var(index) => *index,
+            _ => variables + params.iter().position(|param| param == num)?,
+        };
+        Some(Term::leaf(num.clone(), self.examples.iter().map(|example| example.point[place]).collect()))
     }
 
     fn leaves(&self, sort: Sort) -> Option<Vec<Term>> {
@@ -108,6 +141,15 @@ impl Enumerator<'_> {
                 Production::Binary(left, ops, right) => all.extend(self.binary(left, ops, right)?),
                 Production::Fold(ops, sequence) => all.extend(self.folds(ops, sequence)?),
                 Production::LargestUpTo(bound) => all.extend(self.largest_up_to(bound)?),
+                Production::Apply(functions, argument) => {
+                    for &function in functions {
+                        all.extend(self.applied(function, argument)?);
+                    }
+                }
+                Production::AtLeast(least, sort) => {
+                    all.extend(self.terms(sort)?.iter().filter_map(|term| term.at_least(least)));
+                }
+                Production::Forms(count, largest, sort) => all.extend(self.forms(count, largest, sort)?),
             }
         }
         self.charge(all.len() / 2)?;
@@ -126,29 +168,30 @@ impl Enumerator<'_> {
         if !self.vocabulary.can_verify_unary(op) {
             return Ok(Vec::new());
         }
-        Ok(self.terms(operand)?.iter().take(QUOTA).filter_map(|term| term.apply(op)).collect())
+        Ok(self.terms(operand)?.iter().take(self.vocabulary.tier.quota).filter_map(|term| term.apply(op)).collect())
     }
 
     fn binary(&mut self, left: Sort, ops: &[BinOp], right: Sort) -> Attempt<Vec<Term>> {
-        let lefts = self.terms(left)?;
+        let quota = self.vocabulary.tier.quota;
+let lefts = self.terms(left)?;
         let rights = self.terms(right)?;
         let mut candidates = Vec::new();
-        for a in lefts.iter().take(QUOTA) {
-            self.meter.tick(rights.len().min(QUOTA) as u64)?;
-            for b in rights.iter().take(QUOTA) {
+        for a in lefts.iter().take(quota) {
+            self.meter.tick(rights.len().min(quota) as u64)?;
+            for b in rights.iter().take(quota) {
                 candidates.extend(ops.iter().filter(|&&op| self.may_join(a, op, b)).map(|&op| (a, op, b)));
             }
         }
         candidates.sort_by_key(|&(a, op, b)| a.cost + cost_of(op) + b.cost);
 
         let mut distinct = Distinct::default();
-        for (a, op, b) in candidates.into_iter().take(TRIES) {
-            if distinct.terms.len() == QUOTA {
+        for (a, op, b) in candidates.into_iter().take(TRIES * quota) {
+            if distinct.terms.len() == quota {
                 break;
             }
             self.charge(2)?;
             let Some(mut term) = a.op(op, b) else { continue };
-            if is_product(a, op, b) {
+            if is_product(a, op, b) || self.vocabulary.frame.is_some() && matches!(op, BinOp::Min | BinOp::Max) {
                 term.variables = 0;
             }
             distinct.offer(term);
@@ -161,6 +204,7 @@ impl Enumerator<'_> {
         match op {
             _ if variables >> PAIRED_VARIABLES != 0 && a.variables != 0 && b.variables != 0 => false,
             _ if is_product(a, op, b) => self.vocabulary.nonlinear,
+            _ if a.num == b.num => false,
             BinOp::Add | BinOp::Sub => a.variables & b.variables == 0,
             _ => self.vocabulary.can_verify(op),
         }
@@ -210,6 +254,52 @@ impl Enumerator<'_> {
                 orders.into_iter().flat_map(|order| [0, -1].map(|offset| gaps(order, offset))).flatten().collect()
             }
         })
+    }
+
+    fn applied(&mut self, function: Function, argument: Sort) -> Attempt<Vec<Term>> {
+        let slot = self.vocabulary.frame.as_ref().map_or(0, |frame| frame.free_slot);
+        let body = function.of(Num::Var(0), slot);
+        let mut calculator = Calculator::new(&[], self.meter.budget());
+        let mut known: FxHashMap<i64, Option<i64>> = FxHashMap::default();
+        let mut terms = Vec::new();
+        for term in self.terms(argument)?.iter().take(self.vocabulary.tier.quota / 4) {
+            self.charge(8)?;
+            let Some(term) = term.at_least(function.least_argument()) else { continue };
+            let mut at = |x: i64| calculator.at(&[x.into()]).num(&body).ok()?.to_i64();
+            let values = term.values.iter().map(|&x| *known.entry(x).or_insert_with(|| at(x)));
+            let Some(values) = values.collect() else { continue };
+            terms.push(Term { num: function.of(term.num, slot), cost: term.cost + function.cost(), values, variables: 0 });
+        }
+        // A calculator that was stopped gave no values.
+        self.meter.budget().check()?;
+        Ok(terms)
+    }
+
+    fn forms(&mut self, count: usize, largest: i64, sort: Sort) -> Attempt<Vec<Term>> {
+        let members = self.terms(sort)?;
+        let examples = self.examples.len();
+        let multiples = |term: &Term| -> Vec<Term> {
+            let scaled = (2..=largest).filter_map(|factor| Term::constant(factor, examples).op(BinOp::Mul, term));
+            [term.clone()].into_iter().chain(scaled).collect()
+        };
+        let multiples: Vec<Vec<Term>> = members.iter().take(2 * PAIRED_VARIABLES).map(multiples).collect();
+        // Each form so far, with the member that it ends in, and whether one of its factors is 1.
+        let mut forms: Vec<(Term, usize, bool)> = Vec::new();
+        for (index, own) in multiples.iter().enumerate() {
+            forms.extend(own.iter().enumerate().map(|(scale, term)| (term.clone(), index, scale == 0)));
+        }
+        for _ in 1..count {
+            for (form, last, has_one) in std::mem::take(&mut forms) {
+                for (index, own) in multiples.iter().enumerate().skip(last + 1) {
+                    self.charge(2 * own.len())?;
+                    for (scale, term) in own.iter().enumerate() {
+                        let both = [BinOp::Add, BinOp::Sub].into_iter().filter_map(|op| form.op(op, term));
+                        forms.extend(both.map(|longer| (longer, index, has_one || scale == 0)));
+                    }
+                }
+            }
+        }
+        Ok(forms.into_iter().filter(|&(_, _, has_one)| has_one).map(|(form, ..)| form).collect())
     }
 
     fn largest_up_to(&mut self, bound: Sort) -> Attempt<Vec<Term>> {

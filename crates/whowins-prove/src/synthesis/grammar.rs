@@ -6,6 +6,8 @@
 use whowins_rules::BinOp::{self, Add, And, Div, Gcd, Max, Min, Mod, Mul, Or, Sub, Xor};
 use whowins_rules::UnOp::{self, Abs, Isqrt, Popcount};
 
+use super::functions::Function::{self, *};
+
 /// A kind of term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Sort {
@@ -73,6 +75,86 @@ pub(super) enum Sort {
     Exact,
     /// What a move may take or leave.
     Amount,
+
+    // The leaves that only a family has.
+    /// A coordinate that its rules suggest.
+    Derived,
+    Flag,
+
+    /// A variable, or a derived coordinate.
+    Heap,
+    /// `a - b`.
+    Gap,
+    /// A heap, or the sum, the gap, the less or the greater of two.
+    Size,
+    /// `n`, `n - 1`, `min(a, b) + 1`.
+    Count,
+    /// `2 * l`.
+    ScaledParam,
+    /// `m`, `2 * m`, `l + r`.
+    Span,
+    /// `m + 1`, `l + r`, `2 * k + 1`.
+    Length,
+    /// A length that is made at least 1, and likewise a param.
+    Period,
+    Stride,
+    /// `n % (m + 1)`.
+    Phase,
+    /// `n / k`.
+    Lap,
+    /// `n % (l + r) / l`.
+    PhaseInStrides,
+    /// `a / k + b / k`, `a % (m + 1) xor b % (m + 1)`.
+    Total,
+    /// `k % 3`, `a - b`: what tells the members of a family apart.
+    Case,
+    /// Heaps, their small remainders, and the cases.
+    Basic,
+    /// Any term of a game with a period, and likewise any value.
+    Cyclic,
+    CyclicValue,
+
+    /// A heap or a param.
+    Quantity,
+    /// A variable or a param.
+    Name,
+    /// The parity of a sum of two.
+    JointParity,
+    /// A short linear form, and one of up to four names.
+    Facet,
+    WideFacet,
+
+    /// `n`, `n + 1`, `n / 2`.
+    Argument,
+    /// A prime factor, a divisor, or a count of them.
+    Factor,
+    /// Any term of number theory, and likewise any value.
+    Factored,
+    FactoredValue,
+
+    /// `max(n, 1)`, and that less 1.
+    Positive,
+    Lowered,
+    /// `n`, `n + 1`, `max(n, 1) - 1`.
+    Word,
+    /// `a | b`.
+    Bitwise,
+    /// A count of bits, or the place of one.
+    BitCount,
+    /// `x * x`.
+    SquaredSize,
+    SquaredStride,
+    /// `n`, `d * d / (k * k)`.
+    Radicand,
+    /// `2 * n`.
+    ScaledRadicand,
+    /// `isqrt(2 * n)`.
+    Root,
+    /// A multiple of an irrational number, rounded down.
+    Beatty,
+    /// Any term with bits or roots, and likewise any value.
+    Digital,
+    DigitalValue,
 }
 
 /// Several terms, one for each variable or for each pair of them.
@@ -100,9 +182,14 @@ pub(super) enum Production {
     Fold(&'static [BinOp], Sequence),
     /// The largest member of the vocabulary's first set up to the term, or its least member.
     LargestUpTo(Sort),
+    Apply(&'static [Function], Sort),
+    /// Each term, raised to this number wherever it is less.
+    AtLeast(i64, Sort),
+    /// The sums and differences of so many terms, with factors up to the second number.
+    Forms(usize, i64, Sort),
 }
 
-use Production::{Binary, Fold, Is, LargestUpTo, Unary};
+use Production::{Apply, AtLeast, Binary, Fold, Forms, Is, LargestUpTo, Unary};
 use Sort::*;
 
 const ONE: Sort = Constants(&[1]);
@@ -114,7 +201,7 @@ const SIGNS: &[BinOp] = &[Add, Sub];
 /// The ways to make a term of `sort`. A leaf has none.
 pub(super) fn productions(sort: Sort) -> &'static [Production] {
     match sort {
-        Variable | Param | Constants(_) | Modulus | Written => &[],
+        Variable | Param | Constants(_) | Modulus | Written | Derived | Flag => &[],
 
         Multiple => &[Is(Variable), Binary(SMALL, &[Mul], Variable)],
         Difference => &[Binary(Variable, &[Sub], Variable)],
@@ -208,5 +295,98 @@ pub(super) fn productions(sort: Sort) -> &'static [Production] {
             Binary(Shifted, &[Mod], Modulus),
             Binary(Shifted, &[Div], SMALL),
         ],
+
+        Heap => &[Is(Variable), Is(Derived)],
+        Gap => &[Binary(Heap, &[Sub], Heap)],
+        Size => &[Is(Heap), Is(Statistic), Binary(Heap, &[Add, Sub, Min, Max], Heap), Unary(Abs, Gap)],
+        Count => &[Is(Size), Binary(Size, SIGNS, ONE)],
+        ScaledParam => &[Binary(SMALL, &[Mul], Param)],
+        Span => &[Is(Param), Is(ScaledParam), Binary(Param, &[Add], Param), Binary(ScaledParam, &[Add], Param)],
+        Length => &[
+            Is(Span),
+            Binary(Span, SIGNS, ONE),
+            Binary(Span, &[Add], SMALL),
+            Binary(Param, &[Add], Written),
+            Binary(Param, &[Min, Max], Param),
+        ],
+        Period => &[AtLeast(1, Length)],
+        Stride => &[AtLeast(1, Param)],
+        Phase => &[Binary(Count, &[Mod], Period)],
+        Lap => &[Binary(Count, &[Div], Period)],
+        PhaseInStrides => &[Binary(Phase, &[Div], Stride), Binary(Phase, &[Div], SMALL)],
+        Total => &[Fold(&[Add, Xor], Sequence::Each(Div, Stride)), Fold(&[Add, Xor], Sequence::Each(Mod, Period))],
+        Case => &[
+            Is(Param),
+            Is(Flag),
+            Binary(Param, &[Mod], Modulus),
+            Binary(Param, &[Sub], Span),
+            Binary(Param, &[Mod], Stride),
+        ],
+        Basic => &[Is(Size), Is(Case), Binary(Heap, &[Mod], Modulus), Binary(Size, &[Mod], SMALL)],
+        Cyclic => &[
+            Is(Basic),
+            Is(JointParity),
+            Is(Phase),
+            Is(Total),
+            Binary(Size, &[Sub], Span),
+            Binary(Phase, &[Sub], Param),
+            Binary(Phase, &[Sub], Span),
+            Binary(Phase, &[Sub], Phase),
+            Binary(Phase, &[Mod], SMALL),
+            Binary(Lap, &[Mod], SMALL),
+            Binary(Total, &[Mod], SMALL),
+            Binary(PhaseInStrides, &[Mod], TWO),
+        ],
+        CyclicValue => &[
+            Is(Cyclic),
+            Is(Lap),
+            Is(PhaseInStrides),
+            Binary(Count, &[Div], SMALL),
+            Binary(Count, &[Mod], Modulus),
+            Binary(Phase, &[Min], OFFSET),
+        ],
+
+        Quantity => &[Is(Heap), Is(Param)],
+        Name => &[Is(Variable), Is(Param)],
+        JointParity => &[Binary(Plain, &[Mod], TWO), Binary(Dividend, &[Mod], TWO)],
+        Facet => &[Is(Basic), Is(JointParity), Forms(2, 2, Quantity), Forms(3, 1, Name), Binary(Size, &[Sub], Size)],
+        WideFacet => &[Is(Facet), Forms(3, 2, Name), Forms(4, 2, Name)],
+
+        Argument => &[Is(Heap), Binary(Heap, SIGNS, ONE), Binary(Heap, &[Div], TWO), Binary(Quantity, &[Gcd], Quantity)],
+        Factor => &[
+            Apply(&[LeastPrime, OddPart, PrimeFactors, DistinctPrimes, ExponentOfTwo], Argument),
+            Apply(&[LargestFactor], Heap),
+        ],
+        Factored => &[
+            Is(Basic),
+            Is(Argument),
+            Is(Factor),
+            Binary(Factor, &[Mod], TWO),
+            Binary(Factor, &[Sub], Param),
+            Binary(Factor, &[Sub], Factor),
+        ],
+        FactoredValue => &[Is(Factored), Binary(Factor, &[Div], TWO), Apply(&[IndexOfLeastPrime], Heap)],
+
+        Positive => &[AtLeast(1, Heap)],
+        Lowered => &[Binary(Positive, &[Sub], ONE)],
+        Word => &[Is(Heap), Is(Lowered), Binary(Heap, &[Add], ONE)],
+        Bitwise => &[Is(Word), Binary(Word, &[And, Or, Xor], Word)],
+        BitCount => &[Unary(Popcount, Bitwise), Apply(&[ExponentOfTwo, LowestClearBit, BinaryDigits], Bitwise)],
+        SquaredSize => &[Apply(&[Square], Heap)],
+        SquaredStride => &[Apply(&[Square], Stride)],
+        Radicand => &[Is(Heap), Binary(SquaredSize, &[Div], SquaredStride)],
+        ScaledRadicand => &[Is(Radicand), Binary(SMALL, &[Mul], Radicand)],
+        Root => &[Unary(Isqrt, ScaledRadicand)],
+        Beatty => &[Apply(&[TimesPhi, TimesRootTwo], Count)],
+        Digital => &[
+            Is(Basic),
+            Is(Bitwise),
+            Is(BitCount),
+            Binary(BitCount, &[Mod], SMALL),
+            Binary(Root, &[Mod], SMALL),
+            Binary(Beatty, &[Sub], Size),
+            Binary(Beatty, &[Sub], Beatty),
+        ],
+        DigitalValue => &[Is(Digital), Is(Root), Binary(TWO, &[Mul], Heap), Binary(BitCount, &[Add], ONE)],
     }
 }

@@ -2,20 +2,28 @@
 //! fitted again with its mistakes added. A theorem is such evidence, and the verifier then does the holding.
 //!
 //! `grammar` says what terms there are, and `enumerate` lists them by size. `atoms` compares them with constants, and
-//! `conditions` and `numbers` join a few of those into a formula.
+//! `conditions` and `numbers` join a few of those into a formula. For a whole family, `frame` takes coordinates from the
+//! rules, `tiers` orders the grammar, and `cover` joins many atoms.
 
 mod atoms;
 mod bits;
 mod conditions;
+mod cover;
 mod enumerate;
 mod evidence;
+mod frame;
+mod functions;
 mod grammar;
 mod numbers;
 mod term;
+mod tiers;
 mod vocabulary;
 
 pub(crate) use evidence::{Evidence, Listed, members, proved_evidence};
+pub(crate) use frame::{Frame, is_fixed};
+pub(crate) use functions::primes_counted_to;
 pub(crate) use term::Term;
+pub(crate) use tiers::Tier;
 pub(crate) use vocabulary::Vocabulary;
 use whowins_budget::Budget;
 use whowins_rules::{Cond, Int, Num, Outcome};
@@ -25,9 +33,7 @@ use crate::obstacle::Attempt;
 use enumerate::enumerate;
 use grammar::Sort;
 
-/// How many examples the first fit sees, and how often it is mended.
-const EXAMPLES: usize = 384;
-const ROUNDS: usize = 8;
+
 
 /// A value at one tuple; for a condition it is 1 or 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,6 +73,14 @@ pub(crate) fn amounts(vocabulary: &Vocabulary, positions: &[Example], budget: &B
     Ok(amounts)
 }
 
+/// A short formula with the value of each example: a number for Grundy values, else a condition.
+pub(crate) fn fit(goal: Goal, vocabulary: &Vocabulary, examples: &[Example], budget: &Budget) -> Attempt<Option<Expression>> {
+    Ok(match goal {
+        Goal::Outcome => conditions::fit(vocabulary, examples, budget)?.map(Expression::Cond),
+        Goal::Grundy => numbers::fit(vocabulary, examples, budget)?.map(Expression::Num),
+    })
+}
+
 /// Fits and mends a formula until `evidence` finds no mistake.
 fn refine<T: Clone>(
     evidence: &dyn Evidence,
@@ -74,8 +88,8 @@ fn refine<T: Clone>(
     fit: impl Fn(&[Example]) -> Attempt<Option<T>>,
     budget: &Budget,
 ) -> Attempt<Option<T>> {
-    let mut examples = evidence.examples(EXAMPLES, budget)?;
-    for _ in 0..ROUNDS {
+    let mut examples = evidence.examples(Tier::GENERAL.examples, budget)?;
+    for _ in 0..Tier::GENERAL.rounds {
         let Some(formula) = fit(&examples)? else { break };
         match evidence.mistakes(&wrap(formula.clone()), budget)? {
             None => return Ok(Some(formula)),

@@ -8,11 +8,12 @@ use super::atoms::Atoms;
 use super::bits::Bits;
 use super::conditions::Split;
 use super::term::LONG;
-use super::{Example, Sort, Term, Vocabulary, enumerate};
+use super::{Example, Term, Vocabulary, enumerate};
 use crate::obstacle::Attempt;
 
 const MAX_BRANCHES: usize = 4;
-const MAX_COST: u32 = 420;
+/// How much more a number may cost than a condition.
+const EXTRA_COST: u32 = 120;
 /// What `if`, `then` and `else` cost.
 const CHOICE: u32 = 30;
 
@@ -58,7 +59,7 @@ struct Found {
 
 /// A short number that has the value of each example.
 pub(super) fn fit(vocabulary: &Vocabulary, examples: &[Example], budget: &Budget) -> Attempt<Option<Num>> {
-    let [terms, values] = enumerate([Sort::Term, Sort::Value], vocabulary, examples, budget)?;
+    let [terms, values] = enumerate([vocabulary.tier.terms, vocabulary.tier.values], vocabulary, examples, budget)?;
     let all = Bits::of(examples, |_| true);
     let branches = branches(&values, examples, budget)?;
     if let Some(whole) = branches.iter().find(|branch| branch.right == all) {
@@ -72,7 +73,8 @@ pub(super) fn fit(vocabulary: &Vocabulary, examples: &[Example], budget: &Budget
             found.extend(chain(&atoms, &cover, &all, budget)?);
         }
     }
-    let best = found.into_iter().filter(|found| found.cost <= MAX_COST).min_by_key(|found| found.cost);
+    let longest = vocabulary.tier.longest + EXTRA_COST;
+ let best = found.into_iter().filter(|found| found.cost <= longest).min_by_key(|found| found.cost);
     Ok(best.map(|found| found.num))
 }
 

@@ -78,6 +78,15 @@ impl Term {
         self.op(op, &Term::constant(offset.checked_abs()?, self.values.len()))
     }
 
+    /// `max(self, least)`, or just itself where it is never less.
+    pub(super) fn at_least(&self, least: i64) -> Option<Term> {
+        if self.values.iter().all(|&value| value >= least) {
+            return Some(self.clone());
+        }
+        // It only spares an error, and so is nearly free.
+        Some(Term { cost: self.cost + 2, ..self.op(BinOp::Max, &Term::constant(least, self.values.len()))? })
+    }
+
     pub(super) fn apply(&self, op: UnOp) -> Option<Term> {
         let apply = |&value: &i64| match op {
             UnOp::Neg => value.checked_neg(),

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use whowins_logic::{Numeration, Pattern};
-use whowins_rules::{At, BinOp, Instance, Int, Node, Num, Set, UnOp};
+use whowins_rules::{At, BinOp, Family, Game, Instance, Int, Node, Num, Rules, Set, UnOp};
+
+use super::{Frame, Tier};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Vocabulary {
@@ -19,19 +21,22 @@ pub(crate) struct Vocabulary {
     pub bitwise: bool,
     /// Products, `gcd` and the like, which only a table can check.
     pub nonlinear: bool,
+    pub(super) tier: Tier,
+    /// For a family.
+    pub(super) frame: Option<Frame>,
     /// The game's own names. They hide built-ins, so a formula with those would mean something else.
     declared: Vec<String>,
 }
 
 fn hides(declared: &[String], node: Node<'_>) -> bool {
     // No built-in has a shorter name, so most games skip the walk.
+    let built_in = |node: Node<'_>| if let Node::Num(Num::Of(_)) = node { Some("len") } else { node.built_in() };
     declared.iter().any(|name| name.len() >= 3)
-        && node.walk().filter_map(Node::built_in).any(|used| declared.iter().any(|name| name == used))
+        && node.walk().filter_map(built_in).any(|used| declared.iter().any(|name| name == used))
 }
 
 /// The least few numbers in the rules, and the greatest few.
-fn written_numbers(instance: &Instance) -> Vec<i64> {
-    let rules = instance.rules();
+fn written_numbers(rules: &Rules) -> Vec<i64> {
     let nodes = rules.nodes().chain(rules.start.iter().flat_map(|part| part.nodes()));
     let all: BTreeSet<i64> = nodes.flat_map(Node::constants).filter_map(Int::to_i64).collect();
     let usable = all.range(0..1 << 50).copied();
@@ -88,8 +93,25 @@ impl Vocabulary {
 
     /// What `numeration` can verify; with none, everything.
     pub fn new(instance: &Instance, variables: usize, numeration: Option<Numeration>) -> Vocabulary {
-        let written = written_numbers(instance);
-        let game = instance.game();
+        Vocabulary::of_rules(instance.game(), instance.rules(), variables, numeration)
+    }
+
+    /// One tier of the terms over the positions and the free params of `family`.
+    pub fn of_family(family: &Family, frame: &Frame, tier: Tier) -> Vocabulary {
+        let game = family.game();
+        let all = Vocabulary::of_rules(game, family.rules(), family.width(), None);
+        Vocabulary {
+            params: family.free().iter().map(|&index| Num::Param(index)).collect(),
+            turn: game.has_turn.then_some(game.state.len()),
+            sets: if tier.has_sets { all.sets } else { Vec::new() },
+            tier,
+            frame: Some(frame.clone()),
+            ..all
+        }
+    }
+
+    fn of_rules(game: &Game, rules: &Rules, variables: usize, numeration: Option<Numeration>) -> Vocabulary {
+        let written = written_numbers(rules);
         let inputs = game.input_names();
         let declared = [inputs.variables, inputs.params, game.state_names().variables].concat();
         let mut sets = verifiable_sets(&written, numeration);
@@ -100,6 +122,8 @@ impl Vocabulary {
             variables,
             params: Vec::new(),
             turn: None,
+ tier: Tier::GENERAL,
+ frame: None,
             moduli: moduli.filter(|modulus| (2..=100_000).contains(modulus)).collect(),
             constants: written.iter().flat_map(|&value| [value - 1, value, value + 1]).collect(),
             sets,

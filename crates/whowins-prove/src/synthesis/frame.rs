@@ -1,0 +1,110 @@
+//! The numbers that a formula for a family is written in, as the shape of its rules suggests them.
+
+use whowins_rules::{BinOp, Clause, CmpOp, Cond, Family, Int, Linear, Node, Num, Set};
+
+/// How many coordinates are taken from the rules.
+const MOST_DERIVED: usize = 8;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Frame {
+    /// The coordinates that moves change, but for `turn` and the flags.
+    pub heaps: Vec<Num>,
+    /// The coordinates that have only two values.
+    pub flags: Vec<Num>,
+    /// The free params, and the coordinates that no move changes.
+    pub steps: Vec<Num>,
+    /// Those of the steps that seem only to say where play ends.
+    pub bounds: Vec<Num>,
+    /// What the rules compare or bound: `target - n`, `xb - xa`, `min(a, b)`.
+    pub derived: Vec<Num>,
+    /// The first slot that no loop of the game has.
+    pub free_slot: usize,
+}
+
+/// Whether no move of `family` changes the coordinate `index`.
+pub(crate) fn is_fixed(family: &Family, index: usize) -> bool {
+    family.rules().moves.iter().flat_map(|rule| &rule.parts).all(|part| part.target[index] == Num::Var(index))
+}
+
+/// The differences in `node`, each the way round in which it is positive while `node` is `true`, or else `false`.
+fn differences(node: Node<'_>, truth: bool) -> impl Iterator<Item = Linear> {
+    node.walk().filter_map(move |node| match node {
+        Node::Cond(Cond::Compare(op, a, b)) => {
+            let left_is_larger = matches!(op, CmpOp::Gt | CmpOp::Ge) == truth && !matches!(op, CmpOp::Eq | CmpOp::Ne);
+            let (larger, smaller) = if left_is_larger { (a, b) } else { (b, a) };
+            Some(Linear::of(larger).minus(&Linear::of(smaller)))
+        }
+        Node::Set(Set::Range(low, high)) => Some(Linear::of(high).minus(&Linear::of(low))),
+        Node::Num(num @ Num::Binary(BinOp::Sub, ..)) => Some(Linear::of(num)),
+        _ => None,
+    })
+}
+
+impl Frame {
+    pub fn of(family: &Family) -> Frame {
+        let game = family.game();
+        let mut frame = Frame { free_slot: game.locals.len(), ..Frame::default() };
+        frame.steps.extend(family.free().iter().map(|&index| Num::Param(index)));
+        for (index, range) in family.ranges()[..game.state.len()].iter().enumerate() {
+            let spread = range.high.as_ref().map(|high| Linear::of(high).minus(&Linear::of(&range.low)));
+            let list = match spread {
+                Some(spread) if spread.terms.is_empty() && spread.constant <= Int::ONE => &mut frame.flags,
+                _ if is_fixed(family, index) => &mut frame.steps,
+                _ => &mut frame.heaps,
+            };
+            list.push(Num::Var(index));
+        }
+        frame.derive(family);
+        frame
+    }
+
+    /// The same for starts alone, among which every number may be a size.
+    pub fn of_starts(family: &Family) -> Frame {
+        let mut frame = Frame::of(family);
+        frame.heaps.extend(frame.steps.iter().cloned());
+        frame
+    }
+
+    /// How many numbers a position and its params have, but for those with two values.
+    pub fn numbers(&self) -> usize {
+        self.heaps.len() + self.steps.iter().filter(|step| !self.heaps.contains(step)).count()
+    }
+
+    fn derive(&mut self, family: &Family) {
+        let rules = family.rules();
+        let clauses = rules.moves.iter().flat_map(|rule| &rule.clauses);
+        let room = |(index, range): (usize, &whowins_rules::Range)| {
+            Some(Linear::of(range.high.as_ref()?).minus(&Linear::of(&Num::Var(index))))
+        };
+        let forms = (rules.endings.iter().flat_map(|ending| differences(Node::Cond(&ending.condition), false)))
+            .chain(clauses.flat_map(|clause: &Clause| differences(clause.into(), true)))
+            .chain(family.ranges().iter().enumerate().filter_map(room));
+
+        let moved = |step: &Num| {
+            let targets = rules.moves.iter().flat_map(|rule| &rule.parts).flat_map(|part| &part.target);
+            targets.filter(|target| *target != step).any(|target| Node::Num(target).mentions(step))
+        };
+        let strides: Vec<Num> = self.steps.iter().filter(|step| moved(step)).cloned().collect();
+        for mut form in forms {
+            // What one move adds is no part of a distance.
+            form.terms.retain(|(atom, _)| !Node::Num(atom).uses_outer_loops() && !strides.contains(atom));
+            let has_heap = |(atom, _): &(Num, Int)| self.heaps.iter().any(|heap| Node::Num(atom).mentions(heap));
+            if !form.terms.iter().any(has_heap) || self.derived.len() == MOST_DERIVED {
+                continue;
+            }
+            let counts_down_to_a_constant = form.terms.iter().all(|(_, factor)| factor.is_negative())
+                && form.constant > (form.terms.len() + 1).into();
+            if !counts_down_to_a_constant {
+                form.constant = Int::ZERO;
+                if form.terms.iter().all(|(_, factor)| factor.is_negative()) {
+                    form = Linear::default().minus(&form);
+                }
+            }
+            self.bounds.extend(self.steps.iter().filter(|step| !form.coefficient(step).is_zero()).cloned());
+            let num = form.to_num();
+            if !self.heaps.contains(&num) && !self.derived.contains(&num) {
+                self.derived.push(num);
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The parts of the grammar that are tried for a family, one after another.
+
+use whowins_rules::{BinOp, Family, Node, Num, Set};
+
+use super::Frame;
+use super::grammar::Sort;
+
+/// A part of the grammar, and how much of it is searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tier {
+    /// What conditions test, and what a number may be.
+    pub(super) terms: Sort,
+    pub(super) values: Sort,
+    /// How many different terms one production gives at most.
+    pub(super) quota: usize,
+    /// The most that a formula may cost.
+    pub(super) longest: u32,
+    /// Whether terms are looked for among the primes, the powers and the like.
+    pub(super) has_sets: bool,
+    /// How many examples a first fit needs, and how often it is worth mending.
+    pub examples: usize,
+    pub rounds: usize,
+}
+
+impl Tier {
+    /// All that is tried for one instance.
+    pub(super) const GENERAL: Tier = Tier {
+        terms: Sort::Term,
+        values: Sort::Value,
+        quota: 128,
+        longest: 300,
+        has_sets: true,
+        examples: 384,
+        rounds: 8,
+    };
+    const PERIODS: Tier =
+        Tier { terms: Sort::Cyclic, values: Sort::CyclicValue, longest: 700, has_sets: false, rounds: 16, ..Tier::GENERAL };
+    const BRIEF: Tier = Tier { quota: 16, longest: 130, examples: 192, rounds: 4, ..Tier::PERIODS };
+    const LONG_PERIODS: Tier = Tier { quota: 512, ..Tier::PERIODS };
+    const FACTORS: Tier = Tier { terms: Sort::Factored, values: Sort::FactoredValue, longest: 500, ..Tier::GENERAL };
+    const DIGITS: Tier = Tier { terms: Sort::Digital, values: Sort::DigitalValue, ..Tier::FACTORS };
+    const FACETS: Tier =
+        Tier { terms: Sort::Facet, values: Sort::Facet, longest: 3000, examples: 768, rounds: 40, ..Tier::PERIODS };
+    const WIDE_FACETS: Tier = Tier { terms: Sort::WideFacet, rounds: 12, ..Tier::FACETS };
+
+    /// Those that suit `family`, the likeliest first.
+    pub fn all_for(family: &Family, frame: &Frame) -> Vec<Tier> {
+        let is_about_factors = |node: Node<'_>| match node {
+            Node::Set(Set::Divisors(..) | Set::Primes(_)) | Node::Num(Num::Binary(BinOp::Gcd, ..)) => true,
+            Node::Num(Num::Binary(BinOp::Mod, _, by, _)) => Node::Num(by).uses_outer_loops(),
+            _ => false,
+        };
+        let has_factors = family.rules().nodes().flat_map(Node::walk).any(is_about_factors);
+        let is_wide = frame.heaps.len() >= 3;
+        let is_narrow = frame.numbers() <= 3;
+        let tiers = [
+            (Tier::BRIEF, true),
+            (Tier::FACTORS, has_factors),
+            (Tier::FACETS, is_wide),
+            (Tier::PERIODS, true),
+            (Tier::FACETS, !is_wide && frame.numbers() >= 2),
+            (Tier::GENERAL, true),
+            (Tier::DIGITS, is_narrow),
+            (Tier::FACTORS, !has_factors && is_narrow),
+            (Tier::LONG_PERIODS, !frame.steps.is_empty()),
+            (Tier::WIDE_FACETS, (3..=7).contains(&frame.numbers())),
+        ];
+        tiers.into_iter().filter(|&(_, suits)| suits).map(|(tier, _)| tier).collect()
+    }
+}
