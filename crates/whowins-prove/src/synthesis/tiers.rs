@@ -43,6 +43,14 @@ impl Tier {
         Tier { terms: Sort::Facet, values: Sort::Facet, longest: 3000, examples: 768, rounds: 40, ..Tier::PERIODS };
     const WIDE_FACETS: Tier = Tier { terms: Sort::WideFacet, rounds: 12, ..Tier::FACETS };
 
+    /// About the most memory that a fit to so many examples needs.
+    pub fn bytes(&self, examples: usize) -> u64 {
+        let terms = if self.terms == Sort::WideFacet { 8000 } else { 24 * self.quota };
+        // Each value is held by a few sorts, and each term has a few dozen atoms.
+        (terms * (2000 + 24 * examples)) as u64
+    }
+    pub fn debug(&self) -> String { format!("{:?}{}", self.terms, self.quota) } // DEBUG
+
     /// Those that suit `family`, the likeliest first.
     pub fn all_for(family: &Family, frame: &Frame) -> Vec<Tier> {
         let is_about_factors = |node: Node<'_>| match node {

@@ -1,8 +1,11 @@
 //! A formula that has stood every attack, and is not proved.
 
 use whowins_budget::Budget;
-use whowins_rules::{Calculator, Error, Family, Int, Names, Num, ParamValue, Position, Sum};
+use whowins_rules::{Calculator, Cond, Error, Family, Int, Names, Num, ParamValue, Position, Sum};
 use whowins_verify::laws::{Statement, Valuation};
+
+use super::primes::Primes;
+use super::starts::Starts;
 
 /// What a [`Surmise`] agrees with.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,14 +23,24 @@ pub struct Checked {
 /// A conjecture about a family. It may be false.
 #[derive(Clone, Debug)]
 pub struct Surmise {
-    pub(super) family: Family,
-    pub(super) statement: Statement,
-    /// Where the statement is over the inputs: each input, over the coordinates of its start.
-    pub(super) inputs: Option<Vec<Num>>,
-    pub(super) checked: Checked,
+    family: Family,
+    statement: Statement,
+    /// Where the statement is over the inputs: that a position is a start, and each input over its coordinates.
+    inputs: Option<(Cond, Vec<Num>)>,
+    checked: Checked,
+    primes: Primes,
 }
 
 impl Surmise {
+    /// `statement` is over positions. With `starts`, it is meant for those alone.
+    pub(super) fn new(family: &Family, mut statement: Statement, starts: Option<Starts>, checked: Checked) -> Surmise {
+        if let Some(starts) = &starts {
+            statement.formula = starts.over_inputs(&statement.formula);
+        }
+        let inputs = starts.map(|starts| (starts.condition(), starts.inputs));
+        Surmise { family: family.clone(), statement, inputs, checked, primes: Primes::default() }
+    }
+
     /// The games that it is about.
     pub fn family(&self) -> &Family {
         &self.family
@@ -61,21 +74,17 @@ impl Surmise {
         if !self.family.has(params, calculator)? {
             return Ok(None);
         }
-        let Some(inputs) = &self.inputs else { return self.statement.value(sum, calculator) };
+        let Some((is_start, inputs)) = &self.inputs else {
+            return self.primes.value(&self.statement, sum, calculator, budget);
+        };
         let mut starts = Sum::default();
         for (position, copies) in sum.parts() {
-            let given = values_at(inputs, position.numbers(), calculator)?;
-            let start = &self.family.rules().start[0].target;
-            if given.iter().any(Int::is_negative) || values_at(start, &given, calculator)? != position.numbers() {
+            if !calculator.at(position.numbers()).cond(is_start)? {
                 return Ok(None);
             }
+            let given = inputs.iter().map(|input| calculator.num(input)).collect::<Result<Vec<Int>, Error>>()?;
             starts.push(Position::new(&given), copies.clone());
         }
-        self.statement.value(&starts, calculator)
+        self.primes.value(&self.statement, &starts, calculator, budget)
     }
-}
-
-fn values_at(nums: &[Num], variables: &[Int], calculator: &mut Calculator) -> Result<Vec<Int>, Error> {
-    calculator.at(variables);
-    nums.iter().map(|num| calculator.num(num)).collect()
 }

@@ -1,0 +1,181 @@
+//! Drawing members of a family, and positions in them.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use whowins_budget::{Budget, Stop};
+use whowins_rules::{Bounds, CmpOp, Cond, Error, Family, Instance, Int, Node, Num};
+
+use crate::synthesis::is_fixed;
+
+/// How often values are drawn for the params before the premises are taken for too narrow.
+const TRIES: usize = 120;
+
+/// One member of a family.
+#[derive(Clone)]
+pub(super) struct Member {
+    /// The values of the free params.
+    pub params: Vec<i64>,
+    pub instance: Instance,
+}
+
+/// The members of a family that keep some premises.
+#[derive(Clone)]
+pub(super) struct Space {
+    pub family: Family,
+    pub given: Vec<Cond>,
+    /// The sizes of the numbers in the rules, ascending. Play may change at any of them.
+    pub constants: Vec<i64>,
+    /// Whether each coordinate stays as it is in all play.
+    pub fixed: Vec<bool>,
+}
+
+pub(super) fn ints(words: &[i64]) -> Vec<Int> {
+    words.iter().map(|&word| word.into()).collect()
+}
+
+/// `None` for an error of the rules.
+pub(super) fn unless_faulty<T>(result: Result<T, Error>) -> Result<Option<T>, Stop> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(Error::Input(_)) => Ok(None),
+        Err(Error::Stop(stop)) => Err(stop),
+    }
+}
+
+fn sizes_in<'a>(nodes: impl Iterator<Item = Node<'a>>) -> Vec<i64> {
+    let size = |value: &Int| value.abs().to_i64().unwrap_or(i64::MAX);
+    Vec::from_iter(nodes.flat_map(Node::constants).map(size).collect::<BTreeSet<i64>>())
+}
+
+impl Space {
+    /// A param that `given` lets be negative is taken to be positive, as it counts something.
+    pub fn new(family: &Family, given: &[Cond], budget: &Budget) -> Result<Space, Stop> {
+        let rules = family.rules();
+        let mut space = Space {
+            family: family.clone(),
+            given: given.to_vec(),
+            constants: sizes_in(rules.nodes().chain(rules.start.iter().flat_map(|part| part.nodes()))),
+            fixed: (0..family.width()).map(|index| is_fixed(family, index)).collect(),
+        };
+        for (place, &index) in family.free().iter().enumerate() {
+            if space.params(&[4], Some((place, -1)), &mut Rng::with_seed(0), budget)?.is_some() {
+                space.given.push(Num::Param(index).compare(CmpOp::Ge, 1));
+            }
+        }
+        Ok(space)
+    }
+
+    fn keeps_premises(&self, params: &[i64]) -> bool {
+        let value = |leaf: &Num| {
+            let place = self.family.free().iter().position(|&index| *leaf == Num::Param(index))?;
+            Some(params[place].into())
+        };
+        self.given.iter().all(|premise| premise.substitute(&value) == Cond::Const(true))
+    }
+
+    /// A number up to about `scale`. It is often tied to one of `others` or to the rules, as special cases are.
+    pub fn number(&self, scale: i64, others: &[i64], rng: &mut Rng) -> i64 {
+        let constant = rng.choice(&self.constants).copied().filter(|&constant| constant <= scale);
+        match (rng.u8(..16), rng.choice(others), constant) {
+            (0..2, Some(&other), _) => other,
+            (2, Some(&other), _) => other + rng.i64(-2..=2),
+            (3, Some(&other), _) if other <= scale => other * rng.i64(2..=3) + rng.i64(-1..=1),
+            (4, _, Some(constant)) => constant + rng.i64(-1..=1),
+            _ => rng.i64(0..=scale),
+        }
+    }
+
+    /// Values that keep the premises, each up to about one of `scales`. One of them may be `forced`, by its place.
+    pub fn params(
+        &self,
+        scales: &[i64],
+        forced: Option<(usize, i64)>,
+        rng: &mut Rng,
+        budget: &Budget,
+    ) -> Result<Option<Vec<i64>>, Stop> {
+        let mut floors = sizes_in(self.given.iter().map(Node::Cond));
+        for attempt in 0..TRIES {
+            budget.spend(20 * (1 + self.given.len() + self.family.free().len()) as u64)?;
+            // Where small values fail, the premises may ask for more: the least of their numbers are tried first.
+            floors.retain(|&floor| floor < 1 << 40);
+            let floors = &floors[..floors.len().min(attempt / 20)];
+            let mut params = Vec::new();
+            for place in 0..self.family.free().len() {
+                let floor = rng.choice(floors).copied().unwrap_or(0);
+                let drawn = floor + self.number(scales[rng.usize(..scales.len())], &params, rng).max(0);
+                params.push(forced.filter(|&(own, _)| own == place).map_or(drawn, |(_, value)| value));
+            }
+            if self.keeps_premises(&params) {
+                return Ok(Some(params));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `None` where the params make the rules an error.
+    pub fn member(&self, params: Vec<i64>, budget: &Budget) -> Result<Option<Member>, Stop> {
+        budget.spend(1000)?;
+        let instance = unless_faulty(self.family.instance(&ints(&params), budget))?;
+        Ok(instance.filter(Instance::plays_on_numbers).map(|instance| Member { params, instance }))
+    }
+
+    /// About `count` points of `region`: all of them, or whole lines, on which even rare values turn up.
+    pub fn points(&self, region: &Region, count: usize, rng: &mut Rng) -> Vec<Vec<i64>> {
+        let Region(axes) = region;
+        let line = |through: &Vec<i64>, axis: usize| {
+            let through = through.clone();
+            (axes[axis].0..=axes[axis].1).map(move |value| {
+                let mut point = through.clone();
+                point[axis] = value;
+                point
+            })
+        };
+        let long: Vec<usize> = (0..axes.len()).filter(|&axis| axes[axis].1 - axes[axis].0 > 1).collect();
+        let volume = axes.iter().fold(1usize, |volume, (low, high)| volume.saturating_mul((high - low + 1) as usize));
+        let mut points = Vec::new();
+        if volume <= count || long.len() == 1 && volume <= 8 * (axes[long[0]].1 - axes[long[0]].0 + 1) as usize {
+            points.push(axes.iter().map(|&(low, _)| low).collect());
+            for axis in 0..axes.len() {
+                points = points.iter().flat_map(|through| line(through, axis)).collect();
+            }
+        }
+        while points.len() < count.min(volume) {
+            let through = self.point(region, rng);
+            points.extend(line(&through, rng.choice(&long).copied().unwrap_or(0)));
+        }
+        points.sort_by_key(|point| point.iter().sum::<i64>());
+        points
+    }
+
+    /// A point of `region`, often near its ends.
+    pub fn point(&self, Region(axes): &Region, rng: &mut Rng) -> Vec<i64> {
+        let shrinking = [1, 1, 2, 4][rng.usize(..4)];
+        let mut point = Vec::new();
+        for &(low, high) in axes {
+            let value = match rng.u8(..16) {
+                _ if high - low <= 1 => rng.i64(low..=high),
+                0 => low + rng.i64(0..=1),
+                1 => high - rng.i64(0..=1),
+                _ => self.number(low + (high - low) / shrinking, &point, rng),
+            };
+            point.push(if (low..=high).contains(&value) { value } else { rng.i64(low..=high) });
+        }
+        point
+    }
+}
+
+/// The least and the greatest value on each axis. None is empty.
+pub(super) struct Region(pub Vec<(i64, i64)>);
+
+impl Region {
+    /// The first `side` values within each of `bounds`; `None` where one has none in machine words.
+    pub fn within(bounds: &[Bounds], side: i64) -> Option<Region> {
+        let axis = |bounds: &Bounds| {
+            let low = bounds.low.to_i64().filter(|&low| low < 1 << 60)?;
+            let high = bounds.high.iter().cloned().chain([(low + side).into()]).min()?.to_i64()?;
+            (low <= high).then_some((low, high))
+        };
+        bounds.iter().map(axis).collect::<Option<_>>().map(Region)
+    }
+}
