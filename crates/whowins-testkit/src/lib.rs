@@ -6,6 +6,7 @@ mod classics;
 mod expressions;
 mod families;
 mod lists;
+mod params;
 mod random;
 
 pub use classics::{Classic, classics};
@@ -13,6 +14,7 @@ pub use expressions::{LETS, Writer};
 pub use families::{Member, families};
 pub use fastrand::Rng;
 pub use lists::list_game;
+pub use params::param_game;
 pub use random::{heap_game, split_game, wild_game};
 
 /// A fresh budget without a limit on time or steps.

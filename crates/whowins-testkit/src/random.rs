@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-fn pick<'a>(rng: &mut Rng, items: &[&'a str]) -> &'a str {
+pub(crate) fn pick<'a>(rng: &mut Rng, items: &[&'a str]) -> &'a str {
     items[rng.usize(..items.len())]
 }
 

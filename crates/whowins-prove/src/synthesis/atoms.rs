@@ -76,7 +76,7 @@ fn marks(term: &Term, vocabulary: &Vocabulary) -> Vec<i64> {
     let mut marks = Vec::from_iter(match term.cost {
         // The samples of a family are small, so a larger number would fit them by chance.
         ..=WORD if vocabulary.frame.is_some() => 0..=8,
-        _ if vocabulary.frame.is_some() && !is_remainder => -3..=3,
+        _ if vocabulary.frame.is_some() && !is_remainder => -4..=4,
         _ if high.abs_diff(low) < FEW => low..=high,
         ..=WORD => 0..=24,
         _ => -4..=4,
@@ -221,8 +221,11 @@ impl<'a> Atoms<'a> {
     pub fn write(&self, atom: &Atom, holds: bool) -> Cond {
         let num = &self.terms[atom.term].num;
         let is_parity = matches!(num, Num::Binary(BinOp::Mod, _, by, _) if **by == Num::from(2));
+        let is_flag = self.vocabulary.frame.as_ref().is_some_and(|frame| frame.flags.contains(num));
         let cond = match &atom.test {
-            Test::Equals(value) if is_parity && !holds => return num.clone().compare(CmpOp::Eq, 1 - value),
+            Test::Equals(value) if (is_parity || is_flag) && !holds => {
+                return num.clone().compare(CmpOp::Eq, 1 - value);
+            }
             Test::Equals(value) => balanced(num, CmpOp::Eq, *value),
             Test::AtMost(value) => balanced(num, CmpOp::Le, *value),
             Test::Among(values) => {

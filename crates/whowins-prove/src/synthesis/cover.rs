@@ -4,7 +4,7 @@
 //! are often only near its true facets, so they are then swapped, one or two at a time, for any that lets it hold more.
 
 use whowins_budget::{Budget, Meter};
-use whowins_rules::Cond;
+use whowins_rules::{Cond, Num};
 
 use super::atoms::Atoms;
 use super::bits::Bits;
@@ -70,19 +70,32 @@ impl Coverer<'_> {
         f64::from(self.within(region, wanted).count()) / (DEAR + f64::from(self.cost(region)) / 4.0)
     }
 
+    /// Where each player is to move: their regions may have little in common, so they are covered apart.
+    fn cases(&self) -> Vec<Region> {
+        let Atoms { atoms, terms, vocabulary, .. } = self.atoms;
+        let turn =
+            vocabulary.turn.and_then(|turn| atoms.iter().position(|atom| terms[atom.term].num == Num::Var(turn)));
+        turn.map_or(vec![Vec::new()], |atom| [true, false].map(|holds| vec![Facet { atom, holds }]).to_vec())
+    }
+
     fn cover(&mut self, inside: &Bits, limit: u32) -> Attempt<Option<Vec<Region>>> {
         let mut regions: Vec<Region> = Vec::new();
-        let mut left = inside.clone();
-        while !left.is_empty() {
-            let Some(region) = self.best_region(&left)? else { return Ok(None) };
-            left = left.without(&self.within(&region, &left));
-            regions.push(region);
-            // Facets that several regions share are written once, and tidying saves more.
-            if regions.iter().map(|region| self.cost(region)).sum::<u32>() > limit + limit / 2 {
-                return Ok(None);
+        for case in self.cases() {
+            let mut left = self.within(&case, inside);
+            while !left.is_empty() {
+                let Some(region) = self.best_region(&case, &left)? else { return Ok(None) };
+                left = left.without(&self.within(&region, &left));
+                regions.push(region);
+                // Facets that several regions share are written once, and tidying saves more.
+                if regions.iter().map(|region| self.cost(region)).sum::<u32>() > 2 * limit {
+                    return Ok(None);
+                }
             }
         }
-        self.tidy(&mut regions, inside)?;
+        // A region that was widened may make another needless.
+        for _ in 0..2 {
+            self.tidy(&mut regions, inside)?;
+        }
         Ok(Some(regions))
     }
 
@@ -99,10 +112,14 @@ impl Coverer<'_> {
         Ok(())
     }
 
-    fn best_region(&mut self, wanted: &Bits) -> Attempt<Option<Region>> {
+    fn best_region(&mut self, case: &[Facet], wanted: &Bits) -> Attempt<Option<Region>> {
+        let intruders = self.within(case, self.outside);
+        if intruders.is_empty() {
+            return Ok(Some(case.to_vec()));
+        }
         let mut best: Option<Region> = None;
-        for first in self.telling_facets(wanted, self.outside, FIRST_FACETS)? {
-            let Some(grown) = self.grown(vec![first], wanted)? else { continue };
+        for first in self.telling_facets(wanted, &intruders, FIRST_FACETS)? {
+            let Some(grown) = self.grown([case, &[first]].concat(), wanted)? else { continue };
             let region = self.polished(grown, wanted, |_, _| true)?;
             if best.as_ref().is_none_or(|best| self.merit(&region, wanted) > self.merit(best, wanted)) {
                 best = Some(region);

@@ -18,7 +18,7 @@ use crate::obstacle::Attempt;
 const TRIES: usize = 4;
 /// What a coordinate costs that the rules themselves suggest, and what is added to a param that seems only a bound.
 const DERIVED: u32 = 2 * WORD;
-const BOUND: u32 = 8;
+const BOUND: u32 = WORD;
 /// The most variables that are paired with each other, or whose subsets are taken.
 const PAIRED_VARIABLES: usize = 10;
 const SUBSET_VARIABLES: usize = 4;
@@ -173,7 +173,7 @@ impl Enumerator<'_> {
 
     fn binary(&mut self, left: Sort, ops: &[BinOp], right: Sort) -> Attempt<Vec<Term>> {
         let quota = self.vocabulary.tier.quota;
-let lefts = self.terms(left)?;
+        let lefts = self.terms(left)?;
         let rights = self.terms(right)?;
         let mut candidates = Vec::new();
         for a in lefts.iter().take(quota) {
@@ -262,13 +262,18 @@ let lefts = self.terms(left)?;
         let mut calculator = Calculator::new(&[], self.meter.budget());
         let mut known: FxHashMap<i64, Option<i64>> = FxHashMap::default();
         let mut terms = Vec::new();
-        for term in self.terms(argument)?.iter().take(self.vocabulary.tier.quota / 4) {
+        for term in self.terms(argument)?.iter().take(self.vocabulary.tier.quota / 2) {
             self.charge(8)?;
             let Some(term) = term.at_least(function.least_argument()) else { continue };
             let mut at = |x: i64| calculator.at(&[x.into()]).num(&body).ok()?.to_i64();
             let values = term.values.iter().map(|&x| *known.entry(x).or_insert_with(|| at(x)));
             let Some(values) = values.collect() else { continue };
-            terms.push(Term { num: function.of(term.num, slot), cost: term.cost + function.cost(), values, variables: 0 });
+            terms.push(Term {
+                num: function.of(term.num, slot),
+                cost: term.cost + function.cost(),
+                values,
+                variables: 0,
+            });
         }
         // A calculator that was stopped gave no values.
         self.meter.budget().check()?;

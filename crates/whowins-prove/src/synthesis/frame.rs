@@ -9,7 +9,7 @@ const MOST_DERIVED: usize = 8;
 pub(crate) struct Frame {
     /// The coordinates that moves change, but for `turn` and the flags.
     pub heaps: Vec<Num>,
-    /// The coordinates that have only two values.
+    /// The coordinates that are 0 or 1.
     pub flags: Vec<Num>,
     /// The free params, and the coordinates that no move changes.
     pub steps: Vec<Num>,
@@ -22,7 +22,7 @@ pub(crate) struct Frame {
 }
 
 /// Whether no move of `family` changes the coordinate `index`.
-pub(crate) fn is_fixed(family: &Family, index: usize) -> bool {
+pub(crate) fn never_moves(family: &Family, index: usize) -> bool {
     family.rules().moves.iter().flat_map(|rule| &rule.parts).all(|part| part.target[index] == Num::Var(index))
 }
 
@@ -46,21 +46,23 @@ impl Frame {
         let mut frame = Frame { free_slot: game.locals.len(), ..Frame::default() };
         frame.steps.extend(family.free().iter().map(|&index| Num::Param(index)));
         for (index, range) in family.ranges()[..game.state.len()].iter().enumerate() {
-            let spread = range.high.as_ref().map(|high| Linear::of(high).minus(&Linear::of(&range.low)));
-            let list = match spread {
-                Some(spread) if spread.terms.is_empty() && spread.constant <= Int::ONE => &mut frame.flags,
-                _ if is_fixed(family, index) => &mut frame.steps,
+            let list = match &range.high {
+                Some(high) if range.low == 0.into() && *high == 1.into() => &mut frame.flags,
+                _ if never_moves(family, index) => &mut frame.steps,
                 _ => &mut frame.heaps,
             };
             list.push(Num::Var(index));
         }
         frame.derive(family);
+        frame.add_extremes();
         frame
     }
 
     /// The same for starts alone, among which every number may be a size.
     pub fn of_starts(family: &Family) -> Frame {
         let mut frame = Frame::of(family);
+        let start = &family.rules().start[0].target;
+        frame.heaps.retain(|heap| !matches!(heap, Num::Var(index) if start[*index].constant().is_some()));
         frame.heaps.extend(frame.steps.iter().cloned());
         frame
     }
@@ -68,6 +70,29 @@ impl Frame {
     /// How many numbers a position and its params have, but for those with two values.
     pub fn numbers(&self) -> usize {
         self.heaps.len() + self.steps.iter().filter(|step| !self.heaps.contains(step)).count()
+    }
+
+    /// Puts the difference of two heaps in their place, and drops what then has no use.
+    pub fn keep_only_difference(&mut self, [first, second]: [Num; 2], family: &Family) {
+        let is_spared = |num: &Num| !Node::Num(num).mentions(&first) && !Node::Num(num).mentions(&second);
+        self.heaps.retain(is_spared);
+        self.derived.retain(is_spared);
+        self.heaps.insert(0, second.op(BinOp::Sub, first));
+        let used = || family.rules().nodes().chain(self.derived.iter().map(Node::Num));
+        self.steps.retain(|step| used().any(|node| node.mentions(step)));
+    }
+
+    /// Of two heaps, the less and the greater often matter more than which is which. One that grows towards a bound
+    /// counts by its distance from it.
+    fn add_extremes(&mut self) {
+        let [first, second] = &self.heaps[..] else { return };
+        let distance = |heap: &Num, other: &Num| {
+            let is_own =
+                |num: &&Num| Linear::of(num).coefficient(heap).is_negative() && !Node::Num(num).mentions(other);
+            self.derived.iter().find(is_own).unwrap_or(heap).clone()
+        };
+        let (first, second) = (distance(first, second), distance(second, first));
+        self.derived.extend([BinOp::Min, BinOp::Max].map(|op| first.clone().op(op, second.clone())));
     }
 
     fn derive(&mut self, family: &Family) {
@@ -89,7 +114,11 @@ impl Frame {
             // What one move adds is no part of a distance.
             form.terms.retain(|(atom, _)| !Node::Num(atom).uses_outer_loops() && !strides.contains(atom));
             let has_heap = |(atom, _): &(Num, Int)| self.heaps.iter().any(|heap| Node::Num(atom).mentions(heap));
-            if !form.terms.iter().any(has_heap) || self.derived.len() == MOST_DERIVED {
+            let mixes_in_a_step = |(atom, _): &(Num, Int)| {
+                !self.steps.contains(atom) && self.steps.iter().any(|step| Node::Num(atom).mentions(step))
+            };
+            let is_a_coordinate = form.terms.iter().any(has_heap) && !form.terms.iter().any(mixes_in_a_step);
+            if !is_a_coordinate || self.derived.len() == MOST_DERIVED {
                 continue;
             }
             let counts_down_to_a_constant = form.terms.iter().all(|(_, factor)| factor.is_negative())

@@ -126,11 +126,18 @@ pub(super) enum Sort {
 
     /// `n`, `n + 1`, `n / 2`.
     Argument,
-    /// A prime factor, a divisor, or a count of them.
+    /// What is looked for among the primes and the powers, with the basic terms.
+    Member,
+    /// The least prime factor, the odd part or the largest proper divisor.
     Factor,
-    /// Any term of number theory, and likewise any value.
+    /// Any term of number theory that the verifier knows facts about, and likewise any value.
     Factored,
     FactoredValue,
+    /// A count of prime factors.
+    Tally,
+    /// Any term of number theory, and likewise any value.
+    Tallied,
+    TalliedValue,
 
     /// `max(n, 1)`, and that less 1.
     Positive,
@@ -348,24 +355,22 @@ pub(super) fn productions(sort: Sort) -> &'static [Production] {
 
         Quantity => &[Is(Heap), Is(Param)],
         Name => &[Is(Variable), Is(Param)],
-        JointParity => &[Binary(Plain, &[Mod], TWO), Binary(Dividend, &[Mod], TWO)],
-        Facet => &[Is(Basic), Is(JointParity), Forms(2, 2, Quantity), Forms(3, 1, Name), Binary(Size, &[Sub], Size)],
+        JointParity => &[Binary(Plain, &[Mod], TWO), Binary(Heap, &[Mod], TWO)],
+        Facet => {
+            &[Is(Quantity), Is(Flag), Is(JointParity), Forms(2, 2, Quantity), Forms(3, 1, Name), Unary(Abs, Difference)]
+        }
         WideFacet => &[Is(Facet), Forms(3, 2, Name), Forms(4, 2, Name)],
 
-        Argument => &[Is(Heap), Binary(Heap, SIGNS, ONE), Binary(Heap, &[Div], TWO), Binary(Quantity, &[Gcd], Quantity)],
-        Factor => &[
-            Apply(&[LeastPrime, OddPart, PrimeFactors, DistinctPrimes, ExponentOfTwo], Argument),
-            Apply(&[LargestFactor], Heap),
-        ],
-        Factored => &[
-            Is(Basic),
-            Is(Argument),
-            Is(Factor),
-            Binary(Factor, &[Mod], TWO),
-            Binary(Factor, &[Sub], Param),
-            Binary(Factor, &[Sub], Factor),
-        ],
-        FactoredValue => &[Is(Factored), Binary(Factor, &[Div], TWO), Apply(&[IndexOfLeastPrime], Heap)],
+        Argument => {
+            &[Is(Heap), Binary(Heap, SIGNS, ONE), Binary(Heap, &[Div], TWO), Binary(Quantity, &[Gcd], Quantity)]
+        }
+        Factor => &[Apply(&[LeastPrime, OddPart], Argument), Apply(&[LargestFactor], Heap)],
+        Member => &[Is(Basic), Is(Argument)],
+        Factored => &[Is(Member), Is(Factor), Binary(Factor, &[Sub], Param)],
+        FactoredValue => &[Is(Factored), Binary(Factor, &[Div], TWO)],
+        Tally => &[Apply(&[PrimeFactors, DistinctPrimes, ExponentOfTwo], Argument), Apply(&[PrimeFactors], Factor)],
+        Tallied => &[Is(Factored), Is(Tally), Binary(Tally, &[Mod], TWO), Binary(Tally, &[Sub], Tally)],
+        TalliedValue => &[Is(Tallied), Is(FactoredValue), Apply(&[IndexOfLeastPrime], Heap)],
 
         Positive => &[AtLeast(1, Heap)],
         Lowered => &[Binary(Positive, &[Sub], ONE)],

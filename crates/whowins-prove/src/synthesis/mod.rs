@@ -20,10 +20,10 @@ mod tiers;
 mod vocabulary;
 
 pub(crate) use evidence::{Evidence, Listed, members, proved_evidence};
-pub(crate) use frame::{Frame, is_fixed};
+pub(crate) use frame::{Frame, never_moves};
 pub(crate) use functions::primes_counted_to;
 pub(crate) use term::Term;
-pub(crate) use tiers::Tier;
+use tiers::Tier;
 pub(crate) use vocabulary::Vocabulary;
 use whowins_budget::Budget;
 use whowins_rules::{Cond, Int, Num, Outcome};
@@ -32,8 +32,6 @@ use whowins_verify::{Expression, Goal, outcome_of};
 use crate::obstacle::Attempt;
 use enumerate::enumerate;
 use grammar::Sort;
-
-
 
 /// A value at one tuple; for a condition it is 1 or 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,7 +72,12 @@ pub(crate) fn amounts(vocabulary: &Vocabulary, positions: &[Example], budget: &B
 }
 
 /// A short formula with the value of each example: a number for Grundy values, else a condition.
-pub(crate) fn fit(goal: Goal, vocabulary: &Vocabulary, examples: &[Example], budget: &Budget) -> Attempt<Option<Expression>> {
+pub(crate) fn fit(
+    goal: Goal,
+    vocabulary: &Vocabulary,
+    examples: &[Example],
+    budget: &Budget,
+) -> Attempt<Option<Expression>> {
     Ok(match goal {
         Goal::Outcome => conditions::fit(vocabulary, examples, budget)?.map(Expression::Cond),
         Goal::Grundy => numbers::fit(vocabulary, examples, budget)?.map(Expression::Num),

@@ -74,7 +74,7 @@ pub(super) fn fit(vocabulary: &Vocabulary, examples: &[Example], budget: &Budget
         }
     }
     let longest = vocabulary.tier.longest + EXTRA_COST;
- let best = found.into_iter().filter(|found| found.cost <= longest).min_by_key(|found| found.cost);
+    let best = found.into_iter().filter(|found| found.cost <= longest).min_by_key(|found| found.cost);
     Ok(best.map(|found| found.num))
 }
 

@@ -17,8 +17,9 @@ pub(crate) struct Tier {
     pub(super) longest: u32,
     /// Whether terms are looked for among the primes, the powers and the like.
     pub(super) has_sets: bool,
-    /// How many examples a first fit needs, and how often it is worth mending.
+    /// How many examples a first fit needs, how many of its mistakes are added, and how often that is worth it.
     pub examples: usize,
+    pub lessons: usize,
     pub rounds: usize,
 }
 
@@ -31,16 +32,32 @@ impl Tier {
         longest: 300,
         has_sets: true,
         examples: 384,
+        lessons: 48,
         rounds: 8,
     };
-    const PERIODS: Tier =
-        Tier { terms: Sort::Cyclic, values: Sort::CyclicValue, longest: 700, has_sets: false, rounds: 16, ..Tier::GENERAL };
+    const PERIODS: Tier = Tier {
+        terms: Sort::Cyclic,
+        values: Sort::CyclicValue,
+        longest: 700,
+        has_sets: false,
+        rounds: 16,
+        ..Tier::GENERAL
+    };
     const BRIEF: Tier = Tier { quota: 16, longest: 130, examples: 192, rounds: 4, ..Tier::PERIODS };
     const LONG_PERIODS: Tier = Tier { quota: 512, ..Tier::PERIODS };
-    const FACTORS: Tier = Tier { terms: Sort::Factored, values: Sort::FactoredValue, longest: 500, ..Tier::GENERAL };
+    const SETS: Tier = Tier { terms: Sort::Member, values: Sort::Member, longest: 500, ..Tier::GENERAL };
+    const FACTORS: Tier = Tier { terms: Sort::Factored, values: Sort::FactoredValue, ..Tier::SETS };
+    const TALLIES: Tier = Tier { terms: Sort::Tallied, values: Sort::TalliedValue, ..Tier::FACTORS };
     const DIGITS: Tier = Tier { terms: Sort::Digital, values: Sort::DigitalValue, ..Tier::FACTORS };
-    const FACETS: Tier =
-        Tier { terms: Sort::Facet, values: Sort::Facet, longest: 3000, examples: 768, rounds: 40, ..Tier::PERIODS };
+    const FACETS: Tier = Tier {
+        terms: Sort::Facet,
+        values: Sort::Facet,
+        longest: 3000,
+        examples: 1536,
+        lessons: 128,
+        rounds: 40,
+        ..Tier::PERIODS
+    };
     const WIDE_FACETS: Tier = Tier { terms: Sort::WideFacet, rounds: 12, ..Tier::FACETS };
 
     /// About the most memory that a fit to so many examples needs.
@@ -49,10 +66,9 @@ impl Tier {
         // Each value is held by a few sorts, and each term has a few dozen atoms.
         (terms * (2000 + 24 * examples)) as u64
     }
-    pub fn debug(&self) -> String { format!("{:?}{}", self.terms, self.quota) } // DEBUG
 
     /// Those that suit `family`, the likeliest first.
-    pub fn all_for(family: &Family, frame: &Frame) -> Vec<Tier> {
+    pub(super) fn all_for(family: &Family, frame: &Frame) -> Vec<Tier> {
         let is_about_factors = |node: Node<'_>| match node {
             Node::Set(Set::Divisors(..) | Set::Primes(_)) | Node::Num(Num::Binary(BinOp::Gcd, ..)) => true,
             Node::Num(Num::Binary(BinOp::Mod, _, by, _)) => Node::Num(by).uses_outer_loops(),
@@ -63,13 +79,15 @@ impl Tier {
         let is_narrow = frame.numbers() <= 3;
         let tiers = [
             (Tier::BRIEF, true),
+            (Tier::SETS, has_factors),
             (Tier::FACTORS, has_factors),
+            (Tier::TALLIES, has_factors),
             (Tier::FACETS, is_wide),
             (Tier::PERIODS, true),
             (Tier::FACETS, !is_wide && frame.numbers() >= 2),
             (Tier::GENERAL, true),
             (Tier::DIGITS, is_narrow),
-            (Tier::FACTORS, !has_factors && is_narrow),
+            (Tier::TALLIES, !has_factors && is_narrow),
             (Tier::LONG_PERIODS, !frame.steps.is_empty()),
             (Tier::WIDE_FACETS, (3..=7).contains(&frame.numbers())),
         ];

@@ -21,7 +21,7 @@ pub(crate) struct Vocabulary {
     pub bitwise: bool,
     /// Products, `gcd` and the like, which only a table can check.
     pub nonlinear: bool,
-    pub(super) tier: Tier,
+    pub tier: Tier,
     /// For a family.
     pub(super) frame: Option<Frame>,
     /// The game's own names. They hide built-ins, so a formula with those would mean something else.
@@ -96,18 +96,21 @@ impl Vocabulary {
         Vocabulary::of_rules(instance.game(), instance.rules(), variables, numeration)
     }
 
-    /// One tier of the terms over the positions and the free params of `family`.
-    pub fn of_family(family: &Family, frame: &Frame, tier: Tier) -> Vocabulary {
+    /// The tiers of the terms over the positions and the free params of `family`, the likeliest first.
+    pub fn tiers(family: &Family, frame: &Frame) -> impl Iterator<Item = Vocabulary> {
         let game = family.game();
-        let all = Vocabulary::of_rules(game, family.rules(), family.width(), None);
-        Vocabulary {
+        let all = Vocabulary {
             params: family.free().iter().map(|&index| Num::Param(index)).collect(),
             turn: game.has_turn.then_some(game.state.len()),
-            sets: if tier.has_sets { all.sets } else { Vec::new() },
-            tier,
             frame: Some(frame.clone()),
-            ..all
-        }
+            ..Vocabulary::of_rules(game, family.rules(), family.width(), None)
+        };
+        let sets = |tier: Tier, all: &Vocabulary| if tier.has_sets { all.sets.clone() } else { Vec::new() };
+        Tier::all_for(family, frame).into_iter().map(move |tier| Vocabulary {
+            tier,
+            sets: sets(tier, &all),
+            ..all.clone()
+        })
     }
 
     fn of_rules(game: &Game, rules: &Rules, variables: usize, numeration: Option<Numeration>) -> Vocabulary {
@@ -122,8 +125,8 @@ impl Vocabulary {
             variables,
             params: Vec::new(),
             turn: None,
- tier: Tier::GENERAL,
- frame: None,
+            tier: Tier::GENERAL,
+            frame: None,
             moduli: moduli.filter(|modulus| (2..=100_000).contains(modulus)).collect(),
             constants: written.iter().flat_map(|&value| [value - 1, value, value + 1]).collect(),
             sets,

@@ -1,5 +1,6 @@
 //! The prover, from rules to theorems.
 
+mod guess;
 mod induction;
 mod lemmas;
 mod lists;

@@ -1,10 +1,11 @@
 //! The parts of a formula, and what each of them is fitted to.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Cond, Evaluator, Family, Num, Outcome, Position};
+use whowins_rules::{Cond, Evaluator, Num, Outcome, Position};
 use whowins_verify::laws::Formula;
 use whowins_verify::{Expression, Goal};
 
@@ -12,7 +13,7 @@ use super::fitter::{Fitter, Label, Reader};
 use super::samples::{Samples, capped, words};
 use super::space::{ints, unless_faulty};
 use super::starts::Starts;
-use crate::synthesis::{Example, Frame, Question};
+use crate::synthesis::{Example, Question, Vocabulary};
 
 /// What may be spent on following play from the starts of one member, and in how many members.
 const FOLLOWING_STEPS: u64 = 100_000;
@@ -47,8 +48,8 @@ fn num(fitter: &mut Fitter, samples: &Samples, label: Label<'_>, budget: &Budget
 }
 
 impl Draft {
-    pub fn new(kind: Kind, family: &Family, frame: &Frame) -> Draft {
-        let fitter = |goal| Fitter::new(goal, family, frame);
+    pub fn new(kind: Kind, tiers: Arc<[Vocabulary]>) -> Draft {
+        let fitter = |goal| Fitter::new(goal, &tiers);
         let [lose, draw, vague] = [Goal::Outcome; 3].map(fitter);
         Draft { kind, lose, draw, value: fitter(Goal::Grundy), vague, needed: None }
     }
@@ -59,18 +60,19 @@ impl Draft {
             let value = num(&mut self.value, samples, &|_, row| Some(row.value), budget)?;
             return Ok(value.map(|value| Formula::Grundy { value, vague: Cond::Const(false) }));
         }
+        if self.kind == Kind::Vague {
+            return self.with_vague_part(samples, budget);
+        }
         let is = |outcome, row: &Example| Question::Is(outcome).label(samples.goal, row.value);
         let Some(lose) = cond(&mut self.lose, samples, &|_, row| Some(is(Outcome::Lose, row)), budget)? else {
             return Ok(None);
         };
-        if self.kind == Kind::Vague {
-            return self.with_values(lose, samples, budget);
-        }
+
         let is_drawn = |_, row: &Example| (is(Outcome::Lose, row) == 0).then(|| is(Outcome::Draw, row));
         Ok(cond(&mut self.draw, samples, &is_drawn, budget)?.map(|draw| Formula::Outcome { lose, draw }))
     }
 
-    fn with_values(&mut self, lose: Cond, samples: &Samples, budget: &Budget) -> Result<Option<Formula>, Stop> {
+    fn with_vague_part(&mut self, samples: &Samples, budget: &Budget) -> Result<Option<Formula>, Stop> {
         let family = &samples.space.family;
         let Some(starts) = Starts::of(family) else { return Ok(None) };
         let is_start = which_are_starts(&starts, samples, budget)?;
@@ -78,20 +80,18 @@ impl Draft {
             Some(needed) => needed,
             unknown => unknown.insert(needed_by(&is_start, samples, budget)?),
         };
-        let is_needed = |index: usize, row: &Example| is_start[index] || needed.contains(&row.point);
-        let own_value = |index, row: &Example| (row.value != 0 && is_needed(index, row)).then_some(row.value);
+        let is_needed = |index: usize, row: &Example| row.value == 0 || is_start[index] || needed.contains(&row.point);
+        let own_value = |index, row: &Example| is_needed(index, row).then_some(row.value);
         let Some(value) = num(&mut self.value, samples, &own_value, budget)? else { return Ok(None) };
 
         let mut reader = Reader::new(&Expression::Num(value.clone()), family, budget);
         let is_right = samples.rows.iter().map(|row| Ok(reader.at(row, budget)? == Some(row.value)));
         let is_right = is_right.collect::<Result<Vec<bool>, Stop>>()?;
         let is_vague = |index: usize, row: &Example| {
-            (row.value != 0 && (!is_right[index] || is_needed(index, row))).then_some((!is_right[index]).into())
+            (!is_right[index] || is_needed(index, row)).then_some((!is_right[index]).into())
         };
         self.vague.doubt();
-        let Some(vague) = cond(&mut self.vague, samples, &is_vague, budget)? else { return Ok(None) };
-        let vague = Cond::all([vague, lose.clone().negated()]);
-        Ok(Some(Formula::Grundy { value: Num::choice(lose, 0.into(), value), vague }))
+        Ok(cond(&mut self.vague, samples, &is_vague, budget)?.map(|vague| Formula::Grundy { value, vague }))
     }
 }
 

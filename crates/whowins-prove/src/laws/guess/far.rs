@@ -12,16 +12,22 @@ use super::primes::Primes;
 use super::samples::capped;
 use super::space::{Region, Space, ints, unless_faulty};
 
-/// How many positions are tried of each size, and what one may cost.
-const TRIALS: u64 = 16;
-const TRIAL_STEPS: u64 = 40_000;
-/// The sizes, as powers of 2.
-const SIZES: [u32; 12] = [6, 8, 10, 12, 14, 17, 20, 24, 30, 40, 50, 59];
+/// The sizes of the positions, as powers of 2.
+const SIZES: [u32; 12] = [4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 30, 40];
+/// How many members are drawn for each size at most, and how many positions in each.
+const MEMBERS: usize = 64;
+const POSITIONS: usize = 8;
+/// What may be spent on one size, and on one position.
+const SIZE_STEPS: u64 = 1_000_000;
+const POSITION_STEPS: u64 = 40_000;
 
 pub(super) enum Far {
     /// So many positions were tested in full.
     Passed(usize),
-    Failed { params: Vec<Int>, position: Vec<Int> },
+    Failed {
+        params: Vec<Int>,
+        position: Vec<Int>,
+    },
 }
 
 enum Test {
@@ -41,31 +47,70 @@ pub(super) fn attack(statement: &Statement, space: &Space, budget: &Budget) -> R
         formula => formula,
     };
     let statement = Statement { given: Vec::new(), formula };
-    let primes = Primes::default();
-    let rng = &mut Rng::with_seed(0);
-    let mut passed = 0;
-    for (bits, _) in SIZES.into_iter().flat_map(|bits| (0..TRIALS).map(move |trial| (bits, trial))) {
-        let side = 1 << bits;
-        let Some(params) = space.params(&[6, 60, 1 << (bits / 2), side / 4], None, rng, budget)? else { continue };
-        let Some(member) = space.member(params, budget)? else { continue };
-        let Some(region) = Region::within(member.instance.bounds(), side) else { continue };
-        let mut point = space.point(&region, rng);
-        if rng.u8(..4) == 0 {
-            // Numbers with few bits or many factors are where patterns break.
-            point.iter_mut().for_each(|value| *value &= -1 << rng.u32(..=value.max(&mut 1).ilog2()));
-        }
-        // Losses may be rare, so the test goes on to the one that a winning move leaves.
-        let mut next = Some(ints(&point)).filter(|point| member.instance.is_legal(Position::new(point)));
-        while let Some(position) = next.take() {
-            let test = |budget: &Budget| unless_faulty(test(&statement, &member.instance, &position, &primes, budget));
-            match capped(TRIAL_STEPS, budget, test)?.flatten() {
-                Some(Test::Failed) => return Ok(Far::Failed { params: ints(&member.params), position }),
-                Some(Test::Passed(left)) => (passed, next) = (passed + 1, left),
-                Some(Test::Undecided) | None => {}
-            }
+    let mut attack = Attack { statement, space, primes: Primes::default(), rng: Rng::with_seed(0), passed: 0 };
+    for bits in SIZES {
+        if let Some(failure) = capped(SIZE_STEPS, budget, |budget| attack.at_size(bits, budget))?.flatten() {
+            return Ok(failure);
         }
     }
-    Ok(Far::Passed(passed))
+    Ok(Far::Passed(attack.passed))
+}
+
+struct Attack<'a> {
+    statement: Statement,
+    space: &'a Space,
+    primes: Primes,
+    rng: Rng,
+    passed: usize,
+}
+
+impl Attack<'_> {
+    /// A failure at some position below `2 ** bits`, if one is found.
+    fn at_size(&mut self, bits: u32, budget: &Budget) -> Result<Option<Far>, Stop> {
+        let side = 1 << bits;
+        for _ in 0..MEMBERS {
+            let scales = [6, 60, 1 << (bits / 2), side / 4, side];
+            let Some(params) = self.space.params(&scales, None, &mut self.rng, budget)? else { continue };
+            let Some(member) = self.space.member(params, budget)? else { continue };
+            let Some(region) = Region::within(member.instance.bounds(), side) else { continue };
+            for _ in 0..POSITIONS {
+                let mut point = self.space.point(&region, &mut self.rng);
+                if self.rng.u8(..4) == 0 {
+                    // Patterns often break at numbers with few bits.
+                    for value in point.iter_mut().filter(|value| **value > 0) {
+                        *value &= -1 << self.rng.u32(..=value.ilog2());
+                    }
+                }
+                match self.follow(ints(&point), &member.instance, budget)? {
+                    (Test::Failed, position) => {
+                        return Ok(Some(Far::Failed { params: ints(&member.params), position }));
+                    }
+                    // The member may have too many moves everywhere.
+                    (Test::Undecided, _) => break,
+                    (Test::Passed(_), _) => {}
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Tests a position and, as losses may be rare, the one that a winning move leaves. Gives the last test.
+    fn follow(
+        &mut self,
+        mut position: Vec<Int>,
+        instance: &Instance,
+        budget: &Budget,
+    ) -> Result<(Test, Vec<Int>), Stop> {
+        while instance.is_legal(Position::new(&position)) {
+            let test =
+                |budget: &Budget| unless_faulty(test(&self.statement, instance, &position, &self.primes, budget));
+            let test = capped(POSITION_STEPS, budget, test)?.flatten().unwrap_or(Test::Undecided);
+            self.passed += usize::from(matches!(test, Test::Passed(_)));
+            let Test::Passed(Some(left)) = test else { return Ok((test, position)) };
+            position = left;
+        }
+        Ok((Test::Passed(None), position))
+    }
 }
 
 fn test(

@@ -1,6 +1,7 @@
 //! One condition or number, which is fitted to examples and mended until it agrees with all the samples.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use whowins_budget::{Budget, Stop};
@@ -12,10 +13,10 @@ use super::samples::Samples;
 use super::space::{ints, unless_faulty};
 use crate::Obstacle;
 use crate::obstacle::bounded;
-use crate::synthesis::{self, Example, Frame, Tier, Vocabulary};
+use crate::synthesis::{self, Example, Vocabulary};
 
-/// How many mistakes are learned from at a time, and how many are looked for.
-const LEARNED: usize = 48;
+/// How many mistakes are looked for, and how many are kept from one tier for the next.
+const KEPT: usize = 200;
 const SOUGHT: usize = 400;
 /// What one fit may spend, and all those of one tier.
 const FIT_STEPS: u64 = 40_000_000;
@@ -49,7 +50,9 @@ impl Reader {
         let calculator = self.calculator.at(&ints(&row.point));
         let value = match &self.expression {
             Expression::Cond(cond) => calculator.cond(cond).map(|holds| Some(holds.into())),
-            Expression::Num(num) => self.primes.num(num, calculator, budget).map(|value| value.as_ref().and_then(Int::to_i64)),
+            Expression::Num(num) => {
+                self.primes.num(num, calculator, budget).map(|value| value.as_ref().and_then(Int::to_i64))
+            }
         };
         Ok(unless_faulty(value)?.flatten())
     }
@@ -58,9 +61,9 @@ impl Reader {
 pub(super) struct Fitter {
     /// Whether it fits a condition or a number.
     goal: Goal,
-    frame: Frame,
-    /// Those that are left. The last is being tried.
-    tiers: Vec<Tier>,
+    /// What it may use, and which of those it is trying.
+    tiers: Arc<[Vocabulary]>,
+    tier: usize,
     /// The fits that were made in it, and their steps.
     rounds: usize,
     steps: u64,
@@ -84,9 +87,8 @@ fn balanced(rows: &[Example], label: Label<'_>, count: usize) -> Vec<usize> {
 }
 
 impl Fitter {
-    pub fn new(goal: Goal, family: &Family, frame: &Frame) -> Fitter {
-        let tiers = Tier::all_for(family, frame).into_iter().rev().collect();
-        Fitter { goal, frame: frame.clone(), tiers, rounds: 0, steps: 0, hard: Vec::new(), fit: None }
+    pub fn new(goal: Goal, tiers: &Arc<[Vocabulary]>) -> Fitter {
+        Fitter { goal, tiers: Arc::clone(tiers), tier: 0, rounds: 0, steps: 0, hard: Vec::new(), fit: None }
     }
 
     /// Holds the last fit against all the samples again, as their labels have changed.
@@ -102,37 +104,43 @@ impl Fitter {
             if self.agrees(samples, label, budget)? {
                 return Ok(self.fit.as_ref().map(|(fit, _)| fit.clone()));
             }
-            let Some(&tier) = self.tiers.last() else { return Ok(None) };
+            let Some(vocabulary) = self.tiers.get(self.tier) else { return Ok(None) };
             let before = budget.steps_spent();
-            let is_worth_it = self.rounds < tier.rounds && self.steps < TIER_STEPS;
-            self.fit = if is_worth_it { self.refit(tier, samples, label, budget)?.map(|fit| (fit, 0)) } else { None };
+            let is_worth_it = self.rounds < vocabulary.tier.rounds && self.steps < TIER_STEPS;
+            self.fit =
+                if is_worth_it { self.refit(vocabulary, samples, label, budget)?.map(|fit| (fit, 0)) } else { None };
             self.rounds += 1;
             self.steps += budget.steps_spent() - before;
             if self.fit.is_none() {
-                self.tiers.pop();
-                (self.rounds, self.steps) = (0, 0);
+                (self.tier, self.rounds, self.steps) = (self.tier + 1, 0, 0);
                 // The latest mistakes are the subtlest.
-                self.hard.drain(..self.hard.len().saturating_sub(4 * LEARNED));
+                self.hard.drain(..self.hard.len().saturating_sub(KEPT));
             }
         }
     }
 
-    fn refit(&self, tier: Tier, samples: &Samples, label: Label<'_>, budget: &Budget) -> Result<Option<Expression>, Stop> {
+    fn refit(
+        &self,
+        vocabulary: &Vocabulary,
+        samples: &Samples,
+        label: Label<'_>,
+        budget: &Budget,
+    ) -> Result<Option<Expression>, Stop> {
         let rows = &samples.rows;
+        let tier = vocabulary.tier;
         budget.spend(rows.len() as u64)?;
         let chosen = balanced(rows, label, tier.examples).into_iter().chain(self.hard.iter().copied());
-        let example = |index: usize| Some(Example { point: rows[index].point.clone(), value: label(index, &rows[index])? });
+        let example =
+            |index: usize| Some(Example { point: rows[index].point.clone(), value: label(index, &rows[index])? });
         let mut examples: Vec<Example> = chosen.filter_map(example).collect();
         // Like examples then share words, and sets of them have fewer.
         examples.sort_by_key(|example| example.value);
         let _room = budget.reserve(tier.bytes(examples.len()))?;
-        let vocabulary = Vocabulary::of_family(&samples.space.family, &self.frame, tier);
-        let fit = match bounded(FIT_STEPS, budget, |budget| synthesis::fit(self.goal, &vocabulary, &examples, budget)) {
-            Err(Obstacle::Stop(stop)) => return Err(stop),
-            fit => fit.ok().flatten(),
-        };
-        if std::env::var("GUESS").is_ok() { let names = samples.space.family.game().state_names(); eprintln!("  [{}] {:?}/{} round {} ex {} rows {}: {}", budget.steps_spent() / 1000, tier.debug(), self.tiers.len(), self.rounds, examples.len(), rows.len(), match &fit { Some(Expression::Cond(c)) => names.cond(c), Some(Expression::Num(c)) => names.num(c), None => "-".into() }); } // DEBUG
-        Ok(fit)
+
+        match bounded(FIT_STEPS, budget, |budget| synthesis::fit(self.goal, vocabulary, &examples, budget)) {
+            Err(Obstacle::Stop(stop)) => Err(stop),
+            fit => Ok(fit.ok().flatten()),
+        }
     }
 
     /// Whether there is a fit, and it has no mistake. Otherwise it is dropped, and some of its mistakes are kept.
@@ -160,9 +168,10 @@ impl Fitter {
             return Ok(true);
         }
         // Some at random, and the smallest of the others, where the exceptions are.
-        let mut others = wrong.split_off(wrong.len().min(LEARNED / 2));
+        let lessons = self.tiers[self.tier].tier.lessons;
+        let mut others = wrong.split_off(wrong.len().min(lessons / 2));
         others.sort_by_key(|&index| rows[index].point.iter().max());
-        self.hard.extend(wrong.into_iter().chain(others).take(LEARNED));
+        self.hard.extend(wrong.into_iter().chain(others).take(lessons));
         self.fit = None;
         Ok(false)
     }

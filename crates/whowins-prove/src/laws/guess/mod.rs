@@ -3,6 +3,7 @@
 //! | module | its job |
 //! | --- | --- |
 //! | `space`, `samples` | draw members and positions, and solve them |
+//! | `shifts` | finds the differences that alone matter |
 //! | `fitter`, `draft` | fit the parts of a formula, by `synthesis` |
 //! | `far` | the one-move test |
 //! | `trial` | the loop, for one kind of formula |
@@ -13,6 +14,7 @@ mod far;
 mod fitter;
 mod primes;
 mod samples;
+mod shifts;
 mod space;
 mod starts;
 mod surmise;
@@ -93,6 +95,8 @@ impl FormulaSearch {
     /// Goes on until there is a law, or a reason to give up. After a [`Stop`] it may be called again. A piece of work
     /// that was cut off is begun afresh, so turns must grow.
     pub fn advance(&mut self, budget: &Budget) -> Result<Result<FormulaLaw, Obstacle>, Stop> {
+        // Work is shared out by its steps, which only a budget with a limit counts.
+        let budget = &budget.with_steps(u64::MAX);
         while let Some(&(kind, scope)) = self.plans.last() {
             if scope == Scope::Starts && (self.surmise.is_some() || self.is_misled) {
                 break;
@@ -104,11 +108,16 @@ impl FormulaSearch {
                     other.insert(Samples::new(&space, scope, self.goal, budget))
                 }
             };
-            match self.trial.get_or_insert_with(|| Trial::new(kind, samples)).advance(samples, budget)? {
+            let trial = match &mut self.trial {
+                Some(trial) => trial,
+                none => none.insert(Trial::new(kind, samples, budget)?),
+            };
+            match trial.advance(samples, budget)? {
                 Event::Proved(law) => return Ok(Ok(law)),
                 Event::Survived(statement, far) if self.surmise.is_none() && !self.is_misled => {
                     let starts = Starts::of(&self.family).filter(|_| scope == Scope::Starts);
-                    self.surmise = Some(Surmise::new(&self.family, *statement, starts, Checked { far, ..samples.checked() }));
+                    self.surmise =
+                        Some(Surmise::new(&self.family, *statement, starts, Checked { far, ..samples.checked() }));
                     self.surmised_at = self.plans.len();
                 }
                 Event::Withdrawn if self.surmised_at == self.plans.len() => self.surmise = None,

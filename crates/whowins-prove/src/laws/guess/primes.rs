@@ -25,7 +25,7 @@ struct Sieved {
 
 impl Sieved {
     fn below(end: usize, budget: &Budget) -> Result<Sieved, Stop> {
-        budget.spend(end as u64 / 3)?;
+        let mut meter = budget.meter();
         let mut scratch = budget.reservation();
         // The entry i is for 2i + 1.
         let mut is_composite = scratch.filled(false, end / 2)?;
@@ -36,6 +36,7 @@ impl Sieved {
                 let prime = 2 * half + 1;
                 room.push(&mut primes, prime as u32)?;
                 let first = prime.saturating_mul(prime) / 2;
+                meter.tick(4 + (is_composite.len().saturating_sub(first) / prime / 4) as u64)?;
                 is_composite.iter_mut().skip(first).step_by(prime).for_each(|entry| *entry = true);
             }
         }

@@ -26,8 +26,8 @@ struct Level {
 }
 
 const LEVELS: [Level; 6] = [
-    Level { sides: [40, 10, 5, 4, 3], batch: 128, steps: 50_000, batches: 16 },
-    Level { sides: [200, 32, 14, 10, 6], batch: 256, steps: 150_000, batches: 24 },
+    Level { sides: [40, 10, 6, 5, 4], batch: 128, steps: 50_000, batches: 16 },
+    Level { sides: [200, 32, 16, 12, 7], batch: 256, steps: 150_000, batches: 24 },
     Level { sides: [1000, 100, 30, 16, 9], batch: 1024, steps: 600_000, batches: 24 },
     Level { sides: [4000, 300, 60, 22, 12], batch: 2048, steps: 2_000_000, batches: 12 },
     Level { sides: [8000, 400, 70, 26, 13], batch: 2048, steps: 2_000_000, batches: 12 },
@@ -122,10 +122,16 @@ impl Samples {
         Checked { members: self.members.len(), positions: self.rows.len(), largest, far: 0 }
     }
 
+    /// The largest number among them: a coordinate, or a param where the start has no other.
+    pub fn reach(&self) -> i64 {
+        let width = if self.dimensions() == 0 { usize::MAX } else { self.space.family.width() };
+        self.rows.iter().flat_map(|row| row.point.iter().take(width)).copied().max().unwrap_or(0)
+    }
+
     /// Whether they reach well past every number in the rules.
     pub fn pass_all_constants(&self) -> bool {
         let largest = self.space.constants.last().copied().unwrap_or(0);
-        !self.has_blind_spot && (largest <= SMALL || largest.unsigned_abs() <= self.checked().largest / 2)
+        !self.has_blind_spot && (largest <= SMALL || largest <= self.reach() / 2)
     }
 
     /// How many axes are drawn afresh for each position.
@@ -177,7 +183,13 @@ impl Samples {
         let dimensions = self.dimensions();
         let mut side = level.sides[if dimensions == 0 { 1 } else { dimensions.min(5) - 1 }];
         // On one axis, most members should show many periods.
-        let scales = if dimensions == 1 { [4, 12, side / 12, side / 4] } else { [4, side / 4 + 3, side, side] };
+        let scales = if dimensions == 1 {
+            [4, 12, side / 12, side / 4]
+        } else if dimensions == 2 {
+            [4, side / 4 + 3, side / 2, side]
+        } else {
+            [4, side, side, side]
+        };
         let Some(params) = self.space.params(&scales, probe, rng, budget)? else { return Ok(()) };
         let Some(member) = self.space.member(params, budget)? else { return Ok(()) };
         if dimensions == 1 && self.levels > 0 {
@@ -186,8 +198,11 @@ impl Samples {
             let stretch = if self.is_lone() { self.progress.batches as i64 + 1 } else { 1 };
             side = (side * stretch).max((4 * reach).min(LARGEST_SIDE));
         }
-        let positions = self.positions(&member, side, &scales, level.batch, rng, budget)?;
-        let steps = level.steps * if self.is_lone() || probe.is_some() { 4 } else { 1 };
+        // In many dimensions a small box is a large table, and its facets show only in many samples.
+        let effort = if self.is_lone() || probe.is_some() || dimensions > 2 { 4 } else { 1 };
+        let count = level.batch * if dimensions > 2 && self.levels < 2 { 8 } else { effort };
+        let positions = self.positions(&member, side, &scales, count, rng, budget)?;
+        let steps = level.steps * effort as u64;
         let is_complete = self.solve(&member, &positions, steps, budget)?;
         self.has_blind_spot |= probe.is_some() && !is_complete;
         Ok(())
@@ -213,7 +228,7 @@ impl Samples {
                 others.push(value);
             }
         }
-        let points = self.space.points(&region, if self.is_lone() { 4 * count } else { count }, rng);
+        let points = self.space.points(&region, count, rng);
         budget.spend(8 * points.len() as u64)?;
         if self.scope == Scope::Positions {
             return Ok(points);

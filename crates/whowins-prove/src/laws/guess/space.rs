@@ -6,7 +6,7 @@ use fastrand::Rng;
 use whowins_budget::{Budget, Stop};
 use whowins_rules::{Bounds, CmpOp, Cond, Error, Family, Instance, Int, Node, Num};
 
-use crate::synthesis::is_fixed;
+use crate::synthesis::never_moves;
 
 /// How often values are drawn for the params before the premises are taken for too narrow.
 const TRIES: usize = 120;
@@ -56,7 +56,7 @@ impl Space {
             family: family.clone(),
             given: given.to_vec(),
             constants: sizes_in(rules.nodes().chain(rules.start.iter().flat_map(|part| part.nodes()))),
-            fixed: (0..family.width()).map(|index| is_fixed(family, index)).collect(),
+            fixed: (0..family.width()).map(|index| never_moves(family, index)).collect(),
         };
         for (place, &index) in family.free().iter().enumerate() {
             if space.params(&[4], Some((place, -1)), &mut Rng::with_seed(0), budget)?.is_some() {
@@ -82,6 +82,7 @@ impl Space {
             (2, Some(&other), _) => other + rng.i64(-2..=2),
             (3, Some(&other), _) if other <= scale => other * rng.i64(2..=3) + rng.i64(-1..=1),
             (4, _, Some(constant)) => constant + rng.i64(-1..=1),
+            (5..11, ..) => rng.i64(scale / 2..=scale),
             _ => rng.i64(0..=scale),
         }
     }

@@ -1,15 +1,16 @@
 //! One kind of formula on trial: it is fitted, put before the prover, attacked, and fitted again.
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Int, Node};
+use whowins_rules::{Cond, Int, Node};
 use whowins_verify::laws::{Formula, FormulaLaw, Statement};
 
 use super::draft::{Draft, Kind};
 use super::far::{self, Far};
 use super::samples::{Samples, Scope, capped};
+use super::shifts;
 use crate::Obstacle;
 use crate::laws::{Judgement, prove_statement};
-use crate::synthesis::Frame;
+use crate::synthesis::{Frame, Vocabulary};
 
 /// The levels of samples that a formula agrees with before the prover sees it, and at least before it is a conjecture.
 const LEVELS_FOR_A_PROOF: usize = 2;
@@ -18,8 +19,13 @@ const LEVELS_FOR_A_CONJECTURE: usize = 4;
 const FIRST_PROOF_STEPS: u64 = 40_000_000;
 const LAST_PROOF_STEPS: u64 = 1_000_000_000;
 const MOST_REFUTATIONS: usize = 40;
-/// Fewer samples make no conjecture.
-const LEAST_EVIDENCE: usize = 300;
+/// How many tiers are tried with the differences that alone seem to matter, before all the coordinates.
+const NARROWED_TIERS: usize = 3;
+/// A conjecture has foretold so many samples, times the square of the number of its tests: the more it has, the smaller
+/// the corners in which it may be wrong.
+const FORETOLD: usize = 100;
+/// One about starts alone, which no one-move test can check, has no more tests than this.
+const MOST_TESTS_OF_STARTS: usize = 8;
 
 /// What is next for a formula that agrees with all samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +39,9 @@ enum Stage {
 
 struct Candidate {
     statement: Statement,
-    /// How many levels there were when it was fitted.
+    /// How many levels and samples there were when it was fitted.
     levels: usize,
+    rows: usize,
     stage: Stage,
     /// Whether more steps might give a proof.
     is_promising: bool,
@@ -53,7 +60,6 @@ pub(super) enum Event {
 }
 
 pub(super) struct Trial {
-    
     draft: Draft,
     levels: usize,
     candidate: Option<Candidate>,
@@ -62,27 +68,50 @@ pub(super) struct Trial {
     is_over: bool,
 }
 
-/// The size of the largest number in `formula`.
-fn largest_constant(formula: &Formula) -> Int {
-    let nodes = match formula {
-        Formula::Outcome { lose, draw } => [Node::Cond(lose), Node::Cond(draw)],
-        Formula::Grundy { value, vague } => [Node::Num(value), Node::Cond(vague)],
-    };
-    nodes.into_iter().flat_map(Node::constants).map(Int::abs).max().unwrap_or_default()
+impl Candidate {
+    fn nodes(&self) -> [Node<'_>; 2] {
+        match &self.statement.formula {
+            Formula::Outcome { lose, draw } => [Node::Cond(lose), Node::Cond(draw)],
+            Formula::Grundy { value, vague } => [Node::Num(value), Node::Cond(vague)],
+        }
+    }
+
+    /// How many comparisons and memberships it has, outside the loops of its terms.
+    fn tests(&self) -> usize {
+        let is_test = |node: &Node<'_>| matches!(node, Node::Cond(Cond::Compare(..) | Cond::In(..)));
+        self.nodes().into_iter().flat_map(Node::walk).filter(is_test).filter(|test| !test.uses_outer_loops()).count()
+    }
+
+    /// Whether it has agreed with enough that it was not fitted to: a whole level at least.
+    fn has_foretold_enough(&self, samples: &Samples) -> bool {
+        samples.levels() >= LEVELS_FOR_A_CONJECTURE.max(self.levels + 1)
+            && samples.rows.len() - self.rows >= FORETOLD * self.tests().max(1).pow(2)
+    }
+
+    fn is_convincing(&self, samples: &Samples) -> bool {
+        // With numbers near the end of the samples, it may only list them.
+        let limit = Int::from(samples.reach() / 3);
+        let is_well_inside = self.nodes().into_iter().flat_map(Node::constants).all(|number| number.abs() <= limit);
+        let is_checkable = samples.scope == Scope::Positions || self.tests() <= MOST_TESTS_OF_STARTS;
+        self.has_foretold_enough(samples) && is_well_inside && is_checkable && samples.pass_all_constants()
+    }
 }
 
 impl Trial {
-    pub fn new(kind: Kind, samples: &Samples) -> Trial {
+    pub fn new(kind: Kind, samples: &mut Samples, budget: &Budget) -> Result<Trial, Stop> {
+        samples.grow_to(LEVELS_FOR_A_PROOF, budget)?;
         let family = &samples.space.family;
         let frame = if samples.scope == Scope::Starts { Frame::of_starts(family) } else { Frame::of(family) };
-        Trial {
-            draft: Draft::new(kind, family, &frame),
+        let narrowed = shifts::narrowed(&frame, samples, budget)?;
+        let first = narrowed.iter().flat_map(|narrowed| Vocabulary::tiers(family, narrowed).take(NARROWED_TIERS));
+        Ok(Trial {
+            draft: Draft::new(kind, first.chain(Vocabulary::tiers(family, &frame)).collect()),
             levels: LEVELS_FOR_A_PROOF,
             candidate: None,
             refutations: 0,
             obstacle: Obstacle::NoPattern,
             is_over: false,
-        }
+        })
     }
 
     /// Goes on until there is something to report.
@@ -98,7 +127,13 @@ impl Trial {
                 Some(known) if known.statement == statement => known,
                 _ => {
                     let stage = if samples.scope == Scope::Starts { Stage::Attack } else { Stage::FirstProof };
-                    Candidate { statement, levels: samples.levels(), stage, is_promising: false }
+                    Candidate {
+                        statement,
+                        levels: samples.levels(),
+                        rows: samples.rows.len(),
+                        stage,
+                        is_promising: false,
+                    }
                 }
             };
             let event = self.examine(&mut candidate, samples, budget);
@@ -110,7 +145,12 @@ impl Trial {
         Ok(Event::Ended(self.obstacle.clone()))
     }
 
-    fn examine(&mut self, candidate: &mut Candidate, samples: &mut Samples, budget: &Budget) -> Result<Option<Event>, Stop> {
+    fn examine(
+        &mut self,
+        candidate: &mut Candidate,
+        samples: &mut Samples,
+        budget: &Budget,
+    ) -> Result<Option<Event>, Stop> {
         match candidate.stage {
             Stage::FirstProof | Stage::LastProof => self.prove(candidate, samples, budget),
             Stage::Attack => self.attack(candidate, samples, budget),
@@ -125,12 +165,16 @@ impl Trial {
         }
     }
 
-    fn prove(&mut self, candidate: &mut Candidate, samples: &mut Samples, budget: &Budget) -> Result<Option<Event>, Stop> {
+    fn prove(
+        &mut self,
+        candidate: &mut Candidate,
+        samples: &mut Samples,
+        budget: &Budget,
+    ) -> Result<Option<Event>, Stop> {
         let is_last = candidate.stage == Stage::LastProof;
         let steps = if is_last { LAST_PROOF_STEPS } else { FIRST_PROOF_STEPS };
         let prove = |budget: &Budget| prove_statement(&samples.space.family, &candidate.statement, budget);
         let judgement = capped(steps, budget, prove)?;
-        if std::env::var("GUESS").is_ok() { eprintln!("  [{}] {:.200}", budget.steps_spent() / 1000, match &judgement { Some(Judgement::Proved(_)) => "proved".into(), other => format!("{other:?}") }); } // DEBUG
         match judgement {
             Some(Judgement::Proved(law)) => return Ok(Some(Event::Proved(law))),
             Some(Judgement::Refuted { params, position, next }) => {
@@ -145,10 +189,13 @@ impl Trial {
         Ok(None)
     }
 
-    fn attack(&mut self, candidate: &mut Candidate, samples: &mut Samples, budget: &Budget) -> Result<Option<Event>, Stop> {
-        // It must agree with a whole level that it was not fitted to.
-        let needed = LEVELS_FOR_A_CONJECTURE.max(candidate.levels + 1);
-        if samples.levels() < needed.min(Samples::MOST_LEVELS) {
+    fn attack(
+        &mut self,
+        candidate: &mut Candidate,
+        samples: &mut Samples,
+        budget: &Budget,
+    ) -> Result<Option<Event>, Stop> {
+        if !candidate.has_foretold_enough(samples) && samples.levels() < Samples::MOST_LEVELS {
             self.levels = samples.levels() + 1;
             return Ok(None);
         }
@@ -159,17 +206,12 @@ impl Trial {
         let far = match far {
             Far::Passed(count) => count,
             Far::Failed { params, position } => {
-                if std::env::var("GUESS").is_ok() { eprintln!("  far {params:?} {position:?}"); } // DEBUG
                 samples.add_around(&params, &position, &[], budget)?;
                 (candidate.stage, self.refutations) = (Stage::Refuted, self.refutations + 1);
                 return Ok(None);
             }
         };
         (candidate.stage, self.is_over) = (Stage::LastProof, !candidate.is_promising);
-        let checked = samples.checked();
-        // A formula with numbers near the end of the samples may only list them.
-        let is_well_inside = largest_constant(&candidate.statement.formula) <= (checked.largest / 3).into();
-        let is_convincing = samples.levels() >= needed && checked.positions >= LEAST_EVIDENCE && is_well_inside;
-        Ok((is_convincing && samples.pass_all_constants()).then(|| Event::Survived(candidate.statement.clone().into(), far)))
+        Ok(candidate.is_convincing(samples).then(|| Event::Survived(candidate.statement.clone().into(), far)))
     }
 }
