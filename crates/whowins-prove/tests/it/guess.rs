@@ -1,7 +1,7 @@
 //! Formulas that are guessed for whole families: they agree with tables far beyond their samples.
 
 use whowins_prove::Goal;
-use whowins_prove::laws::{Formula, FormulaSearch, Law, Statement, Surmise, Valuation};
+use whowins_prove::laws::{Formula, FormulaLaw, FormulaSearch, Law, Statement, Surmise, Valuation};
 use whowins_rules::{Cond, Evaluator, Family, Game, Instance, Int, Position, QueryScope, Setup, Source, Sum};
 use whowins_table::{Solver, Wanted};
 use whowins_testkit::{Rng, budget, param_game};
@@ -13,14 +13,14 @@ fn family(rules: &str, given: &str) -> (Family, Vec<Cond>) {
     (family, vec![QueryScope::new(&setup.game, &[]).cond(&Source::new("given", given)).unwrap()])
 }
 
-fn search(rules: &str, given: &str, goal: Goal, steps: u64) -> (Option<Law>, Option<Surmise>) {
+fn search(rules: &str, given: &str, goal: Goal, steps: u64) -> (Option<FormulaLaw>, Option<Surmise>) {
     let (family, given) = family(rules, given);
     let mut search = FormulaSearch::new(&family, &given, goal);
     let law = search.advance(&budget().with_steps(steps)).ok().and_then(Result::ok);
-    (law.map(Law::Formula), search.surmise().cloned())
+    (law, search.surmise().cloned())
 }
 
-fn law(rules: &str, given: &str, goal: Goal) -> Law {
+fn law(rules: &str, given: &str, goal: Goal) -> FormulaLaw {
     search(rules, given, goal, 150_000_000).0.unwrap_or_else(|| panic!("no law for {rules}"))
 }
 
@@ -28,8 +28,7 @@ fn surmise(rules: &str, given: &str, goal: Goal) -> Surmise {
     search(rules, given, goal, 150_000_000).1.unwrap_or_else(|| panic!("no conjecture for {rules}"))
 }
 
-fn text(law: &Law) -> String {
-    let Law::Formula(law) = law else { panic!("it is no formula") };
+fn text(law: &FormulaLaw) -> String {
     let names = law.family().game().state_names();
     let Statement { formula, .. } = law.statement();
     match formula {
@@ -86,7 +85,7 @@ fn laws_read_as_a_person_would_write_them() {
 #[test]
 fn a_param_without_premises_is_taken_to_be_positive() {
     let law = law(TAKE, "true", Goal::Outcome);
-    assert_eq!(law.family().game().state_names().cond(&Cond::all(law.given().to_vec())), "m >= 1");
+    assert_eq!(law.family().game().state_names().cond(&Cond::all(law.statement().given.clone())), "m >= 1");
 }
 
 #[test]
@@ -96,7 +95,7 @@ fn short_turns_give_the_same_law() {
     let mut search = FormulaSearch::new(&family, &given, Goal::Outcome);
     let mut turns = (10..30).map(|bits| search.advance(&budget().with_steps(1 << bits)));
     assert!(turns.next().unwrap().is_err());
-    let found = Law::Formula(turns.find_map(Result::ok).unwrap().unwrap());
+    let found = turns.find_map(Result::ok).unwrap().unwrap();
     assert_eq!(text(&found), text(&law(rules, "k >= 3", Goal::Outcome)));
 }
 
@@ -107,6 +106,7 @@ fn random_games_agree_with_tables_beyond_the_samples() {
         let rng = &mut Rng::with_seed(seed);
         let rules = param_game(rng);
         let (law, surmise) = search(&rules, "a >= 1 and b >= 1", Goal::Outcome, 12_000_000);
+        let law = law.map(Law::Formula);
         laws += usize::from(law.is_some());
         let Some(family) = law.as_ref().map(Law::family).or(surmise.as_ref().map(Surmise::family)) else { continue };
         let (most, side) = if family.game().state.len() == 1 { (3000, 30_000) } else { (60, 250) };
@@ -140,7 +140,7 @@ fn a_game_that_changes_far_away_gets_no_plain_pattern() {
 
 #[test]
 fn a_game_that_changes_at_one_param_gets_an_exception() {
-    let law = law(&format!("{TAKE}; move n - m - 1 if m == 97"), "m >= 1", Goal::Outcome);
+    let law = Law::Formula(law(&format!("{TAKE}; move n - m - 1 if m == 97"), "m >= 1", Goal::Outcome));
     let instance = law.family().instance(&[97.into()], &budget()).unwrap();
     let sums: Vec<Sum> = (0..1000).map(|n| Sum::of(Position::new(&[n.into()]))).collect();
     assert_agrees(&instance, &sums, |sum| law.value(instance.params(), sum, &budget()).unwrap());
