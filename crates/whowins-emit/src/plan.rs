@@ -2,7 +2,7 @@
 
 use crate::code::{Block, Expr, Term};
 use crate::lower::{Scope, Writer};
-use crate::{Approach, Fit};
+use crate::{Approach, Fit, Unfit};
 
 /// The code for what is known about one list of inputs.
 pub(crate) enum Answer {
@@ -39,6 +39,17 @@ pub(crate) trait Plan {
 
     /// The answer for the inputs in `scope`, after any statements that it adds to `block`.
     fn answer(&mut self, writer: &mut Writer<'_>, scope: &Scope, block: &mut Block) -> Fit<Answer>;
+
+    /// For a sum of many lists of inputs: adds to `body` what counts the one in `scope`, and gives what must run before the
+    /// first, with the answer after the last.
+    fn sum(&mut self, writer: &mut Writer<'_>, scope: &Scope, body: &mut Block) -> Fit<(Block, Answer)> {
+        let total = writer.code.int("nim_sum");
+        let Answer::Grundy(value) = self.answer(writer, scope, body)? else {
+            return Err(Unfit::because("a sum needs Grundy values"));
+        };
+        body.push(total.set(total ^ value));
+        Ok((vec![total.be(0)], Answer::Grundy(total.into())))
+    }
 }
 
 /// The comment at the top of a program.

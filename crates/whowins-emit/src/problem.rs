@@ -69,6 +69,11 @@ impl<'a> Problem<'a> {
         self.reads_parts() || !self.rules.starts_single()
     }
 
+    /// Whether play is misère, and a start or a move leaves a sum.
+    pub fn has_misere_sums(&self) -> bool {
+        self.rules.convention() == Convention::Misere && (self.needs_grundy() || self.rules.has_splits())
+    }
+
     pub fn require_grundy_values(&self) -> Fit<()> {
         if self.game.is_plain() && self.rules.convention() == Convention::Normal {
             return Ok(());

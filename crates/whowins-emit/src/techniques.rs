@@ -34,7 +34,7 @@ enum Allowance {
     OpenEnded(u64),
 }
 
-const TECHNIQUES: [Technique; 11] = [
+const TECHNIQUES: [Technique; 12] = [
     Technique {
         name: "a theorem",
         applies: |request| !request.problem.reads_params(),
@@ -59,6 +59,12 @@ const TECHNIQUES: [Technique; 11] = [
         applies: |request| request.problem.reach.order.is_some(),
         allowance: Allowance::Steps(STEPS_A_SECOND),
         write: by_memo,
+    },
+    Technique {
+        name: "the misère values of all parts",
+        applies: |request| request.problem.has_misere_sums() && !request.problem.reads_params(),
+        allowance: Allowance::Steps(10 * STEPS_A_SECOND),
+        write: |request, search| laws::misere_sums(request.problem, request.writer(), search),
     },
     Technique {
         name: "a law",

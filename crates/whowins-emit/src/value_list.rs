@@ -12,7 +12,7 @@ use super::{Fit, Unfit};
 /// Up to this many values are simply listed.
 const PLAIN: usize = 400;
 /// Java's limit on a method's size allows about twice as many constants.
-const MOST_CONSTANTS: usize = 4000;
+pub(super) const MOST_CONSTANTS: usize = 4000;
 /// A list of places this short is clearer than letters, even where it is longer.
 const SHORT_BYTES: usize = 2000;
 /// Characters from `#` to `Z` need no escape in any language; `?` is escaped where it must be.
@@ -74,8 +74,19 @@ pub(super) fn entry(
     index: Expr,
     block: &mut Block,
 ) -> Fit<Expr> {
-    let about = meaning.about(values);
     let name = if meaning == Meaning::Grundy { "GRUNDY" } else { "RESULT" };
+    named_entry(writer, values, name, meaning.about(values), index, block)
+}
+
+/// The same for a list with that `name`, and that comment `about` it.
+pub(super) fn named_entry(
+    writer: &mut Writer<'_>,
+    values: &[u64],
+    name: &str,
+    about: &str,
+    index: Expr,
+    block: &mut Block,
+) -> Fit<Expr> {
     let places = |holds: &dyn Fn(usize) -> bool| -> Vec<usize> {
         (0..values.len()).filter(|&place| holds(place)).take(MOST_CONSTANTS + 1).collect()
     };

@@ -82,6 +82,12 @@ impl Family {
         Family::new(&Setup { game: Arc::clone(instance.game()), overrides }, &[], budget)
     }
 
+    /// The same with win and lose swapped in every ending: normal play for misère, and the reverse.
+    pub fn swapped(&self, budget: &Budget) -> Result<Option<Family>, Error> {
+        let game = Arc::new(Game::clone(self.game()).misere());
+        Family::new(&Setup { game, overrides: self.0.setup.overrides.clone() }, self.free(), budget)
+    }
+
     /// The game as written.
     pub fn game(&self) -> &Arc<Game> {
         &self.0.setup.game

@@ -244,6 +244,22 @@ impl Instance {
         Instance(Arc::new(Bound { game: Arc::new(game), rules, ..Bound::clone(&self.0) }))
     }
 
+    /// The same with win and lose swapped in every ending: normal play for misère, and the reverse.
+    #[must_use]
+    pub fn swapped(&self) -> Instance {
+        let mut rules = self.rules().clone();
+        rules.swap_results();
+        let game = Arc::new(Game::clone(self.game()).misere());
+        // A score is negated in the moves too, so those that were derived from them are not kept.
+        Instance(Arc::new(Bound {
+            game,
+            rules,
+            tightened: OnceLock::new(),
+            hoisted: OnceLock::new(),
+            ..Bound::clone(&self.0)
+        }))
+    }
+
     /// Refuses a game that is not [on numbers](Instance::is_on_numbers). `work` says what needs one: "a proof".
     pub fn require_numbers(&self, work: &str) -> Result<(), Diagnostic> {
         if self.is_on_numbers() { Ok(()) } else { Err(self.refusal(self.rules(), work)) }

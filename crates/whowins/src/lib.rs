@@ -53,7 +53,7 @@ pub use integer::Integer;
 pub use judge::Judgement;
 pub use pictures::PlotOptions;
 pub use play::Play;
-pub use prove::{Automaton, Checker, Pattern, ProveOptions, Trials};
+pub use prove::{Automaton, Checker, MisereSums, Pattern, ProveOptions, Trials};
 pub use solve::{Method, Move, Part, Solution};
 pub use table::{Row, TableOptions, TableSummary};
 pub use test_data::{TestData, TestOptions};

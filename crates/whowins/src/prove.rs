@@ -76,6 +76,8 @@ pub struct Pattern {
     pub free_params: Vec<String>,
     /// What a law says where formulas do not, as lines for people. Their wording may change.
     pub statement: Vec<String>,
+    /// Under misère play, who wins every sum. It is proved whatever `status` says, for the parts that it covers.
+    pub misere: Option<MisereSums>,
     /// With varied params: each combination of their values, and the pattern under it.
     pub rows: Vec<(Vec<Integer>, Pattern)>,
 }
@@ -115,6 +117,53 @@ pub struct Trials {
     pub longest_tested: usize,
     /// Their largest number.
     pub largest_tested: Integer,
+}
+
+/// Who wins a sum under misère play: by a quotient where `order` is set, and else by the rule of misère Nim.
+///
+/// By a quotient, a sum is lost exactly when the product of its parts' values is `losing`. By that rule, it is lost exactly
+/// when the xor of their Grundy values under normal play is 1 and all are fickle, or it is 0 and some part is not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MisereSums {
+    /// How many elements the quotient has.
+    pub order: Option<usize>,
+    /// The letters that generate it. An element is written like `ab^2`, and the identity as `1`.
+    pub generators: Vec<String>,
+    /// Equal products. Putting right sides for left ones, for as long as one can, gives an element's name.
+    pub relations: Vec<(String, String)>,
+    /// The losing elements.
+    pub losing: Vec<String>,
+    /// The Grundy value of a part under normal play, in the rule language over the state.
+    pub grundy: Option<String>,
+    /// Where a part is fickle, likewise.
+    pub fickle: Option<String>,
+    /// The first of `heaps`.
+    pub least_heap: usize,
+    /// Where the state is one number and a table is known: the element of each heap, or else its Grundy value.
+    pub heaps: Vec<String>,
+    /// The last so many of `heaps` repeat for ever.
+    pub period: Option<usize>,
+    /// Whether it covers only some parts. Those of `heaps` are among them.
+    pub bounded: bool,
+}
+
+impl MisereSums {
+    fn of(sums: pattern::MisereSums) -> MisereSums {
+        let pattern::MisereSums {
+            order,
+            generators,
+            relations,
+            losing,
+            grundy,
+            fickle,
+            least_heap,
+            heaps,
+            period,
+            bounded,
+        } = sums;
+        MisereSums { order, generators, relations, losing, grundy, fickle, least_heap, heaps, period, bounded }
+    }
 }
 
 impl Automaton {
@@ -210,6 +259,7 @@ impl Pattern {
             true_value: found.true_value,
             free_params: found.free_params,
             statement: found.statement,
+            misere: found.misere.map(MisereSums::of),
             rows: found.rows.into_iter().map(|(values, row)| (Integer::wrap(&values), Pattern::of(row))).collect(),
         }
     }

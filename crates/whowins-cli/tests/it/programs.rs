@@ -89,6 +89,27 @@ fn most_real_problems_pass_in_cpp() {
 
 #[test]
 #[ignore = "needs the four compilers"]
+fn misere_sums_work_in_every_language() {
+    let kayles = "split l, n - k - l for k in 1..2 for l in 0..n - k";
+    let parts = "limits c in 1..4; cases until eof: c, n[c]";
+    for rules in [
+        format!("state n; move n - k for k in 1..n; limits n in 0..10**18; {parts}"),
+        format!("state n; move n - k for k in {{2, 5, 7}}; limits n in 0..10**18; {parts}"),
+        format!("state n; move n - k for k in squares upto n; limits n in 3..900; {parts}"),
+        format!("state n; {kayles}; limits n in 0..10**18; {parts}"),
+        format!("state n; {kayles}; start a, b, c -> a, b of c; limits a in 0..30, b in 0..10**18, c in 0..30"),
+        "state n; move n - k for k in 1..3; start a, b, c -> a of b, c; limits a in 0..9, b in 0..9, c in 0..9"
+            .to_owned(),
+        "state a, b; move (a - k, b) for k in 1..a; move (a, b - k) for k in 1..b; move (a - k, b - k) for k in 1..a
+        limits c in 1..3, a in 1..20, b in 0..9; cases until eof: c, (a, b)[c]"
+            .to_owned(),
+    ] {
+        assert_eq!(agrees_with_judge(&format!("{rules}; stuck win"), Language::all()), 4, "{rules}");
+    }
+}
+
+#[test]
+#[ignore = "needs the four compilers"]
 fn every_method_and_helper_works_in_every_language() {
     let games = [
         // Names and words that mean something to a compiler.

@@ -204,6 +204,7 @@ fn outside_checkers_accept_proofs_and_reject_false_claims() {
             assert!(accepted(arguments, format), "{arguments:?} in {format}");
         }
         assert!(accepted(&["take:1,2", "--claim", "n % 3 == 0"], format));
+        assert!(accepted(&["rules:state n; start a, b -> a, b; move n - k for k in 1..3; stuck win"], format));
         for (game, claim) in [
             ("last-ball", "n % 15 in {1, 3, 5}"),
             ("sweet", "n % 2 == 1"),
@@ -214,6 +215,7 @@ fn outside_checkers_accept_proofs_and_reject_false_claims() {
         }
     }
     assert!(accepted(&["box"], "mona") && accepted(&["rules:state n; move n - 1; move n // 2 if n > 0"], "mona"));
+    assert!(accepted(&["0.[7]", "--misere"], "mona"));
     assert!(!accepted(&["box", "--claim", "n + 1 in powers(2) and n != 2**29 - 1"], "mona"));
 }
 

@@ -190,9 +190,8 @@ impl<'a> Main<'a, '_> {
         }
     }
 
-    /// The xor over the parts, of which the inputs `streamed` are still to be read.
+    /// The answer for the sum of the parts, of which the inputs `streamed` are still to be read.
     fn sum_of_parts(&mut self, amount: &Amount, streamed: &[usize], block: &mut Block) -> Fit<Answer> {
-        let total = self.writer.code.int("nim_sum");
         let index = self.writer.code.int("i");
         let count = self.amount(amount)?;
         let mut body = Vec::new();
@@ -202,11 +201,9 @@ impl<'a> Main<'a, '_> {
         for Column { input, list } in self.columns.clone() {
             body.push(self.variable_for(Slot::Input(input)).be(list.at(index)));
         }
-        let Answer::Grundy(value) = self.plan.answer(self.writer, &self.scope, &mut body)? else {
-            return Err(Unfit::because("a sum needs Grundy values"));
-        };
-        body.push(total.set(total ^ value));
-        block.extend([total.be(0), index.count(0, count - 1, self.items_a_case(amount), body)]);
-        Ok(Answer::Grundy(total.into()))
+        let (before, answer) = self.plan.sum(self.writer, &self.scope, &mut body)?;
+        block.extend(before);
+        block.push(index.count(0, count - 1, self.items_a_case(amount), body));
+        Ok(answer)
     }
 }

@@ -1,8 +1,10 @@
 //! Programs that rest on a law, or on a conjecture about a family.
 
 mod formula;
+mod misere;
 
 pub(crate) use formula::conjectured;
+pub(crate) use misere::within_limits as misere_sums;
 use whowins_budget::Budget;
 use whowins_prove::laws::Law;
 use whowins_rules::Cond;
@@ -12,10 +14,11 @@ use crate::problem::Problem;
 use crate::{Fit, Program, Unfit};
 
 /// The program by `law`, whose free params are all the numbers among those that are read.
-pub(crate) fn write(problem: &Problem<'_>, writer: Writer<'_>, law: &Law, _budget: &Budget) -> Fit<Program> {
+pub(crate) fn write(problem: &Problem<'_>, writer: Writer<'_>, law: &Law, budget: &Budget) -> Fit<Program> {
     require_premises(problem, law.given())?;
     match law {
         Law::Formula(law) => formula::proved(problem, writer, law),
+        Law::Misere(law) => misere::proved(problem, writer, law, budget),
     }
 }
 

@@ -4,7 +4,7 @@ mod automaton;
 
 use whowins_analysis::start_cuboid;
 use whowins_budget::Budget;
-use whowins_prove::{Argument, Automaton, Formulas, Goal, Periodic, Proved};
+use whowins_prove::{Argument, Automaton, Formulas, Goal, Period, Periodic, Proved};
 use whowins_rules::{BinOp, CmpOp, Cond, Names, Num};
 
 use crate::code::{Block, Expr, Func};
@@ -165,7 +165,8 @@ impl<'a> Applied<'a> {
                 let legal = |&value: &u32| (value != Periodic::ILLEGAL).then_some(u64::from(value));
                 let values: Vec<Option<u64>> = periodic.values.iter().map(legal).collect();
                 let values = value_list::without_gaps(&values).unwrap_or_default();
-                let place = writer.num(scope, &place_in(periodic, &tuple[0]))?;
+                let period = Period { preperiod: periodic.preperiod, period: periodic.period };
+                let place = writer.num(scope, &place_in(period, &tuple[0]))?;
                 let place = writer.named("place", place, block);
                 let value = value_list::entry(writer, &values, self.meaning, place, block)?;
                 self.meaning.answer(writer, &values, value, block)
@@ -201,8 +202,7 @@ fn after_when(names: &Names, cond: &Cond) -> String {
 }
 
 /// The place among the first values of a period that has the value of `n`.
-fn place_in(periodic: &Periodic, n: &Num) -> Num {
-    let Periodic { preperiod, period, .. } = *periodic;
+pub(crate) fn place_in(Period { preperiod, period }: Period, n: &Num) -> Num {
     let within_period = n.clone().op(BinOp::Sub, preperiod).op(BinOp::Mod, period);
     let repeated = Num::from(preperiod).op(BinOp::Add, within_period);
     if preperiod == 0 { repeated } else { Num::choice(n.clone().compare(CmpOp::Lt, preperiod), n.clone(), repeated) }

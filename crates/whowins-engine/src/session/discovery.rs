@@ -47,7 +47,8 @@ pub struct LawFinding {
 /// Whether `law` gives `goal` at every position.
 pub(crate) fn tells(law: &Law, goal: Goal) -> bool {
     let is_vague = matches!(law, Law::Formula(law) if !Formulas::of_law(&law.statement().formula, goal).answers(goal));
-    goal == Goal::Outcome || (law.knows() == Goal::Grundy && !is_vague)
+    let is_bounded = matches!(law, Law::Misere(law) if law.is_bounded());
+    !is_bounded && (goal == Goal::Outcome || (law.knows() == Goal::Grundy && !is_vague))
 }
 
 impl Inquiry {

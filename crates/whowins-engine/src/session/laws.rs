@@ -1,5 +1,6 @@
 //! A session's answers by a law or by a conjecture about numbers, and what it pays towards the search for those.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,9 +22,9 @@ pub(super) struct Laws {
     pub(super) pass: Option<Pass>,
     /// The one that the request shares, and the session's own.
     inquiries: Vec<Arc<Inquiry>>,
-    /// The greatest value of each coordinate in the sums that were announced, and whether the searches know of it.
-    largest: Vec<Int>,
-    is_announced: bool,
+    /// The parts of the misère sums that were announced, and those that some search does not know of.
+    parts: BTreeSet<Vec<Int>>,
+    news: Sum,
 }
 
 impl Laws {
@@ -37,17 +38,17 @@ impl Laws {
         known.unwrap_or_else(|| {
             let inquiry = Inquiry::new(instance, scope, need, self.allows_conjecture());
             self.inquiries.push(Arc::clone(&inquiry));
-            self.is_announced = false;
+            self.news.clear();
+            self.parts.iter().for_each(|part| self.news.push(Position::new(part), Int::ONE));
             inquiry
         })
     }
 
     pub(super) fn expect(&mut self, sum: &Sum) {
         for (position, _) in sum.parts() {
-            self.largest.resize(position.numbers().len(), Int::ZERO);
-            for (largest, value) in self.largest.iter_mut().zip(position.numbers()).filter(|(old, new)| **old < **new) {
-                largest.clone_from(value);
-                self.is_announced = false;
+            if !self.parts.contains(position.numbers()) {
+                self.parts.insert(position.numbers().to_vec());
+                self.news.push(position, Int::ONE);
             }
         }
     }
@@ -110,9 +111,14 @@ impl Session {
         self.instance.plays_on_numbers() && self.instance.rules().convention() == Convention::Misere
     }
 
+    /// Whether such a law could be the answer to `sum`.
+    pub(super) fn is_misere_sum(&self, sum: &Sum) -> bool {
+        self.has_bounded_laws() && (sum.single().is_none() || self.instance.rules().has_splits())
+    }
+
     /// Makes the searches ready for a question that a table has not answered at once.
     pub(super) fn open_inquiries(&mut self, sum: &Sum, need: Option<Need>) {
-        let is_bounded = self.has_bounded_laws();
+        let is_bounded = self.is_misere_sum(sum);
         let laws = &mut self.laws;
         if let Some(need) = need.filter(|_| laws.serving(need).all(|inquiry| inquiry.scope.is_wide())) {
             let scope = if laws.serving(Some(need)).next().is_some() { Scope::InstanceAlone } else { Scope::Instance };
@@ -120,10 +126,11 @@ impl Session {
         }
         if need.is_some() && is_bounded {
             laws.expect(sum);
-            if !std::mem::replace(&mut laws.is_announced, true) && !laws.largest.is_empty() {
-                let largest = Sum::of(Position::new(&laws.largest));
-                laws.inquiries.iter().for_each(|inquiry| inquiry.expect(&largest, &self.budget));
-            }
+            let news = std::mem::take(&mut laws.news);
+            laws.inquiries
+                .iter()
+                .filter(|_| news.parts().len() > 0)
+                .for_each(|inquiry| inquiry.expect(&news, &self.budget));
         }
     }
 

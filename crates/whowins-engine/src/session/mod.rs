@@ -148,7 +148,7 @@ impl Session {
     /// Announces a later question, so that one table serves a whole batch.
     pub fn expect(&mut self, sum: &Sum) {
         self.solver.expect(sum);
-        if self.has_bounded_laws() {
+        if self.is_misere_sum(sum) {
             self.laws.expect(sum);
         }
     }

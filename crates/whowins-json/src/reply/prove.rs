@@ -28,6 +28,7 @@ pub struct Prove<'a> {
     pub trials: Option<Trials<'a>>,
     pub free_params: &'a [String],
     pub statement: &'a [String],
+    pub misere: Option<MisereSums<'a>>,
     pub rows: Vec<Row<'a>>,
     pub evidence: String,
     pub outcomes_proved: bool,
@@ -63,6 +64,37 @@ pub struct Trials<'a> {
     pub one_move_tests: u64,
     pub longest_tested: usize,
     pub largest_tested: Decimal<'a>,
+}
+
+#[derive(Serialize)]
+pub struct MisereSums<'a> {
+    pub order: Option<usize>,
+    pub generators: &'a [String],
+    pub relations: &'a [(String, String)],
+    pub losing: &'a [String],
+    pub grundy: Option<&'a str>,
+    pub fickle: Option<&'a str>,
+    pub least_heap: usize,
+    pub heaps: &'a [String],
+    pub period: Option<usize>,
+    pub bounded: bool,
+}
+
+impl<'a> MisereSums<'a> {
+    fn of(sums: &'a whowins::MisereSums) -> MisereSums<'a> {
+        MisereSums {
+            order: sums.order,
+            generators: &sums.generators,
+            relations: &sums.relations,
+            losing: &sums.losing,
+            grundy: sums.grundy.as_deref(),
+            fickle: sums.fickle.as_deref(),
+            least_heap: sums.least_heap,
+            heaps: &sums.heaps,
+            period: sums.period,
+            bounded: sums.bounded,
+        }
+    }
 }
 
 impl<'a> Automaton<'a> {
@@ -125,6 +157,7 @@ impl<'a> Prove<'a> {
             trials: pattern.trials.as_ref().map(Trials::of),
             free_params: &pattern.free_params,
             statement: &pattern.statement,
+            misere: pattern.misere.as_ref().map(MisereSums::of),
             rows: pattern.rows.iter().map(row).collect(),
             evidence: pattern.evidence.join(" "),
             outcomes_proved: pattern.outcomes_proved,

@@ -30,7 +30,7 @@ pub(super) fn wording(law: &FormulaLaw, goal: Goal, locale: Locale) -> Wording {
         _ => Vec::new(),
     };
     let argument = [argument].into_iter().chain(trusted_facts(law, locale)).collect();
-    Wording { formulas, given: Vec::new(), statement, argument }
+    Wording { formulas, statement, argument, ..Wording::default() }
 }
 
 /// The sentence on the facts of number theory that the proof may rest on.
@@ -53,7 +53,7 @@ pub(crate) fn surmised(surmise: &Surmise, goal: Goal, locale: Locale) -> Wording
         false => Formulas::at_start(&statement.formula, &family.rules().start, goal),
     };
     let given = statement.given.iter().map(|premise| surmise.names().cond(premise)).collect();
-    Wording { formulas, given, statement: Vec::new(), argument: checked(surmise.checked(), locale) }
+    Wording { formulas, given, argument: checked(surmise.checked(), locale), ..Wording::default() }
 }
 
 fn checked(&Checked { members, positions, largest, far }: &Checked, locale: Locale) -> Vec<String> {

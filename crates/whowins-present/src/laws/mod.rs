@@ -1,8 +1,10 @@
 //! What a law says and why, in words, for `prove`, the page and the top of an editorial.
 
 mod formula;
+mod misere;
 
 pub(crate) use formula::{surmised, trusted_facts};
+pub use misere::MisereSums;
 use whowins_budget::Budget;
 use whowins_prove::laws::Law;
 use whowins_prove::{Formulas, Goal};
@@ -22,12 +24,15 @@ pub(crate) struct Wording {
     pub statement: Vec<String>,
     /// The rule of proof, in a sentence or two.
     pub argument: Vec<String>,
+    /// The same as data, for a law about misère sums.
+    pub misere: Option<MisereSums>,
 }
 
 /// What `law` says of `goal`.
-pub(crate) fn wording(law: &Law, goal: Goal, locale: Locale, _budget: &Budget) -> Wording {
+pub(crate) fn wording(law: &Law, goal: Goal, locale: Locale, budget: &Budget) -> Wording {
     let mut wording = match law {
         Law::Formula(law) => formula::wording(law, goal, locale),
+        Law::Misere(law) => misere::wording(law, locale, budget),
     };
     let names = law.family().game().input_names();
     wording.given.splice(0..0, law.given().iter().map(|premise| names.cond(premise)));

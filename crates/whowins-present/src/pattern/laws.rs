@@ -21,6 +21,7 @@ impl Pattern {
         self.free_params = free.iter().map(|&param| game.params[param].name.clone()).collect();
         self.given = wording.given;
         self.statement = wording.statement;
+        self.misere = wording.misere;
     }
 }
 
@@ -41,8 +42,8 @@ pub(super) fn of_discovery(instance: &Instance, discovery: &Discovery, goal: Goa
     };
     let mut pattern = of_finding(instance, finding, budget);
     if let Some(law) = partial.as_ref().filter(|_| pattern.status != Status::Proved) {
-        let Wording { statement, argument, .. } = wording(law, goal, Locale::English, budget);
-        pattern.statement = statement;
+        let Wording { statement, argument, misere, .. } = wording(law, goal, Locale::English, budget);
+        (pattern.statement, pattern.misere) = (statement, misere);
         pattern.evidence.extend(argument);
     }
     let Some((surmise, free)) = surmise else { return pattern.with_params(instance, &[]) };

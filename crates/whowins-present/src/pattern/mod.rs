@@ -11,6 +11,8 @@ use whowins_prove::fit::{Evidence, MemberAutomaton};
 use whowins_prove::{Expression, Finding, Formulas, Goal, Periodicity, Proved, Ruling, Unproved, Varied};
 use whowins_rules::{Datum, Instance, Int, Outcome};
 
+pub use crate::laws::MisereSums;
+
 /// How many losing inputs stand in for a missing formula.
 const SHOWN: usize = 12;
 
@@ -67,6 +69,7 @@ pub struct Pattern {
     pub true_value: Option<String>,
     pub free_params: Vec<String>,
     pub statement: Vec<String>,
+    pub misere: Option<MisereSums>,
     pub rows: Vec<(Vec<Int>, Pattern)>,
 }
 
@@ -189,6 +192,7 @@ impl Pattern {
             true_value: None,
             free_params: Vec::new(),
             statement: Vec::new(),
+            misere: None,
             rows: Vec::new(),
         }
     }

@@ -2,6 +2,7 @@
 //! sees none of our automata for the rules, and none of our decisions.
 
 mod law;
+mod misere;
 mod mona;
 mod smtlib;
 mod statement;
@@ -12,7 +13,8 @@ pub use law::export_law;
 use rustc_hash::FxHashMap;
 use whowins_budget::Budget;
 use whowins_logic::{Form, Formula, Predicate, Track};
-use whowins_rules::{Cond, Game, Instance, Node, Outcome};
+
+use whowins_rules::{Cond, Convention, Game, Instance, Node, Outcome};
 use whowins_verify::obligations::{self, Obligation, Statement, leaves_value};
 use whowins_verify::translation::{Model, Scope, Translator, track, track_name, tracks, value_track};
 use whowins_verify::{Argument, Goal, Verifier};
@@ -43,6 +45,31 @@ pub fn export(
 ) -> Result<String, Obstacle> {
     check_goal(instance, goal).map_err(Obstacle::Rules)?;
     let budget = &budget.or_timeout(DEFAULT_TIME);
+    let rules = instance.rules();
+    let needs_sums = rules.has_splits() || !rules.starts_single();
+    if rules.convention() == Convention::Misere
+        && claim.is_none()
+        && (needs_sums || instance.game().format.reads_parts())
+    {
+        match misere::obligations(instance, checker, budget)? {
+            Some(all) => {
+                let claimed =
+                    "Claimed: all sums follow the rule of misere Nim, with these Grundy values and fickle positions.";
+                return write(
+                    &[notes(instance, &Formulas::default()), vec![claimed.to_owned()]].concat(),
+                    &all,
+                    checker,
+                    budget,
+                );
+            }
+            None if needs_sums => {
+                return Err(Obstacle::Unstatable(
+                    "the game is not shown to be tame, and a misère quotient is checked by listing, not by a formula",
+                ));
+            }
+            None => {}
+        }
+    }
     let inputs = instance.game().inputs.len();
     let claim = claim.map(|claim| claim.with_params(instance.params(), budget));
     let needed = claim.as_ref().map_or(Ok(None), |claim| numeration_of(claim, inputs, budget))?;
@@ -76,10 +103,13 @@ pub fn export(
     });
     all.extend(at_the_start(instance, &statement, &about_inputs, budget)?);
     all.retain(|obligation| !matches!(obligation.violation, Formula::Const(false)));
-    let notes = notes(instance, &about_inputs);
+    write(&notes(instance, &about_inputs), &all, checker, budget)
+}
+
+fn write(notes: &[String], obligations: &[Obligation], checker: Checker, budget: &Budget) -> Attempt<String> {
     match checker {
-        Checker::SmtLib => smtlib::write(&notes, &all, budget),
-        Checker::Mona => mona::write(&notes, &all, budget),
+        Checker::SmtLib => smtlib::write(notes, obligations, budget),
+        Checker::Mona => mona::write(notes, obligations, budget),
     }
 }
 

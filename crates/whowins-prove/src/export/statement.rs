@@ -16,7 +16,7 @@ use crate::restate::by_residues;
 use crate::synthesis::Evidence;
 use crate::{Proved, period_of};
 
-fn named(name: &'static str, tracks: Vec<Track>, body: Formula) -> Relation {
+pub(super) fn named(name: &'static str, tracks: Vec<Track>, body: Formula) -> Relation {
     if let Formula::Const(value) = body {
         return Box::new(move |_| Formula::Const(value));
     }

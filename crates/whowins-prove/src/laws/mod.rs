@@ -3,6 +3,7 @@
 mod claim;
 mod guess;
 mod induction;
+pub mod misere;
 mod moves;
 mod search;
 

@@ -189,7 +189,7 @@ impl Formulas {
 }
 
 /// For a substitution that turns an expression over a position into one about `part` of the start.
-fn coordinate_of(part: &PartRule) -> impl Fn(&Num) -> Option<Num> {
+pub(crate) fn coordinate_of(part: &PartRule) -> impl Fn(&Num) -> Option<Num> {
     |leaf| match leaf {
         // Its `let`s are written out.
         Num::Var(index) => Some(part.target[*index].substitute(&|_| None)),

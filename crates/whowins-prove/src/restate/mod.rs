@@ -10,7 +10,8 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 pub use formulas::Formulas;
-pub(crate) use residues::by_residues;
+pub(crate) use formulas::coordinate_of;
+pub(crate) use residues::{by_residues, length};
 pub use strategy::Advice;
 use whowins_budget::Budget;
 use whowins_verify::{Goal, Periodic, Periodicity, Theorem, remembered};

@@ -6,7 +6,7 @@ use whowins_verify::{Cyclic, least_period};
 const N: Num = Num::Var(0);
 
 /// How many characters a condition takes.
-pub(super) fn length(cond: &Cond) -> usize {
+pub(crate) fn length(cond: &Cond) -> usize {
     Names::default().cond(cond).len()
 }
 

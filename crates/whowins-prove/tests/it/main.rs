@@ -4,6 +4,7 @@ mod guess;
 mod induction;
 mod lemmas;
 mod lists;
+mod misere;
 mod random;
 mod traps;
 

@@ -15,7 +15,7 @@ use super::recheck::{ClaimedTable, Recurrence, is_affordable};
 use crate::error::Result;
 use crate::theorem::Knowledge;
 use crate::translation::{Model, Piece, shifted, track};
-use crate::{Argument, Period, PeriodicTable, Ranking, Theorem, Verifier};
+use crate::{Argument, Layout, Period, PeriodicTable, Ranking, Theorem, Verifier};
 
 fn at_least(track: Track, least: usize) -> Formula {
     Formula::at_most(&Form::of(least), &Form::track(track))
@@ -56,11 +56,25 @@ impl Verifier {
         period: Period,
         budget: &Budget,
     ) -> Result<Option<Window<'a>>> {
-        let ClaimedTable { layout, goal, values, .. } = table;
         let model = Arc::clone(self.model());
-        let instance = &model.instance;
+        if !table.goal.decides(&model.instance) {
+            return Ok(None);
+        }
+        let ranking = self.carries_on(table.layout, table.values, period, budget)?;
+        Ok(ranking.map(|ranking| Window { model, ranking, table, period }))
+    }
+
+    /// Why play ends, if `values` repeat with `period` and the rules do from their end on.
+    pub(crate) fn carries_on(
+        &mut self,
+        layout: &Layout,
+        values: &[u32],
+        period: Period,
+        budget: &Budget,
+    ) -> Result<Option<Ranking>> {
+        let instance = &self.model().instance;
         let (Some(ranking), &[heap]) = (self.ranking().cloned(), &layout.heaps[..]) else { return Ok(None) };
-        if !layout.suits(instance) || !goal.decides(instance) || !period.fits(values, layout.colours) {
+        if !layout.suits(instance) || !period.fits(values, layout.colours) {
             return Ok(None);
         }
         let bounds = &instance.bounds()[heap];
@@ -68,7 +82,7 @@ impl Verifier {
         let computed = values.len() / layout.colours;
         let carries_on =
             periodic_heaps_are_legal && self.rules_repeat(heap, period, computed - period.period, budget)?;
-        Ok(carries_on.then_some(Window { model, ranking, table, period }))
+        Ok(carries_on.then_some(ranking))
     }
 
     /// Whether play from each heap n ≥ `from` matches that from n + p.

@@ -11,4 +11,5 @@ mod period;
 pub use automaton::Automaton;
 pub use equality::{Cyclic, Expression, Separated};
 pub use legal_values::LegalValues;
+pub(crate) use moves::read_moves;
 pub use period::{Periodic, Periodicity, least_period};

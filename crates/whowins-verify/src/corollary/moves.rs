@@ -216,19 +216,28 @@ impl Theorem {
         if let Aim::Nimber(nimber) = aim {
             given.insert(value_track(0), nimber.clone());
         }
-        let given_digits: Vec<_> =
-            given.keys().copied().zip(naturals(&Vec::from_iter(given.values().cloned()))).collect();
-
         let mut moves = Vec::new();
         for (piece, good) in self.model(budget)?.pieces.iter().zip(products) {
-            for found in good.solutions(&given_digits, limit, budget)? {
-                let solved = good.tracks().iter().copied().zip(ints(found));
-                let numbers = Assignment(solved.chain(given.clone()).collect());
-                moves.push(piece.leaves(|track| numbers.get(track)));
-            }
+            moves.extend(read_moves(piece, good, &given, limit, budget)?);
         }
         Ok(moves)
     }
+}
+
+/// What up to `limit` moves of `piece` leave, among those that `good` accepts with the `given` numbers.
+pub(crate) fn read_moves(
+    piece: &Piece,
+    good: &Dfa,
+    given: &BTreeMap<Track, Int>,
+    limit: usize,
+    budget: &Budget,
+) -> Result<Vec<Sum>> {
+    let digits = Vec::from_iter(given.keys().copied().zip(naturals(&Vec::from_iter(given.values().cloned()))));
+    let leaves = |found| {
+        let numbers = Assignment(good.tracks().iter().copied().zip(ints(found)).chain(given.clone()).collect());
+        piece.leaves(|track| numbers.get(track))
+    };
+    Ok(good.solutions(&digits, limit, budget)?.into_iter().map(leaves).collect())
 }
 
 /// The move from `heap` that gives the parts of `piece` these sizes in turn, if it has a part for each that is not 0.

@@ -5,6 +5,7 @@
 //! | `arithmetic` | decides whether one condition of the rule language follows from others |
 //! | `play` | writes the rules of a family as conditions |
 //! | `formula` | proves a formula by induction |
+//! | [`misere`] | misère sums, by the rule of misère Nim or by a quotient |
 //! | [`factors`] | the terms of number theory that `arithmetic` knows |
 
 mod arithmetic;
@@ -15,6 +16,9 @@ mod play;
 pub use arithmetic::{DEFINITION, Decided, Entailment, HYPOTHESIS, Obligation, Point, defined, defined_under, entails};
 pub use formula::{Aim, Formula, FormulaLaw, Induction, Ledger, Statement, Strategy};
 pub use play::{Choice, Move, Part, Play};
+pub mod misere;
+
+pub use misere::MisereLaw;
 use whowins_budget::Budget;
 use whowins_rules::{Cond, Error, Family, Instance, Int, Outcome, ParamValue, Sum};
 
@@ -35,6 +39,7 @@ pub struct Valuation {
 #[allow(missing_docs)]
 pub enum Law {
     Formula(FormulaLaw),
+    Misere(MisereLaw),
 }
 
 impl Law {
@@ -42,6 +47,7 @@ impl Law {
     pub fn family(&self) -> &Family {
         match self {
             Law::Formula(law) => law.family(),
+            Law::Misere(law) => law.family(),
         }
     }
 
@@ -49,6 +55,7 @@ impl Law {
     pub fn given(&self) -> &[Cond] {
         match self {
             Law::Formula(law) => &law.statement().given,
+            Law::Misere(law) => law.given(),
         }
     }
 
@@ -56,6 +63,7 @@ impl Law {
     pub fn obligations(&self) -> &[Obligation] {
         match self {
             Law::Formula(law) => law.obligations(),
+            Law::Misere(law) => law.obligations(),
         }
     }
 
@@ -63,6 +71,7 @@ impl Law {
     pub fn knows(&self) -> Goal {
         match self {
             Law::Formula(law) => law.knows(),
+            Law::Misere(_) => Goal::Outcome,
         }
     }
 
@@ -71,6 +80,9 @@ impl Law {
     pub fn value(&self, params: &[ParamValue], sum: &Sum, budget: &Budget) -> Result<Option<Valuation>, Error> {
         match self {
             Law::Formula(law) => law.value(params, sum, budget),
+            Law::Misere(law) => {
+                Ok(law.outcome(params, sum, budget)?.map(|outcome| Valuation { outcome, grundy: None }))
+            }
         }
     }
 
@@ -79,6 +91,7 @@ impl Law {
     pub fn good_moves(&self, instance: &Instance, sum: &Sum, budget: &Budget) -> Result<Vec<(usize, Sum)>, Error> {
         match self {
             Law::Formula(law) => law.good_moves(instance, sum, budget),
+            Law::Misere(law) => law.good_moves(instance, sum, budget),
         }
     }
 }

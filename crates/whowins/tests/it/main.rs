@@ -9,6 +9,7 @@ mod judge;
 mod judge_lists;
 mod list_patterns;
 mod lists;
+mod misere;
 mod patterns;
 mod playing;
 mod promises;

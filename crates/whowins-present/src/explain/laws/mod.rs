@@ -1,6 +1,7 @@
 //! The editorial of a game that has a law, or a conjecture about a family.
 
 mod formula;
+mod misere;
 
 use whowins_prove::laws::{Law, Surmise, all_play_ends};
 use whowins_prove::{Goal, Unproved};
@@ -13,9 +14,10 @@ use crate::locale::say;
 
 impl Author<'_> {
     /// The sections on the pattern and its proof.
-    fn pattern_and_proof(&mut self, law: &Law) {
+    fn pattern_and_proof(&mut self, law: &Law, wording: &Wording) {
         match law {
             Law::Formula(law) => self.by_formula(law),
+            Law::Misere(law) => self.by_misere_law(law, wording),
         }
     }
 
@@ -40,7 +42,8 @@ impl Author<'_> {
     /// What the formulas say of the contest's question, or else the statement.
     fn upshot(&self, wording: &Wording) -> Vec<String> {
         let answer = self.answer(&wording.formulas);
-        let said = if answer.is_empty() {
+        let is_about_sums = wording.misere.is_some() && self.game.format.reads_parts();
+        let said = if answer.is_empty() || is_about_sums {
             wording.statement.iter().take(1).map(|line| with_code(line)).collect()
         } else {
             answer
@@ -56,7 +59,7 @@ impl Author<'_> {
         self.write(format!("> {}", self.locale.paragraph(summary)));
         self.rules_in_words();
         let example = self.small_cases();
-        self.pattern_and_proof(law);
+        self.pattern_and_proof(law, &wording);
         let may_loop = matches!(law, Law::Formula(law) if !all_play_ends(law, &self.side_budget()));
         self.strategy(if may_loop { Known::Nothing } else { Known::Ending }, example.as_ref());
     }

@@ -7,6 +7,7 @@ use whowins_budget::{Account, Budget, SHORTEST_TURN, Schedule, Stop};
 use whowins_rules::Sum;
 use whowins_verify::laws::Law;
 
+use super::misere::{FamilySearch, MisereSearch};
 use super::{FormulaSearch, Surmise};
 use crate::obstacle::{Attempt, Obstacle};
 
@@ -37,12 +38,35 @@ pub(super) trait Guesser: Send {
 }
 
 /// The one list of the guessers that apply, in the order of their turns.
-fn guessers(subject: &Subject, _budget: &Budget) -> Vec<Box<dyn Guesser>> {
+fn guessers(subject: &Subject, budget: &Budget) -> Vec<Box<dyn Guesser>> {
     let mut list: Vec<Box<dyn Guesser>> = Vec::new();
     if !subject.has_misere_sums() {
         list.push(Box::new(FormulaSearch::new(&subject.family, &subject.given, subject.goal)));
+    } else {
+        list.extend(MisereSearch::new(&subject.family, budget).map(|search| Box::new(search) as _));
+        list.extend(FamilySearch::new(&subject.family, &subject.given, budget).map(|search| Box::new(search) as _));
     }
     list
+}
+
+impl Guesser for FamilySearch {
+    fn advance(&mut self, budget: &Budget) -> Attempt<Law> {
+        self.run(budget).map(Law::Misere)
+    }
+}
+
+impl Guesser for MisereSearch {
+    fn advance(&mut self, budget: &Budget) -> Attempt<Law> {
+        self.run(budget).map(Law::Misere)
+    }
+
+    fn expect(&mut self, sum: &Sum) -> bool {
+        MisereSearch::expect(self, sum)
+    }
+
+    fn partial(&self) -> Option<Law> {
+        MisereSearch::partial(self).cloned().map(Law::Misere)
+    }
 }
 
 impl Guesser for FormulaSearch {
