@@ -7,7 +7,7 @@ use fastrand::Rng;
 use whowins_budget::{Budget, Stop};
 use whowins_rules::{Calculator, CmpOp, Cond, Error, Int, Node, Num, ParamValue, Sum};
 use whowins_verify::Ranking;
-use whowins_verify::laws::{Aim, Entailment, Formula, Induction, Move, Point, Statement, entails};
+use whowins_verify::laws::{Aim, Entailment, Formula, Induction, Move, Point, entails};
 
 use super::{Judgement, Step};
 use crate::Obstacle;
@@ -141,7 +141,7 @@ impl<'a> Situations<'a> {
         if !situation.holds(&self.is_in_play, self.budget)? {
             return Ok(());
         }
-        if let Formula::Grundy { value, .. } = self.induction.formula()
+        if let Formula::Grundy { value, .. } = &self.induction.reading().formula
             && !is_pointed_at
         {
             let value = unless_faulty(situation.calculator(self.budget).num(value))?.and_then(|value| value.to_u64());
@@ -287,8 +287,7 @@ impl<'a> Situations<'a> {
 
     /// Whether the statement tells the Grundy value of `left`, where that matters.
     fn is_told(&self, situation: &Situation, left: &Sum) -> Result<bool, Error> {
-        let statement = Statement { given: Vec::new(), formula: self.induction.formula().clone() };
-        let valuation = statement.value(left, &mut situation.calculator(self.budget))?;
+        let valuation = self.induction.reading().value(left, &mut situation.calculator(self.budget))?;
         Ok(!self.induction.is_about_values() || valuation.is_some_and(|valuation| valuation.grundy.is_some()))
     }
 
@@ -300,7 +299,7 @@ impl<'a> Situations<'a> {
 
     /// Likewise on a position without a good move.
     fn refuted_for_want_of_a_move(&self, listed: &Listed) -> Step<Judgement> {
-        let Formula::Grundy { vague, .. } = self.induction.formula() else {
+        let Formula::Grundy { vague, .. } = &self.induction.reading().formula else {
             return Ok(self.refuted_at(&listed.situation, None));
         };
         let is_untold = |step: &Move| {

@@ -44,7 +44,9 @@ pub(super) fn terms(induction: &Induction, aim: Aim, set: &Set, earlier: &[Num])
     terms.extend(family.free().iter().map(|&index| Num::Param(index)));
     terms.extend(earlier.iter().cloned().chain(ends(set)));
     // The good move mostly undoes some part of the formula.
-    for node in induction.formula().nodes().into_iter().flat_map(Node::walk).filter(|node| !node.uses_outer_loops()) {
+    for node in
+        induction.reading().formula.nodes().into_iter().flat_map(Node::walk).filter(|node| !node.uses_outer_loops())
+    {
         match node {
             Node::Num(Num::Binary(BinOp::Add | BinOp::Sub, ..) | Num::Unary(UnOp::Neg, ..)) => {}
             Node::Num(num @ Num::Binary(BinOp::Div | BinOp::Mod, of, by, _)) => {
@@ -71,7 +73,7 @@ pub(super) fn terms(induction: &Induction, aim: Aim, set: &Set, earlier: &[Num])
             _ => None,
         };
         let moduli: Vec<u32> =
-            induction.formula().nodes().into_iter().flat_map(Node::walk).filter_map(modulus).collect();
+            induction.reading().formula.nodes().into_iter().flat_map(Node::walk).filter_map(modulus).collect();
         terms.extend(variables.flat_map(|variable| divisors(&variable, &moduli, induction.wanted() + loops + 1)));
     }
     let mut seen = rustc_hash::FxHashSet::default();

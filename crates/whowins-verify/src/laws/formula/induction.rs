@@ -34,8 +34,8 @@ impl Aim {
 pub struct Induction {
     play: Play,
     statement: Statement,
-    /// The formula that is proved. A split is judged by its parts, so there a loss is the Grundy value 0.
-    formula: Formula,
+    /// The same as it is proved. A split is judged by its parts, so there a loss is the Grundy value 0.
+    reading: Statement,
     /// The first slot that no loop has.
     free_slot: usize,
 }
@@ -96,7 +96,8 @@ impl Induction {
             return Err(Error::outside("a name that is neither a coordinate nor a param"));
         }
         let free_slot = inner_slots(nodes()).map(|slot| slot + 1).fold(family.game().locals.len(), usize::max);
-        Ok(Induction { play: Play::new(family), statement, formula, free_slot })
+        let reading = Statement { given: statement.given.clone(), formula };
+        Ok(Induction { play: Play::new(family), statement, reading, free_slot })
     }
 
     /// The rules.
@@ -110,8 +111,8 @@ impl Induction {
     }
 
     /// The same as the induction reads it.
-    pub fn formula(&self) -> &Formula {
-        &self.formula
+    pub fn reading(&self) -> &Statement {
+        &self.reading
     }
 
     /// The slot of the Grundy value that a move is to leave. All later slots are free too.
@@ -121,7 +122,7 @@ impl Induction {
 
     /// Whether every move must lower the ranking. Else only the winner's must, and the loser's may not raise it.
     pub fn is_about_values(&self) -> bool {
-        matches!(self.formula, Formula::Grundy { .. })
+        matches!(self.reading.formula, Formula::Grundy { .. })
     }
 
     /// Any round of one rule. Its loops have the slots after [`Induction::wanted`].
@@ -141,7 +142,7 @@ impl Induction {
 
     /// The formula gives `position` this outcome.
     fn says(&self, outcome: Outcome, position: &[Num]) -> Cond {
-        let (lose, draw) = match &self.formula {
+        let (lose, draw) = match &self.reading.formula {
             Formula::Outcome { lose, draw } => (lose.clone(), draw.clone()),
             Formula::Grundy { value, vague } => {
                 (Cond::all([vague.clone().negated(), value.clone().compare(CmpOp::Eq, 0)]), Cond::Const(false))
@@ -167,7 +168,7 @@ impl Induction {
     /// The position calls for a move with this aim, unless the player is stuck with the same outcome.
     pub fn calls_for(&self, aim: Aim) -> Cond {
         let wanted = || Num::Local(self.free_slot);
-        let here = match (&self.formula, aim) {
+        let here = match (&self.reading.formula, aim) {
             (Formula::Outcome { .. }, Aim::Win) => self.is(Outcome::Win),
             (Formula::Outcome { .. }, Aim::Draw) => self.is(Outcome::Draw),
             (Formula::Outcome { .. }, Aim::Move) => {
@@ -216,7 +217,7 @@ impl Induction {
 
     /// The move is no better than the formula allows.
     pub fn allows(&self, step: &Move) -> Cond {
-        let Formula::Grundy { value, vague } = &self.formula else {
+        let Formula::Grundy { value, vague } = &self.reading.formula else {
             let target = &step.parts[0].target;
             return Cond::all([
                 implies(self.is(Outcome::Lose), self.says(Outcome::Win, target)),
@@ -260,7 +261,7 @@ impl Induction {
 
     /// The Grundy value of each part that counts is known, and their xor passes `test`.
     fn exactly(&self, parts: &[Part], test: &dyn Fn(Num) -> Cond) -> Cond {
-        let Formula::Grundy { value, vague } = &self.formula else { return Cond::Const(false) };
+        let Formula::Grundy { value, vague } = &self.reading.formula else { return Cond::Const(false) };
         let are_known = parts.iter().map(|part| implies(counts(part), vague.substitute(&at(&part.target)).negated()));
         let values = parts.iter().map(|part| Num::choice(counts(part), value.substitute(&at(&part.target)), 0.into()));
         let total = values.reduce(|total, value| total.op(BinOp::Xor, value)).unwrap_or(0.into());
@@ -278,7 +279,7 @@ impl Induction {
 
     /// That neither the rules nor the statement are ever an error.
     pub fn faultless(&self) -> Vec<Obligation> {
-        let formula = match &self.formula {
+        let formula = match &self.reading.formula {
             Formula::Outcome { lose, draw } => defined(Node::Cond(&Cond::Or(vec![lose.clone(), draw.clone()]))),
             Formula::Grundy { value, vague } => {
                 let is_natural = Cond::all([defined(Node::Num(value)), value.clone().compare(CmpOp::Ge, 0)]);

@@ -141,7 +141,7 @@ impl FormulaLaw {
         if !self.family().has(params, calculator)? {
             return Ok(None);
         }
-        self.statement().value(sum, calculator)
+        self.induction().reading().value(sum, calculator)
     }
 
     pub(super) fn good_moves(
@@ -156,7 +156,7 @@ impl FormulaLaw {
         sum.parts().for_each(|(position, copies)| *is_unpaired.entry(position).or_default() ^= copies.is_odd());
         let mut moves = Vec::new();
         for (index, (position, _)) in sum.parts().enumerate() {
-            let own = self.statement().value(&Sum::of(position), calculator)?.and_then(|own| own.grundy);
+            let own = self.induction().reading().value(&Sum::of(position), calculator)?.and_then(|own| own.grundy);
             let aim = match (whole.outcome, own.zip(whole.grundy.as_ref())) {
                 (Outcome::Lose, _) => break,
                 (Outcome::Draw, _) => Aim::Draw,
