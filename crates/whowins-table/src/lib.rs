@@ -8,6 +8,7 @@
 //! | `search` | every game: depth first, with exact integers |
 //! | `explore` | games without splits: breadth first, in machine words |
 //! | `sweep` | games whose moves go one way through a box |
+//! | `runs` | games whose values stay the same over long stretches of one coordinate |
 //! | `compiled` | games with lists, text, data or scores, which the others but `search` leave alone |
 //! | `subtraction`, `lines`, `breaking` | one shape of rules each: the kernels |
 //!
@@ -30,6 +31,7 @@ mod listing;
 mod plan;
 pub mod reference;
 mod retrograde;
+mod runs;
 mod search;
 mod simd;
 mod solver;
@@ -44,6 +46,7 @@ mod view;
 pub use breaking::{Period, PeriodSearch, octal_period};
 pub use compiled::{CompiledSolver, Thresholds};
 pub use listing::{Fallback, Listing, RowSink, Summary};
+pub use runs::{InputRun, Runs, Verdict, runs_of_input};
 pub use search::Search;
 pub use simd::Simd;
 pub use solver::Solver;

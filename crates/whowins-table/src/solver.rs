@@ -1,7 +1,7 @@
 //! Answers questions about positions and sums, by whichever engine is quicker.
 //!
 //! That depends on how much of a box play reaches, which is hard to foresee. So the sparse search runs first, until it
-//! has spent a part of what the dense table would cost.
+//! has spent a part of what the dense table would cost. A table of runs takes turns with both.
 
 use whowins_analysis::{Cuboid, Interval, LIMIT, clamped};
 use whowins_budget::{Budget, Stop};
@@ -11,6 +11,7 @@ use whowins_rules::{Bounds, Error, Instance, Int, Position, Sum};
 use crate::general::General;
 use crate::kernel::Kind;
 use crate::plan::{Engine, Plan, kinds, whole_game_steps};
+use crate::runs::{Race, Runner};
 use crate::search::OPEN_ENDED;
 use crate::sparse::{Sparse, WARM_UP};
 use crate::table::Table;
@@ -47,6 +48,7 @@ pub struct Solver {
     expects_sums: bool,
     /// By [`Kind`].
     dense: [Dense; 3],
+    races: [Race; 3],
 }
 
 /// The box around the parts of a sum, if it has any.
@@ -84,6 +86,7 @@ impl Solver {
             expected: None,
             expects_sums: false,
             dense: Default::default(),
+            races: Default::default(),
         }
     }
 
@@ -110,6 +113,10 @@ impl Solver {
     /// where neither fits. A sparse search may be quicker in either case.
     pub fn estimate(&mut self, wanted: Wanted, budget: &Budget) -> Option<u64> {
         let kinds = kinds(&self.instance, !self.expects_sums, wanted)?;
+        let races = || kinds.iter().map(|&kind| &self.races[kind as usize]);
+        if races().all(Race::is_promising) {
+            return Some(races().map(Race::steps).sum());
+        }
         let Some(expected) = &self.expected else { return Some(0) };
         if !suits_dense_tables(expected) {
             return None;
@@ -129,6 +136,66 @@ impl Solver {
         if let Some(general) = &mut self.general {
             return general.value(&mut self.sparse.search, sum, wanted, budget);
         }
+        match kinds(&self.instance, sum.single().is_some(), wanted).filter(|_| sum.parts().len() > 0) {
+            None => self.sparse.search.value(sum, wanted, budget),
+            Some(&[kind]) => self.race(kind, sum, wanted, budget),
+            Some(_) => match self.race(Kind::Plies, sum, wanted, budget)? {
+                value @ Value { grundy: Some(_), .. } => Ok(value),
+                value => Ok(value.filled_from(self.race(Kind::Grundy, sum, Wanted::GRUNDY, budget)?)),
+            },
+        }
+    }
+
+    /// The first `most` options of `position` whose values are wanted, by plies and then by target, where a table of runs
+    /// has given the position's value. It finds them without listing the others. Endings are not tested.
+    pub fn options_by_runs(
+        &self,
+        position: Position<'_>,
+        wanted: Wanted,
+        is_wanted: &dyn Fn(Value) -> bool,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Option<Vec<(Value, Sum)>>, Stop> {
+        let Some(&[kind]) = kinds(&self.instance, true, wanted) else { return Ok(None) };
+        let runs = self.races[kind as usize].runs.as_ref();
+        runs.map_or(Ok(None), |runs| runs.options(position, is_wanted, most, budget))
+    }
+
+    /// The value from a table of runs or from the other engines, whichever has it first.
+    fn race(&mut self, kind: Kind, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
+        let mut spent = 0;
+        loop {
+            let steps = match self.races[kind as usize].next(spent) {
+                Runner::Others(steps) if !self.holds(kind, sum) => steps,
+                Runner::Runs(steps) if !self.holds(kind, sum) => {
+                    match self.races[kind as usize].run(&self.instance, kind, sum, steps, budget)? {
+                        Some(value) => return Ok(value),
+                        None => continue,
+                    }
+                }
+                _ => return self.by_positions(sum, wanted, budget),
+            };
+            let turn = budget.with_steps(steps);
+            let found = self.by_positions(sum, wanted, &turn);
+            spent += turn.steps_spent();
+            let race = &mut self.races[kind as usize];
+            race.count_others(&self.instance, turn.steps_spent());
+            let Err(Error::Stop(stop)) = found else { return found };
+            budget.check()?;
+            if stop != Stop::Steps {
+                return race.run_alone(&self.instance, kind, sum, budget)?.ok_or(stop.into());
+            }
+        }
+    }
+
+    /// Whether a dense table has computed the value.
+    fn holds(&self, kind: Kind, sum: &Sum) -> bool {
+        let Some(table) = &self.dense[kind as usize].table else { return false };
+        sum.parts().all(|(position, _)| table.grid.cell(position).is_some_and(|cell| cell < table.len()))
+    }
+
+    /// The value by a search or a dense table.
+    fn by_positions(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
         let is_small = |position: Position<'_>| position.numbers().iter().all(|value| clamped(value) < DENSE_LIMIT);
         let suits_words = sum.parts().len() > 0 && sum.parts().all(|(position, _)| is_small(position));
         let Some(mut kinds) = kinds(&self.instance, sum.single().is_some(), wanted).filter(|_| suits_words) else {

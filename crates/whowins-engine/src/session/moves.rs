@@ -298,6 +298,20 @@ impl Session {
                 Some(total) => valuer.nimber(&Sum::of(position))?.map(|own| total ^ &own),
                 None => None,
             };
+            let asked = if aim.is_some() { Wanted::GRUNDY } else { wanted };
+            let keeps = |value: Value| match aim {
+                Some(_) => value.grundy == aim,
+                None => value.outcome.opposite() == decision.outcome,
+            };
+            if (aim.is_some() || sum.single().is_some())
+                && let Some(options) = solver.options_by_runs(position, asked, &keeps, most, budget)?
+            {
+                best.extend(options.into_iter().map(|(value, left)| (value.plies, Move::plain(part, left))));
+                while best.len() > most {
+                    best.pop_last();
+                }
+                continue;
+            }
             evaluator.each_option(position, |left, bonus| {
                 let reached = if aim.is_some() { valuer.nimber(left)? } else { None };
                 let rank = if reached.is_some() {

@@ -1,6 +1,6 @@
 //! Linear forms, which make differently worded expressions comparable.
 
-use super::{BinOp, Num, UnOp};
+use super::{BinOp, CmpOp, Cond, Num, UnOp};
 use crate::Int;
 
 /// Forms are not metered, so a sum of more atoms than this, or a product of more bits, is an atom itself.
@@ -30,6 +30,22 @@ impl Linear {
         };
         let atom = || Linear { terms: vec![(num.plain().clone(), Int::ONE)], constant: Int::ZERO };
         form.filter(|form| form.terms.len() <= MOST_TERMS).unwrap_or_else(atom)
+    }
+
+    /// Forms that are natural wherever `test` holds.
+    pub fn natural_where(test: &Cond) -> Vec<Linear> {
+        let gap = |less: &Num, more: &Num, least: i64| {
+            let mut form = Linear::of(more).minus(&Linear::of(less));
+            form.constant = &form.constant - least;
+            form
+        };
+        match test {
+            Cond::And(tests) => tests.iter().flat_map(Linear::natural_where).collect(),
+            Cond::Compare(CmpOp::Le, a, b) | Cond::Compare(CmpOp::Ge, b, a) => vec![gap(a, b, 0)],
+            Cond::Compare(CmpOp::Lt, a, b) | Cond::Compare(CmpOp::Gt, b, a) => vec![gap(a, b, 1)],
+            Cond::Compare(CmpOp::Eq, a, b) => vec![gap(a, b, 0), gap(b, a, 0)],
+            _ => Vec::new(),
+        }
     }
 
     /// The product, where one side is a constant.

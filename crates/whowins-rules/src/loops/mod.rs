@@ -15,7 +15,7 @@ pub(crate) use caps::tightened;
 pub(crate) use hoist::hoisted;
 pub(crate) use powers::over_powers;
 
-use crate::{BinOp, Clause, CmpOp, Cond, Data, Int, Linear, Node, Num, Set, Type};
+use crate::{BinOp, Clause, Data, Int, Linear, Node, Num, Set, Type};
 use floors::least_member;
 
 /// Rules of more terms than this keep their exponents and their sets as they are written, since rewriting is not metered.
@@ -71,23 +71,7 @@ fn may_be_too_large(node: Node<'_>) -> bool {
 /// Linear forms that are natural for every binding that passes the clauses.
 fn guard_forms(clauses: &[Clause]) -> impl Iterator<Item = Linear> {
     clauses.iter().flat_map(|clause| match clause {
-        Clause::If(test) => needed_by(test),
+        Clause::If(test) => Linear::natural_where(test),
         Clause::For(..) | Clause::Each(..) => Vec::new(),
     })
-}
-
-/// Linear forms that are natural wherever `test` holds.
-fn needed_by(test: &Cond) -> Vec<Linear> {
-    let gap = |less: &Num, more: &Num, least: i64| {
-        let mut form = Linear::of(more).minus(&Linear::of(less));
-        form.constant = &form.constant - least;
-        form
-    };
-    match test {
-        Cond::And(tests) => tests.iter().flat_map(needed_by).collect(),
-        Cond::Compare(CmpOp::Le, a, b) | Cond::Compare(CmpOp::Ge, b, a) => vec![gap(a, b, 0)],
-        Cond::Compare(CmpOp::Lt, a, b) | Cond::Compare(CmpOp::Gt, b, a) => vec![gap(a, b, 1)],
-        Cond::Compare(CmpOp::Eq, a, b) => vec![gap(a, b, 0), gap(b, a, 0)],
-        _ => Vec::new(),
-    }
 }

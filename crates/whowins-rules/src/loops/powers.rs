@@ -14,7 +14,7 @@
 use std::cell::RefCell;
 
 use super::floors::{Floors, shifted_local};
-use super::{Room, guard_forms, needed_by};
+use super::{Room, guard_forms};
 use crate::expr::{Edit, Rewriter};
 use crate::{At, BinOp, Clause, Cond, Int, Linear, MoveRule, Node, Num, Rules, Set};
 
@@ -135,7 +135,7 @@ impl Powers {
         let cap = rooms.first()?.rest.to_num();
         // The walk itself now makes this test.
         let within_cap = [Linear::of(&cap).minus(&Linear::of(&Num::Local(slot)))];
-        let is_implied = |test: &Cond| matches!(test, Cond::Compare(..)) && needed_by(test) == within_cap;
+        let is_implied = |test: &Cond| matches!(test, Cond::Compare(..)) && Linear::natural_where(test) == within_cap;
         inner.clauses.retain(|clause| !matches!(clause, Clause::If(test) if is_implied(test)));
         Some((Set::Upto(Box::new(Set::Powers(base.into(), At::default())), cap), inner))
     }

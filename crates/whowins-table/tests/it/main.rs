@@ -5,6 +5,7 @@ mod compiled;
 mod kernels;
 mod listing;
 mod periods;
+mod runs;
 mod search;
 mod solver;
 mod support;
