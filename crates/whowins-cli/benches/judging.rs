@@ -1,6 +1,7 @@
 //! Times `whowins judge` on every file of four contest problems, as they are written and with every name changed.
 //!
-//! It needs the real problems in ../shared/games, and fails if a file takes 50 ms or 32 MB.
+//! It needs the real problems in ../shared/games, and fails if a file takes 50 ms or 32 MB. It also times tiny cases
+//! that each have their own params, and fails if one takes 20 µs.
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -13,6 +14,8 @@ use whowins::{Budget, Game};
 const MOST_TIME: Duration = Duration::from_millis(50);
 const MOST_MEGABYTES: f64 = 32.0;
 const REPEATS: usize = 9;
+const TINY_CASES: u32 = 100_000;
+const MOST_TINY_TIME: Duration = Duration::from_micros(20);
 
 /// The same rules with no title, and with other names for the params, the state and the inputs.
 fn renamed(rules: &str) -> Result<String, whowins::Error> {
@@ -46,6 +49,23 @@ fn time(rules: &Path, input: &Path) -> Result<Duration, Box<dyn Error>> {
     }
     times.sort();
     Ok(times[REPEATS / 2])
+}
+
+/// What one case costs on one thread, in a game with no formula, where no two cases have the same params.
+fn time_of_a_tiny_case(scratch: &Path) -> Result<Duration, Box<dyn Error>> {
+    let (rules, input) = (scratch.join("tiny.game"), scratch.join("tiny.in"));
+    fs::write(
+        &rules,
+        "param a = 1; param b = 2; state n; move n - k for k in {1, a % 7 + 1, a xor b}; cases until eof: n, a, b",
+    )?;
+    fs::write(
+        &input,
+        (0..TINY_CASES).map(|case| format!("{} {case} {}\n", case % 21, case + 1 + case % 5)).collect::<String>(),
+    )?;
+    let start = Instant::now();
+    let mut judge = Command::new(env!("CARGO_BIN_EXE_whowins"));
+    let done = judge.args(["judge", "--threads", "1"]).arg(rules).stdin(File::open(input)?).output()?;
+    if done.status.success() { Ok(start.elapsed() / TINY_CASES) } else { Err("the tiny cases failed".into()) }
 }
 
 /// The most memory that any run has held.
@@ -82,7 +102,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let peak = peak_megabytes();
     peak.iter().for_each(|peak| println!("peak memory: {peak:.1} MB"));
-    if slowest >= MOST_TIME || peak.is_some_and(|peak| peak >= MOST_MEGABYTES) {
+    let tiny = time_of_a_tiny_case(scratch.path())?;
+    println!("a tiny case with its own params: {tiny:.1?}");
+    if slowest >= MOST_TIME || tiny >= MOST_TINY_TIME || peak.is_some_and(|peak| peak >= MOST_MEGABYTES) {
         Err("over the target".into())
     } else {
         Ok(())

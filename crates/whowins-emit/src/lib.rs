@@ -20,6 +20,7 @@ mod lower;
 mod plan;
 mod problem;
 mod program;
+mod runs;
 mod stored;
 mod techniques;
 mod theorem;

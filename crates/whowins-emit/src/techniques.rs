@@ -9,6 +9,7 @@ use crate::dynamic::{Memo, Retrograde, Sweep};
 use crate::lower::Writer;
 use crate::plan::{Heading, Plan};
 use crate::problem::Problem;
+use crate::runs::StoredRuns;
 use crate::stored::Stored;
 use crate::unfit::{Barrier, Refusal};
 use crate::{Approach, Fit, Options, Program, Unfit, laws, program, theorem, varied};
@@ -34,7 +35,7 @@ enum Allowance {
     OpenEnded(u64),
 }
 
-const TECHNIQUES: [Technique; 12] = [
+const TECHNIQUES: [Technique; 13] = [
     Technique {
         name: "a theorem",
         applies: |request| !request.problem.reads_params(),
@@ -65,6 +66,12 @@ const TECHNIQUES: [Technique; 12] = [
         applies: |request| request.problem.has_misere_sums() && !request.problem.reads_params(),
         allowance: Allowance::Steps(10 * STEPS_A_SECOND),
         write: |request, search| laws::misere_sums(request.problem, request.writer(), search),
+    },
+    Technique {
+        name: "a list of runs",
+        applies: |request| request.problem.game.inputs.len() == 1 && !request.problem.reads_params(),
+        allowance: Allowance::Steps(5 * STEPS_A_SECOND),
+        write: by_runs,
     },
     Technique {
         name: "a law",
@@ -235,6 +242,13 @@ fn by_memo(request: &mut Request, search: &Budget) -> Fit<Program> {
 fn by_theorems(request: &mut Request, search: &Budget) -> Fit<Program> {
     let (plan, heading) = varied::proved(request.problem, search)?;
     request.write(request.writer(), plan, heading)
+}
+
+fn by_runs(request: &mut Request, search: &Budget) -> Fit<Program> {
+    let plan = StoredRuns::new(request.problem, search)?;
+    let result = "a list of the runs of inputs that have the same answer.";
+    let evidence = "whowins computed them exactly from the rules, as far as the limits go.";
+    request.write(request.writer(), plan, Heading::new(Approach::Stored, result, evidence))
 }
 
 fn by_storing(request: &mut Request, search: &Budget) -> Fit<Program> {

@@ -5,6 +5,7 @@
 
 mod answers;
 mod error;
+pub mod input_runs;
 mod laws;
 mod race;
 mod session;

@@ -10,6 +10,7 @@ pub mod pattern;
 mod picture;
 pub mod play;
 pub mod plot;
+mod runs;
 pub mod tree;
 
 pub use locale::Locale;

@@ -188,13 +188,14 @@ impl Instance {
         &self.0.rules
     }
 
-    /// The same moves, with long loops cut off where every further target would be negative. Tables and programs
-    /// are planned from these.
+    /// The same moves, with long loops cut off where every further target would be negative, and with those that look
+    /// for divisors going through them alone. Tables are planned from these.
     pub fn tightened_moves(&self) -> &[MoveRule] {
         if !are_natural(self.bounds()) {
             return &self.rules().moves;
         }
-        self.0.tightened.get_or_init(|| self.rules().moves.iter().map(loops::tightened).collect())
+        let over_divisors = |rule| if self.plays_on_numbers() { loops::over_divisors(rule) } else { rule };
+        self.0.tightened.get_or_init(|| self.rules().moves.iter().map(loops::tightened).map(over_divisors).collect())
     }
 
     /// The tightened moves, with the sets that are worth keeping named by `let`s. The evaluator plays these.
@@ -210,6 +211,13 @@ impl Instance {
     /// The coordinates of a position.
     pub fn width(&self) -> usize {
         self.0.bounds.len()
+    }
+
+    /// For each coordinate, whether every move keeps it as it is.
+    pub fn fixed_coordinates(&self) -> Vec<bool> {
+        let parts = || self.rules().moves.iter().flat_map(|rule| &rule.parts);
+        let is_kept = |index: usize| parts().all(|part| *part.target[index].plain() == Num::Var(index));
+        (0..self.width()).map(is_kept).collect()
     }
 
     /// Whether positions are natural numbers, and players take turns for an outcome by rules that use no data. The

@@ -33,7 +33,7 @@ mod warnings;
 
 pub use datum::{Collector, Datum, List, Member, Sequence, Text};
 pub use diagnostic::{Diagnostic, Error, Source, Span, did_you_mean};
-pub use eval::{Bonus, Calculator, End, Evaluator, Oracle, SharedOracle};
+pub use eval::{Bonus, Calculator, End, Evaluator, Oracle, SharedOracle, is_prime_word, prime_factors};
 pub use expr::{
     At, BinOp, Call, Clause, CmpOp, Cond, Data, Fold, Function, Let, Linear, Names, Node, Num, Origin, Pattern,
     Question, Set, UnOp,

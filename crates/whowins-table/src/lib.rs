@@ -6,13 +6,14 @@
 //! | module | applies to |
 //! | --- | --- |
 //! | `search` | every game: depth first, with exact integers |
+//! | `words` | tiny cases, and games on divisors: depth first, in machine words |
 //! | `explore` | games without splits: breadth first, in machine words |
 //! | `sweep` | games whose moves go one way through a box |
 //! | `runs` | games whose values stay the same over long stretches of one coordinate |
 //! | `compiled` | games with lists, text, data or scores, which the others but `search` leave alone |
 //! | `subtraction`, `lines`, `breaking` | one shape of rules each: the kernels |
 //!
-//! The first three work for any `valuation`, and the first two leave loops to `retrograde`. All are tested against
+//! `search`, `explore` and `sweep` work for any `valuation`, and the first two leave loops to `retrograde`. All are tested against
 //! [`reference`].
 //!
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.
@@ -42,6 +43,7 @@ mod table;
 mod valuation;
 mod value;
 mod view;
+mod words;
 
 pub use breaking::{Period, PeriodSearch, octal_period};
 pub use compiled::{CompiledSolver, Thresholds};
@@ -53,3 +55,4 @@ pub use solver::Solver;
 pub use value::{Value, Wanted};
 pub use whowins_analysis::shape::{self, TakeAndBreak};
 pub use whowins_compile::Mode;
+pub use words::WordSearch;

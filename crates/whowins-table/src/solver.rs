@@ -134,10 +134,10 @@ impl Solver {
     /// The value of a sum of legal positions.
     pub fn value(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
         if let Some(general) = &mut self.general {
-            return general.value(&mut self.sparse.search, sum, wanted, budget);
+            return general.value(self.sparse.search(), sum, wanted, budget);
         }
         match kinds(&self.instance, sum.single().is_some(), wanted).filter(|_| sum.parts().len() > 0) {
-            None => self.sparse.search.value(sum, wanted, budget),
+            None => self.sparse.search().value(sum, wanted, budget),
             Some(&[kind]) => self.race(kind, sum, wanted, budget),
             Some(_) => match self.race(Kind::Plies, sum, wanted, budget)? {
                 value @ Value { grundy: Some(_), .. } => Ok(value),
@@ -199,7 +199,7 @@ impl Solver {
         let is_small = |position: Position<'_>| position.numbers().iter().all(|value| clamped(value) < DENSE_LIMIT);
         let suits_words = sum.parts().len() > 0 && sum.parts().all(|(position, _)| is_small(position));
         let Some(mut kinds) = kinds(&self.instance, sum.single().is_some(), wanted).filter(|_| suits_words) else {
-            return self.sparse.search.value(sum, wanted, budget);
+            return self.sparse.search().value(sum, wanted, budget);
         };
         if kinds == [Kind::Outcome] {
             // A table of any kind tells an outcome.

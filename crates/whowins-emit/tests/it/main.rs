@@ -102,3 +102,12 @@ fn a_search_that_the_budget_ends_says_so() {
     assert_eq!((error.kind, error.diagnostic.setting()), (ErrorKind::Time, Some(Setting::Time)));
     assert!(error.diagnostic.message().starts_with("out of time"), "{}", error.diagnostic);
 }
+
+#[test]
+fn the_runs_of_one_input_are_stored() {
+    let roots = "state x; move y for y in 0..isqrt(x) if y < x and y ** 4 >= x
+        limits count in 1..77777, x in 1..777777777777; read count, x[count]; cases 1";
+    let program = emitted(roots, Language::Python).unwrap();
+    assert_eq!(program.approach, Approach::Stored);
+    assert!(program.source.contains("4, 16, 82, 6724, 50626, 2562991876"), "{}", program.source);
+}

@@ -9,6 +9,7 @@ use whowins_rules::{Calculator, Setup};
 
 use super::Session;
 use crate::Fallible;
+use crate::input_runs::{InputRun, runs_to_show};
 use crate::laws::{Authority, Inquiry, Need, Scope, free_params};
 
 /// What the search for a law over all params may spend, as a theorem for one value of them is waiting.
@@ -31,6 +32,8 @@ pub enum Discovery {
         surmise: Option<(Surmise, Vec<usize>)>,
         /// A law for the positions up to some bound.
         partial: Option<Law>,
+        /// Where there is no theorem: the values of the game's one input up to its limit, if they form few runs.
+        runs: Option<Vec<InputRun>>,
     },
 }
 
@@ -107,7 +110,10 @@ impl Session {
         {
             return Ok(Discovery::Law(law, Vec::new()));
         }
+        // The search for a theorem may use all the time that is left.
+        let runs = self.proofs.theorem(goal).is_none().then(|| runs_to_show(&self.instance, goal, budget)).flatten();
         let finding = self.proofs.find(goal, budget)?;
+        let runs = runs.filter(|_| !matches!(finding, Finding::Proved(_)));
         let mut calculator = Calculator::new(self.instance.params(), &self.budget);
         let mut covers =
             |surmise: &Surmise| surmise.statement().given.iter().all(|premise| calculator.cond(premise) == Ok(true));
@@ -115,7 +121,7 @@ impl Session {
         let for_these =
             || Some((own.as_ref()?.surmise()?, Vec::new())).filter(|_| !matches!(finding, Finding::Proved(_)));
         let surmise = for_all.or_else(for_these);
-        Ok(Discovery::Finding { finding, surmise, partial: own.and_then(|own| own.partial()) })
+        Ok(Discovery::Finding { finding, surmise, runs, partial: own.and_then(|own| own.partial()) })
     }
 
     /// Lets the search for a law and the prover take turns, until one of them succeeds or the search ends.

@@ -300,11 +300,11 @@ impl Session {
             };
             let asked = if aim.is_some() { Wanted::GRUNDY } else { wanted };
             let keeps = |value: Value| match aim {
-                Some(_) => value.grundy == aim,
+                Some(_) => value.grundy.map(Int::from) == aim,
                 None => value.outcome.opposite() == decision.outcome,
             };
             if (aim.is_some() || sum.single().is_some())
-                && let Some(options) = solver.options_by_runs(position, asked, &keeps, most, budget)?
+                && let Some(options) = valuer.solver.options_by_runs(position, asked, &keeps, most, budget)?
             {
                 best.extend(options.into_iter().map(|(value, left)| (value.plies, Move::plain(part, left))));
                 while best.len() > most {

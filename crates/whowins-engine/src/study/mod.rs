@@ -270,7 +270,7 @@ fn discover(setup: &Setup, instance: &Instance, request: &Request, budget: &Budg
         return Ok(Session::new(instance, budget).discover(setup, request.goal(), budget)?);
     };
     let finding = Prover::new(instance, request.goal(), budget).with_checkpoint(Some(checkpoint)).find(budget)?;
-    Ok(Discovery::Finding { finding, surmise: None, partial: None })
+    Ok(Discovery::Finding { finding, surmise: None, runs: None, partial: None })
 }
 
 /// A law that covers all `variations`, and says what the claim does, if there is one.

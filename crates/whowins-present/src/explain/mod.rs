@@ -12,6 +12,7 @@ mod markdown;
 mod program;
 mod proof;
 mod rules;
+mod runs;
 mod statement;
 mod steps;
 mod textbook;
@@ -213,6 +214,9 @@ fn with_pattern(author: &mut Author<'_>, language: Language, budget: &Budget) ->
         Discovery::Finding { finding, .. } => with_finding(author, finding),
     };
     if author.free.is_empty() {
+        if let Discovery::Finding { runs: Some(runs), .. } = &discovery {
+            author.input_runs(runs);
+        }
         author.other_params();
     }
     author.program(language);

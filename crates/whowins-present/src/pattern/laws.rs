@@ -34,8 +34,19 @@ pub(super) fn of_law(instance: &Instance, law: &Law, free: &[usize], goal: Goal,
 }
 
 pub(super) fn of_discovery(instance: &Instance, discovery: &Discovery, goal: Goal, budget: &Budget) -> Pattern {
+    let mut pattern = without_runs(instance, discovery, goal, budget);
+    // They hold for the present params alone.
+    if let Discovery::Finding { runs: Some(runs), .. } = discovery
+        && pattern.free_params.is_empty()
+    {
+        pattern.statement.extend(crate::runs::lines(instance.game(), runs, goal));
+    }
+    pattern
+}
+
+fn without_runs(instance: &Instance, discovery: &Discovery, goal: Goal, budget: &Budget) -> Pattern {
     let (finding, surmise, partial) = match discovery {
-        Discovery::Finding { finding, surmise, partial } => (finding, surmise, partial),
+        Discovery::Finding { finding, surmise, partial, .. } => (finding, surmise, partial),
         Discovery::Law(law, free) => {
             return of_law(instance, law, free, goal, budget).with_params(instance, &changing(instance.game(), free));
         }

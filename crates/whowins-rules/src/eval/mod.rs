@@ -18,3 +18,4 @@ pub use calculator::Calculator;
 pub(crate) use calculator::closed;
 pub use data::{Oracle, SharedOracle};
 pub use play::{Bonus, End, Evaluator};
+pub use primes::{is_prime_word, prime_factors};

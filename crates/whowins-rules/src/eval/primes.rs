@@ -18,6 +18,16 @@ fn beyond_words(span: Span, value: &Int) -> Error {
     Diagnostic::at(span, message).hint(hint).into()
 }
 
+/// Whether a machine word is prime.
+pub fn is_prime_word(word: u64) -> bool {
+    is_prime64(word)
+}
+
+/// How often each prime divides a word above 1.
+pub fn prime_factors(word: u64) -> BTreeMap<u64, usize> {
+    factorize64(word)
+}
+
 impl Calculator {
     pub(super) fn is_prime(&mut self, value: &Int, span: Span) -> Result<bool, Error> {
         if let Some(word) = value.to_u64() {

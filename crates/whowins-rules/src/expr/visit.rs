@@ -26,61 +26,71 @@ impl<'a> From<&'a Clause> for Node<'a> {
 impl<'a> Node<'a> {
     /// Its direct parts; that of a `let` is its body.
     pub fn children(self) -> Vec<Node<'a>> {
+        let mut children = Vec::new();
+        self.add_children(&mut children);
+        children
+    }
+
+    fn add_children(self, list: &mut Vec<Node<'a>>) {
         let n = Node::Num;
         let c = Node::Cond;
         let s = Node::Set;
         let d = Node::Data;
         match self {
             Node::Num(num) => match num {
-                Num::Const(_) | Num::Var(_) | Num::Local(_) | Num::Param(_) => vec![],
-                Num::Let(named) => vec![n(&named.body)],
-                Num::Unary(_, a, _) => vec![n(a)],
-                Num::Binary(_, a, b, _) => vec![n(a), n(b)],
-                Num::If(test, a, b) => vec![c(test), n(a), n(b)],
-                Num::Least(set, _) | Num::Greatest(set, _) => vec![s(set)],
-                Num::Of(data) => vec![d(data)],
+                Num::Const(_) | Num::Var(_) | Num::Local(_) | Num::Param(_) => {}
+                Num::Let(named) => list.push(n(&named.body)),
+                Num::Unary(_, a, _) => list.push(n(a)),
+                Num::Binary(_, a, b, _) => list.extend([n(a), n(b)]),
+                Num::If(test, a, b) => list.extend([c(test), n(a), n(b)]),
+                Num::Least(set, _) | Num::Greatest(set, _) => list.push(s(set)),
+                Num::Of(data) => list.push(d(data)),
             },
             Node::Cond(cond) => match cond {
-                Cond::Const(_) => vec![],
-                Cond::Let(named) => vec![c(&named.body)],
-                Cond::Not(a) => vec![c(a)],
-                Cond::And(items) | Cond::Or(items) => items.iter().map(c).collect(),
-                Cond::Compare(_, a, b) => vec![n(a), n(b)],
-                Cond::In(a, set) => vec![n(a), s(set)],
-                Cond::If(test, a, b) => vec![c(test), c(a), c(b)],
-                Cond::Of(data) => vec![d(data)],
+                Cond::Const(_) => {}
+                Cond::Let(named) => list.push(c(&named.body)),
+                Cond::Not(a) => list.push(c(a)),
+                Cond::And(items) | Cond::Or(items) => list.extend(items.iter().map(c)),
+                Cond::Compare(_, a, b) => list.extend([n(a), n(b)]),
+                Cond::In(a, set) => list.extend([n(a), s(set)]),
+                Cond::If(test, a, b) => list.extend([c(test), c(a), c(b)]),
+                Cond::Of(data) => list.push(d(data)),
             },
             Node::Set(set) => match set {
-                Set::Const(_) | Set::Param(_) | Set::Squares | Set::Primes(_) | Set::Fibonacci => vec![],
-                Set::Let(named) => vec![s(&named.body)],
-                Set::Range(a, b) | Set::Digits(a, b, _) => vec![n(a), n(b)],
-                Set::List(items) => items.iter().flat_map(|(a, b)| std::iter::once(a).chain(b)).map(n).collect(),
-                Set::Comprehension(item, clauses) => clauses.iter().map(Node::from).chain([n(item)]).collect(),
-                Set::Divisors(a, _) | Set::Powers(a, _) => vec![n(a)],
-                Set::Upto(set, a) => vec![s(set), n(a)],
-                Set::If(test, a, b) => vec![c(test), s(a), s(b)],
-                Set::Of(data) => vec![d(data)],
+                Set::Const(_) | Set::Param(_) | Set::Squares | Set::Primes(_) | Set::Fibonacci => {}
+                Set::Let(named) => list.push(s(&named.body)),
+                Set::Range(a, b) | Set::Digits(a, b, _) => list.extend([n(a), n(b)]),
+                Set::List(items) => list.extend(items.iter().flat_map(|(a, b)| std::iter::once(a).chain(b)).map(n)),
+                Set::Comprehension(item, clauses) => list.extend(clauses.iter().map(Node::from).chain([n(item)])),
+                Set::Divisors(a, _) | Set::Powers(a, _) => list.push(n(a)),
+                Set::Upto(set, a) => list.extend([s(set), n(a)]),
+                Set::If(test, a, b) => list.extend([c(test), s(a), s(b)]),
+                Set::Of(data) => list.push(d(data)),
             },
             Node::Data(data) => match data {
-                Data::Const(_) | Data::Var(_) | Data::Local(_) | Data::Param(_) => vec![],
-                Data::Num(num) => vec![n(num)],
-                Data::Cond(cond) => vec![c(cond)],
-                Data::Set(set) => vec![s(set)],
-                Data::Let(named) => vec![d(&named.body)],
-                Data::If(test, a, b) => vec![c(test), d(a), d(b)],
-                Data::Call(call) => call.arguments.iter().map(d).collect(),
-                Data::Fold(_, item, clauses, _) => clauses.iter().map(Node::from).chain([d(item)]).collect(),
-                Data::Ask(_, inputs, _) => inputs.iter().flatten().map(d).collect(),
+                Data::Const(_) | Data::Var(_) | Data::Local(_) | Data::Param(_) => {}
+                Data::Num(num) => list.push(n(num)),
+                Data::Cond(cond) => list.push(c(cond)),
+                Data::Set(set) => list.push(s(set)),
+                Data::Let(named) => list.push(d(&named.body)),
+                Data::If(test, a, b) => list.extend([c(test), d(a), d(b)]),
+                Data::Call(call) => list.extend(call.arguments.iter().map(d)),
+                Data::Fold(_, item, clauses, _) => list.extend(clauses.iter().map(Node::from).chain([d(item)])),
+                Data::Ask(_, inputs, _) => list.extend(inputs.iter().flatten().map(d)),
             },
         }
     }
 
     /// Itself and all its parts, parents first, through `let`s.
     pub fn walk(self) -> impl Iterator<Item = Node<'a>> {
-        let mut stack = vec![self];
+        // A leaf needs no stack, and any other node only one.
+        let mut first = Some(self);
+        let mut stack = Vec::new();
         std::iter::from_fn(move || {
-            let node = stack.pop()?;
-            stack.extend(node.children().into_iter().rev());
+            let node = first.take().or_else(|| stack.pop())?;
+            let below = stack.len();
+            node.add_children(&mut stack);
+            stack[below..].reverse();
             Some(node)
         })
     }

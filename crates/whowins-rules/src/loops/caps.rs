@@ -13,6 +13,13 @@ const MOST_CAPS: usize = 16;
 
 pub(crate) fn tightened(rule: &MoveRule) -> MoveRule {
     let mut tightened = rule.clone();
+    let is_short = |clause: &Clause| match clause {
+        Clause::For(_, set) => matches!(set, Set::Const(known) if is_few(known)),
+        _ => true,
+    };
+    if rule.clauses.iter().all(is_short) {
+        return tightened;
+    }
     let floors = Floors::of(rule.clauses.iter(), rule.nodes());
     let last_failing = rule.target_nodes().enumerate().filter(|(_, node)| !floors.is_safe(*node)).last();
     let safe_after = last_failing.map_or(0, |(index, _)| index);

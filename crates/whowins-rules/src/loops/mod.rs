@@ -7,11 +7,13 @@
 //! Where a loop ends that no rewrite can bound is found during play: see `eval/foresight.rs`.
 
 mod caps;
+mod divisors;
 mod floors;
 mod hoist;
 mod powers;
 
 pub(crate) use caps::tightened;
+pub(crate) use divisors::over_divisors;
 pub(crate) use hoist::hoisted;
 pub(crate) use powers::over_powers;
 

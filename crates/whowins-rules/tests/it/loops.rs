@@ -74,7 +74,7 @@ fn a_loop_ends_where_its_guard_or_its_target_can_hold_no_more() {
 #[test]
 fn a_loop_whose_square_must_fit_a_heap_is_cut_at_the_root() {
     for (written, cut) in [
-        ("n // k for k in 2..n if n % k == 0 and k * k <= n", "2..n upto isqrt(n)"),
+        ("n // k for k in 2..n if n % k == 1 and k * k <= n", "2..n upto isqrt(n)"),
         ("n - k**k for k in 1..n", "1..n upto isqrt(n)"),
         ("n - 1 - 2 * k**3 for k in 1..n", "1..n upto isqrt(n)"),
         ("n - k * k for k in 1..isqrt(n)", "1..isqrt(n)"),
@@ -243,4 +243,36 @@ fn a_guard_still_protects_a_number_that_would_be_too_large() {
         found.sort_unstable();
         assert_eq!(found, targets, "{rule}");
     }
+}
+
+#[test]
+fn a_loop_that_looks_for_divisors_goes_through_them_alone() {
+    for (rule, count) in [
+        ("n - k for k in 1..n if n % k == 0", 169),
+        ("n / k for k in 2..10**15 if k > 2 and 0 == n % k", 167),
+        ("k for k in 1..n - 1 if n / k * k == n", 168),
+        ("n / p for p in primes upto n if p in divisors(n)", 2),
+        ("n / k for k in squares upto n if n % k == 0", 49),
+    ] {
+        assert_eq!(targets_within(&format!("state n; move {rule}"), &[10_i64.pow(12)], 50_000).len(), count, "{rule}");
+    }
+}
+
+#[test]
+fn walks_over_divisors_keep_every_move_and_error() {
+    let mut rng = Rng::with_seed(9);
+    let mut quicker = 0;
+    for _ in 0..1500 {
+        let sets =
+            ["1..a", "2..a + b", "0..a", "-3..a", "1..isqrt(a - 4)", "3..90 / b", "primes upto a", "squares upto b"];
+        let multiple = pick(&mut rng, &["a", "a", "b", "(a - b)", "(a * b)", "(a / b)", "(a + k)", "60"]);
+        let test =
+            pick(&mut rng, &["@ % k == 0", "@ / k * k == @", "k in divisors(@)", "@ % k == 1", "@ / k * k == b"]);
+        let before = pick(&mut rng, &["", "", "k > 2 and", "a / (k - 7) > 0 and", "k == 5 or", "k < b if"]);
+        let (set, test) = (pick(&mut rng, &sets), test.replace('@', multiple));
+        let target = pick(&mut rng, &["a - k", "a / k", "k", "a / (k - 4)"]);
+        let rules = format!("state a, b; move ({target}, b) for k in {set} if {before} {test}");
+        quicker += usize::from(agrees_with_the_literal_rules(&rules, &mut rng));
+    }
+    assert!(quicker > 60, "{quicker}");
 }

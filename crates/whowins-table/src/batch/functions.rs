@@ -74,7 +74,7 @@ impl Tables {
     }
 }
 
-pub(super) fn fibonacci() -> impl Iterator<Item = i64> {
+pub(crate) fn fibonacci() -> impl Iterator<Item = i64> {
     std::iter::successors(Some((1i64, 2i64)), |&(a, b)| Some((b, a.checked_add(b)?))).map(|(number, _)| number)
 }
 

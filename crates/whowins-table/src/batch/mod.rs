@@ -19,6 +19,7 @@ use whowins_analysis::LIMIT;
 use whowins_budget::{Reservation, Stop};
 
 pub(crate) use builder::{Builder, Lanes};
+pub(crate) use functions::fibonacci;
 pub(crate) use machine::{Columns, Machine};
 use op::Op;
 pub(crate) use positions::PLAYS_ON;

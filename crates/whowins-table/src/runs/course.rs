@@ -58,8 +58,7 @@ impl Course {
             bounds.push(Span { low: Span::of(&range.low).only()?, high });
         }
         let parts = || rules.moves.iter().flat_map(|rule| &rule.parts);
-        let keeps = |index: usize| parts().all(|part| *part.target[index].plain() == Num::Var(index));
-        let is_fixed: Vec<bool> = (0..instance.width()).map(keeps).collect();
+        let is_fixed = instance.fixed_coordinates();
         let moving = || (0..instance.width()).filter(|&index| !is_fixed[index]);
         let is_large = |index: usize| Span::of(&start.numbers()[index]).high > SMALL;
         let is_scaled = |index: usize| {

@@ -9,3 +9,4 @@ mod runs;
 mod search;
 mod solver;
 mod support;
+mod words;
