@@ -18,6 +18,7 @@ pub(crate) struct Sparse {
     search: Option<Box<Search>>,
     words: Option<Box<WordSearch>>,
     may_use_words: bool,
+    /// It is looked up at the first number that is too large to sieve.
     has_divisors: Option<bool>,
     explorer: Option<Explorer>,
     may_explore: bool,
@@ -108,7 +109,8 @@ impl Sparse {
         let nodes = || self.instance.tightened_moves().iter().flat_map(|rule| rule.nodes()).flat_map(Node::walk);
         let has_divisors = || nodes().any(|node| matches!(node, Node::Set(Set::Divisors(..))));
         let mut numbers = sum.parts().flat_map(|(position, _)| position.numbers());
-        self.words.as_ref().is_some_and(|words| words.prunes())
+        self.has_divisors == Some(true)
+            || self.words.as_ref().is_some_and(|words| words.prunes())
             || (numbers.any(|number| *number > LARGEST_SIEVED.into())
                 && *self.has_divisors.get_or_insert_with(has_divisors))
     }

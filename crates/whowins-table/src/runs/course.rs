@@ -49,7 +49,9 @@ impl Course {
     /// For play from positions like `start`; `None` where it has no one large coordinate.
     pub fn new(instance: &Instance, start: Position<'_>) -> Option<Course> {
         let rules = instance.rules();
-        if rules.nodes().flat_map(Node::walk).nth(MOST_TERMS).is_some() {
+        // Neighbours have little in common as to their divisors.
+        let rules_out = |(index, node)| index >= MOST_TERMS || matches!(node, Node::Set(Set::Divisors(..)));
+        if rules.nodes().flat_map(Node::walk).enumerate().any(rules_out) {
             return None;
         }
         let mut bounds = Vec::new();

@@ -4,9 +4,9 @@ use whowins_budget::{Budget, Stop};
 use whowins_rules::{Instance, Int, Position};
 
 use super::code::{Code, OPAQUE, decoded};
-use super::pace::Stride;
 use super::reader::{Halt, Reader, Reading};
 use super::span::{LARGEST, Span};
+use super::stride::Stride;
 use super::{Runs, Verdict};
 use crate::plan::kinds;
 use crate::{Value, Wanted};
@@ -99,7 +99,7 @@ impl Survey<'_> {
                 }
                 _ => {
                     runs.push(InputRun { first: first.into(), last: last.into(), value });
-                    stride.begin_run(first);
+                    stride.begin_run(first, last + 1 - first, false);
                 }
             }
             first = last + 1;

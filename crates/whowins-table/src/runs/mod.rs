@@ -10,7 +10,7 @@
 //! | `span`, `reader` | expressions on intervals |
 //! | `course`, `walk` | the moves, with long loops halved |
 //! | `code`, `lines`, `sweep` | the values, and the induction that extends them |
-//! | `pace`, `race` | what is worth trying |
+//! | `stride`, `pace`, `race` | what is worth trying |
 //! | `targets`, `inputs` | good moves, errors, and runs of a game's one input |
 
 mod code;
@@ -21,6 +21,7 @@ mod pace;
 mod race;
 mod reader;
 mod span;
+mod stride;
 mod sweep;
 mod targets;
 mod walk;
@@ -226,9 +227,12 @@ impl Runs {
     /// What `--verbose` says.
     fn describe(&self) -> String {
         let name = self.course.instance.game().state.get(self.course.axis).map_or("turn", |variable| &variable.name);
-        let count: usize = self.sweeps.values().flat_map(|sweep| &sweep.lines.runs).map(Vec::len).sum();
+
         let classes =
             if self.modulus > 1 { format!(", by its residue modulo {}", self.modulus) } else { String::new() };
-        format!("table of runs for the {}: they change at only {count} values of `{name}`{classes}", self.kind.name())
+        format!(
+            "table of runs for the {}: they stay the same over long stretches of `{name}`{classes}",
+            self.kind.name()
+        )
     }
 }

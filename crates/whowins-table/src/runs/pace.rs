@@ -1,9 +1,5 @@
-//! How long the next window should be, and whether a sweep is getting anywhere. Neither bears on its values.
+//! Whether a sweep is getting anywhere. That has no bearing on its values.
 
-use super::span::LARGEST;
-
-/// After so many windows in a row have held, the last failure is put down to the width of its window.
-const STREAK: u8 = 3;
 /// Effort counts windows more than steps, so that halving towards one change is never a large share of it.
 const EFFORT_OF_A_PLACE: u64 = 1000;
 const EFFORT_OF_A_WINDOW: u64 = 50;
@@ -13,45 +9,6 @@ const FIRST_EFFORT: u64 = 16 * EFFORT_OF_A_PLACE;
 const PLACES_A_STEP: f64 = 20.0;
 /// And it must arrive within this many steps.
 const MOST_STEPS: f64 = 1e9;
-
-/// Windows double until one fails, and are then halved towards the change in it.
-#[derive(Default)]
-pub(super) struct Stride {
-    len: i128,
-    /// How many more windows are halved, if they hold.
-    halvings: u8,
-    /// Where the last run began.
-    run_start: i128,
-}
-
-impl Stride {
-    pub fn starting(run_start: i128, len: i128) -> Stride {
-        Stride { len, halvings: 0, run_start }
-    }
-
-    pub fn len(&self) -> i128 {
-        self.len.clamp(1, LARGEST)
-    }
-
-    pub fn fail(&mut self, len: i128) {
-        self.len = len / 2;
-        self.halvings = STREAK;
-    }
-
-    pub fn succeed(&mut self) {
-        self.len = match self.halvings {
-            0 => 2 * self.len(),
-            1 => self.len,
-            _ => self.len / 2,
-        };
-        self.halvings = self.halvings.saturating_sub(1);
-    }
-
-    /// A run is mostly about as long as the one before.
-    pub fn begin_run(&mut self, first: i128) {
-        *self = Stride::starting(first, (first - self.run_start).max(2));
-    }
-}
 
 /// Judges a sweep whenever its effort has doubled.
 #[derive(Default)]

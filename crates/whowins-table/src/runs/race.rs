@@ -18,7 +18,8 @@ const RUNS_TURN: u64 = 30_000;
 const LONG_WAIT: u64 = 3_000_000;
 /// Short runs get one step for every so many of the others.
 const SLOW_SHARE: u64 = 32;
-/// Runs that have given answers get so many steps for each of the others.
+/// Long runs get so many steps for each of the others, and more once they have given an answer.
+const PROMISING_SHARE: u64 = 3;
 const PROVEN_SHARE: u64 = 16;
 /// Short runs are given up after this much effort.
 const MOST_VAIN_EFFORT: u64 = 4_000_000;
@@ -80,7 +81,7 @@ impl Race {
         }
         let earned = match (self.is_promising(), self.has_answered) {
             (true, true) => steps.saturating_mul(PROVEN_SHARE),
-            (true, false) => steps,
+            (true, false) => steps.saturating_mul(PROMISING_SHARE),
             (false, _) => steps.div_ceil(SLOW_SHARE),
         };
         self.credit = self.credit.saturating_add_unsigned(earned);

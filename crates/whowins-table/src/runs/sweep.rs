@@ -6,9 +6,10 @@ use whowins_rules::Ending;
 use super::code::{Code, OPAQUE, Options, ended};
 use super::course::Course;
 use super::lines::{Gatherer, Lines, Run, Window};
-use super::pace::{Pace, Stride};
+use super::pace::Pace;
 use super::reader::{Halt, Reader, Reading};
 use super::span::{ENDLESS, LARGEST, Span};
+use super::stride::Stride;
 use super::walk::{Left, Mode, walk};
 use crate::kernel::Kind;
 
@@ -107,7 +108,7 @@ impl Sweep {
         }
         let is_new = self.commit().map_err(Halt::Stop)?;
         if is_new {
-            self.stride.begin_run(first);
+            self.stride.begin_run(first, 1, self.window.done.contains(&Some(OPAQUE)));
         } else if last < goal {
             self.stride.succeed();
         }

@@ -236,3 +236,18 @@ fn short_runs_are_noticed_at_once() {
     let mut runs = Runs::new(&instance, Wanted::OUTCOME, start.single().unwrap()).unwrap();
     assert_eq!(runs.value(&start, &budget().with_steps(20_000)).unwrap(), Verdict::Slow);
 }
+
+#[test]
+fn the_runs_of_a_target_are_found_up_to_its_limit() {
+    let rules = "state x, top; start n -> (1, n); win if x > top; move (2 * x + bit, top) for bit in 0..1";
+    let ends = (&Int::ONE, &Int::from(10_u64.pow(18)));
+    let instance = Instance::parse(rules, &budget()).unwrap();
+    let runs =
+        runs_of_input(&instance, Wanted::OUTCOME, ends, 100, &budget().with_steps(150_000_000)).unwrap().unwrap();
+    // Their lengths are 1, 4, 4, 16, 16, 64 and so on.
+    assert_eq!(runs.len(), 60);
+    for (index, run) in runs[..59].iter().enumerate() {
+        assert_eq!(&(&run.last - &run.first) + 1, Int::from(4_u64.pow(index.div_ceil(2) as u32)));
+        assert_eq!(run.value.unwrap().outcome == Outcome::Win, index % 2 == 1);
+    }
+}

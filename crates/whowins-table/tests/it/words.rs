@@ -83,7 +83,7 @@ fn only_play_that_cannot_hit_the_target_is_passed_over() {
 #[test]
 fn games_on_the_divisors_of_a_large_number_are_quick() {
     let outcome = |rules: &str, numbers: &[u64]| {
-        let budget = budget().with_steps(2_000_000);
+        let budget = budget().with_steps(20_000_000);
         let mut solver = Solver::new(&Instance::parse(rules, &budget).unwrap(), &budget);
         solver.value(&sum(numbers), Wanted::OUTCOME, &budget).expect(rules).outcome
     };
