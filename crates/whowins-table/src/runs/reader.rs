@@ -96,6 +96,12 @@ impl Reader {
         match num {
             Num::Let(named) => self.num(&named.body),
             Num::Unary(op, a, _) => self.num(a)?.unary(*op).ok_or(Halt::Unsure),
+            Num::Binary(BinOp::Sub, whole, share, _)
+                if let Num::Binary(BinOp::Div, same, by, _) = &**share
+                    && same == whole =>
+            {
+                self.num(whole)?.less_a_share(self.num(by)?).ok_or(Halt::Unsure)
+            }
             Num::Binary(op, left, right, _) => {
                 let (a, b) = (self.num(left)?, self.num(right)?);
                 if let Some(remainder) = self.remainder(*op, left, b)? {

@@ -190,6 +190,12 @@ impl Span {
         })
     }
 
+    /// Holds `n - n / k` for each member n, and each member k of `by`. As n rises, that never falls.
+    pub fn less_a_share(self, by: Span) -> Option<Span> {
+        let rest = |whole: Span| whole.binary(BinOp::Sub, whole.binary(BinOp::Div, by)?);
+        Some(Span { low: rest(Span::at(self.low))?.low, high: rest(Span::at(self.high))?.high })
+    }
+
     /// How each member compares with each member of `other`.
     #[inline]
     pub fn compare(self, op: CmpOp, other: Span) -> Truth {
@@ -246,6 +252,8 @@ mod tests {
             for op in [UnOp::Neg, UnOp::Abs, UnOp::Isqrt, UnOp::Popcount] {
                 check(Num::from(x.clone()).apply(op), a.unary(op));
             }
+            let share = Num::from(x.clone()).op(Div, y.clone());
+            check(Num::from(x.clone()).op(Sub, share), a.less_a_share(b));
             for op in CmpOp::ALL {
                 assert_ne!(a.compare(op, b), Some(!op.holds(&x, &y)), "{a:?} {op:?} {b:?}");
             }

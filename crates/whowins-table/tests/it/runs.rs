@@ -42,6 +42,8 @@ fn scaling_game(rng: &mut Rng) -> (String, bool) {
         "n - k # for k in $a..$c if $a * k <= n",
         "n - k # for k in (n + 1) / 2..n",
         "n - $a #",
+        "n - (n + 1) / k # for k in 2..$a",
+        "n - n / k # if n > $a for k in 2..$a",
         "isqrt(n) #",
         "y # for y in {n >> k for k in 1..$a}",
         "n / k # for k in powers(2) upto n if k > 1",
