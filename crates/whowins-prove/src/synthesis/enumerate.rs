@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use whowins_budget::{Budget, Meter};
-use whowins_rules::{At, BinOp, Calculator, Num, Set, UnOp};
+use whowins_rules::{At, BinOp, Calculator, Linear, Num, Set, UnOp};
 
 use super::functions::Function;
 use super::grammar::{Production, Sequence, Sort, productions};
@@ -90,6 +90,8 @@ impl Enumerator<'_> {
             Sort::Param => (&frame.steps, WORD),
             Sort::Flag => (&frame.flags, WORD / 2),
             Sort::Derived => (&frame.derived, DERIVED),
+            Sort::Extreme if self.vocabulary.tier.has_extremes => (&frame.extremes, DERIVED),
+            Sort::Taken => (&frame.amounts, DERIVED - 4),
             _ => return Ok(None),
         };
         self.charge(2 * nums.len())?;
@@ -147,7 +149,8 @@ impl Enumerator<'_> {
                     }
                 }
                 Production::AtLeast(least, sort) => {
-                    all.extend(self.terms(sort)?.iter().filter_map(|term| term.at_least(least)));
+                    let collected = |term: &Term| Term { num: Linear::of(&term.num).to_num(), ..term.clone() };
+                    all.extend(self.terms(sort)?.iter().filter_map(|term| collected(term).at_least(least)));
                 }
                 Production::Forms(count, largest, sort) => all.extend(self.forms(count, largest, sort)?),
             }

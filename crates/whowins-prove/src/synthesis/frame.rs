@@ -15,8 +15,12 @@ pub(crate) struct Frame {
     pub steps: Vec<Num>,
     /// Those of the steps that seem only to say where play ends.
     pub bounds: Vec<Num>,
-    /// What the rules compare or bound: `target - n`, `xb - xa`, `min(a, b)`.
+    /// What a move may take, where that is made of several steps: `a + b`, `2 * k`.
+    pub amounts: Vec<Num>,
+    /// What the rules compare or bound: `target - n`, `xb - xa`, `a * b`.
     pub derived: Vec<Num>,
+    /// The less and the greater of two heaps, which often matter more than which is which.
+    pub extremes: Vec<Num>,
     /// The first slot that no loop of the game has.
     pub free_slot: usize,
 }
@@ -54,16 +58,19 @@ impl Frame {
             list.push(Num::Var(index));
         }
         frame.derive(family);
+        frame.add_amounts(family);
         frame.add_extremes();
         frame
     }
 
-    /// The same for starts alone, among which every number may be a size.
+    /// The same for starts alone, in which a heap may be constant. Where all are, the steps are the sizes.
     pub fn of_starts(family: &Family) -> Frame {
         let mut frame = Frame::of(family);
         let start = &family.rules().start[0].target;
         frame.heaps.retain(|heap| !matches!(heap, Num::Var(index) if start[*index].constant().is_some()));
-        frame.heaps.extend(frame.steps.iter().cloned());
+        if frame.heaps.is_empty() {
+            frame.heaps.clone_from(&frame.steps);
+        }
         frame
     }
 
@@ -82,17 +89,41 @@ impl Frame {
         self.steps.retain(|step| used().any(|node| node.mentions(step)));
     }
 
-    /// Of two heaps, the less and the greater often matter more than which is which. One that grows towards a bound
-    /// counts by its distance from it.
+    /// The same with each heap that play is to carry to a bound counted by its distance from there, if there is one.
+    pub fn by_distances(&self) -> Option<Frame> {
+        let heaps: Vec<Num> = self.heaps.iter().map(|heap| self.distance(heap)).collect();
+        let is_spared = |step: &&Num| !heaps.iter().any(|heap| Node::Num(heap).mentions(step));
+        let steps = self.steps.iter().filter(is_spared).cloned().collect();
+        let mut frame = Frame { heaps, steps, derived: Vec::new(), ..self.clone() };
+        frame.add_extremes();
+        (frame.heaps != self.heaps).then_some(frame)
+    }
+
+    /// The distance of `heap` from its bound, or itself where it has none.
+    fn distance(&self, heap: &Num) -> Num {
+        let has_others = |num: &Num| self.heaps.iter().any(|other| other != heap && Node::Num(num).mentions(other));
+        let is_own = |num: &&Num| Linear::of(num).coefficient(heap).is_negative() && !has_others(num);
+        self.derived.iter().find(is_own).unwrap_or(heap).clone()
+    }
+
+    fn add_amounts(&mut self, family: &Family) {
+        let clauses = family.rules().moves.iter().flat_map(|rule| &rule.clauses);
+        let sets = clauses.filter_map(|clause| if let Clause::For(_, set) = clause { Some(set) } else { None });
+        for end in sets.flat_map(|set| Node::Set(set).children()) {
+            let Node::Num(end) = end else { continue };
+            let Linear { terms, .. } = Linear::of(end);
+            let is_of_steps = !terms.is_empty() && terms.iter().all(|(atom, _)| self.steps.contains(atom));
+            if is_of_steps && !self.steps.contains(end) && !self.amounts.contains(end) {
+                self.amounts.push(end.clone());
+            }
+        }
+        self.amounts.truncate(MOST_DERIVED);
+    }
+
     fn add_extremes(&mut self) {
         let [first, second] = &self.heaps[..] else { return };
-        let distance = |heap: &Num, other: &Num| {
-            let is_own =
-                |num: &&Num| Linear::of(num).coefficient(heap).is_negative() && !Node::Num(num).mentions(other);
-            self.derived.iter().find(is_own).unwrap_or(heap).clone()
-        };
-        let (first, second) = (distance(first, second), distance(second, first));
-        self.derived.extend([BinOp::Min, BinOp::Max].map(|op| first.clone().op(op, second.clone())));
+        let (first, second) = (self.distance(first), self.distance(second));
+        self.extremes = [BinOp::Min, BinOp::Max].map(|op| first.clone().op(op, second.clone())).to_vec();
     }
 
     fn derive(&mut self, family: &Family) {
@@ -107,7 +138,13 @@ impl Frame {
 
         let moved = |step: &Num| {
             let targets = rules.moves.iter().flat_map(|rule| &rule.parts).flat_map(|part| &part.target);
-            targets.filter(|target| *target != step).any(|target| Node::Num(target).mentions(step))
+            let amounts = rules.moves.iter().flat_map(|rule| &rule.clauses).filter_map(|clause| match clause {
+                Clause::For(_, set) if !self.heaps.iter().any(|heap| Node::Set(set).mentions(heap)) => {
+                    Some(Node::Set(set))
+                }
+                _ => None,
+            });
+            targets.filter(|target| *target != step).map(Node::Num).chain(amounts).any(|node| node.mentions(step))
         };
         let strides: Vec<Num> = self.steps.iter().filter(|step| moved(step)).cloned().collect();
         for mut form in forms {

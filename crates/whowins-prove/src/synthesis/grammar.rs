@@ -79,7 +79,14 @@ pub(super) enum Sort {
     // The leaves that only a family has.
     /// A coordinate that its rules suggest.
     Derived,
+    /// The less or the greater of two heaps.
+    Extreme,
     Flag,
+    /// An amount that its moves take.
+    Taken,
+
+    /// A param, or such an amount.
+    Step,
 
     /// A variable, or a derived coordinate.
     Heap,
@@ -110,6 +117,14 @@ pub(super) enum Sort {
     Case,
     /// Heaps, their small remainders, and the cases.
     Basic,
+    /// `m`, `m + 1`, `l + r`: the commonest lengths, and the same made at least 1.
+    ShortLength,
+    ShortPeriod,
+    /// The remainder and the quotient of a heap by one of those.
+    ShortPhase,
+    ShortLap,
+    /// The few terms that most games with a period need. So few fit nothing by chance, even in a long formula.
+    Modular,
     /// Any term of a game with a period, and likewise any value.
     Cyclic,
     CyclicValue,
@@ -208,7 +223,7 @@ const SIGNS: &[BinOp] = &[Add, Sub];
 /// The ways to make a term of `sort`. A leaf has none.
 pub(super) fn productions(sort: Sort) -> &'static [Production] {
     match sort {
-        Variable | Param | Constants(_) | Modulus | Written | Derived | Flag => &[],
+        Variable | Param | Constants(_) | Modulus | Written | Derived | Extreme | Flag | Taken => &[],
 
         Multiple => &[Is(Variable), Binary(SMALL, &[Mul], Variable)],
         Difference => &[Binary(Variable, &[Sub], Variable)],
@@ -303,12 +318,13 @@ pub(super) fn productions(sort: Sort) -> &'static [Production] {
             Binary(Shifted, &[Div], SMALL),
         ],
 
-        Heap => &[Is(Variable), Is(Derived)],
+        Heap => &[Is(Variable), Is(Derived), Is(Extreme)],
         Gap => &[Binary(Heap, &[Sub], Heap)],
         Size => &[Is(Heap), Is(Statistic), Binary(Heap, &[Add, Sub, Min, Max], Heap), Unary(Abs, Gap)],
         Count => &[Is(Size), Binary(Size, SIGNS, ONE)],
         ScaledParam => &[Binary(SMALL, &[Mul], Param)],
-        Span => &[Is(Param), Is(ScaledParam), Binary(Param, &[Add], Param), Binary(ScaledParam, &[Add], Param)],
+        Step => &[Is(Param), Is(Taken)],
+        Span => &[Is(Step), Is(ScaledParam), Binary(Step, &[Add], Step), Binary(ScaledParam, &[Add], Param)],
         Length => &[
             Is(Span),
             Binary(Span, SIGNS, ONE),
@@ -320,7 +336,7 @@ pub(super) fn productions(sort: Sort) -> &'static [Production] {
         Stride => &[AtLeast(1, Param)],
         Phase => &[Binary(Count, &[Mod], Period)],
         Lap => &[Binary(Count, &[Div], Period)],
-        PhaseInStrides => &[Binary(Phase, &[Div], Stride), Binary(Phase, &[Div], SMALL)],
+        PhaseInStrides => &[Binary(Phase, &[Div], Stride)],
         Total => &[Fold(&[Add, Xor], Sequence::Each(Div, Stride)), Fold(&[Add, Xor], Sequence::Each(Mod, Period))],
         Case => &[
             Is(Param),
@@ -330,16 +346,32 @@ pub(super) fn productions(sort: Sort) -> &'static [Production] {
             Binary(Param, &[Mod], Stride),
         ],
         Basic => &[Is(Size), Is(Case), Binary(Heap, &[Mod], Modulus), Binary(Size, &[Mod], SMALL)],
+        ShortLength => &[Is(Step), Binary(Step, &[Add], ONE), Binary(Step, &[Add], Step)],
+        ShortPeriod => &[AtLeast(1, ShortLength)],
+        ShortPhase => &[Binary(Heap, &[Mod], ShortPeriod)],
+        ShortLap => &[Binary(Heap, &[Div], ShortPeriod)],
+        Modular => &[
+            Is(Quantity),
+            Is(Flag),
+            Is(JointParity),
+            Is(ShortPhase),
+            Binary(Quantity, &[Sub], Step),
+            Binary(ShortPhase, &[Sub], Step),
+            Binary(ShortLap, &[Mod], TWO),
+        ],
         Cyclic => &[
             Is(Basic),
             Is(JointParity),
             Is(Phase),
             Is(Total),
             Binary(Size, &[Sub], Span),
-            Binary(Phase, &[Sub], Param),
+            Binary(Phase, &[Sub], Step),
+            Is(PhaseInStrides),
             Binary(Phase, &[Sub], Span),
             Binary(Phase, &[Sub], Phase),
+            Binary(Lap, &[Sub], Lap),
             Binary(Phase, &[Mod], SMALL),
+            Binary(Lap, &[Mod], TWO),
             Binary(Lap, &[Mod], SMALL),
             Binary(Total, &[Mod], SMALL),
             Binary(PhaseInStrides, &[Mod], TWO),
@@ -347,8 +379,8 @@ pub(super) fn productions(sort: Sort) -> &'static [Production] {
         CyclicValue => &[
             Is(Cyclic),
             Is(Lap),
-            Is(PhaseInStrides),
             Binary(Count, &[Div], SMALL),
+            Binary(Phase, &[Div], SMALL),
             Binary(Count, &[Mod], Modulus),
             Binary(Phase, &[Min], OFFSET),
         ],
@@ -370,7 +402,7 @@ pub(super) fn productions(sort: Sort) -> &'static [Production] {
         FactoredValue => &[Is(Factored), Binary(Factor, &[Div], TWO)],
         Tally => &[Apply(&[PrimeFactors, DistinctPrimes, ExponentOfTwo], Argument), Apply(&[PrimeFactors], Factor)],
         Tallied => &[Is(Factored), Is(Tally), Binary(Tally, &[Mod], TWO), Binary(Tally, &[Sub], Tally)],
-        TalliedValue => &[Is(Tallied), Is(FactoredValue), Apply(&[IndexOfLeastPrime], Heap)],
+        TalliedValue => &[Is(Tallied), Is(FactoredValue), Binary(Tally, SIGNS, ONE), Apply(&[IndexOfLeastPrime], Heap)],
 
         Positive => &[AtLeast(1, Heap)],
         Lowered => &[Binary(Positive, &[Sub], ONE)],

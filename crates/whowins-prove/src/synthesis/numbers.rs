@@ -91,6 +91,12 @@ fn cover<'a>(branches: &'a [Branch], examples: &Bits, cost_of_all: f64) -> Optio
         left = left.without(&next.right);
         cover.push(next);
     }
+    // The widest came first, and the later ones may have made it needless.
+    if let [_, others @ ..] = &cover[..]
+        && others.iter().fold(examples.clone(), |left, branch| left.without(&branch.right)).is_empty()
+    {
+        cover.remove(0);
+    }
     left.is_empty().then_some(cover)
 }
 

@@ -60,8 +60,12 @@ impl Term {
             BinOp::Gcd => each(|a, b| i64::try_from(a.unsigned_abs().gcd(&b.unsigned_abs())).ok()),
             BinOp::Pow | BinOp::Shl | BinOp::Shr => None,
         }?;
+        let num = match &self.num {
+            Num::Binary(BinOp::Sub, whole, taken, _) if op == BinOp::Add && **taken == other.num => Num::clone(whole),
+            num => num.clone().op(op, other.num.clone()),
+        };
         Some(Term {
-            num: self.num.clone().op(op, other.num.clone()),
+            num,
             cost: self.cost + other.cost + cost_of(op),
             values,
             variables: self.variables | other.variables,

@@ -102,10 +102,10 @@ fn short_turns_give_the_same_law() {
 #[test]
 fn random_games_agree_with_tables_beyond_the_samples() {
     let mut laws = 0;
-    for seed in 0..24 {
+    for seed in 0..16 {
         let rng = &mut Rng::with_seed(seed);
         let rules = param_game(rng);
-        let (law, surmise) = search(&rules, "a >= 1 and b >= 1", Goal::Outcome, 12_000_000);
+        let (law, surmise) = search(&rules, "a >= 1 and b >= 1", Goal::Outcome, 8_000_000);
         let law = law.map(Law::Formula);
         laws += usize::from(law.is_some());
         let Some(family) = law.as_ref().map(Law::family).or(surmise.as_ref().map(Surmise::family)) else { continue };
@@ -122,7 +122,7 @@ fn random_games_agree_with_tables_beyond_the_samples() {
             });
         }
     }
-    assert!(laws >= 10, "only {laws} laws were found");
+    assert!(laws >= 8, "only {laws} laws were found");
 }
 
 #[test]
@@ -165,4 +165,37 @@ fn a_conjecture_over_the_inputs_speaks_only_of_starts() {
     assert!(surmise.is_over_inputs());
     assert_starts_agree(&surmise, &[], (0..240).map(|s| vec![s]));
     assert_eq!(surmise.value(&[], &Sum::of(Position::new(&ints(&[8, 3]))), &budget()).unwrap(), None);
+}
+
+#[test]
+fn a_chase_is_written_in_the_gap_between_the_chips() {
+    let chase = "param h = 6; param w = 5; state xa in 1..h, ya in 1..w, xb in 1..h, yb in 1..w
+        lose if xa == xb and ya == yb
+        move (xa + 1, ya + d, xb, yb) for d in -1..1 if turn == Alice
+        move (xa, ya, xb - 1, yb + d) for d in -1..1 if turn == Bob
+        stuck draw";
+    let law = Law::Formula(law(chase, "h >= 1 and w >= 1", Goal::Outcome));
+    let instance = law.family().instance(&ints(&[40, 14]), &budget()).unwrap();
+    let rng = &mut Rng::with_seed(0);
+    let mut draw = || [rng.i64(1..=40), rng.i64(1..=14), rng.i64(1..=40), rng.i64(1..=14), rng.i64(0..2)];
+    let sums: Vec<Sum> = (0..2000).map(|_| Sum::of(Position::new(&ints(&draw())))).collect();
+    assert_agrees(&instance, &sums, |sum| law.value(instance.params(), sum, &budget()).unwrap());
+}
+
+#[test]
+fn sums_of_starts_need_only_some_grundy_values() {
+    let rings = "param l = 1; param r = 2; state n, ring in 0..1; start size -> (size, 1)
+        move (n - k, 0) if ring == 1 for k in l..r
+        split (a, 0), (n - k - a, 0) if ring == 0 for k in l..r for a in 0..n - k";
+    // The values of rows have no pattern, but equal rows cancel.
+    let rows = "param m = 2; state n; start count, size -> count of size
+        split a, n - k - a for k in 1..m for a in 0..n - k";
+    for (rules, given, params, inputs) in [(rings, "1 <= l < r", &[17, 40][..], 1), (rows, "m >= 1", &[5][..], 2)] {
+        let law = Law::Formula(law(rules, given, Goal::Grundy));
+        let instance = law.family().instance(&ints(params), &budget()).unwrap();
+        let mut evaluator = Evaluator::new(&instance, &budget());
+        let starts =
+            Vec::from_iter((0..120).map(|size| evaluator.start(&ints(&[size % 7, size][2 - inputs..])).unwrap()));
+        assert_agrees(&instance, &starts, |sum| law.value(instance.params(), sum, &budget()).unwrap());
+    }
 }

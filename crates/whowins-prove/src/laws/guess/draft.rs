@@ -26,6 +26,8 @@ pub(super) enum Kind {
     Grundy,
     /// The Grundy values of the starts and of what those depend on, and of other positions only whether it is 0.
     Vague,
+    /// Only where the Grundy value is 0, which is enough for a sum of equal parts.
+    Zeros,
 }
 
 /// A formula in the making.
@@ -68,6 +70,9 @@ impl Draft {
             return Ok(None);
         };
 
+        if self.kind == Kind::Zeros {
+            return Ok(Some(Formula::Grundy { value: 0.into(), vague: lose.negated() }));
+        }
         let is_drawn = |_, row: &Example| (is(Outcome::Lose, row) == 0).then(|| is(Outcome::Draw, row));
         Ok(cond(&mut self.draw, samples, &is_drawn, budget)?.map(|draw| Formula::Outcome { lose, draw }))
     }

@@ -10,7 +10,7 @@ use whowins_verify::laws::{Formula, Statement};
 
 use super::primes::Primes;
 use super::samples::capped;
-use super::space::{Region, Space, ints, unless_faulty};
+use super::space::{Region, Scales, Space, ints, unless_faulty};
 
 /// The sizes of the positions, as powers of 2.
 const SIZES: [u32; 12] = [4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 30, 40];
@@ -69,8 +69,8 @@ impl Attack<'_> {
     fn at_size(&mut self, bits: u32, budget: &Budget) -> Result<Option<Far>, Stop> {
         let side = 1 << bits;
         for _ in 0..MEMBERS {
-            let scales = [6, 60, 1 << (bits / 2), side / 4, side];
-            let Some(params) = self.space.params(&scales, None, &mut self.rng, budget)? else { continue };
+            let scales = Scales { bounds: [60, side / 4, side, side], others: [6, 60, 1 << (bits / 2), side / 4] };
+            let Some(params) = self.space.params(scales, None, &mut self.rng, budget)? else { continue };
             let Some(member) = self.space.member(params, budget)? else { continue };
             let Some(region) = Region::within(member.instance.bounds(), side) else { continue };
             for _ in 0..POSITIONS {

@@ -63,11 +63,13 @@ fn plans(family: &Family, goal: Goal) -> Vec<(Kind, Scope)> {
         return Vec::new();
     }
     let starts_are_few = Starts::of(family).is_some() && !rules.starts_at_inputs(game.inputs.len());
+    let starts_with_copies = rules.start.len() == 1 && !rules.starts_single() && !game.format.reads_parts();
     let own = if goal == Goal::Outcome { Kind::Outcome } else { Kind::Grundy };
     let plans = [
         (own, Scope::Positions, true),
         (Kind::Grundy, Scope::Positions, has_splits && goal == Goal::Outcome),
         (Kind::Vague, Scope::Positions, has_splits && starts_are_few),
+        (Kind::Zeros, Scope::Positions, starts_with_copies && rules.starts_on_numbers()),
         (own, Scope::Starts, starts_are_few),
     ];
     plans.into_iter().filter(|&(.., applies)| applies).map(|(kind, scope, _)| (kind, scope)).collect()
@@ -105,6 +107,9 @@ impl FormulaSearch {
                 Some(samples) if samples.scope == scope => samples,
                 other => {
                     let space = Space::new(&self.family, &self.given, budget)?;
+                    if scope == Scope::Starts && !space.is_within_reach() {
+                        break;
+                    }
                     other.insert(Samples::new(&space, scope, self.goal, budget))
                 }
             };

@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use whowins_budget::{Budget, Reservation, Stop};
-use whowins_rules::{Bounds, Error, Evaluator, Int, Position, Sum};
+use whowins_rules::{Bounds, Error, Evaluator, Int, Num, Position, Sum};
 use whowins_table::Solver;
 use whowins_verify::Goal;
 
 use super::Checked;
-use super::space::{Member, Region, Space, ints, unless_faulty};
+use super::space::{LARGEST_SIDE, Member, Region, Scales, Space, ints, unless_faulty};
 use crate::guess::tabulate::wanted;
 use crate::synthesis::Example;
 
@@ -35,9 +35,8 @@ const LEVELS: [Level; 6] = [
 ];
 /// The level at which each param is set to each number of the rules.
 const PROBING: usize = 2;
-/// Numbers up to this are met by chance, and those beyond the next are out of a table's reach.
-pub(super) const SMALL: i64 = 4;
-const LARGEST_SIDE: i64 = 40_000;
+/// Numbers up to this are met by chance.
+const SMALL: i64 = 4;
 /// What may be spent on a position at which a formula was refuted, and how many of its moves are followed.
 const REFUTATION_STEPS: u64 = 4_000_000;
 const FOLLOWED_MOVES: usize = 2000;
@@ -116,9 +115,7 @@ impl Samples {
     }
 
     pub fn checked(&self) -> Checked {
-        let width = self.space.family.width();
-        let coordinates = self.rows.iter().flat_map(|row| &row.point[..width]);
-        let largest = coordinates.max().map_or(0, |largest| largest.unsigned_abs());
+        let largest = self.reach().unsigned_abs();
         Checked { members: self.members.len(), positions: self.rows.len(), largest, far: 0 }
     }
 
@@ -182,26 +179,28 @@ impl Samples {
         let rng = &mut Rng::with_seed((self.levels << 32 | self.progress.batches) as u64);
         let dimensions = self.dimensions();
         let mut side = level.sides[if dimensions == 0 { 1 } else { dimensions.min(5) - 1 }];
-        // On one axis, most members should show many periods.
-        let scales = if dimensions == 1 {
-            [4, 12, side / 12, side / 4]
-        } else if dimensions == 2 {
-            [4, side / 4 + 3, side / 2, side]
-        } else {
-            [4, side, side, side]
+        let others = match dimensions {
+            0 => [4, side / 4, side / 2, side],
+            1 => [4, 12, side / 12, side / 4],
+            _ => [4, side / 8 + 3, side / 4 + 3, side / 2 + 1],
         };
-        let Some(params) = self.space.params(&scales, probe, rng, budget)? else { return Ok(()) };
+        let scales = Scales { bounds: [6, side / 2, side, side], others };
+        let Some(params) = self.space.params(scales, probe, rng, budget)? else { return Ok(()) };
         let Some(member) = self.space.member(params, budget)? else { return Ok(()) };
         if dimensions == 1 && self.levels > 0 {
             let constant = self.space.constants.iter().rfind(|&&constant| constant <= LARGEST_SIDE / 4);
-            let reach = member.params.iter().chain(constant).sum::<i64>();
+            let is_a_step = |(index, _): &(&usize, &i64)| !self.space.bounds.contains(&Num::Param(**index));
+            let steps = self.space.family.free().iter().zip(&member.params).filter(is_a_step).map(|(_, value)| value);
+            // On one axis there is room for a few periods, whatever the params.
+            let reach = steps.chain(constant).sum::<i64>();
             let stretch = if self.is_lone() { self.progress.batches as i64 + 1 } else { 1 };
             side = (side * stretch).max((4 * reach).min(LARGEST_SIDE));
         }
+        side = side.max(probe.map_or(0, |(_, value)| 2 * value + 2));
         // In many dimensions a small box is a large table, and its facets show only in many samples.
         let effort = if self.is_lone() || probe.is_some() || dimensions > 2 { 4 } else { 1 };
         let count = level.batch * if dimensions > 2 && self.levels < 2 { 8 } else { effort };
-        let positions = self.positions(&member, side, &scales, count, rng, budget)?;
+        let positions = self.positions(&member, side, scales, count, rng, budget)?;
         let steps = level.steps * effort as u64;
         let is_complete = self.solve(&member, &positions, steps, budget)?;
         self.has_blind_spot |= probe.is_some() && !is_complete;
@@ -212,7 +211,7 @@ impl Samples {
         &self,
         member: &Member,
         side: i64,
-        scales: &[i64],
+        scales: Scales,
         count: usize,
         rng: &mut Rng,
         budget: &Budget,
@@ -222,8 +221,8 @@ impl Samples {
         let Some(mut region) = Region::within(bounds, side) else { return Ok(Vec::new()) };
         if self.scope == Scope::Positions {
             let mut others = member.params.clone();
-            for (axis, _) in region.0.iter_mut().zip(&self.space.fixed).filter(|&(_, &is_fixed)| is_fixed) {
-                let value = self.space.number(scales[rng.usize(..scales.len())], &others, rng).clamp(axis.0, axis.1);
+            for (index, axis) in region.0.iter_mut().enumerate().filter(|&(index, _)| self.space.fixed[index]) {
+                let value = self.space.constant(&Num::Var(index), scales, &others, rng).clamp(axis.0, axis.1);
                 *axis = (value, value);
                 others.push(value);
             }

@@ -14,9 +14,7 @@ const LEAST_TWINS: usize = 100;
 pub(super) fn narrowed(frame: &Frame, samples: &Samples, budget: &Budget) -> Result<Option<Frame>, Stop> {
     let index = |heap: &Num| if let Num::Var(index) = heap { Some(*index) } else { None };
     let mut heaps: Vec<usize> = frame.heaps.iter().filter_map(index).collect();
-    if heaps.len() < 3 {
-        return Ok(None);
-    }
+
     let mut meter = budget.meter();
     let _room = budget.reserve(64 * samples.rows.len() as u64)?;
     meter.tick(4 * samples.rows.len() as u64)?;

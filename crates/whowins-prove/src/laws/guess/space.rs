@@ -6,10 +6,12 @@ use fastrand::Rng;
 use whowins_budget::{Budget, Stop};
 use whowins_rules::{Bounds, CmpOp, Cond, Error, Family, Instance, Int, Node, Num};
 
-use crate::synthesis::never_moves;
+use crate::synthesis::{Frame, never_moves};
 
 /// How often values are drawn for the params before the premises are taken for too narrow.
 const TRIES: usize = 120;
+/// No sample goes further on any axis.
+pub(super) const LARGEST_SIDE: i64 = 40_000;
 
 /// One member of a family.
 #[derive(Clone)]
@@ -28,6 +30,22 @@ pub(super) struct Space {
     pub constants: Vec<i64>,
     /// Whether each coordinate stays as it is in all play.
     pub fixed: Vec<bool>,
+    /// The params and fixed coordinates that say where play ends.
+    pub bounds: Vec<Num>,
+}
+
+/// The sizes up to which params are drawn, one of them at random. Play shows its pattern where the bounds are large
+/// beside the others.
+#[derive(Clone, Copy)]
+pub(super) struct Scales {
+    pub bounds: [i64; 4],
+    pub others: [i64; 4],
+}
+
+impl Scales {
+    pub fn all(sizes: [i64; 4]) -> Scales {
+        Scales { bounds: sizes, others: sizes }
+    }
 }
 
 pub(super) fn ints(words: &[i64]) -> Vec<Int> {
@@ -57,13 +75,19 @@ impl Space {
             given: given.to_vec(),
             constants: sizes_in(rules.nodes().chain(rules.start.iter().flat_map(|part| part.nodes()))),
             fixed: (0..family.width()).map(|index| never_moves(family, index)).collect(),
+            bounds: Frame::of(family).bounds,
         };
         for (place, &index) in family.free().iter().enumerate() {
-            if space.params(&[4], Some((place, -1)), &mut Rng::with_seed(0), budget)?.is_some() {
+            if space.params(Scales::all([4; 4]), Some((place, -1)), &mut Rng::with_seed(0), budget)?.is_some() {
                 space.given.push(Num::Param(index).compare(CmpOp::Ge, 1));
             }
         }
         Ok(space)
+    }
+
+    /// Whether samples may get past every number in the rules, as they must for a conjecture.
+    pub fn is_within_reach(&self) -> bool {
+        self.constants.last().is_none_or(|&largest| largest <= LARGEST_SIDE / 2)
     }
 
     fn keeps_premises(&self, params: &[i64]) -> bool {
@@ -75,7 +99,7 @@ impl Space {
     }
 
     /// A number up to about `scale`. It is often tied to one of `others` or to the rules, as special cases are.
-    pub fn number(&self, scale: i64, others: &[i64], rng: &mut Rng) -> i64 {
+    fn number(&self, scale: i64, others: &[i64], rng: &mut Rng) -> i64 {
         let constant = rng.choice(&self.constants).copied().filter(|&constant| constant <= scale);
         match (rng.u8(..16), rng.choice(others), constant) {
             (0..2, Some(&other), _) => other,
@@ -87,10 +111,16 @@ impl Space {
         }
     }
 
-    /// Values that keep the premises, each up to about one of `scales`. One of them may be `forced`, by its place.
+    /// A value for `name`, which is a param or a fixed coordinate.
+    pub fn constant(&self, name: &Num, scales: Scales, others: &[i64], rng: &mut Rng) -> i64 {
+        let sizes = if self.bounds.contains(name) { scales.bounds } else { scales.others };
+        self.number(sizes[rng.usize(..sizes.len())], others, rng).max(0)
+    }
+
+    /// Values of the params that keep the premises. One of them may be `forced`, by its place.
     pub fn params(
         &self,
-        scales: &[i64],
+        scales: Scales,
         forced: Option<(usize, i64)>,
         rng: &mut Rng,
         budget: &Budget,
@@ -102,9 +132,9 @@ impl Space {
             floors.retain(|&floor| floor < 1 << 40);
             let floors = &floors[..floors.len().min(attempt / 20)];
             let mut params = Vec::new();
-            for place in 0..self.family.free().len() {
+            for (place, &index) in self.family.free().iter().enumerate() {
                 let floor = rng.choice(floors).copied().unwrap_or(0);
-                let drawn = floor + self.number(scales[rng.usize(..scales.len())], &params, rng).max(0);
+                let drawn = floor + self.constant(&Num::Param(index), scales, &params, rng);
                 params.push(forced.filter(|&(own, _)| own == place).map_or(drawn, |(_, value)| value));
             }
             if self.keeps_premises(&params) {

@@ -14,7 +14,7 @@ pub struct Checked {
     pub members: usize,
     /// How many positions were solved in them.
     pub positions: usize,
-    /// The largest coordinate among those.
+    /// The largest coordinate among those; or the largest param, where it is over the inputs and there are none.
     pub largest: u64,
     /// How many positions that are too large to solve passed the one-move test.
     pub far: usize,

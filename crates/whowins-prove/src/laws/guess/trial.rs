@@ -20,7 +20,7 @@ const FIRST_PROOF_STEPS: u64 = 40_000_000;
 const LAST_PROOF_STEPS: u64 = 1_000_000_000;
 const MOST_REFUTATIONS: usize = 40;
 /// How many tiers are tried with the differences that alone seem to matter, before all the coordinates.
-const NARROWED_TIERS: usize = 3;
+const NARROWED_TIERS: usize = 4;
 /// A conjecture has foretold so many samples, times the square of the number of its tests: the more it has, the smaller
 /// the corners in which it may be wrong.
 const FORETOLD: usize = 100;
@@ -102,7 +102,8 @@ impl Trial {
         samples.grow_to(LEVELS_FOR_A_PROOF, budget)?;
         let family = &samples.space.family;
         let frame = if samples.scope == Scope::Starts { Frame::of_starts(family) } else { Frame::of(family) };
-        let narrowed = shifts::narrowed(&frame, samples, budget)?;
+        let narrowed =
+            if frame.heaps.len() > 2 { shifts::narrowed(&frame, samples, budget)? } else { frame.by_distances() };
         let first = narrowed.iter().flat_map(|narrowed| Vocabulary::tiers(family, narrowed).take(NARROWED_TIERS));
         Ok(Trial {
             draft: Draft::new(kind, first.chain(Vocabulary::tiers(family, &frame)).collect()),
@@ -153,8 +154,12 @@ impl Trial {
     ) -> Result<Option<Event>, Stop> {
         match candidate.stage {
             Stage::FirstProof | Stage::LastProof => self.prove(candidate, samples, budget),
-            Stage::Attack => self.attack(candidate, samples, budget),
-            Stage::Refuted if samples.levels() < LEVELS_FOR_A_CONJECTURE => {
+            Stage::Attack if samples.space.is_within_reach() => self.attack(candidate, samples, budget),
+            Stage::Attack => {
+                (candidate.stage, self.is_over) = (Stage::LastProof, !candidate.is_promising);
+                Ok(None)
+            }
+            Stage::Refuted if samples.levels() < LEVELS_FOR_A_CONJECTURE && samples.space.is_within_reach() => {
                 self.levels = samples.levels() + 1;
                 Ok(None)
             }
