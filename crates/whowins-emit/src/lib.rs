@@ -80,6 +80,8 @@ pub enum Approach {
     Stored,
     /// By a formula that is not proved.
     Conjecture,
+    /// By a proved recurrence.
+    Recurrence,
 }
 
 /// One source file that reads and writes the judge format.
@@ -102,7 +104,7 @@ impl Language {
 impl Approach {
     /// Its name in JSON.
     pub fn name(self) -> &'static str {
-        ["formula", "period", "automaton", "dynamic_program", "stored", "conjecture"][self as usize]
+        ["formula", "period", "automaton", "dynamic_program", "stored", "conjecture", "recurrence"][self as usize]
     }
 }
 

@@ -202,6 +202,49 @@ fn random_problem(rng: &mut Rng, family: usize) -> String {
     format!("{}{rules}limits {param} in 0..3{limits}\n{header}{cases}", if family == 1 { "" } else { "param q = 0\n" })
 }
 
+#[test]
+#[ignore = "needs the four compilers"]
+fn every_recurrence_works_in_every_language() {
+    let cases = "read t; limits t in 1..5; cases t:";
+    let pair = "state a, b; let low = min(a, b); let high = max(a, b)";
+    let huge = "limits a in 0..10**18, b in 0..10**18";
+    for rules in [
+        format!("state n; move n - d for d in 1..n / 3; {cases} c, n[c]; limits c in 1..5, n in 0..10**18"),
+        format!("state n, k; move (n - d, k) for d in 1..n / k; stuck win; {cases} n, k; limits n in 0..10**9, k in 1..999"),
+        format!(
+            "param k = 2; state n, cap; start m -> (m, m - 1); move (n - d, k * d) for d in 1..cap; {cases} m, k
+             limits m in 2..10**18, k in 1..50"
+        ),
+        format!("state n, cap; move (n - d, 3 * d - 1) for d in 1..cap; stuck win; {cases} n, cap; limits n in 0..10**9, cap in 0..9"),
+        format!(
+            "state s, x; move (s, x + d) for d in 1..min(x / 3, s - x); {cases} c, (s, x)[c]
+             limits c in 1..5, s in 0..10**6, x in 0..10**6"
+        ),
+        format!(
+            "{pair}; move (low, high - k * low) if low > 0 for k in 1..high; stuck win; {cases} c, (a, b)[c]
+             limits c in 1..3, a in 0..10**9, b in 0..10**9"
+        ),
+        format!("{pair}; win if low == 0; move (low, high - k * low) for k in 1..high; {cases} a, b; {huge}"),
+        format!(
+            "{pair}; move (low, high - k * low) for k in 1..(high - 1) / low; {cases} c, (a, b)[c]
+             limits c in 1..5, a in 1..10**18, b in 1..10**18"
+        ),
+        format!("{pair}; lose if low == 0; move (low, high - k * low) for k in 1..3; {cases} a, b; {huge}"),
+        format!(
+            "param s = 1; param k = 1; state a, b; {cases} a, b, s, k; limits a in 0..10**9, b in 0..10**9, s in 1..3, k in 1..10**8
+             move (a - x, b - y) for x in 0..a for y in 0..b if x + y > 0 and (min(x, y) == 0 or max(x, y) < s * min(x, y) + k)"
+        ),
+        format!(
+            "state a, b; move (k, a - 1 - k) for k in 0..a - 1; move (k, b - 1 - k) for k in 0..b - 1
+             {cases} c, (a, b)[c]; limits c in 1..5; {huge}"
+        ),
+    ] {
+        let program = Game::parse(&rules).unwrap().emit(&EmitOptions::new(Language::Cpp), &Budget::default());
+        assert_eq!(program.unwrap().approach, whowins::Approach::Recurrence, "{rules}");
+        assert_eq!(agrees_with_judge(&rules, Language::all()), 4, "{rules}");
+    }
+}
+
 /// `WHOWINS_GAMES=1000` runs more of them.
 #[test]
 #[ignore = "needs the four compilers"]

@@ -2,6 +2,7 @@
 
 mod formula;
 mod misere;
+mod recurrence;
 
 pub(crate) use formula::conjectured;
 pub(crate) use misere::within_limits as misere_sums;
@@ -19,6 +20,7 @@ pub(crate) fn write(problem: &Problem<'_>, writer: Writer<'_>, law: &Law, budget
     match law {
         Law::Formula(law) => formula::proved(problem, writer, law),
         Law::Misere(law) => misere::proved(problem, writer, law, budget),
+        Law::Recurrence(law) => recurrence::proved(problem, writer, law),
     }
 }
 

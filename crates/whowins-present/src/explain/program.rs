@@ -50,6 +50,11 @@ impl Author<'_> {
                 "The program runs an automaton over the digits: O(log n) steps for each position.",
                 "程序按数位运行自动机，每个局面 O(log n)。"
             ),
+            Approach::Recurrence => say!(
+                locale,
+                "The program follows the recurrence, and needs no table of positions.",
+                "程序直接按递推式计算，不需要给局面打表。"
+            ),
             Approach::Stored => say!(
                 locale,
                 "The program holds every answer within the limits, computed beforehand, and only looks them up.",

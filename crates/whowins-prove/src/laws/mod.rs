@@ -5,6 +5,7 @@ mod guess;
 mod induction;
 pub mod misere;
 mod moves;
+pub mod recurrence;
 mod search;
 
 pub use claim::{claimed_statement, follows};

@@ -6,6 +6,7 @@ mod lemmas;
 mod lists;
 mod misere;
 mod random;
+mod recurrences;
 mod traps;
 
 use whowins_budget::Budget;

@@ -6,12 +6,14 @@
 //! | `play` | writes the rules of a family as conditions |
 //! | `formula` | proves a formula by induction |
 //! | [`misere`] | misère sums, by the rule of misère Nim or by a quotient |
+//! | [`recurrence`] | shows that the rules have a shape of moves whose values are known |
 //! | [`factors`] | the terms of number theory that `arithmetic` knows |
 
 mod arithmetic;
 pub mod factors;
 mod formula;
 mod play;
+pub mod recurrence;
 
 pub use arithmetic::{DEFINITION, Decided, Entailment, HYPOTHESIS, Obligation, Point, defined, defined_under, entails};
 pub use formula::{Aim, Formula, FormulaLaw, Induction, Ledger, Statement, Strategy};
@@ -19,6 +21,7 @@ pub use play::{Choice, Move, Part, Play};
 pub mod misere;
 
 pub use misere::MisereLaw;
+pub use recurrence::RecurrenceLaw;
 use whowins_budget::Budget;
 use whowins_rules::{Cond, Error, Family, Instance, Int, Outcome, ParamValue, Sum};
 
@@ -40,6 +43,7 @@ pub struct Valuation {
 pub enum Law {
     Formula(FormulaLaw),
     Misere(MisereLaw),
+    Recurrence(RecurrenceLaw),
 }
 
 impl Law {
@@ -48,6 +52,7 @@ impl Law {
         match self {
             Law::Formula(law) => law.family(),
             Law::Misere(law) => law.family(),
+            Law::Recurrence(law) => law.family(),
         }
     }
 
@@ -56,6 +61,7 @@ impl Law {
         match self {
             Law::Formula(law) => &law.statement().given,
             Law::Misere(law) => law.given(),
+            Law::Recurrence(law) => &law.claim().given,
         }
     }
 
@@ -64,6 +70,7 @@ impl Law {
         match self {
             Law::Formula(law) => law.obligations(),
             Law::Misere(law) => law.obligations(),
+            Law::Recurrence(law) => law.obligations(),
         }
     }
 
@@ -72,6 +79,7 @@ impl Law {
         match self {
             Law::Formula(law) => law.knows(),
             Law::Misere(_) => Goal::Outcome,
+            Law::Recurrence(law) => law.knows(),
         }
     }
 
@@ -83,6 +91,7 @@ impl Law {
             Law::Misere(law) => {
                 Ok(law.outcome(params, sum, budget)?.map(|outcome| Valuation { outcome, grundy: None }))
             }
+            Law::Recurrence(law) => law.value(params, sum, budget),
         }
     }
 
@@ -92,6 +101,7 @@ impl Law {
         match self {
             Law::Formula(law) => law.good_moves(instance, sum, budget),
             Law::Misere(law) => law.good_moves(instance, sum, budget),
+            Law::Recurrence(law) => law.good_moves(instance.params(), sum, budget),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod lists;
+mod recurrences;
 mod tables;
 
 use whowins_rules::Instance;

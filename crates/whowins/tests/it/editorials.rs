@@ -104,3 +104,14 @@ fn a_users_text_stays_text() {
     assert!(text.starts_with("# &lt;b&gt;&amp;&lt;/svg&gt; \\*x\\* \\[a\\](b)\n"), "{text}");
     says(&text, &["\\_a\\_ and \\_\\_b\\_\\_ take turns", "\n`````text\n# ````\n"]);
 }
+
+#[test]
+fn a_recurrence_is_stated_and_proved_in_both_languages() {
+    let rules = "param k = 2; state n; move n - d for d in 1..n / k; limits n in 1..10**9, k in 1..99; cases 1: n, k";
+    let game = Game::parse(rules).unwrap();
+    for (locale, proof) in [(Locale::English, "## Proof"), (Locale::Chinese, "## 证明")] {
+        let editorial = explain(&game, locale);
+        assert_eq!(editorial.status(), Status::Proved);
+        says(&editorial.to_markdown(), &["`G(n) = G(n - f(n) - 1)`", "`f(n) = n // k`", "`k >= 1`", proof, "most("]);
+    }
+}

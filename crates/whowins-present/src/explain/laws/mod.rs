@@ -2,6 +2,7 @@
 
 mod formula;
 mod misere;
+mod recurrence;
 
 use whowins_prove::laws::{Law, Surmise, all_play_ends};
 use whowins_prove::{Goal, Unproved};
@@ -18,6 +19,7 @@ impl Author<'_> {
         match law {
             Law::Formula(law) => self.by_formula(law),
             Law::Misere(law) => self.by_misere_law(law, wording),
+            Law::Recurrence(law) => self.by_recurrence(law),
         }
     }
 

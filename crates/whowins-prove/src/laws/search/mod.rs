@@ -39,7 +39,7 @@ pub(super) trait Guesser: Send {
 
 /// The one list of the guessers that apply, in the order of their turns.
 fn guessers(subject: &Subject, budget: &Budget) -> Vec<Box<dyn Guesser>> {
-    let mut list: Vec<Box<dyn Guesser>> = Vec::new();
+    let mut list: Vec<Box<dyn Guesser>> = vec![Box::new(Recurrences(subject.clone()))];
     if !subject.has_misere_sums() {
         list.push(Box::new(FormulaSearch::new(&subject.family, &subject.given, subject.goal)));
     } else {
@@ -66,6 +66,15 @@ impl Guesser for MisereSearch {
 
     fn partial(&self) -> Option<Law> {
         MisereSearch::partial(self).cloned().map(Law::Misere)
+    }
+}
+
+/// The search for a recurrence. It is short, so each turn starts it anew.
+struct Recurrences(Subject);
+
+impl Guesser for Recurrences {
+    fn advance(&mut self, budget: &Budget) -> Attempt<Law> {
+        super::recurrence::find(&self.0, budget)?.map(Law::Recurrence).ok_or(Obstacle::NoPattern)
     }
 }
 

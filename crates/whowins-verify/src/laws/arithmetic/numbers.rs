@@ -152,6 +152,8 @@ impl Encoder {
                     this.problem.same(is_base, is_second),
                 ];
                 this.problem.assert(&given, &known, "powers");
+                let is_unit = this.problem.is(a, 1);
+                this.problem.assert(&[is_unit, given[1]], &[is_one], "powers");
                 Ok(())
             })?,
             BinOp::Shl | BinOp::Shr => {
