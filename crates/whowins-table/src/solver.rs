@@ -110,12 +110,16 @@ impl Solver {
     }
 
     /// About how many steps dense tables need for what was announced, or a search of a small bounded game; `None`
-    /// where neither fits. A sparse search may be quicker in either case.
+    /// where neither fits. A sparse search may be quicker in either case. Where a table of runs or a search that prunes is
+    /// doing well, it is what that has cost so far.
     pub fn estimate(&mut self, wanted: Wanted, budget: &Budget) -> Option<u64> {
         let kinds = kinds(&self.instance, !self.expects_sums, wanted)?;
         let races = || kinds.iter().map(|&kind| &self.races[kind as usize]);
         if races().all(Race::is_promising) {
             return Some(races().map(Race::steps).sum());
+        }
+        if self.sparse.prunes() {
+            return Some(self.sparse.spent);
         }
         let Some(expected) = &self.expected else { return Some(0) };
         if !suits_dense_tables(expected) {
@@ -235,6 +239,9 @@ impl Solver {
     ) -> Result<Option<Value>, Error> {
         if let Some(value) = self.sparse.value_within(WARM_UP, sum, wanted, budget)? {
             return Ok(Some(value));
+        }
+        if self.sparse.prunes() {
+            return self.sparse.value(sum, wanted, budget).map(Some);
         }
         let mut allowance = 0u64;
         for &kind in missing {

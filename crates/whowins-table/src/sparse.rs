@@ -104,13 +104,18 @@ impl Sparse {
         found
     }
 
+    /// Whether it passes over most of the play that a dense table would hold.
+    pub fn prunes(&self) -> bool {
+        self.words.as_ref().is_some_and(|words| words.prunes())
+    }
+
     /// Whether the search in words is the better one even for a long search.
     fn prefers_words(&mut self, sum: &Sum) -> bool {
         let nodes = || self.instance.tightened_moves().iter().flat_map(|rule| rule.nodes()).flat_map(Node::walk);
         let has_divisors = || nodes().any(|node| matches!(node, Node::Set(Set::Divisors(..))));
         let mut numbers = sum.parts().flat_map(|(position, _)| position.numbers());
         self.has_divisors == Some(true)
-            || self.words.as_ref().is_some_and(|words| words.prunes())
+            || self.prunes()
             || (numbers.any(|number| *number > LARGEST_SIEVED.into())
                 && *self.has_divisors.get_or_insert_with(has_divisors))
     }
