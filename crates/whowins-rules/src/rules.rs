@@ -168,7 +168,9 @@ impl Rules {
 
     /// Whether players take turns for an outcome, by moves and endings that use no data.
     pub fn plays_on_numbers(&self) -> bool {
-        !self.is_scoring() && !self.has_again() && !self.nodes().any(Node::uses_data)
+        // The members of an `each` are a list of parts, even where they are written as a set.
+        let has_each = self.moves.iter().flat_map(|rule| &rule.parts).any(|part| part.each.is_some());
+        !has_each && !self.is_scoring() && !self.has_again() && !self.nodes().any(Node::uses_data)
     }
 
     /// Whether the start uses no data.

@@ -94,3 +94,15 @@ fn games_on_the_divisors_of_a_large_number_are_quick() {
     let product = "state m, t; lose if m == t; draw if m > t; move (m * p, t) for p in divisors(t) if p in primes";
     assert_eq!(outcome(product, &[1, 614_889_782_588_491_410 / (47 * 43 * 41)]), Outcome::Draw);
 }
+
+#[test]
+fn a_split_into_each_member_of_a_set_leaves_them_all() {
+    let parts = |left: &str| format!("state n; split {left} if 1 < n < 40; move n - k for k in 1..n - 39 if k < 2");
+    for n in [3, 10, 40, 5000] {
+        let [by_each, written_out] = ["each {n - 1, n - 2}", "n - 1, n - 2"].map(|left| {
+            let instance = Instance::parse(&parts(left), &budget()).unwrap();
+            Solver::new(&instance, &budget()).value(&sum(&[n]), Wanted::GRUNDY, &budget()).unwrap().grundy
+        });
+        assert!(by_each.is_some() && by_each == written_out, "{n}");
+    }
+}
