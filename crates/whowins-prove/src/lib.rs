@@ -6,6 +6,7 @@
 //! | `prover` | the list of guessers, and how they take turns |
 //! | `finding` | the whole of `prove`: a theorem, or else a conjecture, or else a table |
 //! | `restate` | a theorem as formulas, examples and a strategy |
+//! | `laws::guess` | the search for a formula that holds for every value of some params |
 //! | `synthesis` | the search for a formula |
 //!
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.

@@ -15,6 +15,7 @@ mod frame;
 mod functions;
 mod grammar;
 mod numbers;
+mod sorts;
 mod term;
 mod tiers;
 mod vocabulary;
@@ -31,7 +32,7 @@ use whowins_verify::{Expression, Goal, outcome_of};
 
 use crate::obstacle::Attempt;
 use enumerate::enumerate;
-use grammar::Sort;
+use sorts::Sort;
 
 /// A value at one tuple; for a condition it is 1 or 0.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use whowins_rules::{BinOp, Family, Node, Num, Set};
 
 use super::Frame;
-use super::grammar::Sort;
+use super::sorts::Sort;
 
 /// A part of the grammar, and how much of it is searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

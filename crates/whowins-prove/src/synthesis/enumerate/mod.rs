@@ -1,6 +1,8 @@
 //! Lists the terms of a sort by size, bottom up. Of terms with the same values on all the examples, only the smallest
 //! is kept, and each production gives only its smallest few.
 
+mod family;
+
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -8,17 +10,14 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use whowins_budget::{Budget, Meter};
 use whowins_rules::{At, BinOp, Calculator, Linear, Num, Set, UnOp};
 
-use super::functions::Function;
-use super::grammar::{Production, Sequence, Sort, productions};
+use super::grammar::{Production, Sequence, productions};
+use super::sorts::Sort;
 use super::term::{WORD, cost_of};
 use super::{Example, Term, Vocabulary};
 use crate::obstacle::Attempt;
 
 /// How many terms a production may try for each that it may give.
 const TRIES: usize = 4;
-/// What a coordinate costs that the rules themselves suggest, and what is added to a param that seems only a bound.
-const DERIVED: u32 = 2 * WORD;
-const BOUND: u32 = WORD;
 /// The most variables that are paired with each other, or whose subsets are taken.
 const PAIRED_VARIABLES: usize = 10;
 const SUBSET_VARIABLES: usize = 4;
@@ -81,38 +80,6 @@ impl Enumerator<'_> {
         };
         self.known.insert(sort, Rc::clone(&terms));
         Ok(terms)
-    }
-
-    fn leaves_of_family(&mut self, sort: Sort) -> Attempt<Option<Vec<Term>>> {
-        let Some(frame) = &self.vocabulary.frame else { return Ok(None) };
-        let (nums, cost) = match sort {
-            Sort::Variable => (&frame.heaps, WORD),
-            Sort::Param => (&frame.steps, WORD),
-            Sort::Flag => (&frame.flags, WORD / 2),
-            Sort::Derived => (&frame.derived, DERIVED),
-            Sort::Extreme if self.vocabulary.tier.has_extremes => (&frame.extremes, DERIVED),
-            Sort::Taken => (&frame.amounts, DERIVED - 4),
-            _ => return Ok(None),
-        };
-        self.charge(2 * nums.len())?;
-        let priced = |num: &Num| {
-            let surcharge = if sort == Sort::Param && frame.bounds.contains(num) { BOUND } else { 0 };
-            Some(Term { cost: cost + surcharge, ..self.term_of(num)? })
-        };
-        Ok(Some(nums.iter().filter_map(priced).collect()))
-    }
-
-    /// `None` where `num` is more than arithmetic, or fails on an example.
-    fn term_of(&self, num: &Num) -> Option<Term> {
-        let Vocabulary { variables, params, .. } = self.vocabulary;
-        let place = match num {
-            Num::Const(value) => return Some(Term::constant(value.to_i64()?, self.examples.len())),
-            Num::Unary(op, a, _) => return self.term_of(a)?.apply(*op),
-            Num::Binary(op, a, b, _) => return self.term_of(a)?.op(*op, &self.term_of(b)?),
-            Num::Var(index) => *index,
-            _ => variables + params.iter().position(|param| param == num)?,
-        };
-        Some(Term::leaf(num.clone(), self.examples.iter().map(|example| example.point[place]).collect()))
     }
 
     fn leaves(&self, sort: Sort) -> Option<Vec<Term>> {
@@ -257,57 +224,6 @@ impl Enumerator<'_> {
                 orders.into_iter().flat_map(|order| [0, -1].map(|offset| gaps(order, offset))).flatten().collect()
             }
         })
-    }
-
-    fn applied(&mut self, function: Function, argument: Sort) -> Attempt<Vec<Term>> {
-        let slot = self.vocabulary.frame.as_ref().map_or(0, |frame| frame.free_slot);
-        let body = function.of(Num::Var(0), slot);
-        let mut calculator = Calculator::new(&[], self.meter.budget());
-        let mut known: FxHashMap<i64, Option<i64>> = FxHashMap::default();
-        let mut terms = Vec::new();
-        for term in self.terms(argument)?.iter().take(self.vocabulary.tier.quota / 2) {
-            self.charge(8)?;
-            let Some(term) = term.at_least(function.least_argument()) else { continue };
-            let mut at = |x: i64| calculator.at(&[x.into()]).num(&body).ok()?.to_i64();
-            let values = term.values.iter().map(|&x| *known.entry(x).or_insert_with(|| at(x)));
-            let Some(values) = values.collect() else { continue };
-            terms.push(Term {
-                num: function.of(term.num, slot),
-                cost: term.cost + function.cost(),
-                values,
-                variables: 0,
-            });
-        }
-        // A calculator that was stopped gave no values.
-        self.meter.budget().check()?;
-        Ok(terms)
-    }
-
-    fn forms(&mut self, count: usize, largest: i64, sort: Sort) -> Attempt<Vec<Term>> {
-        let members = self.terms(sort)?;
-        let examples = self.examples.len();
-        let multiples = |term: &Term| -> Vec<Term> {
-            let scaled = (2..=largest).filter_map(|factor| Term::constant(factor, examples).op(BinOp::Mul, term));
-            [term.clone()].into_iter().chain(scaled).collect()
-        };
-        let multiples: Vec<Vec<Term>> = members.iter().take(2 * PAIRED_VARIABLES).map(multiples).collect();
-        // Each form so far, with the member that it ends in, and whether one of its factors is 1.
-        let mut forms: Vec<(Term, usize, bool)> = Vec::new();
-        for (index, own) in multiples.iter().enumerate() {
-            forms.extend(own.iter().enumerate().map(|(scale, term)| (term.clone(), index, scale == 0)));
-        }
-        for _ in 1..count {
-            for (form, last, has_one) in std::mem::take(&mut forms) {
-                for (index, own) in multiples.iter().enumerate().skip(last + 1) {
-                    self.charge(2 * own.len())?;
-                    for (scale, term) in own.iter().enumerate() {
-                        let both = [BinOp::Add, BinOp::Sub].into_iter().filter_map(|op| form.op(op, term));
-                        forms.extend(both.map(|longer| (longer, index, has_one || scale == 0)));
-                    }
-                }
-            }
-        }
-        Ok(forms.into_iter().filter(|&(_, _, has_one)| has_one).map(|(form, ..)| form).collect())
     }
 
     fn largest_up_to(&mut self, bound: Sort) -> Attempt<Vec<Term>> {
