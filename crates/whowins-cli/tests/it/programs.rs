@@ -205,43 +205,58 @@ fn random_problem(rng: &mut Rng, family: usize) -> String {
 #[test]
 #[ignore = "needs the four compilers"]
 fn every_recurrence_works_in_every_language() {
-    let cases = "read t; limits t in 1..5; cases t:";
+    const HUGE: u64 = 10u64.pow(18);
+    const LARGE: u64 = 10u64.pow(9);
     let pair = "state a, b; let low = min(a, b); let high = max(a, b)";
-    let huge = "limits a in 0..10**18, b in 0..10**18";
-    for rules in [
-        format!("state n; move n - d for d in 1..n / 3; {cases} c, n[c]; limits c in 1..5, n in 0..10**18"),
-        format!("state n, k; move (n - d, k) for d in 1..n / k; stuck win; {cases} n, k; limits n in 0..10**9, k in 1..999"),
-        format!(
-            "param k = 2; state n, cap; start m -> (m, m - 1); move (n - d, k * d) for d in 1..cap; {cases} m, k
-             limits m in 2..10**18, k in 1..50"
+    let euclid = "move (low, high - k * low) if low > 0 for k in";
+    // The rules; the numbers of a case, each with its limit; and how many parts it has.
+    type Problem<'a> = (&'a str, &'a [(&'a str, u64)], usize);
+    let problems: [Problem<'_>; 11] = [
+        ("state n; move n - d for d in 1..n / 3", &[("n", HUGE)], 2),
+        ("state n, k; move (n - d, k) for d in 1..n / k; stuck win", &[("n", LARGE), ("k", 9)], 2),
+        ("state s, x; move (s, x + d) for d in 1..min(x / 3, s - x)", &[("s", 99_999), ("x", 99_999)], 2),
+        ("param k = 2; state n, cap; move (n - d, k * d) for d in 1..cap", &[("k", 50), ("n", HUGE), ("cap", HUGE)], 1),
+        ("state n, cap; move (n - d, 3 * d - 1) for d in 1..cap; stuck win", &[("n", LARGE), ("cap", 9)], 1),
+        (&format!("{pair}; win if low == 0; {euclid} 1..high"), &[("a", HUGE), ("b", HUGE)], 1),
+        (&format!("{pair}; {euclid} 1..high; stuck win"), &[("a", LARGE), ("b", LARGE)], 2),
+        (&format!("{pair}; {euclid} 1..(high - 1) / low"), &[("a", HUGE), ("b", HUGE)], 2),
+        (&format!("{pair}; {euclid} 1..3"), &[("a", HUGE), ("b", HUGE)], 1),
+        (
+            "param s = 1; param t = 1; state a, b; move (a - x, b - y) for x in 0..a for y in 0..b
+             if x + y > 0 and (min(x, y) == 0 or max(x, y) < s * min(x, y) + t)",
+            &[("s", 3), ("t", LARGE), ("a", LARGE), ("b", LARGE)],
+            1,
         ),
-        format!("state n, cap; move (n - d, 3 * d - 1) for d in 1..cap; stuck win; {cases} n, cap; limits n in 0..10**9, cap in 0..9"),
-        format!(
-            "state s, x; move (s, x + d) for d in 1..min(x / 3, s - x); {cases} c, (s, x)[c]
-             limits c in 1..5, s in 0..10**6, x in 0..10**6"
+        (
+            "state a, b; move (k, a - 1 - k) for k in 0..a - 1; move (k, b - 1 - k) for k in 0..b - 1",
+            &[("a", HUGE), ("b", HUGE)],
+            2,
         ),
-        format!(
-            "{pair}; move (low, high - k * low) if low > 0 for k in 1..high; stuck win; {cases} c, (a, b)[c]
-             limits c in 1..3, a in 0..10**9, b in 0..10**9"
-        ),
-        format!("{pair}; win if low == 0; move (low, high - k * low) for k in 1..high; {cases} a, b; {huge}"),
-        format!(
-            "{pair}; move (low, high - k * low) for k in 1..(high - 1) / low; {cases} c, (a, b)[c]
-             limits c in 1..5, a in 1..10**18, b in 1..10**18"
-        ),
-        format!("{pair}; lose if low == 0; move (low, high - k * low) for k in 1..3; {cases} a, b; {huge}"),
-        format!(
-            "param s = 1; param k = 1; state a, b; {cases} a, b, s, k; limits a in 0..10**9, b in 0..10**9, s in 1..3, k in 1..10**8
-             move (a - x, b - y) for x in 0..a for y in 0..b if x + y > 0 and (min(x, y) == 0 or max(x, y) < s * min(x, y) + k)"
-        ),
-        format!(
-            "state a, b; move (k, a - 1 - k) for k in 0..a - 1; move (k, b - 1 - k) for k in 0..b - 1
-             {cases} c, (a, b)[c]; limits c in 1..5; {huge}"
-        ),
-    ] {
-        let program = Game::parse(&rules).unwrap().emit(&EmitOptions::new(Language::Cpp), &Budget::default());
-        assert_eq!(program.unwrap().approach, whowins::Approach::Recurrence, "{rules}");
-        assert_eq!(agrees_with_judge(&rules, Language::all()), 4, "{rules}");
+    ];
+    let mut rng = Rng::with_seed(1);
+    for (rules, numbers, parts) in problems {
+        let names = numbers.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+        let limits: String = numbers.iter().map(|(name, top)| format!(", {name} in 1..{top}")).collect();
+        let fields = match (parts, numbers.len()) {
+            (1, _) => names,
+            (_, 1) => format!("{names}[{parts}]"),
+            _ => format!("({names})[{parts}]"),
+        };
+        let rules = format!("{rules}; read count; cases count: {fields}; limits count in 1..3{limits}");
+        let game = Game::parse(&rules).unwrap();
+        // Losses are rare among large numbers, so most cases have small ones. The limit on the count only bears on time.
+        let mut input = "2000".to_owned();
+        for size in (0..500).flat_map(|_| [3, 9, 30, HUGE]) {
+            (0..parts).flat_map(|_| numbers).for_each(|(_, top)| input += &format!(" {}", rng.u64(1..=size.min(*top))));
+        }
+        let expected = game.judge(input.as_bytes(), &Budget::default()).unwrap().output;
+        assert!(expected.contains("Alice") && expected.contains("Bob"), "{rules}");
+        for &language in Language::all() {
+            let program = game.emit(&EmitOptions::new(language), &Budget::default()).unwrap();
+            assert_eq!(program.approach, whowins::Approach::Recurrence, "{rules}");
+            let ran = build(language, &program.source, true).run(input.as_bytes());
+            assert!(ran.code == 0 && ran.out == expected, "{rules}\n{}\n{}", program.source, ran.err);
+        }
     }
 }
 

@@ -101,6 +101,8 @@ fn takes_of_at_most_a_share() {
             "state n; move n - k for k in 1..isqrt(n)",
             "state n; move n - k for k in 1..n if k * k <= n",
             "state n; move n - k for k in 1..2 * n / 5",
+            "state n; move n - k for k in 1..n / 1000",
+            "state n; move n - k for k in 1..max(1, n / 3)",
             "state n; move n - 1; move n - k for k in 2..n >> 1",
             "state n; move n - k for k in {d for d in 1..n if 3 * d <= n}",
             "param k = 2; state n; move n - d for d in 1..n / k",
@@ -143,6 +145,7 @@ fn takes_that_are_bounded_by_the_last() {
             "state n, last, first in 0..1; move (n - t, t, 0) if first == 1 for t in 1..n - 1
              move (n - t, t, 0) if first == 0 for t in 1..2 * last",
             "state n, cap; move (left, min(left, 2 * (n - left) - 1)) for left in max(0, n - cap)..n - 1",
+            "state n, last; move (n - t, t) for t in 1..n if (last == 0 and t < n) or t <= 3 * last",
             "state n, cap; win if 1 <= n <= cap; move (n - t, 3 * t / 2) for t in 1..cap",
             "state n, cap; lose if n == 0; move (n - t, t * t) for t in 1..cap",
             "state n, cap; move (n - t, t - 1) for t in 1..cap",
@@ -170,6 +173,8 @@ fn euclid() {
             &format!("{pair}; lose if low == 0; win if high % low == 0; move (low, high - k * low) for k in 1..high"),
             "state a, b; move (a - k * b, b) for k in 1..(a - 1) / b; move (a, b - k * a) for k in 1..(b - 1) / a",
             "state a, b; move (a - k * b, b) for k in 1..(a - 1) / b; move (a, b - k * a) for k in 1..(b - 1) / a; stuck win",
+            "state big, small; lose if small == 0
+             move (max(big - k * small, small), min(big - k * small, small)) for k in 1..big / small",
             "state a in 1..999, b in 1..999; move (a - k * b, b) for k in 1..a; move (a, b - k * a) for k in 1..b",
             "state a, b; lose if a == 0 or b == 0; move (a - k * b, b) for k in 1..a / b; move (a, b - k * a) for k in 1..b / a",
         ],

@@ -66,10 +66,19 @@ pub fn find(subject: &Subject, budget: &Budget) -> Result<Option<RecurrenceLaw>,
     // Rules for heaps that are never empty often say something odd about 0.
     let unbounded: Vec<usize> = moving.iter().copied().filter(|&at| family.ranges()[at].low == 0.into()).collect();
     let mut attempts = 0;
-    for from_one in [&[][..], &unbounded].into_iter().take(1 + usize::from(!unbounded.is_empty())) {
+    let order = order(&samples, &moving);
+    let mut domains = vec![(&[][..], None)];
+    domains.extend(order.map(|order| (&[][..], Some(order))));
+    domains.extend((!unbounded.is_empty()).then_some((&unbounded[..], None)));
+    for (from_one, order) in domains {
         let is_positive = |at: &usize| positive.contains(at) || from_one.contains(at);
-        let within: Vec<Cond> = (0..family.width()).filter(is_positive).map(|at| Num::Var(at).ge(1)).collect();
-        let is_within = |sample: &&Sample| from_one.iter().all(|&at| !sample.point.variables[at].is_zero());
+        let mut within: Vec<Cond> = (0..family.width()).filter(is_positive).map(|at| Num::Var(at).ge(1)).collect();
+        within.extend(order.map(|[low, high]| Num::Var(low).le(Num::Var(high))));
+        let is_within = |sample: &&Sample| {
+            let position = &sample.point.variables;
+            from_one.iter().all(|&at| !position[at].is_zero())
+                && order.is_none_or(|[low, high]| position[low] <= position[high])
+        };
         let scene =
             &Scene { family, samples: samples.iter().filter(is_within).collect(), moving: moving.clone(), from_one };
         for Proposal { shape, hints } in scene.proposals(lab, subject.goal)? {
@@ -90,6 +99,13 @@ pub fn find(subject: &Subject, budget: &Budget) -> Result<Option<RecurrenceLaw>,
         }
     }
     Ok(None)
+}
+
+/// The smaller and the larger, where two variables move and every move leaves them in one order.
+fn order(samples: &[Sample], moving: &[usize]) -> Option<[usize; 2]> {
+    let &[a, b] = moving else { return None };
+    let targets = || samples.iter().flat_map(|sample| &sample.moves).map(|one| &one.target);
+    [[a, b], [b, a]].into_iter().find(|&[low, high]| targets().all(|target| target[low] <= target[high]))
 }
 
 /// Whether play may be misère: only where some line says `win`.

@@ -6,7 +6,7 @@ use whowins_verify::laws::recurrence::terms::{Terms, at};
 use whowins_verify::laws::recurrence::{Dwindling, LastTake, Shape, Share};
 
 use super::samples::{Lab, Point};
-use super::takes::{Heap, Takes, tidy};
+use super::takes::{Heap, Takes, alternatives, tidy};
 use super::{Proposal, Scene};
 
 /// A heap from which every bound of the rules is far, and a take from it.
@@ -18,7 +18,8 @@ pub(super) fn proposals(lab: &mut Lab<'_>, scene: &Scene<'_>) -> Result<Vec<Prop
     let width = family.width();
     let mut proposals = Vec::new();
     for heap in scene.moving.iter().filter(|&&at| scene.always_changes(at)).flat_map(|&at| scene.heaps(at)) {
-        let takes: Option<Vec<Takes>> = lab.play.rules().iter().map(|rule| heap.takes(rule, width)).collect();
+        let takes: Option<Vec<Takes>> =
+            lab.play.rules().iter().flat_map(alternatives).map(|rule| heap.takes(&rule, width)).collect();
         let Some(takes) = takes else { continue };
         let take = Num::Var(2 * width);
         let hints = vec![heap.coordinate_at(&heap.size().minus(take))];

@@ -75,6 +75,32 @@ impl Heap {
     }
 }
 
+/// The rule as several, each with one side of its first choice between guards or ranges.
+pub(super) fn alternatives(rule: &MoveRule) -> Vec<MoveRule> {
+    let branches =
+        |test: &Cond, yes, no| vec![vec![Clause::If(test.clone()), yes], vec![Clause::If(test.clone().negated()), no]];
+    let choice = rule.clauses.iter().enumerate().find_map(|(place, clause)| {
+        let sides = match clause {
+            Clause::If(Cond::Or(sides)) => sides.iter().map(|side| vec![Clause::If(side.clone())]).collect(),
+            Clause::If(Cond::If(test, yes, no)) => {
+                branches(test, Clause::If((**yes).clone()), Clause::If((**no).clone()))
+            }
+            Clause::For(slot, Set::If(test, yes, no)) => {
+                branches(test, Clause::For(*slot, (**yes).clone()), Clause::For(*slot, (**no).clone()))
+            }
+            _ => return None,
+        };
+        Some((place, sides))
+    });
+    let Some((place, sides)) = choice else { return vec![rule.clone()] };
+    let with = |side: Vec<Clause>| {
+        let mut rule = rule.clone();
+        rule.clauses.splice(place..=place, side);
+        rule
+    };
+    sides.into_iter().map(with).collect()
+}
+
 /// The rule with each loop over one number, `for x in {item}`, written out.
 fn without_names(rule: &MoveRule) -> MoveRule {
     let named = rule.clauses.iter().enumerate().find_map(|(place, clause)| match clause {
