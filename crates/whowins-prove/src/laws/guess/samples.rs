@@ -245,7 +245,8 @@ impl Samples {
     fn solve(&mut self, member: &Member, positions: &[Vec<i64>], steps: u64, budget: &Budget) -> Result<bool, Stop> {
         let mut solver = self.solver.take().unwrap_or_else(|| Solver::new(&member.instance, budget));
         let mut found = Vec::new();
-        let solved = capped(steps, budget, |budget| {
+        // Notes on hundreds of small tables would drown all others.
+        let solved = capped(steps, &budget.with_observer(None), |budget| {
             let mut meter = budget.meter();
             for position in positions {
                 meter.tick(12)?;
