@@ -22,6 +22,8 @@ pub enum Obstacle {
     Checkpoint(Diagnostic),
     /// Sums under misère play do not follow from their parts.
     MisereSums,
+    /// Only the rule of misère Nim can be exported.
+    Untamed,
     /// Larger parts need ever larger monoids.
     GrowingQuotient,
     /// No ranking shows that play ends.
@@ -104,8 +106,9 @@ impl fmt::Display for Obstacle {
             Obstacle::Claim(what) => write!(f, "the claim uses {what}, which the prover's logic lacks"),
             Obstacle::Unstatable(why) => write!(f, "this format cannot state the proof: {why}"),
             Obstacle::Rules(cause) | Obstacle::Checkpoint(cause) => f.write_str(cause.message()),
-            Obstacle::MisereSums => f.write_str("misère sums do not follow from the values of their parts"),
-            Obstacle::GrowingQuotient => f.write_str("the misère quotient keeps growing with the parts"),
+            Obstacle::MisereSums => f.write_str("misère sums need a tame game or a finite quotient, and neither was found for all parts"),
+            Obstacle::Untamed => f.write_str("the game was not shown to be tame, and a misère quotient is checked by a computation that no formula states"),
+Obstacle::GrowingQuotient => f.write_str("the misère quotient keeps growing with the parts"),
             Obstacle::NoRule => f.write_str("no formula or automaton that was tried fits the solved cases"),
             Obstacle::Beyond(what) => write!(f, "it would need {what}, which the prover's logic lacks"),
             Obstacle::Unshown(step) => write!(f, "the prover could not show for every length that {step}"),

@@ -153,7 +153,12 @@ impl Inquiry {
             match found {
                 Ok(Some(law)) => {
                     budget.note(|| format!("a law is proved, after {} steps", search.spent()));
-                    self.change_authorities(|authorities| authorities.insert(0, Authority::Law(law)));
+                    self.change_authorities(|authorities| {
+                        // A later law about misère sums covers all that a bounded one did.
+                        let is_about_sums = matches!(law, Law::Misere(_));
+                        authorities.retain(|earlier| !(is_about_sums && earlier.is_bounded()));
+                        authorities.insert(0, Authority::Law(law));
+                    });
                 }
                 Ok(None) if search.is_over() => budget.note(|| format!("no law, after {} steps", search.spent())),
                 Ok(None) | Err(Obstacle::Stop(_)) => {}

@@ -46,6 +46,11 @@ impl Authority {
         }
     }
 
+    /// Whether it covers only some listed parts, as a table does.
+    pub(crate) fn is_bounded(&self) -> bool {
+        matches!(self, Authority::Law(Law::Misere(law)) if law.is_bounded())
+    }
+
     /// Its formula, where that is about all positions.
     pub(crate) fn statement(&self) -> Option<&Statement> {
         match self {

@@ -44,7 +44,7 @@ impl Shortcut {
 
     /// What its answers rest on.
     pub fn basis(&self) -> Basis {
-        self.authority.basis()
+        if self.authority.is_bounded() { Basis::Table } else { self.authority.basis() }
     }
 
     /// The sum that several lists of inputs mean together, where that is plainly legal.

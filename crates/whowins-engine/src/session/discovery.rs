@@ -18,6 +18,9 @@ const FAMILY_STEPS: u64 = 300_000_000;
 const FIRST_TURN: u64 = 30_000_000;
 const STEPS_BESIDE_PROVER: u64 = 200_000_000;
 
+/// What a law about misère sums may cost, where only a theorem about one heap was asked for.
+const STEPS_BESIDE_THEOREM: u64 = 20_000_000;
+
 /// What is known of a whole game.
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "a request has one")]
@@ -30,7 +33,7 @@ pub enum Discovery {
         finding: Finding,
         /// A conjecture, with the params that it is to be stated for.
         surmise: Option<(Surmise, Vec<usize>)>,
-        /// A law for the positions up to some bound.
+        /// A law about misère sums, which may cover only the parts up to some bound.
         partial: Option<Law>,
         /// Where there is no theorem: the values of the game's one input up to its limit, if they form few runs.
         runs: Option<Vec<InputRun>>,
@@ -121,7 +124,23 @@ impl Session {
         let for_these =
             || Some((own.as_ref()?.surmise()?, Vec::new())).filter(|_| !matches!(finding, Finding::Proved(_)));
         let surmise = for_all.or_else(for_these);
-        Ok(Discovery::Finding { finding, surmise, runs, partial: own.and_then(|own| own.partial()) })
+        let is_proved = matches!(finding, Finding::Proved(_));
+        let partial =
+            own.and_then(|own| own.partial()).or_else(|| self.misere_sums_beside(is_proved.then_some(budget)?));
+        Ok(Discovery::Finding { finding, surmise, runs, partial })
+    }
+
+    /// The law about the sums of a misère game on one heap, where it comes cheaply and no judge format asks for less.
+    fn misere_sums_beside(&mut self, budget: &Budget) -> Option<Law> {
+        let rules = self.instance.rules();
+        let has_own_cases = self.instance.game().format.cases.span != rules.start_span;
+        if has_own_cases || self.instance.width() != 1 || !rules.starts_at_inputs(1) || !self.has_bounded_laws() {
+            return None;
+        }
+        let need = Need::new(&self.instance, Goal::Outcome, true)?;
+        self.laws
+            .inquiry(&self.instance, Scope::InstanceAlone, need)
+            .seek(STEPS_BESIDE_THEOREM, &budget.sparing_a_quarter())
     }
 
     /// Lets the search for a law and the prover take turns, until one of them succeeds or the search ends.

@@ -16,6 +16,9 @@ use crate::laws::{Authority, Inquiry, Need, Scope};
 use crate::race::{LEAST_PATIENCE, PATIENCE, Pass, checking_steps};
 use crate::{Basis, Fallible};
 
+/// What the search earns for a question that its bounded law does not cover.
+const EXTENSION_STEPS: u64 = 3_000_000;
+
 /// What a session keeps of the searches for laws.
 #[derive(Default)]
 pub(super) struct Laws {
@@ -132,6 +135,17 @@ impl Session {
                 .filter(|_| news.parts().len() > 0)
                 .for_each(|inquiry| inquiry.expect(&news, &self.budget));
         }
+    }
+
+    /// Where a bounded law lacks a part of `sum`, a longer list mostly costs less than the table's next turn.
+    pub(super) fn extend_bounded_law(&mut self, sum: &Sum, wanted: Wanted, need: Option<Need>) -> Fallible<()> {
+        let has_one = || self.laws.serving(need).any(|inquiry| inquiry.authorities().iter().any(Authority::is_bounded));
+        if self.is_misere_sum(sum) && has_one() && self.by_law(sum, wanted, Basis::Theorem)?.is_none() {
+            self.open_inquiries(sum, need);
+            self.laws.earn(need, EXTENSION_STEPS, false);
+            self.pursue_laws(need, false)?;
+        }
+        Ok(())
     }
 
     /// Gives a turn to a search that has earned one, or to each if they are `alone`. Says whether any had one.

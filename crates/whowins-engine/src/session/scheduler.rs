@@ -69,6 +69,7 @@ impl Ground {
         match self {
             Ground::Table => Basis::Table,
             Ground::Theorem(_) => Basis::Theorem,
+            Ground::Law(authority) if authority.is_bounded() => Basis::Table,
             Ground::Law(authority) => authority.basis(),
             Ground::Rule(ready) => ready.basis,
         }
@@ -224,6 +225,7 @@ impl Session {
         let mut table_stop = None;
         // `None` until the table has had a turn in vain.
         let mut prospect: Option<Prospect> = None;
+        self.extend_bounded_law(sum, wanted, need)?;
         loop {
             if let Some(decision) = self.by_knowledge(sum, wanted)? {
                 return Ok(decision);
@@ -286,7 +288,9 @@ impl Session {
             }
             self.open_inquiries(sum, need);
             let now = if need.is_some() { self.prospect(sum, wanted) } else { Prospect::Fair };
-            self.pay_for_table(need, now, earlier, in_vain, proof.is_some());
+            // A search over whole sums is exponential, so it is as if their parts were vast.
+            let rate = if self.is_misere_sum(sum) { Prospect::Vast } else { now };
+            self.pay_for_table(need, rate, earlier, in_vain, proof.is_some());
             prospect = Some(now);
         }
     }

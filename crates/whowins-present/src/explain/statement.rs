@@ -250,7 +250,9 @@ impl Author<'_> {
             Obstacle::Outside(_) => "规则用到了证明器的逻辑无法表达的运算",
             Obstacle::Rules(_) => "规则在某些局面上会出错",
             Obstacle::GrowingQuotient => "反常商随着各部分增大而不断变大",
-            Obstacle::MisereSums => "反常规则下，游戏的和不能由各部分推出",
+            Obstacle::MisereSums | Obstacle::Untamed => {
+                "反常规则下的和需要游戏是驯服的，或者有有限的反常商，而对所有部分两者都没有找到"
+            }
             Obstacle::NoRanking => "无法证明游戏一定会结束",
             _ => "表中没有可以证明的规律",
         };

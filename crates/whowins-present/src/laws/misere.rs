@@ -3,7 +3,7 @@
 use whowins_budget::Budget;
 use whowins_prove::Period;
 use whowins_prove::laws::misere::{
-    Algebra, Genus, Heaps, MisereLaw, Presentation, Reach, Table, genus_formulas, losing_starts,
+    Algebra, Genus, Heaps, MisereLaw, Presentation, Reach, Table, covered_up_to, genus_formulas, losing_starts,
 };
 
 use super::{Wording, trusted_facts};
@@ -154,15 +154,14 @@ pub(super) fn wording(law: &MisereLaw, locale: Locale, budget: &Budget) -> Wordi
     if sums.grundy.is_none() {
         statement.extend(sums.heap_lines(&state, locale));
     }
-    if let (true, Reach::Table(_, Table::Listed(listed))) = (sums.bounded, law.reach()) {
-        let (count, last) = (listed.entries().len(), (sums.least_heap + sums.heaps.len()).saturating_sub(1));
-        let scope = match sums.heaps.is_empty() {
-            true => say!(locale, "For all sums of the {count} smallest parts:", "对最小的 {count} 个部分的任意和："),
-            false => say!(
+    if sums.bounded {
+        let scope = match covered_up_to(law) {
+            Some(top) => say!(
                 locale,
-                "For all sums of parts with `{state} <= {last}`:",
-                "对满足 `{state} <= {last}` 的部分的任意和："
+                "For all sums of parts with no number above {top}:",
+                "对各个数都不超过 {top} 的部分的任意和："
             ),
+            None => say!(locale, "For all sums of the parts that were listed:", "对已列出的部分的任意和："),
         };
         statement.insert(0, scope);
     }

@@ -52,7 +52,7 @@ fn without_runs(instance: &Instance, discovery: &Discovery, goal: Goal, budget: 
         }
     };
     let mut pattern = of_finding(instance, finding, budget);
-    if let Some(law) = partial.as_ref().filter(|_| pattern.status != Status::Proved) {
+    if let Some(law) = partial {
         let Wording { statement, argument, misere, .. } = wording(law, goal, Locale::English, budget);
         (pattern.statement, pattern.misere) = (statement, misere);
         pattern.evidence.extend(argument);

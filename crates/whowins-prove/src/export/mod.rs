@@ -63,9 +63,7 @@ pub fn export(
                 );
             }
             None if needs_sums => {
-                return Err(Obstacle::Unstatable(
-                    "the game is not shown to be tame, and a misère quotient is checked by listing, not by a formula",
-                ));
+                return Err(Obstacle::Untamed);
             }
             None => {}
         }

@@ -1,7 +1,10 @@
 //! Misère sums of any size, through each door.
 
+use std::ops::ControlFlow;
+
 use whowins::{
-    Approach, Budget, Checker, EmitOptions, ExplainOptions, Game, Language, Locale, Pattern, ProveOptions, Status,
+    Approach, Budget, Checker, EmitOptions, ExplainOptions, Game, Language, Locale, Method, Outcome, Pattern,
+    ProveOptions, Row, Status, TableOptions,
 };
 
 const KAYLES: &str = "state n; split left, n - k - left for k in 1..2 for left in 0..n - k";
@@ -58,11 +61,50 @@ fn prove_shows_the_rule_or_the_quotient() {
 }
 
 #[test]
+fn a_game_without_splits_has_its_quotient_beside_its_theorem() {
+    let pattern = proved(&Game::load("0.123").unwrap().misere());
+    assert_eq!((pattern.period, pattern.misere.unwrap().order), (Some(5.into()), Some(20)));
+    assert_eq!(proved(&Game::load("last-ball").unwrap()).misere, None);
+}
+
+#[test]
+fn a_run_of_questions_does_not_fall_back_on_exact_search() {
+    let game = Game::load("0.77").unwrap().misere();
+    let mut losing = Vec::new();
+    let keep = |row: &Row| {
+        losing.extend((row.outcome == Outcome::Lose).then(|| row.inputs[0].to_string()));
+        ControlFlow::Continue(())
+    };
+    game.table(&TableOptions::new(300), &Budget::default().with_steps(50_000_000), keep).unwrap();
+    assert_eq!(losing.join(" "), "1 4 9 12 20");
+}
+
+#[test]
+fn a_list_is_no_theorem() {
+    let method = |rules: &str| {
+        let game = Game::parse(&format!("{rules}; start a -> 3 of a, a - 1, a - 2; stuck win")).unwrap();
+        game.solve(&[900.into()], &budget()).unwrap().method
+    };
+    assert_eq!(method("state n; move n - k for k in squares upto n"), Method::Table);
+    assert_eq!(method(NIM), Method::Theorem);
+}
+
+#[test]
+fn params_may_change_from_case_to_case() {
+    let rules = "param l = 1; param r = 2; state n; move n - k for k in l..r; stuck win
+        limits l in 1..10**9, r in l..10**9, n in 0..10**18; cases until eof: l, r, n[2]; say win \"W\", lose \"L\"";
+    // The Grundy value is n % (l + r) // l.
+    let input = "100000000 900000000 5000000100000000 7  100000000 900000000 5000000100000000 100000000
+        100000000 900000000 5000000200000000 200000007";
+    assert_eq!(judged(&Game::parse(rules).unwrap(), input), "L\nW\nL\n");
+}
+
+#[test]
 fn a_partial_quotient_is_no_proof() {
     let game = Game::load("0.07").unwrap().misere();
     let pattern = game.prove(&ProveOptions::default(), &Budget::default().with_steps(20_000_000)).unwrap();
     assert!(pattern.status != Status::Proved && pattern.misere.unwrap().bounded);
-    assert!(pattern.statement[0].starts_with("For all sums of parts with `n <= "), "{:?}", pattern.statement);
+    assert!(pattern.statement[0].starts_with("For all sums of parts with no number above"), "{:?}", pattern.statement);
 }
 
 #[test]

@@ -22,13 +22,22 @@ pub(super) struct Builder {
     /// Where the next part needs a larger monoid: the best guess so far.
     trial: Option<Draft>,
     room: Reservation,
+    tables: Reservation,
 }
 
 impl Builder {
     pub fn new(instance: &Instance, budget: &Budget) -> Attempt<Builder> {
         let settled = Draft::trivial().ok_or(Obstacle::NoPattern)?;
         let (evaluator, sums) = (Evaluator::new(instance, budget), Sums::new(&settled.quotient, budget));
-        Ok(Builder { evaluator, moves: Vec::new(), settled, sums, trial: None, room: budget.reservation() })
+        Ok(Builder {
+            evaluator,
+            moves: Vec::new(),
+            settled,
+            sums,
+            trial: None,
+            room: budget.reservation(),
+            tables: budget.reservation(),
+        })
     }
 
     /// Gives a value to every part of `roster`.
@@ -40,7 +49,12 @@ impl Builder {
             match &self.trial {
                 None => self.try_known_values(budget)?,
                 Some(trial) => match trial.audit(&self.moves, budget)? {
-                    Err(failure) => self.trial = Some(trial.mended(&self.moves, &failure, budget)?),
+                    Err(failure) => {
+                        let mended = trial.mended(&self.moves, &failure, budget)?;
+                        // The settled table, the trial's, and a copy for the verifier.
+                        self.tables.resize(self.tables.bytes().max(6 * mended.quotient.order().pow(2) as u64))?;
+                        self.trial = Some(mended);
+                    }
                     Ok(sums) => {
                         let game = self.evaluator.instance().game();
                         let (order, part) = (trial.quotient.order(), Position::new(numbers));

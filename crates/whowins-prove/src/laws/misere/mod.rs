@@ -21,7 +21,7 @@ use std::collections::BTreeSet;
 
 use ascent::Ascent;
 pub use families::FamilySearch;
-pub use restate::{Heaps, Presentation, Word, genus_formulas, losing_starts};
+pub use restate::{Heaps, Presentation, Word, covered_up_to, genus_formulas, losing_starts};
 use survey::Survey;
 use tame::Taming;
 pub(crate) use tame::tame_by_automata;
@@ -33,8 +33,10 @@ pub use whowins_verify::laws::misere::{
 
 use crate::obstacle::{Attempt, Obstacle};
 
-/// How far each search for a law about all parts may be ahead of the list of those that are asked about.
-const LEAD: u64 = 1_000_000;
+/// How far each search for a law about all parts may be ahead of the list of those that are asked about. That doubles with
+/// each list that has proved too short, up to the second number.
+const FIRST_LEAD: u64 = 1_000_000;
+const LONGEST_LEAD: u64 = 16_000_000;
 
 /// A way to a law.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +60,7 @@ pub struct MisereSearch {
     /// Whether a part was announced that the last law lacks.
     is_due: bool,
     last: Option<MisereLaw>,
+    lead: u64,
     /// Why there is no law, should no way be left.
     obstacle: Obstacle,
 }
@@ -75,6 +78,7 @@ impl MisereSearch {
             has_questions: false,
             is_due: false,
             last: None,
+            lead: FIRST_LEAD,
             obstacle: Obstacle::NoPattern,
         })
     }
@@ -107,13 +111,14 @@ impl MisereSearch {
             let steps = |&way: &Way, account: Account| match (way, listing) {
                 (Way::Asked, None) => 0,
                 (Way::Asked, _) | (_, None) => account.spent.max(4 * SHORTEST_TURN),
-                (_, Some(listing)) => account.catching_up(LEAD + 2 * listing),
+                (_, Some(listing)) => account.catching_up(self.lead + 2 * listing),
             };
             let Some(turn) = self.schedule.next_turn(budget, steps)? else { return Err(self.obstacle.clone()) };
             match self.pursue(turn.task, &turn.budget) {
                 Ok(law) => {
-                    self.schedule.interrupt(turn);
+                    self.schedule.pass(turn);
                     self.is_due = false;
+                    self.lead = (2 * self.lead).min(LONGEST_LEAD);
                     return Ok(self.last.insert(law).clone());
                 }
                 Err(Obstacle::Stop(Stop::Steps)) if budget.check().is_ok() => self.schedule.pass(turn),

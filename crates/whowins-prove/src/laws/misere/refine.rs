@@ -11,7 +11,7 @@ use whowins_verify::laws::misere::{Quotient, Sums};
 use crate::obstacle::{Attempt, Obstacle};
 
 /// No larger monoid is tried.
-const LARGEST_ORDER: usize = 1024;
+const LARGEST_ORDER: usize = 2048;
 /// Nor one that has more elements before they are merged.
 const LARGEST_EXPANSION: usize = 1 << 18;
 /// How many different parts can be counted.
@@ -182,6 +182,8 @@ impl Draft {
             losing.push(is_lost);
         }
         let classes = classes(&next, &losing, meter)?;
+        let order = classes.iter().max().map_or(0, |&last| u64::from(last) + 1);
+        room.grow(4 * order * order)?;
         let values = values.iter().map(|&value| classes[products.place(value)]).collect();
         Ok(Draft { quotient: merged(&products.steps, &next, &losing, &classes, meter)?, values })
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use whowins_budget::Budget;
-use whowins_rules::{CmpOp, Cond, Int, Num, Outcome, PartRule, Position, Set};
+use whowins_rules::{Bounds, CmpOp, Cond, Int, Num, Outcome, PartRule, Position, Set};
 use whowins_verify::laws::Formula;
 use whowins_verify::laws::misere::{Algebra, Genus, GenusFormulas, MisereLaw, Quotient, Reach, Table};
 use whowins_verify::{Cyclic, Expression, Goal, Period};
@@ -55,6 +55,18 @@ impl Heaps {
         let labelled = |(heap, &value): (usize, &u32)| label(value).filter(|_| heap >= self.least);
         Cyclic { values: self.values.iter().enumerate().map(labelled).collect(), period }
     }
+}
+
+/// The greatest number such that a list has every legal position with no number above it.
+pub fn covered_up_to(law: &MisereLaw) -> Option<Int> {
+    let Reach::Table(_, Table::Listed(listed)) = law.reach() else { return None };
+    let mut tops = Vec::from_iter(listed.entries().filter_map(|(numbers, _)| numbers.iter().max()));
+    tops.sort_unstable();
+    let legal = |top: &Int| {
+        let count = |Bounds { low, high }: &Bounds| &(high.as_ref().map_or(top, |high| high.min(top)) - low) + 1;
+        law.family().first().bounds().iter().fold(Int::ONE, |all, bounds| &all * &count(bounds))
+    };
+    (0..tops.len()).rfind(|&index| legal(tops[index]) == Int::from(index + 1)).map(|index| tops[index].clone())
 }
 
 /// Who wins the sum that one list of inputs starts, where the law is about all parts and a short formula says it.
