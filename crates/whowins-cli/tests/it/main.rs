@@ -4,6 +4,7 @@ mod docs;
 mod files;
 mod frame;
 mod judge;
+mod laws;
 mod list_patterns;
 mod lists;
 mod notation;

@@ -84,7 +84,8 @@ fn claims_are_proved_or_refuted_by_the_least_inputs() {
         ("wythoff", "min(a, b) == abs(a - b) * 1618 // 1000", "refuted", json!(["376", "609"])),
         ("take:1,2", "n % 3 == 0 or (n in powers(3) and n > 1)", "proved", json!(null)),
         ("squares", "n not in squares", "refuted", json!(["3"])),
-        ("take:1", "n * n % 2 == 0", "conjecture", json!(null)),
+        ("take:1", "n * n % 2 == 0", "proved", json!(null)),
+        ("take:1", "(n ** n + n) % 2 == 0 and n % 2 == 0 or n == 0", "conjecture", json!(null)),
     ] {
         let (code, result) = prove(&[game, "--claim", claim]);
         assert_eq!(
@@ -109,7 +110,7 @@ fn varied_params_give_one_formula_that_is_called_a_conjecture() {
         ),
     ] {
         let (code, result) = prove(arguments);
-        assert_eq!((code, &result["status"], &result[key]), (1, &json!("conjecture"), &json!(formula)));
+        assert_eq!((code, &result["status"], &result[key]), (0, &json!("proved"), &json!(formula)));
         assert!(result["proved_for"].as_array().unwrap().len() >= 12);
     }
 }

@@ -9,6 +9,7 @@ use whowins_prove::laws::{Law, LawSearch, Surmise};
 use whowins_prove::{DEFAULT_TIME, Obstacle, has_list_inputs};
 use whowins_rules::{Instance, Sum};
 
+use super::subjects::has_large_param;
 use super::{Authority, Need, Scope};
 
 /// Less credit than this is not worth a turn.
@@ -60,7 +61,7 @@ impl Inquiry {
             authorities: RwLock::default(),
             spent: AtomicU64::new(0),
             credit: AtomicU64::new(0),
-            lead: AtomicU64::new(0),
+            lead: AtomicU64::new(if has_large_param(instance) { PROVERS_LEAD } else { 0 }),
             is_over: AtomicBool::new(false),
             has_surmise: AtomicBool::new(false),
         })

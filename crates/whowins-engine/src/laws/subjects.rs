@@ -11,6 +11,8 @@ use crate::race::read_number_params;
 
 /// With a param of more bits than this, a pattern shows sooner under smaller values of it.
 const SMALL_BITS: u64 = 4;
+/// With one of more bits than this, automata seldom prove a theorem quickly.
+const PROVABLE_BITS: u64 = 12;
 
 /// What a law must tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +59,11 @@ fn distinct(params: impl Iterator<Item = usize>) -> Vec<usize> {
     free.sort_unstable();
     free.dedup();
     free
+}
+
+/// Whether a number param of `instance` is so large that its patterns would take long to show.
+pub(super) fn has_large_param(instance: &Instance) -> bool {
+    instance.params().iter().any(|value| matches!(value, ParamValue::Number(value) if value.bits() > PROVABLE_BITS))
 }
 
 /// The setup that gives `instance`, in which every param follows its default wherever it can.

@@ -1,8 +1,8 @@
 //! Laws for a claim, and for varied params.
 
 use whowins_budget::Budget;
-use whowins_prove::laws::{Judgement, Law, LawSearch, Subject, claimed_statement, follows, prove_statement};
-use whowins_prove::{Expression, Goal, Variation};
+use whowins_prove::laws::{Agreement, Judgement, Law, LawSearch, Subject, claimed_statement, compare, prove_statement};
+use whowins_prove::{DEFAULT_TIME, Expression, Goal, Variation};
 use whowins_rules::{Calculator, CmpOp, Cond, Instance, Num, Set};
 
 use crate::laws::{Need, Scope};
@@ -44,7 +44,8 @@ pub(super) fn subjects(variations: &[Variation], varied: &[(usize, Set)], goal: 
 
 /// The first law about one of `subjects` that covers all `variations`.
 pub(super) fn find(subjects: &[Subject], variations: &[Variation], goal: Goal, budget: &Budget) -> Option<Law> {
-    let budget = &budget.with_timeout(budget.time_left()? / 2).sparing_a_quarter().with_steps(LAW_STEPS);
+    let budget =
+        &budget.with_timeout(budget.time_left().unwrap_or(DEFAULT_TIME) / 2).sparing_a_quarter().with_steps(LAW_STEPS);
     let mut searches: Vec<LawSearch> = subjects.iter().map(|subject| LawSearch::new(subject.clone(), budget)).collect();
     while let Some(search) = searches.iter_mut().filter(|search| !search.is_over()).min_by_key(|search| search.spent())
     {
@@ -56,28 +57,25 @@ pub(super) fn find(subjects: &[Subject], variations: &[Variation], goal: Goal, b
     None
 }
 
-/// A law that says what `claim` does: the claim itself, or one that is found and from which the claim follows.
-pub(super) fn prove_claim(
+/// A law, and how `claim` stands to it. It is the claim itself if that can be proved, and else one that is found.
+pub(super) fn judge_claim(
     subjects: &[Subject],
     variations: &[Variation],
     claim: &Expression,
     goal: Goal,
     budget: &Budget,
-) -> Option<Law> {
-    let mut is_contradicted = false;
+) -> Option<(Law, Agreement)> {
     for subject in subjects {
         let Some(statement) = claimed_statement(subject, claim, budget) else { continue };
-        match prove_statement(&subject.family, &statement, &budget.sparing_a_quarter().with_steps(CLAIM_STEPS)) {
-            Ok(Judgement::Proved(law)) => return Some(Law::Formula(law)),
-            judgement => is_contradicted = matches!(judgement, Ok(Judgement::Refuted { .. })),
+        let brief = budget.sparing_a_quarter().with_steps(CLAIM_STEPS);
+        if let Ok(Judgement::Proved(law)) = prove_statement(&subject.family, &statement, &brief) {
+            return Some((Law::Formula(law), Agreement::Full));
         }
     }
-    // Draws and splits aside, of which a losing condition cannot speak, a contradiction shows that it is false.
-    let rules = variations[0].instance.rules();
-    let has_draws = rules.endings.iter().chain(&rules.stuck).any(|line| line.outcome == whowins_rules::Outcome::Draw);
-    if is_contradicted && !has_draws && !rules.has_splits() {
-        return None;
-    }
-    find(subjects, variations, goal, budget)
-        .filter(|law| matches!(law, Law::Formula(law) if follows(law, claim, budget)))
+    let law = find(subjects, variations, goal, &budget.with_steps(CLAIM_STEPS))?;
+    let agreement = match &law {
+        Law::Formula(law) => compare(law, claim, &budget.with_steps(CLAIM_STEPS)),
+        _ => Agreement::Unknown,
+    };
+    Some((law, agreement))
 }

@@ -1,5 +1,6 @@
 //! What `prove` is asked, and what it concludes: the pattern of one game, a claim, or either over varied params.
 
+mod export;
 mod laws;
 mod lists;
 
@@ -9,16 +10,17 @@ use std::sync::Arc;
 
 use whowins_budget::{Budget, Stop};
 use whowins_prove::fit::Quantity;
-use whowins_prove::laws::Law;
+use whowins_prove::laws::{Agreement, Law};
 use whowins_prove::{
-    self as prove, Checker, ClaimError, DEFAULT_TIME, Expression, Formulas, Goal, Knowledge, Obstacle, Prover, Ruling,
-    Variation, Varied,
+    self as prove, ClaimError, DEFAULT_TIME, Expression, Formulas, Goal, Knowledge, Prover, Ruling, Variation, Varied,
 };
 use whowins_rules::{
-    self as rules, Diagnostic, Instance, Int, Node, Num, ParamDefault, QueryScope, Set, Setting, Setup, Source, Span,
+    self as rules, Calculator, Diagnostic, Instance, Int, Node, Num, ParamDefault, QueryScope, Set, Setting, Setup,
+    Source, Span,
 };
 
-use crate::{Discovery, Error, ErrorKind, Session};
+use crate::{Discovery, Error, Session};
+pub use export::export;
 pub use lists::ListStudy;
 
 /// How a refusal begins for a game that is neither on numbers nor has lists for inputs.
@@ -163,11 +165,20 @@ impl Claim {
     /// What becomes of it under the one variation that there is. Where automata cannot tell, a law may.
     fn conclude(self, variations: &[Variation], goal: Goal, budget: &Budget) -> Result<Conclusion, Error> {
         let instance = variations[0].instance.clone();
-        let by_law = || varied_law(variations, &[], Some(&self), goal, budget);
         let ruling = self.judge(&instance, &budget.sparing_a_quarter())?;
+        let by_law = || {
+            laws::judge_claim(&laws::subjects(variations, &[], goal, budget), variations, &self.formula, goal, budget)
+        };
         Ok(match matches!(ruling, Ruling::Open(_)).then(by_law).flatten() {
-            Some(law) => Conclusion::LawfulClaim(instance, self.formula, law),
-            None => Conclusion::Claim(instance, self.formula, ruling),
+            Some((law, Agreement::Full)) => Conclusion::LawfulClaim(instance, self.formula, law),
+            Some((_, Agreement::WrongAt(inputs))) => {
+                let claimed = match &self.formula {
+                    Expression::Cond(lose) => Calculator::new(instance.params(), budget).at(&inputs).cond(lose).ok(),
+                    Expression::Num(_) => None,
+                };
+                Conclusion::Claim(instance, self.formula, Ruling::Refuted { inputs, least: false, claimed })
+            }
+            _ => Conclusion::Claim(instance, self.formula, ruling),
         })
     }
 
@@ -283,43 +294,8 @@ fn varied_law(
 ) -> Option<Law> {
     let subjects = laws::subjects(variations, varied, goal, budget);
     match claim {
-        Some(claim) => laws::prove_claim(&subjects, variations, &claim.formula, goal, budget),
+        Some(claim) => laws::judge_claim(&subjects, variations, &claim.formula, goal, budget)
+            .and_then(|(law, agreement)| (agreement == Agreement::Full).then_some(law)),
         None => laws::find(&subjects, variations, goal, budget),
     }
-}
-
-/// The obligations of the proof, or of the claim, for an outside checker.
-pub fn export(setup: &Setup, request: &Request, checker: Checker, budget: &Budget) -> Result<String, Error> {
-    if !request.vary.is_empty() {
-        let message = "a formula over varied params has no proof to export";
-        return Err(Error::input(message, "give each param one value").about(Setting::Param));
-    }
-    request.check(setup)?;
-    let claim = request.claim(setup)?;
-    let instance = setup.instance(budget)?;
-    let nothing = |why: &str, hint: &str| {
-        Err(Error::new(ErrorKind::NoProof, Diagnostic::new(format!("nothing to export: {why}")).hint(hint)))
-    };
-    if prove::has_list_inputs(&instance) {
-        let hint = "for one length, write the members as so many state variables";
-        return nothing("no checker's language here states a proof over lists of any length", hint);
-    }
-    instance.require_numbers(PROOF_WITHOUT_LISTS)?;
-    let claim = match claim.map(|claim| claim.formula) {
-        None => None,
-        Some(Expression::Cond(lose)) => Some(lose),
-        Some(Expression::Num(_)) => {
-            return nothing("a claimed Grundy value is not exported", "ask for the Grundy values without a claim");
-        }
-    };
-    let obstacle = match prove::export(&instance, request.goal(), claim.as_ref(), checker, budget) {
-        Ok(text) => return Ok(text),
-        Err(Obstacle::Rules(cause)) => return Err(cause.into()),
-        Err(obstacle) => obstacle,
-    };
-    let mut refusal = Diagnostic::new(format!("nothing to export: {obstacle}"));
-    if matches!(obstacle, Obstacle::Unstatable(_)) && checker == Checker::SmtLib {
-        refusal = refusal.hint("MONA can state digits in base 2").about(Setting::Checker);
-    }
-    Err(Error::new(ErrorKind::NoProof, refusal))
 }

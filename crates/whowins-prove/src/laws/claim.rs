@@ -1,7 +1,7 @@
 //! The user's own losing condition or Grundy value, as the statement of a law or as what follows from one.
 
 use whowins_budget::Budget;
-use whowins_rules::{CmpOp, Cond, Node, Num};
+use whowins_rules::{Calculator, CmpOp, Cond, Evaluator, Int, Node, Num};
 use whowins_verify::laws::{Entailment, Formula, FormulaLaw, Statement, defined, entails};
 use whowins_verify::{Expression, Goal};
 
@@ -19,24 +19,47 @@ pub fn claimed_statement(subject: &Subject, claim: &Expression, budget: &Budget)
     is_about_positions.then(|| Statement { given: subject.given.clone(), formula })
 }
 
-/// Whether `claim`, over the inputs, is shown to be no error and to say what `law` does of every legal start.
-pub fn follows(law: &FormulaLaw, claim: &Expression, budget: &Budget) -> bool {
+/// How a claim stands to a law.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Agreement {
+    /// It is no error, and says what the law does of every legal start.
+    Full,
+    /// It is wrong at these inputs, under the params of the family's first member.
+    WrongAt(Vec<Int>),
+    /// Neither could be shown.
+    Unknown,
+}
+
+/// Holds `claim`, which is over the inputs, against `law`.
+pub fn compare(law: &FormulaLaw, claim: &Expression, budget: &Budget) -> Agreement {
     let (family, start) = (law.family(), &law.family().rules().start);
     let known = Formulas::at_start(&law.statement().formula, start, Goal::Grundy);
-    let agreement = match (claim, known) {
+    let agrees = match (claim, known) {
         (Expression::Cond(claim), Formulas { lose: Some(lose), .. }) => {
             let claim = family.cond(claim, budget);
             let is_same = Cond::If(Box::new(lose), Box::new(claim.clone()), Box::new(claim.clone().negated()));
-            [defined(Node::Cond(&claim)), is_same]
+            Cond::all([defined(Node::Cond(&claim)), is_same])
         }
         (Expression::Num(claim), Formulas { grundy: Some(value), .. }) => {
             let claim = family.num(claim, budget);
-            [defined(Node::Num(&claim)), claim.compare(CmpOp::Eq, value)]
+            Cond::all([defined(Node::Num(&claim)), claim.compare(CmpOp::Eq, value)])
         }
-        _ => return false,
+        _ => return Agreement::Unknown,
     };
+    let inputs = 0..family.game().inputs.len();
     let mut given = law.statement().given.clone();
-    given.extend((0..family.game().inputs.len()).map(|input| Num::Var(input).compare(CmpOp::Ge, 0)));
+    given.extend(inputs.clone().map(|input| Num::Var(input).compare(CmpOp::Ge, 0)));
     given.extend(start.iter().filter(|part| part.copies.is_none()).map(|part| family.is_legal(&part.target)));
-    agreement.iter().all(|goal| entails(&given, goal, budget) == Ok(Entailment::Holds))
+    let point = match entails(&given, &agrees, budget) {
+        Ok(Entailment::Holds) => return Agreement::Full,
+        Ok(Entailment::Doubt(point)) => point,
+        _ => return Agreement::Unknown,
+    };
+    let inputs: Vec<Int> = inputs.map(|input| point.variables.get(&input).cloned().unwrap_or_default()).collect();
+    let is_legal = matches!(Evaluator::new(family.first(), budget).try_start(&inputs), Ok(Some(_)));
+    let is_wrong = Cond::all(given.into_iter().chain([agrees.negated()]));
+    match Calculator::new(family.first().params(), budget).at(&inputs).cond(&is_wrong) {
+        Ok(true) if is_legal => Agreement::WrongAt(inputs),
+        _ => Agreement::Unknown,
+    }
 }

@@ -8,7 +8,7 @@ mod moves;
 pub mod recurrence;
 mod search;
 
-pub use claim::{claimed_statement, follows};
+pub use claim::{Agreement, claimed_statement, compare};
 pub use guess::{Checked, FormulaSearch, Surmise};
 pub use induction::{Judgement, prove_statement};
 pub use moves::{all_play_ends, solve_for_moves};

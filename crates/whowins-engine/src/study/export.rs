@@ -1,0 +1,92 @@
+//! The proof that `prove` finds, for an outside checker.
+
+use whowins_budget::Budget;
+use whowins_prove::laws::{self, Formula, FormulaLaw, Law};
+use whowins_prove::{self as prove, Checker, Expression, Obstacle};
+use whowins_rules::{Diagnostic, Setting, Setup};
+
+use super::{Conclusion, PROOF_WITHOUT_LISTS, Request, study};
+use crate::laws::free_params;
+use crate::{Discovery, Error, ErrorKind};
+
+fn nothing(why: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(format!("nothing to export: {why}"))
+}
+
+fn refusal(cause: Diagnostic) -> Result<String, Error> {
+    Err(Error::new(ErrorKind::NoProof, cause))
+}
+
+/// Whether `law` is the claim itself. One from which the claim only follows would not show the checker that step.
+fn states(law: &FormulaLaw, claim: &Expression, budget: &Budget) -> bool {
+    match (&law.statement().formula, claim) {
+        (Formula::Outcome { lose, .. }, Expression::Cond(claim)) => *lose == law.family().cond(claim, budget),
+        (Formula::Grundy { value, .. }, Expression::Num(claim)) => *value == law.family().num(claim, budget),
+        _ => false,
+    }
+}
+
+/// The obligations of the law that `request` leads to; `None` where it leads to none.
+fn of_law(
+    setup: &Setup,
+    request: &Request,
+    claim: Option<&Expression>,
+    checker: Checker,
+    budget: &Budget,
+) -> Result<Option<Result<String, Obstacle>>, Error> {
+    let law = match study(setup, request, budget)? {
+        Conclusion::Pattern(_, Discovery::Law(law, _)) | Conclusion::LawfulClaim(.., law) => Some(law),
+        Conclusion::Varied { law, .. } => law,
+        _ => None,
+    };
+    let law =
+        law.filter(|law| claim.is_none_or(|claim| matches!(law, Law::Formula(law) if states(law, claim, budget))));
+    Ok(law.map(|law| laws::export(&law, checker, budget)))
+}
+
+/// The obligations of the proof, or of the claim, for an outside checker.
+pub fn export(setup: &Setup, request: &Request, checker: Checker, budget: &Budget) -> Result<String, Error> {
+    request.check(setup)?;
+    let claim = request.claim(setup)?.map(|claim| claim.formula);
+    let instance = setup.instance(budget)?;
+    if prove::has_list_inputs(&instance) {
+        let why = "no checker's language here states a proof over lists of any length";
+        return refusal(nothing(why).hint("for one length, write the members as so many state variables"));
+    }
+    instance.require_numbers(PROOF_WITHOUT_LISTS)?;
+    let by_law = |budget: &Budget| of_law(setup, request, claim.as_ref(), checker, budget);
+    if !request.vary.is_empty() {
+        let unproved = || nothing("no one proof covers all the varied values").hint("give each param one value");
+        return match by_law(budget)? {
+            Some(exported) => exported.or_else(|obstacle| refusal(nothing(obstacle))),
+            None => refusal(unproved().about(Setting::Param)),
+        };
+    }
+    let is_about_family = claim.is_none() && !free_params(setup, &[]).is_empty();
+    let for_all_params = if is_about_family { by_law(&budget.sparing_a_quarter())? } else { None };
+    if let Some(Ok(text)) = for_all_params {
+        return Ok(text);
+    }
+    let by_automata = match &claim {
+        Some(Expression::Num(_)) => {
+            let hint = "ask for the Grundy values without a claim";
+            return refusal(nothing("a claimed Grundy value is not exported").hint(hint));
+        }
+        Some(Expression::Cond(lose)) => prove::export(&instance, request.goal(), Some(lose), checker, budget),
+        None => prove::export(&instance, request.goal(), None, checker, budget),
+    };
+    let obstacle = match by_automata {
+        Ok(text) => return Ok(text),
+        Err(Obstacle::Rules(cause)) => return Err(cause.into()),
+        Err(obstacle) => obstacle,
+    };
+    let has_theorem = matches!(obstacle, Obstacle::Unstatable(_));
+    match if is_about_family || has_theorem { for_all_params } else { by_law(budget)? } {
+        Some(exported) => exported.or_else(|obstacle| refusal(nothing(obstacle))),
+
+        None if has_theorem && checker == Checker::SmtLib => {
+            refusal(nothing(obstacle).hint("MONA can state digits in base 2").about(Setting::Checker))
+        }
+        None => refusal(nothing(obstacle)),
+    }
+}
