@@ -142,6 +142,7 @@ impl Game {
             cases: 1,
             has_sums: terms.len() > 1,
             asks_grundy: false,
+            asks_moves: true,
             allows_conjecture: self.allows_conjecture,
         };
         let (starter, found) = entry.run(&budget.0, |pass, budget| {

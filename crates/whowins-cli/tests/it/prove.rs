@@ -97,7 +97,7 @@ fn claims_are_proved_or_refuted_by_the_least_inputs() {
 }
 
 #[test]
-fn varied_params_give_one_formula_that_is_called_a_conjecture() {
+fn varied_params_give_one_formula_that_is_proved_for_all() {
     let range = "rules:param low = 1; param high = 2; state n; move n - k for k in low..high";
     for (arguments, key, formula) in [
         (&["bash", "--vary", "m=1..30"][..], "lose", "n % (m + 1) == 0"),

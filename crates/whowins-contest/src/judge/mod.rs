@@ -69,6 +69,7 @@ fn entry(setup: &Setup, input: &Input<'_>, allows_conjecture: bool, budget: &Bud
         cases: input.cases.len(),
         has_sums: format.reads_parts(),
         asks_grundy: asks(Question::Grundy),
+        asks_moves: asks(Question::Best),
         allows_conjecture,
     })
 }

@@ -14,10 +14,10 @@ use super::{Authority, Need, Scope};
 
 /// Less credit than this is not worth a turn.
 const LEAST_CREDIT: u64 = 1_000_000;
-/// What is spent beside a hopeful prover before it earns anything. The prover's theorems tell more, such as all good moves.
+/// What is spent beside a hopeful prover before it earns anything, where moves matter: its theorems know all good ones.
 const PROVERS_LEAD: u64 = 20_000_000;
-/// Where a conjecture will do, a proof is sought for so many steps, or for so long.
-const RIPE_STEPS: u64 = 160_000_000;
+/// Where a conjecture will do, it is used after so many steps or so long. Its guesser has tried to prove it by then.
+const RIPE_STEPS: u64 = 40_000_000;
 const RIPE_TIME: Duration = Duration::from_millis(2500);
 /// The most that it spends where a rule over lists is waiting to be sought.
 const STEPS_BEFORE_LISTS: u64 = 100_000_000;
@@ -98,6 +98,11 @@ impl Inquiry {
         if !is_beside_prover || self.lead.fetch_add(steps, Relaxed) >= PROVERS_LEAD {
             self.credit.fetch_add(steps, Relaxed);
         }
+    }
+
+    /// Lets it earn from the prover's first step on.
+    pub fn waive_lead(&self) {
+        self.lead.fetch_max(PROVERS_LEAD, Relaxed);
     }
 
     /// Lets it spend `steps` in all, unless it may spend more already.

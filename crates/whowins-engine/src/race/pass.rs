@@ -28,6 +28,8 @@ pub struct Entry {
     pub has_sums: bool,
     /// Whether Grundy values are asked for.
     pub asks_grundy: bool,
+    /// Whether good moves are.
+    pub asks_moves: bool,
     /// Whether an answer may rest on a rule that is not proved.
     pub allows_conjecture: bool,
 }
@@ -43,6 +45,7 @@ pub struct Pass {
     /// Whether a table has contradicted a conjecture about numbers, in any pass.
     is_refuted: Arc<AtomicBool>,
     pub(crate) cases: usize,
+    pub(crate) asks_moves: bool,
     /// Ends this pass for the next.
     switch: Cancel,
 }
@@ -69,6 +72,9 @@ impl Entry {
         let need = Need::new(instance, if self.asks_grundy { Goal::Grundy } else { Goal::Outcome }, has_sums)?;
         let scope = if self.param_sets > 1 { Scope::of_cases(instance.game()) } else { Scope::Instance };
         let inquiry = Inquiry::new(instance, scope, need, self.allows_conjecture);
+        if !self.asks_moves {
+            inquiry.waive_lead();
+        }
         inquiry.grant(self.param_sets as u64 * STEPS_OF_A_SESSION);
         // A spent budget is for the first case to report.
         while inquiry.is_due() && inquiry.authorities().is_empty() && inquiry.take_turn(|_| true, budget).is_ok() {}
@@ -90,6 +96,7 @@ impl Entry {
             allows_conjecture: self.allows_conjecture,
             is_refuted: Arc::default(),
             cases: self.cases,
+            asks_moves: self.asks_moves,
             switch: Cancel::default(),
         };
         loop {

@@ -40,6 +40,9 @@ impl Laws {
         let known = self.inquiries.iter().find(|inquiry| inquiry.scope == scope && inquiry.need == need).cloned();
         known.unwrap_or_else(|| {
             let inquiry = Inquiry::new(instance, scope, need, self.allows_conjecture());
+            if self.pass.as_ref().is_some_and(|pass| !pass.asks_moves) {
+                inquiry.waive_lead();
+            }
             self.inquiries.push(Arc::clone(&inquiry));
             self.news.clear();
             self.parts.iter().for_each(|part| self.news.push(Position::new(part), Int::ONE));
