@@ -5,8 +5,7 @@ use whowins_budget::Budget;
 use whowins_rules::{Error, Instance, Outcome, ParamValue};
 
 use crate::domain::{Case, Domain};
-use whowins_engine::Fallible;
-use whowins_engine::Session;
+use whowins_engine::{Entry, Fallible, Pass, Session};
 
 /// The effort for one case and for all of them. Steps, unlike seconds, make every run the same.
 const CASE_STEPS: u64 = 150_000_000;
@@ -28,16 +27,42 @@ pub(crate) struct AnswerKey<'a> {
     outer: &'a Budget,
     budget: Budget,
     sessions: FxHashMap<Vec<Option<ParamValue>>, Session>,
+    /// What the sessions share, where the cases give params.
+    pass: Option<Pass>,
 }
 
 impl<'a> AnswerKey<'a> {
     pub(crate) fn new(domain: &'a Domain, budget: &'a Budget) -> AnswerKey<'a> {
-        AnswerKey { domain, outer: budget, budget: budget.with_steps(ALL_STEPS), sessions: FxHashMap::default() }
+        AnswerKey {
+            domain,
+            outer: budget,
+            budget: budget.with_steps(ALL_STEPS),
+            sessions: FxHashMap::default(),
+            pass: None,
+        }
     }
 
     /// Starts the count of all steps again.
     pub(crate) fn renew(&mut self) {
         self.budget = self.outer.with_steps(ALL_STEPS);
+    }
+
+    /// A new session. One law may serve those for all params.
+    fn session(&mut self, instance: &Instance, budget: &Budget) -> Session {
+        let (session, format) = (Session::new(instance, budget), &instance.game().format);
+        if format.read_params().next().is_none() {
+            return session;
+        }
+        let entry = || Entry {
+            instance: instance.clone(),
+            param_sets: KEPT_SESSIONS,
+            cases: KEPT_SESSIONS,
+            has_sums: format.reads_parts(),
+            asks_grundy: false,
+            asks_moves: false,
+            allows_conjecture: false,
+        };
+        session.joining(self.pass.get_or_insert_with(|| entry().lawful_pass(budget)))
     }
 
     /// Asks the session for the params of `case`.
@@ -46,7 +71,7 @@ impl<'a> AnswerKey<'a> {
         let budget = self.budget.with_steps(CASE_STEPS);
         let mut session = match self.sessions.remove(&overrides) {
             Some(session) => session,
-            None => Session::new(&Instance::new(&self.domain.setup.game, &overrides, &budget)?, &budget),
+            None => self.session(&Instance::new(&self.domain.setup.game, &overrides, &budget)?, &budget),
         };
         if self.sessions.len() >= KEPT_SESSIONS {
             self.sessions.clear();

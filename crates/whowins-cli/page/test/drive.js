@@ -98,7 +98,7 @@ try {
 
   // A conjecture does not look like a proof.
   await page.click("#tab-picture");
-  await replace("#rules", "state n\nmove n - d for d in divisors(n) if d < n");
+  await replace("#rules", "state n\nmove n - d for d in divisors(n) if d < n and max(digits(n)) > 0");
   await shows("#theorem .badge", "not proved");
   assert.equal(await status(), "conjecture");
   await shoot("conjecture");

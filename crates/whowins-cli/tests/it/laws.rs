@@ -125,3 +125,17 @@ fn a_law_is_exported() {
         assert!(script.contains("(check-sat)") && script.contains("some move is as good"), "{script}");
     }
 }
+
+/// Take 1..m, with a guard that always holds, though arithmetic cannot show it.
+const OPAQUE: &str = "rules:param m = 3; state n; move n - k for k in 1..m if max(digits(k)) > 0; players W, L
+    limits n in 0..10**18, m in 1..10**18; cases until eof: n, m";
+
+#[test]
+fn a_conjecture_over_params_answers_only_where_it_is_allowed() {
+    let input = b"8 3  3000000000000000 999999999  3000000000000000 1000000000";
+    let allowed = whowins_with(&["judge", OPAQUE, "--allow-conjecture", "--json"], input);
+    assert_eq!(allowed.json(), json!({"output": "L\nL\nW\n", "method": "conjecture"}));
+    assert!(allowed.err.contains("warning"), "{allowed:?}");
+    let refused = whowins_with(&["judge", OPAQUE, "--max-memory", "64M"], input);
+    assert!(refused.code == 3 && refused.out.is_empty() && refused.err.contains("--allow-conjecture"), "{refused:?}");
+}

@@ -56,14 +56,9 @@ fn a_missing_period_is_told_from_one_that_cannot_exist() {
 
 #[test]
 fn rules_outside_the_logic_get_a_conjecture() {
-    for (game, lose) in [
-        ("rules:state n; move n - d for d in divisors(n) if 1 < d < n", "n % 2 == 1 or 2 * n in powers(4) or n == 0"),
-        ("euclid", "min(a, b) == 0 or (abs(a * a - b * b) <= a * b and a != b)"),
-    ] {
-        let (code, result) = prove(&[game]);
-        assert_eq!((code, &result["status"], &result["lose"]), (1, &json!("conjecture"), &json!(lose)));
-        assert!(result["checked"].as_str().unwrap().parse::<u64>().unwrap() > 100);
-    }
+    let (code, result) = prove(&["rules:state n; move n - d for d in divisors(n) if d < n and max(digits(n)) > 0"]);
+    assert_eq!((code, &result["status"], &result["lose"]), (1, &json!("conjecture"), &json!("n % 2 == 1 or n == 0")));
+    assert!(result["checked"].as_str().unwrap().parse::<u64>().unwrap() > 100);
 }
 
 #[test]
@@ -85,7 +80,7 @@ fn claims_are_proved_or_refuted_by_the_least_inputs() {
         ("take:1,2", "n % 3 == 0 or (n in powers(3) and n > 1)", "proved", json!(null)),
         ("squares", "n not in squares", "refuted", json!(["3"])),
         ("take:1", "n * n % 2 == 0", "proved", json!(null)),
-        ("take:1", "(n ** n + n) % 2 == 0 and n % 2 == 0 or n == 0", "conjecture", json!(null)),
+        ("take:1", "n % 2 == 0 and max(digits(n)) < 10", "conjecture", json!(null)),
     ] {
         let (code, result) = prove(&[game, "--claim", claim]);
         assert_eq!(

@@ -81,6 +81,19 @@ impl Entry {
         Some(inquiry)
     }
 
+    /// A pass that never ends, whose sessions share only the search for a law. It uses no conjecture.
+    pub fn lawful_pass(&self, budget: &Budget) -> Pass {
+        Pass {
+            race: None,
+            inquiry: self.inquiry(budget),
+            allows_conjecture: false,
+            is_refuted: Arc::default(),
+            cases: self.cases,
+            asks_moves: self.asks_moves,
+            switch: Cancel::default(),
+        }
+    }
+
     /// Does `work`, as often as it takes. Each time it must spend the budget that it is given, and let
     /// its sessions [join](crate::Session::joining) the pass.
     pub fn run<T>(
@@ -90,15 +103,7 @@ impl Entry {
     ) -> Result<T, Error> {
         let seeker = self.subject().map(|subject| Arc::new(Mutex::new(Seeker::new(subject, self, budget))));
         let stopwatch = Stopwatch::start();
-        let mut pass = Pass {
-            race: None,
-            inquiry: self.inquiry(budget),
-            allows_conjecture: self.allows_conjecture,
-            is_refuted: Arc::default(),
-            cases: self.cases,
-            asks_moves: self.asks_moves,
-            switch: Cancel::default(),
-        };
+        let mut pass = Pass { allows_conjecture: self.allows_conjecture, ..self.lawful_pass(budget) };
         loop {
             pass.switch = Cancel::default();
             pass.race = seeker.as_ref().map(|seeker| Arc::new(Race::new(self, seeker, stopwatch, &pass.switch)));

@@ -35,7 +35,9 @@ fn four_contest_problems_in_both_languages() {
 
 #[test]
 fn a_conjecture_says_so_at_the_top_and_has_no_proof() {
-    let game = Game::parse("state n; move n - d for d in divisors(n) if d < n; limits n in 1..100").unwrap();
+    let game =
+        Game::parse("state n; move n - d for d in divisors(n) if d < n and max(digits(n)) > 0; limits n in 1..100")
+            .unwrap();
     for (locale, top, proof) in [
         (Locale::English, "> **Conjecture, not proved.**", "## Proof"),
         (Locale::Chinese, "> **猜想（未证明）**", "## 证明"),

@@ -28,8 +28,7 @@ fn the_best_sound_method_is_chosen() {
 #[test]
 fn a_conjecture_needs_leave_and_says_so() {
     let game =
-        Game::parse("param m = 2; state n; move n - k for k in 1..m; limits m in 1..10**9; cases until eof: n, m")
-            .unwrap();
+        Game::parse("param m = 2; state n; move n - k for k in 1..m if max(digits(k)) > 0; limits m in 1..10**9; cases until eof: n, m").unwrap();
     let mut options = EmitOptions::new(Language::Rust);
     assert_eq!(game.emit(&options, &Budget::default()).unwrap_err().kind(), ErrorKind::NoProgram);
     options.allow_conjecture = true;

@@ -35,8 +35,11 @@ fn a_search_that_is_stopped_says_so() {
 
 #[test]
 fn a_conjecture_is_ready_when_the_budget_ends_early() {
-    let pattern =
-        proved("rules:state n; move n - d for d in divisors(n) if d < n", &ProveOptions::default(), 5_000_000);
+    let pattern = proved(
+        "rules:state n; move n - d for d in divisors(n) if d < n and max(digits(n)) > 0",
+        &ProveOptions::default(),
+        5_000_000,
+    );
     assert_eq!((pattern.status, pattern.lose.as_deref()), (Status::Conjecture, Some("n % 2 == 1 or n == 0")));
 }
 
