@@ -55,6 +55,7 @@ impl<'a> AnswerKey<'a> {
         }
         let entry = || Entry {
             instance: instance.clone(),
+            overrides: self.domain.setup.overrides.clone(),
             param_sets: KEPT_SESSIONS,
             cases: KEPT_SESSIONS,
             has_sums: format.reads_parts(),

@@ -201,7 +201,11 @@ fn by_theorem(request: &mut Request, search: &Budget) -> Fit<Program> {
 
 fn by_law(request: &mut Request, search: &Budget) -> Fit<Program> {
     request.problem.require_no_set_input()?;
-    let found = request.session.law_for_cases(request.problem.law_goal(), &search.sparing_a_quarter());
+    let found = request.session.law_for_cases(
+        &request.problem.domain.setup,
+        request.problem.law_goal(),
+        &search.sparing_a_quarter(),
+    );
     request.law_is_unfinished = found.law.is_none() && found.is_unfinished;
     let law = found.law.ok_or_else(|| Unfit::because("none was found"))?;
     laws::write(request.problem, request.writer(), &law, request.budget)
@@ -210,7 +214,8 @@ fn by_law(request: &mut Request, search: &Budget) -> Fit<Program> {
 /// By the conjecture that the search for a law has left.
 fn by_surmise(request: &mut Request, search: &Budget) -> Fit<Program> {
     request.problem.require_no_set_input()?;
-    let found = request.session.law_for_cases(request.problem.law_goal(), search).surmise;
+    let found =
+        request.session.law_for_cases(&request.problem.domain.setup, request.problem.law_goal(), search).surmise;
     laws::conjectured(request.problem, request.writer(), &found.ok_or_else(|| Unfit::because("none was found"))?)
 }
 

@@ -138,6 +138,7 @@ impl Game {
     ) -> Result<Solution, engine::Error> {
         let entry = Entry {
             instance: self.setup.instance(&budget.0)?,
+            overrides: self.setup.overrides.clone(),
             param_sets: 1,
             cases: 1,
             has_sums: terms.len() > 1,

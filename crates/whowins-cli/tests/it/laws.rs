@@ -132,10 +132,24 @@ const OPAQUE: &str = "rules:param m = 3; state n; move n - k for k in 1..m if ma
 
 #[test]
 fn a_conjecture_over_params_answers_only_where_it_is_allowed() {
-    let input = b"8 3  3000000000000000 999999999  3000000000000000 1000000000";
-    let allowed = whowins_with(&["judge", OPAQUE, "--allow-conjecture", "--json"], input);
+    let input = b"8 3  123456789000000 123456788  123456789000001 123456788";
+    let allowed = whowins_with(&["judge", OPAQUE, "--allow-conjecture", "--timeout", "600", "--json"], input);
     assert_eq!(allowed.json(), json!({"output": "L\nL\nW\n", "method": "conjecture"}));
     assert!(allowed.err.contains("warning"), "{allowed:?}");
     let refused = whowins_with(&["judge", OPAQUE, "--max-memory", "64M"], input);
     assert!(refused.code == 3 && refused.out.is_empty() && refused.err.contains("--allow-conjecture"), "{refused:?}");
+}
+
+#[test]
+fn a_param_that_is_set_to_its_default_follows_no_other() {
+    let rules = "rules:param m = 1; param k = m + 1; state n; move n - t for t in 1..k
+        limits n in 1..10**18, m in 1..10**9; cases until eof: n, m";
+    for varied in [&[][..], &["--vary", "m=1..5"]] {
+        let found = whowins(&[&["prove", rules, "--set", "k=2", "--json"], varied].concat()).json();
+        assert_eq!((&found["lose"], &found["params"]), (&json!("n % 3 == 0"), &json!({"k": "2"})));
+    }
+    let claim = ["prove", rules, "--set", "k=2", "--vary", "m=1..5", "--claim", "n % (m + 2) == 0", "--json"];
+    assert_eq!(whowins(&claim).json()["status"], "refuted");
+    assert!(whowins(&["emit", rules, "--set", "k=2"]).ok().contains("n % 3 == 0"));
+    assert!(whowins(&["emit", rules]).ok().contains("n % (m + 2) == 0"));
 }

@@ -80,7 +80,7 @@ fn claims_are_proved_or_refuted_by_the_least_inputs() {
         ("take:1,2", "n % 3 == 0 or (n in powers(3) and n > 1)", "proved", json!(null)),
         ("squares", "n not in squares", "refuted", json!(["3"])),
         ("take:1", "n * n % 2 == 0", "proved", json!(null)),
-        ("take:1", "n % 2 == 0 and max(digits(n)) < 10", "conjecture", json!(null)),
+        ("take:1", "n % 2 == 0 and (n < 9 or n * n + n not in fibonacci)", "conjecture", json!(null)),
     ] {
         let (code, result) = prove(&[game, "--claim", claim]);
         assert_eq!(

@@ -63,8 +63,10 @@ fn entry(setup: &Setup, input: &Input<'_>, allows_conjecture: bool, budget: &Bud
     if asks(Question::Plies) || asks(Question::Options) {
         return None;
     }
+    let overrides = &input.params[input.cases.first()?.params];
     Some(Entry {
-        instance: Instance::new(&setup.game, &input.params[input.cases.first()?.params], budget).ok()?,
+        instance: Instance::new(&setup.game, overrides, budget).ok()?,
+        overrides: overrides.clone(),
         param_sets: input.params.len(),
         cases: input.cases.len(),
         has_sums: format.reads_parts(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use whowins_budget::Budget;
 use whowins_prove::Goal;
 use whowins_prove::laws::Subject;
-use whowins_rules::{Calculator, Family, Game, Instance, ParamDefault, ParamValue, Setup};
+use whowins_rules::{Calculator, Family, Game, Instance, Overrides, ParamDefault, ParamValue, Setup};
 
 use crate::race::read_number_params;
 
@@ -44,8 +44,8 @@ pub(crate) enum Scope {
     Instance,
     /// One, by a law with none free, as the wider one is sought elsewhere.
     InstanceAlone,
-    /// All that differ only in these number params.
-    Free(Vec<usize>),
+    /// All that differ only in these number params, and in those that follow them and are not set.
+    Free(Vec<usize>, Overrides),
 }
 
 /// The number params that a theorem should cover: those that the judge's input gives, unless they are set, and `varied`.
@@ -66,7 +66,8 @@ pub(super) fn has_large_param(instance: &Instance) -> bool {
     instance.params().iter().any(|value| matches!(value, ParamValue::Number(value) if value.bits() > PROVABLE_BITS))
 }
 
-/// The setup that gives `instance`, in which every param follows its default wherever it can.
+/// A setup that gives `instance`, in which every param follows its default wherever it can. The user may have set such a
+/// param, so a law about its family is of use for `instance` alone.
 fn setup_of(instance: &Instance, budget: &Budget) -> Setup {
     let game = Arc::clone(instance.game());
     let mut calculator = Calculator::new(instance.params(), budget);
@@ -84,13 +85,13 @@ fn setup_of(instance: &Instance, budget: &Budget) -> Setup {
 
 impl Scope {
     /// All that the judge's input can give.
-    pub fn of_cases(game: &Game) -> Scope {
-        Scope::Free(distinct(read_number_params(game)))
+    pub fn of_cases(game: &Game, overrides: &Overrides) -> Scope {
+        Scope::Free(distinct(read_number_params(game)), overrides.clone())
     }
 
     /// Whether it is more than one instance.
     pub fn is_wide(&self) -> bool {
-        matches!(self, Scope::Free(_))
+        matches!(self, Scope::Free(..))
     }
 
     /// The sets of free params that are worth a search, likeliest first.
@@ -108,8 +109,8 @@ impl Scope {
         };
         let large = with_bits(SMALL_BITS + 1);
         let mut choices = match self {
-            Scope::Free(free) if free.is_empty() => vec![],
-            Scope::Free(free) => vec![free.clone()],
+            Scope::Free(free, _) if free.is_empty() => vec![],
+            Scope::Free(free, _) => vec![free.clone()],
             Scope::Instance if !large.is_empty() => vec![with_bits(0), large, vec![]],
             Scope::Instance | Scope::InstanceAlone => vec![vec![]],
         };
@@ -119,7 +120,10 @@ impl Scope {
 
     /// What to search for. A family that cannot be made, or whose premises `instance` breaks, is passed over.
     pub fn subjects(&self, instance: &Instance, need: Need, budget: &Budget) -> Vec<Subject> {
-        let setup = setup_of(instance, budget);
+        let setup = match self {
+            Scope::Free(_, overrides) => Setup { game: Arc::clone(instance.game()), overrides: overrides.clone() },
+            Scope::Instance | Scope::InstanceAlone => setup_of(instance, budget),
+        };
         let subject = |free: Vec<usize>| {
             let mut open = setup.clone();
             free.iter().for_each(|&index| open.overrides[index] = None);

@@ -20,6 +20,8 @@ const STEPS_OF_A_SESSION: u64 = 1000;
 pub struct Entry {
     /// The game with the params of the first case.
     pub instance: Instance,
+    /// The params that are set or read in that case.
+    pub overrides: Overrides,
     /// How many sets of params the cases have.
     pub param_sets: usize,
     /// How many cases there are.
@@ -70,7 +72,8 @@ impl Entry {
         let instance = Some(&self.instance).filter(|instance| instance.plays_on_numbers())?;
         let has_sums = self.has_sums || !instance.rules().starts_single();
         let need = Need::new(instance, if self.asks_grundy { Goal::Grundy } else { Goal::Outcome }, has_sums)?;
-        let scope = if self.param_sets > 1 { Scope::of_cases(instance.game()) } else { Scope::Instance };
+        let scope =
+            if self.param_sets > 1 { Scope::of_cases(instance.game(), &self.overrides) } else { Scope::Instance };
         let inquiry = Inquiry::new(instance, scope, need, self.allows_conjecture);
         if !self.asks_moves {
             inquiry.waive_lead();

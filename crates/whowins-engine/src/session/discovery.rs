@@ -11,6 +11,7 @@ use super::Session;
 use crate::Fallible;
 use crate::input_runs::{InputRun, runs_to_show};
 use crate::laws::{Authority, Inquiry, Need, Scope, free_params};
+use crate::race::read_number_params;
 
 /// What the search for a law over all params may spend, as a theorem for one value of them is waiting.
 const FAMILY_STEPS: u64 = 300_000_000;
@@ -88,8 +89,9 @@ impl Session {
     }
 
     /// A law about `goal` for all that the judge's input can give. The search goes on from where it was, within `budget`.
-    pub fn law_for_cases(&mut self, goal: Goal, budget: &Budget) -> LawFinding {
-        let scope = Some(Scope::of_cases(self.instance.game())).filter(|scope| *scope != Scope::Free(Vec::new()));
+    pub fn law_for_cases(&mut self, setup: &Setup, goal: Goal, budget: &Budget) -> LawFinding {
+        let reads_numbers = read_number_params(&setup.game).next().is_some();
+        let scope = reads_numbers.then(|| Scope::of_cases(&setup.game, &setup.overrides));
         let inquiry = self.inquiry(scope.unwrap_or(Scope::Instance), goal);
         LawFinding {
             law: inquiry.as_ref().and_then(|inquiry| inquiry.seek(u64::MAX, budget)),
@@ -103,7 +105,7 @@ impl Session {
         check_goal(&self.instance, goal)?;
         let budget = &budget.or_timeout(DEFAULT_TIME);
         let free = free_params(setup, &[]);
-        let wide = self.inquiry(Scope::Free(free.clone()), goal);
+        let wide = self.inquiry(Scope::Free(free.clone(), setup.overrides.clone()), goal);
         let half = budget.with_timeout(budget.time_left().unwrap_or(DEFAULT_TIME) / 2).sparing_a_quarter();
         if let Some(law) = wide.as_ref().and_then(|wide| wide.seek(FAMILY_STEPS, &half)) {
             return Ok(Discovery::Law(law, free));

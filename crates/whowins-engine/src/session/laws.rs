@@ -18,6 +18,8 @@ use crate::{Basis, Fallible};
 
 /// What the search earns for a question that its bounded law does not cover.
 const EXTENSION_STEPS: u64 = 3_000_000;
+/// The first search gets so many steps for each of any other.
+const FIRST_SHARE: u64 = 8;
 
 /// What a session keeps of the searches for laws.
 #[derive(Default)]
@@ -78,11 +80,12 @@ impl Laws {
         self.serving(need).any(|inquiry| inquiry.is_hopeful())
     }
 
-    /// Adds to what the searches may spend.
+    /// Adds to what the searches may spend. The first serves all cases, if any does, and gets most.
     pub(super) fn earn(&self, need: Option<Need>, steps: u64, is_beside_prover: bool) {
-        let hopeful = || self.serving(need).filter(|inquiry| inquiry.is_hopeful());
-        let share = steps / hopeful().count().max(1) as u64;
-        hopeful().for_each(|inquiry| inquiry.earn(share, is_beside_prover));
+        let hopeful = self.serving(need).filter(|inquiry| inquiry.is_hopeful());
+        for (inquiry, share) in hopeful.zip([steps].into_iter().chain(std::iter::repeat(steps / FIRST_SHARE))) {
+            inquiry.earn(share, is_beside_prover);
+        }
     }
 
     /// Lets the widest search spend `steps` in all.

@@ -3,7 +3,7 @@
 use whowins_budget::Budget;
 use whowins_prove::laws::{Agreement, Judgement, Law, LawSearch, Subject, claimed_statement, compare, prove_statement};
 use whowins_prove::{DEFAULT_TIME, Expression, Goal, Variation};
-use whowins_rules::{Calculator, CmpOp, Cond, Instance, Num, Set};
+use whowins_rules::{Calculator, CmpOp, Cond, Family, Instance, Num, Set, Setup};
 
 use crate::laws::{Need, Scope};
 use crate::session::discovery::tells;
@@ -12,20 +12,27 @@ use crate::session::discovery::tells;
 const LAW_STEPS: u64 = 300_000_000;
 const CLAIM_STEPS: u64 = 100_000_000;
 
-/// Whether the params of each of `variations` keep the premises.
-fn hold_for_all(given: &[Cond], variations: &[Variation], budget: &Budget) -> bool {
+/// Whether each of `variations` is a member of `family` that keeps the premises.
+fn hold_for_all(family: &Family, given: &[Cond], variations: &[Variation], budget: &Budget) -> bool {
     variations.iter().all(|variation| {
-        let mut calculator = Calculator::new(variation.instance.params(), budget);
-        given.iter().all(|premise| calculator.cond(premise) == Ok(true))
+        let params = variation.instance.params();
+        let calculator = &mut Calculator::new(params, budget);
+        family.has(params, calculator) == Ok(true) && given.iter().all(|premise| calculator.cond(premise) == Ok(true))
     })
 }
 
 /// The subjects whose premises all `variations` keep: under those of the judge format, and from the least values on.
-pub(super) fn subjects(variations: &[Variation], varied: &[(usize, Set)], goal: Goal, budget: &Budget) -> Vec<Subject> {
+pub(super) fn subjects(
+    setup: &Setup,
+    variations: &[Variation],
+    varied: &[(usize, Set)],
+    goal: Goal,
+    budget: &Budget,
+) -> Vec<Subject> {
     let first: &Instance = &variations[0].instance;
     let mut free: Vec<usize> = varied.iter().map(|(param, _)| *param).collect();
     free.sort_unstable();
-    let scope = if free.is_empty() { Scope::InstanceAlone } else { Scope::Free(free) };
+    let scope = if free.is_empty() { Scope::InstanceAlone } else { Scope::Free(free, setup.overrides.clone()) };
     let need = Need::new(first, goal, !first.rules().starts_single());
     let Some(usual) = need.and_then(|need| scope.subjects(first, need, budget).pop()) else { return Vec::new() };
     let from_least = |(place, (param, values)): (usize, &(usize, Set))| {
@@ -37,7 +44,7 @@ pub(super) fn subjects(variations: &[Variation], varied: &[(usize, Set)], goal: 
     };
     let own = Subject { given: varied.iter().enumerate().filter_map(from_least).collect(), ..usual.clone() };
     let mut subjects = vec![usual, own];
-    subjects.retain(|subject| hold_for_all(&subject.given, variations, budget));
+    subjects.retain(|subject| hold_for_all(&subject.family, &subject.given, variations, budget));
     subjects.dedup_by(|one, other| one.given.iter().all(|premise| other.given.contains(premise)));
     subjects
 }
@@ -50,7 +57,9 @@ pub(super) fn find(subjects: &[Subject], variations: &[Variation], goal: Goal, b
     while let Some(search) = searches.iter_mut().filter(|search| !search.is_over()).min_by_key(|search| search.spent())
     {
         match search.take_turn(budget) {
-            Ok(Some(law)) if tells(&law, goal) && hold_for_all(law.given(), variations, budget) => return Some(law),
+            Ok(Some(law)) if tells(&law, goal) && hold_for_all(law.family(), law.given(), variations, budget) => {
+                return Some(law);
+            }
             _ => budget.check().ok()?,
         }
     }

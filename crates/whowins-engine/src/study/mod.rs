@@ -163,11 +163,23 @@ impl Claim {
     }
 
     /// What becomes of it under the one variation that there is. Where automata cannot tell, a law may.
-    fn conclude(self, variations: &[Variation], goal: Goal, budget: &Budget) -> Result<Conclusion, Error> {
+    fn conclude(
+        self,
+        setup: &Setup,
+        variations: &[Variation],
+        goal: Goal,
+        budget: &Budget,
+    ) -> Result<Conclusion, Error> {
         let instance = variations[0].instance.clone();
         let ruling = self.judge(&instance, &budget.sparing_a_quarter())?;
         let by_law = || {
-            laws::judge_claim(&laws::subjects(variations, &[], goal, budget), variations, &self.formula, goal, budget)
+            laws::judge_claim(
+                &laws::subjects(setup, variations, &[], goal, budget),
+                variations,
+                &self.formula,
+                goal,
+                budget,
+            )
         };
         Ok(match matches!(ruling, Ruling::Open(_)).then(by_law).flatten() {
             Some((law, Agreement::Full)) => Conclusion::LawfulClaim(instance, self.formula, law),
@@ -252,11 +264,11 @@ pub fn study(setup: &Setup, request: &Request, budget: &Budget) -> Result<Conclu
     if params.is_empty() {
         return match claim {
             None => Ok(Conclusion::Pattern(first.clone(), discover(setup, &first, request, budget)?)),
-            Some(claim) => claim.conclude(&variations, goal, budget),
+            Some(claim) => claim.conclude(setup, &variations, goal, budget),
         };
     }
     variations.iter().try_for_each(|variation| prove::check_goal(&variation.instance, goal))?;
-    let law = varied_law(&variations, &varied, claim.as_ref(), goal, budget);
+    let law = varied_law(setup, &variations, &varied, claim.as_ref(), goal, budget);
     let varied = match (claim, &law) {
         (None, None) => prove::prove_varied(&variations, &params, goal, &budget.sparing_a_quarter())?,
         (claim, Some(_)) => Varied {
@@ -286,13 +298,14 @@ fn discover(setup: &Setup, instance: &Instance, request: &Request, budget: &Budg
 
 /// A law that covers all `variations`, and says what the claim does, if there is one.
 fn varied_law(
+    setup: &Setup,
     variations: &[Variation],
     varied: &[(usize, Set)],
     claim: Option<&Claim>,
     goal: Goal,
     budget: &Budget,
 ) -> Option<Law> {
-    let subjects = laws::subjects(variations, varied, goal, budget);
+    let subjects = laws::subjects(setup, variations, varied, goal, budget);
     match claim {
         Some(claim) => laws::judge_claim(&subjects, variations, &claim.formula, goal, budget)
             .and_then(|(law, agreement)| (agreement == Agreement::Full).then_some(law)),

@@ -26,6 +26,7 @@ use markdown::{Block, code};
 use whowins_prove::{Finding, Goal, has_list_inputs};
 use whowins_rules::{Game, Instance, Names, Sum};
 
+use crate::laws::changing;
 use crate::locale::say;
 use crate::pattern::Status;
 use crate::play::Referee;
@@ -91,6 +92,8 @@ struct Author<'a> {
     nimbers: bool,
     /// The params for every value of which the pattern is stated.
     free: Vec<usize>,
+    /// Those, and the ones that follow them.
+    changing: Vec<usize>,
     /// Whether a small case is a draw.
     draws: bool,
     budget: Budget,
@@ -146,9 +149,8 @@ impl Author<'_> {
 
     /// The params that keep their values throughout, as code.
     fn fixed_params(&self) -> String {
-        let changing = crate::laws::changing(self.game, &self.free);
         let all = notation::params(self.instance).into_iter().enumerate();
-        self.locale.all(all.filter(|(index, _)| !changing.contains(index)).map(|(_, param)| code(param)))
+        self.locale.all(all.filter(|(index, _)| !self.changing.contains(index)).map(|(_, param)| code(param)))
     }
 
     /// Whether the inputs are the position itself.
@@ -175,6 +177,7 @@ pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget)
         names: game.state_names(),
         nimbers: instance.has_grundy_values() && has_sums,
         free: Vec::new(),
+        changing: Vec::new(),
         draws: false,
         referee: Referee::new(&instance, &whole),
         budget: whole,
@@ -201,6 +204,7 @@ fn with_pattern(author: &mut Author<'_>, language: Language, budget: &Budget) ->
     let status = match &discovery {
         Discovery::Law(law, free) => {
             author.free.clone_from(free);
+            author.changing = changing(law.family(), free);
             author.with_law(law, goal);
             Status::Proved
         }
@@ -208,6 +212,7 @@ fn with_pattern(author: &mut Author<'_>, language: Language, budget: &Budget) ->
             if let Some(unproved) = finding.unproved() =>
         {
             author.free.clone_from(free);
+            author.changing = changing(surmise.family(), free);
             author.with_surmise(surmise, unproved, goal);
             Status::Conjecture
         }

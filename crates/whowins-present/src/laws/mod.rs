@@ -9,8 +9,8 @@ pub use misere::MisereSums;
 use whowins_budget::Budget;
 use whowins_prove::laws::Law;
 use whowins_prove::{Formulas, Goal};
-use whowins_rules::format::params_behind;
-use whowins_rules::{Game, Node, Num};
+
+use whowins_rules::Family;
 
 use crate::Locale;
 
@@ -41,11 +41,7 @@ pub(crate) fn wording(law: &Law, goal: Goal, locale: Locale, budget: &Budget) ->
     wording
 }
 
-/// The params that change with the `free` ones: those, and the ones whose defaults follow them.
-pub(crate) fn changing(game: &Game, free: &[usize]) -> Vec<usize> {
-    let changes = |index: &usize| {
-        let is_behind = params_behind(Node::Num(&Num::Param(*index)), &game.params, |_| false);
-        free.iter().any(|&param| is_behind[param])
-    };
-    (0..game.params.len()).filter(changes).collect()
+/// The params that have no one value where a law about `family` is stated for the `free` ones, which are all or none.
+pub(crate) fn changing(family: &Family, free: &[usize]) -> Vec<usize> {
+    (0..family.game().params.len()).filter(|&index| !free.is_empty() && !family.is_fixed(index)).collect()
 }

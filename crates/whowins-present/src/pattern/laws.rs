@@ -48,7 +48,7 @@ fn without_runs(instance: &Instance, discovery: &Discovery, goal: Goal, budget: 
     let (finding, surmise, partial) = match discovery {
         Discovery::Finding { finding, surmise, partial, .. } => (finding, surmise, partial),
         Discovery::Law(law, free) => {
-            return of_law(instance, law, free, goal, budget).with_params(instance, &changing(instance.game(), free));
+            return of_law(instance, law, free, goal, budget).with_params(instance, &changing(law.family(), free));
         }
     };
     let mut pattern = of_finding(instance, finding, budget);
@@ -71,7 +71,7 @@ fn without_runs(instance: &Instance, discovery: &Discovery, goal: Goal, budget: 
     pattern.first_losing.clear();
     pattern.evidence.splice(0..0, std::mem::take(&mut guess.argument));
     pattern.word(instance, free, guess);
-    pattern.with_params(instance, &changing(instance.game(), free))
+    pattern.with_params(instance, &changing(surmise.family(), free))
 }
 
 fn for_other_params(instance: &Instance, guess: &Wording) -> Option<String> {
