@@ -9,6 +9,7 @@ use whowins_prove::laws::solve_for_moves;
 use whowins_rules::{Bonus, Error, Instance, Int, Outcome, Position, Sum};
 use whowins_table::{Solver, Value, Wanted};
 
+use super::racing::is_vast;
 use super::scheduler::goal_for;
 use super::{Decision, Ground, Session, optional};
 use crate::{Authority, Fallible};
@@ -200,7 +201,13 @@ impl Session {
         limit: usize,
     ) -> Fallible<(Vec<Move>, bool)> {
         let mut best = Best::new();
-        let brief = self.budget.with_steps(if law.statement().is_some() { TRYING_STEPS.0 } else { TRYING_STEPS.1 });
+        // A misère law finds its own moves, and a vast part mostly has too many to try.
+        let is_futile = self.is_misere_sum(sum) && is_vast(self.instance.game(), sum);
+        let brief = self.budget.with_steps(if law.statement().is_some() || is_futile {
+            TRYING_STEPS.0
+        } else {
+            TRYING_STEPS.1
+        });
         let mut is_complete = optional(self.try_every_move(sum, decision, false, limit, &mut best, &brief))?.is_some();
         let mut found = Vec::new();
         if !is_complete && let Some(statement) = law.statement() {
