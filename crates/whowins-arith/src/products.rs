@@ -9,8 +9,9 @@ use crate::{Halt, Model, Node, Poly, Problem, Prop, Var, narrow, plus_product};
 
 /// How many facts one round adds.
 const FACTS_A_ROUND: usize = 6;
-/// A form is compared with constants up to this size. With finitely many to choose from, those rounds must end.
+/// A form is compared with constants up to these sizes. With finitely many to choose from, those rounds must end.
 const SMALL: i128 = 2;
+const MODEST: i128 = 12;
 /// Forms of three factors are tried only among so many.
 const FEW_FACTORS: usize = 24;
 
@@ -87,9 +88,10 @@ impl<'a> Products<'a> {
         let Some((a, b, _)) = self.wrong().next() else { return Ok(Progress::AllRight) };
         meter.tick(problem.nodes().len() as u64 * 4)?;
         let mut naturals = self.stated(problem)?;
-        for forms in [self.plain_forms(), self.further_forms()] {
+        for (forms, reach) in [(self.plain_forms(), SMALL), (self.further_forms(), SMALL), (self.plain_forms(), MODEST)]
+        {
             for terms in forms {
-                naturals.extend(self.compared(&terms, SMALL)?);
+                naturals.extend(self.compared(&terms, reach)?);
             }
             naturals.sort_unstable();
             naturals.dedup();

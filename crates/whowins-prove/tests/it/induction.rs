@@ -31,7 +31,7 @@ const PROPER: &str = "state n; move n - d for d in divisors(n) if 1 < d < n";
 const PRIME_POWER: &str = "state n; move n - q for p in primes upto max(n, 2) for q in powers(p) upto n";
 const ROWS: &str = "param m = 2; state n; split a, n - k - a for k in 1..m for a in 0..n - k";
 
-pub const LAWS: [(&str, &str, &str); 21] = [
+pub const LAWS: [(&str, &str, &str); 22] = [
     (TAKE, "m >= 1", "n % (m + 1) == 0"),
     (TAKE, "m >= 0", "= n % (m + 1)"),
     ("param m = 3; state n; move n - k for k in 1..m; stuck win", "m >= 1", "n % (m + 1) == 1"),
@@ -78,6 +78,7 @@ pub const LAWS: [(&str, &str, &str); 21] = [
         "true",
         "y % 2 == 1 and (n - x) % 2 == 0",
     ),
+    ("param a = 2; state n; move n - k for k in {a, 3 * a, 4 * a}", "a >= 1", "n / a % 7 in {0, 2}"),
 ];
 
 #[test]
