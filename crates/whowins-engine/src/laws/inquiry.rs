@@ -198,7 +198,12 @@ impl Inquiry {
 
     /// Whether a proof has been sought for as long as it should be where a conjecture will do.
     pub fn is_ripe(&self) -> bool {
-        !self.is_hopeful() || self.spent.load(Relaxed) >= RIPE_STEPS || self.age() >= RIPE_TIME
+        !self.is_hopeful() || self.spent.load(Relaxed) >= RIPE_STEPS || self.is_overdue()
+    }
+
+    /// Whether it was opened as long ago as a caller who allows a conjecture should wait.
+    pub fn is_overdue(&self) -> bool {
+        self.age() >= RIPE_TIME
     }
 
     /// Answers by `surmise` from now on, where no law does.

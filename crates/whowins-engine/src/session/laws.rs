@@ -80,6 +80,11 @@ impl Laws {
         self.serving(need).any(|inquiry| inquiry.is_hopeful())
     }
 
+    /// Whether a conjecture is allowed, and the request has taken so long that it is time for one.
+    pub(super) fn is_overdue(&self) -> bool {
+        self.allows_conjecture() && self.inquiries.first().is_some_and(|inquiry| inquiry.is_overdue())
+    }
+
     /// Adds to what the searches may spend. The first serves all cases, if any does, and gets most.
     pub(super) fn earn(&self, need: Option<Need>, steps: u64, is_beside_prover: bool) {
         let hopeful = self.serving(need).filter(|inquiry| inquiry.is_hopeful());

@@ -27,6 +27,8 @@ const LONG_LEAD: u64 = 300_000_000;
 const LAW_SHARE: u64 = 4;
 /// Where a conjecture will do, a table that has hope gets so many steps first.
 const PATIENT_STEPS: u64 = 100_000_000;
+/// It then waits for the search once a turn of so many steps was in vain, or of a sixteenth if it is hopeless.
+const HASTY_STEPS: u64 = 4_000_000;
 
 /// Where an answer may come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -232,7 +234,9 @@ impl Session {
             }
             let proof = (!has_rule && self.proofs.is_hopeful(goal)).then_some(goal);
             let is_hopeless = table_stop.is_some() || prospect.is_some_and(|prospect| prospect != Prospect::Fair);
-            let has_waited = is_hopeless || self.scheduler.table_steps() >= PATIENT_STEPS;
+            let has_waited = is_hopeless
+                || self.scheduler.table_steps() >= PATIENT_STEPS
+                || (prospect.is_some() && self.laws.is_overdue());
             if prospect.is_some() {
                 let is_alone = table_stop.is_some() && proof.is_none();
                 if (has_waited && self.adopt_conjecture(sum, wanted, need)?) || self.pursue_laws(need, is_alone)? {
@@ -319,6 +323,10 @@ impl Session {
             _ => in_vain.saturating_mul(LAW_SHARE),
         };
         self.laws.earn(need, for_this.saturating_add(earlier / LAW_SHARE), is_beside_prover);
+        let has_stalled = in_vain >= if prospect == Prospect::Fair { HASTY_STEPS } else { HASTY_STEPS / 16 };
+        if self.laws.allows_conjecture() && (has_stalled || self.laws.is_overdue()) {
+            self.laws.grant(need, PATIENT_STEPS);
+        }
         // A long table takes all its memory at once, and a vast one soon has too much.
         if !is_beside_prover && (prospect == Prospect::Long || (prospect == Prospect::Vast && is_heavy)) {
             self.laws.grant(need, if is_heavy { LONG_LEAD } else { LONG_LEAD / 2 });
