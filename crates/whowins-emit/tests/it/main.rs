@@ -63,7 +63,7 @@ fn a_long_stretch_below_a_constant_is_sampled() {
 #[test]
 fn too_many_loops_for_python_give_way_to_another_technique() {
     let loops: String = (1..=20).map(|level| format!(" for k{level} in {{k{} // 1}}", level - 1)).collect();
-    let rules = format!("state n; move n - 1 - isqrt(k20) % 2 for k0 in n..n{loops}; limits n in 1..100");
+    let rules = format!("state n; move n - 1 - popcount(k20 * k20) % 2 for k0 in n..n{loops}; limits n in 1..100");
     assert_eq!(emitted(&rules, Language::Cpp).unwrap().approach, Approach::DynamicProgram);
     assert_eq!(emitted(&rules, Language::Python).unwrap().approach, Approach::Stored);
 }

@@ -131,5 +131,5 @@ fn programs_and_editorials_use_the_law() {
 fn tameness_is_exported_and_a_quotient_is_refused() {
     let export = |rules| contest(rules, "9").export(&ProveOptions::default(), Checker::Mona, &budget());
     assert!(export(NIM).unwrap().contains("a position without a move is fickle"));
-    assert!(export(KAYLES).unwrap_err().to_string().contains("quotient"));
+    assert!(export(KAYLES).unwrap_err().to_string().contains("a computation over all sums"));
 }
