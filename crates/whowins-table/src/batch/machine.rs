@@ -1,9 +1,14 @@
 //! Runs a program.
 
 use whowins_budget::{Meter, Stop};
+use whowins_rules::BinOp;
 
+use super::op::Op;
 use super::{BLOCK, Import, Program, Reg, Source, Step, functions};
 use crate::simd::Simd;
+
+/// A `gcd` is a run of divisions for each lane, where other operations take all lanes at once.
+const GCD_STEPS: u64 = 3;
 
 /// One group more than a block, so that a run of lanes can be filled a whole group at a time.
 #[repr(align(64))]
@@ -123,6 +128,9 @@ impl Run<'_, '_> {
         match step {
             // A result's column is made after its operands'.
             Step::Apply { out, op, args: [a, b, c] } => {
+                if *op == Op::Saturating(BinOp::Gcd) {
+                    self.meter.tick(GCD_STEPS * len as u64)?;
+                }
                 let (earlier, out) = self.columns.split_at_mut(out.index);
                 op.apply(&mut out[0].0[..groups], [&earlier[a.index].0, &earlier[b.index].0, &earlier[c.index].0]);
             }
