@@ -84,7 +84,7 @@ fn most_real_problems_pass_in_cpp() {
         passed.len(),
         refused.iter().filter_map(|path| path.file_name()).collect::<Vec<_>>()
     );
-    assert!(passed.len() >= 30);
+    assert!(passed.len() >= 42);
 }
 
 #[test]

@@ -51,9 +51,13 @@ pub struct LawFinding {
     pub is_unfinished: bool,
 }
 
-/// Whether `law` gives `goal` at every position.
+/// Whether `law` gives `goal` at every position, or at least at every start.
 pub(crate) fn tells(law: &Law, goal: Goal) -> bool {
-    let is_vague = matches!(law, Law::Formula(law) if !Formulas::of_law(&law.statement().formula, goal).answers(goal));
+    let answers = |formula| {
+        let at_start = || Formulas::at_start(formula, &law.family().rules().start, goal);
+        Formulas::of_law(formula, goal).answers(goal) || at_start().answers(goal)
+    };
+    let is_vague = matches!(law, Law::Formula(law) if !answers(&law.statement().formula));
     let is_bounded = matches!(law, Law::Misere(law) if law.is_bounded());
     !is_bounded && (goal == Goal::Outcome || (law.knows() == Goal::Grundy && !is_vague))
 }

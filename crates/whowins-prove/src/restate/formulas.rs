@@ -80,7 +80,17 @@ impl Formulas {
     /// The same over the inputs, for a formula over positions.
     pub fn at_start(formula: &Formula, start: &[PartRule], goal: Goal) -> Formulas {
         match start {
-            [only @ PartRule { copies: None, .. }] => Formulas::of_law(formula, goal).substitute(&coordinate_of(only)),
+            [only @ PartRule { copies: None, .. }] => {
+                let coordinate = coordinate_of(only);
+                let mut formulas = Formulas::of_law(formula, goal).substitute(&coordinate);
+                // The positions whose value is left untold may be no starts.
+                if let (Formula::Grundy { value, vague }, Goal::Grundy) = (formula, goal)
+                    && vague.substitute(&coordinate) == Cond::Const(false)
+                {
+                    formulas.grundy = Some(value.substitute(&coordinate));
+                }
+                formulas
+            }
             _ if start.iter().any(|part| part.each.is_some()) => Formulas::default(),
             _ => Formulas::of_sum(start, Formulas::of_law(formula, Goal::Grundy).grundy, goal),
         }
