@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use whowins_budget::Budget;
 
-use crate::{Dfa, Error, Formula, Numeration, Track, atoms};
+use crate::{Dfa, Error, Formula, Numeration, Track, atoms, sums};
 
 /// Compiles formulas in one numeration, and remembers the shared ones.
 pub struct Compiler {
@@ -30,9 +30,9 @@ impl Compiler {
         let numeration = self.numeration;
         match formula {
             Formula::Const(value) => Ok(Dfa::constant(numeration, (*value).into())),
-            Formula::Zero(form) => atoms::linear(numeration, form, true, budget),
-            Formula::NonPositive(form) => atoms::linear(numeration, form, false, budget),
-            Formula::Multiple(form, modulus) => atoms::multiple(numeration, form, modulus, budget),
+            Formula::Zero(form) => sums::linear(numeration, form, true, budget),
+            Formula::NonPositive(form) => sums::linear(numeration, form, false, budget),
+            Formula::Multiple(form, modulus) => sums::multiple(numeration, form, modulus, budget),
             Formula::Has(track, pattern) => atoms::pattern(numeration, *track, *pattern, budget),
             Formula::Bitwise(table, tracks) => atoms::bitwise(numeration, *table, *tracks, budget),
             Formula::Accepts(dfa) if dfa.numeration() == numeration => Ok(dfa.clone()),

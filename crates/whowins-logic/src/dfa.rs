@@ -20,8 +20,8 @@ pub(crate) const NONE: u32 = u32::MAX;
 /// A minimal automaton that gives each tuple of natural numbers an output; as a set, it holds those whose output is
 /// not 0. Cloning is cheap.
 ///
-/// Two invariants hold for every one. Leading columns of zeros change nothing. And a word that is no Zeckendorf
-/// representation has no path at all, so no complement or union can let one in.
+/// Two invariants hold for every one. Leading columns of zeros change nothing. And a word that the numeration
+/// forbids has no path at all, so no complement or union can let one in.
 #[derive(Clone, Debug)]
 pub struct Dfa {
     pub(crate) numeration: Numeration,
@@ -78,16 +78,16 @@ impl Dfa {
     ) -> Result<Dfa, Error> {
         let count = tracks.len();
         let radix = numeration.radix();
-        let zeckendorf = numeration == Numeration::Fibonacci;
+
         if count == 0 {
             return Ok(Dfa::constant(numeration, output(&start)));
         }
-        if count > 64 {
+        if count > 64 || (count > 32 && numeration.phases() > 1) {
             return Err(Error::TooLarge);
         }
         let mut meter = budget.meter();
         let mut room = budget.reservation();
-        // Each node also knows which tracks last read a 1, where that matters.
+        // Each node also knows the phase of every track, in two bits.
         let mut waiting: Vec<Vec<(K, u64)>> = vec![Vec::new(); count];
         let mut known: Vec<FxHashMap<(K, u64), u32>> = vec![FxHashMap::default(); count];
         let mut layers = vec![Vec::new(); count];
@@ -98,7 +98,8 @@ impl Dfa {
         let mut layer = 0;
         while !waiting[layer].is_empty() {
             let next = (layer + 1) % count;
-            for (key, ones) in std::mem::take(&mut waiting[layer]) {
+            let place = 2 * layer % 64;
+            for (key, phases) in std::mem::take(&mut waiting[layer]) {
                 meter.tick(radix as u64 * (2 + key.weight() / 2))?;
                 unpaid += 4 * size_of::<(K, u64)>() as u64 + 12 * radix as u64 + 8 * key.weight() + 16;
                 if unpaid > 1 << 16 {
@@ -108,13 +109,13 @@ impl Dfa {
                     outputs.push(output(&key));
                 }
                 for digit in (0..radix).map(|digit| digit as u8) {
-                    if digit == 1 && ones >> layer & 1 == 1 {
+                    let Some(phase) = numeration.phase_after((phases >> place & 3) as usize, digit) else {
                         layers[layer].push(NONE);
                         continue;
-                    }
-                    let ones = if zeckendorf { ones & !(1 << layer) | u64::from(digit) << layer } else { 0 };
+                    };
+                    let phases = phases & !(3 << place) | (phase as u64) << place;
                     let fresh = u32::try_from(known[next].len() + 2).map_err(|_| Stop::Memory)? - 2;
-                    layers[layer].push(match known[next].entry((step(layer, &key, digit)?, ones)) {
+                    layers[layer].push(match known[next].entry((step(layer, &key, digit)?, phases)) {
                         Entry::Occupied(entry) => *entry.get(),
                         Entry::Vacant(entry) => {
                             waiting[next].push(entry.key().clone());

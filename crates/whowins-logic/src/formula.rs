@@ -31,7 +31,7 @@ impl Pattern {
             Pattern::Power(base) => {
                 (2..=u8::MAX).find(|&root| u64::from(root).pow(base.ilog(root.into())) == base).map(Numeration::Base)
             }
-            Pattern::Fibonacci => Some(Numeration::Fibonacci),
+            Pattern::Fibonacci => Some(Numeration::FIBONACCI),
             Pattern::HasDigit { base, .. } => Some(Numeration::Base(base)),
             Pattern::Ones { .. } => Some(Numeration::Base(2)),
         }

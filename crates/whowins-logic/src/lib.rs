@@ -12,12 +12,13 @@ mod minimise;
 mod numeration;
 mod operations;
 mod paths;
+mod sums;
 
 pub use compile::Compiler;
 pub use dfa::Dfa;
 pub use form::Form;
 pub use formula::{Formula, Pattern, Predicate};
-pub use numeration::{Numeration, Prefix};
+pub use numeration::{GreatestWord, Numeration, Prefix};
 pub use paths::Paths;
 use whowins_budget::Stop;
 

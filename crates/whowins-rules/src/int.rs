@@ -122,6 +122,32 @@ impl Int {
         }
     }
 
+    /// How many zeros end it in `base`. None end 0, nor anything in a base below 2.
+    pub fn zeros(&self, base: &Int) -> u64 {
+        if self.is_zero() || *base < Int::from(2) {
+            return 0;
+        }
+        let quotient =
+            |number: &Int, by: &Int| number.div_mod(by).filter(|(_, rest)| rest.is_zero()).map(|pair| pair.0);
+        // Dividing by b, b², b⁴, … and back keeps the divisions few.
+        let mut rest = self.clone();
+        let mut squares = Vec::new();
+        let mut square = base.clone();
+        while let Some(shorter) = quotient(&rest, &square) {
+            rest = shorter;
+            let next = &square * &square;
+            squares.push(std::mem::replace(&mut square, next));
+        }
+        let mut count = (1 << squares.len()) - 1;
+        for (place, square) in squares.iter().enumerate().rev() {
+            if let Some(shorter) = quotient(&rest, square) {
+                rest = shorter;
+                count += 1 << place;
+            }
+        }
+        count
+    }
+
     /// Its magnitude.
     #[must_use]
     pub fn abs(&self) -> Int {

@@ -122,7 +122,7 @@ impl<'a> Writer<'a> {
             ),
             6 => format!("({} {} (2 * {} + 1))", self.number(below), self.pick(&["/", "%"]), self.number(0)),
             7 => format!("{}({}, {})", self.pick(&["min", "max", "gcd"]), self.number(below), self.number(below)),
-            8 => format!("{}(abs({}))", self.pick(&["-", "", "isqrt", "popcount"]), self.number(below)),
+            8 => format!("{}(abs({}))", self.pick(&["-", "", "isqrt", "popcount", "zeros"]), self.number(below)),
             9 => format!("(if {} then {} else {})", self.condition(below), self.number(below), self.number(0)),
             10 | 11 => {
                 let whole = self.list(below);

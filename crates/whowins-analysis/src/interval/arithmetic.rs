@@ -62,6 +62,7 @@ impl Interval {
             BinOp::Min => Interval { low: (&a.low).min(&b.low).clone(), high: (&a.high).min(&b.high).clone() },
             BinOp::Max => Interval { low: (&a.low).max(&b.low).clone(), high: (&a.high).max(&b.high).clone() },
             BinOp::Gcd => Interval::new(i32::from(a.at_least(1) || b.at_least(1)), a.magnitude().max(b.magnitude())),
+            BinOp::Zeros => Interval::new(0, a.raised(0).unary(UnOp::Popcount).high),
         }
     }
 }

@@ -3,9 +3,9 @@ use whowins_budget::Stop;
 use whowins_rules::{At, BinOp, Calculator, CmpOp, Int, Num, Set, UnOp};
 use whowins_testkit::Rng;
 
-const BINARY: [BinOp; 14] = {
+const BINARY: [BinOp; 15] = {
     use BinOp::*;
-    [Add, Sub, Mul, Div, Mod, Pow, Shl, Shr, And, Or, Xor, Min, Max, Gcd]
+    [Add, Sub, Mul, Div, Mod, Pow, Shl, Shr, And, Or, Xor, Min, Max, Gcd, Zeros]
 };
 
 fn comparison(rng: &mut Rng) -> CmpOp {

@@ -301,6 +301,11 @@ impl Builder {
                 let range = self.range(a).hull(&self.range(b)).meet(&NUMBERS);
                 self.call(Routine::Gcd, &[a, b], Range::words(0, range.high.max(-range.low)))
             }
+            BinOp::Zeros => {
+                self.check(Claim::Natural(a));
+                self.check_at_most(2, b);
+                self.call(Routine::Zeros, &[a, b], Range::words(0, 63))
+            }
         }
     }
 

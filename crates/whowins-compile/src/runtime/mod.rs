@@ -43,6 +43,8 @@ pub(crate) enum Routine {
     Power,
     /// `(a, b)`.
     Gcd,
+    /// `(a, base)`.
+    Zeros,
     /// `(a)`.
     Isqrt,
     /// `()`: how many words are pending.
@@ -78,11 +80,11 @@ pub(crate) enum Routine {
 }
 
 impl Routine {
-    const ALL: [Routine; 22] = {
+    const ALL: [Routine; 23] = {
         use Routine::*;
         [
-            Spend, MakeRoom, Top, Release, Power, Gcd, Isqrt, Pending, Push, BuildIndex, Compare, Intern, TextKey,
-            Allocate, Collect, Concat, Sort, Unpack, LookUp, Subsets, Product, Escape,
+            Spend, MakeRoom, Top, Release, Power, Gcd, Zeros, Isqrt, Pending, Push, BuildIndex, Compare, Intern,
+            TextKey, Allocate, Collect, Concat, Sort, Unpack, LookUp, Subsets, Product, Escape,
         ]
     };
 
@@ -197,6 +199,10 @@ impl Runtime {
             Routine::Gcd => {
                 self.meter.tick(4)?;
                 word_of(&Int::from(a).gcd(&b.into()))?
+            }
+            Routine::Zeros => {
+                self.meter.tick(4)?;
+                Int::from(a).zeros(&b.into()) as i64
             }
             Routine::Isqrt => a.max(0).isqrt(),
             Routine::Pending => self.pending.len() as i64,

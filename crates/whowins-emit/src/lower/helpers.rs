@@ -71,6 +71,20 @@ impl Writer<'_> {
         })
     }
 
+    pub(super) fn zeros(&mut self) -> Func {
+        self.helper(
+            "zeros",
+            "How many zeros end n in this base; none end 0.",
+            ["n", "base"],
+            Type::Int,
+            |code, [n, base]| {
+                let count = code.int("count");
+                let ends_in_zero = n.above(0).and((n % base).equals(0));
+                vec![count.be(0), ends_in_zero.repeat(2.0, [n.set(n / base), count.set(count + 1)]), count.returned()]
+            },
+        )
+    }
+
     /// Of a natural number.
     pub(super) fn isqrt(&mut self, value: Expr) -> Expr {
         if self.language == Language::Python {

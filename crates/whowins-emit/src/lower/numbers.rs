@@ -155,6 +155,7 @@ impl Writer<'_> {
             }
             BinOp::Gcd if !python => return Ok(self.gcd().call([self.num(scope, a)?, self.num(scope, b)?])),
             BinOp::Gcd => Op::Gcd,
+            BinOp::Zeros => return Ok(self.zeros().call([self.num(scope, a)?, self.raised(scope, b, 2)?])),
             BinOp::And => Op::BitAnd,
             BinOp::Or => Op::BitOr,
             BinOp::Xor => Op::BitXor,

@@ -20,18 +20,8 @@ pub(super) fn outputs(automaton: &Automaton) -> Vec<u64> {
 
 /// What each digit is worth in numbers up to `greatest`, ascending; there is at least one.
 fn weights(numeration: Numeration, greatest: &Int) -> Vec<Int> {
-    let mut weights = Vec::new();
-    let mut before = Int::ONE;
-    let mut weight = Int::ONE;
-    while weights.is_empty() || weight <= *greatest {
-        weights.push(weight.clone());
-        let next = match numeration {
-            Numeration::Fibonacci => &weight + &before,
-            _ => &weight * &Int::from(numeration.radix()),
-        };
-        before = std::mem::replace(&mut weight, next);
-    }
-    weights
+    let weight = |place: usize| Int::from(numeration.weight(place));
+    (0..).map(weight).take_while(|weight| weight <= greatest.max(&Int::ONE)).collect()
 }
 
 /// Its parameters take their `names`, and are at most `greatest`.

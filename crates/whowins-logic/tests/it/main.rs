@@ -5,7 +5,7 @@ use num_bigint::{BigInt, BigUint};
 use whowins_logic::{Compiler, Dfa, Form, Formula, Numeration, Pattern};
 
 const NUMERATIONS: [Numeration; 4] =
-    [Numeration::Base(2), Numeration::Base(3), Numeration::Base(10), Numeration::Fibonacci];
+    [Numeration::Base(2), Numeration::Base(3), Numeration::Base(10), Numeration::FIBONACCI];
 /// Every quantifier in a random formula is cut off here, so that a loop can check it.
 const BOUND: i64 = 12;
 
@@ -117,8 +117,8 @@ fn complements_and_unions_admit_no_word_outside_zeckendorf() {
         !Formula::less(&three, &x),
         Formula::equal(&Form::track(1), &Form::of(0)),
     ]);
-    assert!(compile(Numeration::Fibonacci, &both, &[0]).is_empty());
-    assert_eq!(compile(Numeration::Fibonacci, &!Formula::equal(&x, &three), &[0]).run(&[vec![1, 1]]), 0);
+    assert!(compile(Numeration::FIBONACCI, &both, &[0]).is_empty());
+    assert_eq!(compile(Numeration::FIBONACCI, &!Formula::equal(&x, &three), &[0]).run(&[vec![1, 1]]), 0);
 }
 
 #[test]

@@ -88,11 +88,20 @@ impl Author<'_> {
         let states = automaton.next.len();
         let digits = match automaton.numeration {
             Numeration::Base(base) => say!(locale, "in base {base}", "写成 {base} 进制"),
-            _ => say!(
+            Numeration::FIBONACCI => say!(
                 locale,
                 "as sums of Fibonacci numbers 1, 2, 3, 5, … with no two neighbours (Zeckendorf's form)",
                 "写成斐波那契进制（用 1, 2, 3, 5, … 中互不相邻的数求和，即 Zeckendorf 表示）"
             ),
+            other => {
+                let weights = Vec::from_iter((0..7).map(|place| other.count(place).to_string())).join(", ");
+                let next = next_weight(&other.recurrence());
+                say!(
+                    locale,
+                    "with the place values {weights}, …, where `w(k) = {next}`, always taking the greatest that fits",
+                    "按位权 {weights}, …（`w(k) = {next}`）贪心地展开"
+                )
+            }
         };
         let gives = if goal == Goal::Grundy {
             locale.pick("the Grundy value", "这个局面的 SG 值")
@@ -163,4 +172,15 @@ impl Author<'_> {
             ));
         }
     }
+}
+
+/// A place value by the earlier ones.
+fn next_weight(factors: &[i64]) -> String {
+    let terms = factors.iter().enumerate().filter(|(_, factor)| **factor != 0);
+    let term = |(back, factor): (usize, &i64)| match factor {
+        1 => format!("+ w(k - {})", back + 1),
+        -1 => format!("- w(k - {})", back + 1),
+        _ => format!("+ {factor} * w(k - {})", back + 1),
+    };
+    Vec::from_iter(terms.map(term)).join(" ").trim_start_matches("+ ").to_owned()
 }

@@ -138,7 +138,7 @@ fn formula(definitions: &mut Definitions, formula: &Formula, budget: &Budget) ->
         Formula::Has(track, Pattern::Power(2)) => return Ok(format!("(ex1 p: {} = {{p}})", track_name(*track))),
         Formula::Has(_, pattern) => {
             return automaton(
-                &Compiler::new(pattern.numeration().unwrap_or(Numeration::Fibonacci)).compile(formula, budget)?,
+                &Compiler::new(pattern.numeration().unwrap_or(Numeration::FIBONACCI)).compile(formula, budget)?,
             );
         }
         Formula::Accepts(dfa) => return automaton(dfa),

@@ -58,9 +58,10 @@ fn mix(hash: u64, more: u64) -> u64 {
     (hash ^ more ^ (more >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23)
 }
 
-/// In Zeckendorf's form no 1 may follow a 1.
-fn forbids_one(numeration: Numeration, number: u64) -> bool {
-    numeration == Numeration::Fibonacci && numeration.word_digits(number).last() == Some(&1)
+/// The phase in which the digits of `number` end.
+fn phase_of(numeration: Numeration, number: u64) -> usize {
+    let after = |phase, digit| numeration.phase_after(phase, digit).unwrap_or(0);
+    if numeration.phases() == 1 { 0 } else { numeration.word_digits(number).into_iter().fold(0, after) }
 }
 
 impl Cube {
@@ -68,10 +69,10 @@ impl Cube {
         let extensions = |number: u64| {
             let digits = numeration.word_digits(number);
             let prefix = digits.iter().fold(Prefix::default(), |prefix, &digit| numeration.push(prefix, digit));
-            let only_zero = forbids_one(numeration, number);
+            let phase = phase_of(numeration, number);
             let extended =
-                |digit| (digit == 0 || !only_zero).then(|| numeration.push(prefix, digit as u8).value as usize);
-            (0..numeration.radix()).map(extended).collect()
+                |digit| numeration.phase_after(phase, digit).map(|_| numeration.push(prefix, digit).value as usize);
+            (0..numeration.radix()).map(|digit| extended(digit as u8)).collect()
         };
         Cube { numeration, tracks, length, longer: (0..numeration.count(length - 1)).map(extensions).collect() }
     }
@@ -121,8 +122,8 @@ impl Cube {
 
     /// For each number of further digits that the table has room for, a hash of all that follows within so many.
     fn keys(&self, signatures: &[Vec<u64>], Access { depth, tuple }: &Access) -> Vec<u64> {
-        let forbidden: Vec<bool> = tuple.iter().map(|&number| forbids_one(self.numeration, number as u64)).collect();
-        let mut key = FxBuildHasher.hash_one(forbidden);
+        let phases = Vec::from_iter(tuple.iter().map(|&number| phase_of(self.numeration, number as u64)));
+        let mut key = FxBuildHasher.hash_one(phases);
         // A tuple's own cell is not among what follows it, so each key takes in every shorter one too.
         let next_key = |spare: usize| {
             key = FxBuildHasher.hash_one((key, signatures[spare][self.index(tuple, self.length - spare)]));

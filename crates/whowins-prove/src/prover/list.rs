@@ -44,7 +44,7 @@ impl Guesser {
             Guesser::Period { .. } => usual.saturating_mul(3),
             // Other numerations are less likely than base 2, and dearer on many tracks.
             Guesser::Automaton { numeration: Numeration::Base(3..), .. } => (usual / (2 * heaps * heaps)).max(1),
-            Guesser::Automaton { numeration: Numeration::Fibonacci, .. } if heaps > 2 => usual / (2 * heaps),
+            Guesser::Automaton { numeration: Numeration::FIBONACCI, .. } if heaps > 2 => usual / (2 * heaps),
             Guesser::Automaton { .. } | Guesser::Exhaustion => usual,
             Guesser::Formula { .. } => usual / 2,
         }
@@ -117,7 +117,7 @@ impl Prover {
     fn inductive_guessers(&self, numerations: &[Numeration]) -> Vec<Guesser> {
         let heaps = self.layout.heaps.len();
         let mut guessers = Vec::new();
-        if heaps == 1 && numerations[0] != Numeration::Fibonacci {
+        if heaps == 1 && numerations[0] != Numeration::FIBONACCI {
             guessers.push(Guesser::Period { sizes: 64 });
         }
         if heaps >= 1 {
@@ -137,7 +137,7 @@ fn likely_numerations(instance: &Instance) -> Vec<Numeration> {
         // The xor of the parts' values is recognisable in base 2 alone.
         return vec![Numeration::Base(2)];
     }
-    let mut numerations = vec![Numeration::Base(2), Numeration::Fibonacci, Numeration::Base(3)];
+    let mut numerations = vec![Numeration::Base(2), Numeration::FIBONACCI, Numeration::Base(3)];
     for node in rules.nodes().flat_map(Node::walk) {
         let Node::Num(Num::Binary(BinOp::Mul | BinOp::Div, a, b, _)) = node else { continue };
         let bases =

@@ -1,7 +1,7 @@
 //! A number over the variables, with what it costs to read and its values on the examples.
 
 use num_integer::Integer;
-use whowins_rules::{BinOp, Num, UnOp};
+use whowins_rules::{BinOp, Int, Num, UnOp};
 
 /// What a name, a small constant or a plain operator costs. Others cost a little more, which breaks ties.
 pub(super) const WORD: u32 = 10;
@@ -58,6 +58,7 @@ impl Term {
             BinOp::Min => each(|a, b| Some(a.min(b))),
             BinOp::Max => each(|a, b| Some(a.max(b))),
             BinOp::Gcd => each(|a, b| i64::try_from(a.unsigned_abs().gcd(&b.unsigned_abs())).ok()),
+            BinOp::Zeros => each(|a, b| (a >= 0 && b >= 2).then(|| Int::from(a).zeros(&b.into()) as i64)),
             BinOp::Pow | BinOp::Shl | BinOp::Shr => None,
         }?;
         let num = match &self.num {

@@ -50,7 +50,7 @@ fn verifiable_sets(written: &[i64], numeration: Option<Numeration>) -> Vec<Set> 
     bases.extend(written.iter().map(|&base| base as u64).filter(|base| (6..=36).contains(base)));
     bases.retain(|&base| can_read(Pattern::Power(base).numeration()));
     let mut sets: Vec<Set> = bases.into_iter().map(|base| Set::Powers(base.into(), At::default())).collect();
-    if can_read(Some(Numeration::Fibonacci)) {
+    if can_read(Some(Numeration::FIBONACCI)) {
         sets.push(Set::Fibonacci);
     }
     if numeration.is_none() {

@@ -7,7 +7,8 @@ use crate::syntax::ast::{Expr, Word};
 use crate::{At, BinOp, Diagnostic, Fold, Function, Num, Set, Span, Type, UnOp, did_you_mean};
 
 pub(super) const CONSTANTS: [&str; 3] = ["squares", "primes", "fibonacci"];
-const OF_NUMBERS: [&str; 9] = ["min", "max", "abs", "gcd", "isqrt", "popcount", "divisors", "digits", "powers"];
+const OF_NUMBERS: [&str; 10] =
+    ["min", "max", "abs", "gcd", "isqrt", "popcount", "zeros", "divisors", "digits", "powers"];
 
 /// The name of every built-in function; a few come twice.
 pub(super) fn function_names() -> impl Iterator<Item = &'static str> {
@@ -36,7 +37,7 @@ fn usage(name: &str) -> &'static str {
     match name {
         "min" | "max" => "two or more numbers, or one finite set or list",
         "gcd" => "two or more numbers",
-        "digits" => "a number and, if you like, a base",
+        "digits" | "zeros" => "a number and, if you like, a base",
         _ => "one number",
     }
 }
@@ -89,12 +90,15 @@ impl Checker<'_> {
         }
         let numbers = values.into_iter().map(|(value, span)| self.to_num(value, span)).collect::<Checked<Vec<_>>>()?;
         let unary = |op, a: &Num| Typed::Num(Num::Unary(op, Box::new(a.clone()), at));
+        let zeros = |a: &Num, base: Num| Typed::Num(Num::Binary(BinOp::Zeros, Box::new(a.clone()), Box::new(base), at));
         let folded =
             |op, first: &Num, rest: &[Num]| Typed::Num(rest.iter().fold(first.clone(), |a, b| a.op(op, b.clone())));
         Ok(match (name, &numbers[..]) {
             ("abs", [a]) => unary(UnOp::Abs, a),
             ("isqrt", [a]) => unary(UnOp::Isqrt, a),
             ("popcount", [a]) => unary(UnOp::Popcount, a),
+            ("zeros", [a]) => zeros(a, Num::from(2)),
+            ("zeros", [a, base]) => zeros(a, base.clone()),
             ("min", [a, rest @ ..]) if !rest.is_empty() => folded(BinOp::Min, a, rest),
             ("max", [a, rest @ ..]) if !rest.is_empty() => folded(BinOp::Max, a, rest),
             ("gcd", [a, rest @ ..]) if !rest.is_empty() => folded(BinOp::Gcd, a, rest),

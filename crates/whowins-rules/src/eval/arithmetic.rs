@@ -39,6 +39,11 @@ pub(crate) fn binary(op: BinOp, a: &Int, b: &Int, span: Span) -> Result<Int, Dia
         BinOp::Min => a.min(b).clone(),
         BinOp::Max => a.max(b).clone(),
         BinOp::Gcd => a.gcd(b),
+        BinOp::Zeros if a.is_negative() => {
+            return Err(guard(span, format!("`zeros` of the negative number {}", a.brief())));
+        }
+        BinOp::Zeros if *b < Int::from(2) => return Err(guard(span, format!("the base {} is below 2", b.brief()))),
+        BinOp::Zeros => a.zeros(b).into(),
     };
     if value.bits() > MAX_BITS { Err(too_large(span)) } else { Ok(value) }
 }

@@ -195,6 +195,8 @@ impl<'a> Foresight<'a> {
             // Among natural numbers only 0**0 = 1 breaks the order.
             BinOp::Pow if are_natural && (a.is_at_least(1) || b.is_at_least(1)) => self.rising(op, a, b),
             BinOp::Pow if are_natural => Interval::at_least(0),
+            BinOp::Zeros if are_natural && b.is_at_least(2) => Interval::at_least(0),
+            BinOp::Zeros => return None,
             BinOp::Shl if are_natural => self.rising(op, a, b),
             BinOp::Shr => {
                 let divisor = self.rising(BinOp::Shl, &Interval::exactly(&Int::ONE), b);

@@ -72,6 +72,8 @@ pub enum BinOp {
     Min,
     Max,
     Gcd,
+    /// How many zeros end a natural number in a base; none end 0.
+    Zeros,
 }
 
 /// A comparison of two numbers.

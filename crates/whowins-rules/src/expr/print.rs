@@ -52,6 +52,7 @@ impl BinOp {
             BinOp::Min => "min",
             BinOp::Max => "max",
             BinOp::Gcd => "gcd",
+            BinOp::Zeros => "zeros",
         }
     }
 
@@ -70,7 +71,7 @@ impl BinOp {
             BinOp::And => Level::BitAnd,
             BinOp::Or => Level::BitOr,
             BinOp::Xor => Level::Xor,
-            BinOp::Min | BinOp::Max | BinOp::Gcd => Level::Atom,
+            BinOp::Min | BinOp::Max | BinOp::Gcd | BinOp::Zeros => Level::Atom,
         }
     }
 }
@@ -180,7 +181,8 @@ impl Names {
                 }
                 call(op.sign(), [self.num(first)].into_iter().chain(rest.into_iter().rev()))
             }
-            Num::Binary(BinOp::Gcd, a, b, _) => call("gcd", [self.num(a), self.num(b)]),
+            Num::Binary(BinOp::Zeros, a, base, _) if **base == Num::from(2) => call("zeros", [self.num(a)]),
+            Num::Binary(op @ (BinOp::Gcd | BinOp::Zeros), a, b, _) => call(op.sign(), [self.num(a), self.num(b)]),
             Num::Binary(op, a, b, _) => {
                 let level = op.level();
                 let (left, right) =

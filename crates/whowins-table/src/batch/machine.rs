@@ -128,7 +128,7 @@ impl Run<'_, '_> {
         match step {
             // A result's column is made after its operands'.
             Step::Apply { out, op, args: [a, b, c] } => {
-                if *op == Op::Saturating(BinOp::Gcd) {
+                if let Op::Saturating(BinOp::Gcd | BinOp::Zeros) = op {
                     self.meter.tick(GCD_STEPS * len as u64)?;
                 }
                 let (earlier, out) = self.columns.split_at_mut(out.index);

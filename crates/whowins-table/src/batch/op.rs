@@ -1,6 +1,6 @@
 //! The operations on columns.
 
-use whowins_rules::BinOp;
+use whowins_rules::{BinOp, Int};
 
 use super::LIMIT;
 
@@ -56,6 +56,7 @@ pub(super) fn saturating(op: BinOp, a: i64, b: i64) -> i64 {
         BinOp::Min => a.min(b),
         BinOp::Max => a.max(b),
         BinOp::Gcd => gcd(a.unsigned_abs(), b.unsigned_abs()) as i64,
+        BinOp::Zeros => Int::from(a).zeros(&b.into()) as i64,
     };
     value.clamp(-LIMIT, LIMIT)
 }

@@ -58,7 +58,9 @@ impl Builder {
     }
 
     pub(super) fn binary(&mut self, op: BinOp, a: Reg, b: Reg, lanes: Lanes) -> Reg {
+        let a = if op == BinOp::Zeros { self.at_least(a, 0, lanes) } else { a };
         let b = match op {
+            BinOp::Zeros => self.at_least(b, 2, lanes),
             BinOp::Pow | BinOp::Shl | BinOp::Shr => self.at_least(b, 0, lanes),
             BinOp::Div | BinOp::Mod if self.range(b).low >= 0 => self.at_least(b, 1, lanes),
             BinOp::Div | BinOp::Mod => {

@@ -184,6 +184,9 @@ impl Span {
             (BinOp::Or, Some((a, b))) => Span::at(a | b),
             (BinOp::Xor, Some((a, b))) => Span::at(a ^ b),
             (BinOp::Gcd, Some((a, b))) => Span::of(&Int::from(a).gcd(&b.into())),
+            (BinOp::Zeros, _) if a.low < 0 || b.low < 2 => return None,
+            (BinOp::Zeros, Some((a, b))) => Span::of(&Int::from(a).zeros(&b.into()).into()),
+            (BinOp::Zeros, None) => Span::new(0, a.high),
             (BinOp::And, _) if are_natural => Span::new(0, a.high.min(b.high)),
             (BinOp::Or | BinOp::Xor | BinOp::Gcd, _) if are_natural => Span::new(0, a.plus(b).high),
             _ => Span::ALL,
@@ -246,7 +249,7 @@ mod tests {
         };
         for _ in 0..10_000 {
             let ((a, x), (b, y)) = (sample(&mut rng), sample(&mut rng));
-            for op in [Add, Sub, Mul, Div, Mod, Pow, Shl, Shr, And, Or, Xor, Min, Max, Gcd] {
+            for op in [Add, Sub, Mul, Div, Mod, Pow, Shl, Shr, And, Or, Xor, Min, Max, Gcd, Zeros] {
                 check(Num::from(x.clone()).op(op, y.clone()), a.binary(op, b));
             }
             for op in [UnOp::Neg, UnOp::Abs, UnOp::Isqrt, UnOp::Popcount] {

@@ -62,6 +62,7 @@ fn binary(op: BinOp, a: i64, b: i64) -> Option<i64> {
         BinOp::Min => Some(a.min(b)),
         BinOp::Max => Some(a.max(b)),
         BinOp::Gcd => Int::from(a).gcd(&b.into()).to_i64(),
+        BinOp::Zeros => (a >= 0 && b >= 2).then(|| Int::from(a).zeros(&b.into()) as i64),
     }
 }
 

@@ -59,6 +59,7 @@ impl Path<'_> {
 
     fn binary(&mut self, op: BinOp, mut a: Num, b: Num) -> Run<Num> {
         match op {
+            BinOp::Zeros => return Err(lacking("`zeros`")),
             BinOp::Div | BinOp::Mod => self.require(&term::equal(&b, 0).negated())?,
             BinOp::Pow | BinOp::Shl | BinOp::Shr => self.require(&term::less(&b, 0).negated())?,
             _ => {}

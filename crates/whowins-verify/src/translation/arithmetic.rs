@@ -64,6 +64,8 @@ impl Translator {
             (BinOp::Mul, _, Some(by)) => just(a * by),
             (BinOp::Div | BinOp::Mod, _, Some(by)) if by.is_zero() => Ok(Vec::new()),
             (BinOp::Pow | BinOp::Shl | BinOp::Shr, _, Some(by)) if by.is_negative() => Ok(Vec::new()),
+            (BinOp::Zeros, Some(of), _) if of.is_negative() => Ok(Vec::new()),
+            (BinOp::Zeros, _, Some(base)) if *base < 2.into() => Ok(Vec::new()),
             _ if let Some((a, b)) = literal(a).zip(literal(b)) => self.calculate(&a.op(op, b)),
             (BinOp::Min | BinOp::Max, ..) => {
                 let ordered = Formula::at_most(a, b);
@@ -108,6 +110,7 @@ impl Translator {
                 BinOp::Pow if b.value().is_some() => "a variable times itself",
                 BinOp::Pow => "a variable in an exponent",
                 BinOp::Gcd => "`gcd`",
+                BinOp::Zeros => "`zeros` as a number",
                 _ => "a shift by a variable",
             })),
         }

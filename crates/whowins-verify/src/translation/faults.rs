@@ -34,13 +34,16 @@ impl Translator {
             Node::Num(Num::Binary(BinOp::Div | BinOp::Mod, _, by, _)) => self.against(by, CmpOp::Eq, 0, scope)?,
             Node::Num(Num::Least(set, _) | Num::Greatest(set, _)) => self.is_empty(set, scope)?,
             Node::Set(Set::Powers(base, _)) => self.against(base, CmpOp::Lt, 2, scope)?,
-            Node::Set(Set::Digits(of, base, _)) => {
-                Formula::any([self.against(of, CmpOp::Lt, 0, scope)?, self.against(base, CmpOp::Lt, 2, scope)?])
-            }
+            Node::Set(Set::Digits(of, base, _)) => self.has_no_digits(of, base, scope)?,
+            Node::Num(Num::Binary(BinOp::Zeros, of, base, _)) => self.has_no_digits(of, base, scope)?,
             _ => Formula::Const(false),
         };
         let inner = node.children().into_iter().map(|child| self.fault(child, scope)).collect::<Result<Vec<_>>>()?;
         Ok(Formula::any(inner.into_iter().chain([own])))
+    }
+
+    fn has_no_digits(&mut self, of: &Num, base: &Num, scope: &Scope) -> Result<Formula> {
+        Ok(Formula::any([self.against(of, CmpOp::Lt, 0, scope)?, self.against(base, CmpOp::Lt, 2, scope)?]))
     }
 
     pub(super) fn against(&mut self, num: &Num, op: CmpOp, bound: i32, scope: &Scope) -> Result<Formula> {

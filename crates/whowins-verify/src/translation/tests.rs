@@ -14,7 +14,7 @@ fn compare(rules: &str, rng: &mut Rng) -> Result<()> {
     let model = Model::new(&instance, &budget)?;
     let here = tracks(instance.width());
     let mut compiler =
-        Compiler::new(model.numeration.unwrap_or([Numeration::Base(2), Numeration::Fibonacci][rng.usize(..4) / 3]));
+        Compiler::new(model.numeration.unwrap_or([Numeration::Base(2), Numeration::FIBONACCI][rng.usize(..4) / 3]));
     let mut compile =
         |formula: &Formula| -> Result<Dfa> { Ok(compiler.compile(formula, &budget)?.over(&here, &budget)?) };
     let fault = compile(&model.fault)?;

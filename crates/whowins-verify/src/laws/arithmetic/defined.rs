@@ -40,6 +40,7 @@ pub fn defined(node: Node<'_>) -> Cond {
             Some(Factor::Without(of, _)) => at_least(of, 1),
             None => Cond::any(likely_members(set).into_iter().map(|member| Cond::In(member, (**set).clone()))),
         },
+        Node::Num(Num::Binary(BinOp::Zeros, of, base, _)) => Cond::all([at_least(of, 0), at_least(base, 2)]),
         Node::Set(Set::Digits(of, base, _)) => Cond::all([at_least(of, 0), at_least(base, 2)]),
         Node::Set(Set::Powers(base, _)) => at_least(base, 2),
         _ => Cond::Const(!node.uses_data()),

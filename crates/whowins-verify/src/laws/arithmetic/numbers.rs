@@ -163,6 +163,7 @@ impl Encoder {
             BinOp::And if let Some(size) = mask => self.problem.remainder(a, &size),
             BinOp::Gcd => self.gcd(a.min(b), a.max(b))?,
             BinOp::Xor => self.xor(a.min(b), a.max(b))?,
+            BinOp::Zeros => self.applied(Operation::Binary(op), &[a, b], |_, _| Ok(()))?,
             BinOp::Mul | BinOp::And | BinOp::Or => {
                 self.applied(Operation::Binary(op), &[a.min(b), a.max(b)], |_, _| Ok(()))?
             }
