@@ -9,7 +9,7 @@ use whowins_verify::translation::{Scope, Translator, tracks, value_track};
 use whowins_verify::{Cyclic, Expression, Goal, LegalValues, Period, Periodic, Values, remembered};
 
 use super::Proved;
-use super::residues::{by_residues, length};
+use super::residues::{by_residues, difficulty, length};
 use crate::obstacle::{Attempt, Obstacle, bounded};
 use crate::synthesis::{self, Evidence, Question, Vocabulary, proved_evidence};
 
@@ -19,6 +19,8 @@ const FORMULA_STEPS: u64 = 20_000_000;
 /// bettering.
 const LONGEST_TEXT: usize = 200;
 const SHORT_TEXT: usize = 40;
+/// Another formula must be shorter by more than this to replace it.
+const CLEARLY: usize = 3;
 /// No formula is sought for a period that ends later.
 const LONGEST_PERIOD: usize = 1 << 20;
 
@@ -40,7 +42,7 @@ fn cyclic(periodic: &Periodic, goal: Goal, question: Question) -> Cyclic {
     Cyclic { values: periodic.values.iter().map(label).collect(), period }
 }
 
-/// The shorter of the list of remainders and a fitted condition.
+/// The plainer of the list of remainders and a fitted condition.
 fn periodic_condition(values: &Cyclic, vocabulary: &Vocabulary, budget: &Budget) -> Attempt<Option<Cond>> {
     budget.spend(20 * values.values.len() as u64)?;
     let listed = Some(by_residues(values)).filter(|listed| length(listed) <= LONGEST_TEXT);
@@ -48,7 +50,8 @@ fn periodic_condition(values: &Cyclic, vocabulary: &Vocabulary, budget: &Budget)
         Some(listed) if length(listed) <= SHORT_TEXT => None,
         _ => bounded(FORMULA_STEPS / 8, budget, |budget| synthesis::condition(vocabulary, values, budget))?,
     };
-    let Some(best) = listed.into_iter().chain(fitted).min_by_key(length) else { return Ok(None) };
+    let is_better = |fitted: &Cond| listed.as_ref().is_none_or(|listed| difficulty(fitted) + CLEARLY < length(listed));
+    let Some(best) = fitted.filter(is_better).or(listed) else { return Ok(None) };
     Ok(values.is_given_by(&Expression::Cond(best.clone()), budget)?.then_some(best))
 }
 
@@ -234,16 +237,21 @@ impl Proved {
         if let Some(periodic) = self.period(budget) {
             return Formulas::of_period(&periodic, self.goal(), vocabulary(None), budget);
         }
-        let direct = match self.inputs(budget).map_err(Obstacle::from) {
+        let mut direct = match self.inputs(budget).map_err(Obstacle::from) {
             Ok(known) => self.fitted(known, &vocabulary(Some(known.legal.numeration())), budget)?,
             Err(stop @ Obstacle::Stop(_)) => return Err(stop),
             Err(_) => Formulas::default(),
         };
+        let outcomes = self.asking(Goal::Outcome);
+        if self.goal() == Goal::Grundy && outcomes.period(budget).is_some() {
+            direct.lose = outcomes.formulas(budget).lose.or(direct.lose);
+        }
+        // What is missing for want of budget must not be remembered as missing.
+        budget.check()?;
         if direct.is_complete(self.goal()) || self.starts_at_inputs() {
             return Ok(direct);
         }
         let through_start = self.formulas_through_start(budget);
-        // What is missing for want of budget must not be remembered as missing.
         budget.check()?;
         Ok(direct.or(through_start))
     }

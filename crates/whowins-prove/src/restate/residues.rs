@@ -1,6 +1,6 @@
 //! A periodic set of numbers as a condition on the remainder, with its early exceptions.
 
-use whowins_rules::{BinOp, CmpOp, Cond, Int, IntSet, Names, Num, Set};
+use whowins_rules::{BinOp, CmpOp, Cond, Int, IntSet, Names, Node, Num, Set};
 use whowins_verify::{Cyclic, least_period};
 
 const N: Num = Num::Var(0);
@@ -8,6 +8,11 @@ const N: Num = Num::Var(0);
 /// How many characters a condition takes.
 pub(crate) fn length(cond: &Cond) -> usize {
     Names::default().cond(cond).len()
+}
+
+/// Its length, and as much again as a short test for each `if`, which is harder to read than it looks.
+pub(super) fn difficulty(cond: &Cond) -> usize {
+    length(cond) + 30 * Node::Cond(cond).walk().filter(|node| matches!(node, Node::Cond(Cond::If(..)))).count()
 }
 
 /// `num` is a member of `set`, in the shortest of the usual ways.
@@ -46,10 +51,11 @@ pub(crate) fn by_residues(cyclic: &Cyclic) -> Cond {
     let is_exception = |n: usize| cyclic.at(n).is_some() && holds(n) != holds_in_the_end(n);
     let extra = is_in(N, those(preperiod, |n| is_exception(n) && holds(n)));
     let missing = is_in(N, those(preperiod, |n| is_exception(n) && !holds(n)));
-    let with_exceptions = Cond::any([Cond::all([tail.clone(), missing.negated()]), extra]);
+    let with_exceptions = Cond::any([extra, Cond::all([tail.clone(), missing.negated()])]);
 
     let settled = (0..preperiod).rfind(|&n| is_exception(n)).map_or(0, |last| last + 1);
     let early = is_in(N, those(settled, holds));
-    let in_two_parts = Cond::any([Cond::all([tail, N.compare(CmpOp::Ge, settled)]), early]);
+    let first = (settled..settled + period).find(|&n| holds_in_the_end(n)).unwrap_or(settled);
+    let in_two_parts = Cond::any([early, Cond::all([N.compare(CmpOp::Ge, first), tail])]);
     shorter(with_exceptions, in_two_parts)
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 use whowins_budget::Budget;
-use whowins_rules::{BinOp, Calculator, CmpOp, Cond, Int, IntSet, Linear, Num, Set};
+use whowins_rules::{At, BinOp, Calculator, CmpOp, Cond, Int, IntSet, Linear, Num, Set};
 
 use super::bits::Bits;
+use super::digits::has_digit;
+use super::plain::{joined_bits, spread};
 use super::term::{LONG, SHORT, WORD};
 use super::{Example, Term, Vocabulary};
 use crate::obstacle::Attempt;
@@ -17,6 +19,8 @@ const FEW: u64 = 40;
 const BALANCING: u32 = 16;
 /// What `in powers(2)` and the like cost.
 const MEMBERSHIP: u32 = 32;
+/// What it costs to see what `(x | y) % 4 == 3` says of x and y.
+const BIT_TRICK: u32 = 60;
 
 /// `factor * term + offset`.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +40,8 @@ pub(super) enum Test {
     Among(Vec<i64>),
     /// This form of the term is in the vocabulary's set of this index.
     In(Affine, usize),
+    /// The term has this digit in this base.
+    HasDigit(i64, i64),
 }
 
 #[derive(Clone, Debug)]
@@ -127,10 +133,23 @@ impl Cheapest {
         let is_difference = matches!(term.num, Num::Binary(BinOp::Sub, ..));
         let saving = |has_no_constant: bool| if is_difference && has_no_constant { BALANCING } else { 0 };
         for &Level { value, ref equal, ref at_most } in levels {
-            let cost = term.cost + WORD + vocabulary.price(value);
-            self.offer(index, Test::Equals(value), cost - saving(value == 0), equal);
+            let cost = |test: &Test| {
+                let is_trick = joined_bits(&term.num).is_some() && spread(&term.num, test).is_none();
+                term.cost + WORD + vocabulary.price(value) + if is_trick { BIT_TRICK } else { 0 }
+            };
+            let (equals, is_at_most) = (Test::Equals(value), Test::AtMost(value));
+            self.offer(index, equals.clone(), cost(&equals) - saving(value == 0), equal);
             // `a - b <= -1` is written `a < b`.
-            self.offer(index, Test::AtMost(value), cost + 1 - saving(value == 0 || value == -1), at_most);
+            self.offer(index, is_at_most.clone(), cost(&is_at_most) + 1 - saving(value == 0 || value == -1), at_most);
+        }
+    }
+
+    fn offer_digits(&mut self, index: usize, term: &Term, vocabulary: &Vocabulary) {
+        for &base in vocabulary.bases.iter().filter(|base| (3..=10).contains(*base)) {
+            for digit in 0..base {
+                let holds = Bits::of(&term.values, |&value| has_digit(value, digit, base));
+                self.offer(index, Test::HasDigit(digit, base), term.cost + MEMBERSHIP + 2 * WORD, &holds);
+            }
         }
     }
 
@@ -193,7 +212,13 @@ impl<'a> Atoms<'a> {
             budget.spend(examples.len() as u64)?;
             let levels = levels(term, vocabulary);
             cheapest.offer_comparisons(index, term, &levels, vocabulary);
-            if term.cost <= LONG && levels.len() > 2 {
+            if matches!(term.num, Num::Var(_))
+                && vocabulary.turn.is_none_or(|turn| term.num != Num::Var(turn))
+                && vocabulary.allows_digits()
+            {
+                cheapest.offer_digits(index, term, vocabulary);
+            }
+            if term.cost <= LONG && levels.len() > 2 && joined_bits(&term.num).is_none() {
                 classes.push(Classes { term: index, levels });
             }
             let is_a_size = !matches!(term.num, Num::Binary(BinOp::Mod | BinOp::And | BinOp::Or, ..));
@@ -220,14 +245,26 @@ impl<'a> Atoms<'a> {
     /// An atom, or its negation, as a person would write it.
     pub fn write(&self, atom: &Atom, holds: bool) -> Cond {
         let num = &self.terms[atom.term].num;
+        let Some((members, needs_all)) = spread(num, &atom.test) else { return self.tested(num, &atom.test, holds) };
+        let each = members.iter().map(|member| self.tested(member, &atom.test, holds));
+        if needs_all == holds { Cond::all(each) } else { Cond::any(each) }
+    }
+
+    fn tested(&self, num: &Num, test: &Test, holds: bool) -> Cond {
         let is_parity = matches!(num, Num::Binary(BinOp::Mod, _, by, _) if **by == Num::from(2));
         let is_flag = self.vocabulary.frame.as_ref().is_some_and(|frame| frame.flags.contains(num));
-        let cond = match &atom.test {
+        let cond = match test {
             Test::Equals(value) if (is_parity || is_flag) && !holds => {
                 return num.clone().compare(CmpOp::Eq, 1 - value);
             }
             Test::Equals(value) => balanced(num, CmpOp::Eq, *value),
+            Test::AtMost(value) if matches!(num, Num::Binary(BinOp::Mod, ..)) => {
+                num.clone().compare(CmpOp::Lt, value + 1)
+            }
             Test::AtMost(value) => balanced(num, CmpOp::Le, *value),
+            &Test::HasDigit(digit, base) => {
+                Cond::In(digit.into(), Set::Digits(num.clone(), base.into(), At::default()))
+            }
             Test::Among(values) => {
                 Cond::In(num.clone(), Set::Const(IntSet::from_iter(values.iter().map(|&value| value.into()))))
             }

@@ -8,6 +8,7 @@ use whowins_rules::{BinOp, Cond, Num};
 
 use super::atoms::{Atom, Atoms, Classes, Test};
 use super::bits::Bits;
+use super::plain::tidied;
 use super::term::WORD;
 use super::{Example, Vocabulary, cover, enumerate};
 use crate::obstacle::Attempt;
@@ -19,6 +20,12 @@ pub(super) const JOIN: u32 = 16;
 /// What the cheapest comparison costs, and about what a usual one does.
 const LEAST_ATOM: u32 = 24;
 const USUAL_ATOM: u32 = 30;
+/// An `if` between conditions is hard to read, so it must be this much cheaper than a list.
+const BRANCHING: u32 = 60;
+/// A rule with exceptions is easy to take in, so it may cost this much more than other formulas.
+const EXCEPTIONS: u32 = 80;
+/// How many atoms are tried as such a rule.
+const RULES: usize = 4;
 /// How many tests are tried for an `if`.
 const BRANCH_TESTS: usize = 32;
 
@@ -136,9 +143,17 @@ fn to_beat(found: &Option<Found>, otherwise: u32) -> u32 {
 }
 
 impl Atoms<'_> {
-    /// The cheapest condition found: a short list, then a longer one, then an `if`. For a family, a cover of regions
-    /// takes the place of the last two.
+    /// The cheapest condition found: a short list, then a longer one, a rule with exceptions, and an `if`. For a
+    /// family, a cover of regions takes the place of all but the first.
     pub(super) fn separate(&self, split: &Split, budget: &Budget) -> Attempt<Option<Found>> {
+        let found = self.cheapest(split, budget)?;
+        if self.vocabulary.frame.is_some() {
+            return Ok(found);
+        }
+        Ok(found.map(|found| Found { cond: tidied(found.cond, self.vocabulary.turn), ..found }))
+    }
+
+    fn cheapest(&self, split: &Split, budget: &Budget) -> Attempt<Option<Found>> {
         let longest = self.vocabulary.tier.longest;
         let short = self.list(split, &[6], longest, budget)?;
         if short.is_some() && to_beat(&short, longest) <= GOOD_COST {
@@ -148,7 +163,34 @@ impl Atoms<'_> {
             return Ok(cover::separate(self, split, to_beat(&short, longest), budget)?.or(short));
         }
         let long = self.list(split, &[4, 3, 2], to_beat(&short, longest), budget)?.or(short);
-        Ok(self.branch(split, to_beat(&long, longest), budget)?.or(long))
+        let long = self.rule_with_exceptions(split, to_beat(&long, longest + EXCEPTIONS), budget)?.or(long);
+        let limit = long.as_ref().map_or(longest, |long| long.cost.saturating_sub(BRANCHING));
+        Ok(self.branch(split, limit, budget)?.or(long))
+    }
+
+    /// The cheapest condition within `limit` that is an atom which is mostly right, with a list of exceptions each way.
+    /// A list alone seldom begins with the exceptions, as they settle so few examples.
+    fn rule_with_exceptions(&self, split: &Split, limit: u32, budget: &Budget) -> Attempt<Option<Found>> {
+        budget.spend(self.atoms.len() as u64)?;
+        let [yes, no] = [split.yes.count(), split.no.count()];
+        let mut rules = Vec::new();
+        for atom in &self.atoms {
+            let mistakes = yes - atom.holds.shared(&split.yes) + atom.holds.shared(&split.no);
+            let (mistakes, holds) = (mistakes.min(yes + no - mistakes), 2 * mistakes <= yes + no);
+            rules.extend((2 * mistakes < yes.min(no)).then_some((mistakes + atom.cost / 8, atom, holds)));
+        }
+        rules.sort_by_key(|&(demerit, ..)| demerit);
+        let mut best = None;
+        for (_, rule, holds) in rules.into_iter().take(RULES) {
+            let Some(for_both) = to_beat(&best, limit).checked_sub(rule.cost + 2 * JOIN) else { continue };
+            let missed = Split { yes: split.given(rule, !holds).yes, no: split.no.clone() };
+            let Some(extra) = self.list(&missed, &[3], for_both, budget)? else { continue };
+            let for_rest = for_both.saturating_sub(extra.cost);
+            let Some(kept) = self.list(&split.given(rule, holds), &[3], for_rest, budget)? else { continue };
+            let cost = rule.cost + 2 * JOIN + extra.cost + kept.cost;
+            best = Some(Found { cond: Cond::any([extra.cond, Cond::all([self.write(rule, holds), kept.cond])]), cost });
+        }
+        Ok(best)
     }
 
     /// Whether people split cases on such a test: a small remainder, a threshold, or which of two numbers is larger.

@@ -99,7 +99,7 @@ impl Evidence for LegalValues {
 }
 
 /// A finite table, with the small tuples first.
-pub(crate) struct Listed(Vec<Example>);
+pub(crate) struct Listed(pub(super) Vec<Example>);
 
 impl Listed {
     /// The evidence for `question` in `rows`, whose values are those of `goal`.

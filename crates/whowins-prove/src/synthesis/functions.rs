@@ -27,7 +27,7 @@ pub(super) enum Function {
 }
 
 /// `len(set)`.
-fn count(set: Set) -> Num {
+pub(super) fn count(set: Set) -> Num {
     let function = whowins_rules::Function::Len;
     let call = Call { function, arguments: vec![Data::Set(set)], result: Type::Number, at: At::default() };
     Num::Of(Box::new(Data::Call(Box::new(call))))

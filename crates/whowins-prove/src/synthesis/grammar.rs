@@ -6,6 +6,7 @@
 use whowins_rules::BinOp::{self, Add, And, Div, Gcd, Max, Min, Mod, Mul, Or, Sub, Xor};
 use whowins_rules::UnOp::{self, Abs, Isqrt, Popcount};
 
+use super::digits::DigitFact::{self, LastDigit, LowestPlace, TrailingZeros};
 use super::functions::Function::{self, *};
 use super::sorts::Sort;
 
@@ -35,13 +36,17 @@ pub(super) enum Production {
     /// The largest member of the vocabulary's first set up to the term, or its least member.
     LargestUpTo(Sort),
     Apply(&'static [Function], Sort),
+    /// These facts about the digits of each term, in each base that can be verified.
+    Digits(&'static [DigitFact], Sort),
+    /// That sort, if some base can be verified and there are at most so many variables.
+    WithDigits(usize, Sort),
     /// Each term, raised to this number wherever it is less.
     AtLeast(i64, Sort),
     /// The sums and differences of so many terms, with factors up to the second number.
     Forms(usize, i64, Sort),
 }
 
-use Production::{Apply, AtLeast, Binary, Fold, Forms, Is, LargestUpTo, Unary};
+use Production::{Apply, AtLeast, Binary, Digits, Fold, Forms, Is, LargestUpTo, Unary, WithDigits};
 use Sort::*;
 
 const ONE: Sort = Constants(&[1]);
@@ -96,6 +101,33 @@ pub(super) fn productions(sort: Sort) -> &'static [Production] {
             Binary(Quadratic, &[Sub], Product),
         ],
         Ones => &[Unary(Popcount, Variable)],
+        NearNumeral => &[Is(Variable), Binary(Variable, SIGNS, ONE)],
+        Scaled => &[Binary(Constants(&[2, 3, 5, 7]), &[Mul], Variable)],
+        Part => &[Binary(Variable, &[Div], SMALL)],
+        Numeral => &[Is(Part), Binary(Variable, SIGNS, SMALL), Binary(Part, &[Add], ONE), Binary(Scaled, SIGNS, ONE)],
+        OwnZeros => &[Digits(&[TrailingZeros], NearNumeral)],
+        OwnPlace => &[Digits(&[LowestPlace], Variable)],
+        OwnCount => &[Is(Ones), Digits(&[TrailingZeros, DigitFact::Length], Variable)],
+        JointCount => &[Binary(OwnCount, &[Add], OwnCount), Binary(OwnCount, &[Add], Variable)],
+        DigitCount => &[
+            Is(OwnZeros),
+            Unary(Popcount, NearNumeral),
+            Digits(&[DigitFact::Length], NearNumeral),
+            WithDigits(1, FarCount),
+        ],
+        FarCount => &[Digits(&[TrailingZeros, DigitFact::Length], Numeral), Digits(&[DigitFact::Length], Scaled)],
+        CountParity => &[Binary(OwnCount, &[Mod], TWO)],
+        Alternation => &[Binary(TWO, &[Sub], CountParity)],
+        ScaledPlace => &[Binary(Constants(&[3, 5, 7]), &[Mul], OwnPlace)],
+        ByDigits => &[
+            Binary(DigitCount, &[Mod], Constants(&[2, 3])),
+            Binary(OwnCount, &[Mod], Constants(&[4])),
+            Binary(JointCount, &[Mod], TWO),
+            Digits(&[LastDigit], NearNumeral),
+            Binary(OwnPlace, &[Sub], Variable),
+            Binary(Variable, &[Sub], ScaledPlace),
+            Binary(OwnZeros, &[Sub], OwnZeros),
+        ],
 
         Term => &[
             Is(Variable),
@@ -114,6 +146,7 @@ pub(super) fn productions(sort: Sort) -> &'static [Production] {
             Binary(ByParams, &[Mod], SMALL),
             Binary(Nonlinear, &[Mod], SMALL),
             Binary(Ones, &[Mod], TWO),
+            WithDigits(2, ByDigits),
         ],
 
         Plain => {
@@ -136,12 +169,14 @@ pub(super) fn productions(sort: Sort) -> &'static [Production] {
             Binary(Residue, &[Xor], ONE),
             Binary(TWO, &[Mul], Plain),
             Binary(TWO, &[Mul], Residue),
+            WithDigits(1, Alternation),
         ],
         Left => &[Is(Variable), Is(Aggregate), Is(Linear), Is(Floor)],
         Exact => &[Is(Left), Binary(Variable, &[Sub], Left)],
         Amount => &[
             Is(Term),
             Is(Exact),
+            WithDigits(2, OwnPlace),
             Binary(Exact, &[Add], ONE),
             Binary(Exact, &[Sub], ONE),
             Binary(Shifted, &[Mod], Modulus),

@@ -2,19 +2,21 @@
 //! fitted again with its mistakes added. A theorem is such evidence, and the verifier then does the holding.
 //!
 //! `grammar` says what terms there are, and `enumerate` lists them by size. `atoms` compares them with constants, and
-//! `conditions` and `numbers` join a few of those into a formula. For a whole family, `frame` takes coordinates from the
-//! rules, `tiers` orders the grammar, and `cover` joins many atoms.
+//! `conditions` and `numbers` join a few of those into a formula, which `plain` rewords. For a whole family, `frame` takes
+//! coordinates from the rules, `tiers` orders the grammar, and `cover` joins many atoms.
 
 mod atoms;
 mod bits;
 mod conditions;
 mod cover;
+mod digits;
 mod enumerate;
 mod evidence;
 mod frame;
 mod functions;
 mod grammar;
 mod numbers;
+mod plain;
 mod sorts;
 mod term;
 mod tiers;
@@ -89,6 +91,7 @@ pub(crate) fn fit(
 fn refine<T: Clone>(
     evidence: &dyn Evidence,
     wrap: fn(T) -> Expression,
+    shorter: fn(&T) -> Vec<T>,
     fit: impl Fn(&[Example]) -> Attempt<Option<T>>,
     budget: &Budget,
 ) -> Attempt<Option<T>> {
@@ -96,7 +99,7 @@ fn refine<T: Clone>(
     for _ in 0..Tier::GENERAL.rounds {
         let Some(formula) = fit(&examples)? else { break };
         match evidence.mistakes(&wrap(formula.clone()), budget)? {
-            None => return Ok(Some(formula)),
+            None => return shortened(formula, shorter, &[&Listed(examples), evidence], wrap, budget).map(Some),
             Some(mistakes) if mistakes.is_empty() => break,
             Some(mistakes) => examples.extend(mistakes),
         }
@@ -104,12 +107,44 @@ fn refine<T: Clone>(
     Ok(None)
 }
 
+/// Replaces a formula by one of its `shorter` forms for as long as no `evidence` finds a mistake in that.
+fn shortened<T: Clone>(
+    mut formula: T,
+    shorter: fn(&T) -> Vec<T>,
+    [quick, whole]: &[&dyn Evidence; 2],
+    wrap: fn(T) -> Expression,
+    budget: &Budget,
+) -> Attempt<T> {
+    'shortening: loop {
+        for other in shorter(&formula) {
+            let expression = wrap(other.clone());
+            if quick.mistakes(&expression, budget)?.is_none() && whole.mistakes(&expression, budget)?.is_none() {
+                formula = other;
+                continue 'shortening;
+            }
+        }
+        return Ok(formula);
+    }
+}
+
 /// A short condition that agrees with all of `evidence`.
 pub(crate) fn condition(vocabulary: &Vocabulary, evidence: &dyn Evidence, budget: &Budget) -> Attempt<Option<Cond>> {
-    refine(evidence, Expression::Cond, |examples| conditions::fit(vocabulary, examples, budget), budget)
+    refine(
+        evidence,
+        Expression::Cond,
+        plain::shorter_conds,
+        |examples| conditions::fit(vocabulary, examples, budget),
+        budget,
+    )
 }
 
 /// A short number that agrees with all of `evidence`.
 pub(crate) fn number(vocabulary: &Vocabulary, evidence: &dyn Evidence, budget: &Budget) -> Attempt<Option<Num>> {
-    refine(evidence, Expression::Num, |examples| numbers::fit(vocabulary, examples, budget), budget)
+    refine(
+        evidence,
+        Expression::Num,
+        plain::shorter_nums,
+        |examples| numbers::fit(vocabulary, examples, budget),
+        budget,
+    )
 }

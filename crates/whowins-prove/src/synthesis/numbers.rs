@@ -14,6 +14,8 @@ use crate::obstacle::Attempt;
 const MAX_BRANCHES: usize = 4;
 /// How much more a number may cost than a condition.
 const EXTRA_COST: u32 = 120;
+/// And how much more still where it is about the digits of one number: the alternative is an automaton.
+const DIGITS_COST: u32 = 200;
 /// What `if`, `then` and `else` cost.
 const CHOICE: u32 = 30;
 
@@ -73,7 +75,8 @@ pub(super) fn fit(vocabulary: &Vocabulary, examples: &[Example], budget: &Budget
             found.extend(chain(&atoms, &cover, &all, budget)?);
         }
     }
-    let longest = vocabulary.tier.longest + EXTRA_COST;
+    let reads_digits = vocabulary.variables == 1 && !vocabulary.bases.is_empty() && !vocabulary.nonlinear;
+    let longest = vocabulary.tier.longest + EXTRA_COST + if reads_digits { DIGITS_COST } else { 0 };
     let best = found.into_iter().filter(|found| found.cost <= longest).min_by_key(|found| found.cost);
     Ok(best.map(|found| found.num))
 }

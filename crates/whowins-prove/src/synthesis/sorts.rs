@@ -48,6 +48,33 @@ pub(super) enum Sort {
     Nonlinear,
     /// `popcount(x)`.
     Ones,
+    /// `x + 1`, `x // 2`: a number whose digits may matter.
+    NearNumeral,
+    /// `3 * x`.
+    Scaled,
+    /// `x // 2`.
+    Part,
+    /// `x + 3`, `x // 2`, `3 * x + 1`.
+    Numeral,
+    /// `zeros(x)`.
+    OwnZeros,
+    /// `2 ** zeros(x)`.
+    OwnPlace,
+    /// `3 * 2 ** zeros(x)`.
+    ScaledPlace,
+    /// `zeros(x + 1)`, `popcount(x + 1)`, `len(powers(2) upto 3 * x)`.
+    DigitCount,
+    /// The zeros or the length of a numeral, or the length of a multiple.
+    FarCount,
+
+    /// A count of the digits of a variable, and the sum of two.
+    OwnCount,
+    JointCount,
+    /// `zeros(x) % 2`, and `2 - zeros(x) % 2`.
+    CountParity,
+    Alternation,
+    /// Any term about digits.
+    ByDigits,
     /// What is worth comparing with a constant, or looking for in a set.
     Term,
 

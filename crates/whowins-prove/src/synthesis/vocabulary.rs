@@ -18,6 +18,8 @@ pub(crate) struct Vocabulary {
     pub constants: BTreeSet<i64>,
     pub moduli: BTreeSet<i64>,
     pub sets: Vec<Set>,
+    /// Those in which facts about digits are tried.
+    pub(super) bases: Vec<i64>,
     pub bitwise: bool,
     /// Products, `gcd` and the like, which only a table can check.
     pub nonlinear: bool,
@@ -59,10 +61,25 @@ fn verifiable_sets(written: &[i64], numeration: Option<Numeration>) -> Vec<Set> 
     sets
 }
 
+/// The base of `numeration`, and the least of its powers that the rules suggest; with none, the usual ones.
+fn verifiable_bases(written: &[i64], numeration: Option<Numeration>) -> Vec<i64> {
+    let Some(Numeration::Base(root)) = numeration else {
+        return if numeration.is_none() { vec![2, 3] } else { Vec::new() };
+    };
+    let root = i64::from(root);
+    let suggested = (2..=4).map(|exponent| root.pow(exponent)).find(|power| written.contains(power));
+    [root].into_iter().chain(suggested).collect()
+}
+
 impl Vocabulary {
     /// Whether `num` can be written among the game's own names.
     pub fn allows(&self, num: &Num) -> bool {
         !hides(&self.declared, Node::Num(num))
+    }
+
+    /// Likewise for `digits`.
+    pub(super) fn allows_digits(&self) -> bool {
+        !self.declared.iter().any(|name| name == "digits")
     }
 
     /// Whether the evidence can check a formula with this operation.
@@ -87,6 +104,7 @@ impl Vocabulary {
     pub fn keep_periodic(&mut self, period: usize) {
         self.moduli = (2..=period).filter(|&part| period.is_multiple_of(part)).map(|part| part as i64).collect();
         self.sets.clear();
+        self.bases.clear();
         self.bitwise = false;
         self.nonlinear = false;
     }
@@ -103,6 +121,7 @@ impl Vocabulary {
             params: family.free().iter().map(|&index| Num::Param(index)).collect(),
             turn: game.has_turn.then_some(game.state.len()),
             frame: Some(frame.clone()),
+            bases: Vec::new(),
             ..Vocabulary::of_rules(game, family.rules(), family.width(), None)
         };
         let sets = |tier: Tier, all: &Vocabulary| if tier.has_sets { all.sets.clone() } else { Vec::new() };
@@ -130,6 +149,7 @@ impl Vocabulary {
             moduli: moduli.filter(|modulus| (2..=100_000).contains(modulus)).collect(),
             constants: written.iter().flat_map(|&value| [value - 1, value, value + 1]).collect(),
             sets,
+            bases: verifiable_bases(&written, numeration),
             bitwise: numeration.is_none_or(|own| own == Numeration::Base(2)),
             nonlinear: numeration.is_none(),
         }

@@ -1,9 +1,10 @@
 //! Where an expression is an error. A theorem is about every legal position, so the rules may fail at none.
 
-use whowins_logic::{Form, Formula};
+use whowins_logic::Formula;
 use whowins_rules::{BinOp, Clause, CmpOp, Cond, Node, Num, Set, UnOp};
 
-use super::translator::{Scope, Translator, compare};
+use super::lookup::lookup;
+use super::translator::{Scope, Translator};
 use crate::error::Result;
 
 impl Translator {
@@ -36,6 +37,10 @@ impl Translator {
             Node::Set(Set::Powers(base, _)) => self.against(base, CmpOp::Lt, 2, scope)?,
             Node::Set(Set::Digits(of, base, _)) => self.has_no_digits(of, base, scope)?,
             Node::Num(Num::Binary(BinOp::Zeros, of, base, _)) => self.has_no_digits(of, base, scope)?,
+            Node::Data(data) if let Some((members, place)) = lookup(data) => {
+                let is_beyond = self.cond(&place.clone().compare(CmpOp::Ge, members.len()), scope)?;
+                Formula::any([self.against(&place, CmpOp::Lt, 0, scope)?, is_beyond])
+            }
             _ => Formula::Const(false),
         };
         let inner = node.children().into_iter().map(|child| self.fault(child, scope)).collect::<Result<Vec<_>>>()?;
@@ -47,7 +52,7 @@ impl Translator {
     }
 
     pub(super) fn against(&mut self, num: &Num, op: CmpOp, bound: i32, scope: &Scope) -> Result<Formula> {
-        self.with(num, scope, |_, value| Ok(compare(op, value, &Form::of(bound))))
+        self.cond(&num.clone().compare(op, bound), scope)
     }
 
     fn fault_in_choice(&mut self, test: &Cond, yes: Node<'_>, no: Node<'_>, scope: &Scope) -> Result<Formula> {

@@ -4,8 +4,10 @@
 //! An expression becomes a list of cases, each a linear form over tracks under a guard.
 
 mod arithmetic;
+mod digits;
 mod ends;
 mod faults;
+mod lookup;
 mod model;
 mod sets;
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! The translation against the evaluator.
 
 use whowins_logic::{Compiler, Dfa, Formula, Numeration};
-use whowins_rules::{Evaluator, Instance, Int, Outcome, Position};
+use whowins_rules::{Calculator, Evaluator, Game, Instance, Int, Node, Outcome, Position, QueryScope, Source};
 use whowins_testkit::{Rng, split_game, wild_game};
 
-use super::{Model, ints, naturals, tracks};
+use super::{Model, Scope, Translator, ints, naturals, tracks};
 use crate::error::Result;
 
 /// Compares moves, results and errors at some positions. It fails where the rules are outside the logic.
@@ -72,4 +72,66 @@ fn formulas_give_the_evaluators_moves_results_and_errors() {
         compared += usize::from(compare(&rules, &mut rng).is_ok());
     }
     assert!(2 * compared > rounds, "only {compared} games were within the logic");
+}
+
+/// A number that is made of counts of digits in `base`.
+fn counts(base: u32, rng: &mut Rng) -> String {
+    let of = ["x", "y", "x + 1", "x - 3", "2 * x + y", "x // 2", "max(x, y) - 2"][rng.usize(..7)];
+    match rng.usize(..12) {
+        0..=4 => format!("zeros({of}, {base})"),
+        5..=7 => format!("len(powers({base}) upto {of})"),
+        8 => format!("({} {} {})", counts(base, rng), ["+", "-"][rng.usize(..2)], ["1", "2", "y % 2"][rng.usize(..3)]),
+        9 => format!("{}({}, {})", ["min", "max"][rng.usize(..2)], counts(base, rng), counts(base, rng)),
+        10 => format!("(if x < y then {} else 1)", counts(base, rng)),
+        _ => rng.i32(-1..4).to_string(),
+    }
+}
+
+fn fact_about_digits(base: u32, rng: &mut Rng) -> String {
+    let (a, b) = (counts(base, rng), counts(base, rng));
+    let (op, modulus) = (["==", "!=", "<", "<=", ">", ">="][rng.usize(..6)], rng.u32(1..6));
+    match rng.usize(..11) {
+        0 | 1 => format!("{a} {op} {b}"),
+        2 => format!("{a} - {b} {op} 1"),
+        3 => format!("{a} % {modulus} {op} 1"),
+        4 => format!("(x + 2 * {a} - {b}) % {modulus} {op} 1"),
+        5 => format!("{base} ** {a} {op} y"),
+        6 => format!("(x - 4) // {base} ** {a} % {modulus} {op} 1"),
+        7 => format!("{a} in {{0, 2..3}}"),
+        8 => format!("min({a}, 2) + (({b}) & 1) {op} y % 3"),
+        9 => format!("[3, -1, 0, 3][y % 6 - 1] {op} {a} % 4"),
+        _ => format!("((y >> {a}) + popcount(x)) % 4 + (3 << {b}) {op} x"),
+    }
+}
+
+#[test]
+fn facts_about_digits_hold_and_fail_where_the_evaluator_says() {
+    let rounds = std::env::var("WHOWINS_GAMES").map_or(250, |count| count.parse().unwrap());
+    let game = Game::parse("rules", "state x, y; move (x - 1, y)").unwrap();
+    let (mut rng, here) = (Rng::with_seed(2), tracks(2));
+    let mut compared = 0;
+    for _ in 0..rounds {
+        let (base, root) = [(2, 2), (2, 2), (3, 3), (4, 2)][rng.usize(..4)];
+        let text = fact_about_digits(base, &mut rng);
+        let budget = whowins_testkit::budget().with_steps(5_000_000);
+        let fact = QueryScope::new(&game, &[]).cond(&Source::new("fact", text.as_str())).unwrap();
+        let fact = fact.with_params(&[], &budget);
+        let automata = || -> Result<[Dfa; 2]> {
+            let (mut translator, scope) = (Translator::new(&budget), Scope::of(&here));
+            let compile =
+                |formula| Compiler::new(Numeration::Base(root)).compile(&formula, &budget)?.over(&here, &budget);
+            Ok([compile(translator.cond(&fact, &scope)?)?, compile(translator.fault(Node::Cond(&fact), &scope)?)?])
+        };
+        let Ok([holds, fails]) = automata() else { continue };
+        compared += 1;
+        let budget = whowins_testkit::budget();
+        for _ in 0..200 {
+            let point =
+                [(); 2].map(|()| Int::from(rng.u64(..12) * u64::from(root).pow(rng.u32(..7)) + rng.u64(..4) / 3));
+            let has = |dfa: &Dfa| dfa.output(&naturals(&point), &budget).unwrap() != 0;
+            let said = (!has(&fails)).then(|| has(&holds));
+            assert_eq!(said, Calculator::new(&[], &budget).at(&point).cond(&fact).ok(), "{text} at {point:?}");
+        }
+    }
+    assert!(3 * compared > 2 * rounds, "only {compared} facts were within the logic");
 }

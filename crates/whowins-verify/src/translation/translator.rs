@@ -11,6 +11,7 @@ use whowins_logic::{Form, Formula, Pattern, Track};
 use whowins_rules::{BinOp, Bounds, CmpOp, Cond, Num, UnOp};
 
 use super::ends::Ends;
+use super::lookup::lookup;
 use super::{FIRST_FRESH, big};
 use crate::error::{Error, Result};
 
@@ -198,6 +199,13 @@ impl Translator {
     }
 
     pub(super) fn num(&mut self, num: &Num, scope: &Scope) -> Result<Cases> {
+        match self.linear_num(num, scope) {
+            Err(outside @ Error::Outside(_)) => self.num_by_digits(num, scope)?.ok_or(outside),
+            cases => cases,
+        }
+    }
+
+    fn linear_num(&mut self, num: &Num, scope: &Scope) -> Result<Cases> {
         let known = |form: Option<&Form>| {
             form.map(|form| vec![Case::always(form.clone())]).ok_or_else(|| Error::outside("a param with no value"))
         };
@@ -206,6 +214,7 @@ impl Translator {
             Num::Var(index) => return known(scope.variables.get(*index)),
             Num::Local(slot) => return known(scope.locals.get(slot)),
             Num::Param(_) | Num::Let(_) => return known(None),
+            Num::Of(data) if let Some((members, place)) = lookup(data) => self.looked_up(&members, &place, scope)?,
             Num::Of(_) => return Err(Error::data()),
             Num::Binary(BinOp::Mod, a, b, _) if let Some((of, modulus @ 1..)) = ones_and_small(a, b) => {
                 let cases = self.num(of, scope)?;
@@ -246,6 +255,13 @@ impl Translator {
 
     /// Where the condition holds; where it fails the formula may say anything.
     pub fn cond(&mut self, cond: &Cond, scope: &Scope) -> Result<Formula> {
+        match self.linear_cond(cond, scope) {
+            Err(outside @ Error::Outside(_)) => self.cond_by_digits(cond, scope)?.ok_or(outside),
+            formula => formula,
+        }
+    }
+
+    fn linear_cond(&mut self, cond: &Cond, scope: &Scope) -> Result<Formula> {
         Ok(match cond {
             Cond::Const(value) => Formula::Const(*value),
             Cond::Let(named) => self.cond(&named.body, scope)?,

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use whowins_budget::{Budget, Meter};
 use whowins_rules::{At, BinOp, Calculator, Linear, Num, Set, UnOp};
 
+use super::digits::DigitFact;
 use super::grammar::{Production, Sequence, productions};
 use super::sorts::Sort;
 use super::term::{WORD, cost_of};
@@ -23,6 +24,8 @@ const PAIRED_VARIABLES: usize = 10;
 const SUBSET_VARIABLES: usize = 4;
 /// Readers expect all the variables to be treated alike, so singling some out for anything but a total costs more.
 const SINGLING_OUT: u32 = 25;
+/// `zeros(x) == zeros(y)` must not be a short way to say that both are odd.
+const COMPARING_ZEROS: u32 = 120;
 
 /// The terms of each of `sorts`, smallest first.
 pub(super) fn enumerate<const N: usize>(
@@ -115,6 +118,12 @@ impl Enumerator<'_> {
                         all.extend(self.applied(function, argument)?);
                     }
                 }
+                Production::Digits(facts, sort) => all.extend(self.digits(facts, sort)?),
+                Production::WithDigits(most, sort) => {
+                    if !self.vocabulary.bases.is_empty() && self.terms(Sort::Variable)?.len() <= most {
+                        all.extend_from_slice(&self.terms(sort)?);
+                    }
+                }
                 Production::AtLeast(least, sort) => {
                     let collected = |term: &Term| Term { num: Linear::of(&term.num).to_num(), ..term.clone() };
                     all.extend(self.terms(sort)?.iter().filter_map(|term| collected(term).at_least(least)));
@@ -141,6 +150,17 @@ impl Enumerator<'_> {
         Ok(self.terms(operand)?.iter().take(self.vocabulary.tier.quota).filter_map(|term| term.apply(op)).collect())
     }
 
+    fn digits(&mut self, facts: &[DigitFact], operand: Sort) -> Attempt<Vec<Term>> {
+        let mut terms = Vec::new();
+        for term in self.terms(operand)?.iter() {
+            for &base in &self.vocabulary.bases {
+                self.charge(4 * facts.len())?;
+                terms.extend(facts.iter().filter_map(|fact| fact.of(term, base)));
+            }
+        }
+        Ok(terms)
+    }
+
     fn binary(&mut self, left: Sort, ops: &[BinOp], right: Sort) -> Attempt<Vec<Term>> {
         let quota = self.vocabulary.tier.quota;
         let lefts = self.terms(left)?;
@@ -161,6 +181,9 @@ impl Enumerator<'_> {
             }
             self.charge(2)?;
             let Some(mut term) = a.op(op, b) else { continue };
+            if is_zeros(a) && is_zeros(b) && op == BinOp::Sub {
+                term.cost += COMPARING_ZEROS;
+            }
             if is_product(a, op, b) || self.vocabulary.frame.is_some() && matches!(op, BinOp::Min | BinOp::Max) {
                 term.variables = 0;
             }
@@ -175,6 +198,13 @@ impl Enumerator<'_> {
             _ if variables >> PAIRED_VARIABLES != 0 && a.variables != 0 && b.variables != 0 => false,
             _ if is_product(a, op, b) => self.vocabulary.nonlinear,
             _ if a.num == b.num => false,
+            // Automata compare two counts of zeros only in one base, and those of one number say little.
+            BinOp::Sub
+                if let (Num::Binary(BinOp::Zeros, x, own, _), Num::Binary(BinOp::Zeros, y, other, _)) =
+                    (&a.num, &b.num) =>
+            {
+                own == other && self.vocabulary.variables > 1 && x != y
+            }
             BinOp::Add | BinOp::Sub => a.variables & b.variables == 0,
             _ => self.vocabulary.can_verify(op),
         }
@@ -244,6 +274,10 @@ impl Enumerator<'_> {
         };
         Ok(self.terms(bound)?.iter().take(PAIRED_VARIABLES).filter_map(floor).collect())
     }
+}
+
+fn is_zeros(term: &Term) -> bool {
+    matches!(term.num, Num::Binary(BinOp::Zeros, ..))
 }
 
 fn is_product(a: &Term, op: BinOp, b: &Term) -> bool {
