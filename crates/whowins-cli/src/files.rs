@@ -1,5 +1,6 @@
 //! Writing files. A write that fails leaves every file as it was.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,20 @@ pub fn save_all(files: &[(PathBuf, &[u8])]) -> Result<(), Failure> {
         drafts.push((path, draft));
     }
     drafts.into_iter().try_for_each(|(path, draft)| draft.commit().map_err(|cause| cannot_write(path, &cause)))
+}
+
+/// Makes the folders and saves the files, or else leaves no trace of either.
+pub fn save_in_folders(files: &[(PathBuf, &[u8])]) -> Result<(), Failure> {
+    let folders = || files.iter().filter_map(|(path, _)| path.parent());
+    let missing: Vec<&Path> = folders().flat_map(Path::ancestors).filter(|folder| !folder.exists()).collect();
+    let made =
+        folders().try_for_each(|folder| fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, &cause)));
+    made.and_then(|()| save_all(files)).inspect_err(|_| {
+        for folder in missing {
+            // This removes only an empty folder.
+            let _ = fs::remove_dir(folder);
+        }
+    })
 }
 
 pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {

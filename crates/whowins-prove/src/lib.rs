@@ -6,6 +6,7 @@
 //! | `prover` | the list of guessers, and how they take turns |
 //! | `finding` | the whole of `prove`: a theorem, or else a conjecture, or else a table |
 //! | `restate` | a theorem as formulas, examples and a strategy |
+//! | `count` | what the rows of a table add up to, from a theorem |
 //! | `laws::guess` | the search for a formula that holds for every value of some params |
 //! | `synthesis` | the search for a formula |
 //!
@@ -13,6 +14,7 @@
 
 mod claim;
 mod conjecture;
+mod count;
 mod export;
 mod finding;
 mod guess;
@@ -26,7 +28,8 @@ mod synthesis;
 mod varied;
 
 pub use claim::{ClaimError, Ruling, judge_claim};
-pub use export::{Checker, export};
+pub use count::{Census, Counted, Totals};
+pub use export::{Checker, DigitAutomaton, Export, Output, export};
 pub use finding::{Conjecture, DEFAULT_TIME, Finding, Unproved, check_goal, prove};
 pub use guess::periodic::period_of;
 pub use input_table::InputTable;

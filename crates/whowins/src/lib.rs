@@ -25,12 +25,14 @@
 // This crate is all that is promised. It only converts between its own types and those of the private crates, so that
 // those can change. The few types that it takes over from them as they are hold nothing that might have to.
 
+mod automaton;
 mod budget;
 mod builtin;
 mod check;
 mod emit;
 mod error;
 mod explain;
+mod export;
 mod game;
 mod integer;
 mod judge;
@@ -42,18 +44,20 @@ mod table;
 mod test_data;
 mod value;
 
+pub use automaton::{Automaton, Numeration};
 pub use budget::{Budget, Cancel, Observer};
 pub use builtin::Builtin;
 pub use check::{CheckOptions, Counterexample, Report};
 pub use emit::{EmitOptions, Language};
 pub use error::{Error, Place, Warning};
 pub use explain::ExplainOptions;
+pub use export::{Checker, Export};
 pub use game::{Game, Outcome};
 pub use integer::Integer;
 pub use judge::Judgement;
 pub use pictures::PlotOptions;
 pub use play::Play;
-pub use prove::{Automaton, Checker, MisereSums, Pattern, ProveOptions, Trials};
+pub use prove::{MisereSums, Pattern, ProveOptions, Trials};
 pub use solve::{Method, Move, Part, Solution};
 pub use table::{Row, TableOptions, TableSummary};
 pub use test_data::{TestData, TestOptions};

@@ -4,25 +4,15 @@ use std::path::PathBuf;
 
 use whowins_engine::study::{self, Request};
 use whowins_present::pattern;
-use whowins_prove::DEFAULT_TIME;
-use whowins_prove::fit::{Evidence, MemberAutomaton, Quantity};
+use whowins_prove::fit::{Evidence, Quantity};
+use whowins_prove::{DEFAULT_TIME, DigitAutomaton};
 
-use crate::{Budget, Error, Game, Integer, Status, Value, call};
+use crate::{Automaton, Budget, Error, Game, Integer, Status, Value, call};
 
 /// What [`Game::prove`] looks for. The default is when the first player loses and when it is a draw, or in a scoring
 /// game the score.
 #[derive(Clone, Debug, Default)]
-pub struct ProveOptions(Request);
-
-/// The language of an outside checker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Checker {
-    /// SMT-LIB 2: a solver such as z3 must answer `unsat` to every check.
-    SmtLib,
-    /// WS1S: MONA must say "Formula is valid".
-    Mona,
-}
+pub struct ProveOptions(pub(crate) Request);
 
 /// What [`Game::prove`] found. Read `status` first: the formulas of a conjecture are not proved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,7 +52,8 @@ pub struct Pattern {
     pub score: Option<String>,
     /// The premises of a law or of a rule over lists, taken from `assume` and `limits`. It says nothing where one fails.
     pub given: Vec<String>,
-    /// What stands in for a formula over a list or a text.
+    /// What stands in for a formula over a list or a text. In a game on numbers, the theorem as an automaton on the
+    /// inputs' digits, unless it is a law or very large.
     pub automaton: Option<Automaton>,
     /// For a conjecture over lists: it is proved for every length up to this, whatever the members.
     pub proved_up_to_length: Option<usize>,
@@ -80,25 +71,6 @@ pub struct Pattern {
     pub misere: Option<MisereSums>,
     /// With varied params: each combination of their values, and the pattern under it.
     pub rows: Vec<(Vec<Integer>, Pattern)>,
-}
-
-/// A finite automaton that starts in state 0 and reads a list or a text, member by member.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Automaton {
-    /// What its values are: `outcome`, `grundy` or `score`.
-    pub tells: &'static str,
-    /// What it reads, in the rule language.
-    pub reads: String,
-    /// The name that `classes` give a member.
-    pub member: String,
-    /// Conditions in the rule language. Each member meets exactly one.
-    pub classes: Vec<String>,
-    /// By state and then by class, the next state.
-    pub next: Vec<Vec<usize>>,
-    /// By state, the value of inputs that end in it: `win`, `lose`, `draw` or a number. `None` where none within the
-    /// premises do.
-    pub values: Vec<Option<String>>,
 }
 
 /// The starts that a rule over lists was held against.
@@ -163,13 +135,6 @@ impl MisereSums {
             bounded,
         } = sums;
         MisereSums { order, generators, relations, losing, grundy, fickle, least_heap, heaps, period, bounded }
-    }
-}
-
-impl Automaton {
-    fn of(MemberAutomaton { quantity, reads, member, classes, next, values }: MemberAutomaton) -> Automaton {
-        let values = values.iter().map(|value| value.as_ref().map(pattern::lists::value)).collect();
-        Automaton { tells: pattern::lists::quantity_name(quantity), reads, member, classes, next, values }
     }
 }
 
@@ -252,7 +217,7 @@ impl Pattern {
             evidence: found.evidence,
             score: found.score,
             given: found.given,
-            automaton: found.automaton.map(Automaton::of),
+            automaton: found.automaton.map(Automaton::of_members),
             proved_up_to_length: found.proved_up_to_length,
             trials: found.trials.map(Trials::of),
             counterexample_values: found.counterexample.as_deref().map(Value::wrap),
@@ -283,17 +248,10 @@ impl Game {
         let budget = budget.0.or_timeout(DEFAULT_TIME);
         call(|| {
             let conclusion = study::study(&self.setup, &options.0, &budget)?;
-            Ok(Pattern::of(pattern::describe(&conclusion, options.0.goal(), &budget)))
+            // The search for formulas may use all the time that is left.
+            let on_digits = conclusion.theorem().and_then(|theorem| DigitAutomaton::of(theorem, &budget));
+            let pattern = Pattern::of(pattern::describe(&conclusion, options.0.goal(), &budget));
+            Ok(Pattern { automaton: pattern.automaton.or(on_digits.map(Automaton::of_digits)), ..pattern })
         })
-    }
-
-    /// The obligations of the proof, or of the claim, for an outside checker. It is a
-    /// [`NoProof`](crate::ErrorKind::NoProof) where there is no proof, or the checker's language cannot state it.
-    pub fn export(&self, options: &ProveOptions, checker: Checker, budget: &Budget) -> Result<String, Error> {
-        let checker = match checker {
-            Checker::SmtLib => whowins_prove::Checker::SmtLib,
-            Checker::Mona => whowins_prove::Checker::Mona,
-        };
-        call(|| study::export(&self.setup, &options.0, checker, &budget.0))
     }
 }

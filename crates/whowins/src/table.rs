@@ -135,7 +135,16 @@ impl Game {
         self.list(options, Some(&mut sink), budget)
     }
 
-    /// What the rows of [`Game::table`] add up to, which is often far quicker to find than the rows.
+    /// What the rows of [`Game::table`] add up to, which is often far quicker to find than the rows. Very many are counted
+    /// from a theorem, where one is found.
+    ///
+    /// ```
+    /// use whowins::{Budget, Game, TableOptions};
+    ///
+    /// let summary = Game::builtin("box")?.table_summary(&TableOptions::new(1u128 << 100), &Budget::default())?;
+    /// assert_eq!(summary.lose, 101.into());
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
     pub fn table_summary(&self, options: &TableOptions, budget: &Budget) -> Result<TableSummary, Error> {
         self.list(options, None, budget)
     }
@@ -153,17 +162,18 @@ impl Game {
         call(|| {
             let instance = self.setup.instance(&budget.0)?;
             let summary = table::list(&instance, &request, sink, &budget.0)?;
-            let [win, lose, draw] = summary.outcomes.map(Integer::from);
+            let rows = summary.rows();
+            let [win, lose, draw] = summary.outcomes.map(Integer);
             // The Grundy values of no rows add up to 0, if the game has any.
-            let is_empty_sum = instance.has_grundy_values() && summary.rows() == 0;
+            let is_empty_sum = instance.has_grundy_values() && rows.is_zero();
             let has_grundy = options.grundy && (summary.grundy_max.is_some() || is_empty_sum);
             Ok(TableSummary {
-                rows: summary.rows().into(),
+                rows: Integer(rows),
                 win,
                 lose,
                 draw,
-                grundy_max: summary.grundy_max.filter(|_| has_grundy).map(Integer::from),
-                grundy_sum: has_grundy.then(|| summary.grundy_sum.into()),
+                grundy_max: summary.grundy_max.filter(|_| has_grundy).map(Integer),
+                grundy_sum: has_grundy.then_some(Integer(summary.grundy_sum)),
                 sum: options.sum.is_some().then_some(Integer(summary.sum)),
             })
         })

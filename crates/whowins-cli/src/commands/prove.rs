@@ -1,15 +1,16 @@
 //! `whowins prove`
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use whowins::{Automaton, Checker, Game, Integer, Pattern, ProveOptions, Status};
+use whowins::{Automaton, Checker, Export, Game, Integer, Pattern, ProveOptions, Status};
 use whowins_json::reply;
 
 use super::solve::tuple;
 use crate::context::{Context, Paint};
 use crate::document;
 use crate::failure::{Done, Exit, Failure};
+use crate::files::save_in_folders;
 use crate::flags::{GameArgs, Out, assignment};
 
 const EXAMPLES: &str = "\
@@ -19,7 +20,8 @@ Examples:
   whowins prove take:1,2 --claim 'n % 3 == 0'
   whowins prove greedy-nim
   whowins prove bash --vary m=1..30
-  whowins prove last-ball --export smtlib | z3 -in";
+  whowins prove last-ball --export smtlib | z3 -in
+  whowins prove wythoff --export walnut --out Walnut";
 
 /// Find the pattern, and prove it for all legal inputs
 #[derive(clap::Args)]
@@ -45,7 +47,7 @@ pub struct Args {
     /// Print the proof's obligations for an outside checker, in place of the result
     #[arg(long, value_name = "FORMAT")]
     export: Option<Format>,
-    /// With --export: the file to write, in place of standard output
+    /// With --export: the file to write, in place of standard output; for Walnut, its folder
     #[arg(long, short, value_name = "FILE", requires = "export")]
     out: Option<PathBuf>,
     /// Save the search for an octal game's period here, and resume from it
@@ -59,6 +61,8 @@ enum Format {
     Smtlib,
     /// MONA must say "Formula is valid"
     Mona,
+    /// Walnut must print TRUE for each check
+    Walnut,
 }
 
 impl Args {
@@ -104,9 +108,7 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     let options = args.options()?;
     crate::progress::show();
     if let Some(format) = args.export {
-        let checker = if matches!(format, Format::Smtlib) { Checker::SmtLib } else { Checker::Mona };
-        let export = &game.export(&options, checker, &context.budget)?;
-        document::deliver_text(context, &Out { file: args.out.clone() }, export, reply::Export { export })?;
+        export(&game, &options, format, args.out.as_deref(), context)?;
         return Ok(Exit::Answered);
     }
     let pattern = game.prove(&options, &context.budget)?;
@@ -119,6 +121,32 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
         }
     }
     Ok(if pattern.status == Status::Proved { Exit::Answered } else { Exit::Negative })
+}
+
+/// Writes the obligations to standard output, or to `out`. For Walnut that is a folder.
+fn export(
+    game: &Game,
+    options: &ProveOptions,
+    format: Format,
+    out: Option<&Path>,
+    context: &mut Context,
+) -> Result<(), Failure> {
+    let checker = match format {
+        Format::Smtlib => Checker::SmtLib,
+        Format::Mona => Checker::Mona,
+        Format::Walnut => Checker::Walnut,
+    };
+    let Export { text, files, .. } = &game.export_files(options, checker, &context.budget)?;
+    let paths = (checker == Checker::Walnut).then(|| files.iter().map(|(path, _)| path.as_str()).collect());
+    let reply = reply::Export { export: text, files: paths };
+    let Some(folder) = out.filter(|_| checker == Checker::Walnut) else {
+        return document::deliver_text(context, &Out { file: out.map(Path::to_owned) }, text, reply);
+    };
+    save_in_folders(&Vec::from_iter(files.iter().map(|(path, text)| (folder.join(path), text.as_bytes()))))?;
+    if context.flags.json {
+        context.print_json(&reply::Saved { reply, file: Some(folder.to_string_lossy()) })?;
+    }
+    Ok(())
 }
 
 /// An automaton as a sentence and a table.
@@ -164,7 +192,8 @@ impl Telling<'_> {
         let pattern = self.pattern;
         let mut lines = vec![self.verdict()];
         lines.extend(pattern.given.iter().map(|premise| format!("Given: {premise}")));
-        lines.extend(pattern.automaton.iter().flat_map(automaton_lines));
+        // One on digits is for programs.
+        lines.extend(pattern.automaton.iter().filter(|it| it.numeration.is_none()).flat_map(automaton_lines));
         lines.extend(pattern.score.iter().map(|score| self.stating("The score is", "given by", score)));
         lines.extend(pattern.grundy.iter().map(|grundy| self.stating("The Grundy value is", "given by", grundy)));
         if self.has_only_outcomes() {

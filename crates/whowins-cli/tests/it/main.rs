@@ -1,5 +1,6 @@
 //! The binary, run as a user runs it.
 
+mod automata;
 mod docs;
 mod files;
 mod frame;

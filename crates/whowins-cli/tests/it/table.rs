@@ -56,6 +56,53 @@ fn a_proved_period_counts_more_rows_than_any_table() {
     );
 }
 
+/// Each total has a closed form, or is published.
+#[test]
+fn a_theorem_or_a_law_counts_vast_boxes() {
+    let mark = "rules:'state n; move n - 1; move n // 2 if n > 0'";
+    let three_heaps = "rules:'state heap; start n -> n, 2 * n, 3 * n; move heap - k for k in 1..heap'";
+    let divisors = "rules:'state n; move n - d for d in divisors(n) if d < n'";
+    for (line, key, total) in [
+        (format!("{mark} --from 1 --to 4^40"), "lose", ((1u128 << 80) - 1) / 3),
+        (format!("{three_heaps} --from 1 --to 2^30"), "lose", 2_178_309),
+        (format!("{divisors} --from 1 --to 1e20"), "lose", 5 * 10u128.pow(19)),
+        ("wythoff --to 1e18,1e19".to_owned(), "lose", 10u128.pow(18) + 1),
+        ("wythoff --to 1e18 --where 'outcome == lose and a < b'".to_owned(), "rows", 381_966_011_250_105_152),
+        ("nim --to 2^63 --columns grundy".to_owned(), "grundy_sum", (1 << 125) + (1 << 62)),
+        ("nim --to 1e30 --columns grundy".to_owned(), "grundy_max", 10u128.pow(30)),
+        ("box --to 2^100 --where 'outcome == lose' --sum 'n + 1'".to_owned(), "sum", (1 << 101) - 1),
+        ("take:1 --to 1e30 --where 'n in powers(3)'".to_owned(), "win", 63),
+        ("take:1 --to 1e18 --where 'n in fibonacci'".to_owned(), "lose", 29),
+        ("kayles --to 1e25 --where 'grundy in primes and grundy > 7'".to_owned(), "rows", 0),
+    ] {
+        let ran = table(&format!("{line} --summary --json --timeout 600"));
+        assert_eq!(ran.json()[key], total.to_string(), "{line}: {ran:?}");
+    }
+}
+
+#[test]
+fn a_period_and_an_automaton_count_alike() {
+    for game in ["take:2,5,7", "0.07", "last-ball", DRAWING, "rules:'state h; start n -> n - 3, 2; move h - 2'"] {
+        for (filter, sum) in [("true", "1"), ("outcome != win or grundy > 1", "if outcome == lose then 3 else -1")] {
+            let count = |filter: &str| {
+                let flags = "--from 2 --to 10^25+7 --columns grundy --summary -v --timeout 600";
+                table(&format!("{game} {flags} --where '{filter}' --sum '{sum}'"))
+            };
+            let (by_period, by_automaton) = (count(filter), count(&format!("n > 1 and ({filter})")));
+            assert!(by_period.err.contains("one period") && by_automaton.err.contains("automaton of"), "{by_period:?}");
+            assert_eq!(by_period.ok(), by_automaton.ok(), "{game}");
+        }
+    }
+}
+
+#[test]
+fn a_count_names_the_first_faulty_row_and_says_why_no_theorem_serves() {
+    let ran = table("wythoff --to 1e18 --summary --sum '1 // 0' --where 'a > 10**17 and b > 5' --timeout 600");
+    assert!(ran.code == 2 && ran.err.contains("zero, for a = 100000000000000001, b = 6"), "{ran:?}");
+    let ran = table("squares --to 1e12 --summary --max-memory 1M");
+    assert!(ran.code == 3 && ran.err.contains("reached n = ") && ran.err.contains("use `squares`"), "{ran:?}");
+}
+
 #[test]
 fn bad_flags_are_refused_with_no_output() {
     for (line, cause) in [

@@ -136,6 +136,12 @@ impl Session {
         Ok(Discovery::Finding { finding, surmise, runs, partial })
     }
 
+    /// A law about `goal` for the session's instance, where one is found sooner than a theorem.
+    pub(crate) fn law_before_theorem(&mut self, goal: Goal, budget: &Budget) -> Option<Law> {
+        let own = self.inquiry(Scope::Instance, goal)?;
+        self.seek_beside_prover(&own, goal, budget)
+    }
+
     /// The law about the sums of a misère game on one heap, where it comes cheaply and no judge format asks for less.
     fn misere_sums_beside(&mut self, budget: &Budget) -> Option<Law> {
         let rules = self.instance.rules();

@@ -2,7 +2,7 @@
 
 use whowins_budget::Budget;
 use whowins_prove::laws::{self, Formula, FormulaLaw, Law};
-use whowins_prove::{self as prove, Checker, Expression, Obstacle};
+use whowins_prove::{self as prove, Checker, Export, Expression, Obstacle};
 use whowins_rules::{Diagnostic, Setting, Setup};
 
 use super::{Conclusion, PROOF_WITHOUT_LISTS, Request, study};
@@ -13,7 +13,7 @@ fn nothing(why: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("nothing to export: {why}"))
 }
 
-fn refusal(cause: Diagnostic) -> Result<String, Error> {
+fn refusal(cause: Diagnostic) -> Result<Export, Error> {
     Err(Error::new(ErrorKind::NoProof, cause))
 }
 
@@ -33,7 +33,7 @@ fn of_law(
     claim: Option<&Expression>,
     checker: Checker,
     budget: &Budget,
-) -> Result<Option<Result<String, Obstacle>>, Error> {
+) -> Result<Option<Result<Export, Obstacle>>, Error> {
     let law = match study(setup, request, budget)? {
         Conclusion::Pattern(_, Discovery::Law(law, _)) | Conclusion::LawfulClaim(.., law) => Some(law),
         Conclusion::Varied { law, .. } => law,
@@ -45,7 +45,7 @@ fn of_law(
 }
 
 /// The obligations of the proof, or of the claim, for an outside checker.
-pub fn export(setup: &Setup, request: &Request, checker: Checker, budget: &Budget) -> Result<String, Error> {
+pub fn export(setup: &Setup, request: &Request, checker: Checker, budget: &Budget) -> Result<Export, Error> {
     request.check(setup)?;
     let claim = request.claim(setup)?.map(|claim| claim.formula);
     let instance = setup.instance(budget)?;
@@ -64,8 +64,8 @@ pub fn export(setup: &Setup, request: &Request, checker: Checker, budget: &Budge
     }
     let is_about_family = claim.is_none() && !free_params(setup, &[]).is_empty();
     let for_all_params = if is_about_family { by_law(&budget.sparing_a_quarter())? } else { None };
-    if let Some(Ok(text)) = for_all_params {
-        return Ok(text);
+    if let Some(Ok(export)) = for_all_params {
+        return Ok(export);
     }
     let by_automata = match &claim {
         Some(Expression::Num(_)) => {
@@ -76,7 +76,7 @@ pub fn export(setup: &Setup, request: &Request, checker: Checker, budget: &Budge
         None => prove::export(&instance, request.goal(), None, checker, budget),
     };
     let obstacle = match by_automata {
-        Ok(text) => return Ok(text),
+        Ok(export) => return Ok(export),
         Err(Obstacle::Rules(cause)) => return Err(cause.into()),
         Err(obstacle) => obstacle,
     };
@@ -84,9 +84,11 @@ pub fn export(setup: &Setup, request: &Request, checker: Checker, budget: &Budge
     match if is_about_family || has_theorem { for_all_params } else { by_law(budget)? } {
         Some(exported) => exported.or_else(|obstacle| refusal(nothing(obstacle))),
 
-        None if has_theorem && checker == Checker::SmtLib => {
-            refusal(nothing(obstacle).hint("MONA can state digits in base 2").about(Setting::Checker))
-        }
+        None if has_theorem && checker == Checker::SmtLib => refusal(
+            nothing(obstacle)
+                .hint("MONA can state digits in base 2, and Walnut in any numeration")
+                .about(Setting::Checker),
+        ),
         None => refusal(nothing(obstacle)),
     }
 }

@@ -12,7 +12,8 @@ use whowins_budget::{Budget, Stop};
 use whowins_prove::fit::Quantity;
 use whowins_prove::laws::{Agreement, Law};
 use whowins_prove::{
-    self as prove, ClaimError, DEFAULT_TIME, Expression, Formulas, Goal, Knowledge, Prover, Ruling, Variation, Varied,
+    self as prove, ClaimError, DEFAULT_TIME, Expression, Finding, Formulas, Goal, Knowledge, Proved, Prover, Ruling,
+    Variation, Varied,
 };
 use whowins_rules::{
     self as rules, Calculator, Diagnostic, Instance, Int, Node, Num, ParamDefault, QueryScope, Set, Setting, Setup,
@@ -68,6 +69,17 @@ pub enum Conclusion {
         /// A law that covers all the values. It proves the formulas of `varied`, if there are any.
         law: Option<Law>,
     },
+}
+
+impl Conclusion {
+    /// The theorem by automata that answers the whole request, if one does.
+    pub fn theorem(&self) -> Option<&Proved> {
+        match self {
+            Conclusion::Pattern(_, Discovery::Finding { finding: Finding::Proved(theorem), .. })
+            | Conclusion::Claim(.., Ruling::Proved(theorem)) => Some(theorem),
+            _ => None,
+        }
+    }
 }
 
 struct Claim {

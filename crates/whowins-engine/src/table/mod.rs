@@ -1,6 +1,6 @@
-//! The values of every input in a box: listed, or only added up. Very many rows of one input are added up by their
-//! proved period.
+//! The values of every input in a box: listed, or only added up. Very many rows are counted from a theorem.
 
+mod counting;
 mod inputs;
 mod ranges;
 mod rows;
@@ -9,18 +9,15 @@ mod small;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use counting::Count;
 pub use small::small_inputs;
 use whowins_budget::Budget;
-use whowins_prove::Goal;
+pub use whowins_prove::Totals;
 use whowins_rules::{Datum, Instance, Int, Node, QueryScope, Source, Sum};
-use whowins_table::Listing;
-pub use whowins_table::{Summary, Value, Wanted};
+use whowins_table::{Listing, Summary};
+pub use whowins_table::{Value, Wanted};
 
-use crate::{Error, Session};
-
-/// A summary of more rows than this is worth an attempt to prove a period, for this many steps.
-const MANY_ROWS: u64 = 1 << 28;
-const PROOF_STEPS: u64 = 20_000_000;
+use crate::{Error, ErrorKind, Session};
 
 /// The inputs of one row.
 #[derive(Clone, Copy)]
@@ -58,7 +55,7 @@ pub fn list(
     request: &Request<'_>,
     sink: Option<&mut RowSink>,
     budget: &Budget,
-) -> Result<Summary, Error> {
+) -> Result<Totals, Error> {
     let scope = QueryScope::new(instance.game(), &Listing::COLUMNS).asking();
     let mut listing = Listing::new(instance, ranges::ranges(instance, request, budget)?);
     listing.wanted = request.wanted;
@@ -74,15 +71,20 @@ pub fn list(
     let filter = listing.filter.iter().map(|(filter, _)| Node::Cond(filter));
     let uses_data = filter.chain(listing.sum.iter().map(|(sum, _)| Node::Num(sum))).any(Node::uses_data);
     if uses_data || !instance.is_on_numbers() {
-        return rows::list(&listing, request.length, sink, budget);
+        return rows::list(&listing, request.length, sink, budget).map(Totals::from);
     }
     let mut session = Session::new(instance, budget);
-    if sink.is_none()
-        && let Some(period) = useful_period(&listing, &mut session, budget)
-    {
-        return add_up_by_period(&mut listing, period, &mut session, budget);
-    }
-    run(&listing, sink, &mut session, budget)
+    let count = if sink.is_none() { counting::count(&listing, &mut session, budget)? } else { Count::Left(None) };
+    let obstacle = match count {
+        Count::Done(totals) => return Ok(totals),
+        Count::Left(obstacle) => obstacle,
+    };
+    run(&listing, sink, &mut session, budget).map(Totals::from).map_err(|error| match (error.kind, obstacle) {
+        (ErrorKind::Time | ErrorKind::Memory, Some(why)) => {
+            Error::new(error.kind, error.diagnostic.followed_by(&format!(", and no theorem counts them ({why})")))
+        }
+        _ => error,
+    })
 }
 
 fn run(
@@ -110,54 +112,4 @@ fn how_far(instance: &Instance, last_row: Option<&[Datum]>, summary: &Summary) -
     let named = instance.game().describe_inputs(inputs);
     let [win, lose, draw] = summary.outcomes;
     format!("reached {named}, with {win} won, {lose} lost and {draw} drawn so far; later rows are unknown")
-}
-
-/// Rows repeat with this period from the preperiod on.
-#[derive(Clone, Copy)]
-struct Period {
-    preperiod: u64,
-    period: u64,
-}
-
-/// A proved period of the rows, where it saves counting very many.
-fn useful_period(listing: &Listing, session: &mut Session, budget: &Budget) -> Option<Period> {
-    let [(low, high)] = &listing.ranges[..] else { return None };
-    let rows = (&(high - low) + 1).to_u64()?;
-    let only_counts =
-        listing.filter.is_none() && listing.sum.is_none() && listing.checkpoint.is_none() && !listing.wanted.plies;
-    if !only_counts || rows <= MANY_ROWS {
-        return None;
-    }
-    let goal = if listing.wanted.grundy { Goal::Grundy } else { Goal::Outcome };
-    let brief = budget.with_steps(PROOF_STEPS);
-    let found = session.theorem(goal, &brief).ok()?.period(&brief)?;
-    let found = Period { preperiod: found.preperiod as u64, period: found.period as u64 };
-    (found.period + found.preperiod < rows / 2).then_some(found)
-}
-
-/// Counts the rows before the period, one period for all the whole ones, and what is left over after them.
-fn add_up_by_period(
-    listing: &mut Listing,
-    Period { preperiod, period }: Period,
-    session: &mut Session,
-    budget: &Budget,
-) -> Result<Summary, Error> {
-    budget.note(|| format!("a theorem gives period {period} from {preperiod}, so one period stands for all"));
-    let (low, high) = listing.ranges[0].clone();
-    let preperiod = Int::from(preperiod);
-    let period = Int::from(period);
-    let first_periodic = low.clone().max(preperiod.clone());
-    let (whole_periods, left_over) = (&(&high - &first_periodic) + 1).div_mod(&period).unwrap_or_default();
-    // The same phase as `first_periodic`, but early enough for a table.
-    let (_, phase) = (&first_periodic - &preperiod).div_mod(&period).unwrap_or_default();
-    let early = &preperiod + &phase;
-
-    let mut summary = Summary::default();
-    let stretches =
-        [(&low, &first_periodic - &low, Int::ONE), (&early, period, whole_periods), (&early, left_over, Int::ONE)];
-    for (from, length, times) in stretches {
-        listing.ranges = vec![(from.clone(), &(from + &length) - 1)];
-        summary.add_times(&run(listing, None, session, budget)?, times.to_u64().unwrap_or(0));
-    }
-    Ok(summary)
 }

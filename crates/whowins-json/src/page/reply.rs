@@ -111,7 +111,7 @@ impl<'a> Theorem<'a> {
             given: promised.given,
             free_params: promised.free_params,
             statement: promised.statement,
-            automaton: promised.automaton,
+            automaton: promised.automaton.filter(|automaton| automaton.numeration.is_none()),
             params: &pattern.params,
             period: promised.period,
             preperiod: promised.preperiod,

@@ -54,6 +54,17 @@ pub struct Automaton<'a> {
     pub classes: &'a [String],
     pub next: &'a [Vec<usize>],
     pub values: &'a [Option<String>],
+    pub start: usize,
+    pub numeration: Option<Numeration<'a>>,
+    pub tracks: &'a [String],
+}
+
+#[derive(Serialize)]
+pub struct Numeration<'a> {
+    pub name: &'a str,
+    pub radix: usize,
+    pub weights: &'a [u64],
+    pub recurrence: &'a [i64],
 }
 
 #[derive(Serialize)]
@@ -99,8 +110,11 @@ impl<'a> MisereSums<'a> {
 
 impl<'a> Automaton<'a> {
     fn of(automaton: &'a whowins::Automaton) -> Automaton<'a> {
-        let whowins::Automaton { tells, reads, member, classes, next, values, .. } = automaton;
-        Automaton { tells, reads, member, classes, next, values }
+        let whowins::Automaton { tells, reads, member, classes, next, values, numeration, tracks, .. } = automaton;
+        let numeration = numeration.as_ref().map(|whowins::Numeration { name, radix, weights, recurrence, .. }| {
+            Numeration { name, radix: *radix, weights, recurrence }
+        });
+        Automaton { tells, reads, member, classes, next, values, start: 0, numeration, tracks }
     }
 }
 
@@ -120,6 +134,9 @@ impl<'a> Trials<'a> {
 #[derive(Serialize)]
 pub struct Export<'a> {
     pub export: &'a str,
+    /// For a checker that reads a folder: the paths within it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<&'a str>>,
 }
 
 impl<'a> Prove<'a> {

@@ -8,20 +8,20 @@ use whowins_budget::Budget;
 use whowins_rules::{Cond, Names};
 use whowins_verify::laws::{Decided, Law, Obligation};
 
-use super::smtlib::{apply, joined, number};
-use super::{Checker, in_ascii, quoted_rules};
+use super::smtlib::{FILE, apply, joined, number};
+use super::{Checker, Export, in_ascii, quoted_rules};
 use crate::obstacle::{Attempt, Obstacle};
 
 /// What an outside checker needs to repeat the deciding.
-pub fn export_law(law: &Law, checker: Checker, budget: &Budget) -> Attempt<String> {
+pub fn export_law(law: &Law, checker: Checker, budget: &Budget) -> Attempt<Export> {
     let obligations = law.obligations();
     if obligations.is_empty() {
         return Err(Obstacle::Unstatable(
             "it rests on a computation over all sums, which no formula of arithmetic states",
         ));
     }
-    if checker == Checker::Mona {
-        return Err(Obstacle::Unstatable("it needs products or number theory, which MONA lacks and SMT-LIB can state"));
+    if checker != Checker::SmtLib {
+        return Err(Obstacle::Unstatable("it needs products or number theory, which only SMT-LIB can state"));
     }
     let (family, game) = (law.family(), law.family().game());
     let names = game.state_names();
@@ -33,7 +33,8 @@ pub fn export_law(law: &Law, checker: Checker, budget: &Budget) -> Attempt<Strin
         "All unknowns are integers, and |x1*x2| stands for a product. Each assertion names its reason.".to_owned(),
     );
     let scripts = obligations.iter().filter(|obligation| obligation.goal != Cond::Const(true));
-    joined(&in_ascii(&notes), scripts.map(|obligation| script(obligation, &names, budget)), budget)
+    let text = joined(&in_ascii(&notes), scripts.map(|obligation| script(obligation, &names, budget)), budget)?;
+    Ok(Export::single(FILE, text))
 }
 
 fn monomial(factors: &[Var]) -> String {

@@ -1,14 +1,17 @@
 //! A proof's obligations for an outside checker. They are written from the rules and the claimed values: the checker
 //! sees none of our automata for the rules, and none of our decisions.
 
+mod data;
 mod law;
 mod misere;
 mod mona;
 mod smtlib;
 mod statement;
+mod walnut;
 
 use std::sync::Arc;
 
+pub use data::{DigitAutomaton, Output};
 pub use law::export_law;
 use rustc_hash::FxHashMap;
 use whowins_budget::Budget;
@@ -32,6 +35,29 @@ pub enum Checker {
     SmtLib,
     /// MONA's WS1S: the formula must be valid.
     Mona,
+    /// Walnut's commands, in any numeration: every `eval` must give `TRUE`.
+    Walnut,
+}
+
+/// What an outside checker reads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Export {
+    /// The path and the text of each file. The checker starts from the first.
+    pub files: Vec<(String, String)>,
+}
+
+impl Export {
+    fn single(path: &str, text: String) -> Export {
+        Export { files: vec![(path.to_owned(), text)] }
+    }
+
+    /// The only file, or else each after a line that names it.
+    pub fn text(&self) -> String {
+        match &self.files[..] {
+            [(_, only)] => only.clone(),
+            files => Vec::from_iter(files.iter().map(|(path, text)| format!("# FILE {path}\n{text}"))).join("\n"),
+        }
+    }
 }
 
 /// The obligations that prove the game's values or, with a `claim` over the inputs, that losing condition.
@@ -42,7 +68,7 @@ pub fn export(
     claim: Option<&Cond>,
     checker: Checker,
     budget: &Budget,
-) -> Result<String, Obstacle> {
+) -> Result<Export, Obstacle> {
     check_goal(instance, goal).map_err(Obstacle::Rules)?;
     let budget = &budget.or_timeout(DEFAULT_TIME);
     let rules = instance.rules();
@@ -81,7 +107,8 @@ pub fn export(
         None => {
             let theorem = Prover::new(instance, goal, budget).preferring(needed).run(budget)?;
             if about_inputs.lose.is_none() {
-                about_inputs = theorem.formulas(budget);
+                let numeration = theorem.positions(budget)?.legal.numeration();
+                about_inputs = statement::readable(theorem.formulas(budget), inputs, checker, numeration, budget);
             }
             let loops = if let Argument::Induction { ranking, idle: Some(idle), .. } = theorem.argument() {
                 Some((ranking.clone(), *idle))
@@ -104,11 +131,12 @@ pub fn export(
     write(&notes(instance, &about_inputs), &all, checker, budget)
 }
 
-fn write(notes: &[String], obligations: &[Obligation], checker: Checker, budget: &Budget) -> Attempt<String> {
-    match checker {
-        Checker::SmtLib => smtlib::write(notes, obligations, budget),
-        Checker::Mona => mona::write(notes, obligations, budget),
-    }
+fn write(notes: &[String], obligations: &[Obligation], checker: Checker, budget: &Budget) -> Attempt<Export> {
+    Ok(match checker {
+        Checker::SmtLib => Export::single(smtlib::FILE, smtlib::write(notes, obligations, budget)?),
+        Checker::Mona => Export::single("whowins.mona", mona::write(notes, obligations, budget)?),
+        Checker::Walnut => walnut::write(notes, obligations, budget)?,
+    })
 }
 
 /// The formulas over the inputs say what the statement says of the position that they start.

@@ -92,7 +92,7 @@ fn automaton(dfa: &Dfa) -> Attempt<String> {
     let states = dfa.outputs().len() as u32;
     let tracks = Vec::from_iter(dfa.tracks().iter().map(|&track| track_name(track)));
     if dfa.numeration() != Numeration::Base(2) {
-        return Err(Obstacle::Unstatable("it needs a numeration other than base 2, and MONA's numbers are binary"));
+        return Err(Obstacle::Unstatable("it needs a numeration other than base 2, which Walnut has and MONA lacks"));
     }
     if u64::from(states) << tracks.len().min(32) > MOST_TRANSITIONS {
         return Err(Obstacle::Unstatable("its automaton is too large to write out"));

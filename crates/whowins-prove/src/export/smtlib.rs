@@ -10,6 +10,8 @@ use crate::obstacle::{Attempt, Obstacle};
 use whowins_verify::obligations::Obligation;
 use whowins_verify::translation::track_name;
 
+pub(super) const FILE: &str = "whowins.smt2";
+
 pub(super) fn apply(function: &str, arguments: impl IntoIterator<Item = String>) -> String {
     let arguments = Vec::from_iter(arguments);
     if arguments.is_empty() { function.to_owned() } else { format!("({function} {})", arguments.join(" ")) }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use whowins_budget::Budget;
 use whowins_logic::{Form, Formula, Numeration, Predicate, Track};
 use whowins_rules::{CmpOp, Cond, Num, Outcome};
-use whowins_verify::obligations::{Relation, Statement};
+use whowins_verify::obligations::{Relation, Statement, relation};
 use whowins_verify::translation::{Scope, Translator, tracks, value_track};
 use whowins_verify::{Cyclic, Expression, Goal, Layout, LegalValues, Separated, Values};
 
@@ -14,7 +14,7 @@ use crate::obstacle::{Attempt, Obstacle};
 use crate::prover::MAX_COLOURS;
 use crate::restate::by_residues;
 use crate::synthesis::Evidence;
-use crate::{Proved, period_of};
+use crate::{Formulas, Proved, period_of};
 
 pub(super) fn named(name: &'static str, tracks: Vec<Track>, body: Formula) -> Relation {
     if let Formula::Const(value) = body {
@@ -42,22 +42,57 @@ pub(super) fn of_conditions(lose: &Cond, draw: &Cond, width: usize, budget: &Bud
     Ok(of_sets(translator.cond(lose, &scope)?, translator.cond(draw, &scope)?, width))
 }
 
-/// A short formula if the checker can read it, else a table of residues, else the automaton.
+/// Those of `formulas`, over `width` variables, that `checker` can read beside a theorem in `numeration`.
+pub(super) fn readable(
+    formulas: Formulas,
+    width: usize,
+    checker: Checker,
+    numeration: Numeration,
+    budget: &Budget,
+) -> Formulas {
+    let digits = match checker {
+        Checker::SmtLib => None,
+        Checker::Mona => Some(Numeration::Base(2)),
+        Checker::Walnut => Some(numeration),
+    };
+    let is_readable = |cond: &Cond| {
+        let Ok(formula) = Translator::new(budget).cond(cond, &Scope::of(&tracks(width + 1))) else { return false };
+        let mut needs = Vec::new();
+        formula.needs(&mut needs);
+        needs.iter().all(|&need| need.is_some() && need == digits)
+    };
+    let mut kept = formulas;
+    kept.lose.take_if(|lose| !is_readable(lose));
+    kept.draw.take_if(|draw| !is_readable(draw));
+    kept.grundy.take_if(|grundy| !is_readable(&grundy.clone().compare(CmpOp::Eq, Num::Var(width))));
+    kept
+}
+
+/// The theorem's own automaton.
+fn of_automaton(values: &Values, width: usize, budget: &Budget) -> Attempt<Statement> {
+    if values.goal() == Goal::Grundy {
+        return Ok(of_graph(Formula::Accepts(values.graph(budget)?), width));
+    }
+    let set = |outcome| values.with_outcome(outcome, budget).map(|set| relation(set)(&tracks(width)));
+    Ok(of_sets(set(Outcome::Lose)?, set(Outcome::Draw)?, width))
+}
+
+/// For Walnut the automaton. For the others a short formula if they can read it, else a table of residues, else the
+/// automaton.
 pub(super) fn of_theorem(theorem: &Proved, checker: Checker, budget: &Budget) -> Attempt<Statement> {
     let width = theorem.instance().width();
     let known = theorem.positions(budget)?;
-    let formulas = theorem.position_formulas(budget);
+    if checker == Checker::Walnut {
+        return of_automaton(&known.values, width, budget);
+    }
+    let formulas = readable(theorem.position_formulas(budget), width, checker, known.legal.numeration(), budget);
     let mut translator = Translator::new(budget);
     let scope = Scope::of(&tracks(width));
     let value = Form::track(value_track(0));
-    let readable = |formula: &Formula| {
-        let mut needs = Vec::new();
-        formula.needs(&mut needs);
-        needs.iter().all(|&need| checker == Checker::Mona && need == Some(Numeration::Base(2)))
-    };
+
     let mut set = |short: Option<&Cond>, output: u32| -> Attempt<Formula> {
-        if let Some(formula) = short.map(|cond| translator.cond(cond, &scope)).transpose()?.filter(readable) {
-            return Ok(formula);
+        if let Some(short) = short {
+            return Ok(translator.cond(short, &scope)?);
         }
         match residues(theorem, known, output, budget)? {
             Some(cond) => Ok(translator.cond(&cond, &scope)?),
@@ -72,7 +107,7 @@ pub(super) fn of_theorem(theorem: &Proved, checker: Checker, budget: &Budget) ->
         ));
     }
     let short = formulas.grundy.map(|grundy| Translator::new(budget).equals(&grundy, &value, &scope));
-    let graph = match (short.transpose()?.filter(readable), &known.values) {
+    let graph = match (short.transpose()?, &known.values) {
         (Some(formula), _) => formula,
         (None, Values::Graph(graph)) => Formula::Accepts(graph.clone()),
         (None, values) => {

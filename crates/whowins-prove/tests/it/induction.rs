@@ -162,7 +162,7 @@ fn outside_checkers_accept_the_exports() {
     };
     for (index, (rules, given, claim)) in LAWS.into_iter().enumerate() {
         let Judgement::Proved(law) = judged(rules, given, claim) else { panic!("{claim}") };
-        let text = export(&Law::Formula(law), Checker::SmtLib, &budget()).unwrap();
+        let text = export(&Law::Formula(law), Checker::SmtLib, &budget()).unwrap().text();
         let expected = "unsat\n".repeat(text.matches("(check-sat)").count());
         assert_eq!(answers("z3", "-in", &text), expected, "{claim}");
         // It stalls on nested remainders, which come next.

@@ -1,5 +1,6 @@
 //! The prover, from rules to theorems.
 
+mod count;
 mod guess;
 mod induction;
 mod lemmas;
@@ -8,6 +9,7 @@ mod misere;
 mod random;
 mod recurrences;
 mod traps;
+mod walnut;
 
 use whowins_budget::Budget;
 use whowins_prove::{Goal, Obstacle, Proved, find_theorem};

@@ -1,7 +1,7 @@
 //! A theorem as a table of transitions, for programs and for readers.
 
 use whowins_budget::Budget;
-use whowins_logic::Numeration;
+use whowins_logic::{Dfa, Numeration};
 
 use crate::{LegalValues, Theorem, Values};
 
@@ -25,13 +25,18 @@ pub struct Automaton {
 }
 
 impl Automaton {
-    fn of(known: &LegalValues) -> Option<Automaton> {
+    fn of_values(known: &LegalValues) -> Option<Automaton> {
         let (Values::Outcomes(dfa) | Values::Nimbers(dfa)) = &known.values else { return None };
+        Automaton::of(dfa, MOST_TRANSITIONS)
+    }
+
+    /// The table of any automaton, unless it would have more than `most` entries.
+    pub fn of(dfa: &Dfa, most: usize) -> Option<Automaton> {
         let tracks = dfa.tracks().len();
         let radix = dfa.numeration().radix();
         let states = dfa.outputs().len();
         let letters = radix.checked_pow(tracks as u32)?;
-        if letters.saturating_mul(states) > MOST_TRANSITIONS {
+        if letters.saturating_mul(states) > most {
             return None;
         }
         let column =
@@ -46,11 +51,11 @@ impl Theorem {
     /// The automaton over the inputs. There is none for Grundy values without bound, or for a start outside the logic,
     /// and none is given whose table would have millions of entries.
     pub fn automaton(&self, budget: &Budget) -> Option<Automaton> {
-        Automaton::of(self.inputs(budget).ok()?)
+        Automaton::of_values(self.inputs(budget).ok()?)
     }
 
     /// Like [`Theorem::automaton`], over the coordinates of one position.
     pub fn position_automaton(&self, budget: &Budget) -> Option<Automaton> {
-        Automaton::of(self.positions(budget).ok()?)
+        Automaton::of_values(self.positions(budget).ok()?)
     }
 }

@@ -12,7 +12,7 @@ use whowins_json::reply;
 
 use crate::context::Context;
 use crate::failure::{Done, Exit, Failure};
-use crate::files::{cannot_write, save_all};
+use crate::files::save_in_folders;
 use crate::flags::{GameArgs, Unlimited};
 use crate::numbers::count;
 
@@ -41,20 +41,6 @@ pub struct Args {
     /// Overwrite files of the same names, and remove the other tests of an earlier run
     #[arg(long)]
     force: bool,
-}
-
-/// Makes the folders and saves the files, or else leaves no trace of either.
-fn save_in_folders(files: &[(PathBuf, &[u8])]) -> Result<(), Failure> {
-    let folders = || files.iter().filter_map(|(path, _)| path.parent());
-    let missing: Vec<&Path> = folders().flat_map(Path::ancestors).filter(|folder| !folder.exists()).collect();
-    let made =
-        folders().try_for_each(|folder| fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, &cause)));
-    made.and_then(|()| save_all(files)).inspect_err(|_| {
-        for folder in missing {
-            // This removes only an empty folder.
-            let _ = fs::remove_dir(folder);
-        }
-    })
 }
 
 /// A judge would run a test that is left over, though its answer may be for other rules.
