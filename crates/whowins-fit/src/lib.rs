@@ -25,6 +25,6 @@ mod search;
 pub use attack::{Attacked, Counterexample, Evidence, attack, blame, least_counterexample};
 pub use automaton::MemberAutomaton;
 pub use moves::{GoodMoves, good_moves};
-pub use rule::{Formula, Prepared, Quantity, Rule, Verdict, Written, input_kinds, inputs_of, premises};
+pub use rule::{Formula, Prepared, Quantity, Rule, Verdict, Written, input_kinds, inputs_of, premises, unless_faulty};
 pub use samples::{Sample, Sampler, Subject, total_length};
 pub use search::{Fitted, Fitter, free_name};

@@ -1,6 +1,7 @@
 //! Table against theorem. Neither's cost is known beforehand, so they take turns of growing length, and both resume.
 //! What they spend in vain earns the search for a law its turns.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
 use whowins_budget::{Account, Budget, SHORTEST_TURN, Schedule, Stop, Turn};
@@ -88,16 +89,36 @@ enum Prospect {
     Vast,
 }
 
+/// How the table has fared on one question.
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    /// `None` until it has had a turn in vain.
+    prospect: Option<Prospect>,
+    /// Why it gave up, if it did.
+    stop: Option<Stop>,
+}
+
+impl Standing {
+    fn has_stalled(self) -> bool {
+        self.prospect.is_some()
+    }
+
+    fn is_hopeless(self) -> bool {
+        self.stop.is_some() || self.prospect.is_some_and(|prospect| prospect != Prospect::Fair)
+    }
+}
+
 /// How one question stands.
 #[derive(Clone, Copy)]
 struct Question {
     wanted: Wanted,
+    /// What a law would have to tell, if any could.
+    need: Option<Need>,
     /// The kind of theorem that would answer it, while there is hope of one.
     proof: Option<Goal>,
     /// Whether anything could take over from the table.
     has_rival: bool,
-    /// Why the table gave up, if it did.
-    table_stop: Option<Stop>,
+    table: Standing,
 }
 
 /// What the sources have had, over all the questions of a session.
@@ -160,12 +181,12 @@ impl Scheduler {
         let memory_held = self.memory_held(budget);
         let is_fresh = self.is_fresh;
         let steps = |&source: &Source, account: Account| match source {
-            Source::Table if question.table_stop.is_some() => 0,
+            Source::Table if question.table.stop.is_some() => 0,
             Source::Table if !question.has_rival => u64::MAX,
             Source::Table if is_fresh => FIRST_TABLE_TURN,
             Source::Table => account.spent.max(SHORTEST_TURN),
             Source::Proof(goal) if question.proof != Some(goal) => 0,
-            Source::Proof(_) if question.table_stop.is_some() => u64::MAX,
+            Source::Proof(_) if question.table.stop.is_some() => u64::MAX,
             Source::Proof(_) if is_fresh => 0,
             Source::Proof(_) => {
                 account.catching_up(proof_allowance(table_steps, solver.estimate(question.wanted, budget), memory_held))
@@ -220,83 +241,104 @@ impl Session {
     }
 
     fn take_turns(&mut self, sum: &Sum, wanted: Wanted) -> Fallible<Decision> {
-        let goal = goal_for(sum, wanted);
+        let mut table = Standing::default();
         let need = self.need(sum, wanted);
-        // A rule over lists is only ever sought once the search for a theorem about the parts has failed.
-        let has_rule = self.keeps_inputs();
-        let mut table_stop = None;
-        // `None` until the table has had a turn in vain.
-        let mut prospect: Option<Prospect> = None;
         self.extend_bounded_law(sum, wanted, need)?;
         loop {
             if let Some(decision) = self.by_knowledge(sum, wanted)? {
                 return Ok(decision);
             }
-            let proof = (!has_rule && self.proofs.is_hopeful(goal)).then_some(goal);
-            let is_hopeless = table_stop.is_some() || prospect.is_some_and(|prospect| prospect != Prospect::Fair);
-            let has_waited = is_hopeless
-                || self.scheduler.table_steps() >= PATIENT_STEPS
-                || (prospect.is_some() && self.laws.is_overdue());
-            if prospect.is_some() {
-                let is_alone = table_stop.is_some() && proof.is_none();
-                if (has_waited && self.adopt_conjecture(sum, wanted, need)?) || self.pursue_laws(need, is_alone)? {
-                    continue;
-                }
-            }
-            let may_pause = match prospect {
-                None => self.laws.has_news(need) || (need.is_some() && self.has_bounded_laws()),
-                Some(_) => !has_waited && self.laws.allows_conjecture() && self.laws.has_news(need),
-            };
-            let awaits_law = may_pause || self.laws.is_hopeful(need);
-            let question = Question { wanted, proof, has_rival: proof.is_some() || awaits_law, table_stop };
+            let Some(question) = self.after_laws(sum, wanted, need, table)? else { continue };
             if !question.has_rival
                 && let Some(race) = self.race()
             {
-                if table_stop.is_some() {
+                if table.stop.is_some() {
                     race.seek_to_the_end()?;
                 }
                 return self.decide_in(&race, sum, wanted);
             }
             let Some(turn) = self.scheduler.next_turn(question, &mut self.solver, &self.budget)? else {
-                return Err(table_stop.unwrap_or(Stop::Steps).into());
+                return Err(table.stop.unwrap_or(Stop::Steps).into());
             };
-            if turn.task != Source::Table {
-                let pursued = self.pursue_beside_laws(sum, wanted, &turn, is_hopeless);
+            if turn.task == Source::Table {
+                match self.turn_of_table(sum, question, turn)? {
+                    Break(decision) => return Ok(decision),
+                    Continue(standing) => table = standing,
+                }
+            } else {
+                let pursued = self.pursue_beside_laws(sum, wanted, &turn, table.is_hopeless());
                 self.scheduler.schedule.pass(turn);
                 pursued?;
-                continue;
             }
-            let earlier = turn.budget.steps_spent();
-            let is_last_hope = !question.has_rival && prospect == Some(Prospect::Vast);
-            let patience = if is_last_hope { self.patience(sum, wanted, need) } else { None };
-            let limited = patience.map(|patience| turn.budget.or_timeout(patience));
-            let stop = match self.by_table(sum, wanted, limited.as_ref().unwrap_or(&turn.budget)) {
-                Err(Error::Stop(stop)) => stop,
-                answer => {
-                    self.scheduler.table_turn = Some(turn);
-                    return answer;
-                }
-            };
-            let in_vain = turn.budget.steps_spent() - earlier;
-            self.scheduler.schedule.pass(turn);
-            self.budget.check()?;
-            if !question.has_rival {
-                return Err(stop.into());
-            }
-            if stop == Stop::Steps {
-                self.solver.expect(sum);
-            } else {
-                table_stop = Some(stop);
-                // Its memory is of more use to the prover.
-                self.solver = Solver::new(&self.instance, &self.budget);
-            }
-            self.open_inquiries(sum, need);
-            let now = if need.is_some() { self.prospect(sum, wanted) } else { Prospect::Fair };
-            // A search over whole sums is exponential, so it is as if their parts were vast.
-            let rate = if self.is_misere_sum(sum) { Prospect::Vast } else { now };
-            self.pay_for_table(need, rate, earlier, in_vain, proof.is_some());
-            prospect = Some(now);
         }
+    }
+
+    /// Gives the search for a law what a stalled table owes it. How the question then stands; `None` where the search
+    /// went on, and so may know the answer.
+    fn after_laws(
+        &mut self,
+        sum: &Sum,
+        wanted: Wanted,
+        need: Option<Need>,
+        table: Standing,
+    ) -> Fallible<Option<Question>> {
+        let goal = goal_for(sum, wanted);
+        // A rule over lists is only ever sought once the search for a theorem about the parts has failed.
+        let proof = (!self.keeps_inputs() && self.proofs.is_hopeful(goal)).then_some(goal);
+        // Whether the table could still open a search for a law, or give way to a conjecture.
+        let may_pause = if table.has_stalled() {
+            let has_waited =
+                table.is_hopeless() || self.scheduler.table_steps() >= PATIENT_STEPS || self.laws.is_overdue();
+            let is_alone = table.stop.is_some() && proof.is_none();
+            if (has_waited && self.adopt_conjecture(sum, wanted, need)?) || self.pursue_laws(need, is_alone)? {
+                return Ok(None);
+            }
+            !has_waited && self.laws.allows_conjecture() && self.laws.has_news(need)
+        } else {
+            self.laws.has_news(need) || (need.is_some() && self.has_bounded_laws())
+        };
+        let has_rival = proof.is_some() || may_pause || self.laws.is_hopeful(need);
+        Ok(Some(Question { wanted, need, proof, has_rival, table }))
+    }
+
+    /// Uses a turn of the table. It answers, or else pays the search for a law and says how it stands.
+    fn turn_of_table(
+        &mut self,
+        sum: &Sum,
+        question: Question,
+        turn: Turn<Source>,
+    ) -> Fallible<ControlFlow<Decision, Standing>> {
+        let Question { wanted, need, proof, has_rival, table } = question;
+        let earlier = turn.budget.steps_spent();
+        let is_last_hope = !has_rival && table.prospect == Some(Prospect::Vast);
+        let patience = if is_last_hope { self.patience(sum, wanted, need) } else { None };
+        let limited = patience.map(|patience| turn.budget.or_timeout(patience));
+        let stop = match self.by_table(sum, wanted, limited.as_ref().unwrap_or(&turn.budget)) {
+            Err(Error::Stop(stop)) => stop,
+            answer => {
+                self.scheduler.table_turn = Some(turn);
+                return answer.map(Break);
+            }
+        };
+        let in_vain = turn.budget.steps_spent() - earlier;
+        self.scheduler.schedule.pass(turn);
+        self.budget.check()?;
+        if !has_rival {
+            return Err(stop.into());
+        }
+        let has_given_up = stop != Stop::Steps;
+        if has_given_up {
+            // Its memory is of more use to the prover.
+            self.solver = Solver::new(&self.instance, &self.budget);
+        } else {
+            self.solver.expect(sum);
+        }
+        self.open_inquiries(sum, need);
+        let prospect = if need.is_some() { self.prospect(sum, wanted) } else { Prospect::Fair };
+        // A search over whole sums is exponential, so it is as if their parts were vast.
+        let rate = if self.is_misere_sum(sum) { Prospect::Vast } else { prospect };
+        self.pay_for_table(need, rate, earlier, in_vain, proof.is_some());
+        Ok(Continue(Standing { prospect: Some(prospect), stop: has_given_up.then_some(stop).or(table.stop) }))
     }
 
     fn prospect(&mut self, sum: &Sum, wanted: Wanted) -> Prospect {

@@ -71,7 +71,7 @@ impl<'a> Hunt<'a> {
 
     /// Whether the rule is wrong at `inputs`, which then are the best; `None` where they could not be solved.
     fn try_inputs(&mut self, bench: usize, inputs: &[Datum], budget: &Budget) -> Result<Option<bool>, Error> {
-        let solve = |budget: &Budget| unless_faulty(self.sampler.solve(bench, inputs, budget));
+        let solve = |budget: &Budget| Ok(unless_faulty(self.sampler.solve(bench, inputs, budget))?);
         let Some(verdict) = within_steps(SOLVING_STEPS, budget, solve)?.flatten().flatten() else {
             let is_start = self.sampler.benches[bench].space.start(inputs, budget)?.is_some();
             return Ok((!is_start).then_some(false));

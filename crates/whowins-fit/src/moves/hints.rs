@@ -89,7 +89,7 @@ impl Hints {
             let items = Data::Fold(Fold::List, item.clone(), clauses.clone(), *at);
             let items = within_steps(1_000 + 100 * self.members.len() as u64, budget, |budget| {
                 let mut calculator = Calculator::new(referee.instance.params(), budget);
-                unless_faulty(calculator.at_values(inputs.iter().cloned()).data(&items))
+                Ok(unless_faulty(calculator.at_values(inputs.iter().cloned()).data(&items))?)
             })?;
             if let Some(Datum::List(items)) = items.flatten()
                 && items.len() == self.members.len()

@@ -67,7 +67,8 @@ impl Referee<'_> {
 
     /// The true value of `sum`, where play is seen to be over.
     pub fn final_value(&self, sum: &Sum, budget: &Budget) -> Result<Option<Verdict>, Error> {
-        let end = within_steps(STUCK_STEPS + 2 * sum.bytes(), budget, |budget| unless_faulty(self.end(sum, budget)))?;
+        let end =
+            within_steps(STUCK_STEPS + 2 * sum.bytes(), budget, |budget| Ok(unless_faulty(self.end(sum, budget))?))?;
         Ok(end.flatten().flatten().and_then(|end| match self.rule.quantity() {
             Quantity::Outcome => Some(Verdict::of_outcome(end.outcome)),
             Quantity::Grundy => self.instance.has_grundy_values().then_some(Verdict::of_grundy(Int::ZERO)),

@@ -109,10 +109,11 @@ impl Rule {
 }
 
 /// `None` in place of an input error.
-pub(crate) fn unless_faulty<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+pub fn unless_faulty<T>(result: Result<T, Error>) -> Result<Option<T>, Stop> {
     match result {
+        Ok(value) => Ok(Some(value)),
         Err(Error::Input(_)) => Ok(None),
-        other => other.map(Some),
+        Err(Error::Stop(stop)) => Err(stop),
     }
 }
 

@@ -47,7 +47,7 @@ pub(crate) fn fresh_setting(
         let Some(params) = unless_faulty(Instance::param_values(game, &overrides, budget))? else { continue };
         if is_new(&params) && allows(given, &params, budget)? {
             budget.spend(5_000)?;
-            return unless_faulty(Instance::new(game, &overrides, budget));
+            return Ok(unless_faulty(Instance::new(game, &overrides, budget))?);
         }
     }
     Ok(None)

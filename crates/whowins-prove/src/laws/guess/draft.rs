@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use whowins_budget::{Budget, Stop};
+use whowins_fit::unless_faulty;
 use whowins_rules::{Cond, Evaluator, Num, Outcome, Position};
 use whowins_verify::laws::Formula;
 use whowins_verify::{Expression, Goal};
 
 use super::fitter::{Fitter, Label, Reader};
 use super::samples::{Samples, capped, words};
-use super::space::{ints, unless_faulty};
+use super::space::ints;
 use super::starts::Starts;
 use crate::synthesis::{Example, Question, Vocabulary};
 

@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 use whowins_budget::{Budget, Stop};
+use whowins_fit::unless_faulty;
 use whowins_rules::{Calculator, Error, Evaluator, Instance, Int, Outcome, Position, Sum};
 use whowins_verify::laws::{Formula, Statement};
 
 use super::primes::Primes;
 use super::samples::capped;
-use super::space::{Region, Scales, Space, ints, unless_faulty};
+use super::space::{Region, Scales, Space, ints};
 
 /// The sizes of the positions, as powers of 2.
 const SIZES: [u32; 12] = [4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 30, 40];

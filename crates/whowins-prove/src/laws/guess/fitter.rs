@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use whowins_budget::{Budget, Stop};
+use whowins_fit::unless_faulty;
 use whowins_rules::{Calculator, Family, Int, Num};
 use whowins_verify::{Expression, Goal};
 
 use super::primes::Primes;
 use super::samples::Samples;
-use super::space::{ints, unless_faulty};
+use super::space::ints;
 use crate::Obstacle;
 use crate::obstacle::bounded;
 use crate::synthesis::{self, Example, Vocabulary};

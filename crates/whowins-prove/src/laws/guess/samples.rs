@@ -6,12 +6,13 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use whowins_budget::{Budget, Reservation, Stop};
+use whowins_fit::unless_faulty;
 use whowins_rules::{Bounds, Error, Evaluator, Int, Num, Position, Sum};
 use whowins_table::Solver;
 use whowins_verify::Goal;
 
 use super::Checked;
-use super::space::{LARGEST_SIDE, Member, Region, Scales, Space, ints, unless_faulty};
+use super::space::{LARGEST_SIDE, Member, Region, Scales, Space, ints};
 use crate::guess::tabulate::wanted;
 use crate::synthesis::Example;
 

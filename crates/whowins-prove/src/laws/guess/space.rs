@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Bounds, CmpOp, Cond, Error, Family, Instance, Int, Node, Num};
+use whowins_fit::unless_faulty;
+use whowins_rules::{Bounds, CmpOp, Cond, Family, Instance, Int, Node, Num};
 
 use crate::synthesis::{Frame, never_moves};
 
@@ -50,15 +51,6 @@ impl Scales {
 
 pub(super) fn ints(words: &[i64]) -> Vec<Int> {
     words.iter().map(|&word| word.into()).collect()
-}
-
-/// `None` for an error of the rules.
-pub(super) fn unless_faulty<T>(result: Result<T, Error>) -> Result<Option<T>, Stop> {
-    match result {
-        Ok(value) => Ok(Some(value)),
-        Err(Error::Input(_)) => Ok(None),
-        Err(Error::Stop(stop)) => Err(stop),
-    }
 }
 
 fn sizes_in<'a>(nodes: impl Iterator<Item = Node<'a>>) -> Vec<i64> {

@@ -1,10 +1,11 @@
 //! A few named moves, of which one serves at each of some positions. They are chosen greedily, a loop at a time.
 
 use whowins_budget::{Budget, Meter, Stop};
+use whowins_fit::unless_faulty;
 use whowins_rules::{BinOp, Clause, Int, Linear, Num, Set};
 use whowins_verify::laws::{Aim, Choice, Induction};
 
-use super::situations::{Need, unless_faulty};
+use super::situations::Need;
 use super::terms::{few_members, terms};
 
 /// A strategy with more moves than this for one aim has missed the pattern.

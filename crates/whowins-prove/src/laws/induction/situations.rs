@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 use whowins_budget::{Budget, Stop};
+use whowins_fit::unless_faulty;
 use whowins_rules::{Calculator, CmpOp, Cond, Error, Int, Node, Num, ParamValue, Sum};
 use whowins_verify::Ranking;
 use whowins_verify::laws::{Aim, Entailment, Formula, Induction, Move, Point, entails};
@@ -29,15 +30,6 @@ pub(super) struct Situation {
     params: Vec<ParamValue>,
     position: Vec<Int>,
     locals: BTreeMap<usize, Int>,
-}
-
-/// `None` in place of an error in the expression.
-pub(super) fn unless_faulty<T>(result: Result<T, Error>) -> Result<Option<T>, Stop> {
-    match result {
-        Ok(value) => Ok(Some(value)),
-        Err(Error::Input(_)) => Ok(None),
-        Err(Error::Stop(stop)) => Err(stop),
-    }
 }
 
 impl Situation {
