@@ -12,7 +12,7 @@ pub enum Checker {
     SmtLib,
     /// WS1S: MONA must say "Formula is valid".
     Mona,
-    /// Walnut must print `TRUE` for every `eval`. It mostly needs several files: see [`Game::export_files`].
+    /// Walnut must print `TRUE` for every `eval`. It needs several files: see [`Game::export_files`].
     Walnut,
 }
 
@@ -20,7 +20,7 @@ pub enum Checker {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Export {
-    /// The path and the text of each file; the checker starts from the first. A path is relative, with `/` after a folder.
+    /// The path and the text of each file. A path is relative, with `/` after a folder.
     /// For Walnut, it is relative to Walnut's own folder.
     pub files: Vec<(String, String)>,
     /// The only file, or else each after a line `# FILE path`.

@@ -86,7 +86,7 @@ fn the_files_for_walnut_go_into_a_folder_or_one_after_another() {
     let flags = ["prove", "wythoff", "--timeout", "600", "--export", "walnut"];
     let result = whowins(&[&flags[..], &["--json", "--out", home.to_str().unwrap()]].concat()).json();
     let paths = Vec::from_iter(result["files"].as_array().unwrap().iter().map(|path| path.as_str().unwrap()));
-    assert!(paths[0] == "Command Files/whowins.txt" && paths[1].starts_with("Automata Library/"), "{paths:?}");
+    assert!(paths[1] == "Command Files/whowins.txt" && paths[2].starts_with("Automata Library/"), "{paths:?}");
     let named = |path: &&str| format!("# FILE {path}\n{}", std::fs::read_to_string(home.join(path)).unwrap());
     let text = Vec::from_iter(paths.iter().map(named)).join("\n");
     assert_eq!((&result["export"], whowins(&flags).ok()), (&json!(text), text));

@@ -42,7 +42,7 @@ pub enum Checker {
 /// What an outside checker reads.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Export {
-    /// The path and the text of each file. The checker starts from the first.
+    /// The path and the text of each file.  
     pub files: Vec<(String, String)>,
 }
 

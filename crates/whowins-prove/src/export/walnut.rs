@@ -1,7 +1,8 @@
 //! Obligations as commands for Walnut, with the automata that they call and any numeration that Walnut lacks.
 //!
 //! Walnut's subtraction is partial, so none is written: each side of a comparison has only positive terms. It refuses to
-//! bind a variable that does not occur, and orders the parameters of a definition by their names.
+//! bind a variable that does not occur, and orders the parameters of a definition by their names. Before version 7 it has no
+//! comments, so the notes have a file of their own.
 
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
@@ -21,7 +22,7 @@ use crate::obstacle::{Attempt, Obstacle};
 
 /// No automaton with more is written out.
 const MOST_TRANSITIONS: usize = 1 << 20;
-/// Walnut 7 reads a number into 32 bits.
+/// Before version 8, Walnut reads a number into 32 bits.
 const NUMBER_BITS: u64 = 31;
 /// A variable that means nothing. Walnut drops the other variables of a formula whose part is plainly true or false, so
 /// such a part is made to speak of this one.
@@ -239,10 +240,10 @@ pub(super) fn write(notes: &[String], obligations: &[Obligation], budget: &Budge
     let stamp = format!("{:06x}", FxBuildHasher.hash_one(notes) & 0xff_ffff);
     let (defined, definitions, automata) = Default::default();
     let mut writer = Writer { numeration, stamp, defined, definitions, automata, budget };
-    let mut files = Vec::new();
+    let mut own_base = Vec::new();
     let mut checks = Vec::new();
     if matches!(numeration, Numeration::Pisot(_)) && numeration != Numeration::FIBONACCI {
-        files = custom_base(numeration, budget)?;
+        own_base = custom_base(numeration, budget)?;
         writer.definitions = writer.command("def", "next", "x<y & ~(Ez x<z & z<y)");
         let next = format!("next_{}", writer.stamp);
         checks.extend(ADDER_CHECKS.map(|(text, check)| (text, check.replace("NEXT", &next))));
@@ -252,18 +253,21 @@ pub(super) fn write(notes: &[String], obligations: &[Obligation], budget: &Budge
         checks.push((*text, format!("~(E{} {})", names(&violation.free), violation.text)));
     }
 
-    let mut commands = String::from_iter(notes.iter().map(|note| format!("# {note}\n")));
-    commands += &format!(
-        "# Put these files into the folder of Walnut 7 or later, and give it the command: load whowins.txt;\n\
-         # It must print TRUE {} times, and neither FALSE nor an error.\n\
-         # This export follows Walnut's documented formats, and is untested against Walnut itself.\n\n{}",
+    let advice = format!(
+        "Put these files into Walnut's folder, and give Walnut the command: load whowins.txt;\n\
+         It must print TRUE {} times, and neither FALSE nor an error.\n",
         checks.len(),
-        writer.definitions,
     );
+    let mut commands = std::mem::take(&mut writer.definitions);
     for (number, (text, check)) in (1..).zip(checks) {
-        commands += &format!("\n# {text}\n{}", writer.command("eval", &format!("check{number}"), &check));
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        commands += &writer.command("eval", &format!("check{number}_{}", Vec::from_iter(words).join("_")), &check);
     }
-    files.insert(0, ("Command Files/whowins.txt".to_owned(), commands));
+    let mut files = vec![
+        ("Command Files/whowins-notes.txt".to_owned(), notes.join("\n") + "\n" + &advice),
+        ("Command Files/whowins.txt".to_owned(), commands),
+    ];
+    files.extend(own_base);
     let path = |index| format!("Automata Library/{}.txt", writer.automaton_name(index));
     files.extend(writer.automata.iter().enumerate().map(|(index, file)| (path(index), file.clone())));
     Ok(Export { files })

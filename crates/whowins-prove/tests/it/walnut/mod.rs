@@ -48,7 +48,7 @@ fn theorems_hold_in_each_numeration_and_changed_automata_do_not() {
         (WYTHOFF, Goal::Outcome, "msd_fib"),
     ] {
         let export = exported(rules, goal, None);
-        assert!(export.files[0].1.contains(&format!("\"?{system} ")), "{}", export.text());
+        assert!(export.files[1].1.contains(&format!("\"?{system} ")), "{}", export.text());
         assert!(holds(&export), "{}", export.text());
         assert!(!holds(&changed(&export, "automaton1")), "{}", export.text());
     }

@@ -239,7 +239,7 @@ pub fn verdicts(export: &Export) -> Vec<bool> {
     let mut systems = HashMap::new();
     let mut defined = HashMap::new();
     let mut verdicts = Vec::new();
-    for line in files["Command Files/whowins.txt"].lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for line in files["Command Files/whowins.txt"].lines() {
         let [verb, label, name, rest] = line.splitn(4, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let (name, rest) = (name.strip_prefix("\"?").unwrap(), rest.strip_suffix("\";").unwrap());
         let system = systems.entry(name).or_insert_with(|| System::named(name, &files));
