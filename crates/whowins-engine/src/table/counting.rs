@@ -12,9 +12,10 @@ use crate::{Error, Session};
 /// The search gets one step for every so many that the table would take, but is not begun for fewer than `LEAST_STEPS`.
 const TABLE_STEPS_PER_STEP: u64 = 32;
 const LEAST_STEPS: u64 = 4_000_000;
-/// About what a row costs where no dense table holds it.
+/// About what a row costs where no dense table holds it; and no kernel does more rows in a step.
 const STEPS_A_ROW: u64 = 100;
-/// So few rows are always listed. So many are worth `PROOF_STEPS` even beside the quickest kernel.
+const ROWS_A_STEP: u64 = 16;
+/// So few rows are always listed. So many of one input are worth `PROOF_STEPS`, as a period is likely.
 const FEW_ROWS: u64 = 1 << 14;
 const MANY_ROWS: u64 = 1 << 28;
 const PROOF_STEPS: u64 = 20_000_000;
@@ -47,8 +48,9 @@ fn allowance(listing: &Listing, session: &mut Session, budget: &Budget) -> Optio
         }
     }
     let table_steps = solver.estimate(listing.needs(), budget).unwrap_or(rows.saturating_mul(STEPS_A_ROW));
-    let for_rows = if rows > MANY_ROWS { PROOF_STEPS.max(rows / 64) } else { 0 };
-    Some(for_rows.max(table_steps / TABLE_STEPS_PER_STEP)).filter(|&steps| steps >= LEAST_STEPS)
+    let share = table_steps.max(rows / ROWS_A_STEP) / TABLE_STEPS_PER_STEP;
+    let for_a_period = if rows > MANY_ROWS && listing.ranges.len() == 1 { PROOF_STEPS } else { 0 };
+    Some(share.max(for_a_period)).filter(|&steps| steps >= LEAST_STEPS)
 }
 
 /// Counts the rows of `listing` without listing them, where they are many and a theorem is found in time.
