@@ -80,7 +80,10 @@ pub fn judge_claim(instance: &Instance, claim: &Expression, budget: &Budget) -> 
     let width = instance.game().inputs.len();
     let numeration = match &claim {
         Expression::Cond(lose) => numeration_of(lose, width, budget),
-        Expression::Num(grundy) => numeration_of(&grundy.clone().compare(CmpOp::Eq, 0), width, budget),
+        // One more variable stands for the true value.
+        Expression::Num(grundy) => {
+            numeration_of(&grundy.clone().compare(CmpOp::Eq, Num::Var(width)), width + 1, budget)
+        }
     };
     let trial = Trial { instance, claim: &claim, goal, numeration, budget };
     let (inputs, least) = match trial.run().map_err(ClaimError::Game)? {
@@ -142,6 +145,10 @@ impl Trial<'_> {
         }
         let cut_short = self.budget.check().err();
 
+        if let (Obstacle::Stop(_), Err(unread @ Obstacle::Claim(_))) = (&reason, &self.numeration) {
+            // No theorem could be compared with it, and a law may want the time.
+            reason = unread.clone();
+        }
         if matches!(reason, Obstacle::Stop(_)) {
             let theorem = theorem.or_else(|_| prover.run(self.budget));
             match theorem.and_then(|theorem| self.by_theorem(theorem, self.budget)) {

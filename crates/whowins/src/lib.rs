@@ -57,7 +57,7 @@ pub use integer::Integer;
 pub use judge::Judgement;
 pub use pictures::PlotOptions;
 pub use play::Play;
-pub use prove::{MisereSums, Pattern, ProveOptions, Trials};
+pub use prove::{ArithmeticPeriod, MisereSums, Pattern, ProveOptions, Trials};
 pub use solve::{Method, Move, Part, Solution};
 pub use table::{Row, TableOptions, TableSummary};
 pub use test_data::{TestData, TestOptions};

@@ -36,6 +36,11 @@ pub struct Pattern {
     pub preperiod: Option<Integer>,
     /// For one input: whether it is proved that no period exists. Without a period, `false` means none found yet.
     pub aperiodic: bool,
+    /// For one input whose Grundy values have no bound: how they repeat, if they do so but for a rise.
+    pub arithmetic_period: Option<ArithmeticPeriod>,
+    /// Recurrences that say the same of the inputs, each as [`ProveOptions::with_claim`] takes it: an arithmetic period,
+    /// or a rule for the next losing input or pair.
+    pub recurrences: Vec<String>,
     /// Without a proof: every legal input with no number above this was computed.
     pub checked: Option<Integer>,
     /// With varied params: their values, in the order varied, for which the formulas are proved for all inputs.
@@ -71,6 +76,18 @@ pub struct Pattern {
     pub misere: Option<MisereSums>,
     /// With varied params: each combination of their values, and the pattern under it.
     pub rows: Vec<(Vec<Integer>, Pattern)>,
+}
+
+/// G(n + `period`) = G(n) + `saltus` for all n from `preperiod` on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ArithmeticPeriod {
+    /// The least period of this kind.
+    pub period: Integer,
+    /// How much the values rise in one period.
+    pub saltus: Integer,
+    /// The least input from which it holds.
+    pub preperiod: Integer,
 }
 
 /// The starts that a rule over lists was held against.
@@ -159,7 +176,8 @@ impl ProveOptions {
         self
     }
 
-    /// Proves or refutes that the first player loses exactly when `condition` holds.
+    /// Proves or refutes that the first player loses exactly when `condition` holds. It may also be a recurrence, like
+    /// those of [`Pattern::recurrences`].
     #[must_use]
     pub fn with_claim(mut self, condition: &str) -> ProveOptions {
         self.0.claim = Some((Quantity::Outcome, condition.to_owned()));
@@ -209,6 +227,12 @@ impl Pattern {
             period: found.period.map(Integer),
             preperiod: found.preperiod.map(Integer),
             aperiodic: found.aperiodic,
+            arithmetic_period: found.arithmetic_period.map(|found| ArithmeticPeriod {
+                period: Integer(found.period),
+                saltus: Integer(found.saltus),
+                preperiod: Integer(found.preperiod),
+            }),
+            recurrences: found.recurrences,
             checked: found.checked.map(Integer::from),
             proved_for: wrap_each(&found.proved_for),
             counterexample: found.counterexample.as_deref().map(Value::numbers).filter(|numbers| !numbers.is_empty()),

@@ -32,7 +32,7 @@ pub struct Args {
     /// Find the Grundy value, not only who wins
     #[arg(long)]
     grundy: bool,
-    /// Prove or refute your own condition for when the first player loses
+    /// Prove or refute your own condition for when the first player loses, or a recurrence
     #[arg(long, value_name = "COND", allow_hyphen_values = true, group = "claims")]
     claim: Option<String>,
     /// Prove or refute your own formula for the Grundy value

@@ -105,7 +105,7 @@ impl Statement {
     /// `None` unless the formulas say all that `goal` asks.
     pub fn of_formulas(formulas: Formulas, goal: Goal) -> Option<Statement> {
         Some(match goal {
-            Goal::Grundy => Statement::Nimbers(formulas.grundy?),
+            Goal::Grundy => Statement::Nimbers(formulas.without_lists().grundy?),
             Goal::Outcome => Statement::Outcomes { lose: formulas.lose?, draw: formulas.draw? },
         })
     }

@@ -47,6 +47,9 @@ fn of_law(
 /// The obligations of the proof, or of the claim, for an outside checker.
 pub fn export(setup: &Setup, request: &Request, checker: Checker, budget: &Budget) -> Result<Export, Error> {
     request.check(setup)?;
+    if request.series().is_some() {
+        return refusal(nothing("a claimed recurrence is not exported").hint("export the proof without a claim"));
+    }
     let claim = request.claim(setup)?.map(|claim| claim.formula);
     let instance = setup.instance(budget)?;
     if prove::has_list_inputs(&instance) {

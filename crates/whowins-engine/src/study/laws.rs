@@ -1,7 +1,9 @@
 //! Laws for a claim, and for varied params.
 
 use whowins_budget::Budget;
-use whowins_prove::laws::{Agreement, Judgement, Law, LawSearch, Subject, claimed_statement, compare, prove_statement};
+use whowins_prove::laws::{
+    Agreement, Judgement, Law, LawSearch, Subject, claimed_statement, compare, prove_statement, recurrence,
+};
 use whowins_prove::{DEFAULT_TIME, Expression, Goal, Variation};
 use whowins_rules::{Calculator, CmpOp, Cond, Family, Instance, Num, Set, Setup};
 
@@ -74,6 +76,16 @@ pub(super) fn judge_claim(
     goal: Goal,
     budget: &Budget,
 ) -> Option<(Law, Agreement)> {
+    // A recurrence is quick to find or to miss, and no induction on its closed form would succeed.
+    for subject in subjects {
+        if let Ok(Some(law)) = recurrence::find(subject, &budget.sparing_a_quarter().with_steps(CLAIM_STEPS / 4))
+            && hold_for_all(law.family(), &law.claim().given, variations, budget)
+            && let law = Law::Recurrence(law)
+            && compare(&law, claim, &budget.sparing_a_quarter().with_steps(CLAIM_STEPS / 4)) == Agreement::Full
+        {
+            return Some((law, Agreement::Full));
+        }
+    }
     for subject in subjects {
         let Some(statement) = claimed_statement(subject, claim, budget) else { continue };
         let brief = budget.sparing_a_quarter().with_steps(CLAIM_STEPS);
@@ -82,9 +94,6 @@ pub(super) fn judge_claim(
         }
     }
     let law = find(subjects, variations, goal, &budget.with_steps(CLAIM_STEPS))?;
-    let agreement = match &law {
-        Law::Formula(law) => compare(law, claim, &budget.with_steps(CLAIM_STEPS)),
-        _ => Agreement::Unknown,
-    };
+    let agreement = compare(&law, claim, &budget.with_steps(CLAIM_STEPS));
     Some((law, agreement))
 }

@@ -11,9 +11,10 @@ use std::sync::Arc;
 use whowins_budget::{Budget, Stop};
 use whowins_prove::fit::Quantity;
 use whowins_prove::laws::{Agreement, Law};
+use whowins_prove::series::{self, SeriesRuling};
 use whowins_prove::{
     self as prove, ClaimError, DEFAULT_TIME, Expression, Finding, Formulas, Goal, Knowledge, Proved, Prover, Ruling,
-    Variation, Varied,
+    Series, Variation, Varied,
 };
 use whowins_rules::{
     self as rules, Calculator, Diagnostic, Instance, Int, Node, Num, ParamDefault, QueryScope, Set, Setting, Setup,
@@ -54,6 +55,8 @@ pub enum Conclusion {
     Claim(Instance, Expression, Ruling),
     /// A claim about one instance, and the law that proves it.
     LawfulClaim(Instance, Expression, Law),
+    /// A claim about one instance that is a recurrence.
+    Series(Instance, Series, SeriesRuling),
     /// A rule or a claim over lists.
     Lists(Box<ListStudy>),
     /// Formulas, or a claim, over varied params.
@@ -99,7 +102,14 @@ fn origin(quantity: Quantity) -> &'static str {
 impl Request {
     /// What is asked about each position.
     pub fn goal(&self) -> Goal {
-        if self.wants_grundy() { Goal::Grundy } else { Goal::Outcome }
+        let asked = if self.wants_grundy() { Goal::Grundy } else { Goal::Outcome };
+        self.series().map_or(asked, |(_, goal)| goal)
+    }
+
+    /// The text of a claim that is a recurrence, and what it is about.
+    fn series(&self) -> Option<(Arc<Source>, Goal)> {
+        let (quantity, text) = self.claim.as_ref().filter(|(quantity, _)| *quantity != Quantity::Score)?;
+        series::goal_of(text).map(|goal| (Source::new(origin(*quantity), text.as_str()), goal))
     }
 
     fn wants_grundy(&self) -> bool {
@@ -109,7 +119,9 @@ impl Request {
     /// Refuses a claim about what was not asked for, or what the game does not have.
     fn check(&self, setup: &Setup) -> Result<(), Error> {
         match self.claim {
-            Some((Quantity::Outcome, _)) if self.grundy => {
+            Some((Quantity::Outcome, _))
+                if self.grundy && self.series().is_none_or(|(_, goal)| goal == Goal::Outcome) =>
+            {
                 let message = "a claim says when the first player loses, not what the Grundy value is";
                 Err(Error::input(message, "do not ask for Grundy values").about(Setting::Grundy))
             }
@@ -259,13 +271,24 @@ pub fn assignments<'a>(names: impl IntoIterator<Item = &'a String>, values: &[In
 pub fn study(setup: &Setup, request: &Request, budget: &Budget) -> Result<Conclusion, Error> {
     let budget = &budget.or_timeout(DEFAULT_TIME);
     request.check(setup)?;
-    let claim = request.claim(setup)?;
+    let series = request.series();
+    if series.is_some() && !request.vary.is_empty() {
+        let message = "a recurrence is claimed of one game, not over varied params";
+        return Err(Error::input(message, "give each param one value").about(Setting::Param));
+    }
+    let claim = if series.is_some() { None } else { request.claim(setup)? };
     let varied = request.varied(setup)?;
     let variations = match prove::variations(setup, &varied, budget) {
         Err(rules::Error::Stop(stop)) => return Ok(Conclusion::NotBegun(stop)),
         variations => variations?,
     };
     let first = variations[0].instance.clone();
+    if let Some((source, goal)) = series {
+        let claimed = series::read(&source.text, &first).map_err(|cause| cause.within(&source))?;
+        let law = || laws::find(&laws::subjects(setup, &variations, &[], goal, budget), &variations, goal, budget);
+        let ruling = series::judge_series(&first, &claimed, law, budget)?;
+        return Ok(Conclusion::Series(first, claimed, ruling));
+    }
     let params: Vec<usize> = varied.iter().map(|(param, _)| *param).collect();
     if prove::has_list_inputs(&first) {
         return Ok(Conclusion::Lists(Box::new(lists::study(setup, request, &variations, &params, budget)?)));

@@ -15,6 +15,8 @@ pub struct Prove<'a> {
     pub period: Option<Decimal<'a>>,
     pub preperiod: Option<Decimal<'a>>,
     pub aperiodic: bool,
+    pub arithmetic_period: Option<ArithmeticPeriod<'a>>,
+    pub recurrences: &'a [String],
     pub checked: Option<Decimal<'a>>,
     pub proved_for: Vec<Named<'a, Decimal<'a>>>,
     pub counterexample: Option<Vec<Typed<'a>>>,
@@ -32,6 +34,13 @@ pub struct Prove<'a> {
     pub rows: Vec<Row<'a>>,
     pub evidence: String,
     pub outcomes_proved: bool,
+}
+
+#[derive(Serialize)]
+pub struct ArithmeticPeriod<'a> {
+    pub period: Decimal<'a>,
+    pub saltus: Decimal<'a>,
+    pub preperiod: Decimal<'a>,
 }
 
 /// The pattern under one combination of the varied params.
@@ -161,6 +170,12 @@ impl<'a> Prove<'a> {
             period: Decimal::maybe(&pattern.period),
             preperiod: Decimal::maybe(&pattern.preperiod),
             aperiodic: pattern.aperiodic,
+            arithmetic_period: pattern.arithmetic_period.as_ref().map(|found| ArithmeticPeriod {
+                period: Decimal(&found.period),
+                saltus: Decimal(&found.saltus),
+                preperiod: Decimal(&found.preperiod),
+            }),
+            recurrences: &pattern.recurrences,
             checked: Decimal::maybe(&pattern.checked),
             proved_for: pattern.proved_for.iter().map(named).collect(),
             counterexample: pattern.counterexample_values.as_deref().map(Typed::each),

@@ -34,7 +34,7 @@ pub(crate) fn wording(law: &Law, goal: Goal, locale: Locale, budget: &Budget) ->
     let mut wording = match law {
         Law::Formula(law) => formula::wording(law, goal, locale),
         Law::Misere(law) => misere::wording(law, locale, budget),
-        Law::Recurrence(law) => recurrence::wording(law, locale),
+        Law::Recurrence(law) => recurrence::wording(law, goal, locale, budget),
     };
     let names = law.family().game().input_names();
     wording.given.splice(0..0, law.given().iter().map(|premise| names.cond(premise)));

@@ -1,10 +1,11 @@
 //! Recurrences, as a person would write them.
 
-use whowins_prove::Goal;
+use whowins_budget::Budget;
 use whowins_prove::laws::recurrence::terms::{Terms, holds_at};
 use whowins_prove::laws::recurrence::{
     Dwindling, Euclid, Halving, LastTake, Lines, RecurrenceLaw, Shape, Share, Wythoff,
 };
+use whowins_prove::{Formulas, Goal};
 use whowins_rules::{BinOp, Cond, Linear, Names, Num};
 
 use super::Wording;
@@ -19,7 +20,7 @@ struct Teller<'a> {
     locale: Locale,
 }
 
-pub(super) fn wording(law: &RecurrenceLaw, locale: Locale) -> Wording {
+pub(super) fn wording(law: &RecurrenceLaw, goal: Goal, locale: Locale, budget: &Budget) -> Wording {
     let (game, rules) = (law.family().game(), law.family().rules());
     let inputs = game.input_names();
     let at_start = |bound: &Cond| match rules.starts_single() {
@@ -33,8 +34,40 @@ pub(super) fn wording(law: &RecurrenceLaw, locale: Locale) -> Wording {
         let line = say!(locale, " Play starts at `{state} = {start}`.", "初始局面是 `{state} = {start}`。");
         statement[0] += &line;
     }
+    if let Ok(Some(has_zero)) = law.loses_at_bases(budget) {
+        let input = &game.inputs[0];
+        statement[0] += &match has_zero {
+            true => say!(
+                locale,
+                " So the first player loses exactly when `{input}` is 0 or a base.",
+                "所以先手必败，当且仅当 `{input}` 是 0 或一个基。"
+            ),
+            false => say!(
+                locale,
+                " So the first player loses exactly when `{input}` is a base.",
+                "所以先手必败，当且仅当 `{input}` 是一个基。"
+            ),
+        };
+    }
     let given = law.claim().within.iter().map(at_start).collect();
-    Wording { given, statement, argument: vec![argument(&law.claim().shape, locale)], ..Wording::default() }
+    let (formulas, argument) = (Formulas::of_recurrence(law, goal, budget), vec![argument(&law.claim().shape, locale)]);
+    Wording { formulas, given, statement, argument, misere: None }
+}
+
+/// What is still worth saying beside a formula or a recurrence for the losing inputs.
+pub(crate) fn gloss(law: &RecurrenceLaw, has_series: bool, locale: Locale, budget: &Budget) -> Vec<String> {
+    let teller = Teller { law, names: law.family().game().state_names(), locale };
+    let is_plain = law.family().rules().starts_single() && matches!(law.closed_form(budget), Ok(Some(_)));
+    match &law.claim().shape {
+        Shape::Euclid(_) if is_plain => vec![say!(
+            locale,
+            "The last test for a loss says that the larger number is less than φ = (1 + √5) / 2 times the smaller.",
+            "必败的最后一个条件是说，较大数小于较小数的 φ = (1 + √5) / 2 倍。"
+        )],
+        Shape::Wythoff(_) if !has_series => statement(law, locale),
+        Shape::Wythoff(shape) if is_plain => vec![teller.floor_sequence("a(k)", "k", &shape.gap)],
+        _ => Vec::new(),
+    }
 }
 
 /// What the law says of every position. The first line is enough to tell who wins.
@@ -246,14 +279,23 @@ impl Teller<'_> {
             "轮到的一方必败，当且仅当对某个 `{n} >= 0`，`{a}` 和 `{b}`（不计顺序）是 `{first}` 和 `B({n}) = {second}`。\
              其中 `{first}` 是在之前的数对里没有出现过的最小自然数。"
         )];
-        if *factor == 1.into() {
-            let shift = Linear::of(&Num::from(2).minus(gap)).to_num();
-            let square = self.num(&gap.clone().op(BinOp::Pow, 2).plus(4).substitute(&|_| None));
-            let shift = if shift == 0.into() { String::new() } else { format!("{} + ", self.num(&shift)) };
-            let closed = format!("{first} = floor({n} * ({shift}sqrt({square})) / 2)");
-            lines.push(say!(locale, "In closed form, `{closed}`.", "写成通项是 `{closed}`。"));
-        }
+        lines.extend((*factor == 1.into()).then(|| self.floor_sequence(&first, &n, gap)));
         lines
+    }
+
+    /// The smaller number of a pair, which is called `first` and has the index `n`, in closed form.
+    fn floor_sequence(&self, first: &str, n: &str, gap: &Num) -> String {
+        let halved = gap.constant().and_then(|gap| gap.div_mod(&2.into())).filter(|(_, rest)| rest.is_zero());
+        let (gap, scale, over) = halved.map_or((gap.clone(), 2, " / 2"), |(half, _)| (half.into(), 1, ""));
+        let shift = Linear::of(&Num::from(scale).minus(&gap)).to_num();
+        let square = self.num(&gap.op(BinOp::Pow, 2).plus(scale * scale).substitute(&|_| None));
+        let ratio = if shift == 0.into() {
+            format!("sqrt({square})")
+        } else {
+            format!("({} + sqrt({square}))", self.num(&shift))
+        };
+        let closed = format!("{first} = floor({n} * {ratio}{over})");
+        say!(self.locale, "In closed form, `{closed}`.", "写成通项是 `{closed}`。")
     }
 
     fn halving(&self, Halving { lost, half }: &Halving) -> Vec<String> {

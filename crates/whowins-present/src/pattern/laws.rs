@@ -3,15 +3,19 @@
 use whowins_budget::Budget;
 use whowins_engine::Discovery;
 use whowins_prove::laws::Law;
-use whowins_prove::{Finding, Formulas, Goal, Knowledge, Variation, Varied};
+use whowins_prove::{Finding, Formulas, Goal, Knowledge, Series, Variation, Varied};
 use whowins_rules::{Instance, Int, Num, ParamValue};
 
+use super::series::first_losses;
 use super::{Pattern, Status, of_finding};
 use crate::Locale;
+use crate::laws::recurrence::gloss;
 use crate::laws::{Wording, changing, surmised, wording};
 
 /// What the period and the formula of one row may cost.
 const ROW_STEPS: u64 = 5_000_000;
+/// A recurrence that sets in later is left to the words of its law.
+const MOST_LISTED: usize = 60;
 
 impl Pattern {
     /// Takes over what `wording` says, for every value of the `free` params.
@@ -29,7 +33,20 @@ impl Pattern {
 pub(super) fn of_law(instance: &Instance, law: &Law, free: &[usize], goal: Goal, budget: &Budget) -> Pattern {
     let mut wording = wording(law, goal, Locale::English, budget);
     let mut pattern = Pattern { evidence: std::mem::take(&mut wording.argument), ..Pattern::new(Status::Proved) };
+    let is_told = wording.formulas.answers(goal);
     pattern.word(instance, free, wording);
+    if let Law::Recurrence(law) = law {
+        let series = if free.is_empty() { law.series(instance.params(), budget).ok().flatten() } else { None };
+        let series = series.filter(|series| !matches!(series, Series::Linear(own) if own.first().len() > MOST_LISTED));
+        if is_told || series.is_some() {
+            pattern.statement.clear();
+            series.iter().for_each(|series| pattern.add_series(instance, series));
+            pattern.statement.extend(gloss(law, series.is_some(), Locale::English, budget));
+        }
+        if pattern.lose.is_none() {
+            pattern.first_losing = series.iter().flat_map(first_losses).collect();
+        }
+    }
     pattern
 }
 

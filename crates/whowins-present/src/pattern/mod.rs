@@ -3,12 +3,15 @@
 mod evidence;
 mod laws;
 pub mod lists;
+mod series;
 
 use whowins_budget::Budget;
 use whowins_engine::Session;
 use whowins_engine::study::{Conclusion, assignments};
 use whowins_prove::fit::{Evidence, MemberAutomaton};
-use whowins_prove::{Expression, Finding, Formulas, Goal, Periodicity, Proved, Ruling, Unproved, Varied};
+use whowins_prove::{
+    ArithmeticPeriod, Expression, Finding, Formulas, Goal, Periodicity, Proved, Ruling, Unproved, Varied,
+};
 use whowins_rules::{Datum, Instance, Int, Outcome};
 
 pub use crate::laws::MisereSums;
@@ -55,6 +58,8 @@ pub struct Pattern {
     pub period: Option<Int>,
     pub preperiod: Option<Int>,
     pub aperiodic: bool,
+    pub arithmetic_period: Option<ArithmeticPeriod>,
+    pub recurrences: Vec<String>,
     pub checked: Option<u64>,
     pub proved_for: Vec<Vec<Int>>,
     pub counterexample: Option<Vec<Datum>>,
@@ -86,6 +91,9 @@ pub fn describe(conclusion: &Conclusion, goal: Goal, budget: &Budget) -> Pattern
         Conclusion::Claim(instance, claim, ruling) => {
             of_ruling(instance, claim, ruling, budget).with_params(instance, &[])
         }
+        Conclusion::Series(instance, series, ruling) => {
+            series::of_claim(instance, series, ruling, budget).with_params(instance, &[])
+        }
         Conclusion::Lists(study) => lists::describe(study),
         Conclusion::Varied { first, params, changing, varied, law: Some(law) } => {
             laws::of_varied_law(first, params, varied, law, goal, budget).with_params(first, changing)
@@ -105,7 +113,10 @@ fn of_finding(instance: &Instance, finding: &Finding, budget: &Budget) -> Patter
             if pattern.lose.is_none() {
                 pattern.first_losing = theorem.first_inputs(Outcome::Lose, SHOWN, budget);
             }
-            let is_listed = matches!(theorem.periodicity(budget), Periodicity::Periodic(_));
+            let all_series = theorem.series(budget);
+            all_series.iter().for_each(|series| pattern.add_series(instance, series));
+            let is_listed = matches!(theorem.periodicity(budget), Periodicity::Periodic(_))
+                || all_series.iter().any(|series| series.goal() == theorem.goal());
             if !is_listed && !theorem.formulas(budget).answers(theorem.goal()) {
                 pattern.evidence.extend(evidence::no_formula(theorem, budget));
             }
@@ -178,6 +189,8 @@ impl Pattern {
             period: None,
             preperiod: None,
             aperiodic: false,
+            arithmetic_period: None,
+            recurrences: Vec::new(),
             checked: None,
             proved_for: Vec::new(),
             counterexample: None,

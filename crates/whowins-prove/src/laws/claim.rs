@@ -2,7 +2,8 @@
 
 use whowins_budget::Budget;
 use whowins_rules::{Calculator, CmpOp, Cond, Evaluator, Int, Node, Num};
-use whowins_verify::laws::{Entailment, Formula, FormulaLaw, Statement, defined, entails};
+use whowins_verify::laws::recurrence::terms::holds_at;
+use whowins_verify::laws::{Entailment, Formula, Law, Statement, defined, entails};
 use whowins_verify::{Expression, Goal};
 
 use super::Subject;
@@ -31,9 +32,13 @@ pub enum Agreement {
 }
 
 /// Holds `claim`, which is over the inputs, against `law`.
-pub fn compare(law: &FormulaLaw, claim: &Expression, budget: &Budget) -> Agreement {
+pub fn compare(law: &Law, claim: &Expression, budget: &Budget) -> Agreement {
     let (family, start) = (law.family(), &law.family().rules().start);
-    let known = Formulas::at_start(&law.statement().formula, start, Goal::Grundy);
+    let (known, within) = match law {
+        Law::Formula(law) => (Formulas::at_start(&law.statement().formula, start, Goal::Grundy), &[][..]),
+        Law::Recurrence(law) => (Formulas::of_recurrence(law, Goal::Grundy, budget), &law.claim().within[..]),
+        Law::Misere(_) => return Agreement::Unknown,
+    };
     let agrees = match (claim, known) {
         (Expression::Cond(claim), Formulas { lose: Some(lose), .. }) => {
             let claim = family.cond(claim, budget);
@@ -47,7 +52,8 @@ pub fn compare(law: &FormulaLaw, claim: &Expression, budget: &Budget) -> Agreeme
         _ => return Agreement::Unknown,
     };
     let inputs = 0..family.game().inputs.len();
-    let mut given = law.statement().given.clone();
+    let mut given = law.given().to_vec();
+    given.extend(start.iter().flat_map(|part| within.iter().map(|bound| holds_at(bound, &part.target))));
     given.extend(inputs.clone().map(|input| Num::Var(input).compare(CmpOp::Ge, 0)));
     given.extend(start.iter().filter(|part| part.copies.is_none()).map(|part| family.is_legal(&part.target)));
     let point = match entails(&given, &agrees, budget) {

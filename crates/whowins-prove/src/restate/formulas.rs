@@ -3,15 +3,17 @@
 
 use whowins_budget::Budget;
 use whowins_logic::{Compiler, Form, Numeration};
-use whowins_rules::{BinOp, CmpOp, Cond, Num, Outcome, PartRule};
+use whowins_rules::{BinOp, CmpOp, Cond, Names, Node, Num, Outcome, PartRule};
 use whowins_verify::laws::Formula;
+use whowins_verify::laws::recurrence::{ClosedForm, RecurrenceLaw};
 use whowins_verify::translation::{Scope, Translator, tracks, value_track};
 use whowins_verify::{Cyclic, Expression, Goal, LegalValues, Period, Periodic, Values, remembered};
 
 use super::Proved;
 use super::residues::{by_residues, difficulty, length};
+use super::series::{periodic_formula, without_lists};
 use crate::obstacle::{Attempt, Obstacle, bounded};
-use crate::synthesis::{self, Evidence, Question, Vocabulary, proved_evidence};
+use crate::synthesis::{self, Evidence, Question, Vocabulary, declared_names, hides, proved_evidence};
 
 /// What the search for one formula may spend.
 const FORMULA_STEPS: u64 = 20_000_000;
@@ -99,6 +101,29 @@ impl Formulas {
         }
     }
 
+    /// What the closed form of a recurrence says of the inputs; nothing, where it has none.
+    pub fn of_recurrence(law: &RecurrenceLaw, goal: Goal, budget: &Budget) -> Formulas {
+        let Ok(Some(ClosedForm { lose, grundy })) = law.closed_form(budget) else { return Formulas::default() };
+        let (game, rules) = (law.family().game(), law.family().rules());
+        let declared = declared_names(game);
+        if hides(&declared, Node::Cond(&lose))
+            || grundy.as_ref().is_some_and(|value| hides(&declared, Node::Num(value)))
+        {
+            return Formulas::default();
+        }
+        match grundy {
+            _ if rules.starts_single() => {
+                let grundy = grundy.filter(|_| goal == Goal::Grundy);
+                Formulas { lose: Some(lose), draw: Some(Cond::Const(false)), grundy }
+                    .substitute(&coordinate_of(&rules.start[0]))
+            }
+            Some(value) => {
+                Formulas::at_start(&Formula::Grundy { value, vague: Cond::Const(false) }, &rules.start, goal)
+            }
+            None => Formulas::default(),
+        }
+    }
+
     /// Those of a sum, given the Grundy value of a position.
     fn of_sum(parts: &[PartRule], of_position: Option<Num>, goal: Goal) -> Formulas {
         let total = of_position.and_then(|grundy| xor_of_parts(parts, &grundy));
@@ -114,6 +139,12 @@ impl Formulas {
             draw: self.draw.as_ref().map(|draw| draw.substitute(leaf)),
             grundy: self.grundy.as_ref().map(|grundy| grundy.substitute(leaf)),
         }
+    }
+
+    /// The same, with `if`s in place of a list of Grundy values, for those who take only numbers.
+    #[must_use]
+    pub fn without_lists(self) -> Formulas {
+        Formulas { grundy: self.grundy.as_ref().map(without_lists), ..self }
     }
 
     /// Fits each formula that `goal` calls for to the evidence for it, with `effort` times the usual allowance.
@@ -229,7 +260,15 @@ impl Proved {
     }
 
     fn fitted(&self, known: &LegalValues, vocabulary: &Vocabulary, budget: &Budget) -> Attempt<Formulas> {
-        Formulas::fit(self.goal(), vocabulary, &|question| proved_evidence(known, question, budget), 1, budget)
+        let mut formulas =
+            Formulas::fit(self.goal(), vocabulary, &|question| proved_evidence(known, question, budget), 1, budget)?;
+        // A list of values says less than a short formula, and more than a long one.
+        let length = |value: &Num| Names::default().num(value).len();
+        if self.goal() == Goal::Grundy && formulas.grundy.as_ref().is_none_or(|value| length(value) > 2 * SHORT_TEXT) {
+            let listed = bounded(FORMULA_STEPS, budget, |budget| periodic_formula(known, budget))?;
+            formulas.grundy = formulas.grundy.into_iter().chain(listed).min_by_key(length);
+        }
+        Ok(formulas)
     }
 
     fn input_formulas(&self, budget: &Budget) -> Attempt<Formulas> {

@@ -1,9 +1,10 @@
-//! A theorem in the forms that people and programs want: formulas, a period, examples and a strategy. Each is searched
+//! A theorem in the forms that people and programs want: formulas, a period, recurrences, examples and a strategy. Each is searched
 //! for here, and confirmed by the verifier.
 
 mod examples;
 mod formulas;
 mod residues;
+pub mod series;
 mod strategy;
 
 use std::ops::Deref;
@@ -14,7 +15,7 @@ pub(crate) use formulas::coordinate_of;
 pub(crate) use residues::{by_residues, length};
 pub use strategy::Advice;
 use whowins_budget::Budget;
-use whowins_verify::{Goal, Periodic, Periodicity, Theorem, remembered};
+use whowins_verify::{Goal, Periodic, Periodicity, Series, Theorem, remembered};
 
 use crate::period_of;
 
@@ -30,6 +31,7 @@ struct Found {
     periodicity: OnceLock<Periodicity>,
     position_formulas: OnceLock<Formulas>,
     formulas: OnceLock<Formulas>,
+    series: OnceLock<Vec<Series>>,
 }
 
 impl Deref for Proved {

@@ -258,6 +258,11 @@ impl<'a> Atoms<'a> {
                 return num.clone().compare(CmpOp::Eq, 1 - value);
             }
             Test::Equals(value) => balanced(num, CmpOp::Eq, *value),
+            Test::AtMost(value)
+                if !holds && matches!(num, Num::Binary(BinOp::Mod, _, by, _) if **by == Num::from(value + 2)) =>
+            {
+                return num.clone().compare(CmpOp::Eq, value + 1);
+            }
             Test::AtMost(value) if matches!(num, Num::Binary(BinOp::Mod, ..)) => {
                 num.clone().compare(CmpOp::Lt, value + 1)
             }

@@ -1,6 +1,6 @@
 //! Facts about the digits of a number that the rule language can say, and that automata can verify.
 
-use whowins_rules::BinOp::{Div, Mod, Pow, Shr, Zeros};
+use whowins_rules::BinOp::{Div, Mod, Mul, Pow, Shr, Zeros};
 use whowins_rules::{At, Int, Num, Set};
 
 use super::Term;
@@ -13,6 +13,8 @@ pub(super) enum DigitFact {
     TrailingZeros,
     /// The greatest power of the base that divides it.
     LowestPlace,
+    /// What it would be if this stood before the zeros that end it.
+    Stem(i64),
     /// Its last digit that is not 0; in binary, where that is always 1, with the digit before it.
     LastDigit,
     Length,
@@ -27,6 +29,7 @@ impl DigitFact {
         let (num, cost) = match self {
             DigitFact::TrailingZeros => (zeros(), 2 * WORD),
             DigitFact::LowestPlace => (place(), 4 * WORD),
+            DigitFact::Stem(stem) => (Num::from(stem).op(Mul, place()), 6 * WORD),
             DigitFact::LastDigit if base == 2 => (term.num.clone().op(Shr, zeros()).op(Mod, 4), term.cost + 6 * WORD),
             DigitFact::LastDigit => (term.num.clone().op(Div, place()).op(Mod, base), term.cost + 6 * WORD),
             DigitFact::Length => {
@@ -34,7 +37,9 @@ impl DigitFact {
             }
         };
         let values = term.values.iter().map(|&value| self.at(value, base)).collect();
-        Some(Term { num, cost: term.cost + cost + base.ilog2(), values, variables: 0 })
+        // `2 ** zeros(n) >= n` is a riddle, so that term is kept from its own variable.
+        let variables = if matches!(self, DigitFact::LowestPlace) { term.variables } else { 0 };
+        Some(Term { num, cost: term.cost + cost + base.ilog2(), values, variables })
     }
 
     fn at(self, value: i64, base: i64) -> i64 {
@@ -42,6 +47,7 @@ impl DigitFact {
         match self {
             DigitFact::TrailingZeros => zeros().into(),
             DigitFact::LowestPlace => base.pow(zeros()),
+            DigitFact::Stem(stem) => base.pow(zeros()).saturating_mul(stem),
             DigitFact::LastDigit => value / base.pow(zeros()) % if base == 2 { 4 } else { base },
             DigitFact::Length => value.checked_ilog(base).map_or(0, |below| i64::from(below) + 1),
         }

@@ -6,7 +6,7 @@
 use whowins_rules::BinOp::{self, Add, And, Div, Gcd, Max, Min, Mod, Mul, Or, Sub, Xor};
 use whowins_rules::UnOp::{self, Abs, Isqrt, Popcount};
 
-use super::digits::DigitFact::{self, LastDigit, LowestPlace, TrailingZeros};
+use super::digits::DigitFact::{self, LastDigit, LowestPlace, Stem, TrailingZeros};
 use super::functions::Function::{self, *};
 use super::sorts::Sort;
 
@@ -118,7 +118,7 @@ pub(super) fn productions(sort: Sort) -> &'static [Production] {
         FarCount => &[Digits(&[TrailingZeros, DigitFact::Length], Numeral), Digits(&[DigitFact::Length], Scaled)],
         CountParity => &[Binary(OwnCount, &[Mod], TWO)],
         Alternation => &[Binary(TWO, &[Sub], CountParity)],
-        ScaledPlace => &[Binary(Constants(&[3, 5, 7]), &[Mul], OwnPlace)],
+        ScaledPlace => &[Digits(&[Stem(3), Stem(5), Stem(7)], Variable)],
         ByDigits => &[
             Binary(DigitCount, &[Mod], Constants(&[2, 3])),
             Binary(OwnCount, &[Mod], Constants(&[4])),

@@ -27,7 +27,7 @@ pub(crate) use frame::{Frame, never_moves};
 pub(crate) use functions::primes_counted_to;
 pub(crate) use term::Term;
 use tiers::Tier;
-pub(crate) use vocabulary::Vocabulary;
+pub(crate) use vocabulary::{Vocabulary, declared_names, hides};
 use whowins_budget::Budget;
 use whowins_rules::{Cond, Int, Num, Outcome};
 use whowins_verify::{Expression, Goal, outcome_of};

@@ -2,7 +2,7 @@
 //! fitted to tell them apart.
 
 use whowins_budget::Budget;
-use whowins_rules::{Cond, Num};
+use whowins_rules::{Cond, Node, Num};
 
 use super::atoms::Atoms;
 use super::bits::Bits;
@@ -12,6 +12,8 @@ use super::{Example, Term, Vocabulary, enumerate};
 use crate::obstacle::Attempt;
 
 const MAX_BRANCHES: usize = 4;
+/// A term about digits must be right on so many examples.
+const FEW: u32 = 6;
 /// How much more a number may cost than a condition.
 const EXTRA_COST: u32 = 120;
 /// And how much more still where it is about the digits of one number: the alternative is an automaton.
@@ -27,7 +29,7 @@ struct Branch {
 }
 
 /// Each of `values` that is right on a fair share of the examples, as it is or with a small constant added.
-fn branches(values: &[Term], examples: &[Example], budget: &Budget) -> Attempt<Vec<Branch>> {
+fn branches(values: &[Term], examples: &[Example], reads_digits: bool, budget: &Budget) -> Attempt<Vec<Branch>> {
     let wanted: Vec<i64> = examples.iter().map(|example| example.value).collect();
     let mut found = Vec::new();
     for term in values {
@@ -37,7 +39,9 @@ fn branches(values: &[Term], examples: &[Example], budget: &Budget) -> Attempt<V
         let offsets: &[i64] = if term.cost <= LONG { &[0, 1, -1, 2, -2] } else { &[0] };
         for &offset in offsets {
             let right = Bits::of(&gaps, |&gap| gap == offset);
-            if right.count() as usize * 16 >= wanted.len() {
+            // The numbers that have some pattern of digits may be few, and yet without end.
+            let is_about_digits = term.cost <= LONG && Node::Num(&term.num).can_fail() && right.count() >= FEW;
+            if right.count() as usize * 16 >= wanted.len() || (is_about_digits && reads_digits) {
                 found.extend(term.plus(offset).map(|Term { num, cost, .. }| Branch { num, cost, right }));
             }
         }
@@ -63,7 +67,8 @@ struct Found {
 pub(super) fn fit(vocabulary: &Vocabulary, examples: &[Example], budget: &Budget) -> Attempt<Option<Num>> {
     let [terms, values] = enumerate([vocabulary.tier.terms, vocabulary.tier.values], vocabulary, examples, budget)?;
     let all = Bits::of(examples, |_| true);
-    let branches = branches(&values, examples, budget)?;
+    let reads_digits = vocabulary.variables == 1 && !vocabulary.bases.is_empty() && !vocabulary.nonlinear;
+    let branches = branches(&values, examples, reads_digits, budget)?;
     if let Some(whole) = branches.iter().find(|branch| branch.right == all) {
         return Ok(Some(whole.num.clone()));
     }
@@ -75,7 +80,13 @@ pub(super) fn fit(vocabulary: &Vocabulary, examples: &[Example], budget: &Budget
             found.extend(chain(&atoms, &cover, &all, budget)?);
         }
     }
-    let reads_digits = vocabulary.variables == 1 && !vocabulary.bases.is_empty() && !vocabulary.nonlinear;
+
+    // And one that sets the losses apart first, as the other values may follow the digits in another way.
+    if let Some(zero) = branches.iter().find(|branch| reads_digits && branch.num == Num::from(0))
+        && let Some(others) = cover(&branches, &all.without(&zero.right), 800.0)
+    {
+        found.extend(chain(&atoms, &[&others[..], &[zero]].concat(), &all, budget)?);
+    }
     let longest = vocabulary.tier.longest + EXTRA_COST + if reads_digits { DIGITS_COST } else { 0 };
     let best = found.into_iter().filter(|found| found.cost <= longest).min_by_key(|found| found.cost);
     Ok(best.map(|found| found.num))

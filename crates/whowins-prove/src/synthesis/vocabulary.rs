@@ -30,7 +30,14 @@ pub(crate) struct Vocabulary {
     declared: Vec<String>,
 }
 
-fn hides(declared: &[String], node: Node<'_>) -> bool {
+/// The names of a game's inputs, params and state.
+pub(crate) fn declared_names(game: &Game) -> Vec<String> {
+    let inputs = game.input_names();
+    [inputs.variables, inputs.params, game.state_names().variables].concat()
+}
+
+/// Whether one of the `declared` names hides a built-in that `node` uses.
+pub(crate) fn hides(declared: &[String], node: Node<'_>) -> bool {
     // No built-in has a shorter name, so most games skip the walk.
     let built_in = |node: Node<'_>| if let Node::Num(Num::Of(_)) = node { Some("len") } else { node.built_in() };
     declared.iter().any(|name| name.len() >= 3)
@@ -134,8 +141,7 @@ impl Vocabulary {
 
     fn of_rules(game: &Game, rules: &Rules, variables: usize, numeration: Option<Numeration>) -> Vocabulary {
         let written = written_numbers(rules);
-        let inputs = game.input_names();
-        let declared = [inputs.variables, inputs.params, game.state_names().variables].concat();
+        let declared = declared_names(game);
         let mut sets = verifiable_sets(&written, numeration);
         sets.retain(|set| !hides(&declared, Node::Set(set)));
         let moduli = (2..=8).chain(written.iter().flat_map(|&value| [value, value + 1]));

@@ -3,9 +3,11 @@
 use whowins_prove::Goal;
 use whowins_prove::laws::recurrence::{Shape, find};
 use whowins_prove::laws::{Law, Subject};
-use whowins_rules::{Evaluator, Family, Game, Instance, Int, Outcome, Position, Setup, Sum};
+use whowins_rules::{Calculator, Evaluator, Family, Game, Instance, Int, Outcome, Position, Setup, Sum};
 use whowins_table::reference;
 use whowins_testkit::{Rng, budget};
+use whowins_verify::Series;
+use whowins_verify::laws::recurrence::ClosedForm;
 
 /// With every param free.
 fn subject(rules: &str, goal: Goal) -> Subject {
@@ -47,10 +49,16 @@ fn check_moves(law: &Law, instance: &Instance, start: &Sum, outcome: Outcome) {
     }
 }
 
-/// Holds the law against the reference solver on random members, at positions up to `size` and at small sums.
+fn closed_form(law: &Law) -> Option<ClosedForm> {
+    let Law::Recurrence(law) = law else { return None };
+    law.closed_form(&budget()).unwrap()
+}
+
+/// Holds the law, and its closed form, against the reference solver on random members, at positions up to `size` and at small sums.
 fn check(rules: &str, law: &Law, size: i64) {
     let mut rng = Rng::with_seed(1);
     let mut decided = 0;
+    let closed = closed_form(law);
     for _ in 0..if law.family().free().is_empty() { 1 } else { 4 } {
         let params: Vec<Int> = law.family().free().iter().map(|_| rng.i64(1..9).into()).collect();
         let instance = law.family().instance(&params, &budget()).unwrap();
@@ -68,6 +76,13 @@ fn check(rules: &str, law: &Law, size: i64) {
             assert_eq!(said.grundy.is_some(), law.knows() == Goal::Grundy);
             if said.grundy.is_some() && start.single().is_some() {
                 assert_eq!(said.grundy, truth.grundy.map(Int::from), "{rules}: {params:?}, {start:?}");
+            }
+            if let (Some(form), Some(position)) = (&closed, start.single()) {
+                let mut calculator = Calculator::new(instance.params(), &budget());
+                let is_lost = calculator.at(position.numbers()).cond(&form.lose).unwrap();
+                assert_eq!(is_lost, truth.outcome == Outcome::Lose, "{rules}: {params:?}, {start:?}");
+                let grundy = form.grundy.as_ref().map(|grundy| calculator.num(grundy).unwrap());
+                assert!(grundy.is_none() || grundy == said.grundy, "{rules}: {params:?}, {start:?}");
             }
             check_moves(law, &instance, start, truth.outcome);
             decided += 1;
@@ -231,6 +246,49 @@ fn halving() {
             "state a, b; move (k, kept - k) for kept in {a, b} for k in 1..kept - 1",
         ],
     );
+}
+
+#[test]
+fn closed_forms_are_given_only_where_they_hold() {
+    let share = |most: &str| format!("state n; move n - k for k in 1..{most}");
+    let divide = |kept: &str| format!("state a, b; move (k, {kept} - k) for h in {{a, b}} for k in 1..h - 1");
+    for (rules, has_form) in [
+        (share("(n - 1) // 2"), true),
+        (share("n // 2"), true),
+        (share("(n + 1) // 2"), true),
+        (share("(2 * n - 1) // 3"), true),
+        (share("(3 * n + 2) // 4"), true),
+        (share("(n + 2) // 2"), false),
+        (share("2 * n // 3"), false),
+        (share("min(n // 2, 10**7)"), false),
+        (share("n // 2; stuck win"), false),
+        (divide("h"), true),
+    ] {
+        let law = law(&rules).unwrap();
+        assert_eq!(closed_form(&law).is_some(), has_form, "{rules}");
+        check(&rules, &law, 60);
+    }
+}
+
+#[test]
+fn the_recurrence_of_the_bases_gives_the_losing_heaps() {
+    let series = |first: &str, cap: &str| {
+        let law = law(&format!("state n, cap; start s -> (s, {first}); move (n - t, {cap}) for t in 1..cap")).unwrap();
+        let Law::Recurrence(recurrence) = &law else { panic!("another law") };
+        (recurrence.series(&[], &budget()).unwrap(), law.clone())
+    };
+    for cap in ["t", "2 * t - 1", "3 * t", "3 * t + 5", "5 * t // 2", "t // 2 + 3 * t", "7 * t"] {
+        let (Some(Series::Linear(series)), law) = series("s - 1", cap) else { panic!("no recurrence for {cap}") };
+        let terms = Vec::from_iter(series.terms().take(400));
+        for heap in terms.iter().flat_map(|term| [term.clone(), term + 1]).filter(|heap| *heap <= terms[399]) {
+            let start = Sum::of(Position::new(&[heap.clone(), &heap - 1]));
+            let outcome = law.value(&[], &start, &budget()).unwrap().unwrap().outcome;
+            assert_eq!(outcome == Outcome::Lose, terms.contains(&heap), "{cap} at {heap}");
+        }
+    }
+    for (first, cap) in [("s // 2", "3 * t"), ("min(s - 1, 10**7)", "3 * t"), ("s - 1", "min(3 * t, 10**7)")] {
+        assert_eq!(series(first, cap).0, None, "{first}, {cap}");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::translator::{Case, Cases, Scope, Translator};
 use crate::error::Result;
 
 /// The members, and the place that is looked up.
-pub(super) fn lookup(data: &Data) -> Option<(Vec<&Int>, Num)> {
+pub fn lookup(data: &Data) -> Option<(Vec<&Int>, Num)> {
     let Data::Call(call) = data else { return None };
     let (Function::Member(Origin::Start), [Data::Const(Datum::List(members)), place]) =
         (call.function, &call.arguments[..])

@@ -14,6 +14,7 @@ mod sets;
 mod tests;
 mod translator;
 
+pub use lookup::lookup;
 pub use model::{Model, Part, Piece};
 use num_bigint::{BigInt, BigUint};
 pub use translator::{Scope, Translator};

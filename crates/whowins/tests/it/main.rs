@@ -5,6 +5,7 @@ mod check;
 mod drawings;
 mod editorials;
 mod emit;
+mod forms;
 mod judge;
 mod judge_lists;
 mod list_patterns;

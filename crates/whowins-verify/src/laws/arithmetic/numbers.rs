@@ -141,6 +141,10 @@ impl Encoder {
             BinOp::Pow if let Some(count) = small => {
                 (0..count).try_fold(Poly::of(1), |power, _| self.binary(BinOp::Mul, &power, a))?
             }
+            BinOp::Pow if self.is_count_of_zeros(&(b - &Poly::of(1))) => {
+                let lower = self.binary(op, a, &(b - &Poly::of(1)))?;
+                self.binary(BinOp::Mul, &lower, a)?
+            }
             BinOp::Pow => self.applied(Operation::Binary(op), &[a, b], |this, power| {
                 let given = [this.problem.at_least(a, 2), this.problem.at_least(b, 0)];
                 let (is_one, is_first) = (this.problem.is(power, 1), this.problem.is(b, 0));
@@ -163,10 +167,14 @@ impl Encoder {
             BinOp::And if let Some(size) = mask => self.problem.remainder(a, &size),
             BinOp::Gcd => self.gcd(a.min(b), a.max(b))?,
             BinOp::Xor => self.xor(a.min(b), a.max(b))?,
-            BinOp::Zeros => self.applied(Operation::Binary(op), &[a, b], |_, _| Ok(()))?,
-            BinOp::Mul | BinOp::And | BinOp::Or => {
-                self.applied(Operation::Binary(op), &[a.min(b), a.max(b)], |_, _| Ok(()))?
-            }
+            BinOp::Zeros => self.zeros(a, b)?,
+            BinOp::Mul => self.applied(Operation::Binary(op), &[a.min(b), a.max(b)], |_, _| Ok(()))?,
+            BinOp::And | BinOp::Or => self.applied(Operation::Binary(op), &[a.min(b), a.max(b)], |this, result| {
+                let problem = &mut this.problem;
+                let (given, then) = ([problem.at_least(a, 0), problem.at_least(b, 0)], problem.at_least(result, 0));
+                problem.assert(&given, &[then], "bits");
+                Ok(())
+            })?,
         })
     }
 
@@ -184,6 +192,29 @@ impl Encoder {
             this.terms.note_divisor(b);
             Ok(())
         })
+    }
+
+    /// The base to that power divides a positive number, and leaves one that the base does not.
+    fn zeros(&mut self, of: &Poly, base: &Poly) -> Result<Poly> {
+        self.applied(Operation::Binary(BinOp::Zeros), &[of, base], |this, zeros| {
+            // Where it is an error, any value will do.
+            let is_natural = this.problem.at_least(zeros, 0);
+            this.problem.assert(&[], &[is_natural], "zeros");
+            let (is_zero, has_none) = (this.problem.is(of, 0), this.problem.is(zeros, 0));
+            this.problem.assert(&[is_zero], &[has_none], "zeros");
+            let power = this.binary(BinOp::Pow, base, zeros)?;
+            let rest = this.binary(BinOp::Div, of, &power)?;
+            let known = [this.divides(&power, of)?, !this.divides(base, &rest)?];
+            let given = [this.problem.at_least(of, 1), this.problem.at_least(base, 2)];
+            this.problem.assert(&given, &known, "zeros");
+            Ok(())
+        })
+    }
+
+    fn is_count_of_zeros(&self, value: &Poly) -> bool {
+        self.known
+            .iter()
+            .any(|((operation, _), result)| *operation == Operation::Binary(BinOp::Zeros) && result == value)
     }
 
     fn xor(&mut self, a: &Poly, b: &Poly) -> Result<Poly> {

@@ -4,12 +4,14 @@
 //! checked for each game is a list of [`Duties`]: mostly, that the rules have exactly the moves and the endings of the
 //! shape. Each move of either is then matched by one of the other, so both give a position the same value.
 
+mod closed;
 mod duties;
 mod dwindling;
 mod euclid;
 mod halving;
 mod last_take;
 mod lines;
+mod series;
 mod share;
 mod site;
 
@@ -19,6 +21,7 @@ mod wythoff;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub use closed::ClosedForm;
 pub use duties::{Case, Demand, Duties, Duty};
 pub use dwindling::Dwindling;
 pub use euclid::Euclid;
