@@ -27,7 +27,7 @@ pub fn classics() -> Vec<Classic> {
         ("box", "box".to_owned(), Some("n + 1 in powers(2)")),
         ("odd balls", "odd-balls".to_owned(), Some("x % 8 == 5")),
         ("last ball", "last-ball".to_owned(), Some("n % 15 in {1, 3, 5, 7}")),
-        ("sweet", "sweet".to_owned(), Some("(n % 2 == 1 and n >= 8) or n in {0, 3, 6}")),
+        ("sweet", "sweet".to_owned(), Some("n in {0, 3, 6} or (n >= 9 and n % 2 == 1)")),
         ("Wythoff", "wythoff".to_owned(), None),
         ("Fibonacci Nim", "fibonacci-nim".to_owned(), Some("stones in fibonacci")),
         ("Nim on three heaps", nim.to_owned(), Some("a xor b xor c == 0")),

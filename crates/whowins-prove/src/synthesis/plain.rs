@@ -12,10 +12,10 @@ fn operands(num: &Num, op: BinOp) -> Vec<Num> {
     }
 }
 
-/// The operation and the modulus, where `num` is `(x | y) % m` or `(x & y) % m`.
+/// The operation and the modulus, where `num` is `(x | y) % m`, or the same with `&` or `xor`.
 pub(super) fn joined_bits(num: &Num) -> Option<(BinOp, &Num, i64)> {
     let Num::Binary(BinOp::Mod, whole, modulus, _) = num else { return None };
-    let Num::Binary(op @ (BinOp::Or | BinOp::And), ..) = **whole else { return None };
+    let Num::Binary(op @ (BinOp::Or | BinOp::And | BinOp::Xor), ..) = **whole else { return None };
     Some((op, whole, modulus.constant()?.to_i64()?))
 }
 
@@ -31,7 +31,7 @@ pub(super) fn spread(num: &Num, test: &Test) -> Option<(Vec<Num>, bool)> {
         return (members.len() > 1 && are_natural && asks_for_high_bits).then_some((members, true));
     };
     let needs_all = match (op, test) {
-        _ if !is_power(modulus) => return None,
+        _ if op == BinOp::Xor || !is_power(modulus) => return None,
         (BinOp::Or, Test::Equals(0)) => true,
         (BinOp::Or, Test::AtMost(most)) if is_power(most + 1) => true,
         (BinOp::And, Test::Equals(value)) if value + 1 == modulus => true,

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod lists;
 mod recurrences;
+mod series;
 mod tables;
 
 use whowins_rules::Instance;

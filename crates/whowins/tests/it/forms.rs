@@ -104,7 +104,8 @@ fn an_arithmetic_period_is_least() {
 #[test]
 fn a_list_of_values_becomes_a_program() {
     let game =
-        Game::load(&format!("rules:{ALL_BUT}; limits n in 0..10**18; cases until eof: n; print grundy")).unwrap();
+        Game::load(&format!("rules:{ALL_BUT}; limits count in 1..9, n in 0..10**18; cases until eof: count, n[count]"))
+            .unwrap();
     assert!(game.emit(&EmitOptions::default(), &budget()).unwrap().source.contains("n % 18"));
 }
 
@@ -130,11 +131,11 @@ fn losses_are_stated_as_recurrences() {
 }
 
 #[test]
-fn a_recurrence_is_refuted_by_one_far_exception() {
-    let halves = "state n; move n - k for k in 1..n // 2; lose if n == 10**7";
-    assert_eq!(mistake(halves, "0, then a(k) = 2 * a(k - 1) + 1"), Some(vec![10_000_000]));
-    let wythoff = format!("{WYTHOFF}; win if x == 10**7 and y == 16180340 or x == 16180340 and y == 10**7");
-    assert_ne!(claim(&wythoff, "a(k) = mex, b(k) = a(k) + k").status, Status::Proved);
+fn without_a_theorem_a_recurrence_is_held_against_a_table() {
+    let squares = "state n; move n - k for k in squares upto n";
+    assert_eq!(mistake(squares, "0, 2, 5, then a(k) = a(k - 2) + 5"), Some(vec![25]));
+    let far = "state n; move n - k for k in 1..n // 2 if n != 10**7 or k in squares";
+    assert_eq!(claim(far, "0, then a(k) = 2 * a(k - 1) + 1").status, Status::Conjecture);
 }
 
 #[test]

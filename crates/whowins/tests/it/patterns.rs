@@ -40,7 +40,7 @@ fn a_conjecture_is_ready_when_the_budget_ends_early() {
         &ProveOptions::default(),
         5_000_000,
     );
-    assert_eq!((pattern.status, pattern.lose.as_deref()), (Status::Conjecture, Some("n % 2 == 1 or n == 0")));
+    assert_eq!((pattern.status, pattern.lose.as_deref()), (Status::Conjecture, Some("n == 0 or n % 2 == 1")));
 }
 
 #[test]
