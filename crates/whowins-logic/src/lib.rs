@@ -3,6 +3,7 @@
 //!
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.
 
+mod adder;
 mod atoms;
 mod compile;
 mod dfa;

@@ -86,6 +86,17 @@ impl Numeration {
         Some(Numeration::Pisot(GreatestWord { digits, phases: phases as u8, cycle: 0 }))
     }
 
+    /// The first numeration with a recurrence `[a, 1]` or `[a, -1]` whose root is a rational combination of 1 and
+    /// √`radicand`. There is none for a square.
+    pub fn of_root(radicand: u64) -> Option<Numeration> {
+        let is_square = |number: u128| number.isqrt().pow(2) == number;
+        let suits = |&[a, last]: &[i64; 2]| {
+            a * a + 4 * last > 0 && is_square((a * a + 4 * last) as u128 * u128::from(radicand))
+        };
+        let recurrences = (1..=i64::from(TOP_DIGIT)).flat_map(|a| [[a, 1], [a, -1]]);
+        recurrences.filter(suits).find_map(|factors| Numeration::with_recurrence(&factors)).filter(|_| radicand > 0)
+    }
+
     /// The factors of the recurrence of its weights, as [`Numeration::with_recurrence`] takes them; a base has one.
     pub fn recurrence(self) -> Vec<i64> {
         let GreatestWord { digits, cycle, .. } = self.greatest_word();

@@ -156,7 +156,7 @@ impl Trial<'_> {
                 Err(last_reason) => reason = last_reason,
             }
         }
-        Ok(Ruling::Open(Unproved { table, reason, cut_short, outcomes: None }))
+        Ok(Ruling::Open(Unproved { table, reason, diagnosis: None, cut_short, outcomes: None }))
     }
 
     /// Hands the claim itself to the verifier, which needs no table and so reaches exceptions of any size.

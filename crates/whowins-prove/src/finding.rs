@@ -10,7 +10,7 @@ use whowins_rules::{Diagnostic, Error, Instance, Setting};
 use whowins_verify::{Goal, Periodic};
 
 use crate::conjecture::{Conjecturer, Fit};
-use crate::{Formulas, InputTable, Obstacle, Proved, Prover};
+use crate::{Diagnosis, Formulas, InputTable, Obstacle, Proved, Prover};
 
 /// How long a search for a proof goes on, unless the budget has a deadline.
 pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -26,6 +26,8 @@ pub struct Unproved {
     pub table: InputTable,
     /// Why there is no theorem.
     pub reason: Obstacle,
+    /// What the search noticed, where it ran out of tables or of time.
+    pub diagnosis: Option<Diagnosis>,
     /// The budget that ended the work on the table and its formulas, if one did.
     pub cut_short: Option<Stop>,
     /// Where Grundy values were asked for: the theorem about outcomes alone, with its formulas worked out.
@@ -181,7 +183,8 @@ impl Prover {
 
     fn without_proof(&self, stand_ins: StandIns, reason: Obstacle, cut_short: Option<Stop>) -> Result<Finding, Error> {
         let StandIns { mut conjecturer, outcomes, .. } = stand_ins;
-        let unproved = |table| Unproved { table, reason, cut_short, outcomes };
+        let diagnosis = self.diagnosis().filter(|_| matches!(reason, Obstacle::NoPattern | Obstacle::Stop(_)));
+        let unproved = |table| Unproved { table, reason, diagnosis, cut_short, outcomes };
         let instance = self.instance();
         if !self.octal_values().is_empty() && instance.rules().starts_at_inputs(instance.game().inputs.len()) {
             // The Guy–Smith criterion was tried on all of these, so any shorter evidence for a period would be weak.

@@ -32,7 +32,7 @@ fn ranges_and_comparisons_hold_at_every_point() {
     let budget = whowins_testkit::budget();
     let mut calculator = Calculator::new(&[], &budget);
     let mut proved = 0;
-    for _ in 0..3000 {
+    for _ in 0..3400 {
         let lows = [rng.i64(-7..5), rng.i64(-2..5)];
         let cuboid = lows.iter().map(|&low| Interval::new(low, low + 6)).collect();
         let guard = expression(&mut rng, 1).compare(comparison(&mut rng), expression(&mut rng, 1));

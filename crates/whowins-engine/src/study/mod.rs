@@ -46,6 +46,7 @@ pub struct Request {
 
 /// What became of a request.
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a request has one")]
 pub enum Conclusion {
     /// A budget ended before the params had their values.
     NotBegun(Stop),

@@ -4,8 +4,12 @@ use fastrand::Rng;
 use num_bigint::{BigInt, BigUint};
 use whowins_logic::{Compiler, Dfa, Form, Formula, Numeration, Pattern};
 
-const NUMERATIONS: [Numeration; 4] =
-    [Numeration::Base(2), Numeration::Base(3), Numeration::Base(10), Numeration::FIBONACCI];
+fn numerations() -> Vec<Numeration> {
+    let recurrences: [&[i64]; 5] = [&[1, 1], &[2, 1], &[4, -1], &[2, 2], &[1, 1, 1]];
+    let recurrent = recurrences.map(|factors| Numeration::with_recurrence(factors).unwrap());
+    [2, 3, 10].map(Numeration::Base).into_iter().chain(recurrent).collect()
+}
+
 /// Every quantifier in a random formula is cut off here, so that a loop can check it.
 const BOUND: i64 = 12;
 
@@ -60,7 +64,7 @@ fn random_formulas_agree_with_arithmetic() {
     for round in 0..400 {
         let known = rng.u32(1..=2);
         let (formula, twin) = random(&mut rng, known, 2);
-        let dfa = compile(NUMERATIONS[round % 4], &formula, &[0, 1]);
+        let dfa = compile(numerations()[round % 8], &formula, &[0, 1]);
         let members = (0..40).flat_map(|x| (0..40).map(move |y| [x, y])).filter(|&[x, y]| {
             assert_eq!(holds(&dfa, &[x, y]), twin(&mut [x as i64, y as i64, 0, 0]), "{formula:?} at {x}, {y}");
             holds(&dfa, &[x, y])
@@ -76,16 +80,16 @@ fn random_formulas_agree_with_arithmetic() {
 
 #[test]
 fn a_constant_costs_its_digits() {
-    for numeration in NUMERATIONS {
+    for numeration in numerations() {
         let bound = 10u64.pow(18);
         let dfa = compile(numeration, &Formula::at_most(&Form::track(0), &Form::of(bound)), &[0]);
-        assert!(dfa.outputs().len() < 500 && holds(&dfa, &[bound]) && !holds(&dfa, &[bound + 1]));
+        assert!(dfa.outputs().len() < 700 && holds(&dfa, &[bound]) && !holds(&dfa, &[bound + 1]));
     }
 }
 
 #[test]
 fn a_witness_may_be_longer_than_the_free_numbers() {
-    for numeration in NUMERATIONS {
+    for numeration in numerations() {
         let far_above = Formula::less(&(&Form::track(0) * &BigInt::from(9)), &(&Form::track(1) + -1000));
         assert!(compile(numeration, &!Formula::exists(&[1], far_above), &[0]).is_empty());
     }
@@ -139,8 +143,62 @@ fn patterns_and_bits() {
 #[test]
 fn digits_read_back() {
     for (numeration, value) in
-        NUMERATIONS.into_iter().flat_map(|n| [0u32, 1, 40, 41, 200].map(|e| (n, BigUint::from(3u8).pow(e) - 1u8)))
+        numerations().into_iter().flat_map(|n| [0u32, 1, 40, 41, 200].map(|e| (n, BigUint::from(3u8).pow(e) - 1u8)))
     {
         assert_eq!(numeration.value(&numeration.digits(&value, &whowins_testkit::budget()).unwrap()), value);
+    }
+}
+
+#[test]
+fn the_words_of_a_numeration_count_in_order() {
+    let budget = whowins_testkit::budget();
+    let mut rng = Rng::with_seed(1);
+    let longer: [&[i64]; 3] = [&[1, 0, 1], &[1, 0, 0, 1], &[3, 2, 2]];
+    for numeration in
+        numerations().into_iter().chain(longer.map(|factors| Numeration::with_recurrence(factors).unwrap()))
+    {
+        let everything = Dfa::constant(numeration, 1).over(&[0], &budget).unwrap();
+        let first = everything.paths(&[], 16, &budget).unwrap().first(100).concat();
+        assert_eq!(first, Vec::from_iter((0..100u8).map(BigUint::from)), "{numeration}");
+        let words = [u64::MAX, u64::MAX - 1, numeration.count(12), numeration.count(12) - 1].map(BigUint::from);
+        let random = (0..40).map(|length| BigUint::from_bytes_be(&Vec::from_iter((0..length).map(|_| rng.u8(..)))));
+        for number in words.into_iter().chain(random) {
+            let digits = numeration.digits(&number, &budget).unwrap();
+            assert_eq!((numeration.value(&digits), everything.run(&[digits])), (number, 1), "{numeration}");
+        }
+    }
+}
+
+#[test]
+fn recurrences_give_their_weights() {
+    let name = |factors: &[i64]| Numeration::with_recurrence(factors).map(|numeration| numeration.to_string());
+    assert_eq!(name(&[1, 1, 1]).unwrap(), "the numeration 1, 2, 4, 7, 13, 24, …");
+    assert_eq!(name(&[4, -1]).unwrap(), "the numeration 1, 4, 15, 56, 209, …");
+    assert_eq!([name(&[1, 2]), name(&[2, -1]), name(&[2, 0]), name(&[3]), name(&[1, 0, 1, 1])], [const { None }; 5]);
+    let recurrence = |radicand| Numeration::of_root(radicand).map(Numeration::recurrence);
+    assert_eq!(
+        [5, 20, 2, 3, 13].map(recurrence),
+        [[1, 1], [1, 1], [2, 1], [4, -1], [3, 1]].map(|pair| Some(pair.to_vec()))
+    );
+    assert_eq!([0, 1, 9, 19].map(recurrence), [const { None }; 4]);
+}
+
+#[test]
+fn only_a_true_adder_passes_the_induction() {
+    let budget = whowins_testkit::budget();
+    let [x, y, z] = [0, 1, 2].map(Form::track);
+    let is_sum = Formula::equal(&(&x + &y), &z);
+    let is_far = Formula::equal(&y, &Form::of(1_000_000));
+    for numeration in numerations() {
+        assert_eq!(numeration.adder(&budget).unwrap().adds(&budget), Ok(true), "{numeration}");
+    }
+    for wrong in [
+        Formula::equal(&(&(&x + &y) + 1), &z),
+        Formula::at_most(&(&x + &y), &z),
+        Formula::all([is_sum.clone(), !is_far.clone()]),
+        Formula::any([is_sum.clone(), Formula::all([is_far, Formula::equal(&x, &z)])]),
+        Formula::any([is_sum, Formula::equal(&y, &(&z + 7))]),
+    ] {
+        assert_eq!(compile(Numeration::FIBONACCI, &wrong, &[0, 1, 2]).adds(&budget), Ok(false), "{wrong:?}");
     }
 }

@@ -77,6 +77,7 @@ pub(super) fn unproved(unproved: &Unproved, has_conjecture: bool) -> Vec<String>
         ],
         None => vec![format!("There is no proof: {reason}.")],
     };
+    sentences.extend(unproved.diagnosis.as_ref().map(ToString::to_string));
     let is_said = matches!(reason, Obstacle::Stop(_));
     if let Some(stop) = cut_short.filter(|_| !is_said && !has_conjecture) {
         sentences.push(format!("The search for a conjecture {}.", stopped(stop)));

@@ -3,6 +3,7 @@
 mod evidence;
 mod laws;
 pub mod lists;
+pub(crate) mod rays;
 mod series;
 
 use whowins_budget::Budget;
@@ -14,6 +15,7 @@ use whowins_prove::{
 };
 use whowins_rules::{Datum, Instance, Int, Outcome};
 
+use crate::Locale;
 pub use crate::laws::MisereSums;
 
 /// How many losing inputs stand in for a missing formula.
@@ -113,6 +115,10 @@ fn of_finding(instance: &Instance, finding: &Finding, budget: &Budget) -> Patter
             if pattern.lose.is_none() {
                 pattern.first_losing = theorem.first_inputs(Outcome::Lose, SHOWN, budget);
             }
+            let rays = theorem.rays(budget).filter(|rays| rays.has_floors());
+            pattern.statement.extend(
+                rays.map(|rays| rays::sentence(rays, &instance.game().input_names().variables, Locale::English)),
+            );
             let all_series = theorem.series(budget);
             all_series.iter().for_each(|series| pattern.add_series(instance, series));
             let is_listed = matches!(theorem.periodicity(budget), Periodicity::Periodic(_))

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use whowins_budget::Budget;
+use whowins_budget::{Budget, Reservation};
 use whowins_logic::{Numeration, Prefix};
 use whowins_verify::translation::value_track;
 use whowins_verify::{Goal, Layout, Values};
@@ -16,6 +16,8 @@ use crate::obstacle::Attempt;
 
 /// A machine with more states is only put forward if the table had a digit to spare.
 const FEW_STATES: usize = 16;
+/// A table is read as a list of exceptions where it has over so many zeros for each of those.
+const SPARSE: usize = 24;
 
 /// A table to learn from.
 pub(crate) struct Lesson<'a> {
@@ -36,6 +38,24 @@ struct Cube {
     length: usize,
     /// By number and digit: the number with that digit appended, unless the numeration forbids it.
     longer: Vec<Vec<Option<usize>>>,
+    /// By a number of digits: how many numbers have at most so many.
+    sides: Vec<usize>,
+}
+
+/// `[j]` has a hash for each tuple of `length - j` digits, of all that follows it within j more.
+enum Signatures {
+    Dense(Vec<Vec<u64>>),
+    /// Without the tuples that only wins follow.
+    Sparse(Vec<FxHashMap<usize, u64>>),
+}
+
+impl Signatures {
+    fn at(&self, spare: usize, index: usize) -> u64 {
+        match self {
+            Signatures::Dense(levels) => levels[spare][index],
+            Signatures::Sparse(levels) => levels[spare].get(&index).copied().unwrap_or(0),
+        }
+    }
 }
 
 /// A tuple that leads to a state, and how many digits of it were read.
@@ -74,12 +94,13 @@ impl Cube {
                 |digit| numeration.phase_after(phase, digit).map(|_| numeration.push(prefix, digit).value as usize);
             (0..numeration.radix()).map(|digit| extended(digit as u8)).collect()
         };
-        Cube { numeration, tracks, length, longer: (0..numeration.count(length - 1)).map(extensions).collect() }
+        let sides = (0..=length).map(|digits| numeration.count(digits) as usize).collect();
+        Cube { numeration, tracks, length, sides, longer: (0..numeration.count(length - 1)).map(extensions).collect() }
     }
 
     /// How many numbers have at most `digits` digits.
     fn side(&self, digits: usize) -> usize {
-        self.numeration.count(digits) as usize
+        self.sides[digits]
     }
 
     /// The place of `tuple` among those with at most `digits` digits.
@@ -88,9 +109,8 @@ impl Cube {
         tuple.iter().fold(0, |index, number| index * side + number)
     }
 
-    /// `signatures[j]` has a hash for each tuple of `length - j` digits, of all that follows it within j more.
-    /// Each level is folded from the one below, a track at a time.
-    fn signatures(&self, cells: Vec<u64>, budget: &Budget) -> Attempt<Vec<Vec<u64>>> {
+    /// From a hash of each cell. Each level is folded from the one below, a track at a time.
+    fn signatures(&self, cells: Vec<u64>, budget: &Budget) -> Attempt<Signatures> {
         let mut levels = vec![cells];
         for spare in 1..=self.length {
             let mut level = Cow::Borrowed(&levels[spare - 1][..]);
@@ -100,7 +120,38 @@ impl Cube {
             }
             levels.push(level.into_owned());
         }
-        Ok(levels)
+        Ok(Signatures::Dense(levels))
+    }
+
+    /// From the cells that are not 0.
+    fn sparse_signatures(&self, table: &[u32], budget: &Budget) -> Attempt<Signatures> {
+        let mut shorter = vec![(0, 0); self.side(self.length)];
+        for (number, extensions) in self.longer.iter().enumerate() {
+            for (digit, &longer) in extensions.iter().enumerate() {
+                longer.inspect(|&longer| shorter[longer] = (number, digit));
+            }
+        }
+        let others = table.iter().enumerate().filter(|(_, value)| **value != 0);
+        let mut levels = vec![FxHashMap::from_iter(others.map(|(cell, &value)| (cell, u64::from(value))))];
+        for digits in (1..=self.length).rev() {
+            let below = &levels[levels.len() - 1];
+            budget.spend(4 * below.len() as u64)?;
+            let mut level = FxHashMap::<usize, u64>::default();
+            for (&index, &hash) in below {
+                let (mut rest, mut parent, mut stride, mut letter) = (index, 0, 1, 1);
+                for _ in 0..self.tracks {
+                    let (number, digit) = shorter[rest % self.side(digits)];
+                    rest /= self.side(digits);
+                    parent += number * stride;
+                    stride *= self.side(digits - 1);
+                    letter = mix(letter, digit as u64);
+                }
+                let total = level.entry(parent).or_default();
+                *total = total.wrapping_add(mix(mix(letter, hash), 1));
+            }
+            levels.push(level);
+        }
+        Ok(Signatures::Sparse(levels))
     }
 
     /// Joins the hashes of the tuples that differ only in the last digit on `track`. That track and the later ones
@@ -121,12 +172,12 @@ impl Cube {
     }
 
     /// For each number of further digits that the table has room for, a hash of all that follows within so many.
-    fn keys(&self, signatures: &[Vec<u64>], Access { depth, tuple }: &Access) -> Vec<u64> {
+    fn keys(&self, signatures: &Signatures, Access { depth, tuple }: &Access) -> Vec<u64> {
         let phases = Vec::from_iter(tuple.iter().map(|&number| phase_of(self.numeration, number as u64)));
         let mut key = FxBuildHasher.hash_one(phases);
         // A tuple's own cell is not among what follows it, so each key takes in every shorter one too.
         let next_key = |spare: usize| {
-            key = FxBuildHasher.hash_one((key, signatures[spare][self.index(tuple, self.length - spare)]));
+            key = FxBuildHasher.hash_one((key, signatures.at(spare, self.index(tuple, self.length - spare))));
             key
         };
         (0..=self.length - depth).map(next_key).collect()
@@ -142,7 +193,7 @@ impl Cube {
 
     /// The machine, unless some state lies too deep for the table to say where it goes. Where the table cannot tell a
     /// prefix from several states, it takes the earliest or the `latest`.
-    fn machine(&self, signatures: &[Vec<u64>], latest: bool, budget: &Budget) -> Attempt<Option<Machine>> {
+    fn machine(&self, signatures: &Signatures, latest: bool, budget: &Budget) -> Attempt<Option<Machine>> {
         let mut meter = budget.meter();
         let start = Access { depth: 0, tuple: vec![0; self.tracks] };
         let mut states: FxHashMap<u64, usize> = self.keys(signatures, &start).into_iter().map(|key| (key, 0)).collect();
@@ -190,6 +241,46 @@ impl Lesson<'_> {
         if self.as_graph { u32::from(value as usize == cell % cells_per_row) } else { value }
     }
 
+    fn signatures(&self, cube: &Cube, budget: &Budget) -> Attempt<(Signatures, Reservation)> {
+        let colours = self.layout.colours;
+        let cells_per_row = self.cells_per_row();
+        let cells = self.table.len() / colours * cells_per_row;
+        budget.spend(self.table.len() as u64 / 16)?;
+        let others = self.table.iter().filter(|&&value| value != 0).count();
+        if colours == 1 && !self.as_graph && others * SPARSE < cells {
+            let room = budget.reserve(100 * others as u64 + 16 * cube.side(self.digits) as u64)?;
+            return Ok((cube.sparse_signatures(self.table, budget)?, room));
+        }
+        budget.spend((cells * colours / 2) as u64)?;
+        let room = budget.reserve(28 * cells as u64)?;
+        let hash = |cell| {
+            (0..colours)
+                .fold(0, |hash: u64, colour| FxBuildHasher.hash_one((hash, self.output(cell, colour, cells_per_row))))
+        };
+        Ok((cube.signatures((0..cells).map(hash).collect(), budget)?, room))
+    }
+
+    /// Whether `machine` gives the outputs of some random cells. One that merged too much mostly does not.
+    fn bears_out(&self, cube: &Cube, machine: &Machine) -> bool {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let cells_per_row = self.cells_per_row();
+        let outputs = |access: &Access| {
+            let cell = cube.index(&access.tuple, self.digits);
+            (0..self.layout.colours).map(move |colour| self.output(cell, colour, cells_per_row))
+        };
+        (0..4 * machine.access.len()).all(|_| {
+            let (mut state, mut access) = (0, machine.access[0].clone());
+            while access.depth < self.digits {
+                let letter = rng.usize(..machine.next[0].len());
+                // Zeros are always allowed.
+                let allowed = |letter| Some((letter, cube.extended(&access, letter)?));
+                let Some((letter, longer)) = allowed(letter).or_else(|| allowed(0)) else { break };
+                (state, access) = (machine.next[state][letter], longer);
+            }
+            outputs(&access).eq(outputs(&machine.access[state]))
+        })
+    }
+
     /// `machine` as a guess about positions.
     fn guess(&self, cube: &Cube, machine: &Machine, budget: &Budget) -> Attempt<Values> {
         // The automaton reads a track at a time, so it gathers each letter first.
@@ -209,17 +300,8 @@ impl Lesson<'_> {
 
 /// Up to two automata that agree with the table.
 pub(crate) fn learn(lesson: &Lesson<'_>, budget: &Budget) -> Attempt<Vec<Values>> {
-    let colours = lesson.layout.colours;
-    let cells_per_row = lesson.cells_per_row();
-    let cells = lesson.table.len() / colours * cells_per_row;
-    budget.spend((cells * colours / 2) as u64)?;
-    let _room = budget.reserve(28 * cells as u64)?;
     let cube = Cube::new(lesson.numeration, lesson.layout.heaps.len() + usize::from(lesson.as_graph), lesson.digits);
-    let hash = |cell| {
-        (0..colours)
-            .fold(0, |hash: u64, colour| FxBuildHasher.hash_one((hash, lesson.output(cell, colour, cells_per_row))))
-    };
-    let signatures = cube.signatures((0..cells).map(hash).collect(), budget)?;
+    let (signatures, _room) = lesson.signatures(&cube, budget)?;
 
     let mut machines = Vec::new();
     for latest in [false, true] {
@@ -229,5 +311,33 @@ pub(crate) fn learn(lesson: &Lesson<'_>, budget: &Budget) -> Attempt<Vec<Values>
     // Wrong guesses cause the blow-ups, and a large one with no digit to spare is nearly always wrong.
     let has_digit_to_spare = |machine: &Machine| machine.access.iter().all(|access| access.depth + 1 < lesson.digits);
     machines.retain(|machine| machine.access.len() <= FEW_STATES || has_digit_to_spare(machine));
+    budget.spend(machines.iter().map(|machine| (40 * machine.access.len() * lesson.digits) as u64).sum())?;
+    machines.retain(|machine| lesson.bears_out(&cube, machine));
     machines.iter().map(|machine| lesson.guess(&cube, machine, budget)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sparse_signatures_give_the_machine_that_dense_ones_do() {
+        let budget = whowins_testkit::budget();
+        let mut rng = fastrand::Rng::with_seed(1);
+        let numerations = [Numeration::Base(2), Numeration::FIBONACCI, Numeration::with_recurrence(&[2, 1]).unwrap()];
+        let mut learned = 0;
+        for round in 0..60 {
+            let cube = Cube::new(numerations[round % 3], 2, 6);
+            let side = cube.side(6);
+            let (slope, offset, modulus) = (rng.usize(1..3), rng.usize(..3), rng.usize(1..3));
+            let is_member = |x: usize, y: usize| y == slope * x + offset && x.is_multiple_of(modulus);
+            let table = Vec::from_iter((0..side * side).map(|cell| u32::from(is_member(cell / side, cell % side))));
+            let dense = cube.signatures(table.iter().map(|&value| value.into()).collect(), &budget).unwrap();
+            let sparse = cube.sparse_signatures(&table, &budget).unwrap();
+            let [dense, sparse] = [dense, sparse].map(|signatures| cube.machine(&signatures, false, &budget).unwrap());
+            assert!(dense == sparse, "round {round}");
+            learned += usize::from(dense.is_some());
+        }
+        assert!(learned > 20, "{learned}");
+    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use whowins_budget::Budget;
 use whowins_logic::{Dfa, Formula, Track};
-use whowins_rules::{BinOp, Clause, Instance, Int, Linear, Node, Num};
+use whowins_rules::{BinOp, Clause, CmpOp, Instance, Int, Linear, Node, Num};
 
 use crate::obstacle::Attempt;
 use whowins_verify::translation::tracks;
@@ -39,6 +39,16 @@ pub(crate) fn candidates(instance: &Instance) -> Vec<Num> {
     );
     for (a, b) in (0..state.min(5)).flat_map(|a| (0..state.min(5)).map(move |b| (a, b))).filter(|(a, b)| a != b) {
         all.extend([(1, 1), (1, -1), (2, 1), (3, 1), (3, 2), (5, 1)].map(|(p, q)| weighted(&[(a, p), (b, q)])));
+    }
+    // Where a position holds several options, each as wide as the inputs, a move goes on from one of them.
+    let inputs = instance.game().inputs.len();
+    if inputs > 1 && heaps.len() > inputs {
+        let sums = heaps.chunks(inputs).map(|option| weighted(&Vec::from_iter(option.iter().map(|&index| (index, 1)))));
+        all.splice(1..1, sums.reduce(|a, b| a.op(BinOp::Max, b)));
+    }
+    // The phases of a move need not be numbered in their order.
+    for index in (0..state).filter(|index| !heaps.contains(index)) {
+        all.extend((1..=2).map(|phase| Num::choice(Num::Var(index).compare(CmpOp::Eq, phase), 1.into(), 0.into())));
     }
     // A move that adds a little may be possible only now and then: its guard is worth that much.
     let guards = instance

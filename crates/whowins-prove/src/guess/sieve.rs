@@ -7,6 +7,7 @@ use whowins_budget::{Budget, Meter, Stop};
 use whowins_logic::{Dfa, Formula, Track};
 use whowins_rules::{BinOp, Clause, Num, Outcome, Set};
 
+use super::orders;
 use crate::obstacle::Attempt;
 
 use whowins_verify::translation::tracks;
@@ -45,6 +46,9 @@ struct Marker<'a> {
     /// The known position's digits, by coordinate and column.
     digits: Vec<Vec<u8>>,
     values: Vec<u64>,
+    /// Whether only the sorted positions have cells.
+    is_sorted: bool,
+    sorted: Vec<u64>,
     meter: Meter,
 }
 
@@ -94,9 +98,11 @@ impl Marker<'_> {
             }
         }
         if relation.dfa.outputs()[node as usize] != 0 {
-            let index: u64 =
-                self.values.iter().zip(self.axes).map(|(value, axis)| (value - axis.low) * axis.stride).sum();
-            self.cells[index as usize] |= mark;
+            if self.is_sorted {
+                self.sorted.copy_from_slice(&self.values);
+                self.sorted.sort_unstable();
+            }
+            self.cells[orders::cell(if self.is_sorted { &self.sorted } else { &self.values }, self.axes)] |= mark;
         }
         Ok(())
     }
@@ -146,14 +152,15 @@ impl Sieve {
         Ok(Some(Sieve { over: model.over.iter().map(|over| relation(over, &[])).collect::<Attempt<_>>()?, moves }))
     }
 
-    /// The twin of [`tabulate`](super::tabulate::tabulate) for outcomes.
-    pub fn tabulate(&self, layout: &Layout, side: u64, budget: &Budget) -> Attempt<Vec<u32>> {
+    /// The twin of [`tabulate`](super::tabulate::tabulate) for outcomes. Where the heaps are all that
+    /// there is and moves treat them alike, so that they may be `in_any_order`, only the sorted positions are solved.
+    pub fn tabulate(&self, layout: &Layout, side: u64, in_any_order: bool, budget: &Budget) -> Attempt<Vec<u32>> {
         let axes = layout.axes(side);
         let numeration = self.over[0].dfa.numeration();
         let count: u64 = axes.iter().map(|axis| axis.count).product();
         let largest = axes.iter().map(|axis| axis.low + axis.count - 1).max().unwrap_or(0);
         let _room = budget.reserve(5 * count)?;
-        budget.spend(count / 4)?;
+        budget.spend(count / if in_any_order { 8 } else { 4 })?;
         let weights =
             Vec::from_iter((0..numeration.word_digits(largest).len()).rev().map(|place| numeration.count(place)));
         let mut known = vec![0; layout.width];
@@ -164,13 +171,15 @@ impl Sieve {
             weights,
             digits,
             values: known.clone(),
+            is_sorted: in_any_order,
+            sorted: known.clone(),
             meter: budget.meter(),
         };
         for (over, outcome) in self.over.iter().zip(Outcome::ALL) {
             marker.mark(over, &known, OVER | outcome as u8)?;
         }
-        let mut table = Vec::with_capacity(count as usize);
-        for index in 0..count {
+        let mut table = vec![Outcome::Win as u32; count as usize];
+        for index in orders::cells(&axes, in_any_order) {
             let outcome = match marker.cells[index as usize] {
                 cell if cell & OVER != 0 => Outcome::ALL[usize::from(cell % OVER)],
                 cell if cell & REACHES_LOSS != 0 => Outcome::Win,
@@ -182,7 +191,7 @@ impl Sieve {
                 Outcome::Lose => REACHES_LOSS,
                 Outcome::Draw => REACHES_DRAW,
             };
-            table.push(outcome as u32);
+            table[index as usize] = outcome as u32;
             if mark != 0 {
                 for ((value, digits), axis) in known.iter_mut().zip(&mut marker.digits).zip(&axes) {
                     *value = axis.at(index);
@@ -194,6 +203,9 @@ impl Sieve {
                 }
                 marker.meter.tick((marker.weights.len() * layout.width) as u64 / 2)?;
                 self.moves.iter().try_for_each(|moves| marker.mark(moves, &known, mark))?;
+                if in_any_order {
+                    orders::spread(&mut table, index, &axes, &mut marker.meter)?;
+                }
             }
         }
         Ok(table)
@@ -223,10 +235,25 @@ mod tests {
             let Some(sieve) = Sieve::new(&mut verifier, &layout, &budget).unwrap() else { continue };
             let side = if layout.heaps.len() > 2 { 3 } else { 21 };
             let plain =
-                tabulate(&instance, &layout, side, Goal::Outcome, &mut Solver::new(&instance, &budget), &budget);
-            assert_eq!(sieve.tabulate(&layout, side, &budget), plain, "{rules}");
+                tabulate(&instance, &layout, side, false, Goal::Outcome, &mut Solver::new(&instance, &budget), &budget);
+            assert_eq!(sieve.tabulate(&layout, side, false, &budget), plain, "{rules}");
             compared += 1;
         }
         assert!(compared > 100, "{compared}");
+    }
+
+    #[test]
+    fn the_sorted_positions_give_the_whole_of_a_symmetric_table() {
+        let budget = whowins_testkit::budget();
+        let is_symmetric = |family| ["Nim", "Welter's game", "greedy Nim", "Moore's Nim"].contains(&family);
+        for member in families().into_iter().filter(|member| is_symmetric(member.family)) {
+            let instance = Instance::parse(&member.rules, &budget).unwrap();
+            let layout = Layout::new(&instance, 400);
+            let sieve = Sieve::new(&mut Verifier::new(&instance, &budget).unwrap(), &layout, &budget).unwrap().unwrap();
+            let side = if layout.heaps.len() > 4 { 3 } else { 7 };
+            let [whole, sorted] =
+                [false, true].map(|in_any_order| sieve.tabulate(&layout, side, in_any_order, &budget));
+            assert_eq!(whole, sorted, "{}", member.rules);
+        }
     }
 }

@@ -10,9 +10,10 @@ use whowins_verify::{
     guy_smith,
 };
 
-use super::{MAX_CELLS, Prover};
+use super::{Guess, Prover};
 use crate::Formulas;
 use crate::guess::learner::{self, Lesson};
+use crate::guess::tables::MAX_CELLS;
 use crate::guess::tabulate::tabulate;
 use crate::guess::{far_exception, periodic};
 use crate::obstacle::{Attempt, Obstacle, bounded};
@@ -66,29 +67,18 @@ impl Prover {
 
     pub(super) fn by_exhaustion(&mut self, budget: &Budget) -> Attempt<Theorem> {
         let layout = Layout::new(&self.instance, MAX_CELLS);
-        let values = tabulate(&self.instance, &layout, 1, self.goal, &mut self.solver, budget)?;
+        let values = tabulate(&self.instance, &layout, 1, false, self.goal, &mut self.tables.solver, budget)?;
         let table = ClaimedTable { layout: &layout, goal: self.goal, values: &values, kernel: TABLE_KERNEL };
         exhaustion(&self.instance, table, budget)?.ok_or(Obstacle::NoPattern)
     }
 
-    /// The values of the heaps below `side`.
-    fn table(&mut self, side: u64, budget: &Budget) -> Attempt<Vec<u32>> {
-        let rows = side.checked_pow(self.layout.heaps.len() as u32);
-        if rows.is_none_or(|rows| rows > MAX_CELLS / self.layout.colours as u64) {
-            return Err(Obstacle::NoPattern);
-        }
-        match &self.sieve {
-            Some(sieve) => sieve.tabulate(&self.layout, side, budget),
-            None => tabulate(&self.instance, &self.layout, side, self.goal, &mut self.solver, budget),
-        }
-    }
-
     /// The theorem that `guess` is right, if induction shows it.
-    fn by_induction(&mut self, guess: &Values, budget: &Budget) -> Attempt<Option<Theorem>> {
+    pub(super) fn by_induction(&mut self, guess: &Values, budget: &Budget) -> Attempt<Option<Theorem>> {
         match ready(&mut self.verifier)?.induction(guess, &self.fallbacks, budget)? {
             Verdict::Proved(theorem) => Ok(Some(theorem)),
             Verdict::Unfounded => Err(Obstacle::NoRanking),
             Verdict::Violated(position) => {
+                self.clues.false_guesses += 1;
                 let states = guess.dfa().outputs().len();
                 let numeration = guess.dfa().numeration();
                 let game = self.instance.game();
@@ -108,19 +98,19 @@ impl Prover {
         let Numeration::Base(base) = self.preferred.unwrap_or(ready(&mut self.verifier)?.numeration()) else {
             return Err(Obstacle::NoPattern);
         };
-        let mut values = self.table(sizes as u64, budget)?;
+        let mut values = self.tables.below(sizes as u64, budget)?.values.clone();
         let colours = self.layout.colours;
         let Some(mut period) = periodic::period_of(&Vec::from_iter(values.chunks(colours))) else {
             return self.by_arithmetic_period(&values, base, budget);
         };
         let least_heap = &self.instance.bounds()[self.layout.heaps[0]].low;
         period.preperiod = period.preperiod.max(least_heap.to_usize().unwrap_or(sizes).min(sizes));
-        if period.end() > sizes || self.refuted_periods.contains(&period) {
+        if period.end() > sizes || self.refuted.contains(&Guess::Period(period)) {
             return Ok(None);
         }
 
         if period.end() > SHORT_PERIOD || self.instance.rules().has_splits() {
-            let kernel = if self.sieve.is_some() { SIEVE_KERNEL } else { TABLE_KERNEL };
+            let kernel = if self.tables.sieve.is_some() { SIEVE_KERNEL } else { TABLE_KERNEL };
             let table = ClaimedTable { layout: &self.layout, goal: self.goal, values: &values, kernel };
             if let Some(window) = ready(&mut self.verifier)?.window(table, period, budget)? {
                 // The proof is all but done, so its last check need not wait for a longer turn.
@@ -135,7 +125,7 @@ impl Prover {
         let guess = PeriodicTable { layout: self.layout.clone(), goal: self.goal, period, values };
         let found = self.past_exceptions(guess.to_values(base, budget)?, sizes, budget)?;
         if found.is_none() {
-            self.refuted_periods.push(period);
+            self.refuted.push(Guess::Period(period));
         }
         Ok(found)
     }
@@ -175,7 +165,7 @@ impl Prover {
         budget: &Budget,
     ) -> Attempt<Option<Theorem>> {
         let side = numeration.count(digits);
-        let table = self.table(side, budget)?;
+        let table = &self.tables.below(side, budget)?.values;
         let largest = table.iter().copied().max().map_or(0, u64::from);
         let seems_bounded = largest * 2 < side.max(8);
         let seems_to_grow = self.goal == Goal::Grundy && largest >= 2 && largest * 8 >= side;
@@ -184,7 +174,7 @@ impl Prover {
             if !applies {
                 continue;
             }
-            let lesson = Lesson { layout: &self.layout, goal: self.goal, numeration, digits, table: &table, as_graph };
+            let lesson = Lesson { layout: &self.layout, goal: self.goal, numeration, digits, table, as_graph };
             for guess in learner::learn(&lesson, budget)? {
                 if let Some(theorem) = self.by_induction(&guess, budget)? {
                     return Ok(Some(theorem));
@@ -196,7 +186,7 @@ impl Prover {
 
     /// With many heaps the tables are narrow, and a formula needs fewer digits to show than an automaton does.
     pub(super) fn by_formula(&mut self, side: u64, budget: &Budget) -> Attempt<Option<Theorem>> {
-        let table = self.table(side, budget)?;
+        let table = &self.tables.below(side, budget)?.values;
         let axes = self.layout.axes(side);
         let example = |cell: usize| {
             let point: Vec<i64> = axes.iter().map(|axis| axis.at(cell as u64) as i64).collect();
@@ -226,6 +216,6 @@ impl Prover {
 }
 
 /// The verifier, which the guessers that need one only start after.
-fn ready(verifier: &mut Option<Verifier>) -> Attempt<&mut Verifier> {
+pub(super) fn ready(verifier: &mut Option<Verifier>) -> Attempt<&mut Verifier> {
     verifier.as_mut().ok_or(Obstacle::NoPattern)
 }

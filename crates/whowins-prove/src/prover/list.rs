@@ -1,13 +1,15 @@
 //! The one list of guessers: when each applies, and how many steps it gets.
 
 use whowins_budget::{Account, Budget, SHORTEST_TURN};
-use whowins_logic::{Numeration, Pattern};
-use whowins_rules::{BinOp, Instance, Node, Num};
+use whowins_logic::Numeration;
+use whowins_rules::Instance;
 use whowins_verify::{Goal, Layout, Ranking, Verifier};
 
-use super::{MAX_CELLS, Prover, Success};
+use super::numerations::likely_numerations;
+use super::{Prover, Success, starts};
 use crate::guess::rankings;
 use crate::guess::sieve::Sieve;
+use crate::guess::tables::MAX_CELLS;
 use crate::obstacle::{Attempt, Obstacle};
 
 /// How many rankings are tried for best play, where not all play ends.
@@ -24,8 +26,18 @@ pub(super) enum Guesser {
     Period { sizes: usize },
     /// For any heaps: learn an automaton from the numbers with this many digits.
     Automaton { numeration: Numeration, digits: usize },
+    /// For one input: look for a recurrence among this many starts, and go on as `Automaton` in its numeration.
+    Recurrence { starts: u64 },
     /// For several heaps: fit a formula to those below `side`.
     Formula { side: u64 },
+    /// For several heaps: look for periods in them, or in their gaps.
+    Folding { side: u64 },
+    /// For two or three heaps that are seldom lost: look for rays, and for the numeration of a recurrence.
+    ThinSet { side: u64 },
+    /// For two inputs beside which a start has only constants: look for rays among the starts.
+    Starts { side: u64 },
+    /// For three to five heaps: grow a tree of linear tests.
+    Tree { side: u64 },
     /// For finitely many positions: solve them all.
     Exhaustion,
 }
@@ -45,8 +57,14 @@ impl Guesser {
             // Other numerations are less likely than base 2, and dearer on many tracks.
             Guesser::Automaton { numeration: Numeration::Base(3..), .. } => (usual / (2 * heaps * heaps)).max(1),
             Guesser::Automaton { numeration: Numeration::FIBONACCI, .. } if heaps > 2 => usual / (2 * heaps),
-            Guesser::Automaton { .. } | Guesser::Exhaustion => usual,
-            Guesser::Formula { .. } => usual / 2,
+            // Where quick tables have taught no automaton on many heaps, larger ones seldom do.
+            Guesser::Tree { .. } if heaps > 3 && account.turns > 2 => usual.saturating_mul(4),
+            Guesser::Automaton { .. } | Guesser::ThinSet { .. } | Guesser::Tree { .. } | Guesser::Exhaustion => usual,
+            // With more heaps than inputs, no table of all positions gets far.
+            Guesser::Starts { .. } if heaps > 3 && account.turns > 2 => usual.saturating_mul(8),
+            Guesser::Recurrence { .. } | Guesser::Starts { .. } | Guesser::Formula { .. } | Guesser::Folding { .. } => {
+                usual / 2
+            }
         }
     }
 }
@@ -67,6 +85,22 @@ impl Prover {
                     (self.by_period(sizes, budget, whole)?, Guesser::Period { sizes: 2 * sizes })
                 }
                 Guesser::Formula { side } => (self.by_formula(side, budget)?, Guesser::Formula { side: 2 * side }),
+                Guesser::Folding { side } => {
+                    (self.by_folding(side, budget, whole)?, Guesser::Folding { side: self.wider(side) })
+                }
+                Guesser::ThinSet { side } => {
+                    (self.by_thin_set(side, budget, whole)?, Guesser::ThinSet { side: self.wider(side) })
+                }
+                Guesser::Starts { side } => {
+                    (self.by_starts(side, budget, whole)?, Guesser::Starts { side: side + side / 4 })
+                }
+                Guesser::Recurrence { starts } => match self.numeration_of_starts(starts, budget)? {
+                    Some(numeration) => (None, Guesser::Automaton { numeration, digits: 4 }),
+                    None => (None, Guesser::Recurrence { starts: 2 * starts }),
+                },
+                Guesser::Tree { side } => {
+                    (self.by_tree(side, budget, whole)?, Guesser::Tree { side: self.wider(side) })
+                }
                 Guesser::Automaton { numeration, digits } => (
                     self.by_automaton(numeration, digits, budget)?,
                     Guesser::Automaton { numeration, digits: digits + 1 },
@@ -76,6 +110,15 @@ impl Prover {
                 Some(theorem) => return Ok(Success::Proved(theorem)),
                 None => *guesser = next,
             }
+        }
+    }
+
+    /// The side of the next table: the next power of 2, and with many heaps also the size halfway there.
+    fn wider(&self, side: u64) -> u64 {
+        if self.layout.heaps.len() > 2 && side.is_power_of_two() {
+            side / 2 * 3
+        } else {
+            (side + 1).next_power_of_two()
         }
     }
 
@@ -106,7 +149,7 @@ impl Prover {
             self.fallbacks = candidates.map(|num| Ranking(vec![num])).collect();
         }
         if self.goal == Goal::Outcome {
-            self.sieve = Sieve::new(verifier, &self.layout, budget)?;
+            self.tables.sieve = Sieve::new(verifier, &self.layout, budget)?;
         }
         Ok(match verifier.model().numeration.or(self.preferred) {
             Some(needed) => vec![needed],
@@ -123,30 +166,24 @@ impl Prover {
         if heaps >= 1 {
             guessers.extend(numerations.iter().map(|&numeration| Guesser::Automaton { numeration, digits: 2 }));
         }
+        let is_free = numerations.len() > 1;
+        if is_free && self.goal == Goal::Outcome && (1..=2).contains(&heaps) && self.instance.game().inputs.len() == 1 {
+            guessers.push(Guesser::Recurrence { starts: 128 });
+        }
         if heaps >= 2 {
             guessers.push(Guesser::Formula { side: if heaps > 3 { 4 } else { 16 } });
+            guessers.push(Guesser::Folding { side: if heaps > 3 { 8 } else { 16 } });
+        }
+        if self.goal == Goal::Outcome && heaps >= 2 && starts::padding(&self.instance).is_some() {
+            guessers.push(Guesser::Starts { side: 32 });
+        }
+        let has_heaps_alone = self.goal == Goal::Outcome && heaps == self.layout.width;
+        if has_heaps_alone && (2..=3).contains(&heaps) {
+            guessers.push(Guesser::ThinSet { side: if heaps == 2 { 64 } else { 48 } });
+        }
+        if has_heaps_alone && (3..=5).contains(&heaps) {
+            guessers.push(Guesser::Tree { side: 12 });
         }
         guessers
     }
-}
-
-/// Base 2, Fibonacci, base 3, and the numbers by which the rules multiply or divide.
-fn likely_numerations(instance: &Instance) -> Vec<Numeration> {
-    let rules = instance.rules();
-    if rules.moves.iter().any(|rule| rule.parts.len() > 1) {
-        // The xor of the parts' values is recognisable in base 2 alone.
-        return vec![Numeration::Base(2)];
-    }
-    let mut numerations = vec![Numeration::Base(2), Numeration::FIBONACCI, Numeration::Base(3)];
-    for node in rules.nodes().flat_map(Node::walk) {
-        let Node::Num(Num::Binary(BinOp::Mul | BinOp::Div, a, b, _)) = node else { continue };
-        let bases =
-            [a, b].into_iter().filter_map(|side| side.constant()?.to_u64()).filter(|base| (2..=36).contains(base));
-        for numeration in bases.filter_map(|base| Pattern::Power(base).numeration()) {
-            if !numerations.contains(&numeration) {
-                numerations.push(numeration);
-            }
-        }
-    }
-    numerations
 }

@@ -1,25 +1,31 @@
 //! The search for a theorem. A wrong numeration and a game with no automaton look alike, so all the guessers that
 //! apply take turns, each on ever larger tables.
 
+mod diagnosis;
 mod guessers;
 mod list;
+mod numerations;
+mod several;
+mod starts;
 
 use std::path::{Path, PathBuf};
 
 use whowins_budget::{Budget, Schedule, Stop};
 use whowins_logic::Numeration;
 use whowins_rules::Instance;
-use whowins_table::Solver;
+
 use whowins_verify::{Goal, Layout, Period, Ranking, Theorem, Verifier};
 
-use crate::Proved;
-use crate::guess::sieve::Sieve;
+use crate::guess::folding::Folding;
+use crate::guess::tables::Tables;
+use crate::guess::tree::Tree;
 use crate::obstacle::{Attempt, Obstacle};
+use crate::{Proved, Rays};
+use diagnosis::Clues;
+pub use diagnosis::Diagnosis;
 use guessers::OctalSearch;
 use list::Guesser;
 
-/// No guess is made from a larger table.
-const MAX_CELLS: u64 = 1 << 25;
 /// Coordinates with few values are not read digit by digit, while they have at most this many together.
 pub(crate) const MAX_COLOURS: u64 = 400;
 
@@ -28,6 +34,29 @@ enum Success {
     Proved(Theorem),
     /// These guessers take its place.
     HandOver(Vec<Guesser>),
+}
+
+/// What a guess is known by, as larger tables often give it again.
+#[derive(PartialEq)]
+enum Guess {
+    Period(Period),
+    Rays(Rays),
+    /// By its size.
+    Automaton(Numeration, usize),
+    Folding(Folding),
+    Tree(Tree),
+}
+
+impl Guess {
+    fn kind(&self) -> String {
+        match self {
+            Guess::Period(_) => "a period".to_owned(),
+            Guess::Rays(_) => "rays".to_owned(),
+            Guess::Automaton(numeration, _) => format!("an automaton in {numeration}"),
+            Guess::Folding(_) => "periods in several heaps".to_owned(),
+            Guess::Tree(_) => "linear cases".to_owned(),
+        }
+    }
 }
 
 /// A search for a theorem about one instance, which can be continued with more budget.
@@ -43,13 +72,15 @@ pub struct Prover {
     obstacle: Obstacle,
 
     layout: Layout,
-    solver: Solver,
-    sieve: Option<Sieve>,
+    tables: Tables,
     /// `None` until the rules are translated.
     verifier: Option<Verifier>,
     /// Where not all play ends: the rankings that best play might lower.
     fallbacks: Vec<Ranking>,
-    refuted_periods: Vec<Period>,
+    refuted: Vec<Guess>,
+    /// Those that the last table showed.
+    last_rays: Option<Rays>,
+    clues: Clues,
     octal: OctalSearch,
 }
 
@@ -62,20 +93,23 @@ impl Prover {
     /// A search that has not begun. Its tables take their memory from `budget`.
     pub fn new(instance: &Instance, asked: Goal, budget: &Budget) -> Prover {
         let rules = instance.rules();
+        let goal = if rules.has_splits() || !rules.starts_single() { Goal::Grundy } else { asked };
+        let layout = Layout::new(instance, MAX_COLOURS);
         Prover {
             instance: instance.clone(),
             asked,
-            goal: if rules.has_splits() || !rules.starts_single() { Goal::Grundy } else { asked },
+            goal,
             checkpoint: None,
             preferred: None,
             schedule: Schedule::new([Guesser::GuySmith]),
             obstacle: Obstacle::NoPattern,
-            layout: Layout::new(instance, MAX_COLOURS),
-            solver: Solver::new(instance, budget),
-            sieve: None,
+            tables: Tables::new(instance, &layout, goal, budget),
+            layout,
             verifier: None,
             fallbacks: Vec::new(),
-            refuted_periods: Vec::new(),
+            refuted: Vec::new(),
+            last_rays: None,
+            clues: Clues::default(),
             octal: OctalSearch::default(),
         }
     }
@@ -102,7 +136,12 @@ impl Prover {
 
     /// Whether some period showed in a table and proved false.
     pub(crate) fn has_refuted_a_period(&self) -> bool {
-        !self.refuted_periods.is_empty()
+        self.refuted.iter().any(|guess| matches!(guess, Guess::Period(_)))
+    }
+
+    /// What has kept a search on several heaps from a theorem so far.
+    pub(crate) fn diagnosis(&self) -> Option<Diagnosis> {
+        self.clues.diagnosis(self.layout.heaps.len())
     }
 
     /// The Grundy values that a search for an octal game's period has reached.
@@ -125,10 +164,12 @@ impl Prover {
         let steps = |guesser: &Guesser, account| guesser.steps(account, &self.instance, &self.layout);
         let Some(mut turn) = self.schedule.next_turn(budget, steps)? else {
             // The tables' memory may be of use to others.
-            self.solver = Solver::new(&self.instance, budget);
+            self.tables = Tables::new(&self.instance, &self.layout, self.goal, budget);
             return Err(self.obstacle.clone());
         };
-        match self.pursue(&mut turn.task, &turn.budget, budget) {
+        let ended = self.pursue(&mut turn.task, &turn.budget, budget);
+        self.clues.widest_side = self.tables.largest().map_or(0, |table| table.side);
+        match ended {
             Ok(Success::Proved(theorem)) => {
                 self.schedule.interrupt(turn);
                 return Ok(Some(Proved::new(theorem.asking(self.asked))));

@@ -276,11 +276,17 @@ impl Proved {
         if let Some(periodic) = self.period(budget) {
             return Formulas::of_period(&periodic, self.goal(), vocabulary(None), budget);
         }
+        let on_rays = self.on_rays(&vocabulary(None), budget);
         let mut direct = match self.inputs(budget).map_err(Obstacle::from) {
+            // The grammar has no roots, so its search would be in vain.
+            Ok(known) if on_rays.is_some() && self.is_told_by_roots(known, budget)? => {
+                Formulas { draw: Some(Cond::Const(false)), ..Formulas::default() }
+            }
             Ok(known) => self.fitted(known, &vocabulary(Some(known.legal.numeration())), budget)?,
             Err(stop @ Obstacle::Stop(_)) => return Err(stop),
             Err(_) => Formulas::default(),
         };
+        direct.lose = direct.lose.into_iter().chain(on_rays).min_by_key(length);
         let outcomes = self.asking(Goal::Outcome);
         if self.goal() == Goal::Grundy && outcomes.period(budget).is_some() {
             direct.lose = outcomes.formulas(budget).lose.or(direct.lose);

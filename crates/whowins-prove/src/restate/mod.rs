@@ -3,6 +3,7 @@
 
 mod examples;
 mod formulas;
+mod rays;
 mod residues;
 pub mod series;
 mod strategy;
@@ -17,7 +18,7 @@ pub use strategy::Advice;
 use whowins_budget::Budget;
 use whowins_verify::{Goal, Periodic, Periodicity, Series, Theorem, remembered};
 
-use crate::period_of;
+use crate::{Rays, period_of};
 
 /// A theorem, with the forms of it that were found so far. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -32,6 +33,7 @@ struct Found {
     position_formulas: OnceLock<Formulas>,
     formulas: OnceLock<Formulas>,
     series: OnceLock<Vec<Series>>,
+    rays: OnceLock<Option<Rays>>,
 }
 
 impl Deref for Proved {

@@ -5,6 +5,7 @@ mod guess;
 mod induction;
 mod lemmas;
 mod lists;
+mod literature;
 mod misere;
 mod random;
 mod recurrences;

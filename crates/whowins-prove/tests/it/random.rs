@@ -25,7 +25,7 @@ fn inputs(instance: &Instance, reach: u64, rng: &mut Rng) -> Vec<Int> {
 }
 
 /// Values, formulas, period and moves all agree with the general search, which the guessers do not use.
-fn hold_against_table(theorem: &Proved, reach: u64, rng: &mut Rng) {
+pub(crate) fn hold_against_table(theorem: &Proved, reach: u64, rng: &mut Rng) {
     let instance = theorem.instance();
     let budget = whowins_testkit::budget();
     let mut search = Search::new(instance, &budget);

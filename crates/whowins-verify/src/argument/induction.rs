@@ -39,6 +39,10 @@ impl Verifier {
             return Ok(Verdict::Violated(position));
         }
 
+        if numeration.phases() > 1 && !numeration.adder(budget)?.adds(budget)? {
+            return Err(Error::outside("a numeration without an adder"));
+        }
+
         let proved = |ranking: &Ranking, idle| {
             let argument = Argument::Induction { numeration, ranking: ranking.clone(), idle };
             let theorem = Theorem::new(&model.instance, Knowledge::Automatic(values.clone()), argument, None)?;

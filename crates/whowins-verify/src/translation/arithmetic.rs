@@ -68,7 +68,9 @@ impl Translator {
             (BinOp::Zeros, _, Some(base)) if *base < 2.into() => Ok(Vec::new()),
             _ if let Some((a, b)) = literal(a).zip(literal(b)) => self.calculate(&a.op(op, b)),
             (BinOp::Min | BinOp::Max, ..) => {
-                let ordered = Formula::at_most(a, b);
+                let rank = |form: &Form| self.rising.iter().position(|variable| variable == form);
+                let ordered =
+                    rank(a).zip(rank(b)).map_or_else(|| Formula::at_most(a, b), |(a, b)| Formula::Const(a <= b));
                 let (yes, no) = if op == BinOp::Min { (a, b) } else { (b, a) };
                 Ok(vec![Case::when(ordered.clone(), yes.clone()), Case::when(!ordered, no.clone())])
             }

@@ -4,6 +4,7 @@ use whowins_logic::Formula;
 use whowins_rules::{BinOp, Clause, CmpOp, Cond, Node, Num, Set, UnOp};
 
 use super::lookup::lookup;
+use super::roots::Square;
 use super::translator::{Scope, Translator};
 use crate::error::Result;
 
@@ -27,6 +28,9 @@ impl Translator {
             Node::Cond(Cond::Or(items)) => return self.fault_in_run(items, false, scope),
             Node::Set(Set::Comprehension(item, clauses)) => {
                 return self.fault_under(clauses, scope, |this, scope| this.fault(Node::Num(item), scope));
+            }
+            Node::Num(Num::Unary(UnOp::Isqrt, a, _)) if let Some(square) = Square::of(a) => {
+                return self.fault(Node::Num(square.of), scope);
             }
             Node::Num(
                 Num::Unary(UnOp::Isqrt | UnOp::Popcount, a, _)

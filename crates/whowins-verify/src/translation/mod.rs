@@ -9,6 +9,7 @@ mod ends;
 mod faults;
 mod lookup;
 mod model;
+mod roots;
 mod sets;
 #[cfg(test)]
 mod tests;

@@ -135,3 +135,41 @@ fn facts_about_digits_hold_and_fail_where_the_evaluator_says() {
     }
     assert!(3 * compared > 2 * rounds, "only {compared} facts were within the logic");
 }
+
+#[test]
+fn roots_and_orders_give_the_evaluators_moves() {
+    let mut rng = Rng::with_seed(1);
+    for target in [
+        "isqrt(5 * (a - b) ** 2)",
+        "isqrt(a * a // 2) + isqrt(8 * b * b)",
+        "isqrt(3 * (a // 2 - 3) * (a // 2 - 3))",
+        "isqrt((2 * a) ** 2 // 9)",
+        "isqrt(5 * (9 // (a - 3)) ** 2)",
+    ] {
+        for _ in 0..3 {
+            compare(&format!("state a, b\nmove ({target}, b)"), &mut rng).unwrap();
+        }
+    }
+    let sorted = "state x, y, z\nlet a = min(x, y, z)\nlet c = max(x, y, z)\nlet b = x + y + z - a - c\n";
+    for _ in 0..10 {
+        compare(&format!("{sorted}lose if b - a < c - b or a + b == c\nmove (x - 1, y, z)"), &mut rng).unwrap();
+    }
+}
+
+#[test]
+fn the_multiples_of_a_root_are_those_of_isqrt() {
+    let budget = whowins_testkit::budget();
+    let mut rng = Rng::with_seed(1);
+    for (factor, divisor) in
+        [(2, 1), (3, 1), (5, 1), (13, 1), (21, 1), (29, 1), (8, 1), (45, 1), (1, 2), (5, 4), (4, 3)]
+    {
+        let instance =
+            Instance::parse(&format!("state n\nmove isqrt({factor} * n * n // {divisor})"), &budget).unwrap();
+        let model = Model::new(&instance, &budget).unwrap();
+        let graph = Compiler::new(model.numeration.unwrap()).compile(&model.pieces[0].relation, &budget).unwrap();
+        for n in (0..300).chain((0..60).map(|bits| u128::from(rng.u64(..1 << bits)))) {
+            let found = graph.solutions(&[(0, n.into())], 2, &budget).unwrap();
+            assert_eq!(found, [[n.into(), (factor * n * n / divisor).isqrt().into()]], "{factor} / {divisor}");
+        }
+    }
+}

@@ -3,15 +3,18 @@
 //! A number is never put on a track of its own unless it is known to be natural: "some t with t + 5 = n" would
 //! silently lose the positions where `n - 5` is negative.
 
+use std::sync::Arc;
+
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Meter, Reservation};
-use whowins_logic::{Form, Formula, Pattern, Track};
-use whowins_rules::{BinOp, Bounds, CmpOp, Cond, Num, UnOp};
+use whowins_logic::{Form, Formula, Pattern, Predicate, Track};
+use whowins_rules::{BinOp, Bounds, CmpOp, Cond, Node, Num, UnOp};
 
 use super::ends::Ends;
 use super::lookup::lookup;
+use super::roots::Square;
 use super::{FIRST_FRESH, big};
 use crate::error::{Error, Result};
 
@@ -62,6 +65,10 @@ pub struct Translator {
     known_ends: FxHashMap<Track, Ends>,
     /// A loop over a known set of at most this many members is written out.
     pub(super) unroll: usize,
+    /// The graphs of the roots that were met, by radicand and divisor.
+    pub(super) roots: FxHashMap<(u32, u32), Arc<Predicate>>,
+    /// Where the guards around ensure it: the variables, from the least up.
+    pub(super) rising: Vec<Form>,
     pub(super) meter: Meter,
     /// The nodes of all the guards that were built, and the memory for those that may still be held.
     nodes: usize,
@@ -75,6 +82,8 @@ impl Translator {
             next: FIRST_FRESH,
             known_ends: FxHashMap::default(),
             unroll: 12,
+            rising: Vec::new(),
+            roots: FxHashMap::default(),
             meter: budget.meter(),
             nodes: 0,
             room: budget.reservation(),
@@ -223,6 +232,11 @@ impl Translator {
                 };
                 self.then(cases, |this, form| Ok((0..modulus).map(|count| residue(this, form, count)).collect()))?
             }
+            Num::Unary(UnOp::Isqrt, a, _)
+                if let Some(square) = Square::of(a).filter(|square| self.is_unbounded(square.of, scope)) =>
+            {
+                self.root(&square, scope)?
+            }
             Num::Unary(op, a, _) => {
                 let cases = self.num(a, scope)?;
                 self.then(cases, |this, a| this.unary(*op, a))?
@@ -253,8 +267,24 @@ impl Translator {
         })
     }
 
+    /// `cond` in each order of three variables, where `min` and `max` of those are then no cases. The cases of each
+    /// would multiply, although most contradict one another.
+    fn in_each_order(&mut self, cond: &Cond, scope: &Scope) -> Result<Formula> {
+        let cases = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]].map(|order| {
+            let [least, middle, most] = order.map(|index| scope.variables[index].clone());
+            let guards = [Formula::at_most(&least, &middle), Formula::at_most(&middle, &most)];
+            self.rising = vec![least, middle, most];
+            Ok(Formula::all(guards.into_iter().chain([self.cond(cond, scope)?])))
+        });
+        self.rising.clear();
+        Ok(Formula::any(cases.into_iter().collect::<Result<Vec<_>>>()?))
+    }
+
     /// Where the condition holds; where it fails the formula may say anything.
     pub fn cond(&mut self, cond: &Cond, scope: &Scope) -> Result<Formula> {
+        if scope.variables.len() == 3 && self.rising.is_empty() && sorts_often(cond) {
+            return self.in_each_order(cond, scope);
+        }
         match self.linear_cond(cond, scope) {
             Err(outside @ Error::Outside(_)) => self.cond_by_digits(cond, scope)?.ok_or(outside),
             formula => formula,
@@ -323,4 +353,10 @@ pub(super) fn compare(op: CmpOp, a: &Form, b: &Form) -> Formula {
         CmpOp::Gt => Formula::less(b, a),
         CmpOp::Ge => Formula::at_most(b, a),
     }
+}
+
+/// Whether `min` or `max` of a variable occurs more often than there are orders of three.
+fn sorts_often(cond: &Cond) -> bool {
+    let sorts = |node: &Node<'_>| matches!(node, Node::Num(Num::Binary(BinOp::Min | BinOp::Max, _, last, _)) if matches!(**last, Num::Var(_)));
+    Node::Cond(cond).walk().filter(sorts).count() > 6
 }

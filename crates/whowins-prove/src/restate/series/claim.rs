@@ -63,7 +63,13 @@ pub fn judge_series(
             Err(last_reason) => reason = last_reason,
         }
     }
-    Ok(SeriesRuling::Other(Ruling::Open(Unproved { table: tabulator.table, reason, cut_short, outcomes: None })))
+    Ok(SeriesRuling::Other(Ruling::Open(Unproved {
+        diagnosis: None,
+        table: tabulator.table,
+        reason,
+        cut_short,
+        outcomes: None,
+    })))
 }
 
 /// The claim is wrong at the inputs of `mistake`, which are lost or not, where that matters.

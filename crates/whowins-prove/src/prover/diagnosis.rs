@@ -1,0 +1,97 @@
+//! Why a search for an automaton on several heaps came to nothing. These are observations, not proofs.
+
+use std::fmt;
+
+use rustc_hash::FxHashSet;
+
+use crate::rays::{Points, aligned};
+
+/// So many lost positions along one direction show whether their steps are regular.
+const ENOUGH_POINTS: usize = 200;
+/// With fewer binary digits, a table teaches only the smallest automata.
+const ENOUGH_DIGITS: u32 = 8;
+
+/// What kept the search from a theorem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Diagnosis {
+    /// A guess fits the table, and deciding it did not finish.
+    Unchecked,
+    /// The steps between the lost positions of one direction make `runs[0]` different runs of `length`, and `runs[1]` of
+    /// twice that.
+    #[allow(missing_docs)]
+    Irregular { towards: Vec<i64>, length: usize, runs: [usize; 2] },
+    /// The largest table had these many heaps below `side`.
+    #[allow(missing_docs)]
+    Narrow { heaps: usize, side: usize },
+    /// So many automata fitted a table and were false beyond it.
+    #[allow(missing_docs)]
+    Outgrown { side: usize, guesses: usize },
+}
+
+/// What the guessers have noticed.
+#[derive(Default)]
+pub(super) struct Clues {
+    pub is_checking: bool,
+    pub false_guesses: usize,
+    pub widest_side: usize,
+    irregularity: Option<Diagnosis>,
+}
+
+impl Clues {
+    /// Looks at a set that no rays fit. In a sequence that an automaton reads, the number of different runs grows in
+    /// proportion to their length.
+    pub fn note_thin_set(&mut self, points: &Points) {
+        let all = Vec::from_iter(points.tuples.iter().map(Vec::as_slice));
+        let along = aligned(&all[all.len() / 8..], 16);
+        let step =
+            |pair: &[&[i64]]| Vec::from_iter(pair[1].iter().zip(pair[0]).map(|(later, earlier)| later - earlier));
+        let steps = Vec::from_iter(along.windows(2).map(step));
+        let runs = |length: usize| FxHashSet::from_iter(steps.windows(length)).len();
+        let growth = [1, 2, 4, 8, 16].map(|length| (length, [runs(length), runs(2 * length)]));
+        let fastest = growth.into_iter().rfind(|(_, [short, long])| *long > 3 * short && *long > steps.len() / 4);
+        self.irregularity = fastest
+            .filter(|_| steps.len() >= ENOUGH_POINTS)
+            .map(|(length, runs)| Diagnosis::Irregular { towards: along[steps.len()].to_vec(), length, runs });
+    }
+
+    pub fn diagnosis(&self, heaps: usize) -> Option<Diagnosis> {
+        let side = self.widest_side;
+        match () {
+            () if heaps < 2 || side == 0 => None,
+            () if self.is_checking => Some(Diagnosis::Unchecked),
+            () if self.irregularity.is_some() => self.irregularity.clone(),
+            () if side < 1 << ENOUGH_DIGITS => Some(Diagnosis::Narrow { heaps, side }),
+            () => Some(Diagnosis::Outgrown { side, guesses: self.false_guesses }),
+        }
+    }
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Diagnosis::Unchecked => f.write_str(
+                "A pattern fits the largest table, but the automata that would decide it grew too large; more time may help.",
+            ),
+            Diagnosis::Irregular { towards, length, runs: [short, long] } => write!(
+                f,
+                "The losing positions towards ({}) follow one another irregularly: their steps make {short} different \
+                 runs of {length}, and {long} of {}. Where an automaton exists that number only about doubles, so there \
+                 is probably none, in any numeration.",
+                Vec::from_iter(towards.iter().map(i64::to_string)).join(", "),
+                2 * length
+            ),
+            Diagnosis::Narrow { heaps, side } => write!(
+                f,
+                "With {heaps} heaps, the largest table ends at {}. That is too few digits to learn a large automaton \
+                 from, and it shows no period and no split into linear cases.",
+                side - 1
+            ),
+            Diagnosis::Outgrown { side, guesses } => write!(
+                f,
+                "The largest table ends at {}, and shows no period, rays or small automaton that holds beyond it; \
+                 {guesses} guesses were refuted. The pattern may settle later, or never.",
+                side - 1
+            ),
+        }
+    }
+}
