@@ -46,7 +46,11 @@ pub fn classics() -> Vec<Classic> {
         ("take a power of 2", take("powers(2) upto n"), Some("n % 3 == 0")),
         ("take a power of 3", take("powers(3) upto n"), Some("n % 2 == 0")),
         ("take a nonzero digit", take("digits(n) if k > 0"), Some("n % 10 == 0")),
-        ("take 1 or halve", "rules:state n; move n - 1; move n // 2 if n > 0".to_owned(), None),
+        (
+            "take 1 or halve",
+            "rules:state n; move n - 1; move n // 2 if n > 0".to_owned(),
+            Some("n == 0 or zeros(n) % 2 == 1"),
+        ),
         ("take 1..1000", take("1..1000"), Some("n % 1001 == 0")),
         ("take {3, 12, 37, 49}", take("{3, 12, 37, 49}"), None),
         (
@@ -56,7 +60,7 @@ pub fn classics() -> Vec<Classic> {
             Some("abs(x - y) <= 1"),
         ),
         ("own and shared buttons", buttons.to_owned(), Some("a + c % 2 <= b")),
-        ("even takes against odd", parities.to_owned(), Some("n % 2 == 1 or n == 0")),
+        ("even takes against odd", parities.to_owned(), Some("n == 0 or n % 2 == 1")),
     ];
     let nimbers = [
         ("Nim", "nim".to_owned(), Some("n")),

@@ -277,7 +277,7 @@ fn the_recurrence_of_the_bases_gives_the_losing_heaps() {
         let Law::Recurrence(recurrence) = &law else { panic!("another law") };
         (recurrence.series(&[], &budget()).unwrap(), law.clone())
     };
-    for cap in ["t", "2 * t - 1", "3 * t", "3 * t + 5", "5 * t // 2", "t // 2 + 3 * t", "7 * t"] {
+    for cap in ["t", "2 * t - 1", "3 * t", "3 * t + 5", "5 * t // 2", "t // 2 + 3 * t", "max(0, 7 * t)"] {
         let (Some(Series::Linear(series)), law) = series("s - 1", cap) else { panic!("no recurrence for {cap}") };
         let terms = Vec::from_iter(series.terms().take(400));
         for heap in terms.iter().flat_map(|term| [term.clone(), term + 1]).filter(|heap| *heap <= terms[399]) {

@@ -1,7 +1,7 @@
 //! The losing inputs of a law, as a recurrence.
 
 use whowins_budget::Budget;
-use whowins_rules::{BinOp, Cond, Int, Linear, Node, Num, ParamValue};
+use whowins_rules::{Calculator, Cond, Int, Node, Num, ParamValue};
 
 use super::terms::{Terms, at};
 use super::{LastTake, RecurrenceLaw, Shape, Wythoff};
@@ -11,13 +11,15 @@ use crate::{LinearSeries, MexPairs, Series};
 
 /// How many bases are looked through for a lag that lasts.
 const MOST_BASES: usize = 2000;
+/// The greatest q that is tried.
+const GREATEST_DIVISOR: usize = 100;
 
 impl RecurrenceLaw {
     /// Under the `params` of a member: all losing inputs, where a recurrence is known for them.
     pub fn series(&self, params: &[ParamValue], budget: &Budget) -> Result<Option<Series>> {
         Ok(match &self.claim().shape {
             Shape::LastTake(shape) if let Some(has_zero) = self.loses_at_bases(budget)? => {
-                let f = quotient(&shape.next_cap.with_params(params, budget), &Num::Var(self.family().width()));
+                let f = self.as_quotient(&shape.next_cap.with_params(params, budget), budget)?;
                 budget.spend(100 * MOST_BASES as u64)?;
                 f.and_then(|f| bases(&f, has_zero)).map(Series::Linear)
             }
@@ -52,6 +54,22 @@ impl RecurrenceLaw {
         Ok(self.shows(n.is(0), &family.is_legal(start).negated(), budget)?.then_some(false))
     }
 
+    /// p, e and q > 0, where the function `f` is shown to be (pt + e) // q for all t ≥ 1, however it is written.
+    fn as_quotient(&self, f: &Num, budget: &Budget) -> Result<Option<[Int; 3]>> {
+        let width = self.family().width();
+        let mut calculator = Calculator::new(&[], budget);
+        let first = (0..2 * GREATEST_DIVISOR).map(|before| calculator.at(&vec![(before + 1).into(); width + 1]).num(f));
+        let Ok(values) = first.collect::<Result<Vec<Int>, _>>() else { return Ok(budget.check().map(|()| None)?) };
+        let rise = |from: usize, by: usize| &values[from + by] - &values[from];
+        let is_period = |&q: &usize| (0..GREATEST_DIVISOR).all(|from| rise(from, q) == rise(0, q));
+        let Some(q) = (1..=GREATEST_DIVISOR).find(is_period) else { return Ok(None) };
+        let (p, q) = (rise(0, q), Int::from(q));
+        let e = (1..).zip(&values).map(|(t, value)| &(&q * value) - &(&p * t)).max().unwrap_or_default();
+        let t = Num::Var(width);
+        let quotient = t.times(Num::from(p.clone())).plus(Num::from(e.clone())).over(Num::from(q.clone()));
+        Ok(self.shows(t.ge(1), &f.is(quotient), budget)?.then_some([p, e, q]))
+    }
+
     fn pairs(&self, shape: &Wythoff, params: &[ParamValue], budget: &Budget) -> Result<Option<MexPairs>> {
         let Wythoff { pair: [a, b], factor, gap } = shape;
         let [x, y] = [0, 1].map(Num::Var);
@@ -65,19 +83,6 @@ impl RecurrenceLaw {
             self.family().game().inputs.len() == 2 && self.shows(Cond::all([x.ge(0), y.ge(0)]), &is_pair, budget)?;
         Ok(MexPairs::new(Vec::new(), [factor, gap, Int::ZERO]).filter(|_| is_all))
     }
-}
-
-/// p, e and q > 0, where `function` is (p · `argument` + e) // q.
-fn quotient(function: &Num, argument: &Num) -> Option<[Int; 3]> {
-    let outer = Linear::of(function);
-    let (mut whole, mut divisor) = (outer.clone(), Int::ONE);
-    let is_quotient = |(atom, _): &&(Num, Int)| matches!(atom, Num::Binary(BinOp::Div, ..));
-    if let Some((atom @ Num::Binary(_, dividend, by, _), factor)) = outer.terms.iter().find(is_quotient) {
-        divisor = by.constant().filter(|by| **by > Int::ZERO && *factor == Int::ONE)?.clone();
-        whole = Linear::of(dividend).plus(&outer.clone().minus(&Linear::of(atom)), &divisor);
-    }
-    matches!(&whole.terms[..], [(atom, _)] if atom == argument)
-        .then(|| [whole.coefficient(argument), whole.constant, divisor])
 }
 
 /// The bases H for f(t) = (pt + e) // q, as a recurrence.
