@@ -43,5 +43,5 @@ pub use restate::{Advice, Formulas, Proved};
 pub use varied::{Knowledge, Variation, Varied, prove_each, prove_varied, variations};
 pub use whowins_fit as fit;
 pub use whowins_logic::Numeration;
-pub use whowins_verify::{Argument, Automaton, Expression, Goal, Period, Periodic, Periodicity, Ranking, Side};
+pub use whowins_verify::{Argument, Automaton, Expression, Goal, Lemma, Period, Periodic, Periodicity, Ranking, Side};
 pub use whowins_verify::{ArithmeticPeriod, Series};

@@ -30,7 +30,9 @@ mod verifier;
 
 pub use argument::{Argument, ClaimedTable, OctalCode, Recurrence, Verdict, Window, exhaustion, guy_smith};
 pub use corollary::{ArithmeticPeriod, LinearSeries, MexPairs, Mistake, Series};
-pub use corollary::{Automaton, Cyclic, Expression, LegalValues, Periodic, Periodicity, Separated, least_period};
+pub use corollary::{
+    Automaton, Cyclic, Expression, LegalValues, Lemma, Periodic, Periodicity, Separated, least_period,
+};
 pub use error::{Error, Result};
 pub use layout::{Axis, Layout};
 pub use periodic_table::{Period, PeriodicTable};

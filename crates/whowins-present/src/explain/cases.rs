@@ -4,6 +4,7 @@ use whowins_prove::Proved;
 use whowins_rules::{Int, Outcome, Sum};
 
 use super::Author;
+use super::lessons::Lesson;
 use super::markdown::{Block, code, fenced, table};
 use crate::locale::say;
 use crate::notation::{self, tuple};
@@ -16,6 +17,8 @@ use crate::tree::{self, TreeOptions};
 const ROWS: usize = 16;
 /// How many choices of inputs are tried to find that many legal ones.
 const TRIES: usize = 5000;
+/// The small cases start at an input's lower limit, unless that is above this.
+const LARGEST_LOW: i64 = 1000;
 /// The longest game that is played out, in plies.
 const LONGEST_GAME: usize = 9;
 
@@ -131,6 +134,17 @@ impl Author<'_> {
         }
     }
 
+    /// The first inputs within the limits; or the first of all, where no small ones are within them.
+    fn small_inputs(&self) -> Vec<Vec<Int>> {
+        let width = self.game.inputs.len();
+        let all = || by_size(width).take(if width == 0 { 1 } else { TRIES });
+        let lows = Vec::from_iter((0..width).map(|input| self.input_range(input).0));
+        let raised = all().map(|inputs| Vec::from_iter(inputs.iter().zip(&lows).map(|(input, low)| input + low)));
+        let is_small = lows.iter().all(|low| *low <= LARGEST_LOW.into());
+        let within = Vec::from_iter(raised.filter(|inputs| is_small && self.is_within_limits(inputs)));
+        if within.is_empty() { all().collect() } else { within }
+    }
+
     /// Writes the definitions and the first rows. It gives a short game that the first player wins, if there is one.
     pub(super) fn small_cases(&mut self) -> Option<Example> {
         let locale = self.locale;
@@ -138,7 +152,7 @@ impl Author<'_> {
         let mut wins = Vec::new();
         let mut draws = false;
         self.referee.set_budget(&self.side_budget());
-        for inputs in by_size(self.game.inputs.len()).take(if self.game.inputs.is_empty() { 1 } else { TRIES }) {
+        for inputs in self.small_inputs() {
             let Ok(Some(sum)) = self.referee.session.legal_start(&inputs) else { continue };
             let Ok((outcome, row)) = self.row(&inputs, &sum) else { break };
             draws |= outcome == Outcome::Draw;
@@ -174,8 +188,15 @@ impl Author<'_> {
 
     /// The winning move from a large start, by the theorem.
     fn large_example(&mut self, theorem: &Proved) -> Option<String> {
-        let ranges = vec![(Int::ZERO, Int::from(1_000_000)); self.game.inputs.len()];
-        let inputs = theorem.sample(Outcome::Win, &ranges, 1, 2, &self.budget).pop()?;
+        let range = |input| {
+            let (low, high) = self.input_range(input);
+            let wish = &low + 1_000_000;
+            (low, high.map_or(wish.clone(), |high| high.min(wish)))
+        };
+        let ranges = Vec::from_iter((0..self.game.inputs.len()).map(range));
+        // The first two are the corners, which are seldom typical.
+        let drawn = theorem.sample(Outcome::Win, &ranges, 1, 6, &self.budget);
+        let inputs = drawn.into_iter().skip(2).find(|inputs| self.is_within_limits(inputs))?;
         let sum =
             self.referee.session.legal_start(&inputs).ok()?.filter(|_| inputs.iter().any(|input| input.bits() > 8))?;
         let (part, left) = theorem.good_moves(&sum, 1, &self.budget).ok()??.pop()?;
@@ -251,7 +272,7 @@ impl Author<'_> {
         }
     }
 
-    pub(super) fn strategy(&mut self, known: Known<'_>, example: Option<&Example>) {
+    pub(super) fn strategy(&mut self, known: Known<'_>, lesson: Option<&Lesson>, example: Option<&Example>) {
         let locale = self.locale;
         self.referee.set_budget(&self.side_budget());
         self.section("How to play", "必胜策略");
@@ -286,9 +307,10 @@ impl Author<'_> {
         sentences.extend(if self.nimbers && self.game.format.reads_parts() {
             self.sum_example()
         } else {
-            theorem.and_then(|theorem| self.large_example(theorem))
+            theorem.filter(|_| lesson.is_none()).and_then(|theorem| self.large_example(theorem))
         });
         self.paragraph(sentences);
+        lesson.iter().flat_map(|lesson| &lesson.play).for_each(|block| self.write(block.clone()));
         example.into_iter().for_each(|example| self.whole_game(example));
     }
 

@@ -1,7 +1,7 @@
 //! The proof for Grundy values: each is the mex of those that its moves lead to.
 
-use whowins_prove::{Argument, Proved};
-use whowins_rules::{Int, IntSet};
+use whowins_prove::{Argument, Goal, Proved};
+use whowins_rules::{Int, IntSet, Num};
 
 use super::Author;
 use super::classes::{self, Class};
@@ -44,13 +44,18 @@ impl Author<'_> {
         if claim.is_empty() {
             self.automaton(theorem);
         } else {
-            self.paragraph([say!(locale, "> **Theorem.**", "> **定理**："), claim]);
+            let words = formulas.grundy.as_ref().filter(|value| matches!(value, Num::If(..)));
+            let words = words.map(|value| (self.phrases(&self.names).num(value), code(self.names.num(value))));
+            let words = words.filter(|(words, exact)| words != exact);
+            let words = words.map(|(words, _)| say!(locale, "In words, it is {words}.", "也就是说，SG 值是 {words}。"));
+            self.paragraph([say!(locale, "> **Theorem.**", "> **定理**："), claim].into_iter().chain(words));
         }
         // A long formula is easier to read as the values that it gives.
         period
             .iter()
             .filter(|_| value.as_ref().is_none_or(|value| value.len() > 30))
             .for_each(|periodic| self.list_period(periodic, true));
+        self.paragraph(self.other_forms(theorem));
         if !self.starts_plainly() {
             let inputs = code(tuple(&self.game.inputs));
             self.write(say!(
@@ -62,6 +67,15 @@ impl Author<'_> {
 
         self.section("Proof", "证明");
         let classes = classes::find(theorem, &formulas, &self.budget);
+        let law = classes.is_none().then(|| self.recurrence_beside(Goal::Grundy)).flatten();
+        if let Some(law) = law.filter(|law| law.claim().within.is_empty()) {
+            self.by_recurrence_too(&law);
+            return self.write(say!(
+                locale,
+                "That the theorem gives the same values was shown for all positions, with finite automata.",
+                "定理给出的正是这些值，这一点已用有限自动机对所有局面验证。"
+            ));
+        }
         let ranking = match theorem.argument() {
             Argument::Induction { ranking, .. } => ranking,
             Argument::Window { ranking, .. } if classes.is_some() => ranking,

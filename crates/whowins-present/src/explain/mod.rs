@@ -3,14 +3,20 @@
 mod automaton;
 mod cases;
 mod classes;
+mod conjecture;
+mod forms;
 mod grundy;
 mod laws;
+mod lessons;
+mod limits;
 mod list_play;
 mod list_proof;
 mod lists;
 mod markdown;
+mod phrases;
 mod program;
 mod proof;
+mod reasons;
 mod rules;
 mod runs;
 mod statement;
@@ -236,15 +242,22 @@ fn with_finding(author: &mut Author<'_>, finding: &Finding) -> Status {
         Finding::Unknown(_) => (Status::Unknown, Known::Nothing),
     };
     author.nimbers &= !matches!(finding, Finding::Proved(theorem) if theorem.knows() != Goal::Grundy);
-    author.summary(finding);
+    let outcomes = if let (Finding::Proved(theorem), false) = (finding, author.nimbers) {
+        Some(theorem.asking(Goal::Outcome))
+    } else {
+        None
+    };
+    let lesson = outcomes.as_ref().and_then(|theorem| author.lesson_of_theorem(theorem));
+    author.summary(finding, lesson.as_ref());
     author.rules_in_words();
     let example = author.small_cases();
-    match finding {
-        Finding::Proved(theorem) if author.nimbers => author.by_nimbers(&theorem.asking(Goal::Grundy)),
-        Finding::Proved(theorem) => author.by_outcomes(&theorem.asking(Goal::Outcome), example.as_ref()),
-        Finding::Conjecture(guess) => author.conjecture(guess),
-        Finding::Unknown(unknown) => author.unknown(unknown),
+    match (finding, &outcomes, &lesson) {
+        (_, _, Some(lesson)) => author.teach(lesson, outcomes.as_ref()),
+        (_, Some(theorem), _) => author.by_outcomes(theorem, example.as_ref()),
+        (Finding::Proved(theorem), ..) => author.by_nimbers(&theorem.asking(Goal::Grundy)),
+        (Finding::Conjecture(guess), ..) => author.conjecture(guess),
+        (Finding::Unknown(unknown), ..) => author.unknown(unknown),
     }
-    author.strategy(known, example.as_ref());
+    author.strategy(known, lesson.as_ref(), example.as_ref());
     status
 }

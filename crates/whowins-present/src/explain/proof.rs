@@ -171,12 +171,17 @@ impl Author<'_> {
                 None => self.automaton(theorem),
             }
             let mut start = self.verdicts(
-                &theorem.formulas(&self.budget),
+                &self.within_limits(&theorem.formulas(&self.budget)),
                 &self.game.input_names(),
                 locale.pick("At the start, then, the first player", "代入初始局面可得：先手"),
             );
-            start.push(self.first_losing(&theorem.first_inputs(Outcome::Lose, 12, &self.budget)));
+            start.push(self.first_losing_within_limits(theorem, 12));
             self.paragraph(start);
+        }
+
+        self.paragraph(self.on_rays(theorem));
+        if theorem.formulas(&self.budget).lose.is_none() {
+            self.paragraph(self.other_forms(theorem));
         }
 
         self.section("Proof", "证明");

@@ -1,12 +1,12 @@
 //! Saying what the pattern is, and how far it can be trusted.
 
-use whowins_budget::Stop;
-use whowins_prove::{Conjecture, Finding, Formulas, Goal, Obstacle, Periodic, Unproved, prove_varied, variations};
+use whowins_prove::{Finding, Formulas, Goal, Periodic, prove_varied, variations};
 use whowins_rules::format::Slot;
-use whowins_rules::{BinOp, Cond, Int, Names, Node, Num, Outcome, ParamDefault, Set};
+use whowins_rules::{BinOp, Cond, Int, Names, Node, Num, ParamDefault, Set};
 
 use super::Author;
-use super::markdown::{self, code, fenced};
+use super::lessons::Lesson;
+use super::markdown::{code, fenced};
 use crate::locale::say;
 use crate::notation::{self, tuple};
 
@@ -18,24 +18,18 @@ const VARIED_VALUES: usize = 10;
 const VARIED_STEPS: u64 = 500_000_000;
 
 impl Author<'_> {
-    /// A condition as code, or in words where it only says what kind of number something is.
+    /// A condition as code, or in words where it says what kind of number something is, or has cases.
     fn condition(&self, cond: &Cond, names: &Names) -> String {
-        if let Cond::If(test, yes, no) = cond {
-            let [test, yes, no] = [test, yes, no].map(|cond| code(names.cond(cond)));
-            return say!(
-                self.locale,
-                "{yes} (where {test}) or {no} (elsewhere)",
-                "{yes}（{test} 时）或 {no}（其他时候）"
-            );
-        }
-        let Cond::In(key, set) = cond else { return code(names.cond(cond)) };
-        let key = code(names.num(key));
-        match set {
-            Set::Powers(Num::Const(base), _) => say!(self.locale, "{key} is a power of {base}", "{key} 是 {base} 的幂"),
-            Set::Fibonacci => {
-                say!(self.locale, "{key} is a Fibonacci number (1, 2, 3, 5, …)", "{key} 是斐波那契数（1, 2, 3, 5, …）")
+        let is_wordy = |node: Node<'_>| {
+            matches!(node, Node::Set(Set::Powers(..) | Set::Fibonacci) | Node::Num(Num::Binary(BinOp::Zeros, ..)))
+        };
+        let (words, exact) = (self.phrases(names).cond(cond), code(names.cond(cond)));
+        match cond {
+            Cond::In(_, Set::Powers(..) | Set::Fibonacci) | Cond::If(..) => words,
+            _ if Node::Cond(cond).walk().any(is_wordy) && words != exact => {
+                say!(self.locale, "{words} (as a formula, {exact})", "{words}（即 {exact}）")
             }
-            _ => code(names.cond(cond)),
+            _ => exact,
         }
     }
 
@@ -89,7 +83,7 @@ impl Author<'_> {
             return if self.nimbers && self.game.format.reads_parts() {
                 Vec::new()
             } else {
-                self.verdicts(formulas, &names, &subject)
+                self.verdicts(&self.within_limits(formulas), &names, &subject)
             };
         };
         vec![say!(
@@ -97,6 +91,18 @@ impl Author<'_> {
             "The first player, {first}, loses exactly when the xor of {value} over all the parts is 0.",
             "先手（{first}）必败当且仅当各部分的 {value} 的异或和为 0。"
         )]
+    }
+
+    /// How parts are joined, where the game has sums and [`Author::answer`] does not say it.
+    pub(super) fn joined_by_xor(&self, formulas: &Formulas) -> Option<String> {
+        let is_said = formulas.grundy.is_some() && self.game.format.reads_parts();
+        (self.nimbers && !is_said).then(|| {
+            say!(
+                self.locale,
+                "The Grundy values of the parts are joined by xor: a sum is lost exactly when their xor is 0.",
+                "各部分的 SG 值用异或合并：异或和为 0 当且仅当必败。"
+            )
+        })
     }
 
     pub(super) fn repeats(&self, periodic: &Periodic, values: bool) -> String {
@@ -175,19 +181,25 @@ impl Author<'_> {
     }
 
     /// The lines under the title.
-    pub(super) fn summary(&mut self, finding: &Finding) {
+    pub(super) fn summary(&mut self, finding: &Finding, lesson: Option<&Lesson>) {
         let locale = self.locale;
         let parts = self.game.format.reads_parts();
-        let by_xor = say!(
-            locale,
-            "The first player loses exactly when the xor of the parts' Grundy values is 0.",
-            "先手必败当且仅当各部分 SG 值的异或和为 0。"
-        );
         let mut sentences = match finding {
             Finding::Proved(theorem) => {
-                let mut answer = self.answer(&theorem.formulas(&self.budget));
+                let formulas = theorem.formulas(&self.budget);
+                let by_formulas = || self.on_rays(theorem).into_iter().chain(self.answer(&formulas)).collect();
+                let mut answer = self.answer_by(lesson, &formulas).unwrap_or_else(by_formulas);
                 if answer.is_empty() {
-                    answer.extend((self.nimbers && parts).then_some(by_xor));
+                    answer.extend(self.all_losing(theorem));
+                }
+                if answer.is_empty() {
+                    answer = self.other_forms(&theorem.asking(if self.nimbers && parts {
+                        Goal::Grundy
+                    } else {
+                        Goal::Outcome
+                    }));
+                }
+                if answer.is_empty() {
                     answer.push(match theorem.period(&self.budget) {
                         Some(periodic) => self.repeats(&periodic, theorem.goal() == Goal::Grundy),
                         None => say!(
@@ -196,9 +208,9 @@ impl Author<'_> {
                             "下文给出了所有局面的判定方法，但没有找到简短的公式。"
                         ),
                     });
-                    let losing = if parts { Vec::new() } else { theorem.first_inputs(Outcome::Lose, 8, &self.budget) };
-                    answer.push(self.first_losing(&losing));
+                    answer.extend((!parts).then(|| self.first_losing_within_limits(theorem, 8)));
                 }
+                answer.extend(self.joined_by_xor(&formulas));
                 [vec![self.status_line(true)], answer].concat()
             }
             Finding::Conjecture(guess) => {
@@ -210,6 +222,7 @@ impl Author<'_> {
                         .filter(|_| answer.is_empty())
                         .map(|periodic| self.repeats(periodic, self.nimbers && parts)),
                 );
+                answer.extend(self.joined_by_xor(&guess.formulas));
                 [vec![self.status_line(false)], answer].concat()
             }
             Finding::Unknown(_) => vec![say!(
@@ -218,6 +231,10 @@ impl Author<'_> {
                 "**没有找到规律**：但每个具体局面仍可以按规则算出，见下文。"
             )],
         };
+        if matches!(finding, Finding::Unknown(_)) {
+            sentences.extend(self.joined_by_xor(&Formulas::default()));
+        }
+        sentences.push(self.limits_line());
         let params = locale.all(notation::params(self.instance).iter().map(code));
         sentences.extend((!params.is_empty()).then(|| say!(locale, "This is for {params}.", "这里取 {params}。")));
         if parts && !self.nimbers {
@@ -240,59 +257,6 @@ impl Author<'_> {
             "**Conjecture, not proved.** What follows fits every case that was computed, and may still be false.",
             "**猜想（未证明）**：以下规律与算过的所有情形吻合，但仍可能是错的。"
         )
-    }
-
-    fn evidence(&self, Unproved { table, reason, .. }: &Unproved) -> Vec<String> {
-        let locale = self.locale;
-        let why = match reason {
-            Obstacle::Stop(Stop::Memory) => "搜索用完了内存",
-            Obstacle::Stop(_) => "在限定的时间内没有找到可以证明的规律",
-            Obstacle::Outside(_) => "规则用到了证明器的逻辑无法表达的运算",
-            Obstacle::Rules(_) => "规则在某些局面上会出错",
-            Obstacle::GrowingQuotient => "反常商随着各部分增大而不断变大",
-            Obstacle::MisereSums | Obstacle::Untamed => {
-                "反常规则下的和需要游戏是驯服的，或者有有限的反常商，而对所有部分两者都没有找到"
-            }
-            Obstacle::NoRanking => "无法证明游戏一定会结束",
-            _ => "表中没有可以证明的规律",
-        };
-        let why = locale.pick(&markdown::with_code(&reason.to_string()), why).to_owned();
-        let checked = table
-            .checked()
-            .map(|bound| say!(locale, "Every input up to {bound} was computed.", "不超过 {bound} 的输入都已算过。"));
-        checked.into_iter().chain([say!(locale, "There is no proof: {why}.", "没有证明，原因是{why}。")]).collect()
-    }
-
-    pub(super) fn conjecture(&mut self, guess: &Conjecture) {
-        let values = self.nimbers && self.game.format.reads_parts();
-        let mut claim = self.answer(&guess.formulas);
-        claim.extend(guess.period.iter().map(|periodic| self.repeats(periodic, values)));
-        self.state_conjecture(claim, Vec::new(), &guess.unproved);
-    }
-
-    /// The section on a conjecture, with the `support` that it has beyond the table.
-    pub(super) fn state_conjecture(&mut self, claim: Vec<String>, support: Vec<String>, unproved: &Unproved) {
-        let locale = self.locale;
-        self.section("A conjecture", "猜想");
-        self.paragraph([say!(locale, "> **Conjecture.**", "> **猜想**：")].into_iter().chain(claim));
-        let advice = say!(
-            locale,
-            "Beyond what was computed, do not rely on it without a proof of your own.",
-            "超出算过的范围时，请先自行证明再使用。"
-        );
-        self.paragraph(support.into_iter().chain(self.evidence(unproved)).chain([advice]));
-    }
-
-    pub(super) fn unknown(&mut self, unknown: &Unproved) {
-        self.section("What is known", "已知的结果");
-        let losing = self.first_losing(&unknown.table.first_inputs(Outcome::Lose, 12));
-        self.paragraph([losing].into_iter().chain(self.evidence(unknown)));
-        self.write(say!(
-            self.locale,
-            "So work each position out from its moves, by the definitions above, and keep the results in a table so \
-             that none is worked out twice.",
-            "因此只能按上面的定义，由后继推出每个局面的结果，并用递推或记忆化避免重复计算。"
-        ));
     }
 
     /// The first few values that the limits allow for each of `params`; none unless all can be varied together.

@@ -1,10 +1,11 @@
 //! The steps of the induction: no move keeps a loss, some move makes one, and a draw can be held.
 
 use whowins_prove::{Advice, Formulas, Proved};
-use whowins_rules::{BinOp, CmpOp, Cond, Int, IntSet, Node, Num, Outcome, Set, UnOp};
+use whowins_rules::{BinOp, CmpOp, Cond, Int, IntSet, Node, Num, Outcome, Set};
 
 use super::classes::{Arrow, Class, Classes};
-use super::markdown::{code, table, text};
+use super::lessons::kept_quantities;
+use super::markdown::{bullets, code, table, text};
 use super::proof::all_play_ends;
 use super::{Author, textbook};
 use crate::locale::say;
@@ -14,90 +15,6 @@ use crate::notation::tuple;
 pub(super) type Column<'a> = (&'a str, &'a dyn Fn(&Class) -> String);
 
 impl Author<'_> {
-    /// The same expression about the target of a move.
-    fn after(&self, num: &Num) -> Num {
-        num.substitute(&|leaf| if let Num::Var(at) = leaf { Some(Num::Var(at + self.instance.width())) } else { None })
-    }
-
-    /// Why no move leads from one position with `lose` to another, where one line says it.
-    fn one_line_reason(&self, theorem: &Proved, lose: &Cond) -> Option<String> {
-        let locale = self.locale;
-        let shown = |num: &Num| code(self.names.num(num));
-        let always = |when: &Cond, tests: Vec<Cond>| theorem.every_move(when, &Cond::all(tests), &self.budget);
-        if always(lose, vec![Cond::Const(false)]) {
-            return Some(say!(locale, "A losing position has no move at all.", "必败态根本没有合法的走法。"));
-        }
-        match lose {
-            Cond::In(key, Set::Powers(base, _)) => {
-                let scaled = self.after(key).op(BinOp::Mul, base.clone());
-                let between =
-                    vec![self.after(key).compare(CmpOp::Lt, key.clone()), scaled.compare(CmpOp::Gt, key.clone())];
-                let key = shown(key);
-                let power = code(format!("{}**j", self.names.num(base)));
-                let base = self.names.num(base);
-                let lower = code(format!("{base}**(j - 1)"));
-                always(lose, between).then(|| {
-                    say!(
-                        locale,
-                        "Say {key} is {power}. Any move makes it smaller than {power}, yet leaves it larger than \
-                         {lower}. No power of {base} lies in between.",
-                        "设 {key} 等于 {power}。无论怎么走，它都会变得小于 {power}，但仍大于 \
-                         {lower}，而这两个数之间没有 {base} 的幂。"
-                    )
-                })
-            }
-            Cond::Compare(CmpOp::Eq, key @ Num::Binary(BinOp::Mod, heap, modulus, _), Num::Const(_)) => {
-                let drop = (**heap).clone().op(BinOp::Sub, self.after(heap));
-                let uneven = vec![drop.clone().op(BinOp::Mod, (**modulus).clone()).compare(CmpOp::Ne, 0)];
-                let small = vec![drop.clone().compare(CmpOp::Gt, 0), drop.compare(CmpOp::Lt, (**modulus).clone())];
-                let key = shown(key);
-                let heap = shown(heap);
-                let modulus = self.names.num(modulus);
-                if always(lose, small) {
-                    return Some(say!(
-                        locale,
-                        "A move lowers {heap} by at least 1 and by less than {modulus}, so it changes {key}.",
-                        "每一步使 {heap} 至少减少 1，但减少的量小于 {modulus}，所以 {key} 一定改变。"
-                    ));
-                }
-                always(&Cond::Const(true), uneven).then(|| {
-                    say!(
-                        locale,
-                        "No move changes {heap} by a multiple of {modulus}, so every move changes {key}.",
-                        "每一步对 {heap} 的改变量都不是 {modulus} 的倍数，所以 {key} 一定改变。"
-                    )
-                })
-            }
-            Cond::Compare(CmpOp::Le, Num::Unary(UnOp::Abs, key, _), Num::Const(most)) => {
-                let least = &(most * 2) + 1;
-                let jump = (**key).clone().op(BinOp::Sub, self.after(key)).apply(UnOp::Abs);
-                let key = shown(key);
-                always(lose, vec![jump.compare(CmpOp::Ge, least.clone())]).then(|| {
-                    say!(
-                        locale,
-                        "A move changes {key} by at least {least}, so it cannot stay between -{most} and {most}.",
-                        "每一步使 {key} 至少改变 {least}，所以它不可能仍在 -{most} 与 {most} 之间。"
-                    )
-                })
-            }
-            Cond::Compare(CmpOp::Eq, left, right) => {
-                let key =
-                    if right.constant().is_some() { left.clone() } else { left.clone().op(BinOp::Sub, right.clone()) };
-                let changes = always(&Cond::Const(true), vec![self.after(&key).compare(CmpOp::Ne, key.clone())]);
-                let key = shown(&key);
-                let value = right.constant().cloned().unwrap_or_default();
-                changes.then(|| {
-                    say!(
-                        locale,
-                        "Every move changes {key}, so it cannot stay {value}.",
-                        "每一步都会改变 {key}，所以它不可能仍是 {value}。"
-                    )
-                })
-            }
-            _ => None,
-        }
-    }
-
     /// A class's key, with the player's name for `turn`.
     fn key(&self, key: &[i64]) -> String {
         let named = |(at, value): (usize, &i64)| {
@@ -200,11 +117,20 @@ impl Author<'_> {
                 "例如 {from} 的后继是 {next}，它们都是必胜态。"
             )
         });
-        let reason = reason.unwrap_or_else(|| {
+        let kept = || {
+            let kept = kept_quantities(theorem, self.side_budget())?;
+            let kept = locale.any(kept.iter().map(|quantity| code(self.names.num(quantity))));
+            Some(say!(
+                locale,
+                "Every move from a losing position keeps {kept} as it is, and no two losing positions agree in any of these.",
+                "从必败态出发的每一步都保持 {kept} 不变，而任何两个必败态的这些量都各不相同。"
+            ))
+        };
+        let reason = reason.or_else(kept).unwrap_or_else(|| {
             say!(
                 locale,
-                "This was checked by machine, for all positions at once.",
-                "这一点已由程序对所有局面一并验证。"
+                "No short reason for this was found; automata decide it for all positions at once.",
+                "没有找到简短的理由；这一点是用自动机对所有局面一并判定的。"
             )
         });
         self.paragraph([lead, reason].into_iter().chain(example));
@@ -263,10 +189,11 @@ impl Author<'_> {
             ]),
             (Some([only]), _) => {
                 let mut order = self.order(&only.target);
-                let mut naming = String::new();
+                let (mut naming, mut why) = (String::new(), String::new());
                 if let Some((floor, letter, sentence)) = self.floor(theorem, formulas, only) {
                     order = order.replace(&floor, letter);
                     naming = sentence;
+why = self.why_in_reach(theorem, formulas).unwrap_or_default();
                 }
                 self.paragraph([
                     lead,
@@ -276,6 +203,7 @@ impl Author<'_> {
                         "Unless the game is over, {order}. That move is legal, and what it leaves is losing.",
                         "游戏未结束时，只要{order}。这一步总是合法的，而且走完是必败态。"
                     ),
+                    why,
                 ]);
             }
             (_, Some(classes)) => {
@@ -300,7 +228,7 @@ impl Author<'_> {
                 self.write(rows);
             }
             (Some(advice), None) => {
-                let row = |advice: &Advice| vec![code(self.names.cond(&advice.when)), self.order(&advice.target)];
+                let row = |advice: &Advice| vec![self.in_words(&advice.when), self.order(&advice.target)];
                 let rows = table(&[locale.pick("if", "条件"), locale.pick("the move", "走法")], advice.iter().map(row));
                 self.paragraph([
                     lead,
@@ -313,13 +241,25 @@ impl Author<'_> {
                 ]);
                 self.write(rows);
             }
+            (None, None) if let Some(targets) = all_play_ends(theorem).then(|| theorem.shortlist(&self.budget)).flatten() => {
+                self.paragraph([
+                    lead,
+                    say!(
+                        locale,
+                        "Unless the game is over, one of these moves is legal and leaves a losing position. Test them by \
+                         the theorem.",
+                        "只要游戏还没结束，下面总有一步是合法的，而且走完是必败态；按定理逐个检验即可。"
+                    ),
+                ]);
+                self.write(bullets(targets.iter().map(|target| self.order(target))));
+            }
             (None, None) => self.paragraph([
                 lead,
                 say!(
                     locale,
-                    "That such a move exists was checked by machine, for all positions at once. To find it, test what \
-                     each move leaves.",
-                    "这样的走法一定存在，这已由程序对所有局面一并验证；实战中逐个检验后继即可找到它。"
+                    "No short rule for that move was found; automata decide for all positions at once that there is one. \
+                     To find it, test what each move leaves.",
+                    "没有找到确定这一步的简短规则；它一定存在，这是用自动机对所有局面一并判定的。实战中逐个检验后继即可找到它。"
                 ),
             ]),
         }

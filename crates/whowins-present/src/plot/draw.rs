@@ -120,7 +120,7 @@ impl Plot {
     }
 
     fn strip<C: Canvas>(&self, axis: &Axis) -> C {
-        let (period, columns) = self.folding((2 * axis.count.isqrt()).max(20), LONGEST_FOLD.max(axis.count.isqrt()));
+        let columns = self.folding((2 * axis.count.isqrt()).max(20), LONGEST_FOLD.max(axis.count.isqrt()));
         let phase = axis.phase(columns);
         let rows = (phase + axis.count).div_ceil(columns);
         let width = (1000 / columns).clamp(1, 36) as f64;
@@ -128,7 +128,7 @@ impl Plot {
         let left = widest(axis).max(Type::NOTE.width(&shortened(&axis.name, 20))) + 8.0;
         let name = shortened(&axis.name, 20);
         let mut heading = self.heading.clone();
-        heading.notes.extend(period.map(|period| self.repetition(period)));
+        heading.notes.extend(self.repetition());
         let (mut canvas, (x, y)) =
             heading.canvas::<C>(left + width * columns as f64, 2.0 * LINE + height * rows as f64);
         let area = Area::new(x + left, y + 2.0 * LINE, width * columns as f64, height * rows as f64);

@@ -4,7 +4,7 @@ mod draw;
 mod frame;
 mod terminal;
 
-use whowins_prove::period_of;
+use whowins_prove::{Goal, Period, period_of};
 use whowins_rules::{Int, Setting};
 
 use crate::Locale;
@@ -20,6 +20,8 @@ use whowins_rules::Outcome;
 const LONGEST_FOLD: usize = 1000;
 /// What the cells may cost where no bound is given and no theorem can help.
 const GLANCE_STEPS: u64 = 20_000_000;
+/// What it may cost to prove the period that a strip shows.
+const PROOF_STEPS: u64 = 20_000_000;
 
 /// What to draw. A list of bounds has one for each input, or one for all, or none to leave it open.
 #[derive(Clone, Debug, Default)]
@@ -63,6 +65,8 @@ pub struct Plot {
     /// The greatest Grundy value, in a plot of those.
     top: Option<u32>,
     fold: Option<usize>,
+    /// The period that the cells of a strip show, where it is proved to go on for ever.
+    proved: Option<Period>,
 }
 
 impl Axis {
@@ -91,6 +95,15 @@ fn seeming_period(cells: &[Cell]) -> Option<usize> {
     Some(period_of(last)?.period).filter(|period| (2..=LONGEST_FOLD).contains(period))
 }
 
+/// The same, if a theorem says that it never breaks. A period can hold for all the cells and fail just past them.
+fn proved_period(session: &mut Session, cells: &[Cell], grundy: bool, budget: &Budget) -> Option<Period> {
+    let seen = seeming_period(cells).filter(|_| session.instance().game().inputs.len() == 1)?;
+    let goal = if grundy { Goal::Grundy } else { Goal::Outcome };
+    let budget = budget.sparing_a_quarter().with_steps(PROOF_STEPS);
+    let periodic = session.theorem(goal, &budget).ok()?.asking(goal).period(&budget)?;
+    (periodic.period == seen).then_some(Period { preperiod: periodic.preperiod, period: seen })
+}
+
 impl Plot {
     /// The picture as SVG.
     pub fn to_svg(&self) -> String {
@@ -109,25 +122,24 @@ impl Plot {
         self.locale == Locale::English && texts.all(|text| Bitmap::can_write(&text.replace('…', "")))
     }
 
-    /// The period to line up, and how many cells a row has: about `wish`, and at most `most`.
-    fn folding(&self, wish: usize, most: usize) -> (Option<usize>, usize) {
-        let period = seeming_period(&self.cells).filter(|period| *period <= most && self.fold.is_none());
+    /// How many cells a row has: about `wish`, and at most `most`. It lines up the period that the cells show.
+    fn folding(&self, wish: usize, most: usize) -> usize {
+        let period = seeming_period(&self.cells).filter(|period| *period <= most);
         let round = [1000, 500, 200, 100, 50, 20, 10, 5].into_iter().find(|round| *round <= wish.min(most));
-        let width = period.map(|period| period * (wish.min(most) / period).max(1)).or(round).unwrap_or(1);
-        (period, self.fold.unwrap_or(width))
+        self.fold.or(period.map(|period| period * (wish.min(most) / period).max(1))).or(round).unwrap_or(1)
     }
 
-    /// Says from where the cells of a strip repeat.
-    fn repetition(&self, period: usize) -> String {
-        let exception = (0..self.cells.len() - period).rfind(|&at| self.cells[at] != self.cells[at + period]);
-        match exception.map(|last| self.axes[0].at(last + 1).brief()) {
-            Some(start) => say!(
+    /// Says from where the values of a strip repeat, if that is proved.
+    fn repetition(&self) -> Option<String> {
+        let Period { preperiod, period } = self.proved?;
+        Some(match preperiod {
+            0 => say!(self.locale, "Proved: the values repeat every {period}.", "已证明：结果每 {period} 个重复一次。"),
+            start => say!(
                 self.locale,
-                "From {start} on, the cells shown repeat every {period}.",
-                "从 {start} 起，图中的格子每 {period} 个重复一次。"
+                "Proved: from {start} on, the values repeat every {period}.",
+                "已证明：从 {start} 起，结果每 {period} 个重复一次。"
             ),
-            None => say!(self.locale, "The cells shown repeat every {period}.", "图中的格子每 {period} 个重复一次。"),
-        }
+        })
     }
 
     fn colour(&self, cell: Cell) -> Colour {
@@ -217,7 +229,8 @@ pub fn compute(session: &mut Session, options: &Options, budget: &Budget) -> Res
     let top = cells.iter().filter_map(|cell| if let Cell::Grundy(value) = cell { Some(*value) } else { None }).max();
     let locale = options.locale;
     let fold = options.fold;
-    let mut plot = Plot { heading: Heading::of(&instance, locale), locale, axes, cells, top, fold };
+    let proved = if fold.is_none() { proved_period(session, &cells, options.grundy, budget) } else { None };
+    let mut plot = Plot { heading: Heading::of(&instance, locale), locale, axes, cells, top, fold, proved };
     plot.heading.legend = plot.legend();
     Ok(plot)
 }

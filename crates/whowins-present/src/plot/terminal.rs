@@ -32,17 +32,12 @@ impl Plot {
         let down = &self.axes[0];
         let value_width = self.top.unwrap_or(0).to_string().len();
         let label_width = down.at(down.count - 1).to_string().len().max(down.name.width());
-        let (across, phase, stride, period) = match &self.axes[..] {
+        let (across, phase, stride) = match &self.axes[..] {
             [axis] => {
-                let (period, fold) = self.folding(20, columns.checked_sub(label_width + 1)? / (value_width.max(2) + 1));
-                (
-                    Axis { name: format!("{} % {fold}", axis.name), low: 0.into(), count: fold },
-                    axis.phase(fold),
-                    fold,
-                    period,
-                )
+                let fold = self.folding(20, columns.checked_sub(label_width + 1)? / (value_width.max(2) + 1));
+                (Axis { name: format!("{} % {fold}", axis.name), low: 0.into(), count: fold }, axis.phase(fold), fold)
             }
-            [_, across] => (across.clone(), 0, 1, None),
+            [_, across] => (across.clone(), 0, 1),
             _ => return None,
         };
         let width = across.at(across.count - 1).to_string().len().max(value_width) + 1;
@@ -52,7 +47,7 @@ impl Plot {
 
         let mut lines = vec![paint("1", &self.heading.title)];
         lines.extend(self.heading.notes.iter().map(|note| printable(note)));
-        lines.extend(period.map(|period| self.repetition(period)));
+        lines.extend(self.repetition());
         lines.push(format!("{} {}", right("", label_width + 1), across.name));
         let ticks: String = (0..across.count).map(|column| right(&across.at(column).to_string(), width)).collect();
         lines.push(format!("{} {}", right(&down.name, label_width), paint("2", &ticks)));

@@ -13,6 +13,8 @@ pub use guess::{Checked, FormulaSearch, Surmise};
 pub use induction::{Judgement, prove_statement};
 pub use moves::{all_play_ends, solve_for_moves};
 pub use search::{LawSearch, Subject, premises};
-pub use whowins_verify::laws::{Aim, Formula, FormulaLaw, Law, Part, Statement, Valuation, factors};
+pub use whowins_verify::laws::{
+    Aim, Entailment, Formula, FormulaLaw, Law, Part, Statement, Valuation, entails, factors,
+};
 
 pub use crate::export::export_law as export;

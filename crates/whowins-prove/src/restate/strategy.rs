@@ -59,10 +59,21 @@ impl Proved {
         if self.instance().rules().has_splits() {
             return None;
         }
-        self.cover(&budget.with_steps(STEPS)).ok()?
+        self.cover(true, &budget.with_steps(STEPS)).ok()?
     }
 
-    fn cover(&self, budget: &Budget) -> Attempt<Option<Vec<Advice>>> {
+    /// A few targets, of which one is a legal move to a loss from every winning position with a move. This may be found
+    /// where no short condition says which one it is.
+    pub fn shortlist(&self, budget: &Budget) -> Option<Vec<Vec<Num>>> {
+        if self.instance().rules().has_splits() {
+            return None;
+        }
+        let advice = self.cover(false, &budget.with_steps(STEPS)).ok()??;
+        Some(advice.into_iter().map(|advice| advice.target).collect())
+    }
+
+    /// Unless it `tells_when`, the conditions of the advice mean nothing.
+    fn cover(&self, tells_when: bool, budget: &Budget) -> Attempt<Option<Vec<Advice>>> {
         let known = self.positions(budget)?;
         let mut vocabulary = Vocabulary::of_positions(self.instance(), Some(known.legal.numeration()));
         vocabulary
@@ -85,7 +96,8 @@ impl Proved {
                 if evidence.yes.is_empty() {
                     continue;
                 }
-                let fitted = bounded(STEPS / 8, budget, |budget| synthesis::condition(&vocabulary, &evidence, budget))?;
+                let fit = |budget: &Budget| synthesis::condition(&vocabulary, &evidence, budget);
+                let fitted = if tells_when { bounded(STEPS / 8, budget, fit)? } else { Some(Cond::Const(true)) };
                 // A move that always wins needs no condition.
                 let always = (strategy.is_empty() && still_uncovered.is_empty()).then_some(Cond::Const(true));
                 if let Some(when) = fitted.or(always) {

@@ -3,16 +3,35 @@
 //! Each gives `true` only where the statement was shown. `false` may also mean that it was too hard.
 
 use whowins_budget::Budget;
-use whowins_logic::{Dfa, Form, Formula};
+use whowins_logic::{Compiler, Dfa, Form, Formula, Track};
 use whowins_rules::{Cond, Node, Num, Outcome};
 
 use crate::Theorem;
 use crate::error::{Error, Result};
 use crate::obligations::relation;
-use crate::translation::{Model, Scope, Translator, tracks};
+use crate::translation::{Model, Piece, Scope, Translator, track, tracks};
 
 /// What one statement may spend.
 const STEPS: u64 = 5_000_000;
+/// How many positions a [`Lemma`] may speak of.
+const POSITIONS: usize = 3;
+
+/// A statement about the positions 0, 1 and 2 of a game without splits. They range over all tuples of natural numbers.
+#[derive(Clone, Debug)]
+pub enum Lemma {
+    /// A condition that is never an error. Its variables are the coordinates of those positions, in turn.
+    Holds(Cond),
+    /// That position is legal, and has this outcome.
+    Is(usize, Outcome),
+    /// It is false.
+    Not(Box<Lemma>),
+    /// All are true.
+    All(Vec<Lemma>),
+    /// It is true for some choice of that position.
+    Exists(usize, Box<Lemma>),
+    /// It is true for some position 1 to which position 0 has a move.
+    Move(Box<Lemma>),
+}
 
 /// Where `cond` holds and is no error.
 fn holds(translator: &mut Translator, cond: &Cond, scope: &Scope) -> Result<Formula> {
@@ -34,6 +53,49 @@ fn moving(model: &Model, translator: &mut Translator, then: &Cond, wanted: bool)
 }
 
 impl Theorem {
+    /// The tracks of a lemma's position. Those of position 1 are the ones that a move leads to.
+    fn tracks_of(&self, position: usize) -> Vec<Track> {
+        assert!(position < POSITIONS, "a lemma has no such position");
+        (0..self.instance().width()).map(|coordinate| track(coordinate, position)).collect()
+    }
+
+    fn formula(&self, lemma: &Lemma, translator: &mut Translator, budget: &Budget) -> Result<Formula> {
+        let mut inner = |lemma| self.formula(lemma, translator, budget);
+        Ok(match lemma {
+            Lemma::Holds(cond) if Node::Cond(cond).can_fail() => return Err(Error::outside("a test that can fail")),
+            Lemma::Holds(cond) => {
+                let all = Vec::from_iter((0..POSITIONS).flat_map(|position| self.tracks_of(position)));
+                translator.cond(cond, &Scope::of(&all))?
+            }
+            Lemma::Is(position, outcome) => {
+                relation(self.positions(budget)?.set(*outcome, budget)?)(&self.tracks_of(*position))
+            }
+            Lemma::Not(lemma) => !inner(lemma)?,
+            Lemma::All(lemmas) => Formula::all(lemmas.iter().map(inner).collect::<Result<Vec<_>>>()?),
+            Lemma::Exists(position, lemma) => Formula::exists(&self.tracks_of(*position), inner(lemma)?),
+            Lemma::Move(lemma) => {
+                let (there, test) = (self.tracks_of(1), inner(lemma)?.shared());
+                let by = |piece: &Piece| {
+                    // A coordinate that the move leaves alone is still on the track of position 0.
+                    let same = |(&own, &new)| Formula::equal(&Form::track(own), &Form::track(new));
+                    let copied = piece.parts[0].tracks.iter().zip(&there).map(same);
+                    Formula::exists(&there, Formula::all(copied.chain([piece.relation.clone(), test.clone()])))
+                };
+                Formula::any(self.model(budget)?.pieces.iter().map(by))
+            }
+        })
+    }
+
+    /// Whether `then` is true for all positions for which `given` is.
+    pub fn shows(&self, given: Lemma, then: Lemma, budget: &Budget) -> bool {
+        let counterexample = Lemma::All(vec![given, Lemma::Not(Box::new(then))]);
+        let decide = |budget: &Budget| -> Result<bool> {
+            let formula = self.formula(&counterexample, &mut Translator::new(budget), budget)?;
+            Ok(Compiler::new(self.positions(budget)?.legal.numeration()).compile(&formula, budget)?.is_empty())
+        };
+        !self.instance().rules().has_splits() && decide(&budget.with_steps(4 * STEPS)) == Ok(true)
+    }
+
     /// Whether no legal position with `when` is one of the `bad`.
     fn nowhere(
         &self,

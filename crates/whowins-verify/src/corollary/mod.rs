@@ -12,6 +12,7 @@ mod series;
 pub use automaton::Automaton;
 pub use equality::{Cyclic, Expression, Separated};
 pub use legal_values::LegalValues;
+pub use lemma::Lemma;
 pub(crate) use moves::read_moves;
 pub use period::{Periodic, Periodicity, least_period};
 pub use series::{ArithmeticPeriod, LinearSeries, MexPairs, Mistake, Series};

@@ -8,6 +8,7 @@ mod emit;
 mod forms;
 mod judge;
 mod judge_lists;
+mod lessons;
 mod list_patterns;
 mod lists;
 mod misere;

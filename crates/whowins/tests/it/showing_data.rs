@@ -268,7 +268,7 @@ fn the_rules_in_words_name_who_starts_scores_and_moves_again() {
         &text,
         &["Bob starts if `n > 1`; otherwise Alice starts", "`x` is an integer", "Bob scores `x`", "| who starts |"],
     );
-    says(&text, &["you score `x`; if `x < 0`, you then move again", "it is worth `g + S(q)`"]);
+    says(&text, &["you score `x`; if `x` is less than `0`, you then move again", "it is worth `g + S(q)`"]);
     says(&english("state n; move n - 1 again"), &["keeps the turn at a winning one"]);
     let parts = english("state n; start heaps: list -> each heaps; move n - 1");
     says(&parts, &["one part for each member of `heaps`", "Sprague–Grundy"]);

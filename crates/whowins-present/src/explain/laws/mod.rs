@@ -46,35 +46,47 @@ impl Author<'_> {
         let answer = self.answer(&wording.formulas);
         let is_about_sums = wording.misere.is_some() && self.game.format.reads_parts();
         let said = if answer.is_empty() || is_about_sums {
-            wording.statement.iter().take(1).map(|line| with_code(line)).collect()
+            let alone = (self.nimbers && !is_about_sums)
+                .then(|| say!(self.locale, "Take one part alone.", "先看单独的一个部分。"));
+            alone.into_iter().chain(wording.statement.iter().take(1).map(|line| with_code(line))).collect()
         } else {
             answer
         };
-        [said, self.scope(&wording.given)].concat()
+        [said, self.joined_by_xor(&wording.formulas).into_iter().collect(), self.scope(&wording.given)].concat()
     }
 
     /// All from the lines under the title to the strategy.
     pub(super) fn with_law(&mut self, law: &Law, goal: Goal) {
         self.nimbers &= law.knows() == Goal::Grundy;
         let wording = wording(law, goal, self.locale, &self.budget);
-        let summary = [vec![self.status_line(true)], self.upshot(&wording)].concat();
+        let is_about_one = !self.nimbers && !self.game.format.reads_parts() && self.instance.rules().starts_single();
+        let lesson =
+            if let (Law::Recurrence(law), true) = (law, is_about_one) { self.lesson_of_law(law) } else { None };
+        let upshot = match self.answer_by(lesson.as_ref(), &wording.formulas) {
+            Some(answer) => [answer, self.scope(&wording.given)].concat(),
+            None => self.upshot(&wording),
+        };
+        let summary = [vec![self.status_line(true)], upshot, vec![self.limits_line()]].concat();
         self.write(format!("> {}", self.locale.paragraph(summary)));
         self.rules_in_words();
         let example = self.small_cases();
-        self.pattern_and_proof(law, &wording);
+        match &lesson {
+            Some(lesson) => self.teach(lesson, None),
+            None => self.pattern_and_proof(law, &wording),
+        }
         let may_loop = matches!(law, Law::Formula(law) if !all_play_ends(law, &self.side_budget()));
-        self.strategy(if may_loop { Known::Nothing } else { Known::Ending }, example.as_ref());
+        self.strategy(if may_loop { Known::Nothing } else { Known::Ending }, lesson.as_ref(), example.as_ref());
     }
 
     /// The same for a conjecture.
     pub(super) fn with_surmise(&mut self, surmise: &Surmise, unproved: &Unproved, goal: Goal) {
         let locale = self.locale;
         let wording = surmised(surmise, goal, locale);
-        let summary = [vec![self.status_line(false)], self.upshot(&wording)].concat();
+        let summary = [vec![self.status_line(false)], self.upshot(&wording), vec![self.limits_line()]].concat();
         self.write(format!("> {}", locale.paragraph(summary)));
         self.rules_in_words();
         let example = self.small_cases();
         self.state_conjecture(self.upshot(&wording), wording.argument, unproved);
-        self.strategy(Known::Nothing, example.as_ref());
+        self.strategy(Known::Nothing, None, example.as_ref());
     }
 }

@@ -15,6 +15,24 @@ impl Author<'_> {
         let statement = recurrence::statement(law, locale).into_iter().map(|line| with_code(&line));
         self.paragraph([say!(locale, "> **Theorem.**", "> **定理**：")].into_iter().chain(statement));
         self.section("Proof", "证明");
+        self.recurrence_proof(law);
+    }
+
+    /// The proof of a recurrence, beside a theorem about the same Grundy values.
+    pub(in crate::explain) fn by_recurrence_too(&mut self, law: &RecurrenceLaw) {
+        let locale = self.locale;
+        let lead = say!(
+            locale,
+            "These values follow a recurrence, and that has a short proof.",
+            "这些值满足一个递推式，而它有简短的证明。"
+        );
+        let statement = recurrence::statement(law, locale).into_iter().map(|line| with_code(&line));
+        self.paragraph([lead].into_iter().chain(statement));
+        self.recurrence_proof(law);
+    }
+
+    fn recurrence_proof(&mut self, law: &RecurrenceLaw) {
+        let locale = self.locale;
         let claim = law.claim();
         let mut steps = proof(&claim.shape, locale);
         steps.extend(claim.is_misere.then(|| misere(&claim.shape, locale)));

@@ -79,9 +79,9 @@ impl Author<'_> {
                 Cond::Const(true) if lines.len() == 1 => verdict,
                 Cond::Const(true) => say!(locale, "otherwise {verdict}", "其余情况{verdict}"),
                 test => {
-                    let test = code(self.names.cond(test));
+                    let test = self.in_words(test);
                     let space = if line.player.is_some() { " " } else { "" };
-                    say!(locale, "{verdict} if {test}", "满足 {test} 时{space}{verdict}")
+                    say!(locale, "{verdict} if {test}", "若 {test}，则{space}{verdict}")
                 }
             }
         };
@@ -96,7 +96,7 @@ impl Author<'_> {
     pub(super) fn endings(&self) -> Vec<String> {
         let locale = self.locale;
         let ending = |(index, line): (usize, &Line)| {
-            let test = code(self.names.cond(line.condition));
+            let test = self.in_words(line.condition);
             let result = self.result(line);
             match index {
                 0 => {

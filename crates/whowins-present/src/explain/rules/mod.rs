@@ -1,15 +1,16 @@
-//! The rules in words.
+//! The rules in words. Their text is never quoted: its comments are the author's own.
 
 mod endings;
 mod moves;
 mod opening;
+mod order;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use whowins_rules::{Clause, Cond, Data, Node, Num, Set, Type};
 
 use super::Author;
-use super::markdown::{bullets, code, fenced};
+use super::markdown::{bullets, code};
 use crate::locale::say;
 
 impl Author<'_> {
@@ -19,14 +20,15 @@ impl Author<'_> {
         let mut found = BTreeMap::new();
         let mut pending: Vec<Node> = rules.nodes().collect();
         while let Some(node) = pending.pop() {
+            let phrases = self.phrases(&self.names);
             let named = match node {
-                Node::Num(Num::Let(named)) => Some((named.index, &named.name, self.names.num(&named.body))),
-                Node::Cond(Cond::Let(named)) => Some((named.index, &named.name, self.names.cond(&named.body))),
-                Node::Set(Set::Let(named)) => Some((named.index, &named.name, self.names.set(&named.body))),
-                Node::Data(Data::Let(named)) => Some((named.index, &named.name, self.names.data(&named.body))),
+                Node::Num(Num::Let(named)) => Some((named.index, &named.name, phrases.num(&named.body))),
+                Node::Cond(Cond::Let(named)) => Some((named.index, &named.name, code(self.names.cond(&named.body)))),
+                Node::Set(Set::Let(named)) => Some((named.index, &named.name, code(self.names.set(&named.body)))),
+                Node::Data(Data::Let(named)) => Some((named.index, &named.name, code(self.names.data(&named.body)))),
                 _ => None,
             };
-            if named.is_none_or(|(index, name, body)| found.insert(index, (code(name), code(body))).is_none()) {
+            if named.is_none_or(|(index, name, body)| found.insert(index, (code(name), body)).is_none()) {
                 pending.extend(node.children());
             }
         }
@@ -91,14 +93,5 @@ impl Author<'_> {
             self.write(bullets(moves));
         }
         self.paragraph([self.abbreviations(), self.legality()].into_iter().chain(self.endings()));
-        self.write(match game.swapped {
-            true => say!(
-                locale,
-                "In whowins's rule language, before win and lose are swapped:",
-                "用 whowins 的规则语言写出来（胜负互换之前）："
-            ),
-            false => say!(locale, "In whowins's rule language:", "用 whowins 的规则语言写出来："),
-        });
-        self.write(fenced("text", &game.source.text));
     }
 }

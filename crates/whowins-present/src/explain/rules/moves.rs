@@ -1,66 +1,13 @@
 //! A move in words.
 
-use whowins_rules::{Clause, CmpOp, Cond, Int, Linear, MoveRule, Node, Num, PartRule, Set};
+use whowins_rules::{BinOp, Clause, CmpOp, Cond, Int, MoveRule, Node, Num, PartRule, Set};
 
+use crate::Locale;
 use crate::explain::Author;
 use crate::explain::markdown::{self, code};
 use crate::locale::say;
-use crate::notation::tuple;
-
-/// Past this many nodes, `let`s written out, an expression is not searched for what it takes.
-const LONGEST_TARGET: usize = 200;
 
 impl Author<'_> {
-    fn target(&self, target: &[Num]) -> String {
-        tuple(target[..self.game.state.len()].iter().map(|num| self.names.num(num)))
-    }
-
-    /// How much a coordinate loses, if `num` is that coordinate less something.
-    fn taken(index: usize, num: &Num) -> Option<Linear> {
-        let short = Node::Num(num).walk().nth(LONGEST_TARGET).is_none() && !matches!(num, Num::Let(_));
-        let form = Some(num)
-            .filter(|_| short)
-            .map(Linear::of)
-            .filter(|form| form.coefficient(&Num::Var(index)) == Int::ONE)?;
-        Some(Linear::of(&Num::Var(index)).plus(&form, &Int::from(-1)))
-    }
-
-    /// A move to `target` as an order: "take 3", "add 1 to `a`", or else "move to `(b, a)`".
-    pub(in crate::explain) fn order(&self, target: &[Num]) -> String {
-        let locale = self.locale;
-        let mut changes = Vec::new();
-        for (index, num) in
-            target[..self.game.state.len()].iter().enumerate().filter(|(index, num)| **num != Num::Var(*index))
-        {
-            let signs = |form: &Linear| {
-                Vec::from_iter(
-                    form.terms.iter().map(|term| &term.1).chain([&form.constant]).map(|by| by.cmp(&Int::ZERO) as i8),
-                )
-            };
-            let (adds, amount) = match Author::taken(index, num) {
-                Some(form) if !signs(&form).contains(&-1) => (false, form),
-                Some(form) if !signs(&form).contains(&1) => (true, Linear::default().plus(&form, &Int::from(-1))),
-                _ => {
-                    let whole = code(self.target(target));
-                    return say!(locale, "move to {whole}", "走到 {whole}");
-                }
-            };
-            let amount = code(self.names.num(&amount.to_num()));
-            let heap = code(&self.names.variables[index]);
-            changes.push(match (adds, self.game.state.len()) {
-                (false, 1) => say!(locale, "take {amount}", "取走 {amount}"),
-                (true, 1) => say!(locale, "add {amount}", "加上 {amount}"),
-                (false, _) => say!(locale, "take {amount} from {heap}", "从 {heap} 中取走 {amount}"),
-                (true, _) => say!(locale, "add {amount} to {heap}", "给 {heap} 加上 {amount}"),
-            });
-        }
-        if changes.is_empty() {
-            locale.pick("pass", "不作改变").to_owned()
-        } else {
-            changes.join(locale.pick(" and ", "，同时"))
-        }
-    }
-
     fn part(&self, part: &PartRule) -> String {
         let each = |members: String| {
             let members = code(members);
@@ -91,21 +38,17 @@ impl Author<'_> {
             Set::Upto(inner, cap) => (&**inner, Some(num(cap))),
             _ => (set, None),
         };
-        let few = |items: Vec<String>| {
-            let listed = locale.any(items);
-            say!(locale, "{name} is {listed}", "{name} 是 {listed}")
-        };
         let phrase = match members {
             Set::Range(low, high) => {
-                let low = num(low);
-                let high = num(high);
-                say!(locale, "{name} is any number from {low} to {high}", "{name} 是 {low} 到 {high} 之间的任意整数")
+                // Chinese has a space after code, and none after a word.
+                let spaced =
+                    |end: String| if locale == Locale::Chinese && end.ends_with('`') { end + " " } else { end };
+                let [low, high] = [low, high].map(|end| spaced(self.phrases(&self.names).num(end)));
+                say!(locale, "{name} is any number from {low} to {high}", "{name} 是从 {low}到 {high}的任意整数")
             }
-            Set::List(items) if !items.is_empty() && items.iter().all(|item| item.1.is_none()) => {
-                few(items.iter().map(|item| num(&item.0)).collect())
-            }
-            Set::Const(known) if (Int::ONE..=Int::from(10)).contains(&known.count()) => {
-                few(known.iter().map(code).collect())
+            _ if let Some(items) = self.few(members) => {
+                let listed = locale.any(items);
+                say!(locale, "{name} is {listed}", "{name} 是 {listed}")
             }
             Set::Squares => say!(locale, "{name} is a positive square", "{name} 是正的完全平方数"),
             Set::Primes(_) => say!(locale, "{name} is a prime", "{name} 是质数"),
@@ -142,11 +85,80 @@ impl Author<'_> {
             let gains = code(self.names.num(gains));
             say!(locale, "; you score {gains}", "；得 {gains} 分")
         });
-        let again = rule.again.as_ref().map(|again| match (again, code(self.names.cond(again))) {
+        let again = rule.again.as_ref().map(|again| match (again, self.in_words(again)) {
             (Cond::Const(true), _) => say!(locale, "; you then move again", "；然后由自己再走一步"),
             (_, test) => say!(locale, "; if {test}, you then move again", "；如果 {test}，由自己再走一步"),
         });
         gain.into_iter().chain(again).collect()
+    }
+
+    /// The whole of a move that needs no name for its one loop: "take any positive number from `a`".
+    fn nameless(&self, rule: &MoveRule) -> Option<String> {
+        let locale = self.locale;
+        let target = rule.single().filter(|_| !rule.has_bonus())?;
+        let mut loops = rule.clauses.iter().filter(|clause| !matches!(clause, Clause::If(_)));
+        let (Some(Clause::For(slot, set)), None) = (loops.next(), loops.next()) else { return None };
+        let amount = Num::Local(*slot);
+        if rule.clauses.iter().any(|clause| matches!(clause, Clause::If(test) if Node::Cond(test).mentions(&amount))) {
+            return None;
+        }
+        let heaps = self.changed(target);
+        if let ([heap], Set::Range(low, high)) = (&heaps[..], set)
+            && (&target[*heap], low, high) == (&amount, &0.into(), &Num::Var(*heap).op(BinOp::Sub, 1))
+        {
+            let heap = code(&self.names.variables[*heap]);
+            return Some(say!(locale, "lower {heap} to any smaller number", "把 {heap} 减小到任意更小的数"));
+        }
+        let all_are = |op| heaps.iter().all(|&heap| target[heap] == Num::Var(heap).op(op, amount.clone()));
+        let adds = all_are(BinOp::Add);
+        if heaps.is_empty() || !(adds || all_are(BinOp::Sub)) {
+            return None;
+        }
+        // That a heap has no more to give goes without saying.
+        let is_all = |high: &Num| {
+            let is_heap = |num: &Num| heaps.iter().any(|&heap| *num == Num::Var(heap));
+            let is_least = matches!(high, Num::Binary(BinOp::Min, a, b, _) if is_heap(a) && is_heap(b));
+            let is_natural = self.instance.bounds().iter().all(|bounds| !bounds.low.is_negative());
+            !adds && is_natural && (is_heap(high) || is_least)
+        };
+        let num = |num| code(self.names.num(num));
+        let amount = match set {
+            Set::Range(low, high) if *low == 1.into() && is_all(high) && heaps.len() > 1 => {
+                let all = locale.all(heaps.iter().map(|&heap| code(&self.names.variables[heap])));
+                return Some(say!(
+                    locale,
+                    "take the same positive number from each of {all}",
+                    "从 {all} 中各取走同样多个（至少 1 个）"
+                ));
+            }
+            Set::Range(low, high) if *low == 1.into() && is_all(high) => {
+                say!(locale, "any positive number", "任意正整数个")
+            }
+            Set::Range(low, high) => {
+                let (low, high) = (num(low), num(high));
+                say!(locale, "at least {low} and at most {high}", "至少 {low}、至多 {high} 个")
+            }
+            _ => locale.any(self.few(set)?),
+        };
+        let line = self.shift_by(&amount, adds, &heaps);
+        Some(if heaps.len() == 1 {
+            line
+        } else {
+            say!(locale, "{line}, the same for each", "{line}（各堆数量相同）")
+        })
+    }
+
+    /// The members of a short list.
+    fn few(&self, set: &Set) -> Option<Vec<String>> {
+        match set {
+            Set::List(items) if !items.is_empty() && items.iter().all(|item| item.1.is_none()) => {
+                Some(items.iter().map(|item| code(self.names.num(&item.0))).collect())
+            }
+            Set::Const(known) if (Int::ONE..=Int::from(10)).contains(&known.count()) => {
+                Some(known.iter().map(code).collect())
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn move_line(&self, rule: &MoveRule) -> String {
@@ -163,19 +175,21 @@ impl Author<'_> {
                     choices.push(say!(locale, "{name} is in {members}", "{name} 属于 {members}"));
                 }
                 Clause::If(test) if owner.is_none() && self.only(test).is_some() => owner = self.only(test),
-                Clause::If(test) => guards.push(code(self.names.cond(test))),
+                Clause::If(test) => guards.push(test),
             }
         }
-        let mut line = rule.single().map(|target| self.order(target)).unwrap_or_else(|| {
+        let nameless = self.nameless(rule);
+        let choices = if nameless.is_some() { Vec::new() } else { choices };
+        let mut line = nameless.or_else(|| Some(self.order_under(rule.single()?, &guards))).unwrap_or_else(|| {
             let parts = self.parts(&rule.parts);
             say!(locale, "split the position into {parts}", "把局面分成 {parts}")
         });
         if !choices.is_empty() {
-            let choices = choices.join(locale.pick("; ", "，"));
+            let choices = choices.join(locale.pick(", and ", "，"));
             line = say!(locale, "{line}, where {choices}", "{line}，其中 {choices}");
         }
         if !guards.is_empty() {
-            let guards = guards.join(locale.pick(" and ", " 且 "));
+            let guards = self.in_words(&Cond::all(guards.into_iter().cloned()));
             line = say!(locale, "{line}, provided that {guards}", "{line}，要求 {guards}");
         }
         line += &self.bonus(rule);
