@@ -37,6 +37,12 @@ fn the_automaton_gives_the_table() {
         ("rules:state n; move n - 1; move n // 3 if n > 0", "outcome", json!([3]), 800),
         ("rules:state n; start a, b -> a - b; move n - 2; stuck draw if n == 1", "outcome", json!([2]), 20),
         (&format!("{WYTHOFF}; move (x - k, y - k) for k in 1..x"), "outcome", json!([1, 1]), 60),
+        (
+            &format!("{WYTHOFF}; move (x - k, y - l) for k in 1..x for l in max(1, k - 1)..k + 1"),
+            "outcome",
+            json!([2, 1]),
+            60,
+        ),
     ] {
         let column = if tells == "outcome" { "outcome" } else { "grundy" };
         let flags = ["prove", game, "--json", "--timeout", "600", "--grundy"];

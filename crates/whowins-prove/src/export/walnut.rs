@@ -94,8 +94,7 @@ fn automaton_file(dfa: &Dfa, alphabet: &str, budget: &Budget) -> Attempt<String>
 fn custom_base(numeration: Numeration, budget: &Budget) -> Attempt<Vec<(String, String)>> {
     let alphabet = format!("{{{}}}", Vec::from_iter((0..numeration.radix()).map(|digit| digit.to_string())).join(","));
     let words = Dfa::constant(numeration, 1).over(&[0], budget)?;
-    let is_sum = Formula::equal(&(&Form::track(0) + &Form::track(1)), &Form::track(2));
-    let adder = Compiler::new(numeration).compile(&is_sum, budget)?;
+    let adder = numeration.adder(budget)?;
     let file = |ending: &str, dfa: &Dfa| {
         Ok((format!("Custom Bases/{}{ending}.txt", system(numeration)), automaton_file(dfa, &alphabet, budget)?))
     };

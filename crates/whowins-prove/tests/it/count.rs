@@ -130,6 +130,7 @@ fn random_games_count_as_their_rows_do() {
 fn other_numerations_count_as_their_rows_do() {
     for (rules, reach) in [
         (format!("{WYTHOFF}; move (x - k, y - k) for k in 1..x"), 60),
+        (format!("{WYTHOFF}; move (x - k, y - l) for k in 1..x for l in max(1, k - 1)..k + 1"), 45),
         ("state n; move n - 1; move n // 3 if n > 0".to_owned(), 800),
     ] {
         let [counted, _] = hold_against_rows(&rules, 12, reach, &[ARITHMETIC], &mut Rng::with_seed(1));

@@ -12,6 +12,8 @@ const MARK: &str = "state n; move n - 1; move n // 2 if n > 0";
 const FAR: &str = "state n; move n - 1; move n - 2 if n == 10**12";
 const WYTHOFF: &str = "state x, y; move (x - k, y) for k in 1..x; move (x, y - k) for k in 1..y
     move (x - k, y - k) for k in 1..x";
+const PELL: &str = "state x, y; move (x - k, y) for k in 1..x; move (x, y - k) for k in 1..y
+    move (x - k, y - l) for k in 1..x for l in max(1, k - 1)..min(y, k + 1)";
 
 fn exported(rules: &str, goal: Goal, claim: Option<&str>) -> Export {
     let instance = Instance::parse(rules, &budget()).unwrap();
@@ -52,6 +54,14 @@ fn theorems_hold_in_each_numeration_and_changed_automata_do_not() {
         assert!(holds(&export), "{}", export.text());
         assert!(!holds(&changed(&export, "automaton1")), "{}", export.text());
     }
+}
+
+#[test]
+fn a_numeration_that_walnut_lacks_comes_with_an_adder_that_is_checked() {
+    let export = exported(PELL, Goal::Outcome, None);
+    assert!(export.files[1].1.contains("\"?msd_whowins_2_1 ") && holds(&export), "{}", export.text());
+    assert!(!holds(&changed(&export, "automaton1")));
+    assert!(verdicts(&changed(&export, "_addition"))[..3].contains(&false));
 }
 
 #[test]
