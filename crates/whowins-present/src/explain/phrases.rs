@@ -81,7 +81,7 @@ impl Phrases<'_> {
     fn said(&self, cond: &Cond) -> Option<String> {
         let locale = self.locale;
         let nested = |item: &Cond| match (item, self.cond(item)) {
-            (Cond::And(_) | Cond::Or(_) | Cond::If(..), inner) => say!(locale, "({inner})", "（{inner}）"),
+            (Cond::And(_) | Cond::Or(_) | Cond::If(..), inner) => format!("({inner})"),
             (_, inner) => inner,
         };
         match cond {

@@ -8,6 +8,9 @@ use super::lessons::may_keep_a_share;
 use super::markdown::code;
 use crate::locale::say;
 
+/// The most losing positions that a reader is asked to try one by one.
+const FEW: i64 = 8;
+
 impl Author<'_> {
     /// The same expression about the target of a move.
     fn after(&self, num: &Num) -> Num {
@@ -38,6 +41,19 @@ impl Author<'_> {
                     "Where {ends} there is no move, and no move from another losing position leads there. {reason}",
                     "当 {ends} 时没有走法，从其他必败态也走不到那里。{reason}"
                 ))
+            }
+            Cond::In(heap @ Num::Var(_), Set::Const(known))
+                if self.instance.width() == 1 && known.count() <= FEW.into() =>
+            {
+                let stays = Cond::In(self.after(heap), Set::Const(known.clone()));
+                let listed = locale.all(known.iter().map(|size| size.to_string()));
+                always(lose, vec![stays.negated()]).then(|| {
+                    say!(
+                        locale,
+                        "The only ones are {listed}, so try their moves: none leads to another of them.",
+                        "必败态只有 {listed}，逐个试它们的走法即可：没有一步能走到其中的另一个。"
+                    )
+                })
             }
             Cond::In(key, Set::Powers(base, _)) => {
                 let scaled = self.after(key).op(BinOp::Mul, base.clone());

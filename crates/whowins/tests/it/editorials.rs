@@ -87,6 +87,7 @@ fn a_reason_is_given_only_where_it_holds() {
     let longer = english("state n; move n - k for k in {1, 2, 4}");
     assert!(!longer.contains("by less than 3"));
     says(&longer, &["No move changes `n` by a multiple of 3"]);
+    says(&english("state n; move n - k for k in 1..n if k not in {2, 3, 5}"), &["The only ones are 0, 2 and 5"]);
 }
 
 #[test]

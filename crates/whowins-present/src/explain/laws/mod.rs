@@ -19,7 +19,7 @@ impl Author<'_> {
         match law {
             Law::Formula(law) => self.by_formula(law),
             Law::Misere(law) => self.by_misere_law(law, wording),
-            Law::Recurrence(law) => self.by_recurrence(law),
+            Law::Recurrence(law) => self.by_recurrence(law, &wording.formulas),
         }
     }
 

@@ -1,19 +1,27 @@
 //! A recurrence, and the proof of the theorem about its shape.
 
+use whowins_prove::Formulas;
 use whowins_prove::laws::recurrence::{RecurrenceLaw, Shape};
 
 use crate::Locale;
 use crate::explain::Author;
-use crate::explain::markdown::with_code;
+use crate::explain::markdown::{code, with_code};
 use crate::laws::recurrence;
 use crate::locale::say;
 
 impl Author<'_> {
-    pub(super) fn by_recurrence(&mut self, law: &RecurrenceLaw) {
+    pub(super) fn by_recurrence(&mut self, law: &RecurrenceLaw, formulas: &Formulas) {
         let locale = self.locale;
         self.section("The pattern", "规律");
         let statement = recurrence::statement(law, locale).into_iter().map(|line| with_code(&line));
         self.paragraph([say!(locale, "> **Theorem.**", "> **定理**：")].into_iter().chain(statement));
+        if let Some(value) = formulas.grundy.as_ref().map(|value| code(self.game.input_names().num(value))) {
+            self.write(say!(
+                locale,
+                "Solving the recurrence gives {value} as the Grundy value of the start.",
+                "解这个递推式，得到初始局面的 SG 值为 {value}。"
+            ));
+        }
         self.section("Proof", "证明");
         self.recurrence_proof(law);
     }
