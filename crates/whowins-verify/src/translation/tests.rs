@@ -144,7 +144,7 @@ fn roots_and_orders_give_the_evaluators_moves() {
         "isqrt(a * a // 2) + isqrt(8 * b * b)",
         "isqrt(3 * (a // 2 - 3) * (a // 2 - 3))",
         "isqrt((2 * a) ** 2 // 9)",
-        "isqrt(5 * (9 // (a - 3)) ** 2)",
+        "isqrt(5 * (b - min(3..a)) ** 2)",
     ] {
         for _ in 0..3 {
             compare(&format!("state a, b\nmove ({target}, b)"), &mut rng).unwrap();
