@@ -26,8 +26,7 @@ pub(super) enum Guesser {
     Period { sizes: usize },
     /// For any heaps: learn an automaton from the numbers with this many digits.
     Automaton { numeration: Numeration, digits: usize },
-    /// For one input: look for a recurrence among this many starts, and go on as `Automaton` in its numeration.
-    Recurrence { starts: u64 },
+
     /// For several heaps: fit a formula to those below `side`.
     Formula { side: u64 },
     /// For several heaps: look for periods in them, or in their gaps.
@@ -62,9 +61,7 @@ impl Guesser {
             Guesser::Automaton { .. } | Guesser::ThinSet { .. } | Guesser::Tree { .. } | Guesser::Exhaustion => usual,
             // With more heaps than inputs, no table of all positions gets far.
             Guesser::Starts { .. } if heaps > 3 && account.turns > 2 => usual.saturating_mul(8),
-            Guesser::Recurrence { .. } | Guesser::Starts { .. } | Guesser::Formula { .. } | Guesser::Folding { .. } => {
-                usual / 2
-            }
+            Guesser::Starts { .. } | Guesser::Formula { .. } | Guesser::Folding { .. } => usual / 2,
         }
     }
 }
@@ -94,10 +91,7 @@ impl Prover {
                 Guesser::Starts { side } => {
                     (self.by_starts(side, budget, whole)?, Guesser::Starts { side: side + side / 4 })
                 }
-                Guesser::Recurrence { starts } => match self.numeration_of_starts(starts, budget)? {
-                    Some(numeration) => (None, Guesser::Automaton { numeration, digits: 4 }),
-                    None => (None, Guesser::Recurrence { starts: 2 * starts }),
-                },
+
                 Guesser::Tree { side } => {
                     (self.by_tree(side, budget, whole)?, Guesser::Tree { side: self.wider(side) })
                 }
@@ -166,10 +160,7 @@ impl Prover {
         if heaps >= 1 {
             guessers.extend(numerations.iter().map(|&numeration| Guesser::Automaton { numeration, digits: 2 }));
         }
-        let is_free = numerations.len() > 1;
-        if is_free && self.goal == Goal::Outcome && (1..=2).contains(&heaps) && self.instance.game().inputs.len() == 1 {
-            guessers.push(Guesser::Recurrence { starts: 128 });
-        }
+
         if heaps >= 2 {
             guessers.push(Guesser::Formula { side: if heaps > 3 { 4 } else { 16 } });
             guessers.push(Guesser::Folding { side: if heaps > 3 { 8 } else { 16 } });

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use whowins_prove::{Argument, Diagnosis, Expression, Finding, Goal, Numeration, Proved, Ruling};
+use whowins_prove::{Argument, Diagnosis, Expression, Finding, Goal, Proved, Ruling};
 use whowins_prove::{find_theorem, judge_claim, prove};
 use whowins_rules::{Instance, Int, QueryScope, Source};
 use whowins_testkit::Rng;
@@ -82,12 +82,9 @@ fn a_claim_may_have_a_root_and_a_near_miss_is_refuted() {
 
 #[test]
 fn a_numeration_is_found_from_the_lost_positions() {
-    let takes =
-        "state n, cap\nstart stones -> (stones, max(stones - 1, 0))\nmove (n - k, 5 * k // 2) for k in 1..min(n, cap)";
-    for (rules, factors) in [(wythoff("max(k, l) <= 2 * min(k, l)"), &[2, 2][..]), (takes.to_owned(), &[1, 0, 1])] {
-        let Argument::Induction { numeration, .. } = *theorem(&rules, 30).argument() else { panic!("{rules}") };
-        assert_eq!(Some(numeration), Numeration::with_recurrence(factors));
-    }
+    let theorem = theorem(&wythoff("max(k, l) <= 2 * min(k, l)"), 30);
+    let Argument::Induction { numeration, .. } = theorem.argument() else { panic!("{theorem:?}") };
+    assert_eq!(numeration.recurrence(), [2, 2]);
 }
 
 #[test]
