@@ -26,7 +26,6 @@ pub(super) enum Guesser {
     Period { sizes: usize },
     /// For any heaps: learn an automaton from the numbers with this many digits.
     Automaton { numeration: Numeration, digits: usize },
-
     /// For several heaps: fit a formula to those below `side`.
     Formula { side: u64 },
     /// For several heaps: look for periods in them, or in their gaps.
@@ -68,8 +67,14 @@ impl Guesser {
 
 impl Prover {
     /// Lets `guesser` work, on larger and larger tables, until it succeeds or meets an obstacle. `budget` is that
-    /// of its turn, and `whole` that of the whole search.
-    pub(super) fn pursue(&mut self, guesser: &mut Guesser, budget: &Budget, whole: &Budget) -> Attempt<Success> {
+    /// of its turn, `overtime` that for checking a likely guess, and `whole` that of the whole search.
+    pub(super) fn pursue(
+        &mut self,
+        guesser: &mut Guesser,
+        budget: &Budget,
+        overtime: &Budget,
+        whole: &Budget,
+    ) -> Attempt<Success> {
         loop {
             let (found, next) = match *guesser {
                 Guesser::GuySmith => {
@@ -83,17 +88,16 @@ impl Prover {
                 }
                 Guesser::Formula { side } => (self.by_formula(side, budget)?, Guesser::Formula { side: 2 * side }),
                 Guesser::Folding { side } => {
-                    (self.by_folding(side, budget, whole)?, Guesser::Folding { side: self.wider(side) })
+                    (self.by_folding(side, budget, overtime)?, Guesser::Folding { side: self.wider(side) })
                 }
                 Guesser::ThinSet { side } => {
-                    (self.by_thin_set(side, budget, whole)?, Guesser::ThinSet { side: self.wider(side) })
+                    (self.by_thin_set(side, budget, overtime)?, Guesser::ThinSet { side: self.wider(side) })
                 }
                 Guesser::Starts { side } => {
-                    (self.by_starts(side, budget, whole)?, Guesser::Starts { side: side + side / 4 })
+                    (self.by_starts(side, budget, overtime)?, Guesser::Starts { side: side + side / 4 })
                 }
-
                 Guesser::Tree { side } => {
-                    (self.by_tree(side, budget, whole)?, Guesser::Tree { side: self.wider(side) })
+                    (self.by_tree(side, budget, overtime)?, Guesser::Tree { side: self.wider(side) })
                 }
                 Guesser::Automaton { numeration, digits } => (
                     self.by_automaton(numeration, digits, budget)?,
@@ -160,7 +164,6 @@ impl Prover {
         if heaps >= 1 {
             guessers.extend(numerations.iter().map(|&numeration| Guesser::Automaton { numeration, digits: 2 }));
         }
-
         if heaps >= 2 {
             guessers.push(Guesser::Formula { side: if heaps > 3 { 4 } else { 16 } });
             guessers.push(Guesser::Folding { side: if heaps > 3 { 8 } else { 16 } });

@@ -29,6 +29,9 @@ use list::Guesser;
 /// Coordinates with few values are not read digit by digit, while they have at most this many together.
 pub(crate) const MAX_COLOURS: u64 = 400;
 
+/// A guess that a whole table bears out is likely to be right, so its check may take so many turns at once.
+const OVERTIME: u64 = 16;
+
 /// How a guesser's work ends, unless an obstacle ends it.
 enum Success {
     Proved(Theorem),
@@ -161,13 +164,18 @@ impl Prover {
     /// Gives the next guesser its turn. It fails where `budget` is spent, or no guesser is left.
     pub(crate) fn take_turn(&mut self, budget: &Budget) -> Attempt<Option<Proved>> {
         self.instance.require_numbers("a proof").map_err(Obstacle::Rules)?;
-        let steps = |guesser: &Guesser, account| guesser.steps(account, &self.instance, &self.layout);
+        let mut length = 0;
+        let steps = |guesser: &Guesser, account| {
+            length = guesser.steps(account, &self.instance, &self.layout);
+            length
+        };
         let Some(mut turn) = self.schedule.next_turn(budget, steps)? else {
             // The tables' memory may be of use to others.
             self.tables = Tables::new(&self.instance, &self.layout, self.goal, budget);
             return Err(self.obstacle.clone());
         };
-        let ended = self.pursue(&mut turn.task, &turn.budget, budget);
+        let overtime = budget.with_steps(length.saturating_mul(OVERTIME));
+        let ended = self.pursue(&mut turn.task, &turn.budget, &overtime, budget);
         self.clues.widest_side = self.tables.largest().map_or(0, |table| table.side);
         match ended {
             Ok(Success::Proved(theorem)) => {

@@ -55,12 +55,11 @@ impl Prover {
         self.by_induction(&Values::of_sets(&lose, &Dfa::constant(numeration, 0), budget)?, budget)
     }
 
-    /// Checks a guess that the whole of a table bears out. It is likely to be right, so it gets more than its turn.
+    /// Checks a guess that the whole of a table bears out, unless it has proved false before.
     fn confirm(
         &mut self,
         guess: Guess,
         budget: &Budget,
-        whole: &Budget,
         check: impl FnOnce(&mut Prover, &Budget) -> Attempt<Option<Theorem>>,
     ) -> Attempt<Option<Theorem>> {
         if self.refuted.contains(&guess) {
@@ -68,7 +67,7 @@ impl Prover {
         }
         budget.note(|| format!("the table suggests {}", guess.kind()));
         self.clues.is_checking = true;
-        let checked = check(self, &whole.with_steps(budget.steps_spent().max(1_000_000).saturating_mul(40)));
+        let checked = check(self, budget);
         self.clues.is_checking = matches!(checked, Err(Obstacle::Stop(_)));
         if let Ok(None) | Err(Obstacle::Outside(_)) = checked {
             self.refuted.push(guess);
@@ -90,7 +89,7 @@ impl Prover {
         rays: Rays,
         heaps: &[Track],
         budget: &Budget,
-        whole: &Budget,
+        overtime: &Budget,
         check: impl FnOnce(&mut Prover, &Formula, Numeration, &Budget) -> Attempt<Option<Theorem>>,
     ) -> Attempt<Option<Theorem>> {
         // A short table allows many slopes, and a wrong one in a numeration with many digits is dear to refute.
@@ -103,11 +102,11 @@ impl Prover {
         let condition = rays.condition(&Vec::from_iter((0..heaps.len()).map(Num::Var)));
         let mut translator = Translator::new(budget);
         let lose = of_heaps(heaps, rays.in_any_order, |heaps| Ok(translator.cond(&condition, &Scope::of(heaps))?))?;
-        self.confirm(Guess::Rays(rays), budget, whole, |this, budget| check(this, &lose, numeration, budget))
+        self.confirm(Guess::Rays(rays), overtime, |this, budget| check(this, &lose, numeration, budget))
     }
 
     /// Where few positions are lost: rays, or else an automaton in the numeration of some recurrence.
-    pub(super) fn by_thin_set(&mut self, side: u64, budget: &Budget, whole: &Budget) -> Attempt<Option<Theorem>> {
+    pub(super) fn by_thin_set(&mut self, side: u64, budget: &Budget, overtime: &Budget) -> Attempt<Option<Theorem>> {
         let table = self.tables.below(side, budget)?;
         let lost = table.lost(&self.instance, Points::most(side), budget)?.ok_or(Obstacle::NoPattern)?;
         let needed = ready(&mut self.verifier)?.model().numeration;
@@ -115,15 +114,13 @@ impl Prover {
         let is_possible = |numeration: Numeration| needed.is_none_or(|needed| needed == numeration);
         if let Some(rays) = self.rays_of(&points, budget)? {
             let heaps = tracks(table.heaps);
-            return self.by_rays(rays, &heaps, budget, whole, Prover::by_losing);
+            return self.by_rays(rays, &heaps, budget, overtime, Prover::by_losing);
         }
         self.clues.note_thin_set(&points);
         for numeration in recurrent_numerations().into_iter().filter(|&numeration| is_possible(numeration)) {
             let Some(guess) = self.learned(numeration, &table, &lost, budget)? else { continue };
             let check = |this: &mut Prover, budget: &Budget| this.by_induction(&guess, budget);
-            if let Some(theorem) =
-                self.confirm(Guess::Automaton(numeration, guess.dfa().size()), budget, whole, check)?
-            {
+            if let Some(theorem) = self.confirm(Guess::Automaton(numeration, guess.dfa().size()), overtime, check)? {
                 return Ok(Some(theorem));
             }
         }
@@ -161,7 +158,7 @@ impl Prover {
     }
 
     /// Where the values repeat in each heap, or in each gap between them.
-    pub(super) fn by_folding(&mut self, side: u64, budget: &Budget, whole: &Budget) -> Attempt<Option<Theorem>> {
+    pub(super) fn by_folding(&mut self, side: u64, budget: &Budget, overtime: &Budget) -> Attempt<Option<Theorem>> {
         let table = self.tables.below(side, budget)?;
         for frame in [Frame::Heaps, Frame::Gaps] {
             let Some(folding) = Folding::of(&table, frame, budget)? else { continue };
@@ -170,7 +167,7 @@ impl Prover {
                 Some(Numeration::Base(base)) => base,
                 Some(_) => return Err(Obstacle::NoPattern),
             };
-            let found = self.confirm(Guess::Folding(folding.clone()), budget, whole, |this, budget| {
+            let found = self.confirm(Guess::Folding(folding.clone()), overtime, |this, budget| {
                 this.by_induction(&folding.values(&table, &this.layout, this.goal, base, budget)?, budget)
             })?;
             if found.is_some() {
@@ -181,7 +178,7 @@ impl Prover {
     }
 
     /// Where hyperplanes cut the positions into regions, and remainders decide in each.
-    pub(super) fn by_tree(&mut self, side: u64, budget: &Budget, whole: &Budget) -> Attempt<Option<Theorem>> {
+    pub(super) fn by_tree(&mut self, side: u64, budget: &Budget, overtime: &Budget) -> Attempt<Option<Theorem>> {
         let in_any_order = self.tables.below(side.min(8), budget)?.is_symmetric();
         if !Tree::has_room_for(side, self.layout.width, in_any_order) {
             return Err(Obstacle::NoPattern);
@@ -192,7 +189,7 @@ impl Prover {
             return Ok(None);
         }
         let numeration = ready(&mut self.verifier)?.numeration();
-        self.confirm(Guess::Tree(tree.clone()), budget, whole, |this, budget| {
+        self.confirm(Guess::Tree(tree.clone()), overtime, |this, budget| {
             this.by_losing(
                 &of_heaps(&tracks(table.heaps), in_any_order, |heaps| Ok(tree.formula(heaps)))?,
                 numeration,

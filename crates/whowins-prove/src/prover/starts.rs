@@ -25,7 +25,7 @@ pub(super) fn padding(instance: &Instance) -> Option<Vec<Int>> {
 }
 
 impl Prover {
-    pub(super) fn by_starts(&mut self, side: u64, budget: &Budget, whole: &Budget) -> Attempt<Option<Theorem>> {
+    pub(super) fn by_starts(&mut self, side: u64, budget: &Budget, overtime: &Budget) -> Attempt<Option<Theorem>> {
         let padding = padding(&self.instance).ok_or(Obstacle::NoPattern)?;
         let mut lost = Vec::new();
         for inputs in (0..side as i64).flat_map(|first| (0..side as i64).map(move |second| vec![first, second])) {
@@ -44,7 +44,7 @@ impl Prover {
         let Some(rays) = self.rays_of(&Points::new(lost, side), budget)? else { return Ok(None) };
         let is_padded = |(place, value)| Formula::equal(&Form::track(track(place, 0)), &Form::of(big(value)));
         let is_start = Formula::all((2..).zip(&padding).map(is_padded));
-        self.by_rays(rays, &tracks(2), budget, whole, |this, lose, numeration, budget| {
+        self.by_rays(rays, &tracks(2), budget, overtime, |this, lose, numeration, budget| {
             let lose = this.carried_back(&is_start, lose, numeration, budget)?;
             this.by_losing(&Formula::Accepts(lose), numeration, budget)
         })
