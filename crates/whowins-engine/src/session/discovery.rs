@@ -159,9 +159,11 @@ impl Session {
     fn seek_beside_prover(&mut self, inquiry: &Inquiry, goal: Goal, budget: &Budget) -> Option<Law> {
         // A theorem about single positions says nothing of misère sums.
         let is_law_better = inquiry.need.has_sums && self.has_bounded_laws();
+        // On many heaps even the first useful table is large.
+        let least_turn = if self.instance.width() > 3 { 4 * FIRST_TURN } else { FIRST_TURN };
         let mut steps = FIRST_TURN;
         while budget.check().is_ok() && inquiry.is_hopeful() && inquiry.spent() < STEPS_BESIDE_PROVER {
-            let turn = budget.with_steps(steps);
+            let turn = budget.with_steps(steps.max(least_turn));
             match self.proofs.attempt(goal, &turn) {
                 Ok(_) if is_law_better => return inquiry.seek(STEPS_BESIDE_PROVER, budget),
                 Ok(_) => return None,

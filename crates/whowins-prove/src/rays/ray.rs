@@ -102,12 +102,15 @@ impl Ray {
             self.first -= 1;
         }
         if !self.has_root() {
-            let (carry, offset) =
-                (self.floor.offset + self.first * self.floor.whole).div_mod_floor(&self.floor.divisor);
+            // The index is free, so it is chosen to leave no offset.
+            let Floor { whole, offset, divisor, .. } = self.floor;
+            let first = (0..divisor).find(|first| (offset + (self.first - first) * whole) % divisor == 0).unwrap_or(0);
+            let shift = self.first - first;
+            let (carry, offset) = (offset + shift * whole).div_mod_floor(&divisor);
             for (place, base) in self.base.iter_mut().enumerate() {
-                *base += self.first * self.step[place] + carry * self.extra[place];
+                *base += shift * self.step[place] + carry * self.extra[place];
             }
-            (self.floor.offset, self.first) = (offset, 0);
+            (self.floor.offset, self.first) = (offset, first);
         }
         self.is_cut = (-64..self.first).map(|n| self.at(n)).any(|point| possible(&point) && !is_member(&point));
         self
