@@ -21,6 +21,7 @@ use whowins_rules::{Cond, Family, Num};
 
 use super::markdown::code;
 use super::{Author, classes, proof};
+use crate::Locale;
 use crate::locale::say;
 
 /// What the search for a recurrence may cost, beside a theorem.
@@ -166,4 +167,14 @@ impl Author<'_> {
         self.section("Proof", "证明");
         lesson.proof.iter().for_each(|block| self.write(block.clone()));
     }
+}
+
+/// The step of a proof about losing pairs. `apart` says why no move on both heaps joins two.
+fn no_move_between_pairs(locale: Locale, apart: &str) -> String {
+    say!(
+        locale,
+        "**No move leads from one pair to another.** A move on one heap keeps the other number, and that has only one \
+         partner. {apart}",
+        "**从一个数对走不到另一个数对**：只动一堆时另一个数不变，而它只有一个搭档。{apart}"
+    )
 }

@@ -6,7 +6,7 @@ use pairs::{Partners, SEEN, heaps};
 use whowins_rules::{Cond, Int, Num};
 
 use super::facts::Facts;
-use super::{Lesson, numbered};
+use super::{Lesson, no_move_between_pairs, numbered};
 use crate::explain::Author;
 use crate::explain::markdown::code;
 use crate::locale::say;
@@ -139,12 +139,7 @@ impl Author<'_> {
                 "**每个数恰好属于一个数对**：按取法，较小的数是新的，而且不会漏掉任何数；较小的数和差都在增大，所以较大的数也是新的。\
                  把数对里的另一个数称为它的**搭档**。"
             ),
-            say!(
-                locale,
-                "**No move leads from one pair to another.** A move on one heap keeps the other number, and that has only one \
-                 partner. {apart}",
-                "**从一个数对走不到另一个数对**：只动一堆时另一个数不变，而它只有一个搭档。{apart}"
-            ),
+            no_move_between_pairs(locale, &apart),
             say!(
                 locale,
                 "**From any other position, some move leads to a pair.**{small} Let the heaps be `{u} <= {v}`. If `{v}` is above \

@@ -4,6 +4,7 @@ use whowins_rules::Outcome;
 
 use super::{Letters, times};
 use crate::explain::Author;
+use crate::explain::lessons::no_move_between_pairs;
 use crate::locale::say;
 
 impl Author<'_> {
@@ -95,12 +96,7 @@ impl Author<'_> {
                 "**每个数恰好属于一个数对**：按取法，`{a}({n})` 是新的数，而且不会漏掉任何数；`{b}({n})` 比之前所有的数都大，所以也是新的。\
                  把数对里的另一个数称为它的**搭档**。"
             ),
-            say!(
-                locale,
-                "**No move leads from one pair to another.** A move on one heap keeps the other number, and that has only one \
-                 partner. {apart}",
-                "**从一个数对走不到另一个数对**：只动一堆时另一个数不变，而它只有一个搭档。{apart}"
-            ),
+            no_move_between_pairs(locale, &apart),
             say!(
                 locale,
                 "**From any other position, some move leads to a pair.** Let the heaps be `{u} <= {v}`, and `{m} = {aim}`. \
