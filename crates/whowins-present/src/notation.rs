@@ -1,6 +1,6 @@
 //! Positions, sums and titles as people write them.
 
-use whowins_rules::{self as rules, Bonus, Datum, Instance, Int, Position, Sum};
+use whowins_rules::{self as rules, Bonus, Datum, Instance, Int, Names, Num, Position, Sum};
 
 use crate::Locale;
 
@@ -131,4 +131,9 @@ pub(crate) fn drawn(game: &rules::Game, sum: &Sum, grid: fn(&Datum) -> Option<Ve
         }
     }
     (count > 0).then_some(lines)
+}
+
+/// `num`, fit to stand on one side of a comparison.
+pub(crate) fn comparable(names: &Names, num: &Num) -> String {
+    if let Num::If(..) = num { format!("({})", names.num(num)) } else { names.num(num) }
 }

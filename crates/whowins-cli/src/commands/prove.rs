@@ -287,7 +287,9 @@ impl Telling<'_> {
             (Some(period), Some(preperiod)) => {
                 Some(format!("The {values} have period {period} and preperiod {preperiod}."))
             }
-            _ if pattern.aperiodic => Some(format!("No period of the {values} can exist.")),
+            _ if pattern.aperiodic && pattern.arithmetic_period.is_none() => {
+                Some(format!("No period of the {values} can exist."))
+            }
             _ if was_sought && pattern.free_params.is_empty() && pattern.status != Status::Proved => {
                 Some("No period has been found yet.".to_owned())
             }

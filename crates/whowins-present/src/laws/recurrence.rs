@@ -11,7 +11,7 @@ use whowins_rules::{BinOp, Cond, Linear, Names, Num};
 use super::Wording;
 use crate::Locale;
 use crate::locale::say;
-use crate::notation::tuple;
+use crate::notation::{comparable, tuple};
 
 /// Writes what one law says.
 struct Teller<'a> {
@@ -192,7 +192,7 @@ impl Teller<'_> {
     fn last_take(&self, LastTake { heap, cap, next_cap }: &LastTake) -> Vec<String> {
         let locale = self.locale;
         let (b, m) = (self.fresh("b"), self.fresh("m"));
-        let next_cap = self.with_arguments(&[&m]).num(next_cap);
+        let next_cap = comparable(&self.with_arguments(&[&m]), next_cap);
         let heap = self.num(&Linear::of(&heap.minus(i64::from(self.is_misere()))).to_num());
         let cap = self.num(cap);
         let mut lines = vec![

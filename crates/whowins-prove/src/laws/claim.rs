@@ -53,17 +53,18 @@ pub fn compare(law: &Law, claim: &Expression, budget: &Budget) -> Agreement {
     };
     let inputs = 0..family.game().inputs.len();
     let mut given = law.given().to_vec();
-    given.extend(start.iter().flat_map(|part| within.iter().map(|bound| holds_at(bound, &part.target))));
+    // The law says nothing of the starts that it is not about, and the claim does.
+    let is_covered = Cond::all(start.iter().flat_map(|part| within.iter().map(|bound| holds_at(bound, &part.target))));
     given.extend(inputs.clone().map(|input| Num::Var(input).compare(CmpOp::Ge, 0)));
     given.extend(start.iter().filter(|part| part.copies.is_none()).map(|part| family.is_legal(&part.target)));
-    let point = match entails(&given, &agrees, budget) {
+    let point = match entails(&given, &Cond::all([is_covered.clone(), agrees.clone()]), budget) {
         Ok(Entailment::Holds) => return Agreement::Full,
         Ok(Entailment::Doubt(point)) => point,
         _ => return Agreement::Unknown,
     };
     let inputs: Vec<Int> = inputs.map(|input| point.variables.get(&input).cloned().unwrap_or_default()).collect();
     let is_legal = matches!(Evaluator::new(family.first(), budget).try_start(&inputs), Ok(Some(_)));
-    let is_wrong = Cond::all(given.into_iter().chain([agrees.negated()]));
+    let is_wrong = Cond::all(given.into_iter().chain([is_covered, agrees.negated()]));
     match Calculator::new(family.first().params(), budget).at(&inputs).cond(&is_wrong) {
         Ok(true) if is_legal => Agreement::WrongAt(inputs),
         _ => Agreement::Unknown,

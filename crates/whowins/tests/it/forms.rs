@@ -197,3 +197,11 @@ fn a_malformed_recurrence_is_told_why() {
         assert!(error.to_string().contains(cause), "{text}: {error}");
     }
 }
+
+#[test]
+fn a_law_proves_no_claim_about_starts_that_it_does_not_cover() {
+    // The law of these rules is about sorted pairs, and (10**7, 1) has no move.
+    let sorted = "state a, b; move (min(a, b - k * a), max(a, b - k * a)) for k in 1..b if a > 0 and k * a <= b";
+    let lose = "a == 0 or (a > b and a != 10**7) or (a != b and abs(a * a - b * b) < a * b)";
+    assert_ne!(claim(sorted, lose).status, Status::Proved);
+}

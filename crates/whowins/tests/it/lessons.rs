@@ -202,3 +202,19 @@ fn a_lemma_is_shown_only_where_it_is_true() {
     assert!(!shows(vec![loses(0)], Lemma::Holds(x.is(10_000_000).negated())));
     assert!(!shows(Vec::new(), Lemma::Holds(x.over(&y).ge(0))));
 }
+
+#[test]
+fn a_bound_with_cases_stands_in_brackets() {
+    let text = english("state n, cap; start s -> (s, s - 1); move (n - t, if t < 5 then t else 3 * t) for t in 1..cap");
+    says(&text, &["`(if m < 5 then m else 3 * m) >= b`"]);
+}
+
+#[test]
+fn no_example_is_worked_by_a_law_that_its_params_break() {
+    let text = english(
+        "param k = 3; limits k in 4..100; cases until eof: s, k; state n, cap; start s -> (s, s - 1); \
+         move (n - t, k * t) for t in 1..cap if k != 3 or t != 1",
+    );
+    says(&text, &["`k >= 4`"]);
+    assert!(!text.contains("1, 2, 3, 4, 6"), "{text}");
+}

@@ -6,6 +6,7 @@ mod recurrence;
 
 use whowins_prove::laws::{Law, Surmise, all_play_ends};
 use whowins_prove::{Goal, Unproved};
+use whowins_rules::Calculator;
 
 use super::Author;
 use super::cases::Known;
@@ -60,8 +61,13 @@ impl Author<'_> {
         self.nimbers &= law.knows() == Goal::Grundy;
         let wording = wording(law, goal, self.locale, &self.budget);
         let is_about_one = !self.nimbers && !self.game.format.reads_parts() && self.instance.rules().starts_single();
-        let lesson =
-            if let (Law::Recurrence(law), true) = (law, is_about_one) { self.lesson_of_law(law) } else { None };
+        // A lesson works its examples out by the law, so that must hold for their params.
+        let mut calculator = Calculator::new(self.instance.params(), &self.budget);
+        let covers_examples = law.given().iter().all(|premise| calculator.cond(premise) == Ok(true));
+        let lesson = match law {
+            Law::Recurrence(law) if is_about_one && covers_examples => self.lesson_of_law(law),
+            _ => None,
+        };
         let upshot = match self.answer_by(lesson.as_ref(), &wording.formulas) {
             Some(answer) => [answer, self.scope(&wording.given)].concat(),
             None => self.upshot(&wording),

@@ -23,6 +23,7 @@ use super::markdown::code;
 use super::{Author, classes, proof};
 use crate::Locale;
 use crate::locale::say;
+use crate::notation::comparable;
 
 /// What the search for a recurrence may cost, beside a theorem.
 const RECURRENCE_STEPS: u64 = 60_000_000;
@@ -56,7 +57,7 @@ impl Author<'_> {
     fn applied_to(&self, function: &Num, argument: &str) -> String {
         let mut names = self.names.clone();
         names.variables.push(argument.to_owned());
-        names.num(function)
+        comparable(&names, function)
     }
 
     /// "The first player, Alice,".
