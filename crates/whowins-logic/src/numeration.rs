@@ -176,9 +176,17 @@ impl Numeration {
             digits.reverse();
             return digits;
         }
-        let ones = std::iter::successors(Some(self.push(Prefix::default(), 1)), |&one| Some(self.push(one, 0)));
-        let weights = Vec::from_iter(ones.map(|one| one.value).take_while(|&weight| weight <= value.min(u64::MAX - 1)));
-        for weight in weights.into_iter().rev() {
+        let factors = self.recurrence();
+        let mut weights = Vec::with_capacity(160);
+        weights.extend((0..factors.len()).map(|place| i128::from(self.count(place))));
+        while weights[weights.len() - 1] <= i128::from(value) {
+            weights.push(
+                factors.iter().zip(weights.iter().rev()).map(|(&factor, weight)| i128::from(factor) * weight).sum(),
+            );
+        }
+        for weight in
+            weights.into_iter().rev().filter_map(|weight| u64::try_from(weight).ok().filter(|&weight| weight <= value))
+        {
             digits.push((rest / weight) as u8);
             rest %= weight;
         }

@@ -1,40 +1,18 @@
-//! Learns an automaton from the table of all positions with at most a given number of digits.
-//!
-//! This is Trakhtenbrot and Barzdin's method: a prefix is taken for the first earlier one that the table cannot tell
-//! from it. Unlike L*, it never asks about a position outside the table.
+//! The prefixes of a table, told apart by hashes of all that follows them, and the machine that those give.
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use whowins_budget::{Budget, Reservation};
+use whowins_budget::Budget;
 use whowins_logic::{Numeration, Prefix};
-use whowins_verify::translation::value_track;
-use whowins_verify::{Goal, Layout, Values};
 
 use crate::obstacle::Attempt;
 
-/// A machine with more states is only put forward if the table had a digit to spare.
-const FEW_STATES: usize = 16;
-/// A table is read as a list of exceptions where it has over so many zeros for each of those.
-const SPARSE: usize = 24;
-
-/// A table to learn from.
-pub(crate) struct Lesson<'a> {
-    pub layout: &'a Layout,
-    pub goal: Goal,
-    pub numeration: Numeration,
-    /// The table has all heaps with at most this many digits.
-    pub digits: usize,
-    pub table: &'a [u32],
-    /// Whether the Grundy value is one more track, so that it may grow without bound.
-    pub as_graph: bool,
-}
-
 /// All tuples of `tracks` numbers with at most `length` digits.
-struct Cube {
+pub(super) struct Cube {
     numeration: Numeration,
-    tracks: usize,
+    pub tracks: usize,
     length: usize,
     /// By number and digit: the number with that digit appended, unless the numeration forbids it.
     longer: Vec<Vec<Option<usize>>>,
@@ -43,7 +21,7 @@ struct Cube {
 }
 
 /// `[j]` has a hash for each tuple of `length - j` digits, of all that follows it within j more.
-enum Signatures {
+pub(super) enum Signatures {
     Dense(Vec<Vec<u64>>),
     /// Without the tuples that only wins follow.
     Sparse(Vec<FxHashMap<usize, u64>>),
@@ -60,18 +38,18 @@ impl Signatures {
 
 /// A tuple that leads to a state, and how many digits of it were read.
 #[derive(Clone, PartialEq)]
-struct Access {
-    depth: usize,
-    tuple: Vec<usize>,
+pub(super) struct Access {
+    pub depth: usize,
+    pub tuple: Vec<usize>,
 }
 
 /// An automaton that reads a whole column of digits, a *letter*, at a time.
 #[derive(PartialEq)]
-struct Machine {
+pub(super) struct Machine {
     /// By state and letter.
-    next: Vec<Vec<usize>>,
+    pub next: Vec<Vec<usize>>,
     /// By state.
-    access: Vec<Access>,
+    pub access: Vec<Access>,
 }
 
 fn mix(hash: u64, more: u64) -> u64 {
@@ -85,7 +63,7 @@ fn phase_of(numeration: Numeration, number: u64) -> usize {
 }
 
 impl Cube {
-    fn new(numeration: Numeration, tracks: usize, length: usize) -> Cube {
+    pub fn new(numeration: Numeration, tracks: usize, length: usize) -> Cube {
         let extensions = |number: u64| {
             let digits = numeration.word_digits(number);
             let prefix = digits.iter().fold(Prefix::default(), |prefix, &digit| numeration.push(prefix, digit));
@@ -99,18 +77,18 @@ impl Cube {
     }
 
     /// How many numbers have at most `digits` digits.
-    fn side(&self, digits: usize) -> usize {
+    pub fn side(&self, digits: usize) -> usize {
         self.sides[digits]
     }
 
     /// The place of `tuple` among those with at most `digits` digits.
-    fn index(&self, tuple: &[usize], digits: usize) -> usize {
+    pub fn index(&self, tuple: &[usize], digits: usize) -> usize {
         let side = self.side(digits);
         tuple.iter().fold(0, |index, number| index * side + number)
     }
 
     /// From a hash of each cell. Each level is folded from the one below, a track at a time.
-    fn signatures(&self, cells: Vec<u64>, budget: &Budget) -> Attempt<Signatures> {
+    pub fn signatures(&self, cells: Vec<u64>, budget: &Budget) -> Attempt<Signatures> {
         let mut levels = vec![cells];
         for spare in 1..=self.length {
             let mut level = Cow::Borrowed(&levels[spare - 1][..]);
@@ -124,7 +102,7 @@ impl Cube {
     }
 
     /// From the cells that are not 0.
-    fn sparse_signatures(&self, table: &[u32], budget: &Budget) -> Attempt<Signatures> {
+    pub fn sparse_signatures(&self, table: &[u32], budget: &Budget) -> Attempt<Signatures> {
         let mut shorter = vec![(0, 0); self.side(self.length)];
         for (number, extensions) in self.longer.iter().enumerate() {
             for (digit, &longer) in extensions.iter().enumerate() {
@@ -184,7 +162,7 @@ impl Cube {
     }
 
     /// `access` with one more letter, unless the numeration forbids it.
-    fn extended(&self, access: &Access, letter: usize) -> Option<Access> {
+    pub fn extended(&self, access: &Access, letter: usize) -> Option<Access> {
         let radix = self.numeration.radix();
         let digit = |track: usize| letter / radix.pow((self.tracks - 1 - track) as u32) % radix;
         let longer = access.tuple.iter().enumerate().map(|(track, &number)| self.longer[number][digit(track)]);
@@ -193,7 +171,7 @@ impl Cube {
 
     /// The machine, unless some state lies too deep for the table to say where it goes. Where the table cannot tell a
     /// prefix from several states, it takes the earliest or the `latest`.
-    fn machine(&self, signatures: &Signatures, latest: bool, budget: &Budget) -> Attempt<Option<Machine>> {
+    pub fn machine(&self, signatures: &Signatures, latest: bool, budget: &Budget) -> Attempt<Option<Machine>> {
         let mut meter = budget.meter();
         let start = Access { depth: 0, tuple: vec![0; self.tracks] };
         let mut states: FxHashMap<u64, usize> = self.keys(signatures, &start).into_iter().map(|key| (key, 0)).collect();
@@ -227,93 +205,6 @@ impl Cube {
         }
         Ok(Some(machine))
     }
-}
-
-impl Lesson<'_> {
-    /// How many cells of the cube stand for one row of the table.
-    fn cells_per_row(&self) -> usize {
-        if self.as_graph { self.numeration.count(self.digits) as usize } else { 1 }
-    }
-
-    /// What the automaton must give for a cell of the cube, in one colour.
-    fn output(&self, cell: usize, colour: usize, cells_per_row: usize) -> u32 {
-        let value = self.table[cell / cells_per_row * self.layout.colours + colour];
-        if self.as_graph { u32::from(value as usize == cell % cells_per_row) } else { value }
-    }
-
-    fn signatures(&self, cube: &Cube, budget: &Budget) -> Attempt<(Signatures, Reservation)> {
-        let colours = self.layout.colours;
-        let cells_per_row = self.cells_per_row();
-        let cells = self.table.len() / colours * cells_per_row;
-        budget.spend(self.table.len() as u64 / 16)?;
-        let others = self.table.iter().filter(|&&value| value != 0).count();
-        if colours == 1 && !self.as_graph && others * SPARSE < cells {
-            let room = budget.reserve(100 * others as u64 + 16 * cube.side(self.digits) as u64)?;
-            return Ok((cube.sparse_signatures(self.table, budget)?, room));
-        }
-        budget.spend((cells * colours / 2) as u64)?;
-        let room = budget.reserve(28 * cells as u64)?;
-        let hash = |cell| {
-            (0..colours)
-                .fold(0, |hash: u64, colour| FxBuildHasher.hash_one((hash, self.output(cell, colour, cells_per_row))))
-        };
-        Ok((cube.signatures((0..cells).map(hash).collect(), budget)?, room))
-    }
-
-    /// Whether `machine` gives the outputs of some random cells. One that merged too much mostly does not.
-    fn bears_out(&self, cube: &Cube, machine: &Machine) -> bool {
-        let mut rng = fastrand::Rng::with_seed(1);
-        let cells_per_row = self.cells_per_row();
-        let outputs = |access: &Access| {
-            let cell = cube.index(&access.tuple, self.digits);
-            (0..self.layout.colours).map(move |colour| self.output(cell, colour, cells_per_row))
-        };
-        (0..4 * machine.access.len()).all(|_| {
-            let (mut state, mut access) = (0, machine.access[0].clone());
-            while access.depth < self.digits {
-                let letter = rng.usize(..machine.next[0].len());
-                // Zeros are always allowed.
-                let allowed = |letter| Some((letter, cube.extended(&access, letter)?));
-                let Some((letter, longer)) = allowed(letter).or_else(|| allowed(0)) else { break };
-                (state, access) = (machine.next[state][letter], longer);
-            }
-            outputs(&access).eq(outputs(&machine.access[state]))
-        })
-    }
-
-    /// `machine` as a guess about positions.
-    fn guess(&self, cube: &Cube, machine: &Machine, budget: &Budget) -> Attempt<Values> {
-        // The automaton reads a track at a time, so it gathers each letter first.
-        let step = |track: usize, &(state, letter): &(usize, usize), digit: u8| {
-            let letter = letter * self.numeration.radix() + usize::from(digit);
-            if track + 1 == cube.tracks { (machine.next[state][letter], 0) } else { (state, letter) }
-        };
-        let cells_per_row = self.cells_per_row();
-        let output = |&(state, _): &(usize, usize), colour| {
-            self.output(cube.index(&machine.access[state].tuple, self.digits), colour, cells_per_row)
-        };
-        let more = Vec::from_iter(self.as_graph.then(|| value_track(0)));
-        let dfa = self.layout.automaton(self.numeration, &more, (0, 0), step, output, budget)?;
-        Ok(if self.as_graph { Values::Graph(dfa) } else { Values::of_outputs(self.goal, dfa) })
-    }
-}
-
-/// Up to two automata that agree with the table.
-pub(crate) fn learn(lesson: &Lesson<'_>, budget: &Budget) -> Attempt<Vec<Values>> {
-    let cube = Cube::new(lesson.numeration, lesson.layout.heaps.len() + usize::from(lesson.as_graph), lesson.digits);
-    let (signatures, _room) = lesson.signatures(&cube, budget)?;
-
-    let mut machines = Vec::new();
-    for latest in [false, true] {
-        machines.extend(cube.machine(&signatures, latest, budget)?);
-    }
-    machines.dedup();
-    // Wrong guesses cause the blow-ups, and a large one with no digit to spare is nearly always wrong.
-    let has_digit_to_spare = |machine: &Machine| machine.access.iter().all(|access| access.depth + 1 < lesson.digits);
-    machines.retain(|machine| machine.access.len() <= FEW_STATES || has_digit_to_spare(machine));
-    budget.spend(machines.iter().map(|machine| (40 * machine.access.len() * lesson.digits) as u64).sum())?;
-    machines.retain(|machine| lesson.bears_out(&cube, machine));
-    machines.iter().map(|machine| lesson.guess(&cube, machine, budget)).collect()
 }
 
 #[cfg(test)]
