@@ -159,9 +159,14 @@ impl Numeration {
         (0..length).fold(self.push(Prefix::default(), 1), |prefix, _| self.push(prefix, 0)).value
     }
 
-    /// The weight of a place, however large.
-    pub fn weight(self, place: usize) -> BigInt {
-        self.value(&[vec![1], vec![0; place]].concat()).into()
+    /// The weights of all places, from the lowest up.
+    pub fn weights(self) -> impl Iterator<Item = BigInt> {
+        let mut weights = Weights::new(self);
+        std::iter::repeat_with(move || {
+            let lowest = weights.lowest().clone();
+            weights.rise();
+            lowest
+        })
     }
 
     /// The digits of a machine word, most significant first; 0 has none.

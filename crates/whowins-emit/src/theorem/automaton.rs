@@ -20,8 +20,7 @@ pub(super) fn outputs(automaton: &Automaton) -> Vec<u64> {
 
 /// What each digit is worth in numbers up to `greatest`, ascending; there is at least one.
 fn weights(numeration: Numeration, greatest: &Int) -> Vec<Int> {
-    let weight = |place: usize| Int::from(numeration.weight(place));
-    (0..).map(weight).take_while(|weight| weight <= greatest.max(&Int::ONE)).collect()
+    numeration.weights().map(Int::from).take_while(|weight| weight <= greatest.max(&Int::ONE)).collect()
 }
 
 /// Its parameters take their `names`, and are at most `greatest`.

@@ -29,14 +29,7 @@ struct Spot {
 
 /// The weights of the lowest `places`.
 fn weights(numeration: Numeration, places: usize) -> Vec<Int> {
-    let factors = numeration.recurrence();
-    let mut weights = Vec::from_iter((0..factors.len().min(places)).map(|place| Int::from(numeration.count(place))));
-    while weights.len() < places {
-        let terms = factors.iter().zip(weights.iter().rev());
-        let next = terms.fold(Int::ZERO, |sum, (&factor, weight)| &sum + &(weight * &factor.into()));
-        weights.push(next);
-    }
-    weights
+    numeration.weights().take(places).map(Int::from).collect()
 }
 
 /// By how many digits the tracks from `bounded` on can be longer than those before them. A longer lead would pass some

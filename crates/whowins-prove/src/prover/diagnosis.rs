@@ -4,7 +4,7 @@ use std::fmt;
 
 use rustc_hash::FxHashSet;
 
-use crate::rays::{Points, aligned};
+use crate::rays::{Points, aligned, difference};
 
 /// So many lost positions along one direction show whether their steps are regular.
 const ENOUGH_POINTS: usize = 200;
@@ -43,9 +43,7 @@ impl Clues {
     pub fn note_thin_set(&mut self, points: &Points) {
         let all = Vec::from_iter(points.tuples.iter().map(Vec::as_slice));
         let along = aligned(&all[all.len() / 8..], 16);
-        let step =
-            |pair: &[&[i64]]| Vec::from_iter(pair[1].iter().zip(pair[0]).map(|(later, earlier)| later - earlier));
-        let steps = Vec::from_iter(along.windows(2).map(step));
+        let steps = Vec::from_iter(along.windows(2).map(|pair| difference(pair[1], pair[0])));
         let runs = |length: usize| FxHashSet::from_iter(steps.windows(length)).len();
         let growth = [1, 2, 4, 8, 16].map(|length| (length, [runs(length), runs(2 * length)]));
         let fastest = growth.into_iter().rfind(|(_, [short, long])| *long > 3 * short && *long > steps.len() / 4);
@@ -56,13 +54,18 @@ impl Clues {
 
     pub fn diagnosis(&self, heaps: usize) -> Option<Diagnosis> {
         let side = self.widest_side;
-        match () {
-            () if heaps < 2 || side == 0 => None,
-            () if self.is_checking => Some(Diagnosis::Unchecked),
-            () if self.irregularity.is_some() => self.irregularity.clone(),
-            () if side < 1 << ENOUGH_DIGITS => Some(Diagnosis::Narrow { heaps, side }),
-            () => Some(Diagnosis::Outgrown { side, guesses: self.false_guesses }),
+        if heaps < 2 || side == 0 {
+            return None;
         }
+        if self.is_checking {
+            return Some(Diagnosis::Unchecked);
+        }
+        let of_table = if side < 1 << ENOUGH_DIGITS {
+            Diagnosis::Narrow { heaps, side }
+        } else {
+            Diagnosis::Outgrown { side, guesses: self.false_guesses }
+        };
+        Some(self.irregularity.clone().unwrap_or(of_table))
     }
 }
 

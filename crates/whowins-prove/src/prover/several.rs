@@ -135,7 +135,7 @@ impl Prover {
         lost: &[Vec<i64>],
         budget: &Budget,
     ) -> Attempt<Option<Values>> {
-        let digits = (0..).find(|&digits| numeration.count(digits + 1) > table.side as u64).unwrap_or(0);
+        let digits = numeration.word_digits(table.side as u64).len() - 1;
         if digits < FEWEST_DIGITS {
             return Ok(None);
         }

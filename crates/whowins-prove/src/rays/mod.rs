@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use whowins_budget::{Budget, Stop};
 use whowins_logic::Numeration;
 
+pub(crate) use ray::difference;
 pub use ray::{Ray, Sequence, Surd};
 
 const MOST_RAYS: usize = 12;

@@ -48,7 +48,7 @@ impl Surd {
     }
 }
 
-fn difference(later: &[i64], earlier: &[i64]) -> Vec<i64> {
+pub(crate) fn difference(later: &[i64], earlier: &[i64]) -> Vec<i64> {
     later.iter().zip(earlier).map(|(later, earlier)| later - earlier).collect()
 }
 

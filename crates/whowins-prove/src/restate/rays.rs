@@ -46,7 +46,7 @@ impl Proved {
         let numeration = losing.yes.numeration();
         let radicands = radicands(|needed| needed == numeration);
         for reach in REACHES {
-            let digits = (1..).find(|&digits| numeration.count(digits) >= reach).unwrap_or(0);
+            let digits = numeration.word_digits(reach - 1).len();
             let side = numeration.count(digits);
             let members = losing.yes.paths(&[], digits, budget)?.first(Points::most(side));
             budget.spend(100 * members.len() as u64)?;

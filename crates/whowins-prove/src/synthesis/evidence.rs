@@ -38,7 +38,7 @@ pub(crate) fn members(set: &Dfa, count: usize, reach: u64, budget: &Budget) -> A
         Some(largest) => numeration.digits(largest, budget)?.len(),
         None => 0,
     };
-    let digits_of_reach = (1..).find(|&digits| numeration.count(digits) > reach).unwrap_or(0);
+    let digits_of_reach = numeration.word_digits(reach).len();
     let length = digits_of_reach.max(digits_needed + 2);
     let paths = set.paths(&[], length, budget)?;
     budget.spend((count * length * set.tracks().len()) as u64)?;

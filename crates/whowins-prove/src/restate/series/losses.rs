@@ -72,7 +72,7 @@ pub(super) fn mex(lost: &Dfa, budget: &Budget) -> Attempt<Option<Series>> {
     let numeration = lost.numeration();
     let is_early = Formula::all([Formula::at_most(&a, &b), Formula::less(&a, &Form::of(TERMS))]);
     let early = lost.and(&Compiler::new(numeration).compile(&is_early, budget)?, budget)?;
-    let length = (1..).find(|&digits| numeration.count(digits) > REACH).unwrap_or(0);
+    let length = numeration.word_digits(REACH).len();
     let found = early.paths(&[], length, budget)?.first(2 * TERMS).into_iter().map(ints);
     let mut pairs: Vec<[Int; 2]> = found.filter_map(|pair| pair.try_into().ok()).collect();
     pairs.sort();
