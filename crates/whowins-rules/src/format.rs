@@ -142,6 +142,8 @@ pub struct Print {
     pub items: Vec<(Type, Data)>,
     /// Its loops and guards, outermost first.
     pub clauses: Vec<Clause>,
+    /// `print one of …`: only the first line is written, and any of them would be right.
+    pub is_choice: bool,
     /// The whole line.
     pub span: Span,
 }

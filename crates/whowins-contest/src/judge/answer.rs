@@ -62,7 +62,7 @@ fn print(game: &Game, calculator: &mut Calculator, meter: &mut Meter, transcript
                 transcript.print(game, kind, &calculator.data(item)?, meter)?;
             }
             transcript.end_line()?;
-            Ok(ControlFlow::Continue(()))
+            Ok(if print.is_choice { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
         let _ = calculator.run(&print.clauses, line)?;
     }

@@ -29,7 +29,7 @@ fn mentions(statement: &Statement) -> Vec<&str> {
     match statement {
         Statement::Limits(limits) => limits.iter().flat_map(|limit| names_in(&limit.allowed)).collect(),
         Statement::Assume(condition) => names_in(condition).collect(),
-        Statement::Print(items, clauses) => {
+        Statement::Print { items, clauses, .. } => {
             free_names_under(clauses, items).into_iter().map(|(name, _)| name).collect()
         }
         _ => Vec::new(),

@@ -50,7 +50,7 @@ impl<'a> Checker<'a> {
         let names = definitions(lines).map(|definition| &definition.name.text);
         let unfit: Vec<String> = names.filter(|name| self.unfit.contains_key(*name)).cloned().collect();
         let has_reports =
-            lines.iter().any(|line| matches!(line.statement, Statement::Print(..) | Statement::Assume(_)));
+            lines.iter().any(|line| matches!(line.statement, Statement::Print { .. } | Statement::Assume(_)));
         match unfit.first() {
             Some(name) if !has_reports => Err(self.unfit[name].clone()),
             _ => Ok(unfit),
@@ -83,8 +83,10 @@ impl<'a> Checker<'a> {
     ) -> Checked<(Vec<Assumption>, Vec<Print>)> {
         let mut assumptions = Vec::new();
         let mut prints = Vec::new();
-        let reports: Vec<&Line> =
-            lines.iter().filter(|line| matches!(line.statement, Statement::Print(..) | Statement::Assume(_))).collect();
+        let reports: Vec<&Line> = lines
+            .iter()
+            .filter(|line| matches!(line.statement, Statement::Print { .. } | Statement::Assume(_)))
+            .collect();
         if !reports.is_empty() {
             self.forget_state();
             self.enter_case(lines, case);
@@ -95,13 +97,13 @@ impl<'a> Checker<'a> {
         for &Line { ref statement, span } in reports {
             match statement {
                 Statement::Assume(condition) => assumptions.push(self.assumption(condition, span)?),
-                Statement::Print(items, clauses) => {
+                Statement::Print { is_choice, items, clauses } => {
                     let item = |this: &mut Self, item| {
                         this.value(item).map(|value| (value.kind(), printed(value.into_data())))
                     };
                     let (clauses, items) =
                         self.under(clauses, |this| items.iter().map(|own| item(this, own)).collect())?;
-                    prints.push(Print { items, clauses, span });
+                    prints.push(Print { items, clauses, is_choice: *is_choice, span });
                 }
                 _ => {}
             }

@@ -184,7 +184,7 @@ pub enum Statement {
     Ending { stuck: bool, verdict: Verdict, condition: Option<Expr> },
     First { player: Expr, condition: Option<Expr> },
     Assume(Expr),
-    Print(Vec<Expr>, Vec<Clause>),
+    Print { is_choice: bool, items: Vec<Expr>, clauses: Vec<Clause> },
     Limits(Vec<Limit>),
     Read(Vec<Field>),
     Cases(Cases, Vec<Field>),

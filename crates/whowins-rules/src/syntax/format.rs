@@ -99,6 +99,13 @@ impl Parser<'_> {
         Ok(Limit { name, length_depth: is_length.then_some(depth), is_total, allowed, span: self.since(start) })
     }
 
+    pub(super) fn print(&mut self) -> Parsed<Statement> {
+        // Two names in a row are no expression, so `one` stays free as a name.
+        let is_choice =
+            matches!(self.peek(1), Token::Word(word) if word == "of") && self.eat_word("one") && self.eat_word("of");
+        Ok(Statement::Print { is_choice, items: self.items()?, clauses: self.clauses()? })
+    }
+
     pub(super) fn say(&mut self, example: &str) -> Parsed<Statement> {
         let mut said = Vec::new();
         self.separated(|p| {

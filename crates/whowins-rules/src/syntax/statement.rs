@@ -109,7 +109,7 @@ impl Parser<'_> {
             }
             "first" => Statement::First { player: self.expression()?, condition: self.expression_after("if")? },
             "assume" => Statement::Assume(self.expression()?),
-            "print" => Statement::Print(self.items()?, self.clauses()?),
+            "print" => self.print()?,
             "limits" => Statement::Limits(self.separated(|p| p.limit(example))?),
             "read" => Statement::Read(self.separated(Parser::field)?),
             "cases" => self.cases()?,
