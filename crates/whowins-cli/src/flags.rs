@@ -10,7 +10,7 @@ use whowins::{Game, Integer, Method, Value};
 use crate::context::Context;
 use crate::document::shortened;
 use crate::failure::Failure;
-use crate::numbers::{bytes, looks_like_heaps, seconds};
+use crate::numbers::{bytes, looks_like_heaps, megabytes, seconds};
 
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
@@ -143,6 +143,17 @@ impl Unlimited {
     pub fn bound(&self, context: &Context) -> Result<Option<Integer>, Failure> {
         Ok(self.to.as_deref().map(|text| Integer::parse_within(text, &context.budget)).transpose()?)
     }
+}
+
+/// What a judge gives one run of a program.
+#[derive(Args)]
+pub struct JudgeLimits {
+    /// The judge's time limit, which the program must fit [default: 2]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// The judge's memory limit, such as 64M or 1G; a bare number is in MiB [default: 256M]
+    #[arg(long, value_name = "SIZE", value_parser = megabytes)]
+    pub memory_limit: Option<u64>,
 }
 
 /// Where a result goes. A shell's `>` may change the encoding, as PowerShell's does, and it empties the file first.

@@ -63,6 +63,11 @@ pub fn bytes(text: &str) -> Result<u64, String> {
     }
 }
 
+/// The same, but a number without a unit is in MiB, as in a problem's statement.
+pub fn megabytes(text: &str) -> Result<u64, String> {
+    if text.trim_end().ends_with(|last: char| last.is_ascii_digit()) { bytes(&format!("{text}m")) } else { bytes(text) }
+}
+
 /// A time such as `30`, `0.5` or `30s`. A comma is refused, since it may stand for the point.
 pub fn seconds(text: &str) -> Result<Duration, String> {
     const A_CENTURY: f64 = 3e9;
@@ -87,6 +92,7 @@ mod tests {
 
     #[test]
     fn sizes_and_times_read_as_people_write_them() {
+        assert_eq!(["1024", "1G", "1024 MB"].map(megabytes), [const { Ok(1 << 30) }; 3]);
         assert_eq!(["2G", "2048mb", "2 GiB", "2147483648", "2,147,483,648"].map(bytes), [const { Ok(2 << 30) }; 5]);
         assert!(["", "G", "-1M", "0", "nan", "inf", "2X", "1,5G"].iter().all(|text| bytes(text).is_err()));
         assert_eq!(seconds("0.5s"), Ok(Duration::from_millis(500)));

@@ -20,6 +20,7 @@ mod lower;
 mod plan;
 mod problem;
 mod program;
+mod resources;
 mod runs;
 mod stored;
 mod techniques;
@@ -34,6 +35,7 @@ use whowins_engine::{Error, ErrorKind, Session};
 use whowins_rules::{Diagnostic, Game, Int, Node, Setup};
 
 use problem::Problem;
+pub use resources::Resources;
 use unfit::{Fit, Unfit};
 
 /// Rules with more terms than this, `let`s written out, are not turned into code.
@@ -62,6 +64,8 @@ pub struct Options {
     pub to: Option<Int>,
     /// Whether it may rest on a pattern that is not proved, if nothing else fits.
     pub allow_conjecture: bool,
+    /// What its estimates must fit.
+    pub resources: Resources,
 }
 
 /// How a program answers.
@@ -108,7 +112,7 @@ impl Approach {
     }
 }
 
-/// Writes a program that is correct for all that the game's `limits` allow, and that should stay within 3 s, 256 MB
+/// Writes a program that is correct for all that the game's `limits` allow, and that should stay within the [`Resources`]
 /// and 64 KB. Where there is none, the error has the kind [`ErrorKind::NoProgram`] and says why.
 ///
 /// `session` is about the instance of `setup`, and may know its theorem already.
@@ -118,7 +122,7 @@ pub fn emit(setup: &Setup, session: &mut Session, options: &Options, budget: &Bu
         let cause = Diagnostic::new("the rules are too long to turn into a program").hint("shorten them");
         return Err(Error::new(ErrorKind::NoProgram, cause));
     }
-    let problem = Problem::new(&domain, session.instance(), budget)?;
+    let problem = Problem::new(&domain, session.instance(), options.resources, budget)?;
     if problem.facts.is_impossible() {
         let hint = "check that each range's first end is the smaller";
         return Err(Error::input("the limits allow no input at all", hint));

@@ -8,7 +8,7 @@ use whowins_prove::Goal;
 use whowins_rules::format::Slot;
 use whowins_rules::{Convention, Game, Instance, MoveRule, Rules};
 
-use crate::{Fit, Unfit};
+use crate::{Fit, Resources, Unfit};
 
 pub(crate) struct Problem<'a> {
     pub game: &'a Game,
@@ -20,10 +20,16 @@ pub(crate) struct Problem<'a> {
     /// About the params, the inputs and the counts.
     pub facts: Facts,
     pub reach: Reach,
+    pub resources: Resources,
 }
 
 impl<'a> Problem<'a> {
-    pub fn new(domain: &'a Domain, instance: &Instance, budget: &Budget) -> Result<Problem<'a>, Stop> {
+    pub fn new(
+        domain: &'a Domain,
+        instance: &Instance,
+        resources: Resources,
+        budget: &Budget,
+    ) -> Result<Problem<'a>, Stop> {
         let game = &*domain.setup.game;
         let mut rules = if reads_params(domain) { game.rules.clone() } else { instance.rules().clone() };
         rules.moves = rules.moves.iter().map(MoveRule::tightened).collect();
@@ -31,7 +37,7 @@ impl<'a> Problem<'a> {
         let about_play = facts.drawing_on(budget);
         let reach = Reach::prove(game, &rules, &about_play);
         about_play.check()?;
-        Ok(Problem { game, domain, instance: instance.clone(), rules, facts, reach })
+        Ok(Problem { game, domain, instance: instance.clone(), rules, facts, reach, resources })
     }
 
     /// The most that an amount can be.

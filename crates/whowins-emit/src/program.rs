@@ -1,15 +1,12 @@
 //! Turns a plan into a source file, unless a judge would not take it.
 
-use crate::code::Code;
 use crate::lower::Writer;
 use crate::plan::{Heading, Plan};
 use crate::problem::Problem;
-use crate::unfit::{Barrier, roughly};
+
 use crate::{Approach, Fit, Language, Program, Unfit, judge_format};
 
-/// What judges allow is 3 s, 256 MB and 64 KB. Estimates keep a margin.
-const MOST_SECONDS: f64 = 2.0;
-const MOST_MEMORY: f64 = 200e6;
+/// What judges allow of source code.
 pub(crate) const MOST_BYTES: usize = 64_000;
 
 /// `writer` holds what the plan has declared so far.
@@ -22,7 +19,7 @@ pub(crate) fn write(
     judge_format::write_main(problem, &mut writer, plan)?;
     let language = writer.language;
     let code = writer.finish()?;
-    check_cost(&code, language)?;
+    problem.resources.admit(code.operations(&code.main, language) * language.pace(), code.bytes(language))?;
     // Each part takes at least a byte.
     if code.size() > MOST_BYTES {
         return Err(too_long());
@@ -37,21 +34,6 @@ pub(crate) fn write(
 
 fn too_long() -> Unfit {
     Unfit::too_large("it is longer than 64 KB")
-}
-
-fn check_cost(code: &Code, language: Language) -> Fit<()> {
-    let seconds = code.operations(&code.main, language) * language.pace();
-    let bytes = code.bytes(language);
-    let reason = if !seconds.is_finite() {
-        "no bound on its time was found".to_owned()
-    } else if seconds > MOST_SECONDS {
-        format!("it may take {} s", roughly(seconds))
-    } else if bytes > MOST_MEMORY {
-        format!("it needs {} MB", roughly(bytes / 1e6))
-    } else {
-        return Ok(());
-    };
-    Err(Unfit { reason, barrier: Barrier::Speed })
 }
 
 /// A conjecture's warning comes first.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
 use whowins_engine::Session;
 use whowins_rules::Diagnostic;
@@ -33,6 +34,10 @@ pub struct EmitOptions {
     pub to: Option<Integer>,
     /// Whether it may rest on a pattern that is not proved, if nothing else fits.
     pub allow_conjecture: bool,
+    /// The judge's time limit, which the program's estimate must fit; by default 2 s.
+    pub time_limit: Option<Duration>,
+    /// The judge's memory limit in bytes, of which the program's tables may take three quarters; by default 256 MiB.
+    pub memory_limit: Option<u64>,
 }
 
 impl Language {
@@ -87,13 +92,14 @@ impl EmitOptions {
 }
 
 impl Game {
-    /// Writes a program that is correct for all that the game's `limits` allow, and that should stay within 3 s, 256 MB
+    /// Writes a program that is correct for all that the game's `limits` allow, and that should stay within the judge's limits
     /// and 64 KB. Where there is none, the error has the kind [`NoProgram`](crate::ErrorKind::NoProgram) and says why.
     pub fn emit(&self, options: &EmitOptions, budget: &Budget) -> Result<Program, Error> {
         let options = whowins_emit::Options {
             language: options.language.inner(),
             to: options.to.clone().map(|to| to.0),
             allow_conjecture: options.allow_conjecture,
+            resources: whowins_emit::Resources::new(options.time_limit, options.memory_limit),
         };
         call(|| {
             let mut session = Session::new(&self.setup.instance(&budget.0)?, &budget.0);

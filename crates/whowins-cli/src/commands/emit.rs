@@ -6,7 +6,7 @@ use whowins_json::reply;
 use crate::context::Context;
 use crate::document;
 use crate::failure::{Done, Exit};
-use crate::flags::{GameArgs, Out, Unlimited};
+use crate::flags::{GameArgs, JudgeLimits, Out, Unlimited};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,6 +29,8 @@ pub struct Args {
     #[arg(long)]
     allow_conjecture: bool,
     #[command(flatten)]
+    limits: JudgeLimits,
+    #[command(flatten)]
     out: Out,
 }
 
@@ -47,6 +49,8 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     let mut options = EmitOptions::new(args.language()?);
     options.to = args.unlimited.bound(context)?;
     options.allow_conjecture = args.allow_conjecture;
+    options.time_limit = args.limits.time_limit;
+    options.memory_limit = args.limits.memory_limit;
     let game = args.game.load(context)?;
     crate::progress::show();
     let program = game.emit(&options, &context.budget)?;

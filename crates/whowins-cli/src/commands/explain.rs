@@ -7,7 +7,7 @@ use crate::context::Context;
 use crate::document::{self, Lang};
 use crate::failure::{Done, Exit};
 use crate::files;
-use crate::flags::{GameArgs, Out};
+use crate::flags::{GameArgs, JudgeLimits, Out};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,6 +29,8 @@ pub struct Args {
     #[arg(long, value_name = "LANGUAGE", default_value = "cpp")]
     program: String,
     #[command(flatten)]
+    limits: JudgeLimits,
+    #[command(flatten)]
     out: Out,
 }
 
@@ -38,6 +40,8 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     let mut options = ExplainOptions::default();
     options.locale = args.lang.into();
     options.language = args.program.parse()?;
+    options.time_limit = args.limits.time_limit;
+    options.memory_limit = args.limits.memory_limit;
     let editorial = game.explain(&options, &context.budget)?;
     let (markdown, figures) = match &args.out.file {
         Some(path) => editorial.to_markdown_with_figures(&path.file_stem().unwrap_or_default().to_string_lossy()),

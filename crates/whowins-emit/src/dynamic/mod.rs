@@ -20,9 +20,6 @@ pub(crate) use memo::Memo;
 pub(crate) use retrograde::Retrograde;
 pub(crate) use sweep::Sweep;
 
-/// The most entries of one table, in any language.
-const MOST_ENTRIES: f64 = 2.4e8;
-
 /// What is kept for each position.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Quantity {
@@ -91,7 +88,8 @@ fn table_sizes(problem: &Problem<'_>, cuboid: &Cuboid) -> Fit<Vec<u64>> {
     }
     let sizes: Vec<f64> = cuboid.iter().map(|side| side.high.to_f64().max(0.0) + 1.0).collect();
     let entries: f64 = sizes.iter().product();
-    if entries > MOST_ENTRIES {
+    // An entry takes at least a byte.
+    if entries > problem.resources.bytes {
         return Err(Unfit::too_large(format!("it would have {} entries", roughly(entries))));
     }
     Ok(sizes.iter().map(|&size| size as u64).collect())

@@ -5,7 +5,7 @@
 use whowins_rules::Outcome;
 
 use super::position::{PositionCode, endings, values_of};
-use super::{MOST_ENTRIES, Quantity, table_sizes};
+use super::{Quantity, table_sizes};
 use crate::code::{Block, Expr, Func, Stmt, Term, Type, Unary, Var, when};
 use crate::lower::{Scope, Writer};
 use crate::plan::{Answer, Plan, Starts};
@@ -85,7 +85,7 @@ impl<'a> Retrograde<'a> {
         let rules = &self.position.problem.rules.moves;
         let degree: f64 = rules.iter().map(|rule| at_position.facts.bindings(&rule.clauses)).sum();
         let moves = positions as f64 * degree;
-        if moves > MOST_ENTRIES {
+        if moves > self.position.problem.resources.bytes {
             return Err(Unfit::too_large(format!("it would keep {} moves", roughly(moves))));
         }
         let about_queue = "The positions that are won or lost, in the order of their discovery.";

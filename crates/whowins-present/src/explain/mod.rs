@@ -39,7 +39,7 @@ use crate::play::Referee;
 use crate::{Locale, notation};
 use whowins_budget::Budget;
 use whowins_budget::Stop;
-use whowins_emit::Language;
+use whowins_emit::Options;
 use whowins_engine::{Discovery, Error};
 use whowins_rules::Setup;
 
@@ -165,9 +165,9 @@ impl Author<'_> {
     }
 }
 
-/// Writes an editorial with a program in `language`. Where no proof is found in time it says so at its top; that is no
+/// Writes an editorial with a program as `program` says. Where no proof is found in time it says so at its top; that is no
 /// error.
-pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget) -> Result<Editorial, Error> {
+pub fn write(setup: &Setup, locale: Locale, program: &Options, budget: &Budget) -> Result<Editorial, Error> {
     let instance = setup.instance(budget)?;
     let game = instance.game();
     if instance.bounds().iter().any(|bounds| !bounds.contains(&bounds.low)) {
@@ -191,7 +191,7 @@ pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget)
     };
     author.write(format!("# {}", markdown::text(&notation::title(game, locale))));
     let status = if instance.is_on_numbers() {
-        with_pattern(&mut author, language, budget)?
+        with_pattern(&mut author, program, budget)?
     } else if has_list_inputs(&instance) {
         author.with_lists(budget)?
     } else {
@@ -204,7 +204,7 @@ pub fn write(setup: &Setup, locale: Locale, language: Language, budget: &Budget)
 }
 
 /// All that follows the title, for a game whose pattern can be looked for.
-fn with_pattern(author: &mut Author<'_>, language: Language, budget: &Budget) -> Result<Status, Error> {
+fn with_pattern(author: &mut Author<'_>, program: &Options, budget: &Budget) -> Result<Status, Error> {
     let goal = if author.nimbers && author.game.format.reads_parts() { Goal::Grundy } else { Goal::Outcome };
     let discovery = author.referee.session.discover(author.setup, goal, &budget.sparing_a_quarter())?;
     let status = match &discovery {
@@ -230,7 +230,7 @@ fn with_pattern(author: &mut Author<'_>, language: Language, budget: &Budget) ->
         }
         author.other_params();
     }
-    author.program(language);
+    author.program(program);
     Ok(status)
 }
 

@@ -4,17 +4,17 @@ use super::Author;
 use super::markdown::{code, fenced};
 use crate::locale::say;
 
-use whowins_emit::{Approach, Language, Options, emit};
+use whowins_emit::{Approach, Options, emit};
 
 impl Author<'_> {
-    pub(super) fn program(&mut self, language: Language) {
+    pub(super) fn program(&mut self, options: &Options) {
         let locale = self.locale;
         let format = &self.game.format;
         let names = self.game.input_names();
         self.section("The program", "参考代码");
-        let options = Options { language, ..Options::default() };
+
         self.referee.set_budget(&self.budget);
-        let Ok(program) = emit(self.setup, &mut self.referee.session, &options, &self.budget) else {
+        let Ok(program) = emit(self.setup, &mut self.referee.session, options, &self.budget) else {
             return self.write(say!(
                 locale,
                 "No program was found that is correct and fast enough for all inputs within the limits; a number \
@@ -32,7 +32,7 @@ impl Author<'_> {
             ))
         };
         let limits = locale.all(format.limits.iter().map(limit));
-        self.write(fenced(language.name(), &program.source));
+        self.write(fenced(options.language.name(), &program.source));
         let cost = match program.approach {
             Approach::Formula => say!(
                 locale,
