@@ -6,6 +6,7 @@
 mod answer_key;
 mod batch;
 pub mod check;
+pub mod compare;
 pub mod domain;
 pub mod judge;
 mod sampler;

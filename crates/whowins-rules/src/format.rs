@@ -46,6 +46,8 @@ pub struct Field {
     pub is_parts: bool,
     /// For a lone text: the earlier number that `limits len(s) in n..n` ties its length to.
     pub stated_length: Option<Slot>,
+    /// Whether it is the first of its `read` or `cases` line. In the strict layout, such a field starts a line.
+    pub starts_line: bool,
     /// Where it is written.
     pub span: Span,
 }

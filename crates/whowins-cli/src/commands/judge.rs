@@ -24,6 +24,9 @@ pub struct Args {
     /// The contest's input [default: standard input]
     #[arg(value_name = "FILE")]
     input: Option<PathBuf>,
+    /// Refuse input that breaks the limits, the promises or the layout
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     trust: Trust,
     #[command(flatten)]
@@ -74,7 +77,11 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     let input = read_input(args.input.as_deref(), memory)?;
     context.catch_interrupt();
     crate::progress::show();
-    let judgement = game.judge(&input, &context.budget.with_memory(memory - input.len() as u64))?;
+    let budget = context.budget.with_memory(memory - input.len() as u64);
+    if args.strict {
+        game.validate(&input, &budget)?;
+    }
+    let judgement = game.judge(&input, &budget)?;
     judgement.warnings.iter().for_each(|warning| context.warn(warning));
     Trust::disclose(judgement.method, context);
     let reply = reply::Judge { output: &judgement.output, method: judgement.method.name() };

@@ -1,13 +1,12 @@
 //! Answers the cases of one job, in order, on one thread.
 
 use std::borrow::Cow;
-use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use whowins_budget::{Budget, Meter, Stop};
 use whowins_engine::{Answers, Error, Fallible, Pass, Session, Shortcut};
 use whowins_rules::format::Slot;
-use whowins_rules::{self as rules, Calculator, Datum, Game, Instance, Setup, Sum};
+use whowins_rules::{self as rules, Calculator, Datum, Instance, Setup, Sum};
 
 use super::input::Input;
 use super::jobs::Job;
@@ -29,6 +28,8 @@ pub(super) struct Task<'a> {
     pass: Option<&'a Pass>,
     /// The case that one thread would answer last.
     last_case: Option<usize>,
+    /// Whether every line of a `print one of` is wanted.
+    lists_choices: bool,
 }
 
 /// A session, and the means to ask it.
@@ -54,32 +55,18 @@ impl Desk {
     }
 }
 
-/// Writes the lines of the format's `print`s.
-fn print(game: &Game, calculator: &mut Calculator, meter: &mut Meter, transcript: &mut Transcript) -> Fallible<()> {
-    for print in &game.format.prints {
-        let line = &mut |calculator: &mut Calculator| {
-            for (kind, item) in &print.items {
-                transcript.print(game, kind, &calculator.data(item)?, meter)?;
-            }
-            transcript.end_line()?;
-            Ok(if print.is_choice { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        };
-        let _ = calculator.run(&print.clauses, line)?;
-    }
-    Ok(())
-}
-
 impl<'a> Task<'a> {
     pub(super) fn new(
         setup: &'a Setup,
         input: &'a Input<'a>,
         pass: Option<&'a Pass>,
         last_case: Option<usize>,
+        lists_choices: bool,
     ) -> Task<'a> {
         let format = &setup.game.format;
         let parts = format.fields().filter(|field| field.is_parts).flat_map(|field| field.slots());
         let parted = parts.filter_map(|slot| if let Slot::Input(index) = slot { Some(index) } else { None }).collect();
-        Task { setup, input, plays_each_case: format.plays_each_case(), parted, pass, last_case }
+        Task { setup, input, plays_each_case: format.plays_each_case(), parted, pass, last_case, lists_choices }
     }
 
     /// Answers the cases of `job` that have no answer yet.
@@ -152,7 +139,8 @@ impl<'a> Task<'a> {
             if let Some(calculator) = &mut calculator {
                 law.enter_case(number, start);
                 drop(law);
-                print(game, calculator.at_values(variables.iter().cloned()), &mut meter, &mut job.transcript).ok()?;
+                calculator.at_values(variables.iter().cloned());
+                job.transcript.prints(game, calculator, self.lists_choices, &mut meter).ok()?;
             } else {
                 job.transcript.say(game, law.starter(variables)?, law.value(&start?)?.outcome, number).ok()?;
             }
@@ -211,7 +199,7 @@ impl<'a> Task<'a> {
             }
             start => {
                 desk.answers().enter_case(number, start);
-                print(game, &mut desk.calculator, &mut desk.meter, transcript)?;
+                transcript.prints(game, &mut desk.calculator, self.lists_choices, &mut desk.meter)?;
             }
         }
         Ok(transcript.end_answer()?)

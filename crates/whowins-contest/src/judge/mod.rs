@@ -3,7 +3,9 @@
 mod answer;
 mod input;
 mod jobs;
-mod output;
+pub mod layout;
+pub(crate) mod output;
+pub mod promises;
 mod reader;
 mod words;
 
@@ -12,11 +14,13 @@ use whowins_engine::{Basis, Entry, Error, Pass};
 use whowins_rules::format::{Format, Print};
 use whowins_rules::{Data, Diagnostic, Instance, Node, Question, Setup};
 
+use crate::compare::Expected;
 use answer::Task;
 use input::Input;
 use jobs::Job;
 pub use output::is_numbered;
 pub(crate) use output::output;
+pub use words::is_foreign;
 
 /// What a correct solution prints.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +35,33 @@ pub struct Judgement {
 
 /// Reads a contest's input by the game's judge format, and gives the contest's output.
 pub fn judge(setup: &Setup, input: &[u8], allows_conjecture: bool, budget: &Budget) -> Result<Judgement, Error> {
-    let input = reader::read(setup, input, budget)?;
+    let input = reader::read(setup, input, false, budget)?;
+    let (expected, basis) = answer(setup, &input, false, allows_conjecture, budget)?;
+    Ok(Judgement { output: expected.text, warnings: input.warnings, basis })
+}
+
+/// Like [`judge`], with every line of each `print one of`.
+pub fn expected(
+    setup: &Setup,
+    input: &[u8],
+    allows_conjecture: bool,
+    budget: &Budget,
+) -> Result<(Expected, Basis), Error> {
+    answer(setup, &reader::read(setup, input, false, budget)?, true, allows_conjecture, budget)
+}
+
+/// Refuses an input that breaks the limits, the promises or the [`layout`]. Nothing is solved.
+pub fn validate(setup: &Setup, input: &[u8], budget: &Budget) -> Result<(), Error> {
+    Ok(reader::read(setup, input, true, budget).map(drop)?)
+}
+
+fn answer(
+    setup: &Setup,
+    input: &Input<'_>,
+    lists_choices: bool,
+    allows_conjecture: bool,
+    budget: &Budget,
+) -> Result<(Expected, Basis), Error> {
     let mut room = budget.reservation();
     let mut order = Vec::new();
     room.make_room(&mut order, input.cases.len())?;
@@ -40,16 +70,15 @@ pub fn judge(setup: &Setup, input: &[u8], allows_conjecture: bool, budget: &Budg
 
     let answer_all = |pass: Option<&Pass>, budget: &Budget| {
         let mut room = budget.reservation();
-        let mut jobs = jobs::plan(&setup.game, &input, &order, &mut room, budget)?;
-        jobs::finish(&Task::new(setup, &input, pass, order.last().copied()), &mut jobs, budget)?;
+        let mut jobs = jobs::plan(&setup.game, input, &order, &mut room, budget)?;
+        jobs::finish(&Task::new(setup, input, pass, order.last().copied(), lists_choices), &mut jobs, budget)?;
         let basis = jobs.iter().map(|job| job.basis).max().unwrap_or(Basis::Table);
-        Ok((joined(&setup.game.format, &input, &jobs, &mut room)?, basis))
+        Ok((joined(&setup.game.format, input, &mut jobs, &mut room)?, basis))
     };
-    let (output, basis) = match entry(setup, &input, allows_conjecture, budget) {
-        Some(entry) => entry.run(budget, |pass, budget| answer_all(Some(pass), budget))?,
-        None => answer_all(None, budget)?,
-    };
-    Ok(Judgement { output, warnings: input.warnings, basis })
+    match entry(setup, input, allows_conjecture, budget) {
+        Some(entry) => entry.run(budget, |pass, budget| answer_all(Some(pass), budget)),
+        None => answer_all(None, budget),
+    }
 }
 
 /// What a law or a rule over lists would have to answer; `None` where none could. Faulty params are left for their job to report.
@@ -77,11 +106,12 @@ fn entry(setup: &Setup, input: &Input<'_>, allows_conjecture: bool, budget: &Bud
 }
 
 /// The answers in the order of their cases, with the separators between them.
-fn joined(format: &Format, input: &Input<'_>, jobs: &[Job<'_>], room: &mut Reservation) -> Result<String, Stop> {
-    let mut answers = room.filled(None, input.cases.len())?;
-    for job in jobs {
+fn joined(format: &Format, input: &Input<'_>, jobs: &mut [Job<'_>], room: &mut Reservation) -> Result<Expected, Stop> {
+    // For each case, its job and its place there.
+    let mut answers = room.filled((0, 0), input.cases.len())?;
+    for (own, job) in jobs.iter().enumerate() {
         for (index, &case) in job.cases.iter().enumerate() {
-            answers[case] = job.transcript.answer(index);
+            answers[case] = (own, index);
         }
     }
     let outer = &format.cases.separator;
@@ -90,15 +120,18 @@ fn joined(format: &Format, input: &Input<'_>, jobs: &[Job<'_>], room: &mut Reser
     let most = jobs.iter().map(|job| job.transcript.bytes()).sum::<usize>().saturating_add(separators);
     room.grow(most as u64)?;
 
-    let mut text = String::with_capacity(most);
+    let mut output = Expected::from(String::with_capacity(most));
     let mut last = None;
-    for (case, answer) in answers.into_iter().enumerate() {
-        let Some(answer) = answer else { continue };
-        if let Some(earlier) = last.replace(case) {
-            text += if input.are_apart(earlier, case) { outer } else { inner };
+    for (case, (job, index)) in answers.into_iter().enumerate() {
+        let transcript = &mut jobs[job].transcript;
+        if transcript.answer(index).is_none() {
+            continue;
         }
-        text += answer;
+        if let Some(earlier) = last.replace(case) {
+            output.text += if input.are_apart(earlier, case) { outer } else { inner };
+        }
+        transcript.move_answer(index, &mut output, room)?;
     }
-    text.extend(last.map(|_| '\n'));
-    Ok(text)
+    output.text.extend(last.map(|_| '\n'));
+    Ok(output)
 }

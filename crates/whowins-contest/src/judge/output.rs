@@ -1,9 +1,16 @@
 //! What is written for a case, and what stands between the answers.
 
 use std::fmt::Write;
+use std::ops::ControlFlow;
 
 use whowins_budget::{Meter, Reservation, Stop};
-use whowins_rules::{Datum, Game, Int, Outcome, Type};
+use whowins_engine::Fallible;
+use whowins_rules::{Calculator, Datum, Game, Int, Outcome, Type};
+
+use crate::compare::{Choice, Expected};
+
+/// What the allocator takes for a string, beside its bytes.
+const STRING_BYTES: usize = 32;
 
 /// Whether the word for `outcome` holds the case's number. A player's name never does.
 pub fn is_numbered(game: &Game, outcome: Outcome) -> bool {
@@ -27,41 +34,76 @@ pub(crate) fn output(game: &Game, outcomes: &[Outcome]) -> String {
 }
 
 /// The answers to some cases, one after another. Each is a run of whole lines, which may be empty.
-pub(super) struct Transcript {
+pub(crate) struct Transcript {
     text: String,
     ends: Vec<usize>,
+    /// The lines that others may stand for, in order.
+    choices: Vec<Choice>,
     /// Whether the open line has an item.
     has_item: bool,
     room: Reservation,
 }
 
 impl Transcript {
-    pub(super) fn new(room: Reservation) -> Transcript {
-        Transcript { text: String::new(), ends: Vec::new(), has_item: false, room }
+    pub(crate) fn new(room: Reservation) -> Transcript {
+        Transcript { text: String::new(), ends: Vec::new(), choices: Vec::new(), has_item: false, room }
     }
 
     /// How many answers are complete.
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.ends.len()
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.text.len()
     }
 
+    fn start(&self, index: usize) -> usize {
+        index.checked_sub(1).map_or(0, |earlier| self.ends[earlier])
+    }
+
     /// One answer without its last line break; `None` where it has no line.
-    pub(super) fn answer(&self, index: usize) -> Option<&str> {
-        let start = index.checked_sub(1).map_or(0, |earlier| self.ends[earlier]);
-        self.text[start..self.ends[index]].strip_suffix('\n')
+    pub(crate) fn answer(&self, index: usize) -> Option<&str> {
+        self.text[self.start(index)..self.ends[index]].strip_suffix('\n')
+    }
+
+    /// Adds one answer to `output`, without its last line break. Its choices go with it, so this is done once.
+    pub(crate) fn move_answer(
+        &mut self,
+        index: usize,
+        output: &mut Expected,
+        room: &mut Reservation,
+    ) -> Result<(), Stop> {
+        let (start, offset) = (self.start(index), output.text.len());
+        output.text += self.answer(index).unwrap_or_default();
+        let [first, last] =
+            [start, self.ends[index]].map(|at| self.choices.partition_point(|own| own.place.start < at));
+        for Choice { place, others } in &mut self.choices[first..last] {
+            let place = place.start - start + offset..place.end - start + offset;
+            room.push(&mut output.choices, Choice { place, others: std::mem::take(others) })?;
+        }
+        Ok(())
+    }
+
+    /// Makes the open line, which starts at `start`, one that may stand for the line before. That starts at `first`.
+    fn end_other_line(&mut self, first: usize, start: usize) -> Result<(), Stop> {
+        self.has_item = false;
+        self.room.grow((self.text.len() - start + STRING_BYTES) as u64)?;
+        let line = self.text.split_off(start);
+        if self.choices.last().is_none_or(|choice| choice.place.start != first) {
+            self.room.push(&mut self.choices, Choice { place: first..start - 1, others: Vec::new() })?;
+        }
+        self.choices.last_mut().map_or(Ok(()), |choice| self.room.push(&mut choice.others, line))
     }
 
     /// Drops what there is of an answer that was not completed.
-    pub(super) fn begin_answer(&mut self) {
+    pub(crate) fn begin_answer(&mut self) {
         self.text.truncate(self.ends.last().copied().unwrap_or(0));
+        self.choices.truncate(self.choices.partition_point(|choice| choice.place.start < self.text.len()));
         self.has_item = false;
     }
 
-    pub(super) fn end_answer(&mut self) -> Result<(), Stop> {
+    pub(crate) fn end_answer(&mut self) -> Result<(), Stop> {
         self.room.push(&mut self.ends, self.text.len())
     }
 
@@ -89,15 +131,42 @@ impl Transcript {
         self.begin_item(item.len()).map(|()| self.text.push_str(item))
     }
 
-    pub(super) fn end_line(&mut self) -> Result<(), Stop> {
+    fn end_line(&mut self) -> Result<(), Stop> {
         self.has_item = false;
         self.make_room(1).map(|()| self.text.push('\n'))
     }
 
     /// Writes the line that `say` gives.
-    pub(super) fn say(&mut self, game: &Game, starter: usize, outcome: Outcome, number: usize) -> Result<(), Stop> {
+    pub(crate) fn say(&mut self, game: &Game, starter: usize, outcome: Outcome, number: usize) -> Result<(), Stop> {
         self.item(&word(game, starter, outcome, number))?;
         self.end_line()
+    }
+
+    /// Writes the lines of the format's `print`s. With `lists_choices`, the further lines of a `print one of` are kept.
+    pub(crate) fn prints(
+        &mut self,
+        game: &Game,
+        calculator: &mut Calculator,
+        lists_choices: bool,
+        meter: &mut Meter,
+    ) -> Fallible<()> {
+        for print in &game.format.prints {
+            let first = self.text.len();
+            let line = &mut |calculator: &mut Calculator| {
+                let start = self.text.len();
+                for (kind, item) in &print.items {
+                    self.print(game, kind, &calculator.data(item)?, meter)?;
+                }
+                if print.is_choice && start > first {
+                    self.end_other_line(first, start)?;
+                } else {
+                    self.end_line()?;
+                }
+                Ok(if print.is_choice && !lists_choices { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            };
+            let _ = calculator.run(&print.clauses, line)?;
+        }
+        Ok(())
     }
 
     fn number(&mut self, number: &Int, meter: &mut Meter) -> Result<(), Stop> {
@@ -109,7 +178,7 @@ impl Transcript {
     }
 
     /// Adds a value to the open line. A list, a tuple or a set is its members.
-    pub(super) fn print(&mut self, game: &Game, kind: &Type, value: &Datum, meter: &mut Meter) -> Result<(), Stop> {
+    fn print(&mut self, game: &Game, kind: &Type, value: &Datum, meter: &mut Meter) -> Result<(), Stop> {
         meter.tick(1)?;
         match (value, kind) {
             (Datum::Number(player), Type::Player) => self.item(&game.players[usize::from(!player.is_zero())]),

@@ -35,6 +35,14 @@ fn with_plain_spaces(typed: char) -> Option<char> {
     text::plain(typed).map(|plain| if plain.is_ascii_whitespace() { plain } else { typed })
 }
 
+/// Whether a strict input may not hold this character: it shows nothing, or is a space or a line end of another kind.
+pub fn is_foreign(character: char) -> bool {
+    !matches!(character, ' '..='~' | '\n')
+        && (character.is_control()
+            || matches!(character, '\u{feff}' | char::REPLACEMENT_CHARACTER)
+            || with_plain_spaces(character) != Some(character))
+}
+
 /// The number that `word` is, where it is short and plainly written.
 #[inline]
 fn short_number(word: &[u8]) -> Option<i64> {
@@ -82,6 +90,25 @@ impl<'a> Words<'a> {
         let mut words = Words { text, at: 0, last: Span::default(), assumed };
         words.at = words.skip(0, true);
         Ok(words)
+    }
+
+    /// Only to blame a place in `text`.
+    pub(super) fn verbatim(text: &'a str) -> Words<'a> {
+        Words { text: text.into(), at: 0, last: Span::default(), assumed: None }
+    }
+
+    /// How far it has read.
+    pub(super) fn place(&self) -> (usize, Span) {
+        (self.at, self.last)
+    }
+
+    pub(super) fn return_to(&mut self, place: (usize, Span)) {
+        (self.at, self.last) = place;
+    }
+
+    /// From the next word to the end of its line.
+    pub(super) fn line_ahead(&self) -> Span {
+        Span { start: self.at, end: self.text[self.at..].find('\n').map_or(self.text.len(), |more| self.at + more) }
     }
 
     /// The end of the run of spaces, or of other bytes, that starts at `from`. Decoding refused other control bytes.

@@ -49,6 +49,12 @@ fn has_members(kind: &Type) -> bool {
     matches!(kind, Type::List(_) | Type::Set | Type::Letters)
 }
 
+/// The fields of one statement.
+pub(super) fn as_one_line(mut fields: Vec<Field>) -> Vec<Field> {
+    fields.iter_mut().take(1).for_each(|first| first.starts_line = true);
+    fields
+}
+
 /// The field that reads a value of that type, for a hint.
 fn example(name: &str, kind: &Type) -> String {
     let lengths = ["[k]", "[w]"].into_iter().chain(std::iter::repeat("[]"));
@@ -132,7 +138,8 @@ impl<'a> Reading<'a> {
     /// The field that reads an input where no line does: every list in it is led by its length.
     pub fn default_field(&self, index: usize, span: Span) -> Field {
         let lengths = vec![Length::Leading; brackets(&self.input_types[index]).0];
-        Field { columns: vec![Some(Slot::Input(index))], lengths, is_parts: false, stated_length: None, span }
+        let columns = vec![Some(Slot::Input(index))];
+        Field { columns, lengths, is_parts: false, stated_length: None, starts_line: false, span }
     }
 
     /// The same as the user would write it, for a hint.
@@ -266,7 +273,7 @@ impl Checker<'_> {
                 self.assume(&name.text, reading.value(slot));
             }
         }
-        let field = Field { columns, lengths, is_parts, stated_length: None, span: written.span };
+        let field = Field { columns, lengths, is_parts, stated_length: None, starts_line: false, span: written.span };
         if is_parts {
             reading.count_parts(&field)?;
         }
@@ -274,6 +281,6 @@ impl Checker<'_> {
     }
 
     pub(super) fn fields(&mut self, reading: &mut Reading<'_>, fields: &[ast::Field]) -> Checked<Vec<Field>> {
-        fields.iter().map(|field| self.field(reading, field)).collect()
+        fields.iter().map(|field| self.field(reading, field)).collect::<Checked<_>>().map(as_one_line)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::fields::Reading;
+use super::fields::{Reading, as_one_line};
 use super::{Case, Checked, Checker};
 use crate::format::{Allowed, Amount, Cases, Field, Format, FurtherLimit, Measure, Print, Repeat, Slot};
 use crate::syntax::ast::{self, Line, Statement, Word};
@@ -129,7 +129,7 @@ impl<'a> Checker<'a> {
             }
             (missing, None) => {
                 let fields = missing.iter().map(|&index| reading.default_field(index, start_span)).collect();
-                format.cases = on_own_lines(Repeat::UntilEof, fields, start_span);
+                format.cases = on_own_lines(Repeat::UntilEof, as_one_line(fields), start_span);
             }
         }
         separate(&mut format, lines)?;

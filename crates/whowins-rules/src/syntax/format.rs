@@ -1,12 +1,13 @@
 //! The grammar of the judge format: fields, `cases`, `limits`, `say` and `separator`.
 
 use super::Token;
-use super::ast::{Cases, Field, Limit, Statement};
+use super::ast::{Cases, Clause, Field, Limit, Statement};
 use super::parser::{Parsed, Parser, like};
 use crate::Diagnostic;
 use crate::limits::MAX_TYPE_SIZE;
 
 const SUBJECTS: &str = "a limit is on a name, or on `len(s)`, `len(each words)`, `total(n)` or `total(len(s))`";
+const CHOICE: &str = "each binding gives one right line, as in `print one of i + 1, left for (i, left) in best`";
 
 impl Parser<'_> {
     pub(super) fn field(&mut self) -> Parsed<Field> {
@@ -100,10 +101,21 @@ impl Parser<'_> {
     }
 
     pub(super) fn print(&mut self) -> Parsed<Statement> {
+        let start = self.span();
         // Two names in a row are no expression, so `one` stays free as a name.
-        let is_choice =
-            matches!(self.peek(1), Token::Word(word) if word == "of") && self.eat_word("one") && self.eat_word("of");
-        Ok(Statement::Print { is_choice, items: self.items()?, clauses: self.clauses()? })
+        let is_of = |token: &Token| matches!(token, Token::Word(word) if word == "of");
+        let is_choice = is_of(self.peek(1)) && self.eat_word("one") && self.eat_word("of");
+        let items = self.items()?;
+        if is_of(self.peek(0)) {
+            let message = "a choice is written `one of`, once, and straight after `print`";
+            return Err(Diagnostic::at(self.span(), message).hint(CHOICE));
+        }
+        let clauses = self.clauses()?;
+        if is_choice && !clauses.iter().any(|clause| matches!(clause, Clause::For(..))) {
+            let message = "`print one of` has no `for` clause, so there is nothing to choose from";
+            return Err(Diagnostic::at(self.since(start), message).hint(CHOICE));
+        }
+        Ok(Statement::Print { is_choice, items, clauses })
     }
 
     pub(super) fn say(&mut self, example: &str) -> Parsed<Statement> {

@@ -68,6 +68,17 @@ fn errors_in_limits() {
 }
 
 #[test]
+fn a_choice_needs_its_place_and_a_loop() {
+    let refusal = |print: &str| Game::parse("rules", &format!("state n; {print}")).unwrap_err().message().to_owned();
+    for print in ["print one of best", "print one of 1, 2", "print one of n if n > 0"] {
+        assert!(refusal(print).contains("nothing to choose from"), "{print}");
+    }
+    for print in ["print 1, one of x for x in best", "print any of best", "print one of one of x for x in best"] {
+        assert!(refusal(print).contains("straight after `print`"), "{print}");
+    }
+}
+
+#[test]
 fn every_kind_of_limit_is_kept() {
     let rules = r#"param arcs = [(1, "a")]; param words = ["ab"]; state s: text
         limits n in 1..9, arcs in (1..n, "a".."z"), len(each words) in 3..8, s in "01", total(len(s)) in 1..50

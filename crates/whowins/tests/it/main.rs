@@ -2,6 +2,7 @@
 
 mod budgets;
 mod check;
+mod choices;
 mod drawings;
 mod editorials;
 mod emit;
@@ -17,4 +18,5 @@ mod playing;
 mod promises;
 mod showing_data;
 mod solve;
+mod strict;
 mod test_data;

@@ -22,11 +22,15 @@ pub(super) struct Count<'a> {
 }
 
 impl Reader<'_> {
-    /// For `node`, over what has been read. Other params are left out: their defaults may need what is still to come.
-    pub(super) fn calculator(&self, node: Node<'_>) -> Fallible<Calculator> {
+    /// For `nodes`, over what has been read. Other params are left out: their defaults may need what is still to come.
+    pub(super) fn calculator<'n>(&self, nodes: impl IntoIterator<Item = Node<'n>>) -> Fallible<Calculator> {
         let budget = self.meter.budget();
         let overrides = &self.params.overrides;
-        let is_needed = params_behind(node, &self.game.params, |index| overrides[index].is_some());
+        let mut is_needed = vec![false; overrides.len()];
+        for node in nodes {
+            let is_behind = params_behind(node, &self.game.params, |index| overrides[index].is_some());
+            is_needed.iter_mut().zip(is_behind).for_each(|(is_needed, is_behind)| *is_needed |= is_behind);
+        }
         let unless_unused = |(given, is_needed): (&Option<ParamValue>, bool)| {
             if is_needed { given.clone() } else { Some(ParamValue::Number(Int::ZERO)) }
         };
@@ -53,7 +57,7 @@ impl Reader<'_> {
             Some(known) => known.clone(),
             None => {
                 self.meter.tick(50 + (self.variables.len() + self.game.params.len()) as u64)?;
-                let computed = self.calculator(node).and_then(|mut calculator| calculator.num(&amount.value));
+                let computed = self.calculator([node]).and_then(|mut calculator| calculator.num(&amount.value));
                 computed.map_err(|error| error.map_input(|cause| cause.followed_by(&self.of_case(", in"))))?
             }
         };

@@ -1,7 +1,10 @@
 //! Reads a judge's input by the game's format. This file decides where the cases begin and end.
 
+mod audit;
+mod bounds;
 mod counts;
 mod params;
+mod spacing;
 mod texts;
 mod values;
 
@@ -13,7 +16,9 @@ use whowins_rules::{Datum, Diagnostic, Game, Int, Node, Setup, Span, Type};
 
 use super::input::{Case, Input, Negative, OuterCase};
 use super::words::Words;
+use audit::Audit;
 use params::Params;
+use spacing::Spacing;
 use values::Subject;
 
 const MISMATCH: &str = "check that the `read` and `cases` lines match the input";
@@ -58,10 +63,16 @@ struct Reader<'a> {
     zeros: Option<Zeros>,
     /// The typed forms of ASCII characters that words have held.
     lookalikes: Vec<char>,
+    /// Only for a strict input, as is `audit`.
+    spacing: Option<Spacing>,
+    audit: Option<Audit<'a>>,
     meter: Meter,
 }
 
-pub(super) fn read<'a>(setup: &'a Setup, bytes: &'a [u8], budget: &Budget) -> Fallible<Input<'a>> {
+pub(super) fn read<'a>(setup: &'a Setup, bytes: &'a [u8], is_strict: bool, budget: &Budget) -> Fallible<Input<'a>> {
+    if is_strict {
+        spacing::require_plain_text(bytes)?;
+    }
     let game = &*setup.game;
     let format = &game.format;
     let variables = game.inputs.len() + format.counts.len();
@@ -89,10 +100,11 @@ pub(super) fn read<'a>(setup: &'a Setup, bytes: &'a [u8], budget: &Budget) -> Fa
         subject: Subject::default(),
         zeros: None,
         lookalikes: Vec::new(),
+        spacing: is_strict.then(Spacing::default),
+        audit: is_strict.then(|| Audit::new(setup, budget)),
         meter: budget.meter(),
     };
-    let whole = reader.fields(&format.header).and_then(|()| reader.cases(&format.cases, format.inner_cases.as_ref()));
-    whole.map_err(|error| error.map_input(|cause| cause.within(&game.source)))?;
+    reader.everything().map_err(|error| error.map_input(|cause| cause.within(&game.source)))?;
     let mut input = reader.input;
     input.warnings.extend(final_warning(&input));
     Ok(input)
@@ -115,6 +127,19 @@ fn is_single(field: &Field) -> bool {
 }
 
 impl Reader<'_> {
+    fn everything(&mut self) -> Fallible<()> {
+        let format = &self.game.format;
+        let start = self.input.words.ahead();
+        self.fields(&format.header)?;
+        self.audit(start)?;
+        self.cases(&format.cases, format.inner_cases.as_ref())?;
+        if self.audit.is_some() {
+            self.require_end()?;
+            self.audit_totals()?;
+        }
+        Ok(())
+    }
+
     /// Reads all the cases of one line, and in each the `inner` ones.
     fn cases(&mut self, cases: &Cases, inner: Option<&Cases>) -> Fallible<()> {
         self.numbers.push(0);
@@ -127,7 +152,7 @@ impl Reader<'_> {
                 }
             }
             Repeat::Each(index, set) => {
-                let members = self.calculator(Node::Set(set))?.set(set)?;
+                let members = self.calculator([Node::Set(set)])?.set(set)?;
                 if cases.fields.is_empty() && inner.is_none() {
                     let count = members.count().to_usize().unwrap_or(usize::MAX);
                     self.input.room.make_room(&mut self.input.cases, count)?;
@@ -139,7 +164,7 @@ impl Reader<'_> {
                 }
             }
             Repeat::UntilZero | Repeat::Until(_) | Repeat::UntilEof => {
-                while !self.take_end(cases) {
+                while !if self.audit.is_some() { self.take_strict_end(cases)? } else { self.take_end(cases) } {
                     let offset = self.input.words.offset();
                     // A case that reads nothing would repeat for ever.
                     if !self.case(cases, inner)? || self.input.words.offset() == offset {
@@ -193,14 +218,19 @@ impl Reader<'_> {
             ([], _) => words.last.start,
             _ => words.offset(),
         };
+        let start = if self.audit.is_some() && !cases.fields.is_empty() { words.ahead() } else { words.last };
         self.numbers[level] += 1;
         self.zeros = matches!(cases.repeat, Repeat::UntilZero).then(Zeros::default);
         self.fields(&cases.fields)?;
         match self.zeros.take() {
+            Some(zeros) if zeros.end_the_cases() && self.audit.is_some() => {
+                return Err(self.wrong_end(cases, start).into());
+            }
             Some(zeros) if zeros.end_the_cases() => return Ok(false),
             Some(Zeros { fault: Some(fault), .. }) => return Err(self.placed(fault).into()),
             _ => {}
         }
+        self.audit(start)?;
         match inner {
             Some(inner) => {
                 let outer = OuterCase { number: self.numbers[level], first: self.input.cases.len() };

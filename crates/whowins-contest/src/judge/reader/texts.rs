@@ -32,13 +32,14 @@ impl Reader<'_> {
     /// Takes one word. The zeros that end the cases need none.
     fn next_word(&mut self) -> Fallible<Span> {
         let Some(span) = self.input.words.advance() else {
-            if self.open_zeros().is_some() {
+            if self.audit.is_none() && self.open_zeros().is_some() {
                 return Ok(Span::default());
             }
             let short = self.input.words.cut_short(&self.wanted(""));
             let hint = "a count after a text reads that many words as parts of a sum; one word needs no count";
             return Err(if self.subject.is_parts { short.hint(hint) } else { short }.into());
         };
+        self.require_place("")?;
         let word = self.input.words.word(span);
         if let Some(zeros) = &mut self.zeros {
             zeros.has_other_word |= word != "0";
@@ -119,6 +120,7 @@ impl Reader<'_> {
             all.extend(&characters, &mut self.meter)?;
             end += characters.len();
             room.push(&mut ends, end)?;
+            self.end_row(self.subject.depth());
         }
         let all = all.finish();
         let mut start = 0;
@@ -172,8 +174,11 @@ impl Reader<'_> {
             let Some(word) = self.word()?.as_text().filter(|word| !word.is_empty()).cloned() else { break };
             word.values().try_for_each(|letter| letters.push(letter, &mut self.meter))?;
             taken += word.len();
+            if self.spacing.is_some() {
+                break;
+            }
         }
-        if let Some(count) = count.filter(|&count| taken > count) {
+        if let Some(count) = count.filter(|&count| taken > count || taken < count && self.spacing.is_some()) {
             let message = format!("{} has {taken} characters here, and not {count}", self.wanted(""));
             return Err(self.placed(Fault { span: self.input.words.last, message }).into());
         }

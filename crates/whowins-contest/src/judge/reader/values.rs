@@ -7,6 +7,7 @@ use whowins_rules::{Collector, Datum, Diagnostic, Int, IntSet, Member, Span, Typ
 use super::Reader;
 use super::counts::Count;
 use crate::judge::input::{Negative, case_name};
+use crate::judge::layout::{self, Shape};
 
 /// A list of this many words holds them in one text, which is then long enough to pay for itself.
 const MANY_WORDS: usize = 1000;
@@ -15,7 +16,7 @@ const MANY_WORDS: usize = 1000;
 #[derive(Default)]
 pub(super) struct Subject {
     /// `None` for `_`.
-    slot: Option<Slot>,
+    pub(super) slot: Option<Slot>,
     /// Its index in each list round it, and the length of that list.
     items: Vec<(usize, usize)>,
     /// Whether the outermost of those holds parts.
@@ -25,6 +26,11 @@ pub(super) struct Subject {
 }
 
 impl Subject {
+    /// How many lists are round it.
+    pub(super) fn depth(&self) -> usize {
+        self.items.len()
+    }
+
     /// Moves to that member of the innermost list.
     pub(super) fn at_row(&mut self, row: usize) {
         if let Some((index, _)) = self.items.last_mut() {
@@ -78,7 +84,9 @@ impl Reader<'_> {
         if self.input.words.advance().is_none() {
             return Err(self.input.words.cut_short(&self.wanted(prefix)).into());
         }
+        self.require_place(prefix)?;
         let value = self.input.words.last_number(|| self.wanted(prefix))?;
+        self.require_plain_number(prefix)?;
         // Reading a long number takes quadratic time.
         let words = value.bits() / 64;
         self.meter.tick(2 + words * words / 16)?;
@@ -148,6 +156,9 @@ impl Reader<'_> {
         is_parts: bool,
     ) -> Fallible<Vec<Datum>> {
         let count = self.length(&lengths[0])?;
+        if lengths[0].is_none() {
+            self.end_row(self.subject.depth() + 1);
+        }
         let inner = &lengths[1..];
         let may_be_empty = matches!(inner.first(), Some(Some(count)) if count.value == 0);
         self.require_words(&count, if may_be_empty { 0 } else { wholes.len() })?;
@@ -177,6 +188,7 @@ impl Reader<'_> {
             let member = self.value(column.member, lengths)?;
             column.members.push(member, &mut self.meter)?;
         }
+        self.end_row(self.subject.depth());
         Ok(())
     }
 
@@ -209,8 +221,10 @@ impl Reader<'_> {
     fn field(&mut self, field: &Field) -> Fallible<()> {
         self.subject.slot = field.columns[0];
         self.subject.is_parts = field.is_parts;
+        self.subject.items.clear();
         self.subject.span = field.span;
         for slot in field.slots() {
+            self.audit.iter_mut().for_each(|audit| audit.begin(slot));
             if let Slot::Input(index) = slot {
                 self.negatives[index] = None;
             }
@@ -236,7 +250,18 @@ impl Reader<'_> {
     }
 
     pub(super) fn fields(&mut self, fields: &[Field]) -> Fallible<()> {
-        fields.iter().try_for_each(|field| self.field(field))
+        if self.spacing.is_none() {
+            return fields.iter().try_for_each(|field| self.field(field));
+        }
+        for line in layout::lines(self.game, fields) {
+            let has_rows = layout::shape(self.game, &line[0]) == Shape::Rows;
+            self.spacing.iter_mut().for_each(|spacing| spacing.has_rows = has_rows);
+            line.iter().try_for_each(|field| self.field(field))?;
+            if !has_rows {
+                self.end_line();
+            }
+        }
+        Ok(())
     }
 
     fn store(&mut self, slot: Option<Slot>, value: Datum) -> Fallible<()> {
