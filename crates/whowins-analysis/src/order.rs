@@ -22,10 +22,12 @@ pub struct Order {
 }
 
 /// Some moves, proved or sampled.
-pub(crate) trait Moves {
+pub trait Moves {
+    /// Whether `measure` is never greater after a move than before it.
     fn never_raise(&self, measure: Measure) -> bool;
     /// Keeps only the moves that may leave `measure` as it is.
     fn keep_level(&mut self, measure: Measure);
+    /// Whether none is left.
     fn is_empty(&self) -> bool;
 }
 
@@ -36,7 +38,7 @@ impl Order {
     }
 
     /// An order for `moves`. It may use the total of the coordinates `heaps`.
-    pub(crate) fn find(mut moves: impl Moves, width: usize, heaps: &[usize]) -> Option<Order> {
+    pub fn find(mut moves: impl Moves, width: usize, heaps: &[usize]) -> Option<Order> {
         let mut measures = Vec::new();
         let mut unplaced: Vec<usize> = (0..width).collect();
         while !unplaced.is_empty() {

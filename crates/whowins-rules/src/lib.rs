@@ -36,7 +36,7 @@ pub use diagnostic::{Diagnostic, Error, Source, Span, did_you_mean};
 pub use eval::{Bonus, Calculator, End, Evaluator, Oracle, SharedOracle, is_prime_word, prime_factors};
 pub use expr::{
     At, BinOp, Call, Clause, CmpOp, Cond, Data, Fold, Function, Let, Linear, Names, Node, Num, Origin, Pattern,
-    Question, Set, UnOp,
+    Question, Rewrite, Set, UnOp,
 };
 pub use family::{Family, Range};
 pub use game::{Game, Param, ParamDefault, StateVar};

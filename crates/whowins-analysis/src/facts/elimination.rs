@@ -6,8 +6,8 @@
 use whowins_rules::{BinOp, Int, Linear, Num, UnOp};
 
 use super::Facts;
-use crate::End;
 use crate::linear::{Algebra, difference};
+use crate::{End, Extent};
 
 impl Facts {
     /// An upper bound of `form`, from up to `depth` inequalities.
@@ -51,6 +51,9 @@ impl Facts {
             operands.into_iter().filter(|operand| self.is_at_least(operand, least)).map(at_most).collect()
         };
         match atom {
+            Num::Of(data) if let Some(Extent::Number(bound)) = self.stored_extent(data) => {
+                bound.floor.iter().map(at_least).chain(bound.cap.iter().map(at_most)).collect()
+            }
             Num::Unary(UnOp::Abs, a, _) => vec![at_least(a), at_least(&times(a, &Int::from(-1)))],
             Num::Unary(UnOp::Isqrt | UnOp::Popcount, a, _) if self.is_at_least(a, 0) => {
                 let at_most_half = difference(a, &times(atom, &Int::from(2))).offset(1);

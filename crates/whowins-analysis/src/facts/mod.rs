@@ -5,8 +5,9 @@
 //!
 //! A program also works on positions that play never reaches, where the rules may fail. So the facts hold when a failing
 //! operation gives a stand-in: those of [`Interval`]'s arithmetic; 2 for a base below 2; and 0 for `min` or `max` of
-//! nothing.
+//! nothing. An operation on lists or text has none, so a program must not run one that may fail there.
 
+mod data;
 mod elimination;
 mod learn;
 mod legal;
@@ -16,10 +17,10 @@ mod sets;
 use std::rc::Rc;
 
 use whowins_budget::{Budget, Stop};
-use whowins_rules::{Linear, Node, Num, Set};
+use whowins_rules::{Data, Linear, Node, Num, Set};
 
-use crate::Interval;
 use crate::effort::Effort;
+use crate::{Extent, Interval};
 pub use legal::{Comparison, legality};
 
 /// The steps for one piece of work. After the first of them, only interval arithmetic is used.
@@ -49,6 +50,8 @@ pub struct Facts {
     ignores_failures: bool,
     /// Intervals for atoms in the sense of [`Linear`].
     known: Vec<(Num, Interval)>,
+    /// For the leaves that are no numbers.
+    extents: Vec<(Data, Rc<Extent>)>,
     /// Each is at least 0.
     inequalities: Vec<Linear>,
     is_impossible: bool,
@@ -63,6 +66,7 @@ impl Facts {
             sets: Rc::new(vec![any_set; params]),
             ignores_failures: false,
             known: Vec::new(),
+            extents: Vec::new(),
             inequalities: Vec::new(),
             is_impossible: false,
             effort: Rc::new(Effort::new(ALLOWANCE, budget)),
@@ -100,12 +104,19 @@ impl Facts {
         Rc::make_mut(&mut self.sets)[index] = known;
     }
 
-    /// Drops all that mentions a part for which `is_stale` holds.
+    /// Drops all that mentions a part for which `is_stale` holds. A variable of any type is shown to it as a number.
     pub fn forget(&mut self, is_stale: impl Fn(&Num) -> bool) {
+        let is_gone = |node: Node<'_>| match node {
+            Node::Num(part) => is_stale(part),
+            Node::Data(Data::Var(index)) => is_stale(&Num::Var(*index)),
+            Node::Data(Data::Local(slot)) => is_stale(&Num::Local(*slot)),
+            _ => false,
+        };
         let is_fresh = |atom: &Num| {
             self.effort.spend(5);
-            !Node::Num(atom).walk().any(|node| matches!(node, Node::Num(part) if is_stale(part)))
+            !Node::Num(atom).walk().any(is_gone)
         };
+        self.extents.retain(|(leaf, _)| !is_gone(Node::Data(leaf)));
         self.known.retain(|(atom, _)| is_fresh(atom));
         self.inequalities.retain(|form| form.terms.iter().all(|(atom, _)| is_fresh(atom)));
     }

@@ -3,7 +3,7 @@
 use whowins_rules::{BinOp, Clause, CmpOp, Num, Set};
 
 use super::{Facts, SetParam};
-use crate::{End, Interval};
+use crate::{Bound, End, Extent, Interval};
 
 impl Facts {
     /// What `set` is, behind `let`s and params that are not read.
@@ -18,7 +18,12 @@ impl Facts {
     pub fn enter(&mut self, clause: &Clause) {
         match clause {
             Clause::If(test) => self.assume(test, true),
-            Clause::Each(..) => self.forget(|part| matches!(part, Num::Local(slot) if clause.slots().contains(slot))),
+            Clause::Each(pattern, members) => {
+                let members = self.extent(members);
+                self.is_impossible |= members.length().bound.range.at_most(0);
+                self.forget(|part| matches!(part, Num::Local(slot) if clause.slots().contains(slot)));
+                self.learn_pattern(pattern, members.member());
+            }
             Clause::For(slot, set) => {
                 // A `let` that is walked twice binds the same slot twice.
                 self.forget(|part| *part == Num::Local(*slot));
@@ -55,6 +60,9 @@ impl Facts {
                 self.compare(member, CmpOp::Le, &cap);
             }
             Set::Divisors(of, _) => self.compare(member, CmpOp::Le, &of),
+            Set::Of(data) if let Extent::Number(Bound { cap: Some(cap), .. }) = self.extent(&data).member() => {
+                self.compare(member, CmpOp::Le, &cap);
+            }
             Set::Digits(of, ..) if self.range(&of).at_least(0) => self.compare(member, CmpOp::Le, &of),
             _ => {}
         }
@@ -91,6 +99,7 @@ impl Facts {
                 let where_fails = self.given(&test, false).members(&no);
                 where_holds.hull(&where_fails)
             }
+            Set::Of(data) => self.extent(&data).member().range(),
             _ => Interval::ALL,
         }
     }
@@ -130,6 +139,7 @@ impl Facts {
             Set::Fibonacci | Set::Powers(..) => 1.5 * top.log2() + 2.0,
             Set::Upto(inner, _) => self.rounds(&inner, &range.high),
             Set::If(_, yes, no) => self.rounds(&yes, cap).max(self.rounds(&no, cap)),
+            Set::Of(data) => self.extent(&data).length().most(),
             _ => f64::INFINITY,
         }
     }
@@ -139,9 +149,11 @@ impl Facts {
         let mut facts = self.clone();
         let mut total = 1.0;
         for clause in clauses {
-            if let Clause::For(_, set) = clause {
-                total *= facts.rounds(set, &End::Above).ceil().max(1.0);
-            }
+            total *= match clause {
+                Clause::For(_, set) => facts.rounds(set, &End::Above).ceil().max(1.0),
+                Clause::Each(_, members) => facts.extent(members).length().most().max(1.0),
+                Clause::If(_) => 1.0,
+            };
             facts.enter(clause);
         }
         total

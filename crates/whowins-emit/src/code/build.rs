@@ -2,7 +2,7 @@
 
 use whowins_rules::{CmpOp, Int};
 
-use super::{Block, Expr, Func, Loop, Op, Stmt, Unary, Var};
+use super::{Block, Builtin, Expr, Func, Loop, Op, Stmt, Unary, Var};
 
 macro_rules! conversions {
     ($($type:ty => $make:expr),*) => {$(
@@ -26,6 +26,7 @@ pub(crate) trait Term: Into<Expr> {
             (Op::Add, Expr::Int(x), Expr::Int(y)) => Expr::Int(x + y),
             (Op::Sub, Expr::Int(x), Expr::Int(y)) => Expr::Int(x - y),
             (Op::Compare(test), Expr::Int(x), Expr::Int(y)) => Expr::Bool(test.holds(x, y)),
+            (Op::Compare(test), Expr::Text(x), Expr::Text(y)) => Expr::Bool(test.holds(x, y)),
             (Op::Compare(test), ..) if a == b => Expr::Bool(test.holds(&0, &0)),
             (Op::Add | Op::Sub | Op::BitXor | Op::Shl | Op::Shr, ..) if is(&b, 0) => a,
             (Op::Mul | Op::Div, ..) if is(&b, 1) => a,
@@ -84,6 +85,23 @@ pub(crate) trait Term: Into<Expr> {
 
     fn at_least(self, other: impl Into<Expr>) -> Expr {
         self.op(Op::Compare(CmpOp::Ge), other)
+    }
+
+    /// Of a list or a text.
+    fn length(self) -> Expr {
+        Builtin::Len.of([self.into()])
+    }
+
+    fn member(self, place: impl Into<Expr>) -> Expr {
+        Builtin::Member.of([self.into(), place.into()])
+    }
+
+    /// Of a tuple.
+    fn field(self, place: usize) -> Expr {
+        match self.into() {
+            Expr::Make(_, mut members) => members.swap_remove(place),
+            tuple => Builtin::Field(place).of([tuple]),
+        }
     }
 
     fn returned(self) -> Stmt {
@@ -202,5 +220,16 @@ impl Var {
 impl Func {
     pub(crate) fn call(self, arguments: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
         Expr::Call(self, arguments.into_iter().map(Into::into).collect())
+    }
+}
+
+impl Builtin {
+    /// Where it takes one simple operation.
+    pub(crate) fn of(self, operands: impl Into<Vec<Expr>>) -> Expr {
+        self.costing(1.0, operands)
+    }
+
+    pub(crate) fn costing(self, operations: f64, operands: impl Into<Vec<Expr>>) -> Expr {
+        Expr::Builtin(self, operands.into(), operations)
     }
 }

@@ -17,6 +17,11 @@ impl Language {
         }
     }
 
+    /// The simple operations that it takes to make a list, and later to free it.
+    pub(crate) fn allocation(self) -> f64 {
+        if self == Language::Python { 2.0 } else { 200.0 }
+    }
+
     /// The simple operations that it takes to look a key up in a memo, or to store one.
     pub(crate) fn memo_access(self) -> f64 {
         if self == Language::Python { 12.0 } else { 150.0 }
@@ -46,8 +51,9 @@ impl Estimator<'_> {
             Stmt::Loop(_, rounds, body) => 2.0 + rounds * (1.0 + self.block(body)),
             Stmt::Call(func, _) => self.call(*func),
             // With the later walk over the list.
-            Stmt::Push(..) if self.language == Language::Java => 16.0,
-            Stmt::Push(..) => 6.0,
+            Stmt::Push(..) | Stmt::PushAt(..) if self.language == Language::Java => 16.0,
+            Stmt::Push(..) | Stmt::PushAt(..) => 6.0,
+            Stmt::Set(var, ..) if let Type::Map(_) = self.code[*var].kind => 2.0 * self.language.memo_access(),
             Stmt::Set(..) => 1.0,
             _ => 0.0,
         };
@@ -60,7 +66,7 @@ impl Estimator<'_> {
 
     fn expr(&self, expr: &Expr) -> f64 {
         let own = match expr {
-            Expr::Int(_) | Expr::Bool(_) | Expr::Text(_) | Expr::Var(_) => 0.0,
+            Expr::Int(_) | Expr::Bool(_) | Expr::Char(_) | Expr::Text(_) | Expr::Var(_) => 0.0,
             _ if self.language == Language::Java && expr.is_wide() => 30.0,
             Expr::Binary(Op::Div | Op::Mod, _, by) if !matches!(**by, Expr::Int(_)) => self.by_language(1.5, 12.0),
             Expr::Binary(Op::Min | Op::Max | Op::Pow | Op::Gcd, ..) => self.by_language(5.0, 1.0),
@@ -72,7 +78,9 @@ impl Estimator<'_> {
                 _ => indices.len() as f64,
             },
             Expr::Call(func, _) => self.call(*func),
-            Expr::EmptyList => self.by_language(2.0, 200.0),
+            Expr::Make(Type::Tuple(_), _) if self.language != Language::Java => 2.0,
+            Expr::Make(..) => self.language.allocation(),
+            Expr::Builtin(.., operations) => *operations,
             _ => 1.0,
         };
         own + expr.operands().into_iter().map(|operand| self.expr(operand)).sum::<f64>()
@@ -89,9 +97,9 @@ impl Code {
         estimator.block(block)
     }
 
-    /// The bytes in the tables that the program uses.
+    /// The bytes in the tables and the large lists that the program uses.
     pub(crate) fn bytes(&self, language: Language) -> f64 {
-        self.uses(&self.main).read.iter().map(|&var| table_bytes(&self[var].kind, language)).sum()
+        self.uses(&self.main).read.iter().map(|&var| self[var].bytes + table_bytes(&self[var].kind, language)).sum()
     }
 }
 

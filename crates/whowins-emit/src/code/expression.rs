@@ -5,7 +5,7 @@
 use whowins_rules::CmpOp;
 
 use super::file::Printer;
-use super::{Expr, Func, Op, Type, Unary, Var, text};
+use super::{Cell, Expr, Func, Op, Type, Unary, Var};
 use crate::Language::{Cpp, Java, Python, Rust};
 
 /// How tightly text binds. The languages disagree about bit operations, so those always get brackets.
@@ -44,7 +44,8 @@ impl Printer<'_> {
             _ if self.language == Python => true,
             Expr::Int(value) => value.bits() > 31,
             Expr::Index(var, _) => {
-                self.language == Rust || matches!(self.code[*var].kind, Type::List | Type::Memo { .. })
+                self.language == Rust
+                    || matches!(self.code[*var].kind, Type::List(_) | Type::Memo { .. } | Type::Array(Cell::Word))
             }
             Expr::Unary(Unary::Neg, a) => self.is_word(a),
             Expr::Unary(Unary::Popcount, _) => self.language == Rust,
@@ -69,7 +70,7 @@ impl Printer<'_> {
     }
 
     /// An index into an array.
-    fn subscript(&mut self, index: &Expr) -> String {
+    pub(super) fn subscript(&mut self, index: &Expr) -> String {
         match self.language {
             _ if matches!(index, Expr::Int(_)) => self.expr(index),
             Java if self.is_word(index) => format!("(int) {}", self.operand(index, Level::Atom)),
@@ -101,10 +102,7 @@ impl Printer<'_> {
             (Type::Memo { .. }, Cpp | Python) => format!("{name}[{}]", self.key(indices)),
             (Type::Memo { .. }, Java) => format!("{name}.get({})", self.key(indices)),
             (Type::Memo { .. }, Rust) => format!("{name}[&{}]", self.borrowed_key(indices)),
-            // Without the cast, `==` would compare two boxes.
-            (Type::List, Java) => {
-                return (format!("(long) {name}.get({})", self.subscript(&indices[0])), Level::Prefix);
-            }
+            (Type::List(_) | Type::Text | Type::Array(_), _) => return self.member(&var.into(), &indices[0]),
             (Type::Letters(_), Java) => format!("{name}.charAt({})", self.subscript(&indices[0])),
             (Type::Letters(_), Python) => format!("ord({})", self.place(var, indices)),
             (Type::Letters(_), Rust) => format!("i64::from({})", self.place(var, indices)),
@@ -122,14 +120,11 @@ impl Printer<'_> {
         let mut listed = Vec::new();
         let captures: Vec<Expr> = self.captures(func).into_iter().map(Expr::Var).collect();
         for (&param, argument) in self.parameters(func).iter().zip(arguments.iter().chain(&captures)) {
-            let lent = self.language == Rust && !matches!(code[param].kind, Type::Int | Type::Bool);
-            let borrow = match argument {
-                Expr::Var(var) if self.borrowed.contains(var) => "",
-                _ if lent && self.writes(func, param) => "&mut ",
-                _ if lent => "&",
-                _ => "",
-            };
-            listed.push(format!("{borrow}{}", self.expr(argument)));
+            let is_changed = self.language == Rust && !code[param].kind.is_scalar() && self.writes(func, param);
+            listed.push(match argument {
+                Expr::Var(var) if is_changed && !self.borrowed.contains(var) => format!("&mut {}", self.expr(argument)),
+                _ => self.lent(argument),
+            });
         }
         format!("{}({})", self.names.of_function(func), listed.join(", "))
     }
@@ -142,14 +137,15 @@ impl Printer<'_> {
             }
             Expr::Bool(value) if self.language == Python => if *value { "True" } else { "False" }.to_owned(),
             Expr::Bool(value) => value.to_string(),
-            Expr::Text(words) => {
-                self.unicode |= !words.is_ascii();
-                text::literal(words, self.language)
-            }
+            Expr::Char(character) => self.character(*character),
+            Expr::Text(words) => self.text_value(words),
             Expr::Var(var) => self.names.of(*var).to_owned(),
             Expr::Unary(op, a) => return self.unary(*op, a),
+            Expr::Binary(Op::Compare(op), a, b) if !self.code.kind_of(a).is_scalar() => {
+                return self.compare_data(*op, a, b);
+            }
             Expr::Binary(op, a, b) => return self.binary(*op, a, b),
-            Expr::Choice(test, yes, no) => return (self.choice(test, yes, no), Level::Choice),
+            Expr::Choice(test, yes, no) => return (self.choice(test, yes, no, Self::given_away), Level::Choice),
             Expr::Index(var, indices) => return self.entry(*var, indices),
             Expr::Has(var, parts) => {
                 let name = self.names.of(*var).to_owned();
@@ -160,11 +156,7 @@ impl Printer<'_> {
                     Rust => format!("{name}.contains_key(&{})", self.borrowed_key(parts)),
                 }
             }
-            Expr::Len(var) => {
-                let form = self.pick(["(long long) @.size()", "(long) @.size()", "len(@)", "@.len() as i64"]);
-                let level = [Level::Prefix, Level::Prefix, Level::Atom, Level::Bits][self.language as usize];
-                return (form.replace('@', self.names.of(*var)), level);
-            }
+            Expr::Builtin(builtin, operands, _) => return self.builtin(builtin, operands),
             Expr::Call(func, arguments) => self.call(*func, arguments),
             Expr::Items(items) => self.items(items),
             Expr::Zeros(count) => {
@@ -177,7 +169,7 @@ impl Printer<'_> {
                 let text = self.pick(forms).replace('@', &self.subscript(count));
                 self.needing(self.pick(["", "java.util.Collections", "", ""]), text)
             }
-            Expr::EmptyList => self.pick(["{}", "new ArrayList<Long>()", "[]", "Vec::new()"]).to_owned(),
+            Expr::Make(kind, members) => self.make(kind, members),
         };
         (text, Level::Atom)
     }
@@ -199,18 +191,23 @@ impl Printer<'_> {
         }
     }
 
-    fn choice(&mut self, test: &Expr, yes: &Expr, no: &Expr) -> String {
+    /// Each branch is printed by `branch`.
+    pub(super) fn choice(
+        &mut self,
+        test: &Expr,
+        yes: &Expr,
+        no: &Expr,
+        branch: fn(&mut Self, &Expr) -> String,
+    ) -> String {
+        let is_nested = |side: &Expr| matches!(side, Expr::Choice(..));
+        let test = self.operand(test, if self.language == Rust { Level::Choice } else { Level::Or });
+        let (first, second) = (branch(self, yes), branch(self, no));
+        let first = if is_nested(yes) && self.language != Rust { format!("({first})") } else { first };
         match self.language {
-            Cpp | Java => {
-                format!("{} ? {} : {}", self.operand(test, Level::Or), self.operand(yes, Level::Or), self.expr(no))
-            }
-            Python => {
-                format!("{} if {} else {}", self.operand(yes, Level::Or), self.operand(test, Level::Or), self.expr(no))
-            }
-            Rust if matches!(no, Expr::Choice(..)) => {
-                format!("if {} {{ {} }} else {}", self.expr(test), self.expr(yes), self.expr(no))
-            }
-            Rust => format!("if {} {{ {} }} else {{ {} }}", self.expr(test), self.expr(yes), self.expr(no)),
+            Cpp | Java => format!("{test} ? {first} : {second}"),
+            Python => format!("{first} if {test} else {second}"),
+            Rust if is_nested(no) => format!("if {test} {{ {first} }} else {second}"),
+            Rust => format!("if {test} {{ {first} }} else {{ {second} }}"),
         }
     }
 

@@ -10,28 +10,6 @@ use crate::Language::{self, Cpp, Java, Python, Rust};
 /// The width of a line of constants.
 const DATA_WIDTH: usize = 100;
 
-const JAVA_READER: &str = "\
-static BufferedInputStream in = new BufferedInputStream(System.in, 1 << 16);
-static int next = ' ';
-
-static boolean hasNext() throws IOException {
-    while (next >= 0 && next <= ' ') next = in.read();
-    return next >= 0;
-}
-
-static long nextLong() throws IOException {
-    boolean negative = hasNext() && next == '-';
-    if (negative || next == '+') next = in.read();
-    long value = 0;
-    for (; next > ' '; next = in.read()) value = value * 10 + (next - '0');
-    return negative ? -value : value;
-}";
-
-const RUST_READER: &str = "\
-let mut input = String::new();
-std::io::stdin().read_to_string(&mut input).unwrap();
-let mut numbers = input.split_whitespace().map(|word| word.parse::<i64>().unwrap());";
-
 pub(super) struct Printer<'a> {
     pub(super) code: &'a Code,
     pub(super) language: Language,
@@ -40,13 +18,19 @@ pub(super) struct Printer<'a> {
     pub(super) uses: Uses,
     /// The variables that each printed function writes, itself or through others.
     written_by: BTreeMap<Func, BTreeSet<Var>>,
-    /// The parameters of the function being printed; in Rust its lists and tables are references already.
+    /// The parameters of the function being printed and the variables of its loops. In Rust they are references already.
     pub(super) borrowed: Vec<Var>,
     pub(super) out: String,
     pub(super) depth: usize,
     pub(super) unicode: bool,
     pub(super) reads: bool,
+    /// Whether it reads texts, or looks for the end of the input.
+    pub(super) reads_words: bool,
     pub(super) prints: bool,
+    /// Whether Java has casts that it cannot check.
+    pub(super) is_unchecked: bool,
+    /// The lines of support that it needs, by their place in the list of all.
+    pub(super) supports: BTreeSet<usize>,
     imports: BTreeSet<&'static str>,
 }
 
@@ -64,7 +48,10 @@ impl Code {
             depth: usize::from(language == Java),
             unicode: false,
             reads: false,
+            reads_words: self.reads_words(&self.main),
             prints: false,
+            is_unchecked: false,
+            supports: BTreeSet::new(),
             imports: BTreeSet::new(),
         };
         let body = printer.body();
@@ -86,6 +73,10 @@ impl Printer<'_> {
         text
     }
 
+    pub(super) fn import(&mut self, forms: [&'static str; 4]) {
+        self.needing(self.pick(forms), String::new());
+    }
+
     pub(super) fn line(&mut self, text: &str) {
         for line in text.split('\n') {
             let indent = if line.is_empty() { 0 } else { 4 * self.depth };
@@ -93,44 +84,14 @@ impl Printer<'_> {
         }
     }
 
-    fn remark(&mut self, about: Option<&String>) {
+    pub(super) fn remark(&mut self, about: Option<&String>) {
         if let Some(about) = about {
             self.line(&text::comment(about, self.language));
         }
     }
 
-    fn gap(&mut self) {
+    pub(super) fn gap(&mut self) {
         self.line(self.pick(["", "", "\n", ""]));
-    }
-
-    pub(super) fn type_name(&mut self, kind: &Type) -> String {
-        let forms = match kind {
-            Type::Bool => ["bool", "boolean", "", "bool"],
-            Type::List => {
-                self.imports.extend([Some("vector"), Some("java.util.ArrayList"), None, None][self.language as usize]);
-                ["std::vector<long long>", "ArrayList<Long>", "", "Vec<i64>"]
-            }
-            Type::Table { flags, sizes } => {
-                let entry = if *flags { "bool" } else { "i64" };
-                return format!("[{}{entry}{}]", "Vec<".repeat(sizes.len() - 1), ">".repeat(sizes.len() - 1));
-            }
-            Type::Memo { flags, width } => return self.memo_type(*flags, *width),
-            _ => ["long long", "long", "", "i64"],
-        };
-        self.pick(forms).to_owned()
-    }
-
-    fn memo_type(&mut self, flags: bool, width: usize) -> String {
-        let value = self.pick(if flags { ["bool", "Boolean", "", "bool"] } else { ["long long", "Long", "", "i64"] });
-        let key = match self.language {
-            _ if width == 1 => self.pick(["long long", "Long", "", "i64"]).to_owned(),
-            Cpp => self.needing("array", format!("std::array<long long, {width}>")),
-            Java => self.needing("java.util.List", "List<Long>".to_owned()),
-            // A long tuple has no hash.
-            Python | Rust => format!("[i64; {width}]"),
-        };
-        let text = format!("{}<{key}, {value}>", self.pick(["std::map", "HashMap", "", "HashMap"]));
-        self.needing(self.pick(["map", "java.util.HashMap", "", "std::collections::HashMap"]), text)
     }
 
     /// What a function is passed besides its arguments. Rust has no mutable globals, so its tables are passed too.
@@ -168,7 +129,9 @@ impl Printer<'_> {
         self.depth -= 1;
         let statements = std::mem::take(&mut self.out);
         self.main(&statements);
-        above + &self.out
+        let below = std::mem::take(&mut self.out);
+        self.print_support();
+        std::mem::take(&mut self.out) + &above + &below
     }
 
     /// Prints `main` around its `statements`.
@@ -180,37 +143,23 @@ impl Printer<'_> {
         self.set_up_output();
         self.out += statements;
         match self.language {
-            Java if self.unicode => self.line("System.out.write(out.toString().getBytes(\"UTF-8\"));"),
+            Java if self.unicode || self.reads_words => {
+                self.line("System.out.write(out.toString().getBytes(\"UTF-8\"));")
+            }
             Java => self.line("System.out.print(out);"),
             Rust if self.prints => self.line("print!(\"{}\", out);"),
             _ => {}
         }
         self.close();
-        if self.language == Java && self.reads {
-            self.gap();
-            self.line(JAVA_READER);
-        }
+        self.print_readers();
         self.out += self.pick(["", "}\n", "\n\nmain()\n", ""]);
-    }
-
-    fn set_up_input(&mut self) {
-        if !self.reads {
-            return;
-        }
-        self.imports.insert(self.pick(["iostream", "java.io.BufferedInputStream", "sys", "std::io::Read"]));
-        match self.language {
-            Cpp => self.line("std::ios::sync_with_stdio(false);\nstd::cin.tie(nullptr);"),
-            Java => {}
-            Python => self.line("numbers = map(int, sys.stdin.buffer.read().split())"),
-            Rust => self.line(RUST_READER),
-        }
     }
 
     fn set_up_output(&mut self) {
         let (import, line) = match self.language {
             Cpp => ("iostream", ""),
             Java => ("java.io.IOException", "StringBuilder out = new StringBuilder();"),
-            Python if self.unicode => ("sys", "sys.stdout.reconfigure(encoding=\"utf-8\")"),
+            Python if self.unicode || self.reads_words => ("sys", "sys.stdout.reconfigure(encoding=\"utf-8\")"),
             Rust if self.prints => ("", "let mut out = String::new();"),
             Python | Rust => return,
         };
@@ -226,6 +175,7 @@ impl Printer<'_> {
         let imports: String = self.imports.iter().map(|import| form.replace('@', import)).collect();
         match self.language {
             Cpp if wide => imports + "\n__extension__ typedef __int128 wide;\n\n",
+            Java if self.is_unchecked => imports + "\n@SuppressWarnings(\"unchecked\")\npublic class Main {\n",
             Java => imports + "\npublic class Main {\n",
             Python => imports + "\n\n",
             Rust if self.names.capitals => format!("#![allow(non_snake_case)]\n{imports}\n"),
@@ -307,7 +257,7 @@ impl Printer<'_> {
         let code = self.code;
         let mark = self.names.enter();
         let Uses { mut written, called, .. } = Uses::of(&code[func].body);
-        written.extend(called.iter().flat_map(|callee| &self.written_by[callee]));
+        written.extend(called.iter().filter_map(|callee| self.written_by.get(callee)).flatten());
         self.written_by.insert(func, written);
         self.borrowed = self.parameters(func);
         let mut params = Vec::new();
@@ -317,12 +267,12 @@ impl Printer<'_> {
             let is_written = self.writes(func, var);
             let changes = if is_written { "mut " } else { "" };
             params.push(match (self.language, &code[var].kind) {
-                (Cpp, Type::List) if is_written => format!("{kind}& {name}"),
-                (Cpp, Type::List) => format!("const {kind}& {name}"),
+                (Cpp, own) if !own.is_scalar() && is_written => format!("{kind}& {name}"),
+                (Cpp, own) if !own.is_scalar() => format!("const {kind}& {name}"),
                 (Cpp | Java, _) => format!("{kind} {name}"),
                 (Python, _) => name,
-                (Rust, Type::Int | Type::Bool) => format!("{changes}{name}: {kind}"),
-                (Rust, Type::List) if !is_written => format!("{name}: &[i64]"),
+                (Rust, own) if own.is_scalar() => format!("{changes}{name}: {kind}"),
+                (Rust, own) if !is_written => format!("{name}: &{}", self.lent_name(own)),
                 (Rust, _) => format!("{name}: &{changes}{kind}"),
             });
         }

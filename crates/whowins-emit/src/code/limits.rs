@@ -126,6 +126,11 @@ pub(super) fn check_brackets(source: &str, language: Language) -> Result<(), Str
         let mut characters = line.chars();
         while let Some(character) = characters.next() {
             match character {
+                // A character in single quotes may be a bracket or a double quote.
+                '\'' if !is_in_string => {
+                    let width = if characters.next() == Some('\\') { 1 } else { 0 };
+                    characters.by_ref().skip(width).find(|&own| own == '\'');
+                }
                 '"' => is_in_string = !is_in_string,
                 '\\' => drop(characters.next()),
                 '(' | '[' if !is_in_string => open += 1,

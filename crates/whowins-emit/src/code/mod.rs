@@ -2,11 +2,15 @@
 
 mod build;
 mod cost;
+mod data;
 mod expression;
 mod file;
+mod input;
+mod kinds;
 mod limits;
 mod names;
 mod statement;
+mod support;
 mod text;
 mod tidy;
 mod uses;
@@ -29,8 +33,17 @@ pub(super) enum Type {
     /// 64 bits, or any size in Python.
     Int,
     Bool,
-    /// A list of integers that can grow.
-    List,
+    /// One character of a text.
+    Char,
+    /// Bytes of UTF-8 in C++ and Rust. It never changes.
+    Text,
+    /// It may change only until it is used as a value, since Java and Python share it where the others copy.
+    List(Box<Type>),
+    Tuple(Vec<Type>),
+    /// Integers, as many as it was made with.
+    Array(Cell),
+    /// A hash map from keys of this type to integers.
+    Map(Box<Type>),
     /// An array of fixed sizes that starts as zeros. Its integers fit 32 bits.
     Table {
         flags: bool,
@@ -47,12 +60,22 @@ pub(super) enum Type {
     Letters(String),
 }
 
+/// How wide the integers of an array are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cell {
+    Byte,
+    Half,
+    Word,
+}
+
 pub(super) struct Variable {
     /// The name that it would like.
     name: String,
     pub(super) kind: Type,
-    /// What a global holds.
-    about: Option<String>,
+    /// What it holds.
+    pub(super) about: Option<String>,
+    /// An estimate of the memory that it takes, unless it is a table.
+    pub(super) bytes: f64,
 }
 
 /// `Div` and `Mod` round down in Python. The other languages get them only where truncation agrees, and never `Pow`.
@@ -92,11 +115,57 @@ pub(super) enum Unary {
     Narrow,
 }
 
+/// What each language has built in, or gets a few lines for. Below, `a` is a list or a text, and places count from 0.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Builtin {
+    /// `(a)`.
+    Len,
+    /// `(a, i)`; of a text, a character.
+    Member,
+    /// `(tuple)`.
+    Field(usize),
+    /// `(a, from, to)`, whose ends are natural, and are cut to the length.
+    Slice,
+    /// `(a, b)`.
+    Concat,
+    /// `(a, times)`.
+    Repeat,
+    /// `(a)`.
+    Sorted,
+    /// `(a)`.
+    Reversed,
+    /// `(a, i, member)`.
+    Put,
+    /// `(a, i)`.
+    Drop,
+    /// `(texts)`.
+    Join,
+    /// `(integer)`: its decimal digits.
+    Str,
+    /// `(text)`: the integer that it spells.
+    Parse,
+    /// `(character)`.
+    Ord,
+    /// `(code)`.
+    Chr,
+    /// `(character)`: the text of it alone.
+    Spell,
+    /// `(size, integer)`: an array.
+    Filled(Cell),
+    /// `(value)`: the same, in a form that a map takes as a key.
+    Key,
+    /// `(map, key, default)`.
+    Lookup,
+    /// `()`: whether a word of the input is left.
+    HasInput,
+}
+
 /// An expression. Only the calls of a search with a memo have an effect.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Expr {
     Int(Int),
     Bool(bool),
+    Char(char),
     Text(String),
     Var(Var),
     Unary(Unary, Box<Expr>),
@@ -105,11 +174,13 @@ pub(super) enum Expr {
     Index(Var, Vec<Expr>),
     /// Whether a memo has that key.
     Has(Var, Vec<Expr>),
-    Len(Var),
+    /// With an estimate of the simple operations that it takes.
+    Builtin(Builtin, Vec<Expr>, f64),
     Call(Func, Vec<Expr>),
     /// Integers for a loop to walk; at least one.
     Items(Vec<Expr>),
-    EmptyList,
+    /// A list or a tuple of these members, or an empty map.
+    Make(Type, Vec<Expr>),
     /// A list of that many zeros.
     Zeros(Box<Expr>),
 }
@@ -135,9 +206,11 @@ pub(super) enum Stmt {
     /// Assigns to a variable, or to its entry at these indices.
     Set(Var, Vec<Expr>, Expr),
     Push(Var, Expr),
+    /// Adds to the list at that place of a list.
+    PushAt(Var, Expr, Expr),
     /// Drops a list's last item.
     Pop(Var),
-    /// Empties a memo.
+    /// Empties a memo or a list.
     Clear(Var),
     If(Expr, Block, Block),
     /// With an estimate of its rounds.
@@ -146,9 +219,11 @@ pub(super) enum Stmt {
     Continue,
     Return(Expr),
     Call(Func, Vec<Expr>),
-    /// Declares integers and reads them; past the end of the input they are 0.
+    /// Ends the program with an error, and says why.
+    Abort(String),
+    /// Declares integers or texts and reads them; past the end of the input they are 0 or empty.
     Read(Vec<Var>),
-    /// Prints texts and integers.
+    /// Prints texts, characters and integers.
     Print(Vec<Expr>),
 }
 
@@ -167,7 +242,8 @@ pub(super) struct Function {
     captures: Vec<Var>,
 }
 
-/// A whole program. A function calls only functions that were defined before it, so none is recursive.
+/// A whole program. A function may call itself, or others that never call it. One without a `cost` calls only those
+/// that were defined before it.
 #[derive(Default)]
 pub(super) struct Code {
     variables: Vec<Variable>,
@@ -177,7 +253,7 @@ pub(super) struct Code {
 
 impl Code {
     pub(super) fn variable(&mut self, name: &str, kind: Type) -> Var {
-        self.variables.push(Variable { name: name.to_owned(), kind, about: None });
+        self.variables.push(Variable { name: name.to_owned(), kind, about: None, bytes: 0.0 });
         Var(self.variables.len() - 1)
     }
 
@@ -231,13 +307,3 @@ macro_rules! indexed {
 }
 indexed!(Var, Variable, variables);
 indexed!(Func, Function, functions);
-
-impl Type {
-    fn is_constant(&self) -> bool {
-        matches!(self, Type::Data(_) | Type::Letters(_))
-    }
-
-    fn is_global(&self) -> bool {
-        self.is_constant() || matches!(self, Type::Table { .. } | Type::Memo { .. })
-    }
-}

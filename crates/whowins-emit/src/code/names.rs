@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Code, Func, Var};
+use super::{Code, Func, Var, support};
 use crate::Language;
 
 /// Keywords, the names that the printed code uses, and the macros of compilers and headers that no rule here covers.
@@ -19,7 +19,8 @@ fn reserved(language: Language) -> &'static str {
              contract_assert environ mips onexit_t sparc sun sys_errlist sys_nerr vax"
         }
         Language::Java => {
-            "Arrays ArrayList BigInteger Collections HashMap List Long Main Math String System abstract args assert boolean break byte \
+            "Boolean Character Comparable Comparator Object RuntimeException StringBuilder nextWord \
+             Arrays ArrayList BigInteger Collections HashMap List Long Main Math String System abstract args assert boolean break byte \
              case catch char class const continue default do double else enum extends false final finally float for goto \
              hasNext if implements import in instanceof int interface java long main native new next nextLong null out \
              package private protected public return short static strictfp super switch synchronized this throw throws \
@@ -28,12 +29,12 @@ fn reserved(language: Language) -> &'static str {
         Language::Python => {
             "False None True abs and as assert async await bin break class continue def del elif else except finally for \
              from global if import in int is lambda len main map math max min next nonlocal not numbers or ord pass print \
-             raise range return sys try while with yield"
+             raise range return sys try while with yield RuntimeError chr isinstance str tokens tuple x0 x1 x2 x3"
         }
         Language::Rust => {
             "Err None Ok Self Some abstract as async await become box break const continue crate do dyn else enum extern \
              false final fn for gen if impl in input let loop macro main match mod move mut numbers out override priv pub \
-             ref return self static struct super trait true try type typeof unsafe unsized use virtual where while yield"
+             ref return self static struct super tokens trait true try type typeof unsafe unsized use virtual where while yield"
         }
     }
 }
@@ -88,7 +89,7 @@ impl Names {
         Names {
             language,
             wanted: locals.map(|variable| spelled(&variable.name, language)).collect(),
-            visible: reserved(language).split_whitespace().map(str::to_owned).collect(),
+            visible: [reserved(language), support::NAMES].join(" ").split_whitespace().map(str::to_owned).collect(),
             variables: vec![String::new(); code.variables.len()],
             functions: vec![String::new(); code.functions.len()],
             capitals: false,

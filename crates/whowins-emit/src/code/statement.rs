@@ -9,9 +9,19 @@ use crate::Language::{Cpp, Java, Python, Rust};
 /// The longest `if` that is put on one line.
 const ONE_LINE: usize = 100;
 
+/// Whether `text` is one pair of round brackets and what they hold.
+fn is_one_bracket(text: &str) -> bool {
+    let mut depth = 0;
+    let closes_the_first = |character: char| {
+        depth += i32::from(character == '(') - i32::from(character == ')');
+        depth == 0
+    };
+    text.starts_with('(') && text.find(closes_the_first) == Some(text.len() - 1)
+}
+
 impl Printer<'_> {
     /// A statement, with its semicolon.
-    fn simple(&mut self, text: &str) {
+    pub(super) fn simple(&mut self, text: &str) {
         self.line(&format!("{text}{}", self.pick([";", ";", "", ";"])));
     }
 
@@ -48,12 +58,12 @@ impl Printer<'_> {
     }
 
     /// `type name = value`. Rust can be told the type.
-    fn declaration(&mut self, var: Var, value: &str, typed: bool) {
+    pub(super) fn declaration(&mut self, var: Var, value: &str, typed: bool) {
         let name = self.binding(var);
         let kind = self.type_name(&self.code[var].kind);
         self.simple(&match self.language {
-            Cpp if value == "{}" => format!("{kind} {name}"),
-            Cpp if let Some(size) = value.strip_prefix(&kind).filter(|rest| rest.starts_with('(')) => {
+            Cpp if value.strip_prefix(&kind) == Some("()") => format!("{kind} {name}"),
+            Cpp if let Some(size) = value.strip_prefix(&kind).filter(|rest| is_one_bracket(rest)) => {
                 format!("{kind} {name}{size}")
             }
             Cpp | Java => format!("{kind} {name} = {value}"),
@@ -66,15 +76,18 @@ impl Printer<'_> {
     fn stmt(&mut self, stmt: &Stmt) {
         let text = match stmt {
             Stmt::Let(var, value) => {
-                let text = self.expr(value);
-                let typed = *value == Expr::EmptyList || (self.code[*var].kind == Type::Int && !self.is_word(value));
+                let text = self.given_away(value);
+                let kind = &self.code[*var].kind;
+                let is_untold = *kind == Type::Int && !self.is_word(value);
+                let typed = is_untold
+                    || matches!(value, Expr::Make(_, members) if !members.is_empty())
+                    || matches!(kind, Type::Array(_));
+                self.remark(self.code[*var].about.as_ref());
                 return self.declaration(*var, &text, typed);
             }
             Stmt::Set(var, indices, value) => self.assignment(*var, indices, value),
-            Stmt::Push(var, value) => {
-                let value = if self.language == Java { self.word(value, Level::Choice) } else { self.expr(value) };
-                format!("{}.{}({value})", self.names.of(*var), self.pick(["push_back", "add", "append", "push"]))
-            }
+            Stmt::Push(var, value) => self.push(&(*var).into(), value),
+            Stmt::PushAt(var, place, value) => self.push(&var.at(place.clone()), value),
             Stmt::Pop(var) => {
                 let form = self.pick(["@.pop_back()", "@.remove(@.size() - 1)", "@.pop()", "@.pop()"]);
                 form.replace('@', self.names.of(*var))
@@ -84,12 +97,35 @@ impl Printer<'_> {
             Stmt::Loop(kind, _, body) => return self.repetition(kind, body),
             Stmt::Break => "break".to_owned(),
             Stmt::Continue => "continue".to_owned(),
-            Stmt::Return(value) => format!("return {}", self.expr(value)),
+            Stmt::Return(value) => format!("return {}", self.returned(value)),
+            Stmt::Abort(reason) => {
+                self.import(["stdexcept", "", "", ""]);
+                let forms = [
+                    "throw std::logic_error(@)",
+                    "throw new RuntimeException(@)",
+                    "raise RuntimeError(@)",
+                    "panic!(@)",
+                ];
+                self.pick(forms).replace('@', &self.literal(reason))
+            }
             Stmt::Call(func, arguments) => self.call(*func, arguments),
             Stmt::Read(vars) => return self.read(vars),
             Stmt::Print(items) => return self.print(items),
         };
         self.simple(&text);
+    }
+
+    fn push(&mut self, list: &Expr, value: &Expr) -> String {
+        let method = self.pick(["push_back", "add", "append", "push"]);
+        format!("{}.{method}({})", self.operand(list, Level::Atom), self.owned(value))
+    }
+
+    /// A function's own variable needs no copy.
+    fn returned(&mut self, value: &Expr) -> String {
+        match value {
+            Expr::Var(var) if !self.borrowed.contains(var) => self.expr(value),
+            _ => self.given_away(value),
+        }
     }
 
     fn assignment(&mut self, var: Var, indices: &[Expr], value: &Expr) -> String {
@@ -104,16 +140,12 @@ impl Printer<'_> {
                 Rust => format!("{name}.insert({key}, {value})"),
             };
         }
+        if let ([place], Type::List(_) | Type::Array(_) | Type::Map(_)) = (indices, kind) {
+            return self.store(var, place, value);
+        }
         let place = self.place(var, indices);
         let old = if indices.is_empty() { Expr::Var(var) } else { Expr::Index(var, indices.to_vec()) };
         match value {
-            _ if self.language == Java && *kind == Type::List && !indices.is_empty() => {
-                format!(
-                    "{name}.set((int) {}, {})",
-                    self.operand(&indices[0], Level::Atom),
-                    self.word(value, Level::Choice)
-                )
-            }
             Expr::Binary(op @ (Op::Add | Op::Sub | Op::Mul | Op::BitXor), a, b)
                 if **a == old && (self.language != Java || indices.is_empty() || !self.is_word(b)) =>
             {
@@ -128,7 +160,7 @@ impl Printer<'_> {
             _ if self.language == Java && matches!(kind, Type::Table { flags: false, .. }) && self.is_word(value) => {
                 format!("{place} = (int) {}", self.operand(value, Level::Atom))
             }
-            _ => format!("{place} = {}", self.expr(value)),
+            _ => format!("{place} = {}", self.given_away(value)),
         }
     }
 
@@ -170,19 +202,10 @@ impl Printer<'_> {
 
     fn repetition(&mut self, kind: &Loop, body: &[Stmt]) {
         let mark = self.names.enter();
-        let int = self.type_name(&Type::Int);
         let head = match kind {
             Loop::Range { var, low, high, down } => self.range(*var, low, high, *down),
             Loop::While(test) => self.head("while", test),
-            Loop::Each(var, list) => {
-                let items = self.expr(list);
-                let name = self.binding(*var);
-                match self.language {
-                    Cpp | Java => format!("for ({int} {name} : {items})"),
-                    Rust if matches!(list, Expr::Var(_)) => format!("for &{name} in {items}.iter()"),
-                    Python | Rust => format!("for {name} in {items}"),
-                }
-            }
+            Loop::Each(var, list) => self.each(*var, list),
             Loop::Input(var) => {
                 self.reads = true;
                 let forms = [
@@ -208,6 +231,22 @@ impl Printer<'_> {
         self.names.leave(mark);
     }
 
+    fn each(&mut self, var: Var, list: &Expr) -> String {
+        let code = self.code;
+        let is_scalar = code[var].kind.is_scalar();
+        let items = self.operand(list, if matches!(self.language, Cpp | Python) { Level::Or } else { Level::Atom });
+        let (kind, name) = (self.type_name(&code[var].kind), self.binding(var));
+        self.borrowed.push(var);
+        match self.language {
+            Cpp if !is_scalar => format!("for (const {kind}& {name} : {items})"),
+            Java if code.kind_of(list) == Type::Text => format!("for ({kind} {name} : {items}.toCharArray())"),
+            Cpp | Java => format!("for ({kind} {name} : {items})"),
+            Rust if !is_scalar => format!("for {name} in {items}.iter()"),
+            Rust if !matches!(list, Expr::Items(_)) => format!("for &{name} in {items}.iter()"),
+            Python | Rust => format!("for {name} in {items}"),
+        }
+    }
+
     fn range(&mut self, var: Var, low: &Expr, high: &Expr, down: bool) -> String {
         // `i < n` reads better than `i <= n - 1`.
         let past = match high {
@@ -222,7 +261,7 @@ impl Printer<'_> {
                 let name = self.binding(var);
                 let mut start = format!("{} {name} = {from}", self.type_name(&Type::Int));
                 // The end is evaluated once.
-                if to.any(&|part| matches!(part, Expr::Call(..) | Expr::Len(_))) {
+                if to.any(&|part| matches!(part, Expr::Call(..) | Expr::Builtin(..))) {
                     let last = self.names.temporary("end");
                     start += &format!(", {last} = {}", std::mem::replace(&mut end, last.clone()));
                 }
@@ -249,28 +288,22 @@ impl Printer<'_> {
         }
     }
 
-    fn read(&mut self, vars: &[Var]) {
-        self.reads = true;
-        if self.language == Cpp {
-            let names: Vec<String> = vars.iter().map(|&var| self.binding(var)).collect();
-            self.simple(&format!("long long {} = 0", names.join(" = 0, ")));
-            return self.simple(&format!("std::cin >> {}", names.join(" >> ")));
-        }
-        for &var in vars {
-            self.declaration(
-                var,
-                self.pick(["", "nextLong()", "next(numbers, 0)", "numbers.next().unwrap_or(0)"]),
-                false,
-            );
+    /// What is printed as it stands: no literal in it is made into a value first.
+    fn wording(&mut self, item: &Expr) -> String {
+        match item {
+            Expr::Text(words) => self.literal(words),
+            Expr::Choice(test, yes, no) if item.is_wording() => self.choice(test, yes, no, Self::wording),
+            _ => self.expr(item),
         }
     }
 
     fn print(&mut self, items: &[Expr]) {
-        let is_text = |item: &Expr| item.any(&|part| matches!(part, Expr::Text(_)));
         let text = match self.language {
-            Cpp => items
-                .iter()
-                .fold("std::cout".to_owned(), |text, item| format!("{text} << {}", self.operand(item, Level::Atom))),
+            Cpp => items.iter().fold("std::cout".to_owned(), |text, item| match item {
+                Expr::Text(_) => format!("{text} << {}", self.wording(item)),
+                _ if item.is_wording() => format!("{text} << ({})", self.wording(item)),
+                _ => format!("{text} << {}", self.operand(item, Level::Atom)),
+            }),
             Java => items.iter().fold("out".to_owned(), |text, item| format!("{text}.append({})", self.expr(item))),
             Python => {
                 let line = items.strip_suffix(&["\n".into()]);
@@ -280,10 +313,11 @@ impl Printer<'_> {
             }
             Rust => {
                 for item in items {
-                    let text = if is_text(item) {
-                        self.expr(item)
-                    } else {
-                        format!("&{}.to_string()", self.word(item, Level::Atom))
+                    let text = match self.code.kind_of(item) {
+                        _ if item.is_wording() => self.wording(item),
+                        Type::Text => format!("&String::from_utf8_lossy({})", self.lent(item)),
+                        Type::Char => format!("&char::from({}).to_string()", self.expr(item)),
+                        _ => format!("&{}.to_string()", self.word(item, Level::Atom)),
                     };
                     self.simple(&format!("out += {text}"));
                 }

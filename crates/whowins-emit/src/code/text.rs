@@ -30,6 +30,17 @@ pub(super) fn literal(text: &str, language: Language) -> String {
     quoted + "\""
 }
 
+pub(super) fn character(character: char, language: Language) -> String {
+    let in_double_quotes = literal(&character.to_string(), language);
+    let inner = match (character, language) {
+        (_, Language::Python) => return in_double_quotes,
+        ('\'', _) => "\\'".to_owned(),
+        (_, Language::Rust) if !matches!(character, ' '..='~') => format!("\\x{:02x}", character as u32),
+        _ => in_double_quotes[1..in_double_quotes.len() - 1].to_owned(),
+    };
+    format!("{}'{inner}'", if language == Language::Rust { "b" } else { "" })
+}
+
 /// One line of comment.
 pub(super) fn comment(text: &str, language: Language) -> String {
     let shown = |c: char| match (c, language) {

@@ -10,7 +10,7 @@ use super::{Block, Code, Expr, Func, Loop, Stmt, Term, Var};
 /// Whether nothing after `block` can run.
 fn leaves(block: &[Stmt]) -> bool {
     match block.last() {
-        Some(Stmt::Return(_) | Stmt::Break | Stmt::Continue) => true,
+        Some(Stmt::Return(_) | Stmt::Abort(_) | Stmt::Break | Stmt::Continue) => true,
         Some(Stmt::If(_, yes, no)) => leaves(yes) && leaves(no),
         _ => false,
     }
@@ -23,7 +23,12 @@ fn simplified(block: Block, read: &BTreeSet<Var>) -> Block {
         stmt.blocks_mut().into_iter().for_each(|inner| *inner = simplified(std::mem::take(inner), read));
         match stmt {
             _ if leaves(&kept) => break,
-            Stmt::Let(var, _) | Stmt::Set(var, ..) | Stmt::Push(var, _) | Stmt::Pop(var) | Stmt::Clear(var)
+            Stmt::Let(var, _)
+            | Stmt::Set(var, ..)
+            | Stmt::Push(var, _)
+            | Stmt::PushAt(var, ..)
+            | Stmt::Pop(var)
+            | Stmt::Clear(var)
                 if !read.contains(&var) => {}
             Stmt::If(Expr::Bool(test), yes, no) => kept.extend(if test { yes } else { no }),
             Stmt::If(_, yes, no) if yes.is_empty() && no.is_empty() => {}

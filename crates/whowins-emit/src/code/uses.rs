@@ -23,6 +23,7 @@ macro_rules! parts {
                     Expr::Binary(_, a, b) => vec![a, b],
                     Expr::Choice(a, b, c) => vec![a, b, c],
                     Expr::Index(_, all) | Expr::Has(_, all) | Expr::Call(_, all) | Expr::Items(all) => all.$iter().collect(),
+                    Expr::Builtin(_, all, _) | Expr::Make(_, all) => all.$iter().collect(),
                     _ => Vec::new(),
                 }
             }
@@ -32,12 +33,13 @@ macro_rules! parts {
             pub(super) fn $expressions(&$($mut)? self) -> Vec<&$($mut)? Expr> {
                 match self {
                     Stmt::Let(_, a) | Stmt::Push(_, a) | Stmt::Return(a) | Stmt::If(a, ..) => vec![a],
+                    Stmt::PushAt(_, place, a) => vec![place, a],
                     Stmt::Set(_, indices, a) => indices.$iter().chain([a]).collect(),
                     Stmt::Loop(Loop::Range { low, high, .. }, ..) => vec![low, high],
                     Stmt::Loop(Loop::Each(_, a) | Loop::While(a), ..) => vec![a],
                     Stmt::Call(_, all) | Stmt::Print(all) => all.$iter().collect(),
                     Stmt::Loop(Loop::Input(_), ..) | Stmt::Read(_) => Vec::new(),
-                    Stmt::Pop(_) | Stmt::Clear(_) | Stmt::Break | Stmt::Continue => Vec::new(),
+                    Stmt::Pop(_) | Stmt::Clear(_) | Stmt::Abort(_) | Stmt::Break | Stmt::Continue => Vec::new(),
                 }
             }
 
@@ -87,7 +89,7 @@ impl Uses {
                     self.declared.insert(*var);
                 }
                 Stmt::Read(vars) => self.declared.extend(vars),
-                Stmt::Set(var, ..) | Stmt::Push(var, _) | Stmt::Pop(var) | Stmt::Clear(var) => {
+                Stmt::Set(var, ..) | Stmt::Push(var, _) | Stmt::PushAt(var, ..) | Stmt::Pop(var) | Stmt::Clear(var) => {
                     self.written.extend([var])
                 }
                 Stmt::Call(func, _) => self.called.extend([func]),
@@ -100,7 +102,7 @@ impl Uses {
 
     fn expr(&mut self, expr: &Expr) {
         match expr {
-            Expr::Var(var) | Expr::Index(var, _) | Expr::Has(var, _) | Expr::Len(var) => self.read.extend([var]),
+            Expr::Var(var) | Expr::Index(var, _) | Expr::Has(var, _) => self.read.extend([var]),
             Expr::Call(func, _) => self.called.extend([func]),
             _ => {}
         }

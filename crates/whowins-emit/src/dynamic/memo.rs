@@ -35,7 +35,7 @@ impl<'a> Memo<'a> {
         let work = estimate_work(problem, budget)?;
         let kind = Type::Memo { flags: position.quantity == Quantity::Wins, width: problem.game.width() };
         let memo = writer.code.global("memo", kind, position.quantity.about());
-        Ok(Memo { position, work, memo, pending: writer.code.variable("pending", Type::List), search: None })
+        Ok(Memo { position, work, memo, pending: writer.code.variable("pending", Type::ints()), search: None })
     }
 
     fn coordinates(&self, writer: &mut Writer<'_>, prefix: &str) -> Vec<Var> {
@@ -63,17 +63,17 @@ impl<'a> Memo<'a> {
         let top = self.coordinates(writer, "");
         let size = writer.code.int("size");
         let found = writer.code.variable("found", quantity.kind());
-        let nothing_was_pushed = || Expr::Len(pending).equals(size);
+        let nothing_was_pushed = || pending.length().equals(size);
 
-        let mut step = vec![size.be(Expr::Len(pending))];
+        let mut step = vec![size.be(pending.length())];
         step.extend(top.iter().enumerate().map(|(axis, var)| var.be(pending.at(size - (top.len() - axis)))));
         let remember = when(nothing_was_pushed(), [Stmt::Set(memo, values_of(&top), found.into())]);
         step.push(when(Expr::Has(memo, values_of(&top)).negated(), [found.be(evaluate.call(top.clone())), remember]));
         step.push(when(nothing_was_pushed(), vec![Stmt::Pop(pending); top.len()]));
 
-        let mut body = vec![pending.be(Expr::EmptyList)];
+        let mut body = vec![pending.be(Type::ints().empty())];
         body.extend(start.iter().map(|&var| pending.push(var)));
-        body.push(Expr::Len(pending).above(0).repeat(self.work.positions as f64, step));
+        body.push(pending.length().above(0).repeat(self.work.positions as f64, step));
         body.push(Expr::Index(memo, values_of(&start)).returned());
         let about = "Depth first, on a stack of its own, since play may be too long for recursion.";
         writer.code.define("search", about, &start, Some(quantity.kind()), body)

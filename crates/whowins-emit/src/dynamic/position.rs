@@ -122,8 +122,8 @@ impl<'a> PositionCode<'a> {
     }
 
     fn mex_of_options(&self, writer: &mut Writer<'_>, scope: &mut Scope, lookup: Lookup<'_>) -> Fit<Block> {
-        let options = writer.code.variable("options", Type::List);
-        let mut block = vec![options.be(Expr::EmptyList)];
+        let options = writer.code.variable("options", Type::ints());
+        let mut block = vec![options.be(Type::ints().empty())];
         block.extend(self.moves(writer, scope, lookup, &|value| vec![options.push(value)])?);
         block.push(writer.mex().call([options]).returned());
         Ok(block)

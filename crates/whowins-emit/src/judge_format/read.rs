@@ -61,7 +61,7 @@ impl<'a> Main<'a, '_> {
 
     fn list_for_set(&mut self, param: usize) -> Reading {
         let item = self.writer.code.int("member");
-        let list = self.writer.code.variable(self.problem.game.slot_name(Slot::Param(param)), Type::List);
+        let list = self.writer.code.variable(self.problem.game.slot_name(Slot::Param(param)), Type::ints());
         self.scope.lists.insert(param, list);
         Reading { item, list }
     }
@@ -69,7 +69,7 @@ impl<'a> Main<'a, '_> {
     fn list_for_parts(&mut self, input: usize) -> Reading {
         let name = self.problem.game.slot_name(Slot::Input(input));
         let item = self.writer.code.int(name);
-        let list = self.writer.code.variable(&format!("all_{name}"), Type::List);
+        let list = self.writer.code.variable(&format!("all_{name}"), Type::ints());
         self.columns.push(Column { input, list });
         Reading { item, list }
     }
@@ -78,7 +78,7 @@ impl<'a> Main<'a, '_> {
     fn read_lists(&mut self, readings: &[Reading], amount: &Amount) -> Fit<Block> {
         let mut row = vec![Stmt::Read(readings.iter().map(|reading| reading.item).collect())];
         row.extend(readings.iter().map(|reading| reading.list.push(reading.item)));
-        let mut block: Block = readings.iter().map(|reading| reading.list.be(Expr::EmptyList)).collect();
+        let mut block: Block = readings.iter().map(|reading| reading.list.be(Type::ints().empty())).collect();
         let index = self.writer.code.int("i");
         block.push(index.count(1, self.amount(amount)?, self.items_a_case(amount), row));
         Ok(block)
@@ -129,7 +129,7 @@ impl<'a> Main<'a, '_> {
 
     /// The same where the case starts with lists of fixed length: their first row leaves the loop that reads them.
     fn take_first_item(&mut self, case: &mut Block) -> Option<Var> {
-        let at = case.iter().position(|stmt| !matches!(stmt, Stmt::Let(_, Expr::EmptyList)))?;
+        let at = case.iter().position(|stmt| !matches!(stmt, Stmt::Let(_, Expr::Make(..))))?;
         let Stmt::Loop(Loop::Range { low, high: Expr::Int(count), .. }, _, row) = &mut case[at] else { return None };
         let lists = row.iter().filter_map(|stmt| if let Stmt::Push(list, _) = stmt { Some(*list) } else { None });
         let readings: Vec<Reading> = lists.map(|list| Reading { item: self.writer.code.int("first"), list }).collect();

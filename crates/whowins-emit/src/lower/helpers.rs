@@ -28,7 +28,8 @@ impl Writer<'_> {
     ) -> Func {
         let code = &mut self.code;
         *self.helpers.entry(name).or_insert_with(|| {
-            let params = params.map(|name| code.variable(name, if name == "values" { Type::List } else { Type::Int }));
+            let params =
+                params.map(|name| code.variable(name, if name == "values" { Type::ints() } else { Type::Int }));
             let body = body(code, params);
             code.define(name, about, &params, Some(returns), body)
         })
@@ -158,23 +159,23 @@ impl Writer<'_> {
     /// Lists the divisors, in any order, of a number up to `most`.
     pub(super) fn divisors(&mut self, most: f64) -> Func {
         let Ok(Sieve { factor, .. }) = self.sieve(most) else {
-            let func = self.helper("trial_divisors", "", ["n"], Type::List, |code, [n]| {
+            let func = self.helper("trial_divisors", "", ["n"], Type::ints(), |code, [n]| {
                 let d = code.int("d");
-                let found = code.variable("found", Type::List);
+                let found = code.variable("found", Type::ints());
                 let pair = [found.push(d), when(d.differs(n / d), [found.push(n / d)])];
                 let trials = d.at_most(n / d).repeat(1.0, [when((n % d).equals(0), pair), d.set(d + 1)]);
-                vec![found.be(Expr::EmptyList), d.be(1), trials, found.returned()]
+                vec![found.be(Type::ints().empty()), d.be(1), trials, found.returned()]
             });
             self.charge(func, 15.0 * most.sqrt());
             return func;
         };
-        self.helper("divisors", "", ["n"], Type::List, |code, [n]| {
+        self.helper("divisors", "", ["n"], Type::ints(), |code, [n]| {
             let [p, size, i, next] = ["p", "size", "i", "next"].map(|name| code.int(name));
-            let found = code.variable("found", Type::List);
-            let copy = i.count(1, size, 3.0, [next.be(found.at(Expr::Len(found) - size) * p), found.push(next)]);
+            let found = code.variable("found", Type::ints());
+            let copy = i.count(1, size, 3.0, [next.be(found.at(found.length() - size) * p), found.push(next)]);
             let each_power = (n % p).equals(0).repeat(1.5, [n.set(n / p), copy]);
-            let each_prime = n.above(1).repeat(3.0, [p.be(factor.at(n)), size.be(Expr::Len(found)), each_power]);
-            vec![found.be(Expr::EmptyList), when(n.above(0), [found.push(1)]), each_prime, found.returned()]
+            let each_prime = n.above(1).repeat(3.0, [p.be(factor.at(n)), size.be(found.length()), each_power]);
+            vec![found.be(Type::ints().empty()), when(n.above(0), [found.push(1)]), each_prime, found.returned()]
         })
     }
 
@@ -187,7 +188,7 @@ impl Writer<'_> {
         let sieve = *self.sieve.get_or_insert_with(|| {
             let table = Type::Table { flags: false, sizes: vec![3] };
             let factor = code.global("factor", table, "A prime factor of each number.");
-            Sieve { factor, primes: code.variable("primes", Type::List) }
+            Sieve { factor, primes: code.variable("primes", Type::ints()) }
         });
         if let Type::Table { sizes, .. } = &mut code[sieve.factor].kind {
             sizes[0] = sizes[0].max(most as u64 + 1);
@@ -203,7 +204,7 @@ impl Writer<'_> {
         let p = self.code.int("p");
         let times = self.code.int("times");
         let sieve = [primes.push(p), times.count(1, Expr::from(last) / p, 3.0, [factor.set_at(times * p, p)])];
-        vec![primes.be(Expr::EmptyList), p.count(2, last, last as f64, [when(factor.at(p).equals(0), sieve)])]
+        vec![primes.be(Type::ints().empty()), p.count(2, last, last as f64, [when(factor.at(p).equals(0), sieve)])]
     }
 
     /// Takes a list.
@@ -215,10 +216,10 @@ impl Writer<'_> {
             Type::Int,
             |code, [values]| {
                 let [value, least] = ["value", "least"].map(|name| code.int(name));
-                let seen = code.variable("seen", Type::List);
+                let seen = code.variable("seen", Type::ints());
                 vec![
-                    seen.be(Expr::Zeros(Box::new(Expr::Len(values) + 1))),
-                    value.each(values, 1.0, [when(value.below(Expr::Len(values)), [seen.set_at(value, 1)])]),
+                    seen.be(Expr::Zeros(Box::new(values.length() + 1))),
+                    value.each(values, 1.0, [when(value.below(values.length()), [seen.set_at(value, 1)])]),
                     least.be(0),
                     seen.at(least).equals(1).repeat(1.0, [least.set(least + 1)]),
                     least.returned(),

@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 pub(crate) use inquiry::Inquiry;
 pub use shortcut::Shortcut;
-pub(crate) use subjects::{Need, Scope, free_params};
+pub use subjects::free_params;
+pub(crate) use subjects::{Need, Scope};
 use whowins_budget::Budget;
 use whowins_prove::laws::{Law, Statement, Surmise, Valuation};
 use whowins_rules::{Family, ParamValue, Sum};

@@ -49,7 +49,7 @@ pub(crate) enum Scope {
 }
 
 /// The number params that a theorem should cover: those that the judge's input gives, unless they are set, and `varied`.
-pub(crate) fn free_params(setup: &Setup, varied: &[usize]) -> Vec<usize> {
+pub fn free_params(setup: &Setup, varied: &[usize]) -> Vec<usize> {
     let read = read_number_params(&setup.game).filter(|&param| setup.overrides[param].is_none());
     distinct(read.chain(varied.iter().copied()))
 }

@@ -4,9 +4,7 @@
 
 use std::sync::Arc;
 
-use whowins_rules::{Cond, Data, Let, Node, Num};
-
-use super::Rewrite;
+use whowins_rules::{Cond, Data, Let, Node, Num, Rewrite};
 
 /// Numbers the `let`s of expressions that one calculator works out.
 #[derive(Default)]

@@ -4,7 +4,7 @@ mod hoist;
 mod inputs;
 mod premises;
 mod prepared;
-mod rewrite;
+
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +17,6 @@ pub use inputs::{input_kinds, inputs_of};
 pub use premises::premises;
 pub use prepared::Prepared;
 pub(crate) use prepared::Trees;
-pub(crate) use rewrite::Rewrite;
 
 use crate::MemberAutomaton;
 

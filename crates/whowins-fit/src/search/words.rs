@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use whowins_budget::Budget;
 use whowins_rules::{
-    BinOp, Calculator, Clause, Cond, Data, Datum, Error, Function, Game, Names, Node, Num, ParamValue,
+    BinOp, Calculator, Clause, Cond, Data, Datum, Error, Function, Game, Names, Node, Num, ParamValue, Rewrite,
 };
 
 use super::column::{Column, Cost, Kind};
@@ -12,7 +12,7 @@ use super::map::Map;
 use super::names::free_name;
 use super::op::UNDEFINED;
 use super::phrase::{Level, Phrase};
-use crate::rule::{Hoist, Place, Rewrite, unless_faulty};
+use crate::rule::{Hoist, Place, unless_faulty};
 use crate::{Sample, Subject, Written};
 
 /// The most of each sort that are taken.

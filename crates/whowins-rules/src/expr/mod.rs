@@ -4,6 +4,7 @@ mod data;
 mod linear;
 mod print;
 mod print_data;
+mod replace;
 mod rewrite;
 mod visit;
 
@@ -14,6 +15,7 @@ pub use data::{Call, Data, Fold, Function, Origin, Pattern, Question};
 pub use linear::Linear;
 pub use print::Names;
 pub(crate) use print::{Level, written_player};
+pub use replace::Rewrite;
 pub(crate) use rewrite::{Edit, Rewriter};
 pub use visit::Node;
 

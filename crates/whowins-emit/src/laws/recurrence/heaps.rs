@@ -6,7 +6,7 @@ use whowins_prove::laws::recurrence::{Dwindling, Halving, LastTake, Share};
 use whowins_rules::{BinOp, Int, Node, Num};
 
 use super::{Body, Draft, roughly};
-use crate::code::{Expr, Stmt, Term, Type, choice, when};
+use crate::code::{Stmt, Term, Type, choice, when};
 use crate::{Fit, Unfit};
 
 impl Draft<'_, '_> {
@@ -82,21 +82,21 @@ impl Draft<'_, '_> {
         // As a comparison, the cap may exceed a word.
         let scope = self.with_arguments(&[step, last], &Interval::new(1, top.max(1.into())));
         let falls_short = self.writer.cond(&scope, &next_cap.lt(self.argument(1)))?;
-        let bases = self.writer.code.variable("bases", Type::List);
+        let bases = self.writer.code.variable("bases", Type::ints());
         let is_over = self.writer.cond(&self.scope, &heap.least(cap).le(0))?;
         let grow = [
             step.be(bases.at(added)),
             Stmt::If(falls_short, vec![added.set(added + 1)], vec![last.set(last + step), bases.push(last)]),
         ];
-        let spend = [least.set(bases.at(Expr::Len(bases) - 1)), left.set(left % least), Stmt::Pop(bases)];
+        let spend = [least.set(bases.at(bases.length() - 1)), left.set(left % least), Stmt::Pop(bases)];
         let block = vec![
             when(is_over, [self.is_misere.returned()]),
             left.be(self.num(heap)? - i32::from(self.is_misere)),
-            bases.be(Expr::EmptyList),
+            bases.be(Type::ints().empty()),
             bases.push(1),
             added.be(0),
             last.be(1),
-            last.below(left).and(added.below(Expr::Len(bases))).repeat(2.0 * count, grow),
+            last.below(left).and(added.below(bases.length())).repeat(2.0 * count, grow),
             least.be(0),
             left.above(0).repeat(count, spend),
             least.above(0).and(least.at_most(self.num(cap)?)).returned(),

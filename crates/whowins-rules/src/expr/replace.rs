@@ -1,11 +1,12 @@
 //! Replacing parts of an expression of any type.
 
-use whowins_rules::{Call, Clause, Cond, Data, Node, Num, Set};
+use super::{Call, Clause, Cond, Data, Node, Num, Set};
 
 /// Copies an expression from the top down, with its `let`s written out. Where the function gives a replacement for a
 /// part, the parts of that part are not looked at.
-pub(crate) struct Rewrite<'a>(pub &'a mut dyn FnMut(Node<'_>) -> Option<Data>);
+pub struct Rewrite<'a>(pub &'a mut dyn FnMut(Node<'_>) -> Option<Data>);
 
+#[allow(missing_docs)]
 impl Rewrite<'_> {
     pub fn node(&mut self, node: Node<'_>) -> Data {
         match node {
@@ -75,7 +76,11 @@ impl Rewrite<'_> {
             return replaced;
         }
         match data {
-            Data::Const(_) | Data::Var(_) | Data::Local(_) | Data::Param(_) | Data::Ask(..) => data.clone(),
+            Data::Const(_) | Data::Var(_) | Data::Local(_) | Data::Param(_) => data.clone(),
+            Data::Ask(question, inputs, at) => {
+                let inputs = inputs.as_ref().map(|inputs| inputs.iter().map(|input| self.data(input)).collect());
+                Data::Ask(*question, inputs, *at)
+            }
             Data::Num(num) => self.num(num).into(),
             Data::Cond(cond) => self.cond(cond).into(),
             Data::Set(set) => self.set(set).into(),
