@@ -10,6 +10,7 @@ mod flags;
 mod numbers;
 mod progress;
 mod server;
+mod solutions;
 
 use std::process::ExitCode;
 

@@ -10,4 +10,5 @@ pub mod compare;
 pub mod domain;
 pub mod judge;
 mod sampler;
+mod space;
 pub mod test_data;

@@ -15,7 +15,7 @@ pub mod table;
 pub use answers::Answers;
 pub use error::{Error, ErrorKind, Fallible};
 pub use laws::{Authority, Shortcut, free_params};
-pub use race::{Entry, Pass};
+pub use race::{Entry, Findings, Pass};
 pub use session::moves::{Move, Worth, after};
 pub use session::solution::{Basis, Solution};
 pub use session::{Discovery, LawFinding, Session};

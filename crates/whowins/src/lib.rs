@@ -64,7 +64,7 @@ pub use test_data::{TestData, TestOptions};
 pub use value::Value;
 pub use whowins_contest::check::{Run, Verdict};
 pub use whowins_contest::compare::Comparison;
-pub use whowins_contest::test_data::Test;
+pub use whowins_contest::test_data::{Kill, Test};
 pub use whowins_emit::{Approach, Program};
 pub use whowins_engine::ErrorKind;
 pub use whowins_present::Locale;

@@ -2,18 +2,19 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::sync::OnceLock;
+
 use std::time::Duration;
 
-use whowins::{Cancel, CheckOptions, Counterexample, Outcome, Report, Run, Verdict};
+use whowins::{CheckOptions, Counterexample, Outcome, Report, Verdict};
 use whowins_json::reply;
 
 use super::solve::describe;
-use crate::child;
+
 use crate::context::{Context, Paint};
-use crate::failure::{Done, Exit, Failure};
+use crate::failure::{Done, Exit};
 use crate::flags::{GameArgs, Unlimited};
-use crate::numbers::{count, seconds};
+use crate::numbers::count;
+use crate::solutions::{Judging, Launcher};
 
 /// How much of an input or an output the text shows.
 const SHOWN_LINES: usize = 20;
@@ -33,10 +34,9 @@ pub struct Args {
     /// The same seed gives the same cases
     #[arg(long, default_value_t = 0, value_name = "S", value_parser = count)]
     seed: u64,
-    /// The time for one run of the solution
-    #[arg(long, default_value = "3", value_name = "SECONDS", value_parser = seconds)]
-    case_timeout: Duration,
-    /// About how often to run the solution; it matters where an input holds few cases [default: 1600]
+    #[command(flatten)]
+    judging: Judging,
+    /// How often to run the solution; more runs bring more cases [default: 100 to 1600, by the format]
     #[arg(long, value_name = "N", value_parser = runs)]
     runs: Option<usize>,
     #[command(flatten)]
@@ -57,26 +57,15 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     options.seed = args.seed;
     options.runs = args.runs.unwrap_or(options.runs);
     options.to = args.unlimited.bound(context)?;
+    options.comparison = args.judging.comparison();
     crate::progress::show();
-    let cannot_start = OnceLock::new();
-    let cancel = Cancel::default();
-    let budget = context.budget.with_cancel(&cancel);
-    let solution = |input: &str| {
-        child::run(&args.command, input, args.case_timeout, || budget.is_spent()).unwrap_or_else(|cause| {
-            cannot_start.get_or_init(|| cause);
-            cancel.cancel();
-            Run::TimedOut
-        })
-    };
-    let report = game.check(&options, solution, &budget);
-    if let Some(cause) = cannot_start.get() {
-        let hint = "give a program after `--`, as in `-- ./a.out` or `-- python3 solution.py`";
-        return Err(Failure::input(format!("cannot run `{}`: {cause}", args.command[0].display()), hint));
-    }
+    let launcher = Launcher::new(&context.budget, args.judging.case_timeout);
+    let report = game.check(&options, |input| launcher.run(&args.command, input), &launcher.budget);
+    launcher.require_started("give a program after `--`, as in `-- ./a.out` or `-- python3 solution.py`")?;
     let report = report?;
     match &report.counterexample {
         _ if context.flags.json => context.print_json(&reply::Check::of(&report))?,
-        Some(found) => print_failure(found, args.case_timeout, context)?,
+        Some(found) => print_failure(found, args.judging.case_timeout, context)?,
         None => print_success(&report, context)?,
     }
     Ok(if report.counterexample.is_some() { Exit::Negative } else { Exit::Answered })
@@ -100,14 +89,24 @@ fn print_failure(found: &Counterexample, limit: Duration, context: &mut Context)
     let (headline, label) = match found.verdict {
         Verdict::Timeout => (format!("No answer within {} s.", limit.as_secs_f64()), None),
         Verdict::Crash => ("The solution crashed.".to_owned(), Some("It ended with")),
+        _ if !found.is_confirmed => ("Probably a wrong answer.".to_owned(), Some("Got")),
         _ => ("Wrong answer.".to_owned(), Some("Got")),
     };
     let headline = context.paint(Paint::Red, &headline);
     let out = &mut context.out;
     writeln!(out, "{headline}\nInput:\n{}\nExpected:\n{}", quoted(&found.input), quoted(&found.expected))?;
     label.map_or(Ok(()), |label| writeln!(out, "{label}:\n{}", quoted(&found.got)))?;
+    if !found.is_confirmed {
+        writeln!(
+            out,
+            "The expected output is not confirmed: it rests on a conjecture, and no search reaches this input."
+        )?;
+    }
     let Some(solution) = &found.solution else { return Ok(()) };
     match (solution.outcome, solution.best_moves.first().map(|best| describe(&solution.start, best))) {
+        (_, Some(best)) if let Some(score) = &solution.score => {
+            writeln!(out, "The first player leads by {score} after {best}.")
+        }
         (Outcome::Win, Some(best)) => writeln!(out, "The first player wins by {best}."),
         (Outcome::Draw, Some(best)) => writeln!(out, "The first player draws by {best}."),
         (Outcome::Lose, _) => writeln!(out, "The first player has no move that avoids a loss."),
@@ -115,20 +114,38 @@ fn print_failure(found: &Counterexample, limit: Duration, context: &mut Context)
     }
 }
 
+/// How large a case is: `numbers up to 9 and a length of 5`, for the words `up to`.
+fn extent(words: &str, height: &impl std::fmt::Display, length: usize) -> String {
+    let numbers = format!("numbers {words} {height}");
+    match length {
+        0 => numbers,
+        _ if height.to_string() == "0" => format!("lengths {words} {length}"),
+        _ => format!("{numbers} and lengths {words} {length}"),
+    }
+}
+
 fn print_success(report: &Report, context: &mut Context) -> io::Result<()> {
-    let Report { cases, runs, losses, draws, small_cases, largest, .. } = report;
+    let Report { cases, runs, wins, losses, draws, small_cases, conjectured, .. } = report;
     let headline = context.paint(Paint::Green, "Passed");
     let out = &mut context.out;
-    let wins = cases - losses - draws;
-    writeln!(
-        out,
-        "{headline} {cases} cases in {runs} runs: {wins} won by the first player, {losses} lost, {draws} drawn."
-    )?;
+    write!(out, "{headline} {cases} cases in {runs} runs")?;
+    if wins + losses + draws > 0 {
+        write!(out, ": {wins} won by the first player, {losses} lost, {draws} drawn")?;
+    }
+    writeln!(out, ".")?;
     if report.exhaustive {
         return writeln!(out, "They are all the cases that the limits allow.");
     }
-    writeln!(out, "They are the {small_cases} smallest, and chosen ones at every scale up to {largest}.")?;
-    report.unreached.iter().try_for_each(|from| {
-        writeln!(out, "The truth did not reach the limits: some cases with numbers from {from} up could not be answered, and were left out.")
+    let reach = extent("up to", &report.largest, report.longest);
+    writeln!(out, "They are the {small_cases} smallest, and chosen ones at every scale, with {reach}.")?;
+    if *conjectured > 0 {
+        writeln!(out, "The answers to {conjectured} of them rest on a conjecture.")?;
+    }
+    report.unreached.iter().try_for_each(|height| {
+        let from = extent("from", height, report.unreached_length);
+        writeln!(
+            out,
+            "The truth did not reach the limits: some cases with {from} could not be answered, and were left out."
+        )
     })
 }

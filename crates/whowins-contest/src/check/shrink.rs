@@ -1,154 +1,192 @@
-//! Makes a failing input as small as it can: first fewer cases, by halving, then one smaller case, greedily.
+//! Makes a failing input as small as it can: first fewer cases, by halving, then one smaller case, greedily. An answer
+//! that rests on a conjecture is then confirmed, if an exact one can be had.
 
-use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use crate::answer_key::{Answer, AnswerKey};
-use crate::batch::{self, Batch};
-use crate::domain::{Amount, Case, Domain};
-use crate::sampler::{Kind, Trial};
-use whowins_rules::Int;
-
-use super::{Checker, Counterexample, FailedRun, Verdict};
 use whowins_engine::Fallible;
-use whowins_engine::Solution;
+use whowins_rules::format::Repeat;
 
-/// The runs that shrinking may spend, and what a run that times out counts as.
-const RUNS: usize = 600;
-const TIMEOUT_RUNS: usize = 80;
-/// How many items of a list are changed one by one.
-const ITEMS: usize = 8;
+use super::run::{Fault, Runner, Verdict};
+use super::smaller::{self, WAYS};
+use crate::batch::{self, Batch, File};
+use crate::domain::USUAL_CASES;
+use crate::sampler::{Sampler, Trial};
+use crate::space::Space;
 
-struct Shrinker<'a> {
-    checker: &'a Checker<'a>,
-    runs_left: usize,
+/// The runs and the steps that shrinking may spend, and what a run that times out counts as.
+const RUNS: usize = 1000;
+const STEPS: u64 = 1_000_000_000;
+const TIMEOUT_RUNS: usize = 130;
+/// The smaller cases of one that has more members than this are made and tried one at a time.
+const LONG: usize = 1000;
+/// The most guessed answers of one input that are confirmed.
+const MOST_CONFIRMED: usize = 4;
+
+/// An input on which the solution failed.
+pub(crate) struct Failure {
+    pub(crate) batch: Batch,
+    pub(crate) file: File,
+    pub(crate) fault: Fault,
 }
 
-impl Shrinker<'_> {
-    fn run(&mut self, trials: &[Trial]) -> Fallible<Option<FailedRun>> {
-        if self.runs_left == 0 {
+pub(super) struct Shrinker<'a, 'b> {
+    space: &'a Space,
+    sampler: &'b mut Sampler<'a>,
+    runner: Runner<'b>,
+    runs_left: usize,
+    last_step: u64,
+}
+
+impl<'a, 'b> Shrinker<'a, 'b> {
+    pub(super) fn new(space: &'a Space, sampler: &'b mut Sampler<'a>, runner: Runner<'b>) -> Self {
+        Shrinker { space, sampler, runner, runs_left: 0, last_step: 0 }
+    }
+
+    /// The failure of the earliest batch. A problem that states no number of cases does not promise time for very many.
+    fn first_failure(&mut self, batches: &[Batch]) -> Fallible<Option<Failure>> {
+        let mut files = Vec::new();
+        for batch in batches {
+            let is_trusted = |trial: &&Rc<Trial>| !trial.truth.is_guess || !self.sampler.key.is_refuted();
+            let trusted: Batch = batch.iter().filter(is_trusted).cloned().collect();
+            if !trusted.is_empty() {
+                files.extend(File::all_of(self.space, &mut self.sampler.key, &trusted)?);
+            }
+        }
+        loop {
+            let inputs: Vec<&File> = files.iter().map(|(_, file)| file).collect();
+            let Some((index, fault)) = self.runner.faults(&inputs, false)?.pop() else { return Ok(None) };
+            let later = files.split_off(index + 1);
+            let (batch, file) = files.swap_remove(index);
+            if fault.0 != Verdict::Timeout || batch.len() <= USUAL_CASES || self.states_count() {
+                return Ok(Some(Failure { batch, file, fault }));
+            }
+            if let Some(failure) = self.first_failure(&Vec::from_iter(batch.chunks(USUAL_CASES).map(<[_]>::to_vec)))? {
+                return Ok(Some(failure));
+            }
+            files = later;
+        }
+    }
+
+    /// Whether the problem says how many cases an input may hold.
+    fn states_count(&self) -> bool {
+        let format = &self.space.game().format;
+        let is_bounded = |repeat: &Repeat| match repeat {
+            Repeat::Counted(amount) => {
+                let slot = whowins_rules::format::Slot::of(
+                    whowins_rules::Node::Num(&amount.value),
+                    self.space.game().inputs.len(),
+                );
+                slot.is_none_or(|slot| format.limits.iter().any(|limit| limit.slot == slot))
+            }
+            repeat => matches!(repeat, Repeat::Each(..)),
+        };
+        format.levels().all(|cases| is_bounded(&cases.repeat))
+    }
+
+    fn is_spent(&self) -> bool {
+        self.runs_left == 0 || self.space.budget().steps_spent() > self.last_step
+    }
+
+    fn run(&mut self, trials: &[Rc<Trial>]) -> Fallible<Option<Failure>> {
+        if self.is_spent() {
             return Ok(None);
         }
-        let failure = self.checker.run_fairly(&Batch(trials.to_vec()))?;
-        let slow = failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::Timeout);
-        self.runs_left = self.runs_left.saturating_sub(if slow { TIMEOUT_RUNS } else { 1 });
+        let failure = self.first_failure(&[trials.to_vec()])?;
+        let is_slow = failure.as_ref().is_some_and(|failure| failure.fault.0 == Verdict::Timeout);
+        self.runs_left = self.runs_left.saturating_sub(if is_slow { TIMEOUT_RUNS } else { 1 });
         Ok(failure)
     }
 
     /// Drops cases for as long as the rest still fail. Later cases are larger, so they go first.
-    fn fewer_cases(&mut self, mut failure: FailedRun) -> Fallible<FailedRun> {
-        let alone = if failure.batch.0.len() > 1 { self.run(&failure.batch.0[..1])? } else { None };
+    fn fewer_cases(&mut self, mut failure: Failure) -> Fallible<Failure> {
+        let alone = if failure.batch.len() > 1 { self.run(&failure.batch[..1])? } else { None };
         failure = alone.unwrap_or(failure);
-        let mut cut = failure.batch.0.len() / 2;
+        let mut cut = failure.batch.len() / 2;
         while cut > 0 {
-            let trials = &failure.batch.0;
-            let front = &trials[..trials.len() - cut];
-            let back = &trials[cut..];
+            let trials = &failure.batch;
+            let (front, back) = (&trials[..trials.len() - cut], &trials[cut..]);
             match self.run(front)?.map_or_else(|| self.run(back), |smaller| Ok(Some(smaller)))? {
-                Some(smaller) => (cut, failure) = (cut.min(smaller.batch.0.len() / 2), smaller),
+                Some(smaller) => (cut, failure) = (cut.min(smaller.batch.len() / 2), smaller),
                 None => cut /= 2,
             }
         }
         Ok(failure)
     }
 
-    /// A failure on one case that is smaller than `case`.
-    fn smaller_case(&mut self, answers: &mut AnswerKey<'_>, case: &Case) -> Fallible<Option<FailedRun>> {
-        let domain = self.checker.domain;
-        let mut trials = Vec::new();
-        for candidate in candidates(domain, case) {
-            match answers.of(&candidate)? {
-                Answer::Outcomes(outcomes) => trials.push(Trial { case: candidate, outcomes, kind: Kind::Small }),
-                Answer::Illegal(_) => {}
-                Answer::OutOfReach => break,
+    /// A failure on one case that `way` makes of `failing`, and that is smaller.
+    fn smaller_case(&mut self, failing: &Trial, way: usize) -> Fallible<Option<Failure>> {
+        let space = self.space;
+        let mut candidates = smaller::cases(space, &failing.case, way).peekable();
+        while candidates.peek().is_some() && !self.is_spent() {
+            let mut trials: Batch = Vec::new();
+            for case in candidates.by_ref().take(if failing.digest.size.bulk > LONG { 1 } else { usize::MAX }) {
+                let Some(case) = space.repaired(case, true, &mut self.sampler.rng) else { continue };
+                let digest = space.digest(&case);
+                let is_new =
+                    digest.size < failing.digest.size && trials.iter().all(|own| own.digest.mark() != digest.mark());
+                if is_new && !self.is_spent() {
+                    trials.extend(self.sampler.answered(&case, digest)?);
+                }
             }
-        }
-        for batch in batch::pack(domain, &trials) {
-            if let Some(failure) = self.run(&batch.0)? {
-                return Ok(Some(self.fewer_cases(failure)?).filter(|failure| failure.batch.0.len() == 1));
+            // An exact answer is never traded for a guess.
+            trials.retain(|trial| failing.truth.is_guess || !trial.truth.is_guess);
+            trials.sort_by(|a, b| a.digest.size.cmp(&b.digest.size));
+            for batch in batch::pack(space, trials, usize::MAX).0 {
+                if let Some(failure) = self.run(&batch)? {
+                    return Ok(Some(self.fewer_cases(failure)?).filter(|failure| failure.batch.len() == 1));
+                }
             }
         }
         Ok(None)
     }
-}
 
-/// `case` with one number lowered by a power of 2.
-fn with_a_number_lowered(domain: &Domain, case: &Case, entry: usize) -> Vec<Case> {
-    // Each try of a long case is dear, so it must get shorter first.
-    if case.numbers() >= 1000 && !domain.entries[entry].counts {
-        return Vec::new();
+    fn shrunk(&mut self, failure: Failure) -> Fallible<Failure> {
+        (self.runs_left, self.last_step) = (RUNS, self.space.budget().steps_spent() + STEPS);
+        let mut failure = self.fewer_cases(failure)?;
+        let (mut way, mut in_vain) = (0, 0);
+        while let [only] = &failure.batch[..]
+            && in_vain < WAYS
+        {
+            match self.smaller_case(&Rc::clone(only), way)? {
+                Some(smaller) => (failure, in_vain) = (smaller, 0),
+                None => (way, in_vain) = ((way + 1) % WAYS, in_vain + 1),
+            }
+        }
+        Ok(failure)
     }
-    let mut found = Vec::new();
-    for (item, value) in case.0[entry].iter().enumerate().take(ITEMS) {
-        for bit in (0..=value.bits()).step_by(1 + value.bits() as usize / 128) {
-            let lowered = value - &Int::ONE.shifted_left(bit);
-            found.extend(
-                domain
-                    .altered(case, |at, which, old| if (at, which) == (entry, item) { &lowered } else { old }.clone()),
-            );
+
+    /// `failure` with exact answers, where they can be had. Nothing where the fault was the conjecture's.
+    fn confirmed(&mut self, failure: Failure) -> Fallible<Option<Failure>> {
+        let guessed = failure.batch.iter().filter(|trial| trial.truth.is_guess).count();
+        if guessed == 0 || guessed > MOST_CONFIRMED {
+            return Ok(Some(failure));
+        }
+        let mut exact = Batch::new();
+        for trial in &failure.batch {
+            let truth = if trial.truth.is_guess {
+                self.sampler.key.confirm(&trial.case, &trial.truth)?
+            } else {
+                Some(Rc::clone(&trial.truth))
+            };
+            let Some(truth) = truth else { return Ok((!self.sampler.key.is_refuted()).then_some(failure)) };
+            exact.push(Trial::new(trial.case.clone(), trial.digest.clone(), truth, self.space.budget())?);
+        }
+        if self.sampler.key.is_refuted() {
+            return self.first_failure(&[exact]);
+        }
+        let mut failure = Failure { batch: exact, ..failure };
+        failure.file.is_guess = false;
+        Ok(Some(failure))
+    }
+
+    /// The least failure that is found from the first of `batches` to fail.
+    pub(super) fn least_failure(&mut self, batches: &[Batch]) -> Fallible<Option<Failure>> {
+        let Some(failure) = self.first_failure(batches)? else { return Ok(None) };
+        let failure = self.shrunk(failure)?;
+        match self.confirmed(failure)? {
+            // With the guesses withdrawn, the exact cases get their turn.
+            None => self.first_failure(batches)?.map(|failure| self.shrunk(failure)).transpose(),
+            confirmed => Ok(confirmed),
         }
     }
-    found
-}
-
-/// `case` without a stretch of the items of the lists that `entry` counts.
-fn with_shorter_lists(domain: &Domain, case: &Case, entry: usize) -> Vec<Case> {
-    let count = Some(Amount::Read(domain.entries[entry].slot));
-    let lists: Vec<usize> = (0..case.0.len()).filter(|&list| domain.entries[list].length == count).collect();
-    let length = lists.first().map_or(0, |&list| case.0[list].len());
-    let stretch = length.div_ceil(ITEMS).max(1);
-    let without = |start: usize| {
-        let dropped = start..length.min(start + stretch);
-        let mut shorter = case.clone();
-        for &list in &lists {
-            shorter.0[list].drain(dropped.clone());
-        }
-        shorter.0[entry][0] = (length - dropped.len()).into();
-        domain.altered(&shorter, |_, _, old| old.clone())
-    };
-    (0..length).step_by(stretch).filter_map(without).collect()
-}
-
-/// Cases a little or much smaller than `case`, least first.
-fn candidates(domain: &Domain, case: &Case) -> Vec<Case> {
-    let mut found = BTreeSet::new();
-    for entry in 0..case.0.len() {
-        found.extend(with_a_number_lowered(domain, case, entry));
-        found.extend(with_shorter_lists(domain, case, entry));
-    }
-    let with_all = |change: fn(&Int) -> Int| {
-        domain.altered(case, |entry, _, old| if domain.entries[entry].counts { old.clone() } else { change(old) })
-    };
-    found.extend(with_all(|old| old - 1));
-    found.extend(with_all(|old| old.shifted_right(1)));
-    let size = case.size();
-    let mut smaller: Vec<Case> =
-        found.into_iter().filter(|other| other.size() < size && domain.admits(other)).collect();
-    smaller.sort_by_cached_key(Case::size);
-    smaller
-}
-
-pub(super) fn counterexample(
-    checker: &Checker<'_>,
-    answers: &mut AnswerKey<'_>,
-    failure: FailedRun,
-) -> Fallible<Counterexample> {
-    let domain = checker.domain;
-    let mut shrinker = Shrinker { checker, runs_left: RUNS };
-    let mut failure = shrinker.fewer_cases(failure)?;
-    while let [only] = &failure.batch.0[..]
-        && let Some(smaller) = shrinker.smaller_case(answers, &only.case)?
-    {
-        failure = smaller;
-    }
-    let FailedRun { batch, verdict, got } = failure;
-    let solution = batch.0.last().and_then(|trial| {
-        let terms = domain.questions(&trial.case)?.pop()?;
-        answers
-            .ask(&trial.case, |session| {
-                let start = session.start(&terms)?;
-                session.solve(&start, Solution::LISTED_MOVES)
-            })
-            .ok()
-    });
-    Ok(Counterexample { verdict, input: batch.input(domain), expected: batch.output(domain), got, solution })
 }

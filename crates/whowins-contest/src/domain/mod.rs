@@ -1,25 +1,21 @@
-//! All the inputs that a game's `limits` allow, and how to make one.
+//! The inputs of a game on numbers, as a program for it needs them: where each number stands, and its bounds.
 
 mod facts;
 mod layout;
-mod promises;
-mod small;
 mod special;
-mod write;
 
 use std::sync::OnceLock;
 
 use whowins_budget::{Budget, Stop};
 use whowins_engine::Fallible;
-use whowins_rules::format::{Limit, Slot, params_behind};
+use whowins_rules::format::{Allowed, Limit, Slot, params_behind};
 use whowins_rules::{Calculator, Game, Instance, Int, Node, Num, Param, ParamDefault, ParamValue};
 use whowins_rules::{Overrides, Setting, Setup};
 
 use whowins_engine::Error;
 
 pub use layout::{Amount, Cases, Field, Layout};
-pub(crate) use promises::Allowance;
-pub use small::Small;
+
 pub use special::{special_numbers, uniform};
 
 /// How many cases an input is taken to hold where their number has no limit.
@@ -63,8 +59,7 @@ pub struct Domain {
     pub entries: Vec<Entry>,
     /// The number of cases, where it is read and nothing else depends on it. It is not among the entries.
     pub case_count: Option<Entry>,
-    /// Empty unless inputs are made.
-    totals: Vec<promises::Total>,
+
     /// For the judge format's expressions: the value of each param that no case changes.
     fixed_params: Overrides,
     budget: Budget,
@@ -133,12 +128,21 @@ fn entries_as_read(format: &Layout, limits: &[Limit], to: &Int) -> Vec<Entry> {
     entries
 }
 
+/// The assumptions, and the ends of the totals.
+fn promised(game: &Game) -> impl Iterator<Item = Node<'_>> {
+    let totals = game.format.further_limits.iter().filter_map(|limit| match &limit.allowed {
+        Allowed::Numbers(low, high) if limit.is_total => Some([low, high].map(Node::Num)),
+        _ => None,
+    });
+    game.format.assumptions.iter().map(|promise| Node::Cond(&promise.condition)).chain(totals.flatten())
+}
+
 /// Takes out the number of cases, where it is read and is tied to nothing else.
 fn take_case_count(game: &Game, cases: &Cases, entries: &mut Vec<Entry>) -> Option<Entry> {
     let is_free = |entry: &Entry| {
         matches!(entry.slot, Slot::Count(_))
             && *cases == Cases::Counted(Amount::Read(entry.slot))
-            && !promises::expressions(game).any(|node| mentions(game, node, entry.slot))
+            && !promised(game).any(|node| mentions(game, node, entry.slot))
             && entries.iter().all(|other| !other.uses(game, entry.slot) && !entry.uses(game, other.slot))
     };
     entries.iter().position(is_free).map(|index| entries.remove(index))
@@ -161,8 +165,7 @@ fn fixed_params(setup: &Setup, cases: &Cases, entries: &[Entry], budget: &Budget
     let game = &*setup.game;
     let ends = game.format.limits.iter().flat_map(|limit| [Node::Num(&limit.low), Node::Num(&limit.high)]);
     let asked = if let Cases::Each(_, set) = cases { Some(Node::Set(set)) } else { None };
-    let used_by_format =
-        |slot| ends.clone().chain(asked).chain(promises::expressions(game)).any(|node| mentions(game, node, slot));
+    let used_by_format = |slot| ends.clone().chain(asked).chain(promised(game)).any(|node| mentions(game, node, slot));
     let unused = ParamValue::Number(Int::ZERO);
 
     let mut values = Vec::new();
@@ -217,7 +220,7 @@ impl Domain {
             case_count,
             fixed_params,
             budget: budget.clone(),
-            totals: Vec::new(),
+
             stop: OnceLock::new(),
         };
         domain.require_natural_ranges(&instance, work)?;
@@ -335,14 +338,6 @@ impl Domain {
         (!ends_input).then_some(case)
     }
 
-    /// `case` with each number changed by `change`, which also gets its entry's and its item's index, and moved back
-    /// within the limits. A list that grows repeats its last item.
-    pub(crate) fn altered(&self, case: &Case, mut change: impl FnMut(usize, usize, &Int) -> Int) -> Option<Case> {
-        self.build(|index, item, low, _| {
-            change(index, item, case.0[index].get(item).or(case.0[index].last()).unwrap_or(low))
-        })
-    }
-
     /// The questions that a case asks: one, or one for each value of `cases n in`. Each is the inputs of a sum's terms.
     pub fn questions(&self, case: &Case) -> Option<Vec<Vec<Vec<Int>>>> {
         let parts = self.entries.iter().zip(&case.0).find(|(entry, _)| entry.length.is_some() && !entry.is_set());
@@ -371,21 +366,4 @@ fn spread(numbers: &mut [Int], low: &Int, high: &Int) -> Option<()> {
         most = &*number - 1;
     }
     (numbers[0] >= *low).then_some(())
-}
-
-impl Case {
-    /// How many numbers it has.
-    pub(crate) fn numbers(&self) -> usize {
-        self.0.iter().map(Vec::len).sum()
-    }
-
-    /// Its largest number.
-    pub(crate) fn height(&self) -> Int {
-        self.0.iter().flatten().map(Int::abs).max().unwrap_or_default()
-    }
-
-    /// Its place in the order of "least": by its largest number, then by the total of them all.
-    pub(crate) fn size(&self) -> (Int, Int) {
-        (self.height(), self.0.iter().flatten().fold(Int::ZERO, |total, number| &total + &number.abs()))
-    }
 }

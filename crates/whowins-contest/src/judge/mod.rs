@@ -19,7 +19,7 @@ use answer::Task;
 use input::Input;
 use jobs::Job;
 pub use output::is_numbered;
-pub(crate) use output::output;
+
 pub use words::is_foreign;
 
 /// What a correct solution prints.
@@ -81,13 +81,16 @@ fn answer(
     }
 }
 
+/// Whether some `print` line asks that.
+pub(crate) fn asks(format: &Format, question: Question) -> bool {
+    let mut nodes = format.prints.iter().flat_map(Print::nodes).flat_map(Node::walk);
+    nodes.any(|node| matches!(node, Node::Data(Data::Ask(own, ..)) if *own == question))
+}
+
 /// What a law or a rule over lists would have to answer; `None` where none could. Faulty params are left for their job to report.
 fn entry(setup: &Setup, input: &Input<'_>, allows_conjecture: bool, budget: &Budget) -> Option<Entry> {
     let format = &setup.game.format;
-    let asks = |question: Question| {
-        let mut nodes = format.prints.iter().flat_map(Print::nodes).flat_map(Node::walk);
-        nodes.any(|node| matches!(node, Node::Data(Data::Ask(own, ..)) if *own == question))
-    };
+    let asks = |question| asks(format, question);
     // Only a table knows the plies.
     if asks(Question::Plies) || asks(Question::Options) {
         return None;

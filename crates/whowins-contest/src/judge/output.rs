@@ -18,19 +18,9 @@ pub fn is_numbered(game: &Game, outcome: Outcome) -> bool {
 }
 
 /// The word for a result of the player `starter`, in the case of that number.
-fn word(game: &Game, starter: usize, outcome: Outcome, number: usize) -> std::borrow::Cow<'_, str> {
+pub(crate) fn word(game: &Game, starter: usize, outcome: Outcome, number: usize) -> std::borrow::Cow<'_, str> {
     let word = game.verdict_for(starter, outcome);
     if is_numbered(game, outcome) { word.replace("{case}", &number.to_string()).into() } else { word.into() }
-}
-
-/// The contest's output for these results, where cases do not nest and the same player always starts.
-pub(crate) fn output(game: &Game, outcomes: &[Outcome]) -> String {
-    let mut text = String::new();
-    for (index, &outcome) in outcomes.iter().enumerate() {
-        text += &word(game, game.first, outcome, index + 1);
-        text += if index + 1 < outcomes.len() { &game.format.cases.separator } else { "\n" };
-    }
-    text
 }
 
 /// The answers to some cases, one after another. Each is a run of whole lines, which may be empty.

@@ -17,7 +17,7 @@ pub use shortcut::Shortcut;
 pub use subjects::free_params;
 pub(crate) use subjects::{Need, Scope};
 use whowins_budget::Budget;
-use whowins_prove::laws::{Law, Statement, Surmise, Valuation};
+use whowins_prove::laws::{Formula, Law, Statement, Surmise, Valuation};
 use whowins_rules::{Family, ParamValue, Sum};
 
 use crate::{Basis, Fallible};
@@ -58,6 +58,14 @@ impl Authority {
             Authority::Law(Law::Formula(law)) => Some(law.statement()),
             Authority::Surmise(surmise) if !surmise.is_over_inputs() => Some(surmise.statement()),
             _ => None,
+        }
+    }
+
+    /// Its formula, if it is one.
+    pub fn formula(&self) -> Option<&Formula> {
+        match self {
+            Authority::Surmise(surmise) => Some(&surmise.statement().formula),
+            law => law.statement().map(|statement| &statement.formula),
         }
     }
 

@@ -4,6 +4,7 @@
 //! they spend together. A rule that may be used ends that pass, and in the second every session has it from the start.
 //! If a table then contradicts it, the third pass does without it. So no answer depends on which thread was first.
 
+mod findings;
 mod known;
 mod pass;
 mod seeker;
@@ -16,6 +17,7 @@ use whowins_budget::{Cancel, Stop, Stopwatch};
 use whowins_rules::{Diagnostic, Game, ParamDefault, Setting};
 
 use crate::{Error, ErrorKind, Fallible};
+pub use findings::Findings;
 pub(crate) use known::{Known, Ready};
 pub use pass::{Entry, Pass};
 pub(crate) use seeker::FIRST_TURN;
@@ -61,7 +63,7 @@ pub(crate) fn checking_steps(cases: usize) -> u64 {
 
 impl Race {
     fn new(entry: &Entry, seeker: &Arc<Mutex<Seeker>>, stopwatch: Stopwatch, switch: &Cancel) -> Race {
-        let known = seeker.lock().unwrap_or_else(PoisonError::into_inner).usable();
+        let known = seeker.lock().unwrap_or_else(PoisonError::into_inner).usable(entry.allows_conjecture);
         Race {
             allows_conjecture: entry.allows_conjecture,
             cases: entry.cases,
@@ -122,7 +124,7 @@ impl Race {
         }
         let mut seeker = self.seeker();
         seeker.catch_up(allowance)?;
-        if seeker.usable().is_some() { self.end() } else { Ok(()) }
+        if seeker.usable(self.allows_conjecture).is_some() { self.end() } else { Ok(()) }
     }
 
     /// A table has contradicted the conjecture.

@@ -54,7 +54,7 @@ pub struct Pass {
 
 impl Entry {
     /// `None` where no rule over lists could answer.
-    fn subject(&self) -> Option<Subject> {
+    pub(super) fn subject(&self) -> Option<Subject> {
         let instance = &self.instance;
         let quantity = match self.has_sums || self.asks_grundy {
             true => instance.has_grundy_values().then_some(Quantity::Grundy)?,
@@ -128,6 +128,11 @@ impl Pass {
         let authorities = self.inquiry.as_ref().filter(|inquiry| inquiry.scope.is_wide())?.authorities();
         let is_offered = |authority: &&Authority| unchecked || authority.basis() != Basis::Conjecture;
         Shortcut::new(authorities.first().filter(is_offered)?, overrides, budget).ok()
+    }
+
+    /// One that shares its search for a law, and answers by a conjecture too.
+    pub(super) fn with_conjectures(&self) -> Pass {
+        Pass { allows_conjecture: true, is_refuted: Arc::default(), switch: Cancel::default(), ..self.clone() }
     }
 
     /// Whether a table has contradicted a conjecture about numbers.

@@ -94,9 +94,8 @@ impl Seeker {
     }
 
     /// The rule, if there is one that the request may use.
-    pub(super) fn usable(&self) -> Option<Known> {
+    pub(super) fn usable(&self, allows_conjecture: bool) -> Option<Known> {
         let Some(Stage::Found { guess, theorem }) = &self.stage else { return None };
-        let allows_conjecture = self.entry.allows_conjecture;
         (allows_conjecture || theorem.is_some())
             .then(|| Known::new(&self.subject, guess, theorem.clone(), allows_conjecture, &self.budget))
     }

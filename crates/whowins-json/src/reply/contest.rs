@@ -25,16 +25,35 @@ pub struct Check<'a> {
     pub input: Option<&'a str>,
     pub expected: Option<&'a str>,
     pub got: Option<&'a str>,
+    pub confirmed: Option<bool>,
     pub best_move: Option<BestMove<'a>>,
     pub cases: usize,
+    pub runs: usize,
+    pub conjectured: usize,
     pub exhaustive: bool,
     pub largest: Decimal<'a>,
+    pub longest: usize,
     pub unreached: Option<Decimal<'a>>,
+    pub unreached_length: Option<usize>,
 }
 
 #[derive(Serialize)]
 pub struct Tests {
     pub files: Vec<String>,
+    pub conjectured: Vec<String>,
+    pub wrong: Vec<WrongSolution>,
+}
+
+#[derive(Serialize)]
+pub struct WrongSolution {
+    pub command: String,
+    pub kills: Vec<Kill>,
+}
+
+#[derive(Serialize)]
+pub struct Kill {
+    pub file: String,
+    pub verdict: &'static str,
 }
 
 impl<'a> Emit<'a> {
@@ -53,10 +72,15 @@ impl<'a> Check<'a> {
             expected: found.map(|found| found.expected.as_str()),
             got: found.map(|found| found.got.as_str()),
             best_move: solution.and_then(|solution| solution.best_moves.first()).map(BestMove::of),
+            confirmed: found.map(|found| found.is_confirmed),
             cases: report.cases,
+            runs: report.runs,
+            conjectured: report.conjectured,
             exhaustive: report.exhaustive,
             largest: Decimal(&report.largest),
+            longest: report.longest,
             unreached: Decimal::maybe(&report.unreached),
+            unreached_length: report.unreached.as_ref().map(|_| report.unreached_length),
         }
     }
 }

@@ -7,7 +7,7 @@ mod prove;
 mod solve;
 mod table;
 
-pub use contest::{Check, Emit, Judge, Tests};
+pub use contest::{Check, Emit, Judge, Kill, Tests, WrongSolution};
 pub use document::{Completions, Document, Explain, GameEntry, Games, Saved, Serve, Tree};
 pub use error::{ErrorReply, Place, Trouble};
 pub use prove::{Automaton, Export, Prove};

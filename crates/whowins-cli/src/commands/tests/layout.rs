@@ -9,9 +9,12 @@ use whowins::Test;
 
 const SAMPLE: &str = "sample";
 const SECRET: &str = "secret";
-const SECRET_GROUPS: [&str; 5] = ["small", "edge", "hard", "large", "full"];
-/// Where an input holds many cases, a run writes one sample and up to this many files a group. Else it writes two
-/// samples, and more files.
+const SECRET_GROUPS: [&str; 6] = ["small", "edge", "hard", "large", "full", "kill"];
+/// Ends the name of a test whose answers are not proved.
+const CONJECTURE: &str = "-conjecture";
+/// Where an input holds many cases, a run writes one sample and up to this many files of each of these groups. Else it
+/// writes two samples, and more files.
+const TELLING_GROUPS: [&str; 3] = ["small", "edge", "large"];
 const FILES_A_FULL_GROUP: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -53,6 +56,7 @@ fn secret_name(number: usize, group: &str) -> String {
 
 /// The group of a secret test, if its name is one that we give.
 fn group_of(name: &str) -> Option<&'static str> {
+    let name = name.strip_suffix(CONJECTURE).unwrap_or(name);
     let (number, _) = name.split_once('-')?;
     let number = number.parse().ok()?;
     SECRET_GROUPS.into_iter().find(|group| secret_name(number, group) == name)
@@ -64,12 +68,13 @@ pub fn files<'a>(tests: &'a [Test], style: Style, out: &Path) -> Vec<(PathBuf, &
     let mut secrets = 0;
     let mut files = Vec::new();
     for test in tests {
+        let mark = if test.is_conjecture { CONJECTURE } else { "" };
         let [input, answer] = if test.group == SAMPLE {
             samples += 1;
-            style.paths(out, SAMPLE, &samples.to_string())
+            style.paths(out, SAMPLE, &format!("{samples}{mark}"))
         } else {
             secrets += 1;
-            style.paths(out, SECRET, &secret_name(secrets, test.group))
+            style.paths(out, SECRET, &(secret_name(secrets, test.group) + mark))
         };
         files.extend([(input, test.input.as_bytes()), (answer, test.output.as_bytes())]);
     }
@@ -84,7 +89,7 @@ pub fn earlier_files(out: &Path) -> Vec<PathBuf> {
         let mut group_sizes: BTreeMap<&str, usize> = BTreeMap::new();
         for name in style.secret_names(out) {
             let Some(group) = group_of(&name) else { continue };
-            *group_sizes.entry(group).or_default() += 1;
+            *group_sizes.entry(group).or_default() += usize::from(TELLING_GROUPS.contains(&group));
             files.extend(style.paths(out, SECRET, &name));
         }
         let samples = match group_sizes.into_values().max() {
@@ -92,7 +97,8 @@ pub fn earlier_files(out: &Path) -> Vec<PathBuf> {
             Some(..=FILES_A_FULL_GROUP) => 1,
             Some(_) => 2,
         };
-        files.extend((1..=samples).flat_map(|number| style.paths(out, SAMPLE, &number.to_string())));
+        let names = (1..=samples).flat_map(|number| ["", CONJECTURE].map(|mark| format!("{number}{mark}")));
+        files.extend(names.flat_map(|name| style.paths(out, SAMPLE, &name)));
     }
     files.retain(|path| path.is_file());
     files
