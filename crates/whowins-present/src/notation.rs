@@ -65,7 +65,7 @@ pub(crate) fn shortened(text: &str, most: usize) -> String {
 }
 
 /// The game's name, or a word for a game that has none.
-pub(crate) fn title(game: &rules::Game, locale: Locale) -> String {
+pub fn title(game: &rules::Game, locale: Locale) -> String {
     let name = game.title.as_deref().map(printable).filter(|name| !name.trim().is_empty());
     let name = name.unwrap_or_else(|| locale.pick("Who wins?", "谁会赢？").to_owned());
     if game.swapped { name + locale.pick(" (misère)", "（胜负互换）") } else { name }

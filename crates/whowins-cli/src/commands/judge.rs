@@ -44,7 +44,7 @@ fn open(path: Option<&Path>) -> io::Result<Box<dyn Read>> {
 }
 
 /// The whole input, unless it needs more than `memory` bytes. No path, or `-`, means standard input.
-fn read_input(path: Option<&Path>, memory: u64) -> Result<Vec<u8>, Failure> {
+pub(super) fn read_input(path: Option<&Path>, memory: u64) -> Result<Vec<u8>, Failure> {
     let path = path.filter(|path| *path != "-");
     let mut bytes = Vec::new();
     let most = memory.min(MAX_INPUT_BYTES);
@@ -66,7 +66,7 @@ fn read_input(path: Option<&Path>, memory: u64) -> Result<Vec<u8>, Failure> {
 }
 
 /// The bytes that `--max-memory` and the system allow.
-fn allowed_memory(context: &Context) -> u64 {
+pub(super) fn allowed_memory(context: &Context) -> u64 {
     let default = whowins_budget::Budget::root();
     context.flags.max_memory.map_or(default.memory_left(), |bytes| default.with_memory(bytes).memory_left())
 }

@@ -6,6 +6,7 @@ mod emit;
 mod explain;
 mod games;
 mod judge;
+mod package;
 mod play;
 mod plot;
 mod prove;
@@ -31,6 +32,7 @@ pub enum Command {
     Emit(emit::Args),
     Check(check::Args),
     Tests(tests::Args),
+    Package(package::Args),
     Serve(serve::Args),
     Games(games::Args),
     Completions(completions::Args),
@@ -50,6 +52,7 @@ impl Command {
             Command::Emit(args) => emit::run(&args, context),
             Command::Check(args) => check::run(&args, context),
             Command::Tests(args) => tests::run(&args, context),
+            Command::Package(args) => package::run(&args, context),
             Command::Serve(args) => serve::run(&args, context),
             Command::Games(args) => games::run(&args, context),
             Command::Completions(args) => completions::run(&args, context),

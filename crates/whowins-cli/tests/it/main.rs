@@ -9,6 +9,7 @@ mod laws;
 mod list_patterns;
 mod lists;
 mod notation;
+mod package;
 mod pictures;
 mod play;
 mod program_limits;

@@ -107,7 +107,26 @@ struct Author<'a> {
     blocks: Vec<Block>,
 }
 
-impl Author<'_> {
+impl<'a> Author<'a> {
+    fn new(setup: &'a Setup, instance: &'a Instance, locale: Locale, budget: Budget) -> Author<'a> {
+        let game = instance.game();
+        let has_sums = game.format.reads_parts() || instance.rules().has_splits() || !instance.rules().starts_single();
+        Author {
+            setup,
+            game,
+            instance,
+            locale,
+            names: game.state_names(),
+            nimbers: instance.has_grundy_values() && has_sums,
+            free: Vec::new(),
+            changing: Vec::new(),
+            draws: false,
+            referee: Referee::new(instance, &budget),
+            budget,
+            blocks: Vec::new(),
+        }
+    }
+
     /// For one part that the editorial can do without.
     fn side_budget(&self) -> Budget {
         self.budget.sparing_a_quarter().with_steps(SIDE_STEPS)
@@ -173,22 +192,7 @@ pub fn write(setup: &Setup, locale: Locale, program: &Options, budget: &Budget) 
     if instance.bounds().iter().any(|bounds| !bounds.contains(&bounds.low)) {
         return Err(Error::input("the game has no legal position", "check that each range's first end is the smaller"));
     }
-    let whole = budget.or_timeout(DEFAULT_TIME);
-    let has_sums = game.format.reads_parts() || instance.rules().has_splits() || !instance.rules().starts_single();
-    let mut author = Author {
-        setup,
-        game,
-        instance: &instance,
-        locale,
-        names: game.state_names(),
-        nimbers: instance.has_grundy_values() && has_sums,
-        free: Vec::new(),
-        changing: Vec::new(),
-        draws: false,
-        referee: Referee::new(&instance, &whole),
-        budget: whole,
-        blocks: Vec::new(),
-    };
+    let mut author = Author::new(setup, &instance, locale, budget.or_timeout(DEFAULT_TIME));
     author.write(format!("# {}", markdown::text(&notation::title(game, locale))));
     let status = if instance.is_on_numbers() {
         with_pattern(&mut author, program, budget)?
@@ -201,6 +205,17 @@ pub fn write(setup: &Setup, locale: Locale, program: &Options, budget: &Budget) 
         Err(Stop::Cancelled) => Err(Stop::Cancelled.into()),
         _ => Ok(Editorial { status, blocks: author.blocks }),
     }
+}
+
+/// The rules in words, as blocks of Markdown, for a problem's statement. The params in `changing` come from its input, so
+/// they get no value.
+pub fn rules_alone(setup: &Setup, locale: Locale, changing: Vec<usize>, budget: &Budget) -> Result<Vec<String>, Error> {
+    let instance = setup.instance(budget)?;
+    let mut author = Author { changing, ..Author::new(setup, &instance, locale, budget.clone()) };
+    author.rules_in_words();
+    let text = |block| if let Block::Text(text) = block { Some(text) } else { None };
+    // The first is the heading.
+    Ok(author.blocks.into_iter().skip(1).filter_map(text).collect())
 }
 
 /// All that follows the title, for a game whose pattern can be looked for.

@@ -150,7 +150,10 @@ impl Author<'_> {
         let locale = self.locale;
         let mut values = Vec::new();
         let mut grids = Vec::new();
-        for (param, value) in self.game.params.iter().zip(self.instance.params()) {
+        // The examples of a law need a value even for a param that changes.
+        let has_value = |index: &usize| !self.free.is_empty() || !self.changing.contains(index);
+        for index in (0..self.game.params.len()).filter(has_value) {
+            let (param, value) = (&self.game.params[index], &self.instance.params()[index]);
             let name = code(&param.name);
             match notation::small_grid(&value.datum()) {
                 Some(rows) => grids.extend([
