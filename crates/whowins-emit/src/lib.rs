@@ -14,6 +14,7 @@
 
 mod code;
 mod dynamic;
+mod general;
 mod judge_format;
 mod laws;
 mod lower;
@@ -24,6 +25,7 @@ mod resources;
 mod runs;
 mod stored;
 mod techniques;
+mod terms;
 mod theorem;
 mod unfit;
 mod value_list;
@@ -117,15 +119,19 @@ impl Approach {
 ///
 /// `session` is about the instance of `setup`, and may know its theorem already.
 pub fn emit(setup: &Setup, session: &mut Session, options: &Options, budget: &Budget) -> Result<Program, Error> {
-    let domain = Domain::new(setup, "writing a program", options.to.as_ref(), budget)?;
     if is_too_long(&setup.game) {
         let cause = Diagnostic::new("the rules are too long to turn into a program").hint("shorten them");
         return Err(Error::new(ErrorKind::NoProgram, cause));
     }
+    let domain = match Domain::new(setup, "writing a program", options.to.as_ref(), budget) {
+        Err(_) if !Domain::follows(session.instance()) => {
+            return general::best_program(setup, session, options, budget);
+        }
+        domain => domain?,
+    };
     let problem = Problem::new(&domain, session.instance(), options.resources, budget)?;
     if problem.facts.is_impossible() {
-        let hint = "check that each range's first end is the smaller";
-        return Err(Error::input("the limits allow no input at all", hint));
+        return Err(no_input());
     }
     if problem.needs_grundy() {
         problem.instance.sum_convention()?;
@@ -133,9 +139,14 @@ pub fn emit(setup: &Setup, session: &mut Session, options: &Options, budget: &Bu
     techniques::best_program(&problem, session, options, budget)
 }
 
+fn no_input() -> Error {
+    Error::input("the limits allow no input at all", "check that each range's first end is the smaller")
+}
+
 fn is_too_long(game: &Game) -> bool {
     let start = game.rules.start.iter().flat_map(|part| part.nodes());
     let limits = game.format.limits.iter().flat_map(|limit| [&limit.low, &limit.high]).map(Node::Num);
-    let mut terms = game.rules.nodes().chain(start).chain(limits).flat_map(Node::walk);
+    let prints = game.format.prints.iter().flat_map(|print| print.nodes());
+    let mut terms = game.rules.nodes().chain(start).chain(limits).chain(prints).flat_map(Node::walk);
     terms.nth(MOST_TERMS).is_some()
 }

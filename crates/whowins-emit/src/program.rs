@@ -1,5 +1,8 @@
 //! Turns a plan into a source file, unless a judge would not take it.
 
+use whowins_rules::Game;
+
+use crate::code::Code;
 use crate::lower::Writer;
 use crate::plan::{Heading, Plan};
 use crate::problem::Problem;
@@ -20,12 +23,17 @@ pub(crate) fn write(
     let language = writer.language;
     let code = writer.finish()?;
     problem.resources.admit(code.operations(&code.main, language) * language.pace(), code.bytes(language))?;
+    printed(problem.game, &code, language, &heading)
+}
+
+/// The source file of tidy `code`.
+pub(crate) fn printed(game: &Game, code: &Code, language: Language, heading: &Heading) -> Fit<Program> {
     // Each part takes at least a byte.
     if code.size() > MOST_BYTES {
         return Err(too_long());
     }
     code.check_limits(language).map_err(Unfit::because)?;
-    let source = code.print(language, &heading_lines(problem, &heading, language)).map_err(Unfit::because)?;
+    let source = code.print(language, &heading_lines(game, heading, language)).map_err(Unfit::because)?;
     if source.len() > MOST_BYTES {
         return Err(too_long());
     }
@@ -37,9 +45,9 @@ fn too_long() -> Unfit {
 }
 
 /// A conjecture's warning comes first.
-fn heading_lines(problem: &Problem<'_>, heading: &Heading, language: Language) -> [String; 2] {
+fn heading_lines(game: &Game, heading: &Heading, language: Language) -> [String; 2] {
     let Heading { approach, result, evidence } = heading;
-    let title = problem.game.title.as_ref().filter(|title| language != Language::Java || title.is_ascii());
+    let title = game.title.as_ref().filter(|title| language != Language::Java || title.is_ascii());
     let claim = match title {
         Some(title) => format!("{title}: {result}"),
         None => result[..1].to_uppercase() + &result[1..],

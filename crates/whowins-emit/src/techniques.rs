@@ -146,7 +146,7 @@ pub(crate) fn best_program(
         budget.note(|| format!("{name}: {}", unfit.reason));
         refusal.add(name, unfit);
     }
-    Err(refusal.into_error(problem, options.language))
+    Err(refusal.into_error(problem.unlimited_name(), options.language))
 }
 
 impl Allowance {

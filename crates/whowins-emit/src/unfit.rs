@@ -6,7 +6,6 @@ use whowins_prove::Obstacle;
 use whowins_rules::{Diagnostic, Setting};
 
 use crate::Language;
-use crate::problem::Problem;
 
 /// What stands in a technique's way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +16,10 @@ pub(crate) enum Barrier {
     Limits,
     /// The same, but a faster language might cope.
     Speed,
+    /// A pattern is only a conjecture.
+    Proof,
+    /// Nothing: the technique is not for such a problem.
+    Moot,
     /// A budget ended the search.
     Stop(Stop),
 }
@@ -30,8 +33,13 @@ pub(crate) struct Unfit {
 pub(crate) type Fit<T> = Result<T, Unfit>;
 
 impl Unfit {
-    pub fn data() -> Unfit {
-        Unfit::because("the rules have lists or text")
+    pub fn too_involved() -> Unfit {
+        Unfit::because("the rules are too involved to write out")
+    }
+
+    /// For a technique that does not apply.
+    pub fn moot() -> Unfit {
+        Unfit { reason: "it does not apply".to_owned(), barrier: Barrier::Moot }
     }
 
     /// For what no limits would change.
@@ -95,21 +103,28 @@ impl Refusal {
         self.reasons.iter().any(|(_, unfit)| unfit.barrier == barrier)
     }
 
-    pub fn into_error(self, problem: &Problem<'_>, language: Language) -> Error {
+    /// `unlimited` names something that is read and has no limit.
+    pub fn into_error(self, unlimited: Option<&str>, language: Language) -> Error {
         let mut message = "no correct program fits the limits".to_owned();
         for (technique, unfit) in &self.reasons {
             message += &format!("\n- {technique}: {}", unfit.reason);
         }
-        let (hint, setting) = self.advice(problem, language);
+        let (hint, setting) = self.advice(unlimited, language);
         let cause = Diagnostic::new(message).hint(hint);
         let error = Error::new(ErrorKind::NoProgram, cause);
         if let Some(setting) = setting { error.about(setting) } else { error }
     }
 
     /// Only what bears on some reason.
-    fn advice(&self, problem: &Problem<'_>, language: Language) -> (String, Option<Setting>) {
+    fn advice(&self, unlimited: Option<&str>, language: Language) -> (String, Option<Setting>) {
+        if self.has(Barrier::Proof) {
+            return (
+                "allow a conjecture, and the program will say that it rests on one".to_owned(),
+                Some(Setting::Conjecture),
+            );
+        }
         let limits_matter = self.has(Barrier::Limits) || self.has(Barrier::Speed);
-        if let Some(name) = problem.unlimited_name().filter(|_| limits_matter) {
+        if let Some(name) = unlimited.filter(|_| limits_matter) {
             let hint = format!("`{name}` has no limit: state one, as in `limits {name} in 0..1000`, or give a bound");
             return (hint, Some(Setting::To));
         }

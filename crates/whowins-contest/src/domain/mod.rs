@@ -199,11 +199,7 @@ fn default_value(param: &Param, earlier: &[ParamValue], budget: &Budget) -> Fall
 impl Domain {
     /// What has no limit reaches `to`, by default 10¹⁸. `work` says what needs the inputs, for a refusal.
     pub fn new(setup: &Setup, work: &str, to: Option<&Int>, budget: &Budget) -> Result<Domain, Error> {
-        let to = to.cloned().unwrap_or(Int::from(10).pow(18));
-        if to.is_negative() {
-            let message = format!("the bound {} is negative", to.brief());
-            return Err(Error::input(message, "give a natural number").about(Setting::To));
-        }
+        let to = bound_or_default(to)?;
         let game = &*setup.game;
         let instance = setup.instance(budget)?;
         instance.require_numbers_as_written(work)?;
@@ -225,6 +221,14 @@ impl Domain {
         };
         domain.require_natural_ranges(&instance, work)?;
         Ok(domain)
+    }
+
+    /// Whether the game is on numbers whatever its input, and its format is one that a domain can have.
+    pub fn follows(instance: &Instance) -> bool {
+        let game = instance.game();
+        let has_fixed_floors =
+            game.state.iter().flat_map(|variable| &variable.range).all(|(low, _)| low.constant().is_some());
+        has_fixed_floors && instance.require_numbers_as_written("").is_ok() && Layout::of(game).is_ok()
     }
 
     /// Fails if the budget was spent while cases were built.
@@ -366,4 +370,14 @@ fn spread(numbers: &mut [Int], low: &Int, high: &Int) -> Option<()> {
         most = &*number - 1;
     }
     (numbers[0] >= *low).then_some(())
+}
+
+/// How large a number may be that has no limit.
+pub fn bound_or_default(to: Option<&Int>) -> Result<Int, Error> {
+    let to = to.cloned().unwrap_or(Int::from(10).pow(18));
+    if to.is_negative() {
+        let message = format!("the bound {} is negative", to.brief());
+        return Err(Error::input(message, "give a natural number").about(Setting::To));
+    }
+    Ok(to)
 }

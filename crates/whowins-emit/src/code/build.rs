@@ -87,6 +87,11 @@ pub(crate) trait Term: Into<Expr> {
         self.op(Op::Compare(CmpOp::Ge), other)
     }
 
+    /// 1 where it holds, and else 0.
+    fn counted(self) -> Expr {
+        choice(self.into(), 1, 0)
+    }
+
     /// Of a list or a text.
     fn length(self) -> Expr {
         Builtin::Len.of([self.into()])

@@ -55,6 +55,7 @@ impl Estimator<'_> {
             Stmt::Push(..) | Stmt::PushAt(..) => 6.0,
             Stmt::Set(var, ..) if let Type::Map(_) = self.code[*var].kind => 2.0 * self.language.memo_access(),
             Stmt::Set(..) => 1.0,
+            Stmt::Charge(operations) => *operations,
             _ => 0.0,
         };
         own + stmt.expressions().into_iter().map(|expr| self.expr(expr)).sum::<f64>()

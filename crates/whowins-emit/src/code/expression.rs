@@ -5,7 +5,7 @@
 use whowins_rules::CmpOp;
 
 use super::file::Printer;
-use super::{Cell, Expr, Func, Op, Type, Unary, Var};
+use super::{Builtin, Cell, Expr, Func, Op, Type, Unary, Var};
 use crate::Language::{Cpp, Java, Python, Rust};
 
 /// How tightly text binds. The languages disagree about bit operations, so those always get brackets.
@@ -48,6 +48,8 @@ impl Printer<'_> {
                     || matches!(self.code[*var].kind, Type::List(_) | Type::Memo { .. } | Type::Array(Cell::Word))
             }
             Expr::Unary(Unary::Neg, a) => self.is_word(a),
+            Expr::Builtin(Builtin::Key, key, _) => self.is_word(&key[0]),
+            Expr::Builtin(Builtin::Ord, ..) => self.language == Rust,
             Expr::Unary(Unary::Popcount, _) => self.language == Rust,
             Expr::Choice(_, a, b) => self.is_word(a) || self.is_word(b),
             _ => true,

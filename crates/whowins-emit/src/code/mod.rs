@@ -219,6 +219,8 @@ pub(super) enum Stmt {
     Continue,
     Return(Expr),
     Call(Func, Vec<Expr>),
+    /// No code, but that many simple operations for the estimate.
+    Charge(f64),
     /// Ends the program with an error, and says why.
     Abort(String),
     /// Declares integers or texts and reads them; past the end of the input they are 0 or empty.

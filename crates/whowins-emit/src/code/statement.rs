@@ -41,7 +41,7 @@ impl Printer<'_> {
     pub(super) fn block(&mut self, block: &[Stmt]) {
         let mark = self.names.enter();
         block.iter().for_each(|stmt| self.stmt(stmt));
-        if block.is_empty() && self.language == Python {
+        if block.iter().all(|stmt| matches!(stmt, Stmt::Charge(_))) && self.language == Python {
             self.line("pass");
         }
         self.names.leave(mark);
@@ -95,6 +95,7 @@ impl Printer<'_> {
             Stmt::Clear(var) => format!("{}.clear()", self.names.of(*var)),
             Stmt::If(test, yes, no) => return self.branch(test, yes, no),
             Stmt::Loop(kind, _, body) => return self.repetition(kind, body),
+            Stmt::Charge(_) => return,
             Stmt::Break => "break".to_owned(),
             Stmt::Continue => "continue".to_owned(),
             Stmt::Return(value) => format!("return {}", self.returned(value)),

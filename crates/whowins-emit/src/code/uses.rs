@@ -39,7 +39,7 @@ macro_rules! parts {
                     Stmt::Loop(Loop::Each(_, a) | Loop::While(a), ..) => vec![a],
                     Stmt::Call(_, all) | Stmt::Print(all) => all.$iter().collect(),
                     Stmt::Loop(Loop::Input(_), ..) | Stmt::Read(_) => Vec::new(),
-                    Stmt::Pop(_) | Stmt::Clear(_) | Stmt::Abort(_) | Stmt::Break | Stmt::Continue => Vec::new(),
+                    Stmt::Pop(_) | Stmt::Clear(_) | Stmt::Abort(_) | Stmt::Charge(_) | Stmt::Break | Stmt::Continue => Vec::new(),
                 }
             }
 
@@ -64,7 +64,7 @@ pub(crate) fn size(block: &[Stmt]) -> usize {
 }
 
 impl Expr {
-    fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         1 + self.operands().into_iter().map(Expr::size).sum::<usize>()
     }
 

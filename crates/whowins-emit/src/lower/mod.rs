@@ -1,5 +1,6 @@
 //! Turns the rule language's expressions into code with the same meaning for all values that the facts allow.
 
+mod data;
 mod helpers;
 mod membership;
 mod numbers;
@@ -9,10 +10,11 @@ use std::collections::BTreeMap;
 
 use whowins_analysis::Facts;
 use whowins_budget::{Budget, Meter, Reservation};
-use whowins_rules::{BinOp, CmpOp, Cond, Game, Node, Num, PartRule};
+use whowins_rules::{BinOp, CmpOp, Cond, Data, Game, Node, Num, PartRule, Question};
 
 use crate::code::{self, Block, Code, Expr, Func, Op, Term, Type, Var, choice};
 use crate::{Fit, Language, Unfit};
+pub(crate) use data::{Ahead, Visits, kind_for, stage};
 use helpers::Sieve;
 
 /// The most parts of statements and expressions that are written for one program, those that are thrown away included.
@@ -37,6 +39,10 @@ pub(super) struct Scope {
     pub(super) lists: BTreeMap<usize, Var>,
     /// Whether `Num::Var` is an input, as opposed to a coordinate.
     over_inputs: bool,
+    /// About how often this place is run for one case.
+    pub(super) rounds: f64,
+    /// Whether it is run even where the rules would not, so that nothing in it may fail.
+    is_speculative: bool,
 }
 
 /// A program being written.
@@ -48,9 +54,16 @@ pub(super) struct Writer<'a> {
     facts: Facts,
     helpers: BTreeMap<&'static str, Func>,
     sieve: Option<Sieve>,
+    pub(super) ahead: Ahead,
+    /// The function that answers each question about a position.
+    answers: Vec<(Question, Func)>,
     parts: usize,
     meter: Meter,
     memory: Reservation,
+}
+
+fn is_param(leaf: &Num) -> bool {
+    matches!(leaf, Num::Param(_)) || matches!(leaf, Num::Of(data) if matches!(**data, Data::Param(_)))
 }
 
 impl Scope {
@@ -58,16 +71,48 @@ impl Scope {
     pub(super) fn over_state(&self) -> Scope {
         Scope {
             facts: self.facts.about_params(),
-            values: self.values.iter().filter(|(leaf, _)| matches!(leaf, Num::Param(_))).cloned().collect(),
+            values: self.values.iter().filter(|(leaf, _)| is_param(leaf)).cloned().collect(),
             lets: BTreeMap::new(),
             lists: self.lists.clone(),
             over_inputs: false,
+            ..*self
         }
     }
 
     pub(super) fn bind(&mut self, leaf: Num, value: impl Into<Expr>) {
         self.values.retain(|(known, _)| *known != leaf);
         self.values.push((leaf, value.into()));
+    }
+
+    /// Gives a `for` variable of any type its code, and forgets all that rested on an earlier one.
+    fn bind_local(&mut self, slot: usize, value: Expr) {
+        self.values.retain(|(known, _)| Node::Num(known).walk().all(|part| part.local() != Some(slot)));
+        self.values.extend([(Num::Local(slot), value.clone()), (Data::Local(slot).into_num(), value)]);
+    }
+
+    fn has_local(&self, slot: usize) -> bool {
+        self.values.iter().any(|(known, _)| *known == Num::Local(slot))
+    }
+
+    /// For a place that is run `times` as often.
+    #[must_use]
+    pub(super) fn repeated(mut self, times: f64) -> Scope {
+        self.rounds *= times;
+        self
+    }
+
+    /// For what is run even where the rules would not.
+    #[must_use]
+    pub(super) fn speculating(&self) -> Scope {
+        Scope { is_speculative: true, ..self.clone() }
+    }
+
+    /// Refuses an operation that may fail, unless only play comes here: play ends in an error where it does.
+    fn require_safe(&self, cannot_fail: impl FnOnce() -> bool) -> Fit<()> {
+        if !self.is_speculative || cannot_fail() {
+            return Ok(());
+        }
+        Err(Unfit::because("an index may be out of range at a position that play does not reach"))
     }
 
     /// The code for a leaf that is bound.
@@ -91,8 +136,7 @@ impl Scope {
     }
 
     fn knowing(&self, facts: Facts) -> Scope {
-        let Scope { values, lets, lists, over_inputs, .. } = self;
-        Scope { facts, values: values.clone(), lets: lets.clone(), lists: lists.clone(), over_inputs: *over_inputs }
+        Scope { facts, values: self.values.clone(), lets: self.lets.clone(), lists: self.lists.clone(), ..*self }
     }
 }
 
@@ -106,6 +150,8 @@ impl<'a> Writer<'a> {
             facts: facts.drawing_on(budget),
             helpers: BTreeMap::new(),
             sieve: None,
+            ahead: Ahead::default(),
+            answers: Vec::new(),
             parts: 0,
             meter: budget.meter(),
             memory: budget.reservation(),
@@ -115,7 +161,15 @@ impl<'a> Writer<'a> {
     /// The scope at the start of `main`, where nothing is read yet.
     pub(super) fn scope(&self) -> Scope {
         let facts = self.facts.clone();
-        Scope { facts, values: Vec::new(), lets: BTreeMap::new(), lists: BTreeMap::new(), over_inputs: true }
+        Scope {
+            facts,
+            values: Vec::new(),
+            lets: BTreeMap::new(),
+            lists: BTreeMap::new(),
+            over_inputs: true,
+            rounds: 1.0,
+            is_speculative: false,
+        }
     }
 
     /// The tidy code.
@@ -134,7 +188,7 @@ impl<'a> Writer<'a> {
         self.facts.check()?;
         self.parts += count;
         if self.parts > MOST_PARTS || self.facts.is_exhausted() {
-            return Err(Unfit::because("the rules are too involved to write out"));
+            return Err(Unfit::too_involved());
         }
         self.memory.grow(PART_BYTES * count as u64)?;
         Ok(self.meter.tick(PART_STEPS * count as u64)?)
@@ -240,7 +294,7 @@ impl<'a> Writer<'a> {
             Cond::Const(value) => (*value).into(),
             Cond::Let(named) if let Some(&var) = scope.lets.get(&named.index) => var.into(),
             Cond::Let(named) => self.cond(scope, &named.body)?,
-            Cond::Of(_) => return Err(Unfit::data()),
+            Cond::Of(data) => self.value(scope, data)?,
             Cond::Not(inner) => self.cond(scope, inner)?.negated(),
             Cond::And(items) => self.joined(scope, items, true)?,
             Cond::Or(items) => self.joined(scope, items, false)?,

@@ -28,7 +28,7 @@ impl Writer<'_> {
         if self.language == Language::Python { PYTHON_BITS } else { WORD }
     }
 
-    fn overflow(&self, scope: &Scope, num: &Num) -> Unfit {
+    pub(super) fn overflow(&self, scope: &Scope, num: &Num) -> Unfit {
         let room =
             if self.language == Language::Python { "any sensible size" } else { "64 bits (Python has no such limit)" };
         Unfit::too_large(format!("`{}` may exceed {room}", self.quote(scope, num)))
@@ -46,7 +46,7 @@ impl Writer<'_> {
     }
 
     /// The value, or `least` where it is below that.
-    pub(super) fn raised(&mut self, scope: &Scope, num: &Num, least: i32) -> Fit<Expr> {
+    pub(crate) fn raised(&mut self, scope: &Scope, num: &Num, least: i32) -> Fit<Expr> {
         let value = self.num(scope, num)?;
         Ok(match value {
             _ if scope.facts.range(num).at_least(least.into()) => value,
@@ -77,6 +77,7 @@ impl Writer<'_> {
             Num::Param(index) if let ParamDefault::Number(default) = &self.game.params[*index].default => {
                 return self.exact(scope, default);
             }
+            Num::Of(data) => self.value(scope, data)?,
             Num::Unary(op, a, _) => self.unary(scope, *op, a)?,
             Num::Binary(op, a, b, _) => self.binary(scope, *op, a, b, fits)?,
             Num::If(test, yes, no) => choice(

@@ -3,7 +3,7 @@
 use whowins_analysis::End;
 use whowins_rules::{BinOp, Calculator, Clause, CmpOp, Int, IntSet, Num, Set};
 
-use super::{Scope, Writer};
+use super::{Scope, Visits, Writer};
 use crate::code::{Block, Expr, Op, Stmt, Term, Type, Var, when};
 use crate::{Fit, Unfit};
 
@@ -51,11 +51,11 @@ impl Writer<'_> {
         inner.facts.enter(first);
         match first {
             _ if inner.facts.is_impossible() => Ok(Vec::new()),
-            Clause::Each(..) => Err(Unfit::data()),
+            Clause::Each(..) => self.bindings(scope, clauses, &[], Visits::AtLeastOnce, body),
             Clause::If(test) => Ok(vec![when(self.cond(scope, test)?, self.clauses(&inner, rest, body)?)]),
             Clause::For(slot, set) => {
                 let var = self.code.int(self.game.locals.get(*slot).map_or("k", String::as_str));
-                inner.bind(Num::Local(*slot), var);
+                inner.bind_local(*slot, var.into());
                 let body = self.clauses(&inner, rest, body)?;
                 self.walk(scope, set, None, var, body)
             }
@@ -117,7 +117,12 @@ impl Writer<'_> {
                 self.walk_ascending(walk, list)
             }
             Set::Powers(base, _) => self.walk_powers(walk, &base),
-            Set::Of(_) => Err(Unfit::data()),
+            Set::Of(data) => {
+                let list = self.typed(scope, &data, &Type::ints())?;
+                let mut block = Vec::new();
+                let list = self.held("members", list, &mut block);
+                Ok([block, self.walk_list(walk, list)?].concat())
+            }
             Set::Param(_) | Set::Let(_) => Err(Unfit::because("a set is used before it is read")),
         }
     }
