@@ -3,8 +3,8 @@
 //! One request takes this way:
 //!
 //! 1. `problem` learns what the limits say about every number, and proves where play can go.
-//! 2. `techniques` tries each technique, the best first. Each gives a `plan`, by `theorem`, `varied`, `dynamic` or
-//!    `stored`.
+//! 2. `techniques` tries each technique, the best first. Each gives a `plan`, by `theorem`, `laws`, `varied`,
+//!    `classes`, `divisibility`, `dynamic` or `stored`.
 //! 3. `judge_format` writes the `main` that reads each case, asks the plan and prints the word.
 //! 4. Both use `lower`, which turns the rules' expressions into `code` that cannot overflow.
 //! 5. `program` prints that in the language, unless a judge would not take it. Then the next technique is tried, and
@@ -12,7 +12,9 @@
 //!
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.
 
+mod classes;
 mod code;
+mod divisibility;
 mod dynamic;
 mod general;
 mod judge_format;

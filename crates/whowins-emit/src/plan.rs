@@ -17,6 +17,10 @@ pub(crate) enum Answer {
 }
 
 impl Answer {
+    pub fn may_draw(&self) -> bool {
+        matches!(self, Answer::Sign(_)) || matches!(self, Answer::Tests { draw, .. } if *draw != false.into())
+    }
+
     pub fn wins(test: Expr) -> Answer {
         Answer::Tests { lose: test.negated(), draw: false.into() }
     }

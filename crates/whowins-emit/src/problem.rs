@@ -1,13 +1,14 @@
 //! A game as its program sees it: which params come from the input, what the limits say about every number, and where
 //! play can go.
 
-use whowins_analysis::{Facts, Reach};
+use whowins_analysis::{Facts, Interval, Reach};
 use whowins_budget::{Budget, Stop};
 use whowins_contest::domain::{Amount, Domain};
 use whowins_prove::Goal;
 use whowins_rules::format::Slot;
-use whowins_rules::{Convention, Game, Instance, MoveRule, Rules};
+use whowins_rules::{Convention, Game, Instance, Rules};
 
+use crate::divisibility::{cut_off_misses, over_divisors, with_lemmas};
 use crate::{Fit, Resources, Unfit};
 
 pub(crate) struct Problem<'a> {
@@ -32,10 +33,14 @@ impl<'a> Problem<'a> {
     ) -> Result<Problem<'a>, Stop> {
         let game = &*domain.setup.game;
         let mut rules = if reads_params(domain) { game.rules.clone() } else { instance.rules().clone() };
-        rules.moves = rules.moves.iter().map(MoveRule::tightened).collect();
+
         let facts = domain.facts(instance, budget)?;
         let about_play = facts.drawing_on(budget);
-        let reach = Reach::prove(game, &rules, &about_play);
+        let anywhere = about_play.about_params().inside(&(0..game.width()).map(|_| Interval::NATURALS).collect());
+        rules.moves = rules.moves.iter().map(|rule| over_divisors(rule, &anywhere).tightened()).collect();
+        cut_off_misses(game, &mut rules);
+        let explained = Rules { moves: rules.moves.iter().map(with_lemmas).collect(), ..rules.clone() };
+        let reach = Reach::prove(game, &explained, &about_play);
         about_play.check()?;
         Ok(Problem { game, domain, instance: instance.clone(), rules, facts, reach, resources })
     }

@@ -1,14 +1,18 @@
 //! Turns a plan into a source file, unless a judge would not take it.
 
+use whowins_contest::domain::USUAL_CASES;
 use whowins_rules::Game;
 
-use crate::code::Code;
+use crate::code::{Code, Stmt};
 use crate::lower::Writer;
 use crate::plan::{Heading, Plan};
 use crate::problem::Problem;
+use crate::unfit::Makeshift;
 
 use crate::{Approach, Fit, Language, Program, Unfit, judge_format};
 
+/// A program for fewer cases is of no use where their number has no limit.
+const FEWEST_CASES: f64 = 5.0;
 /// What judges allow of source code.
 pub(crate) const MOST_BYTES: usize = 64_000;
 
@@ -22,8 +26,28 @@ pub(crate) fn write(
     judge_format::write_main(problem, &mut writer, plan)?;
     let language = writer.language;
     let code = writer.finish()?;
-    problem.resources.admit(code.operations(&code.main, language) * language.pace(), code.bytes(language))?;
-    printed(problem.game, &code, language, &heading)
+    let seconds = code.operations(&code.main, language) * language.pace();
+    let Err(mut unfit) = problem.resources.admit(seconds, code.bytes(language)) else {
+        return printed(problem.game, &code, language, &heading);
+    };
+    if let Some(cases) = cases_that_fit(problem, &code, language) {
+        let limit = problem.resources.seconds;
+        let caveat =
+            format!("The limits do not say how many cases there are. About {cases} of the largest fit in {limit} s.");
+        let heading = Heading { evidence: format!("{} {caveat}", heading.evidence), ..heading };
+        unfit.makeshift =
+            printed(problem.game, &code, language, &heading).ok().map(|program| Box::new(Makeshift { cases, program }));
+    }
+    Err(unfit)
+}
+
+/// Where the number of cases has no limit: how many of the largest fit, unless they are very few.
+fn cases_that_fit(problem: &Problem<'_>, code: &Code, language: Language) -> Option<usize> {
+    let all_cases = code.main.iter().rfind(|stmt| matches!(stmt, Stmt::Loop(..)));
+    let all_cases = std::slice::from_ref(all_cases.filter(|_| judge_format::has_unlimited_cases(problem))?);
+    let [whole, cases] = [&code.main[..], all_cases].map(|block| code.operations(block, language) * language.pace());
+    let count = (problem.resources.seconds - (whole - cases)) / cases * USUAL_CASES as f64;
+    (count >= FEWEST_CASES && problem.resources.admit(0.0, code.bytes(language)).is_ok()).then_some(count as usize)
 }
 
 /// The source file of tidy `code`.

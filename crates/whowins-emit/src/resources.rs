@@ -37,7 +37,7 @@ impl Resources {
         } else {
             return Ok(());
         };
-        Err(Unfit { reason, barrier: Barrier::Speed })
+        Err(Unfit::new(reason, Barrier::Speed))
     }
 }
 

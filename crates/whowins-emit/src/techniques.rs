@@ -5,19 +5,24 @@
 use whowins_budget::{Budget, Stop};
 use whowins_engine::{Error, Session};
 
-use crate::dynamic::{Memo, Retrograde, Sweep};
+use crate::classes::Theorems;
+use crate::divisibility::{ByFactorCount, Symmetry, Trait};
+use crate::dynamic::{Cycle, Memo, Retrograde, Sweep};
 use crate::lower::Writer;
 use crate::plan::{Heading, Plan};
 use crate::problem::Problem;
 use crate::runs::StoredRuns;
 use crate::stored::Stored;
-use crate::unfit::{Barrier, Refusal};
+use crate::unfit::{Barrier, Makeshift, Refusal};
 use crate::{Approach, Fit, Options, Program, Unfit, laws, program, theorem, varied};
 
 /// A step is about 10 ns.
 const STEPS_A_SECOND: u64 = 100_000_000;
 /// For stating a theorem as a formula, a period or an automaton.
 const STATING_STEPS: u64 = 10 * STEPS_A_SECOND;
+
+/// The forms of a theorem, the best first.
+const FORMS: [Approach; 3] = [Approach::Formula, Approach::Period, Approach::Automaton];
 
 struct Technique {
     name: &'static str,
@@ -35,7 +40,7 @@ enum Allowance {
     OpenEnded(u64),
 }
 
-const TECHNIQUES: [Technique; 13] = [
+const TECHNIQUES: [Technique; 18] = [
     Technique {
         name: "a theorem",
         applies: |request| !request.problem.reads_params(),
@@ -44,10 +49,26 @@ const TECHNIQUES: [Technique; 13] = [
     },
     Technique { name: "a law", applies: |_| true, allowance: Allowance::Steps(STEPS_A_SECOND / 2), write: by_law },
     Technique {
+        name: "the number of prime factors",
+        applies: |request| {
+            let Problem { game, rules, .. } = request.problem;
+            let counts = Symmetry::of(game, rules).is_some_and(|symmetry| symmetry.matters == Trait::FactorCount);
+            counts && game.width() == 1 && !request.problem.reads_params()
+        },
+        allowance: Allowance::Steps(STEPS_A_SECOND),
+        write: by_factor_count,
+    },
+    Technique {
         name: "a table",
         applies: |request| request.problem.reach.order.is_some(),
         allowance: Allowance::NoSearch,
         write: by_sweep,
+    },
+    Technique {
+        name: "a sieve of the losses",
+        applies: |request| request.problem.reach.order.is_some() && !request.problem.needs_grundy(),
+        allowance: Allowance::Steps(3 * STEPS_A_SECOND),
+        write: by_marking,
     },
     Technique {
         name: "retrograde analysis",
@@ -58,7 +79,7 @@ const TECHNIQUES: [Technique; 13] = [
     Technique {
         name: "a search with a memo",
         applies: |request| request.problem.reach.order.is_some(),
-        allowance: Allowance::Steps(STEPS_A_SECOND),
+        allowance: Allowance::Steps(2 * STEPS_A_SECOND),
         write: by_memo,
     },
     Technique {
@@ -80,10 +101,22 @@ const TECHNIQUES: [Technique; 13] = [
         write: by_law,
     },
     Technique {
-        name: "a theorem for each value of the params",
+        name: "one formula over the params",
+        applies: |request| request.problem.reads_params(),
+        allowance: Allowance::OpenEnded(60 * STEPS_A_SECOND),
+        write: by_theorems,
+    },
+    Technique {
+        name: "a theorem for each class of the params",
         applies: |request| request.problem.reads_params(),
         allowance: Allowance::OpenEnded(10 * STEPS_A_SECOND),
-        write: by_theorems,
+        write: by_classes,
+    },
+    Technique {
+        name: "a table until it repeats",
+        applies: |request| request.problem.reads_params(),
+        allowance: Allowance::Steps(5 * STEPS_A_SECOND),
+        write: by_cycle,
     },
     Technique {
         name: "a list of all answers",
@@ -96,6 +129,14 @@ const TECHNIQUES: [Technique; 13] = [
         applies: |request| request.proof_is_unfinished,
         allowance: Allowance::OpenEnded(10 * STEPS_A_SECOND),
         write: by_theorem,
+    },
+    Technique {
+        name: "a program for fewer cases",
+        applies: |request| request.makeshift.is_some(),
+        allowance: Allowance::NoSearch,
+        write: |request, _| {
+            request.makeshift.take().map(|it| it.program).ok_or_else(|| Unfit::because("none was found"))
+        },
     },
     Technique {
         name: "a conjecture",
@@ -120,6 +161,8 @@ struct Request<'a> {
     proof_is_unfinished: bool,
     /// Likewise the search for a law.
     law_is_unfinished: bool,
+    /// The quickest so far.
+    makeshift: Option<Box<Makeshift>>,
 }
 
 /// The program by the first technique that fits.
@@ -129,14 +172,21 @@ pub(crate) fn best_program(
     options: &Options,
     budget: &Budget,
 ) -> Result<Program, Error> {
-    let mut request =
-        Request { problem, session, options, budget, proof_is_unfinished: false, law_is_unfinished: false };
+    let mut request = Request {
+        problem,
+        session,
+        options,
+        budget,
+        proof_is_unfinished: false,
+        law_is_unfinished: false,
+        makeshift: None,
+    };
     let mut refusal = Refusal::default();
     for Technique { name, applies, allowance, write } in TECHNIQUES {
         if !applies(&request) {
             continue;
         }
-        let unfit = match write(&mut request, &allowance.drawn_from(budget)) {
+        let mut unfit = match write(&mut request, &allowance.drawn_from(budget)) {
             Ok(program) => return Ok(program),
             Err(unfit) => allowance.explain(unfit),
         };
@@ -144,6 +194,8 @@ pub(crate) fn best_program(
             .check()
             .map_err(|stop| Error::from(stop).reached(|| format!("no program was found while trying {name}")))?;
         budget.note(|| format!("{name}: {}", unfit.reason));
+        request.makeshift =
+            unfit.makeshift.take().into_iter().chain(request.makeshift.take()).max_by_key(|it| it.cases);
         refusal.add(name, unfit);
     }
     Err(refusal.into_error(problem.unlimited_name(), options.language))
@@ -185,7 +237,7 @@ fn by_theorem(request: &mut Request, search: &Budget) -> Fit<Program> {
     let proved = proved?;
     let mut reasons = Vec::new();
     let mut barrier = Barrier::Form;
-    for approach in [Approach::Formula, Approach::Period, Approach::Automaton] {
+    for approach in FORMS {
         let stated = theorem::state(problem, &proved, approach, &request.budget.with_steps(STATING_STEPS));
         let unfit = match stated.and_then(|(plan, heading)| request.write(request.writer(), plan, heading)) {
             Ok(program) => return Ok(program),
@@ -196,7 +248,7 @@ fn by_theorem(request: &mut Request, search: &Budget) -> Fit<Program> {
             barrier = unfit.barrier;
         }
     }
-    Err(Unfit { reason: format!("it is proved, but no form of it fits ({})", reasons.join("; ")), barrier })
+    Err(Unfit::new(format!("it is proved, but no form of it fits ({})", reasons.join("; ")), barrier))
 }
 
 fn by_law(request: &mut Request, search: &Budget) -> Fit<Program> {
@@ -208,7 +260,7 @@ fn by_law(request: &mut Request, search: &Budget) -> Fit<Program> {
     );
     request.law_is_unfinished = found.law.is_none() && found.is_unfinished;
     let law = found.law.ok_or_else(|| Unfit::because("none was found"))?;
-    laws::write(request.problem, request.writer(), &law, request.budget)
+    laws::write(request.problem, &|| request.writer(), &law, request.budget)
 }
 
 /// By the conjecture that the search for a law has left.
@@ -222,10 +274,41 @@ fn by_surmise(request: &mut Request, search: &Budget) -> Fit<Program> {
 const FOLLOWS_THE_RULES: &str = "It follows the rules step by step, so it is exact within the limits.";
 
 fn by_sweep(request: &mut Request, _: &Budget) -> Fit<Program> {
-    let mut writer = request.writer();
-    let plan = Sweep::new(request.problem, &mut writer)?;
     let result = "a table of all positions, each worked out from its moves.";
-    request.write(writer, plan, Heading::new(Approach::DynamicProgram, result, FOLLOWS_THE_RULES))
+    let heading = Heading::new(Approach::DynamicProgram, result, FOLLOWS_THE_RULES);
+    request.write(request.writer(), Sweep::new(request.problem)?, heading)
+}
+
+fn by_marking(request: &mut Request, search: &Budget) -> Fit<Program> {
+    let plan = Sweep::marking(request.problem, search)?;
+    let result = "a table in which each lost position marks those that can move to it.";
+    let evidence = "Its answers follow from the rules. How few positions are lost was seen on samples, not proved.";
+    request.write(request.writer(), plan, Heading::new(Approach::DynamicProgram, result, evidence))
+}
+
+fn by_cycle(request: &mut Request, search: &Budget) -> Fit<Program> {
+    let plan = Cycle::new(request.problem, search)?;
+    let result = "a table that is filled until its values repeat.";
+    let evidence = "Its answers follow from the rules. That they soon repeat was seen on sample params, not proved.";
+    request.write(request.writer(), plan, Heading::new(Approach::DynamicProgram, result, evidence))
+}
+
+fn by_factor_count(request: &mut Request, search: &Budget) -> Fit<Program> {
+    let plan = ByFactorCount::new(request.problem, search)?;
+    let result = "only the number of prime factors matters.";
+    let evidence = "whowins showed that from the form of the rules, and solved one number for each count.";
+    request.write(request.writer(), plan, Heading::new(Approach::Stored, result, evidence))
+}
+
+fn by_classes(request: &mut Request, search: &Budget) -> Fit<Program> {
+    let theorems = Theorems::prove(request.problem, search)?;
+    let result = "the params fall into a few classes, each with a theorem of its own.";
+    let evidence = "whowins proved each from the rules, which cannot tell the params of one class apart.";
+    let write = |forms: &[Approach]| {
+        let (plan, approach) = theorems.state(request.problem, forms, &request.budget.with_steps(STATING_STEPS))?;
+        request.write(request.writer(), plan, Heading::new(approach, result, evidence))
+    };
+    write(&FORMS).or_else(|_| write(&FORMS[1..]))
 }
 
 fn by_retrograde_analysis(request: &mut Request, _: &Budget) -> Fit<Program> {

@@ -5,7 +5,7 @@ use whowins_engine::{Error, ErrorKind};
 use whowins_prove::Obstacle;
 use whowins_rules::{Diagnostic, Setting};
 
-use crate::Language;
+use crate::{Language, Program};
 
 /// What stands in a technique's way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,35 +28,48 @@ pub(crate) enum Barrier {
 pub(crate) struct Unfit {
     pub reason: String,
     pub barrier: Barrier,
+    pub makeshift: Option<Box<Makeshift>>,
+}
+
+/// A program that is too slow for the usual number of cases, where the limits leave that open.
+#[derive(Debug)]
+pub(crate) struct Makeshift {
+    /// How many of the largest cases it has time for.
+    pub cases: usize,
+    pub program: Program,
 }
 
 pub(crate) type Fit<T> = Result<T, Unfit>;
 
 impl Unfit {
+    pub fn new(reason: impl Into<String>, barrier: Barrier) -> Unfit {
+        Unfit { reason: reason.into(), barrier, makeshift: None }
+    }
+
     pub fn too_involved() -> Unfit {
         Unfit::because("the rules are too involved to write out")
     }
 
     /// For a technique that does not apply.
     pub fn moot() -> Unfit {
-        Unfit { reason: "it does not apply".to_owned(), barrier: Barrier::Moot }
+        Unfit::new("it does not apply", Barrier::Moot)
     }
 
     /// For what no limits would change.
     pub fn because(reason: impl Into<String>) -> Unfit {
-        Unfit { reason: reason.into(), barrier: Barrier::Form }
+        Unfit::new(reason, Barrier::Form)
     }
 
     /// For what narrower limits may mend.
     pub fn too_large(reason: impl Into<String>) -> Unfit {
-        Unfit { reason: reason.into(), barrier: Barrier::Limits }
+        Unfit::new(reason, Barrier::Limits)
     }
 }
 
 impl From<Stop> for Unfit {
     fn from(stop: Stop) -> Unfit {
         let resource = if stop == Stop::Memory { "memory" } else { "time" };
-        Unfit { reason: format!("working it out ran out of {resource}"), barrier: Barrier::Stop(stop) }
+        Unfit::new(format!("working it out ran out of {resource}"), Barrier::Stop(stop))
     }
 }
 
@@ -72,7 +85,7 @@ impl From<whowins_rules::Error> for Unfit {
 impl From<Obstacle> for Unfit {
     fn from(obstacle: Obstacle) -> Unfit {
         let barrier = if let Obstacle::Stop(stop) = obstacle { Barrier::Stop(stop) } else { Barrier::Form };
-        Unfit { reason: obstacle.to_string(), barrier }
+        Unfit::new(obstacle.to_string(), barrier)
     }
 }
 

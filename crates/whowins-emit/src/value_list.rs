@@ -1,7 +1,8 @@
 //! A list of known values inside a program, in whichever form is shortest: as it is, as the places of its ones,
 //! as its runs, or packed into the letters of a string.
 
-use whowins_rules::{Int, Outcome};
+use whowins_engine::Session;
+use whowins_rules::{Int, Outcome, Sum};
 
 use super::code::{Block, Expr, Op, Term, Type, choice};
 use super::lower::Writer;
@@ -36,6 +37,15 @@ impl Meaning {
             }
             Meaning::Outcome => "1 where the player to move loses.",
         }
+    }
+
+    /// The number that stands for the value of `sum`.
+    pub(super) fn of(self, session: &mut Session, sum: &Sum) -> Fit<u64> {
+        if self == Meaning::Outcome {
+            return Ok(session.outcome(sum)? as u64);
+        }
+        let grundy = session.grundy(sum)?.ok_or_else(|| Unfit::because("play from some heaps may never end"))?;
+        grundy.to_u64().ok_or_else(|| Unfit::too_large("a Grundy value is too large"))
     }
 
     /// The answer that `value`, one of `values`, stands for.
@@ -117,6 +127,17 @@ pub(super) fn named_entry(
         let index = writer.named("index", index, block);
         let code = text.at(index.clone() / each) - u64::from(FIRST_LETTER);
         Ok(if each == 1 { code } else { code.op(Op::Shr, index % each * bits) & ((1u64 << bits) - 1) })
+    } else if let each = bits.div_ceil(LETTER_BITS)
+        && values.len() * each < MOST_BYTES
+    {
+        let digit = |value: u64, place: usize| value >> (place * LETTER_BITS) & ((1 << LETTER_BITS) - 1);
+        let digits = Vec::from_iter(values.iter().flat_map(|&value| (0..each).map(move |place| digit(value, place))));
+        let about = format!("{about} Each takes {each} characters, the lowest bits first.");
+        let text = writer.code.global(name, Type::Letters(as_letters(&digits, LETTER_BITS)), &about);
+        let first = writer.named("first", index * each, block);
+        let part =
+            |place: usize| (text.at(first.clone() + place) - u64::from(FIRST_LETTER)).op(Op::Shl, place * LETTER_BITS);
+        Ok((0..each).map(part).fold(0.into(), |value: Expr, part| value + part))
     } else {
         Err(Unfit::too_large(format!("{} values do not fit in 64 KB", values.len())))
     }

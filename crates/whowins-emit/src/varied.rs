@@ -1,8 +1,10 @@
 //! Formulas over the params that the input gives, and formulas that are only conjectured.
 
+use std::time::Duration;
+
 use whowins_budget::{Budget, Stop};
 use whowins_contest::domain::{Entry, mentions};
-use whowins_prove::{Finding, Varied, prove, prove_varied, variations};
+use whowins_prove::{Finding, Variation, Varied, prove, prove_varied, variations};
 use whowins_rules::format::Slot;
 use whowins_rules::{BinOp, Int, Node, Num, Set};
 
@@ -15,10 +17,23 @@ use crate::{Approach, Fit, Unfit};
 /// The most values of the params that are each proved, and about how many a conjecture is tried on.
 const MOST_PROVED: f64 = 2000.0;
 const TRIED: f64 = 60.0;
+/// For finding out whether that many have a formula.
+const TRIAL_STEPS: u64 = 500_000_000;
+/// The steps of a search end it long before this. It only replaces the prover's own deadline.
+const LONGEST_SEARCH: Duration = Duration::from_secs(600);
 
 /// One formula that is proved for every value that the limits allow.
 pub(crate) fn proved<'a>(problem: &'a Problem<'a>, budget: &Budget) -> Fit<(Applied<'a>, Heading)> {
-    let varied = prove_for_each_value(problem, None, budget)?;
+    let all = games_for_each_value(problem, None, budget)?;
+    // Where a few values have no formula, the proofs for all the others are not worth their time.
+    if all.games.len() as f64 > 2.0 * TRIED {
+        let trial = budget.with_steps(TRIAL_STEPS);
+        let few = games_for_each_value(problem, Some(few_values(problem)), budget)?.prove(problem, &trial)?;
+        if !few.formulas.answers(problem.goal()) {
+            return Err(no_formula(budget));
+        }
+    }
+    let varied = all.prove(problem, &budget.or_timeout(LONGEST_SEARCH))?;
     let proved = varied.proved.len();
     let open = varied.checked.len() + varied.unreached.len();
     if open > 0 {
@@ -26,7 +41,7 @@ pub(crate) fn proved<'a>(problem: &'a Problem<'a>, budget: &Budget) -> Fit<(Appl
         return Err(if varied.unreached.is_empty() && budget.check().is_ok() {
             Unfit::too_large(count)
         } else {
-            Unfit { reason: format!("{count} before the time ran out"), barrier: Barrier::Stop(Stop::Time) }
+            Unfit::new(format!("{count} before the time ran out"), Barrier::Stop(Stop::Time))
         });
     }
     let statement = Statement::of_formulas(varied.formulas, problem.goal()).ok_or_else(|| no_formula(budget))?;
@@ -39,10 +54,8 @@ pub(crate) fn proved<'a>(problem: &'a Problem<'a>, budget: &Budget) -> Fit<(Appl
 }
 
 pub(crate) fn conjectured<'a>(problem: &'a Problem<'a>, budget: &Budget) -> Fit<(Applied<'a>, Heading)> {
-    let params = problem.domain.entries.iter().filter(|entry| matches!(entry.slot, Slot::Param(_))).count();
-    let (statement, support) = if params > 0 {
-        let width = TRIED.powf(1.0 / params as f64).ceil() as u64;
-        let varied = prove_for_each_value(problem, Some(width), budget)?;
+    let (statement, support) = if problem.reads_params() {
+        let varied = games_for_each_value(problem, Some(few_values(problem)), budget)?.prove(problem, budget)?;
         let support = format!("{} small values of the params", varied.proved.len() + varied.checked.len());
         (Statement::of_formulas(varied.formulas, problem.goal()), support)
     } else {
@@ -63,8 +76,26 @@ fn no_formula(budget: &Budget) -> Unfit {
     budget.check().map_or_else(Unfit::from, |()| Unfit::because("no one formula was found"))
 }
 
-/// Proves the game for the values of the params that are read, each within `width` of its lower limit.
-fn prove_for_each_value(problem: &Problem<'_>, width: Option<u64>, budget: &Budget) -> Fit<Varied> {
+/// How far each param may go from its lower limit, for about [`TRIED`] games in all.
+fn few_values(problem: &Problem<'_>) -> u64 {
+    let params = problem.domain.entries.iter().filter(|entry| matches!(entry.slot, Slot::Param(_))).count();
+    TRIED.powf(1.0 / params as f64).ceil() as u64
+}
+
+/// A game for each of some values of the `params`.
+struct Games {
+    games: Vec<Variation>,
+    params: Vec<usize>,
+}
+
+impl Games {
+    fn prove(&self, problem: &Problem<'_>, budget: &Budget) -> Fit<Varied> {
+        Ok(prove_varied(&self.games, &self.params, problem.goal(), budget)?)
+    }
+}
+
+/// Those for the values of the params that are read, each within `width` of its lower limit.
+fn games_for_each_value(problem: &Problem<'_>, width: Option<u64>, budget: &Budget) -> Fit<Games> {
     problem.require_no_set_input()?;
     let mut params = Vec::new();
     let mut ranges = Vec::new();
@@ -89,8 +120,7 @@ fn prove_for_each_value(problem: &Problem<'_>, width: Option<u64>, budget: &Budg
     if count > MOST_PROVED {
         return Err(Unfit::too_large(format!("the params have up to {} values", roughly(count))));
     }
-    let instances = variations(&problem.domain.setup, &ranges, budget)?;
-    Ok(prove_varied(&instances, &params, problem.goal(), budget)?)
+    Ok(Games { games: variations(&problem.domain.setup, &ranges, budget)?, params })
 }
 
 /// The end of a limit as it is `written`, if it uses only the params `earlier`; else the `widest` that it can be.

@@ -13,6 +13,7 @@ mod package;
 mod pictures;
 mod play;
 mod program_limits;
+mod program_techniques;
 mod programs;
 mod prove;
 mod run;

@@ -27,10 +27,11 @@ fn emitted(game: &Game, language: Language) -> Option<String> {
     }
 }
 
-/// Whether there is a program for a real problem. It must pass all the problem's files.
-fn passes_files(problem: &Path, language: Language) -> bool {
-    let Some(source) = emitted(&Game::open(problem.join("rules.game")).unwrap(), language) else { return false };
-    let program = build(language, &source, false);
+/// The program for a real problem must pass all its files.
+fn assert_passes_files(problem: &Path, options: &EmitOptions) {
+    let game = Game::open(problem.join("rules.game")).unwrap();
+    let source = game.emit(options, &Budget::default()).unwrap_or_else(|error| panic!("{problem:?}\n{error}")).source;
+    let program = build(options.language, &source, false);
     for input in listed(problem).into_iter().filter(|path| path.extension().is_some_and(|end| end == "in")) {
         let ran = program.run(&fs::read(&input).unwrap());
         assert!(
@@ -38,7 +39,6 @@ fn passes_files(problem: &Path, language: Language) -> bool {
             "{source}\n{input:?}: {ran:?}"
         );
     }
-    true
 }
 
 /// In how many of `languages` there is a program. Each must agree with `judge` on a setter's files.
@@ -69,22 +69,27 @@ fn agrees_with_judge(rules: &str, languages: &[Language]) -> usize {
 fn four_real_problems_pass_in_every_language() {
     for problem in ["box", "odd-balls", "last-ball", "sweet", "wythoff"] {
         for &language in Language::all() {
-            assert!(passes_files(&problems().join(problem), language), "{problem} has no program in {language}");
+            assert_passes_files(&problems().join(problem), &EmitOptions::new(language));
         }
     }
 }
 
 #[test]
 #[ignore = "needs g++ and the real problems"]
-fn most_real_problems_pass_in_cpp() {
-    let folders = listed(&problems()).into_iter().filter(|path| path.is_dir());
-    let (passed, refused): (Vec<_>, Vec<_>) = folders.partition(|problem| passes_files(problem, Language::Cpp));
-    println!(
-        "{} programs; none for {:?}",
-        passed.len(),
-        refused.iter().filter_map(|path| path.file_name()).collect::<Vec<_>>()
-    );
-    assert!(passed.len() >= 42);
+fn all_real_problems_pass_in_cpp() {
+    let all = [problems(), problems().with_file_name("numbers")].into_iter().flat_map(|folder| listed(&folder));
+    for problem in all.filter(|path| path.is_dir()) {
+        let mut options = EmitOptions::new(Language::Cpp);
+        // `judge` too needs a conjecture for the first. The others state no limits, and have no theorem.
+        match problem.file_name().unwrap().to_str().unwrap() {
+            "coprime-takes" => options.allow_conjecture = true,
+            "circle-to-black-hole" => options.to = Some(1000_u64.into()),
+            "equal-takes-from-three" => options.to = Some(100_u64.into()),
+            "subtract-square-three-heaps" => options.to = Some(100_000_u64.into()),
+            _ => {}
+        }
+        assert_passes_files(&problem, &options);
+    }
 }
 
 #[test]
@@ -253,7 +258,7 @@ fn every_recurrence_works_in_every_language() {
         assert!(expected.contains("Alice") && expected.contains("Bob"), "{rules}");
         for &language in Language::all() {
             let program = game.emit(&EmitOptions::new(language), &Budget::default()).unwrap();
-            assert_eq!(program.approach, whowins::Approach::Recurrence, "{rules}");
+            assert!(program.source.contains("the shape of moves that this theorem is about"), "{}", program.source);
             let ran = build(language, &program.source, true).run(input.as_bytes());
             assert!(ran.code == 0 && ran.out == expected, "{rules}\n{}\n{}", program.source, ran.err);
         }

@@ -5,31 +5,39 @@ use super::{Builtin, Code, Expr, Stmt, Type, Var};
 use crate::Language::{Cpp, Java, Python, Rust};
 
 const JAVA_READER: &str = "\
-static BufferedInputStream in = new BufferedInputStream(System.in, 1 << 16);
-static int next = ' ';
+static byte[] inputBytes = new byte[1 << 16];
+static int inputSize = 0, inputPlace = 0, next = ' ';
+
+static int nextByte() throws IOException {
+    if (inputPlace == inputSize) {
+        inputSize = System.in.read(inputBytes);
+        inputPlace = 0;
+    }
+    return inputSize < 0 ? -1 : inputBytes[inputPlace++] & 255;
+}
 
 static boolean hasNext() throws IOException {
-    while (next >= 0 && next <= ' ') next = in.read();
+    while (next >= 0 && next <= ' ') next = nextByte();
     return next >= 0;
 }
 
 static long nextLong() throws IOException {
     boolean negative = hasNext() && next == '-';
-    if (negative || next == '+') next = in.read();
+    if (negative || next == '+') next = nextByte();
     long value = 0;
-    for (; next > ' '; next = in.read()) value = value * 10 + (next - '0');
+    for (; next > ' '; next = nextByte()) value = value * 10 + (next - '0');
     return negative ? -value : value;
 }";
 
 const RUST_READER: &str = "\
 let mut input = String::new();
 std::io::stdin().read_to_string(&mut input).unwrap();
-let mut numbers = input.split_whitespace().map(|word| word.parse::<i64>().unwrap());";
+let mut numbers = input.split_ascii_whitespace().map(|word| word.parse::<i64>().unwrap());";
 
 const JAVA_WORD_READER: &str = "\
 static String nextWord() throws IOException {
     java.io.ByteArrayOutputStream word = new java.io.ByteArrayOutputStream();
-    for (hasNext(); next > ' '; next = in.read()) word.write(next);
+    for (hasNext(); next > ' '; next = nextByte()) word.write(next);
     return word.toString(\"UTF-8\");
 }";
 
@@ -56,7 +64,7 @@ impl Printer<'_> {
         if !self.reads {
             return;
         }
-        self.import(["iostream", "java.io.BufferedInputStream", "sys", "std::io::Read"]);
+        self.import(["iostream", "java.io.IOException", "sys", "std::io::Read"]);
         match self.language {
             Cpp => self.line("std::ios::sync_with_stdio(false);\nstd::cin.tie(nullptr);"),
             Java => {}

@@ -19,7 +19,7 @@ fn reserved(language: Language) -> &'static str {
              contract_assert environ mips onexit_t sparc sun sys_errlist sys_nerr vax"
         }
         Language::Java => {
-            "Boolean Character Comparable Comparator Object RuntimeException StringBuilder nextWord \
+            "Boolean Character Comparable Comparator Object RuntimeException StringBuilder inputBytes inputPlace inputSize nextByte nextWord \
              Arrays ArrayList BigInteger Collections HashMap List Long Main Math String System abstract args assert boolean break byte \
              case catch char class const continue default do double else enum extends false final finally float for goto \
              hasNext if implements import in instanceof int interface java long main native new next nextLong null out \

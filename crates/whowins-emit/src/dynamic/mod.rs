@@ -1,10 +1,16 @@
 //! Dynamic programs. They differ in the order in which they take the positions, and share the code for one of them,
 //! which is in [`position`].
 
+mod cycle;
+mod depth;
+mod marking;
 mod memo;
+mod mex;
 mod position;
+mod repetition;
 mod retrograde;
 mod sample;
+mod shelves;
 mod sweep;
 mod window;
 
@@ -16,6 +22,7 @@ use crate::plan::Answer;
 use crate::problem::Problem;
 use crate::unfit::roughly;
 use crate::{Fit, Unfit};
+pub(crate) use cycle::Cycle;
 pub(crate) use memo::Memo;
 pub(crate) use retrograde::Retrograde;
 pub(crate) use sweep::Sweep;

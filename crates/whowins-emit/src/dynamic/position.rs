@@ -3,6 +3,7 @@
 use whowins_analysis::{Comparison, Cuboid, legality};
 use whowins_rules::{CmpOp, Ending, MoveRule, Node, Num, Outcome, PartRule};
 
+use super::mex::Seen;
 use super::window::{NearestLosses, Window};
 use super::{Fit, Quantity, Unfit};
 use crate::code::{Block, Expr, Func, Op, Term, Type, Unary, Var, when};
@@ -25,6 +26,8 @@ pub(super) struct PositionCode<'a> {
     pub quantity: Quantity,
     /// Where a table of these replaces a loop.
     pub nearest_losses: Vec<NearestLosses>,
+    /// Whether a look-up may work out another position.
+    pub is_recursive: bool,
 }
 
 pub(super) fn values_of(vars: &[Var]) -> Vec<Expr> {
@@ -36,7 +39,17 @@ impl<'a> PositionCode<'a> {
         if problem.reach.positions.is_empty() {
             return Err(Unfit::because("no input within the limits is a legal start"));
         }
-        Ok(PositionCode { problem, quantity: Quantity::needed_by(problem)?, nearest_losses: Vec::new() })
+        Ok(PositionCode {
+            problem,
+            quantity: Quantity::needed_by(problem)?,
+            nearest_losses: Vec::new(),
+            is_recursive: false,
+        })
+    }
+
+    /// That of a map from positions to their values.
+    pub fn memo_type(&self) -> Type {
+        Type::Memo { flags: self.quantity == Quantity::Wins, width: self.problem.game.width() }
     }
 
     /// The box that play stays in.
@@ -97,9 +110,20 @@ impl<'a> PositionCode<'a> {
         about: &str,
     ) -> Fit<Func> {
         let (vars, mut scope) = self.variables(writer, outer, cuboid)?;
+        let body = [self.endings(writer, &mut scope)?, self.play(writer, scope, lookup)?].concat();
+        Ok(writer.code.define("evaluate", about, &vars, Some(self.quantity.kind()), body))
+    }
+
+    /// Returns the value where an ending applies.
+    pub fn endings(&self, writer: &mut Writer<'_>, scope: &mut Scope) -> Fit<Block> {
+        endings(writer, scope, &self.problem.rules.endings, &|outcome| vec![self.quantity.of(outcome).returned()])
+    }
+
+    /// Returns the value where none does.
+    pub fn play(&self, writer: &mut Writer<'_>, mut scope: Scope, lookup: Lookup<'_>) -> Fit<Block> {
         let rules = &self.problem.rules;
         let finish = |outcome| vec![self.quantity.of(outcome).returned()];
-        let mut body = endings(writer, &mut scope, &rules.endings, &finish)?;
+        let mut body = Vec::new();
         let stuck_player_loses = rules.stuck.iter().all(|line| line.outcome == Outcome::Lose);
         match self.quantity {
             Quantity::Grundy => body.extend(self.mex_of_options(writer, &mut scope, lookup)?),
@@ -118,15 +142,14 @@ impl<'a> PositionCode<'a> {
                 body.extend(endings(writer, &mut scope, &rules.stuck, &finish)?);
             }
         }
-        Ok(writer.code.define("evaluate", about, &vars, Some(self.quantity.kind()), body))
+        Ok(body)
     }
 
     fn mex_of_options(&self, writer: &mut Writer<'_>, scope: &mut Scope, lookup: Lookup<'_>) -> Fit<Block> {
-        let options = writer.code.variable("options", Type::ints());
-        let mut block = vec![options.be(Type::ints().empty())];
-        block.extend(self.moves(writer, scope, lookup, &|value| vec![options.push(value)])?);
-        block.push(writer.mex().call([options]).returned());
-        Ok(block)
+        let seen = Seen::new(writer, scope, &self.problem.rules, self.is_recursive);
+        let clear = vec![seen.clear(writer)];
+        let moves = self.moves(writer, scope, lookup, &|value| vec![seen.add(value)])?;
+        Ok([clear, moves, seen.return_mex(writer)].concat())
     }
 
     fn wins_if_it_has_moves(&self, writer: &mut Writer<'_>, scope: &mut Scope, lookup: Lookup<'_>) -> Fit<Block> {
@@ -240,7 +263,7 @@ pub(super) fn endings(
 }
 
 /// Tests that `position` lies in `cuboid`, and goes on with that as a fact.
-fn within(writer: &mut Writer<'_>, scope: &mut Scope, position: &[Num], cuboid: &Cuboid) -> Fit<Expr> {
+pub(super) fn within(writer: &mut Writer<'_>, scope: &mut Scope, position: &[Num], cuboid: &Cuboid) -> Fit<Expr> {
     let mut all = Expr::from(true);
     for (coordinate, side) in position.iter().zip(cuboid.iter()) {
         for (op, end) in [(CmpOp::Ge, &side.low), (CmpOp::Le, &side.high)] {

@@ -7,7 +7,7 @@ use whowins_rules::Outcome;
 use super::position::{PositionCode, endings, values_of};
 use super::{Quantity, table_sizes};
 use crate::code::{Block, Expr, Func, Stmt, Term, Type, Unary, Var, when};
-use crate::lower::{Scope, Writer};
+use crate::lower::{Repeats, Scope, Writer};
 use crate::plan::{Answer, Plan, Starts};
 use crate::problem::Problem;
 use crate::unfit::roughly;
@@ -187,7 +187,8 @@ impl Plan for Retrograde<'_> {
                 body.extend(graph.decide_as(self.place_of_ended(outcome), outcome));
             }
         }
-        body.extend(self.list_moves(writer, &graph, &vars, scope)?);
+        let repeats = Repeats { times: writer.load.preparations * graph.positions as f64, hardness: 1.0 };
+        body.extend(writer.repeating(repeats, |writer| self.list_moves(writer, &graph, &vars, scope))?);
         body.extend(graph.spread(writer));
         let about = "Wins and losses spread backwards along the moves. What they never reach is a draw.";
         Ok(vec![Stmt::Call(writer.code.define("fill_table", about, &[], None, body), Vec::new())])

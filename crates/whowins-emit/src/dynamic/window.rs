@@ -10,9 +10,10 @@ use whowins_analysis::{End, Facts, Interval, Measure, Order};
 use whowins_rules::{BinOp, Clause, CmpOp, MoveRule, Num, PartRule, Set};
 
 use super::position::{PositionCode, Visit};
+use super::shelves::Table;
 use super::sweep::finite;
 use crate::Fit;
-use crate::code::{Block, Expr, Op, Stmt, Term, Type, Var, choice, when};
+use crate::code::{Block, Expr, Op, Stmt, Term, Type, choice, when};
 use crate::lower::{Scope, Writer};
 use crate::problem::Problem;
 
@@ -22,14 +23,20 @@ const SHORT_LOOP: f64 = 30.0;
 /// The table of the nearest losses along one coordinate.
 pub(super) struct NearestLosses {
     pub axis: usize,
-    table: Var,
+    table: Table,
     /// Whether the sweep runs down that coordinate.
     down: bool,
 }
 
 impl NearestLosses {
-    /// One of these `sizes` for each coordinate that has a window.
-    pub fn declare_all(problem: &Problem<'_>, writer: &mut Writer<'_>, order: &Order, sizes: &[u64]) -> Vec<Self> {
+    /// One of that `kind` for each coordinate that has a window.
+    pub fn declare_all(
+        problem: &Problem<'_>,
+        writer: &mut Writer<'_>,
+        order: &Order,
+        kind: &Type,
+        shelf: &[Expr],
+    ) -> Vec<Self> {
         // By the total, a position need not come right after its neighbour on a line.
         if order.has(Measure::Total) {
             return Vec::new();
@@ -44,8 +51,8 @@ impl NearestLosses {
                 true => format!("The least losing {name} down to this one."),
                 false => format!("The greatest losing {name} up to this one."),
             };
-            let kind = Type::Table { flags: false, sizes: sizes.to_vec() };
-            NearestLosses { axis, table: writer.code.global(&format!("losing_{name}"), kind, &about), down }
+            let var = writer.code.global(&format!("losing_{name}"), kind.clone(), &about);
+            NearestLosses { axis, table: Table { var, shelf: shelf.to_vec() }, down }
         };
         axes.into_iter().map(declare).collect()
     }
@@ -57,8 +64,8 @@ impl NearestLosses {
         let no_loss = if self.down { finite(&side.high) + 1 } else { (-1).into() };
         let mut before = position.to_vec();
         before[self.axis] = if self.down { own.clone() + 1 } else { own.clone() - 1 };
-        let inherited = choice(own.clone().equals(first), no_loss, Expr::Index(self.table, before));
-        Stmt::Set(self.table, position.to_vec(), choice(wins, inherited, own))
+        let inherited = choice(own.clone().equals(first), no_loss, self.table.at(before));
+        self.table.set(position.to_vec(), choice(wins, inherited, own))
     }
 }
 
@@ -130,7 +137,7 @@ impl Window {
             if scope.facts.is_impossible() {
                 return Ok(Vec::new());
             }
-            let entry = |position| Expr::Index(nearest.table, position);
+            let entry = |position| nearest.table.at(position);
             let nearest_loss = position.value(writer, &scope, std::slice::from_ref(&last), &entry)?;
             let all_won = nearest_loss.op(Op::Compare(beyond), writer.num(&scope, earliest)?);
             Ok(vec![when(legal, visit(all_won))])

@@ -157,7 +157,7 @@ impl<'a> Formulas<'a> {
             Standing::Conjecture { .. } => false,
         };
         if !is_proved && !allows_conjecture {
-            return Err(Unfit { reason: "a pattern fits, but is not proved".to_owned(), barrier: Barrier::Proof });
+            return Err(Unfit::new("a pattern fits, but is not proved", Barrier::Proof));
         }
         let (source, statement) = source_of(givens, subject, &rule)?;
         let heading = match is_proved {

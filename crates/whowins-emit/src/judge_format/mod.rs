@@ -11,7 +11,7 @@ use whowins_rules::format::Slot;
 use whowins_rules::{Num, Set};
 
 use crate::code::{Block, Expr, Loop, Stmt, Term, Var, when};
-use crate::lower::{Scope, Writer};
+use crate::lower::{Load, Scope, Writer};
 use crate::plan::{Answer, Plan, Starts};
 use crate::problem::Problem;
 use crate::{Fit, Unfit};
@@ -42,9 +42,29 @@ struct Column {
 pub(crate) fn write_main(problem: &Problem<'_>, writer: &mut Writer<'_>, plan: &mut dyn Plan) -> Fit<()> {
     require_readable_numbers(problem, writer)?;
     let scope = writer.scope();
-    let block = Main { problem, writer, plan, scope, columns: Vec::new(), parts: None, cases: 1.0 }.all_cases()?;
+    let mut main = Main { problem, writer, plan, scope, columns: Vec::new(), parts: None, cases: usual_cases(problem) };
+    main.estimate_load();
+    let block = main.all_cases()?;
     writer.code.main = [writer.prologue(), block].concat();
     Ok(())
+}
+
+/// Whether the limits leave open how many cases there are.
+pub(crate) fn has_unlimited_cases(problem: &Problem<'_>) -> bool {
+    match &problem.domain.layout.cases {
+        Cases::Counted(_) => problem.domain.case_count.as_ref().is_some_and(|entry| !entry.declared),
+        Cases::Each(..) => false,
+        Cases::UntilZero | Cases::UntilEof => true,
+    }
+}
+
+/// How many cases the time is estimated for.
+fn usual_cases(problem: &Problem<'_>) -> f64 {
+    match &problem.domain.layout.cases {
+        Cases::Counted(amount) if !has_unlimited_cases(problem) => problem.most(amount).min(MOST_NUMBERS),
+        Cases::Each(_, set) => problem.facts.rounds(set, &End::Above),
+        _ => USUAL_CASES as f64,
+    }
 }
 
 fn require_readable_numbers(problem: &Problem<'_>, writer: &Writer<'_>) -> Fit<()> {
@@ -68,6 +88,18 @@ fn require_readable_numbers(problem: &Problem<'_>, writer: &Writer<'_>) -> Fit<(
 }
 
 impl<'a> Main<'a, '_> {
+    fn estimate_load(&mut self) {
+        let layout = &self.problem.domain.layout;
+        let parts = layout.header.iter().chain(&layout.fields).find_map(|field| match field {
+            Field::Parts(_, amount) => Some(self.items_a_case(amount)),
+            _ => None,
+        });
+        let questions = (self.cases * parts.unwrap_or(1.0)).max(1.0);
+        let preparations = if self.cases_have_own_params() { self.cases.max(1.0) } else { 1.0 };
+        self.writer.load = Load { preparations, questions };
+        self.writer.repeats.times = questions;
+    }
+
     fn all_cases(&mut self) -> Fit<Block> {
         let format = &self.problem.domain.layout;
         if format.cases == Cases::Counted(Amount::Fixed(1.into())) {
@@ -79,7 +111,7 @@ impl<'a> Main<'a, '_> {
             block.extend(self.plan.prepare(self.writer, &self.scope, Starts::Any)?);
         }
         let number = self.writer.code.int("test");
-        self.cases = USUAL_CASES as f64;
+
         let count = match &format.cases {
             Cases::Counted(amount) => self.counted_cases(amount, number, &mut block)?,
             Cases::Each(input, set) => self.case_for_each(*input, set, number, &mut block)?,
@@ -110,10 +142,6 @@ impl<'a> Main<'a, '_> {
 
     /// Each of these loops returns how many cases there were.
     fn counted_cases(&mut self, amount: &Amount, number: Var, block: &mut Block) -> Fit<Expr> {
-        let has_limit = self.problem.domain.case_count.as_ref().is_none_or(|entry| entry.declared);
-        if has_limit {
-            self.cases = self.problem.most(amount).min(MOST_NUMBERS);
-        }
         let count = self.amount(amount)?;
         let body = self.numbered_case(number)?;
         block.push(number.count(1, count.clone(), self.cases, body));
@@ -129,7 +157,7 @@ impl<'a> Main<'a, '_> {
         if !is_walked_in_order {
             return Err(Unfit::because("`cases … in` needs a range or a constant set here"));
         }
-        self.cases = self.scope.facts.rounds(set, &End::Above);
+
         let var = self.variable_for(Slot::Input(input));
         let body = [self.increment(number), self.numbered_case(number)?].concat();
         // The loop may have no round, so it cannot rest on facts that follow from its variable's range.

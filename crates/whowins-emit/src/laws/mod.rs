@@ -15,12 +15,17 @@ use crate::problem::Problem;
 use crate::{Fit, Program, Unfit};
 
 /// The program by `law`, whose free params are all the numbers among those that are read.
-pub(crate) fn write(problem: &Problem<'_>, writer: Writer<'_>, law: &Law, budget: &Budget) -> Fit<Program> {
+pub(crate) fn write<'w>(
+    problem: &Problem<'_>,
+    writer: &dyn Fn() -> Writer<'w>,
+    law: &Law,
+    budget: &Budget,
+) -> Fit<Program> {
     require_premises(problem, law.given())?;
     match law {
-        Law::Formula(law) => formula::proved(problem, writer, law),
-        Law::Misere(law) => misere::proved(problem, writer, law, budget),
-        Law::Recurrence(law) => recurrence::proved(problem, writer, law),
+        Law::Formula(law) => formula::proved(problem, writer(), law),
+        Law::Misere(law) => misere::proved(problem, writer(), law, budget),
+        Law::Recurrence(law) => recurrence::proved(problem, writer, law, budget),
     }
 }
 

@@ -1,24 +1,14 @@
 //! The small functions that a program gets if it uses them. Each is written once for all the languages.
 
+use whowins_rules::Int;
+
 use super::Writer;
+use crate::Language;
 use crate::code::{Block, Code, Expr, Func, Op, Stmt, Term, Type, Unary, Var, choice, when};
-use crate::unfit::roughly;
-use crate::{Fit, Language, Unfit};
-
-/// Up to here, factors come from a sieve.
-const SIEVE_LIMIT: f64 = 2e7;
-
-/// What the program's sieve fills.
-#[derive(Clone, Copy)]
-pub(super) struct Sieve {
-    /// A prime factor of each number.
-    factor: Var,
-    pub primes: Var,
-}
 
 impl Writer<'_> {
     /// The helper of that name, which `body` writes on first use.
-    fn helper<const N: usize>(
+    pub(super) fn helper<const N: usize>(
         &mut self,
         name: &'static str,
         about: &str,
@@ -104,6 +94,20 @@ impl Writer<'_> {
         func.call([value])
     }
 
+    /// Of a wide `value` whose root is at most `most`. No variable can hold it, so the function has it written in.
+    pub(super) fn wide_isqrt(&mut self, value: Expr, most: Int) -> Expr {
+        let [low, high, middle] = ["low", "high", "middle"].map(|name| self.code.int(name));
+        let square = middle.apply(Unary::Widen) * middle.apply(Unary::Widen);
+        let halve = [
+            middle.be(high - (high - low) / 2),
+            Stmt::If(square.at_most(value), vec![low.set(middle)], vec![high.set(middle - 1)]),
+        ];
+        let search = low.below(high).repeat(most.bits() as f64, halve);
+        let body = vec![low.be(0), high.be(most), search, low.returned()];
+        let about = "The square root of a number beyond 64 bits, rounded down.";
+        Expr::Call(self.code.define("wide_root", about, &[], Some(Type::Int), body), Vec::new())
+    }
+
     pub(super) fn is_square(&mut self) -> Func {
         if let Some(&known) = self.helpers.get("is_square") {
             return known;
@@ -135,76 +139,9 @@ impl Writer<'_> {
         })
     }
 
-    /// Whether `value`, which is at most `most`, is a prime.
-    pub(super) fn is_prime(&mut self, value: Expr, most: f64) -> Expr {
-        if let Ok(Sieve { factor, .. }) = self.sieve(most) {
-            let test = self.helper("is_prime", "", ["n"], Type::Bool, |_, [n]| {
-                vec![n.above(1).and(factor.at(n).equals(n)).returned()]
-            });
-            return test.call([value]);
-        }
-        let test = self.helper("has_no_factor", "", ["n"], Type::Bool, |code, [n]| {
-            let d = code.int("d");
-            let trial = [when((n % d).equals(0), [false.returned()]), d.set(d + 1)];
-            vec![d.be(2), d.at_most(n / d).repeat(1.0, trial), n.above(1).returned()]
-        });
-        self.charge(test, 25.0 * most.sqrt());
-        test.call([value])
-    }
-
-    fn charge(&mut self, func: Func, cost: f64) {
+    /// A call of `func` costs at least this much.
+    pub(super) fn charge(&mut self, func: Func, cost: f64) {
         self.code[func].cost = Some(self.code[func].cost.unwrap_or(0.0).max(cost));
-    }
-
-    /// Lists the divisors, in any order, of a number up to `most`.
-    pub(super) fn divisors(&mut self, most: f64) -> Func {
-        let Ok(Sieve { factor, .. }) = self.sieve(most) else {
-            let func = self.helper("trial_divisors", "", ["n"], Type::ints(), |code, [n]| {
-                let d = code.int("d");
-                let found = code.variable("found", Type::ints());
-                let pair = [found.push(d), when(d.differs(n / d), [found.push(n / d)])];
-                let trials = d.at_most(n / d).repeat(1.0, [when((n % d).equals(0), pair), d.set(d + 1)]);
-                vec![found.be(Type::ints().empty()), d.be(1), trials, found.returned()]
-            });
-            self.charge(func, 15.0 * most.sqrt());
-            return func;
-        };
-        self.helper("divisors", "", ["n"], Type::ints(), |code, [n]| {
-            let [p, size, i, next] = ["p", "size", "i", "next"].map(|name| code.int(name));
-            let found = code.variable("found", Type::ints());
-            let copy = i.count(1, size, 3.0, [next.be(found.at(found.length() - size) * p), found.push(next)]);
-            let each_power = (n % p).equals(0).repeat(1.5, [n.set(n / p), copy]);
-            let each_prime = n.above(1).repeat(3.0, [p.be(factor.at(n)), size.be(found.length()), each_power]);
-            vec![found.be(Type::ints().empty()), when(n.above(0), [found.push(1)]), each_prime, found.returned()]
-        })
-    }
-
-    /// The sieve, grown to reach `most`.
-    pub(super) fn sieve(&mut self, most: f64) -> Fit<Sieve> {
-        if most > SIEVE_LIMIT {
-            return Err(Unfit::too_large(format!("it needs the primes up to {}", roughly(most))));
-        }
-        let code = &mut self.code;
-        let sieve = *self.sieve.get_or_insert_with(|| {
-            let table = Type::Table { flags: false, sizes: vec![3] };
-            let factor = code.global("factor", table, "A prime factor of each number.");
-            Sieve { factor, primes: code.variable("primes", Type::ints()) }
-        });
-        if let Type::Table { sizes, .. } = &mut code[sieve.factor].kind {
-            sizes[0] = sizes[0].max(most as u64 + 1);
-        }
-        Ok(sieve)
-    }
-
-    /// What must run before anything else.
-    pub(crate) fn prologue(&mut self) -> Block {
-        let Some(Sieve { factor, primes }) = self.sieve else { return Vec::new() };
-        let Type::Table { sizes, .. } = &self.code[factor].kind else { return Vec::new() };
-        let last = sizes[0] - 1;
-        let p = self.code.int("p");
-        let times = self.code.int("times");
-        let sieve = [primes.push(p), times.count(1, Expr::from(last) / p, 3.0, [factor.set_at(times * p, p)])];
-        vec![primes.be(Type::ints().empty()), p.count(2, last, last as f64, [when(factor.at(p).equals(0), sieve)])]
     }
 
     /// Takes a list.
@@ -234,13 +171,18 @@ impl Writer<'_> {
     /// A binary search that counts the members of the ascending constant `list` that are at most its argument.
     pub(crate) fn rank(&mut self, list: Var) -> Func {
         let count = if let Type::Data(members) = &self.code[list].kind { members.len() } else { 0 };
+        self.rank_among(list, count.into(), count as f64)
+    }
+
+    /// The same for any ascending list of `length` members. That is at most `most`.
+    pub(super) fn rank_among(&mut self, list: Var, length: Expr, most: f64) -> Func {
         let [value, low, high, middle] = ["value", "low", "high", "middle"].map(|name| self.code.int(name));
         let halve = [
             middle.be((low + high) / 2),
             Stmt::If(list.at(middle).at_most(value), vec![low.set(middle + 1)], vec![high.set(middle)]),
         ];
         let body =
-            vec![low.be(0), high.be(count), low.below(high).repeat((count as f64).log2() + 1.0, halve), low.returned()];
+            vec![low.be(0), high.be(length), low.below(high).repeat(most.max(1.0).log2() + 1.0, halve), low.returned()];
         self.code.define("rank", "How many entries are at most the value.", &[value], Some(Type::Int), body)
     }
 

@@ -32,7 +32,7 @@ impl Writer<'_> {
             Set::Fibonacci => self.is_fibonacci().call([self.num(scope, member)?]),
             Set::Primes(_) => {
                 let value = self.num(scope, member)?;
-                self.is_prime(value, scope.facts.range(member).high.to_f64())
+                self.is_prime(value, scope.facts.range(member).high.to_f64())?
             }
             other => self.look_through(scope, &other, member)?,
         })

@@ -1,6 +1,9 @@
 //! Turns the rule language's expressions into code with the same meaning for all values that the facts allow.
 
+mod counts;
 mod data;
+mod divisors;
+mod factoring;
 mod helpers;
 mod membership;
 mod numbers;
@@ -10,12 +13,14 @@ use std::collections::BTreeMap;
 
 use whowins_analysis::Facts;
 use whowins_budget::{Budget, Meter, Reservation};
-use whowins_rules::{BinOp, CmpOp, Cond, Data, Game, Node, Num, PartRule, Question};
+use whowins_rules::{BinOp, CmpOp, Cond, Data, Game, Names, Node, Num, PartRule, Question};
 
-use crate::code::{self, Block, Code, Expr, Func, Op, Term, Type, Var, choice};
+use crate::code::{self, Block, Code, Expr, Func, Op, Stmt, Term, Type, Var, choice};
 use crate::{Fit, Language, Unfit};
 pub(crate) use data::{Ahead, Visits, kind_for, stage};
-use helpers::Sieve;
+pub(crate) use divisors::FIRST_PRIMES;
+use factoring::Factoring;
+pub(crate) use factoring::SMALL_PRIMES;
 
 /// The most parts of statements and expressions that are written for one program, those that are thrown away included.
 /// Loops and comparisons copy their operands, so nesting them could otherwise double the code at each level.
@@ -23,6 +28,8 @@ const MOST_PARTS: usize = 200_000;
 /// What one part costs.
 const PART_STEPS: u64 = 20;
 const PART_BYTES: u64 = 100;
+/// How often code is taken to run where nothing is known of that.
+const MANY_TIMES: f64 = 1e6;
 
 /// Writes the value of a legal position.
 type ValueAt<'v> = &'v mut dyn FnMut(&mut Writer<'_>, &Scope, &[Num]) -> Fit<Expr>;
@@ -45,6 +52,21 @@ pub(super) struct Scope {
     is_speculative: bool,
 }
 
+/// How often one run of a program uses its plan. These are estimates.
+#[derive(Clone, Copy)]
+pub(super) struct Load {
+    pub preparations: f64,
+    pub questions: f64,
+}
+
+/// How often some code runs in all. These are estimates too.
+#[derive(Clone, Copy)]
+pub(super) struct Repeats {
+    pub times: f64,
+    /// From 0, where the numbers that it takes apart have only small primes, to 1 for the hardest that can be.
+    pub hardness: f64,
+}
+
 /// A program being written.
 pub(super) struct Writer<'a> {
     pub(super) code: Code,
@@ -53,10 +75,16 @@ pub(super) struct Writer<'a> {
     /// Those of `main`, with an allowance for this program.
     facts: Facts,
     helpers: BTreeMap<&'static str, Func>,
-    sieve: Option<Sieve>,
+
     pub(super) ahead: Ahead,
     /// The function that answers each question about a position.
     answers: Vec<(Question, Func)>,
+    factoring: Factoring,
+    /// What `main` begins with.
+    opening: Block,
+    pub(super) load: Load,
+    /// Of the code that is being written.
+    pub(super) repeats: Repeats,
     parts: usize,
     meter: Meter,
     memory: Reservation,
@@ -149,9 +177,13 @@ impl<'a> Writer<'a> {
             language,
             facts: facts.drawing_on(budget),
             helpers: BTreeMap::new(),
-            sieve: None,
+
             ahead: Ahead::default(),
             answers: Vec::new(),
+            factoring: Factoring::default(),
+            opening: Vec::new(),
+            load: Load { preparations: 1.0, questions: 1.0 },
+            repeats: Repeats { times: MANY_TIMES, hardness: 1.0 },
             parts: 0,
             meter: budget.meter(),
             memory: budget.reservation(),
@@ -170,6 +202,16 @@ impl<'a> Writer<'a> {
             rounds: 1.0,
             is_speculative: false,
         }
+    }
+
+    /// Has `stmt` run once, before the input is read.
+    pub(super) fn before_all(&mut self, stmt: Stmt) {
+        self.opening.push(stmt);
+    }
+
+    /// What must run before anything else.
+    pub(crate) fn prologue(&mut self) -> Block {
+        [self.sieving(), self.opening.clone()].concat()
     }
 
     /// The tidy code.
@@ -199,9 +241,21 @@ impl<'a> Writer<'a> {
         Ok(block.clone())
     }
 
+    fn names(&self, scope: &Scope) -> Names {
+        if scope.over_inputs { self.game.input_names() } else { self.game.state_names() }
+    }
+
     /// An expression as the rules would write it, for a message.
     fn quote(&self, scope: &Scope, num: &Num) -> String {
-        if scope.over_inputs { self.game.input_names() } else { self.game.state_names() }.num(num)
+        self.names(scope).num(num)
+    }
+
+    /// Writes code that runs as `repeats` says.
+    pub(super) fn repeating<T>(&mut self, repeats: Repeats, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.repeats, repeats);
+        let written = write(self);
+        self.repeats = outer;
+        written
     }
 
     /// Gives variables to the `let`s that `nodes` use. One that cannot have one here is written out where it is used.

@@ -77,6 +77,7 @@ impl Writer<'_> {
             Num::Param(index) if let ParamDefault::Number(default) = &self.game.params[*index].default => {
                 return self.exact(scope, default);
             }
+            Num::Of(data) if let Some(value) = self.without_list(scope, data)? => value,
             Num::Of(data) => self.value(scope, data)?,
             Num::Unary(op, a, _) => self.unary(scope, *op, a)?,
             Num::Binary(op, a, b, _) => self.binary(scope, *op, a, b, fits)?,
@@ -85,6 +86,7 @@ impl Writer<'_> {
                 self.num(&scope.given(test, true), yes)?,
                 self.num(&scope.given(test, false), no)?,
             ),
+            Num::Least(set, _) if let Some(factor) = self.least_prime(scope, set)? => factor,
             Num::Least(set, _) => self.extreme(scope, set, CmpOp::Lt)?,
             Num::Greatest(set, _) => self.extreme(scope, set, CmpOp::Gt)?,
             _ => return Err(Unfit::because(format!("`{}` is used before it is read", self.quote(scope, num)))),
@@ -102,6 +104,14 @@ impl Writer<'_> {
             UnOp::Neg => self.num(scope, a)?.apply(Unary::Neg),
             UnOp::Abs => self.num(scope, a)?.apply(Unary::Abs),
             UnOp::Popcount => self.raised(scope, a, 0)?.apply(Unary::Popcount),
+            UnOp::Isqrt
+                if let range = scope.facts.range(a)
+                    && !range.fits(self.bits())
+                    && let Some(most) = range.high.finite().and_then(Int::isqrt) =>
+            {
+                let value = self.exact(scope, a)?;
+                self.wide_isqrt(value.apply(Unary::Widen), most)
+            }
             UnOp::Isqrt => {
                 let a = self.raised(scope, a, 0)?;
                 self.isqrt(a)

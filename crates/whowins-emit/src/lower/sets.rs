@@ -1,10 +1,12 @@
 //! Loops over sets, and `min` and `max` of a set.
 
 use whowins_analysis::End;
-use whowins_rules::{BinOp, Calculator, Clause, CmpOp, Int, IntSet, Num, Set};
+use whowins_rules::{At, BinOp, Calculator, Clause, CmpOp, Int, IntSet, Num, Set};
 
+use super::divisors::most_primes;
 use super::{Scope, Visits, Writer};
 use crate::code::{Block, Expr, Op, Stmt, Term, Type, Var, when};
+use crate::divisibility::{lemmas, over_primes};
 use crate::{Fit, Unfit};
 
 /// Up to this many members are written into the loop, and more into a constant.
@@ -49,6 +51,7 @@ impl Writer<'_> {
         let Some((first, rest)) = clauses.split_first() else { return body(self, scope) };
         let mut inner = scope.clone();
         inner.facts.enter(first);
+        lemmas(first).iter().for_each(|lemma| inner.facts.assume(lemma, true));
         match first {
             _ if inner.facts.is_impossible() => Ok(Vec::new()),
             Clause::Each(..) => self.bindings(scope, clauses, &[], Visits::AtLeastOnce, body),
@@ -56,6 +59,12 @@ impl Writer<'_> {
             Clause::For(slot, set) => {
                 let var = self.code.int(self.game.locals.get(*slot).map_or("k", String::as_str));
                 inner.bind_local(*slot, var.into());
+                if let Some((of, rest)) = over_primes(*slot, set, rest) {
+                    inner.facts.include(&Num::Local(*slot), &Set::Primes(At::default()));
+                    let most = scope.facts.range(of).high.to_f64();
+                    let primes = self.prime_divisors(most)?.call([self.num(scope, of)?]);
+                    return Ok(vec![var.each(primes, most_primes(most), self.clauses(&inner, &rest, body)?)]);
+                }
                 let body = self.clauses(&inner, rest, body)?;
                 self.walk(scope, set, None, var, body)
             }
@@ -99,7 +108,7 @@ impl Writer<'_> {
             }
             Set::Divisors(of, _) => {
                 let most = scope.facts.range(&of).high.to_f64().max(2.0);
-                let divisors = self.divisors(most).call([self.num(scope, &of)?]);
+                let divisors = self.divisors(most)?.call([self.num(scope, &of)?]);
                 // On average a number has ln n divisors.
                 self.walk_list(Walk { rounds: 2.0 * most.ln(), ..walk }, divisors)
             }
@@ -141,6 +150,8 @@ impl Writer<'_> {
 
     fn walk_range(&mut self, walk: Walk<'_>, low: &Num, high: &Num) -> Fit<Block> {
         let Walk { scope, cap, rounds, var, body, .. } = walk;
+        // The exponents in a number are small on average.
+        let rounds = if matches!(high.plain(), Num::Binary(BinOp::Zeros, ..)) { rounds.min(4.0) } else { rounds };
         let high = capped(high, cap);
         // The counter steps one past its end.
         self.require_word(scope, &high.clone().op(BinOp::Add, 1))?;
@@ -235,6 +246,18 @@ impl Writer<'_> {
             ..=INLINE_MEMBERS => Expr::Items(members.into_iter().map(Expr::Int).collect()),
             _ => self.code.global(name, Type::Data(members), "").into(),
         })
+    }
+
+    /// The least member of `set`, where it holds the divisors above 1 of a number that the sieve has taken apart.
+    pub(super) fn least_prime(&mut self, scope: &Scope, set: &Set) -> Fit<Option<Expr>> {
+        let Set::Comprehension(item, clauses) = set else { return Ok(None) };
+        let [Clause::For(slot, Set::Divisors(of, _)), Clause::If(test)] = &clauses[..] else { return Ok(None) };
+        let range = scope.facts.range(of);
+        if *item != Num::Local(*slot) || *test != item.clone().compare(CmpOp::Gt, 1) || !range.at_least(2) {
+            return Ok(None);
+        }
+        let value = self.num(scope, of)?;
+        Ok(self.sieved_factor(value, range.high.to_f64()))
     }
 
     /// The member that is `better` than all the others, or 0 if there is none.

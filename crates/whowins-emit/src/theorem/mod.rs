@@ -105,7 +105,7 @@ impl Statement {
     /// `None` unless the formulas say all that `goal` asks.
     pub fn of_formulas(formulas: Formulas, goal: Goal) -> Option<Statement> {
         Some(match goal {
-            Goal::Grundy => Statement::Nimbers(formulas.without_lists().grundy?),
+            Goal::Grundy => Statement::Nimbers(formulas.grundy?),
             Goal::Outcome => Statement::Outcomes { lose: formulas.lose?, draw: formulas.draw? },
         })
     }
@@ -146,6 +146,7 @@ impl<'a> Applied<'a> {
                 format!("the {what} has period {period} from {} = {preperiod} on.", names.variables[0])
             }
             Statement::Automaton(Automaton { next, numeration, .. }) => {
+                let numeration = numeration.to_string().replace('…', "...");
                 format!("an automaton of {} states reads the digits in {numeration} and gives the {what}.", next.len())
             }
         };

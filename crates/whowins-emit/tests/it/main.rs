@@ -1,7 +1,9 @@
 //! What `emit` writes or refuses, and at what cost. The command's tests compile and run the programs.
 
+use std::time::Duration;
+
 use whowins_budget::Budget;
-use whowins_emit::{Approach, Language, Options, Program, emit};
+use whowins_emit::{Approach, Language, Options, Program, Resources, emit};
 use whowins_engine::{Error, ErrorKind, Session};
 use whowins_rules::{Game, Setting, Setup};
 
@@ -110,4 +112,68 @@ fn the_runs_of_one_input_are_stored() {
     let program = emitted(roots, Language::Python).unwrap();
     assert_eq!(program.approach, Approach::Stored);
     assert!(program.source.contains("4, 16, 82, 6724, 50626, 2562991876"), "{}", program.source);
+}
+
+/// The first line of the program in C++.
+fn claim(rules: &str) -> String {
+    let program = emitted(rules, Language::Cpp).unwrap_or_else(|error| panic!("{rules}\n{}", error.diagnostic));
+    program.source.lines().next().unwrap().to_owned()
+}
+
+#[test]
+fn the_judges_limits_decide_what_fits() {
+    let rules = "param takes = {1}; state n; move n - k for k in takes
+        limits n in 1..10**7, size in 1..50, takes in 1..10**7; cases 1: n, size, takes[size]";
+    let setup = Setup::new(Game::parse("rules", rules).unwrap());
+    let refusal = |seconds: u64, megabytes: u64| {
+        let budget = whowins_testkit::budget();
+        let resources = Resources::new(Some(Duration::from_secs(seconds)), Some(megabytes << 20));
+        let mut session = Session::new(&setup.instance(&budget).unwrap(), &budget);
+        let result = emit(&setup, &mut session, &Options { resources, ..Options::default() }, &budget);
+        result.err().map(|error| error.diagnostic.message().to_owned())
+    };
+    assert_eq!(refusal(3, 16), None);
+    assert!(refusal(1, 16).unwrap().contains("a table: it may take"));
+    assert!(refusal(3, 8).unwrap().contains("a table: it would have 1.0e7 entries"));
+}
+
+#[test]
+fn cases_without_a_limit_get_a_program_that_says_how_many_fit() {
+    let rules =
+        "param takes = {1}; state n; move n - k for k in takes; limits n in 1..10**6, m in 1..10, takes in 1..10**6";
+    let source = emitted(&format!("{rules}; cases until eof: m, takes[m], n[2]"), Language::Cpp).unwrap().source;
+    assert!(source.contains("The limits do not say how many cases there are. About "), "{source}");
+    let counted = format!("{rules}, t in 1..100; read t; cases t: m, takes[m], n[2]");
+    assert_eq!(emitted(&counted, Language::Cpp).unwrap_err().kind, ErrorKind::NoProgram);
+}
+
+#[test]
+fn theorems_on_digits_and_lists_and_recurrences_are_written_as_formulas() {
+    for (rules, formula) in [
+        ("state n; move n // 2 if n > 0", "len(powers(2) upto n) % 2 == 0"),
+        ("state n; move n - k for k in 1..n if k not in {2, 3, 5}; cases 1: n[3]", "[n % 18]"),
+        (
+            "state a, b; move (a - k, b) for k in 1..a; move (a, b - k) for k in 1..b; move (a - k, b - k) for k in 1..a",
+            "isqrt",
+        ),
+        (
+            "state a, b; move (a - k * b, b) for k in 1..(a - 1) / b; move (a, b - k * a) for k in 1..(b - 1) / a
+            limits a in 1..10**9, b in 1..10**9; cases 1: (a, b)[3]",
+            "abs(a * a - b * b) // (a * b)",
+        ),
+    ] {
+        assert!(claim(rules).contains(formula), "{}", claim(rules));
+    }
+}
+
+#[test]
+fn a_loop_that_looks_for_divisors_is_one_over_them_in_any_wording() {
+    for moves in [
+        "d for d in divisors(n) if 1 < d < n",
+        "n // d for d in 2..n - 1 if n % d == 0",
+        "d for d in 2..n // 2 if d in divisors(n)",
+    ] {
+        let rules = format!("state n; move {moves}; stuck win; limits n in 1..10**15");
+        assert_eq!(claim(&rules), "// Only the number of prime factors matters.");
+    }
 }

@@ -4,15 +4,17 @@ mod heaps;
 mod pairs;
 
 use whowins_analysis::{Cuboid, End, Interval, start_cuboid};
-use whowins_prove::Goal;
+use whowins_budget::Budget;
 use whowins_prove::laws::recurrence::terms::holds_at;
 use whowins_prove::laws::recurrence::{RecurrenceLaw, Shape};
+use whowins_prove::{Formulas, Goal};
 use whowins_rules::{Node, Num};
 
 use crate::code::{Block, Expr, Func, Term, Type, Var, when};
 use crate::lower::{Scope, Writer};
 use crate::plan::{Answer, Heading, Plan};
 use crate::problem::Problem;
+use crate::theorem::{Applied, Statement, Subject};
 use crate::{Approach, Fit, Program, Unfit, program};
 
 struct Recurring<'a> {
@@ -40,7 +42,13 @@ struct Body {
 /// A function of the shape, with the coordinates that it needs beside its argument.
 struct Ingredient(Func, Vec<Var>);
 
-pub(super) fn proved(problem: &Problem<'_>, writer: Writer<'_>, law: &RecurrenceLaw) -> Fit<Program> {
+/// By the closed form where there is one that fits, else by the recurrence. Each attempt takes a new `writer`.
+pub(super) fn proved<'w>(
+    problem: &Problem<'_>,
+    writer: &dyn Fn() -> Writer<'w>,
+    law: &RecurrenceLaw,
+    budget: &Budget,
+) -> Fit<Program> {
     let is_misere_sum = law.knows_misere_sums() && problem.rules.starts_single();
     if problem.needs_grundy() && law.knows() != Goal::Grundy && !is_misere_sum {
         return Err(Unfit::because("a sum needs Grundy values"));
@@ -53,6 +61,16 @@ pub(super) fn proved(problem: &Problem<'_>, writer: Writer<'_>, law: &Recurrence
             return Err(Unfit::too_large(format!("it needs `{bound}`, which the limits do not promise")));
         }
     }
+    let evidence = "whowins proved that the rules have the shape of moves that this theorem is about.";
+    if let Some(statement) =
+        Statement::of_formulas(Formulas::of_recurrence(law, problem.goal(), budget), problem.goal())
+    {
+        let mut plan = Applied::new(problem, statement, Subject::Inputs);
+        let heading = Heading::new(Approach::Formula, plan.in_words(), evidence);
+        if let Ok(program) = program::write(problem, writer(), &mut plan, heading) {
+            return Ok(program);
+        }
+    }
     let result = match law.claim().shape {
         Shape::Share(_) => "the recurrence of maximum Nim gives the value of a heap.",
         Shape::Dwindling(_) => "the Grundy value is the distance to the last lost position.",
@@ -61,10 +79,9 @@ pub(super) fn proved(problem: &Problem<'_>, writer: Writer<'_>, law: &Recurrence
         Shape::Wythoff(_) => "the lost pairs are those of Wythoff's game, in Fraenkel's general form.",
         Shape::Halving(_) => "the Grundy value counts the halvings that lead to a lost position.",
     };
-    let evidence = "whowins proved that the rules have the shape of moves that this theorem is about.";
     program::write(
         problem,
-        writer,
+        writer(),
         &mut Recurring { problem, law },
         Heading::new(Approach::Recurrence, result, evidence),
     )
