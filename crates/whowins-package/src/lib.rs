@@ -8,6 +8,7 @@ mod data;
 mod quoting;
 mod solutions;
 mod statement;
+mod unlimited;
 pub mod validator;
 mod wrong;
 
@@ -18,8 +19,7 @@ use whowins_contest::compare::Comparison;
 use whowins_emit::{Approach, Language, Resources};
 use whowins_engine::Error;
 use whowins_present::{Locale, explain, notation};
-use whowins_rules::format::{Allowed, Field};
-use whowins_rules::{Diagnostic, Game, Int, Setup};
+use whowins_rules::{Diagnostic, Int, Setup};
 
 pub use wrong::{Fate, WrongSolution};
 
@@ -94,35 +94,12 @@ impl Options {
     }
 }
 
-/// The validator takes any value where there is no limit, but the solutions are right only up to some bound.
-fn unlimited(game: &Game) -> Option<Diagnostic> {
-    let format = &game.format;
-    let has_limit = |slot| {
-        let is_on_lengths = |allowed: &Allowed| !matches!(allowed, Allowed::Characters(_));
-        format.limits.iter().any(|limit| limit.slot == slot)
-            || format.further_limits.iter().any(|limit| limit.slot == slot && is_on_lengths(&limit.allowed))
-    };
-    let has_numbers = |slot| {
-        game.slot_type(slot).holds(&|part| matches!(part, whowins_rules::Type::Number | whowins_rules::Type::Set))
-    };
-    let is_free = |field: &Field, slot| !has_limit(slot) && (field.lengths.len() < 2 || has_numbers(slot));
-    let free = || {
-        format
-            .fields()
-            .flat_map(|field| field.slots().filter(move |&slot| is_free(field, slot)).map(move |slot| (field, slot)))
-    };
-    let names: Vec<String> = free().map(|(_, slot)| format!("`{}`", game.slot_name(slot))).collect();
-    let message = format!("the statement and the validator give no limit for {}", names.join(", "));
-    let hint = "add it to `limits`: the accepted solutions need not work for every size";
-    Some(Diagnostic::at(free().next()?.0.span, message).hint(hint).within(&game.source))
-}
-
 /// Makes the package. A solution that cannot be written is a warning.
 pub fn make(setup: &Setup, options: &Options, wrong: &[WrongSolution<'_>], budget: &Budget) -> Result<Package, Error> {
     let game = &*setup.game;
     let mut package = Package::default();
-    package.warnings.extend(unlimited(game));
-    let tests = data::add(&mut package, setup, options, wrong, &solutions::share(budget, 2))?;
+    package.warnings.extend(unlimited::warning(game));
+    let tests = data::add(&mut package, setup, options, wrong, budget)?;
     package.add("input_validators/validate.py", validator::write(setup, budget));
     solutions::add(&mut package, setup, options, budget)?;
 

@@ -12,7 +12,7 @@ const LANGUAGES: [(Language, &str); 4] =
     [(Language::Cpp, ".cpp"), (Language::Java, "_java/Main.java"), (Language::Python, ".py"), (Language::Rust, ".rs")];
 
 /// One of that many equal shares of the time that is left, as a search may use up all that it gets.
-pub(crate) fn share(budget: &Budget, shares: usize) -> Budget {
+fn share(budget: &Budget, shares: usize) -> Budget {
     budget.time_left().map_or_else(|| budget.clone(), |time| budget.with_timeout(time / shares as u32))
 }
 

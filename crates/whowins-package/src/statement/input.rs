@@ -2,7 +2,7 @@
 
 use whowins_contest::judge::layout::{self, Shape};
 use whowins_rules::format::{Cases, Field, Length, Repeat, Slot};
-use whowins_rules::{Int, Node, Type};
+use whowins_rules::{Int, Node, Num, Type};
 
 use super::{Author, latex};
 
@@ -124,6 +124,21 @@ impl Author<'_> {
         matches!(&cases.repeat, Repeat::Counted(amount) if amount.value.constant() == Some(&Int::ONE))
     }
 
+    /// How many words a case of zeros has, where that is plain: all its lists are then empty.
+    fn zeros(&self, fields: &[Field]) -> Option<usize> {
+        let is_zero = |count: &Num| {
+            let slot = Slot::of(Node::Num(count), self.game.inputs.len());
+            slot.is_some() && fields.iter().any(|field| field.columns == [slot])
+        };
+        let words =
+            |field: &Field| match (field.lengths.first(), field.columns[0].map(|slot| self.game.slot_type(slot))) {
+                (None, None | Some(Type::Number)) | (Some(Length::Leading), _) => Some(1),
+                (Some(Length::Given(amount)), _) if is_zero(&amount.value) => Some(0),
+                _ => None,
+            };
+        fields.iter().map(words).sum()
+    }
+
     /// The bullets for the cases at that depth, and for those within.
     fn cases(&self, depth: usize) -> Vec<String> {
         let Some(cases) = self.game.format.levels().nth(depth) else { return Vec::new() };
@@ -156,6 +171,7 @@ impl Author<'_> {
                         latex::code(&vec![mark.to_string(); layout::marks(self.game, &cases.fields)].join(" "))
                     }
                     _ if depth == 0 && layout::ends_with_lone_zero(self.game, &cases.fields) => latex::code("0"),
+                    _ if let Some(zeros) = self.zeros(&cases.fields) => latex::code(&vec!["0"; zeros].join(" ")),
                     _ => say!(self, "a {one} of nothing but zeros", "一组全为 0 的{one}"),
                 };
                 end = Some(say!(

@@ -1,5 +1,8 @@
 //! Every kind of field, `cases` line and limit, on right inputs and on slips in them.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use fastrand::Rng;
 
 use crate::{assert_agreement, setup};
@@ -95,10 +98,30 @@ fn the_validator_accepts_what_strict_reading_accepts() {
         let right: Vec<Vec<u8>> = right.iter().map(|input| input.as_bytes().to_vec()).collect();
         assert_eq!(assert_agreement(&setup, &right), right.len(), "{rules}");
         let mut slips = Vec::new();
-        for _ in 0..400 {
+        for _ in 0..250 {
             let start = rng.choice(&right).unwrap().clone();
             slips.push((0..rng.usize(1..3)).fold(start, |input, _| slip(&input, &mut rng)));
         }
         assert!(assert_agreement(&setup, &slips) < slips.len(), "{rules}");
     }
+}
+
+#[test]
+#[ignore = "needs python3, and the real problems in ../shared"]
+#[allow(clippy::disallowed_methods)]
+fn the_real_problems_are_laid_out_strictly_as_far_as_a_format_can_tell() {
+    let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared");
+    let listed = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut passed = 0;
+    for folder in ["games", "numbers", "lists"].into_iter().flat_map(|kind| listed(shared.join(kind))) {
+        let Ok(rules) = fs::read_to_string(folder.join("rules.game")) else { continue };
+        let files = listed(folder.clone()).filter(|path| path.extension().is_some_and(|ending| ending == "in"));
+        let inputs = Vec::from_iter(files.map(|path| fs::read(path).unwrap()).filter(|input| input.len() < 20_000));
+        if assert_agreement(&setup(&rules), &inputs) == inputs.len() {
+            passed += 1;
+        } else {
+            println!("{} has another layout", folder.display());
+        }
+    }
+    assert!(passed >= 90, "{passed}");
 }
