@@ -25,10 +25,10 @@ struct Writer<'a> {
     indent: usize,
 }
 
-/// A regular expression for the characters that no input may hold.
+/// A regular expression for the characters that no input may hold. They all have 16 bits.
 fn foreign_characters() -> String {
-    let foreign: Vec<u32> = ('\0'..=char::MAX).filter(|&character| is_foreign(character)).map(u32::from).collect();
-    let escaped = |code: u32| if code > 0xffff { format!("\\U{code:08x}") } else { format!("\\u{code:04x}") };
+    let foreign: Vec<u32> = ('\0'..='\u{ffff}').filter(|&character| is_foreign(character)).map(u32::from).collect();
+    let escaped = |code: u32| format!("\\u{code:04x}");
     let run = |run: &[u32]| match run {
         [first, .., last] => format!("{}-{}", escaped(*first), escaped(*last)),
         _ => run.iter().copied().map(escaped).collect(),
@@ -137,4 +137,12 @@ pub fn write(setup: &Setup, budget: &Budget) -> String {
     blocks.push(format!("run(main, {})", foreign_characters()));
     let own = blocks.join("\n\n\n");
     format!("{HEADING}\n\n{}\n\n\n{own}\n", runtime::needed_by(&own))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_foreign_character_is_beyond_16_bits() {
+        assert!(!('\u{10000}'..=char::MAX).any(super::is_foreign));
+    }
 }

@@ -5,14 +5,14 @@
 use std::ops::ControlFlow;
 
 use whowins::{
-    Budget, CheckOptions, Checker, EmitOptions, Error, ErrorKind, ExplainOptions, Game, Integer, PlotOptions,
-    ProveOptions, Run, Status, TableOptions, TestOptions, TreeOptions,
+    Budget, CheckOptions, Checker, EmitOptions, Error, ErrorKind, ExplainOptions, Game, Integer, PackageOptions,
+    PlotOptions, ProveOptions, Run, Status, TableOptions, TestOptions, TreeOptions,
 };
 
 /// One command, on the input `n`.
 type Command = fn(&Game, &Integer, &Budget) -> Result<(), Error>;
 
-const COMMANDS: [(&str, Command); 16] = [
+const COMMANDS: [(&str, Command); 18] = [
     ("params", |game, _, budget| game.params(budget).map(drop)),
     ("warnings", |game, _, budget| {
         game.warnings_within(budget);
@@ -30,11 +30,18 @@ const COMMANDS: [(&str, Command); 16] = [
     ("emit", |game, _, budget| game.emit(&EmitOptions::default(), budget).map(drop)),
     ("check", |game, _, budget| game.check(&CheckOptions::default(), |_| Run::Printed(Vec::new()), budget).map(drop)),
     ("tests", |game, _, budget| game.test_data(&TestOptions::default(), budget).map(drop)),
+    ("validate", |game, n, budget| game.validate(format!("{n}\n").as_bytes(), budget).or_else(unless_refused)),
+    ("package", |game, _, budget| game.package(&PackageOptions::default(), budget).map(drop)),
     ("explain", |game, _, budget| game.explain(&ExplainOptions::default(), budget).map(drop)),
     ("plot", |game, _, budget| game.plot(&PlotOptions::default(), budget).map(drop)),
     ("tree", |game, n, budget| game.tree(&[[n.clone()]], &TreeOptions::default(), budget).map(drop)),
     ("play", |game, n, budget| game.play(&[[n.clone()]], budget)?.best_move(budget).map(drop)),
 ];
+
+/// An input may well be outside the limits.
+fn unless_refused(error: Error) -> Result<(), Error> {
+    if error.kind() == ErrorKind::Input { Ok(()) } else { Err(error) }
+}
 
 fn small_budget() -> Budget {
     Budget::default().with_steps(300_000).with_memory(32 << 20)
