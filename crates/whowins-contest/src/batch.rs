@@ -175,7 +175,7 @@ pub(crate) fn by_merit(mut trials: Vec<Rc<Trial>>, rng: &mut Rng) -> Vec<Rc<Tria
         *earlier
     };
     let mut numbered: Vec<(usize, Rc<Trial>)> = trials.into_iter().map(|trial| (turn(&trial), trial)).collect();
-    numbered.sort_by_key(|(turn, _)| *turn);
+    numbered.sort_by_key(|(turn, trial)| (*turn, trial.kind()));
     ordered.extend(numbered.into_iter().map(|(_, trial)| trial));
     ordered
 }

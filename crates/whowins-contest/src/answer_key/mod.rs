@@ -148,22 +148,24 @@ impl<'a> AnswerKey<'a> {
         result
     }
 
-    /// The answer within `steps`, and what was spent in vain.
+    /// The answer within `steps`, and what was spent.
     fn attempt(&mut self, case: &Case, number: usize, guesses: bool, steps: u64) -> Fallible<(Answer, u64)> {
         let (space, mut spent) = (self.space, 0);
         let result = self.at_desk(case, guesses, steps, |desk, budget| {
-            desk.answer(space, case, number, budget).inspect_err(|_| spent = budget.steps_spent())
+            let truth = desk.answer(space, case, number, budget);
+spent = budget.steps_spent();
+truth
         });
         self.budget.check()?;
-        let answer = match result {
-            Ok(truth) => Answer::Known(Rc::new(truth)),
-            Err(Error::Input(fault)) if !fault.is_about_size() => return Ok((Answer::Illegal(fault.into()), 0)),
+        let charged = match result {
+            Ok(truth) => return Ok((Answer::Known(Rc::new(truth)), spent)),
+            Err(Error::Input(fault)) if !fault.is_about_size() => return Ok((Answer::Illegal(fault.into()), spent)),
             // Running out of memory takes time that no step has counted.
-            Err(Error::Stop(Stop::Memory)) => return Ok((Answer::OutOfReach, spent.max(steps / 4))),
-            Err(_) => Answer::OutOfReach,
+            Err(Error::Stop(Stop::Memory)) => spent.max(steps / 4),
+            Err(_) => spent,
         };
         self.overhead += spent;
-        Ok((answer, spent))
+        Ok((Answer::OutOfReach, charged))
     }
 
     /// The answer to `case`, as the first of its input.
@@ -181,7 +183,10 @@ impl<'a> AnswerKey<'a> {
                     self.reach.note_miss(digest, spent);
                     break;
                 }
-                (answer, _) => return Ok(answer),
+                (answer, spent) => {
+self.reach.note_answer(spent);
+return Ok(answer);
+}
             }
         }
         if !self.guesses() {
@@ -192,7 +197,7 @@ impl<'a> AnswerKey<'a> {
 
     /// The answer to a case that had one, where it has another `number`.
     pub(crate) fn renumbered(&mut self, case: &Case, number: usize, is_guess: bool) -> Fallible<Option<Rc<Truth>>> {
-        let (answer, _) = self.attempt(case, number, is_guess, 4 * self.reach.fund)?;
+        let (answer, _) = self.attempt(case, number, is_guess, self.reach.fund)?;
         Ok(if let Answer::Known(truth) = answer { Some(truth) } else { None })
     }
 

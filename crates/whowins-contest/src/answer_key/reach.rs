@@ -28,6 +28,13 @@ impl Reach {
         (self.fund.saturating_sub(self.lost) / 2).max(LEAST_ALLOWANCE)
     }
 
+    /// Once some case is out of reach, the limits will not be met anyway, and dear answers use up the fund too.
+    pub(super) fn note_answer(&mut self, spent: u64) {
+        if !self.misses.is_empty() && spent > LEAST_ALLOWANCE {
+            self.lost += spent;
+        }
+    }
+
     pub(super) fn note_miss(&mut self, digest: &Digest, spent: u64) {
         self.lost += spent;
         self.misses.push(extent(digest));

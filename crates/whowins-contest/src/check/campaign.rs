@@ -8,14 +8,14 @@ use super::Report;
 use super::run::Runner;
 use super::shrink::{Failure, Shrinker};
 use crate::batch::{self, MOST_CASES};
-use crate::sampler::{Quota, STAGES, Sampler, Small, Trial};
-use crate::space::{Role, Scale, Space};
+use crate::sampler::{Kind, Quota, STAGES, Sampler, Small, Trial};
+use crate::space::{Level, Role, Scale, Space};
 
 /// A *sweep* goes once from the small cases to the edges. It has about so many cases, in between so many runs.
-const CASES_A_SWEEP: usize = 200_000;
+const CASES_A_SWEEP: usize = 160_000;
 const RUNS_A_SWEEP: (usize, usize) = (100, 1600);
 /// What the cases of a sweep may cost.
-const STEPS_A_SWEEP: u64 = 500_000_000;
+const STEPS_A_SWEEP: u64 = 200_000_000;
 /// The first wave of small cases. Each further one is four times as large.
 const FIRST_WAVE: usize = 16;
 /// Where an input holds few cases, at least so many are made for each run, and the best are chosen.
@@ -58,7 +58,7 @@ impl<'a, 'b> Campaign<'a, 'b> {
         let has_header = space
             .entries
             .iter()
-            .any(|entry| entry.level < space.deepest_level() && entry.level == crate::space::Level::Header);
+            .any(|entry| entry.level < space.deepest_level() && entry.level == Level::Header);
         let (least, most) = RUNS_A_SWEEP;
         let usual_runs = if has_header { most } else { (CASES_A_SWEEP / capacity).clamp(least, most) };
         Campaign {
@@ -157,7 +157,7 @@ impl<'a, 'b> Campaign<'a, 'b> {
         let (batches, left) =
             batch::affordable(self.space, std::mem::take(&mut self.waiting), runs, &mut self.sampler.rng);
         self.sampler.forget(&left);
-        self.space.note_cut(left.iter().any(|trial| trial.kind() == crate::sampler::Kind::Small));
+        self.space.note_cut(left.iter().any(|trial| trial.kind() == Kind::Small));
         batches.iter().flatten().for_each(|trial| self.report.count(trial));
         let mut shrinker = Shrinker::new(self.space, self.sampler, self.runner);
         for some in batches.chunks(FILES_AT_ONCE) {

@@ -4,7 +4,8 @@
 use std::rc::Rc;
 
 use whowins_engine::Fallible;
-use whowins_rules::format::Repeat;
+use whowins_rules::Node;
+use whowins_rules::format::{Repeat, Slot};
 
 use super::run::{Fault, Runner, Verdict};
 use super::smaller::{self, WAYS};
@@ -72,8 +73,7 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         let format = &self.space.game().format;
         let is_bounded = |repeat: &Repeat| match repeat {
             Repeat::Counted(amount) => {
-                let slot = whowins_rules::format::Slot::of(
-                    whowins_rules::Node::Num(&amount.value),
+                let slot = Slot::of(Node::Num(&amount.value),
                     self.space.game().inputs.len(),
                 );
                 slot.is_none_or(|slot| format.limits.iter().any(|limit| limit.slot == slot))
@@ -149,8 +149,9 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         {
             match self.smaller_case(&Rc::clone(only), way)? {
                 Some(smaller) => (failure, in_vain) = (smaller, 0),
-                None => (way, in_vain) = ((way + 1) % WAYS, in_vain + 1),
-            }
+                None => in_vain += 1,
+}
+way = (way + 1) % WAYS;
         }
         Ok(failure)
     }

@@ -107,6 +107,8 @@ pub(crate) struct Sampler<'a> {
     top: Scale,
     borders: Borders,
     sums: Sums,
+    /// What the search for winning moves has cost.
+    steps_on_moves: u64,
     room: Reservation,
 }
 
@@ -123,6 +125,7 @@ impl<'a> Sampler<'a> {
             top: space.top_scale(),
             borders: Borders::default(),
             sums: Sums::new(space),
+steps_on_moves: 0,
             room: space.budget().reservation(),
         }
     }

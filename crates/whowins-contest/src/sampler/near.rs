@@ -10,6 +10,9 @@ use crate::space::{Case, Mould, Role, Space, between, value};
 
 /// How many winning moves are made, where the start that one leads to is not the position that it leaves.
 const MOST_MOVES: usize = 40;
+/// A winning move may cost far more than an answer. All together get so many steps, and one in so many of all.
+const LEAD_OF_MOVES: u64 = 10_000_000;
+const SHARE_OF_MOVES: u64 = 4;
 /// How many near misses are tried for a loss, where no move leads to one.
 const NUDGES: usize = 6;
 
@@ -88,8 +91,13 @@ impl Sampler<'_> {
         if let Some(rare) = self.balanced(case)? {
             return Ok(Some(rare));
         }
-        if let Some(rare) = self.by_winning_moves(case)? {
-            return Ok(Some(rare));
+        let before = self.steps();
+        if self.steps_on_moves <= LEAD_OF_MOVES + before / SHARE_OF_MOVES {
+            let rare = self.by_winning_moves(case)?;
+            self.steps_on_moves += self.steps().saturating_sub(before);
+            if rare.is_some() {
+                return Ok(rare);
+            }
         }
         let mut near = case.clone();
         for _ in 0..nudges {

@@ -16,10 +16,10 @@ const PATIENCE: usize = 8;
 /// How many cases share their params where the format would let each have its own.
 const CASES_A_SETTING: usize = 12;
 /// Once a stage has spent so many times its steps, its further rounds are left out.
-const OVERDRAFT: u64 = 6;
+const OVERDRAFT: u64 = 10;
 /// The rounds at the ends of the limits with short lists, and with the longest.
 const SHORT_EDGES: usize = 16;
-const LONG_EDGES: usize = 6;
+const LONG_EDGES: usize = 5;
 
 /// What a stage may make and spend.
 #[derive(Clone, Copy)]
@@ -140,9 +140,10 @@ impl Sampler<'_> {
         // Small numbers in a long list are an edge too.
         let long = (0..LONG_EDGES).map(|round| {
             let bits = if round % 3 == 2 { self.top.bits.min(2) } else { self.top.bits };
-            Scale { is_full: true, is_at_ends: round == 1, bits, ..self.top }
+            Scale { is_full: true, bits, ..self.top }
         });
-        short.chain(long.filter(|_| self.top.length > 1)).collect()
+        let corner = Scale { is_full: true, is_at_ends: true, ..self.top };
+        short.chain(long.filter(|_| self.top.length > 1)).chain([corner]).collect()
     }
 
     /// Adds cases of one scale, and what they lead to.
@@ -163,7 +164,7 @@ impl Sampler<'_> {
                 2 => 3,
                 _ => scale.param_bits,
             };
-            let param_bits = if has_own { param_bits } else { scale.param_bits };
+            let param_bits = if has_own && !(scale.is_full && scale.is_at_ends && idle == 0) { param_bits } else { scale.param_bits };
             if let Some(case) = space.draw(Scale { param_bits, ..scale }, setting.as_ref(), &mut self.rng) {
                 if setting.is_none() {
                     let shared = match space.game().format.inner_cases {
@@ -173,7 +174,7 @@ impl Sampler<'_> {
                     setting_until = before + if shares { shared.min(quota.cases_an_input) } else { CASES_A_SETTING };
                     setting = Some(case.clone());
                 }
-                self.explore(&case, kind)?;
+                self.explore(&case, (kind, if kind == Kind::Edge { usize::from(!scale.is_at_ends) + 2 * usize::from(!scale.is_full) } else { 0 }))?;
                 if before == first && self.pool.len() > first && kind == Kind::Random {
                     self.add_special(&case, scale)?;
                 }
@@ -184,9 +185,9 @@ impl Sampler<'_> {
     }
 
     /// Adds `case`, and some of what lies near it.
-    fn explore(&mut self, case: &Case, kind: Kind) -> Fallible<()> {
+    fn explore(&mut self, case: &Case, merit: Merit) -> Fallible<()> {
         let before = self.pool.len();
-        let outcome = self.add(case, (kind, 0))?;
+        let outcome = self.add(case, merit)?;
         if self.pool.len() == before {
             return Ok(());
         }

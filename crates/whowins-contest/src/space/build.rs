@@ -5,6 +5,7 @@ use whowins_rules::format::{Cases, Measure, Repeat, Slot};
 use whowins_rules::{Calculator, Data, Datum, Instance, Int, IntSet, Node, Num, Overrides, Text, Type};
 
 use super::entries::{Bound, Side};
+use super::mould::ListMould;
 use super::{Case, Entry, Level, MOST_MEMBERS, Mould, Role, Space, value};
 
 /// What choosing, storing and testing one number of a case costs, and one entry.
@@ -49,7 +50,7 @@ impl Scope<'_> {
 
     /// The bounds of `entry` on `measure` at `place` whose values are known by now.
     fn bounds<'e>(&self, entry: &'e Entry, measure: Measure, place: Place<'_>) -> Vec<&'e Bound> {
-        let applies = |bound: &&Bound| bound.measure == measure && place.columns.starts_with(&bound.columns);
+        let applies = |bound: &&Bound| bound.measure == measure && bound.columns.iter().enumerate().all(|(at, own)| place.columns.get(at) == Some(own));
         let is_known = |bound: &&Bound| bound.uses.iter().all(|&used| used < self.chosen.len());
         entry.bounds.iter().filter(applies).filter(is_known).collect()
     }
@@ -110,8 +111,9 @@ impl Scope<'_> {
         let shortest = usize::from(is_word && (!takes_bounds || place.depth >= entry.brackets));
         let index = |end: Int| if end.is_negative() { 0 } else { end.to_usize().unwrap_or(usize::MAX) };
         let least = low.map_or(0, index).max(shortest);
+        let is_open = high.is_none();
         let most = match high {
-            Some(high) if high.is_negative() => return Some(Mould::list(1, 0, members, is_set)),
+            Some(high) if high.is_negative() => return None,
             Some(high) => index(high),
             None => {
                 self.space.note_cut(!is_set);
@@ -121,7 +123,7 @@ impl Scope<'_> {
                 choices.unwrap_or(self.space.open_length).max(least)
             }
         };
-        Some(Mould::list(least, most, members, is_set))
+        Some(Mould::list(ListMould { least, most, members, is_set, is_open }))
     }
 
     fn mould(&mut self, entry: &Entry, kind: &Type, place: Place<'_>) -> Option<Mould> {
@@ -225,7 +227,10 @@ impl Space {
     pub(crate) fn mould(&self, index: usize, chosen: &[Datum], portion: usize) -> Option<Mould> {
         let entry = &self.entries[index];
         let top = Place { depth: 0, columns: &[], is_column: false };
-        let mut mould = self.scope(chosen).mould(entry, &entry.kind, top)?;
+        let mut mould = match entry.uses().next() {
+            Some(_) => self.scope(chosen).mould(entry, &entry.kind, top)?,
+            None => self.fixed_moulds[index].get_or_init(|| self.scope(chosen).mould(entry, &entry.kind, top)).clone()?,
+        };
         if let Mould::List(parts) = &mut mould
             && entry.role == Role::Parts
             && entry.uses().any(|used| self.entries[used].role == Role::Parts)

@@ -12,6 +12,8 @@ use super::{Case, Entry, MOST_MEMBERS, Mould, Role, Space, value};
 /// How many members the lists within a list have in all: as a rule, and where lengths are full.
 const USUAL_ROOM: usize = 20_000;
 const FULL_ROOM: usize = 2_000_000;
+/// The same where the length of those lists has no limit.
+const OPEN_ROOM: usize = 200_000;
 /// How many values beside a number, and then how many smaller ones, are tried for a promise on numbers alone.
 const NEAR_TRIES: i64 = 24;
 const LOWER_TRIES: i64 = 48;
@@ -26,7 +28,7 @@ pub(crate) struct Scale {
     pub(crate) param_bits: u64,
     /// Whether every list is as long as it may be.
     pub(crate) is_full: bool,
-    /// Whether the numbers lie at the ends of what they may be.
+    /// Whether the numbers lie at or beside the ends of what they may be; with full lists, all at the same end.
     pub(crate) is_at_ends: bool,
     /// How many cases must share each total.
     pub(crate) portion: usize,
@@ -85,8 +87,10 @@ impl Drawer<'_> {
         let rng = &mut *self.rng;
         let rarity = [2, 4, 16, self.scale.length.max(2)][rng.usize(..4)];
         let scatter = match rng.u8(..20) {
-            way if self.scale.is_at_ends => [Scatter::Ends, Scatter::Few(1), Scatter::Cluster][usize::from(way) % 3],
-            0 | 1 => Scatter::Magnitudes,
+            _ if self.scale.is_at_ends && self.scale.is_full => Scatter::Few(1),
+way if self.scale.is_at_ends => [Scatter::Ends, Scatter::Few(1), Scatter::Cluster][usize::from(way) % 3],
+            _ if self.scale.is_full && rng.bool() => Scatter::Uniform,
+0 | 1 => Scatter::Magnitudes,
             2..5 if self.scale.length < 100 => Scatter::Notable,
             5 | 6 => Scatter::Cluster,
             7 | 8 => Scatter::Few(rng.u64(1..5)),
@@ -104,7 +108,8 @@ impl Drawer<'_> {
     fn number(&mut self, window: &Window, style: Style, row: usize) -> Int {
         let is_at_ends = self.scale.is_at_ends;
         let common = |index: u64| match is_at_ends {
-            true => window.high.clone(),
+            true if window.low.is_negative() && style.seed % 2 == 1 => window.low.clone(),
+true => window.high.clone(),
             false => window.any(&mut Rng::with_seed(style.seed.wrapping_add(index))),
         };
         let rng = &mut *self.rng;
@@ -153,12 +158,15 @@ impl Drawer<'_> {
     /// `room` is about how many members it may have in all.
     fn list(&mut self, mould: &ListMould, style: Style, row: Option<usize>, room: usize) -> Datum {
         let wanted = if row.is_some() { self.scale.length.max(3) } else { self.scale.length };
-        let length = self.length(mould.least, mould.most, wanted.min(room.max(8)));
+        let room = if row.is_some() && mould.is_open { room / (FULL_ROOM / OPEN_ROOM) } else { room };
+let length = self.length(mould.least, mould.most, wanted.min(room.max(8)));
         let room = room.min(if self.scale.is_full { FULL_ROOM } else { USUAL_ROOM }) / length.max(1);
         let member = |place| self.value(mould.member(place), style, Some(row.unwrap_or(place)), room);
         let mut members: Vec<Datum> = (0..length).map(member).collect();
         if length > 1 && mould.members.len() == 1 && !mould.is_set {
-            repeat_some(&mut members, self.rng);
+            if !self.scale.is_full || self.rng.bool() {
+repeat_some(&mut members, self.rng);
+}
             if self.rng.u8(..4) == 0 {
                 let place = [0, length - 1, self.rng.usize(..length)][self.rng.usize(..3)];
                 let plain = Style { scatter: Scatter::Magnitudes, skew: 1, letters: usize::MAX, ..style };
@@ -230,7 +238,9 @@ impl Drawer<'_> {
         let number = if entries[index].role == Role::Size {
             let [least, most] = [low, high].map(|end| end.clone().max(Int::ZERO).to_usize().unwrap_or(usize::MAX));
             self.length(least, most, self.scale.length.min(self.room_for_size(index, chosen))).into()
-        } else if self.scale.is_at_ends {
+        } else if self.scale.is_at_ends && self.scale.is_full {
+window.high.clone()
+} else if self.scale.is_at_ends {
             window.near_end(self.rng)
         } else {
             window.notable(&self.known, self.rng)

@@ -64,6 +64,8 @@ pub(crate) struct Space {
     totals: Vec<plan::Total>,
     /// The value of each param that no case changes; a 0 for one that the judge format never uses.
     fixed_params: Overrides,
+    /// The mould of each entry whose bounds use no other.
+    fixed_moulds: Vec<OnceCell<Option<Mould>>>,
     /// What a number and a length reach that have no limit.
     to: Int,
     open_length: usize,
@@ -94,7 +96,8 @@ impl Space {
             promises: promises::of(setup, &entries),
             totals: plan::totals(setup, &entries),
             fixed_params: entries::fixed_params(setup, &instance),
-            to: to.cloned().unwrap_or(Int::from(10).pow(18)),
+            fixed_moulds: vec![OnceCell::new(); entries.len()],
+to: to.cloned().unwrap_or(Int::from(10).pow(18)),
             open_length: to.and_then(Int::to_usize).map_or(OPEN_LENGTH, |to| to.min(OPEN_LENGTH)),
             landmarks: RefCell::default(),
             named_letters: value::letters_named(game),

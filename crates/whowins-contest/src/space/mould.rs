@@ -23,6 +23,8 @@ pub(crate) struct ListMould {
     pub(crate) members: Vec<Mould>,
     /// Whether its members rise.
     pub(crate) is_set: bool,
+    /// Whether `most` is our choice, and no limit of the problem's.
+    pub(crate) is_open: bool,
 }
 
 impl ListMould {
@@ -72,12 +74,12 @@ impl ListMould {
 
 impl Mould {
     /// A list that is no longer than its members allow.
-    pub(super) fn list(least: usize, most: usize, members: Vec<Mould>, is_set: bool) -> Mould {
-        let most = match members[0].choices() {
-            Some(choices) if is_set || choices.is_zero() => most.min(choices.to_usize().unwrap_or(most)),
-            _ => most,
+    pub(super) fn list(list: ListMould) -> Mould {
+        let most = match list.members[0].choices() {
+            Some(choices) if list.is_set || choices.is_zero() => list.most.min(choices.to_usize().unwrap_or(list.most)),
+            _ => list.most,
         };
-        Mould::List(Box::new(ListMould { least, most, members, is_set }))
+        Mould::List(Box::new(ListMould { most, ..list }))
     }
 
     pub(crate) fn as_list(&self) -> Option<&ListMould> {

@@ -1,5 +1,6 @@
 //! Whether a case keeps its `assume` lines, and how far it is from that.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use whowins_budget::Stop;
@@ -21,6 +22,8 @@ pub(super) struct Promise {
     pub(super) entries: Vec<usize>,
     /// Whether it must hold for each part of a sum.
     pub(super) is_per_part: bool,
+    /// The index of the arrangement that last mended it.
+    pub(super) remedy: Cell<Option<usize>>,
 }
 
 impl Promise {
@@ -43,7 +46,7 @@ pub(super) fn of(setup: &Setup, entries: &[Entry]) -> Vec<Promise> {
         }
         let own = entries_behind(setup, entries, Node::Cond(condition));
         let is_per_part = own.iter().any(|&index| entries[index].role == Role::Parts);
-        promises.push(Promise { condition: condition.clone(), entries: own, is_per_part });
+        promises.push(Promise { condition: condition.clone(), entries: own, is_per_part, remedy: Cell::new(None) });
     }
     promises.sort_by_key(|promise| !promise.is_structural());
     promises

@@ -62,7 +62,7 @@ impl Space {
         let length = columns[0].len();
         let rows = (0..length).map(|row| Datum::tuple(columns.iter().map(|column| column[row].clone())));
         let members = vec![Mould::Tuple(moulds.iter().map(|own| own.member(0).clone()).collect())];
-        Some((rows.collect(), ListMould { least: length, most: length, members, is_set: false }))
+        Some((rows.collect(), ListMould { least: length, most: length, members, is_set: false, is_open: false }))
     }
 
     /// The weakest arrangement that mends the first of the `broken` promises, and if it can be, breaks no other.
@@ -75,9 +75,13 @@ impl Space {
         let mut second_best = None;
         for group in groups {
             let Some((rows, mould)) = self.as_rows(case, group) else { continue };
-            for arrange in arrangements(&mould) {
+            let bulk: usize = group.iter().map(|&index| value::bulk(&case.0[index])).sum();
+            let mut all = Vec::from_iter(arrangements(&mould).into_iter().enumerate());
+            // Each try is dear on a long list, and short ones have shown which helps.
+            all.sort_by_key(|(way, _)| bulk <= LONG / 10 || promise.remedy.get() != Some(*way));
+            for (way, arrange) in all {
                 let mut arranged = rows.clone();
-                self.spend(20 + 10 * group.iter().map(|&index| value::bulk(&case.0[index])).sum::<usize>())?;
+                self.spend(20 + 10 * bulk)?;
                 if arrange(&mut arranged, &mould, rng).is_none() || arranged == rows {
                     continue;
                 }
@@ -94,6 +98,8 @@ impl Space {
                 }
                 let is_harmless = |now: &usize| broken.contains(now) || !self.promises[*now].is_structural();
                 if self.broken(&candidate)?.iter().all(is_harmless) {
+                    // On a few members, the wrong arrangement may help by chance.
+                    promise.remedy.set(if rows.len() > 8 { Some(way) } else { promise.remedy.get() });
                     return Some(candidate);
                 }
                 second_best.get_or_insert(candidate);

@@ -13,9 +13,9 @@ use crate::sampler::{Sampler, Trial};
 use crate::space::{Case, Entry, Level, Load, Scale, Space};
 
 /// The most numbers and characters in a file, unless one case has more.
-const MOST_BULK: usize = 500_000;
+const MOST_BULK: usize = 600_000;
 /// What the cases of one file may cost, the dearest apart.
-const STEPS: u64 = 300_000_000;
+const STEPS: u64 = 200_000_000;
 /// So many draws in a row without an answer make the cases smaller, and so many that repeat a case end the drawing.
 const MISSES: usize = 3;
 const REPEATS: usize = 200;

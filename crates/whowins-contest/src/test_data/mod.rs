@@ -19,9 +19,9 @@ pub use kills::Kill;
 /// How many small cases the files are dealt from, and how many of each stage and from the theorem.
 const SMALL_CASES: usize = 2000;
 const CASES_A_STAGE: usize = 3000;
-const STEPS_A_STAGE: u64 = 60_000_000;
+const STEPS_A_STAGE: u64 = 40_000_000;
 /// What may be spent on cases that prove to be out of reach. A setter waits longer than a contestant does.
-const FUND: u64 = 1_200_000_000;
+const FUND: u64 = 800_000_000;
 
 /// How to make test files.
 #[derive(Clone, Debug, Default)]

@@ -1,11 +1,13 @@
 //! The library, used as a dependent crate uses it.
 
+mod any_format;
 mod budgets;
 mod check;
 mod choices;
 mod drawings;
 mod editorials;
 mod emit;
+mod exposing;
 mod forms;
 mod judge;
 mod judge_lists;

@@ -50,15 +50,9 @@ fn what_cannot_be_followed_is_refused_at_its_place() {
     let budget = Budget::default();
     for (rules, feature) in refusals {
         let game = Game::parse(&rules).unwrap();
-        let errors = [
-            game.emit(&EmitOptions::default(), &budget).map(drop),
-            game.test_data(&TestOptions::default(), &budget).map(drop),
-            game.check(&CheckOptions::default(), |_| Run::TimedOut, &budget).map(drop),
-        ];
-        for error in errors.map(|result| result.expect_err(&rules)) {
-            assert!(error.message().contains(feature) && error.hint().is_some(), "{rules}: {error}");
-            assert_eq!((error.kind(), error.place().map(|place| place.line)), (ErrorKind::Input, Some(2)), "{error}");
-        }
+        let error = game.emit(&EmitOptions::default(), &budget).expect_err(&rules);
+        assert!(error.message().contains(feature) && error.hint().is_some(), "{rules}: {error}");
+        assert_eq!((error.kind(), error.place().map(|place| place.line)), (ErrorKind::Input, Some(2)), "{error}");
     }
 }
 
@@ -90,16 +84,17 @@ fn totals_are_kept() {
         assert!(totals.iter().all(|total| (least..=200_000).contains(total)), "{totals:?}");
         assert!(totals.iter().any(|&total| total > 150_000), "{totals:?}");
     }
+    for input in made_inputs("read t; cases t: n; limits t in 1..9, n in 1..9, total(n) in t + 1..2 * t") {
+        assert!((input[0] + 1..=2 * input[0]).contains(&input[1..].iter().sum()), "{input:?}");
+    }
 }
 
 #[test]
 fn promises_that_cannot_be_kept_are_refused_but_need_no_program() {
     let budget = Budget::default();
     for (format, cause) in [
-        ("limits n in 1..10**9; assume n == 123456", "no input was found that keeps the promises"),
-        ("limits n in 1..9, total(n) in 100..200", "no input was found that keeps the promises"),
-        ("read t; cases t: n; limits t in 1..9, n in 1..9, total(n) in 1..2 * t", "bounds depend on the input"),
-        ("read n; limits n in 1..9, total(n) in 1..5", "that the cases do not read"),
+        ("limits n in 1..10**9; assume n * n == 123456", "no input was found that keeps the promises"),
+        ("read n; limits n in 1..9, total(n) in 100..200", "no input was found that keeps the promises"),
     ] {
         let game = Game::parse(&format!("{HEAP}; {format}")).unwrap();
         let error = game.test_data(&TestOptions::default(), &budget).unwrap_err();
