@@ -86,7 +86,11 @@ ll candidate(ll low, ll high) {
     }
 }
 
+// Whether the limits left no value for something in this input.
+bool is_illegal;
+
 ll number(ll low, ll high) {
+    is_illegal |= low > high;
     if (sweep >= 0) {
         ll digit = sweep_digits % radix;
         sweep_digits /= radix;
@@ -118,6 +122,7 @@ std::vector<ll> list(ll count, ll low, ll high) {
 }
 
 std::vector<ll> set(ll count, ll low, ll high) {
+    is_illegal |= count > high - low + 1;
     std::set<ll> members;
     for (ll member : list(count, low, high)) members.insert(member);
     for (ll member = low; (ll)members.size() < count; member++) members.insert(member);
@@ -195,9 +200,10 @@ void oracle(ll wanted, const std::string& folder) {
         // Long lists are dear, so they get a share of the numbers.
         longest = input % 8 == 1 && numbers < 30 * cases ? 1 << uniform(5, 20) : 8;
         sweep = input % 2 ? -1 : swept;
-        text.clear();
+        text.clear(), is_illegal = false;
         make_input();
         swept = std::max(swept, sweep);
+        if (is_illegal) continue;
         for (int slip : attack(text)) std::ofstream(folder + "/" + std::to_string(slip) + ".in") << text;
     }
 }

@@ -47,13 +47,19 @@ fn a_crash_is_a_finding_and_a_missing_program_is_bad_input() {
 #[test]
 fn tests_say_which_file_kills_which_wrong_solution() {
     let folder = tempfile::tempdir().unwrap();
-    let [right, wrong] = ["", " --misere"].map(|flag| format!("{} judge last-ball{flag}", shlex::try_quote(BINARY).unwrap()));
-    let tests = |more: &[&str]| whowins(&[&["tests", "last-ball", "--force", "--out", folder.path().to_str().unwrap()], more].concat());
+    let [right, wrong] =
+        ["", " --misere"].map(|flag| format!("{} judge last-ball{flag}", shlex::try_quote(BINARY).unwrap()));
+    let tests = |more: &[&str]| {
+        whowins(&[&["tests", "last-ball", "--force", "--out", folder.path().to_str().unwrap()], more].concat())
+    };
     let killed = tests(&["--wrong", &wrong]).ok();
     assert!(killed.contains("--misere` is killed by:") && killed.contains("01-small.in (wrong)"), "{killed}");
     let survived = tests(&["--wrong", &wrong, "--wrong", &right, "--json"]);
     let reply = survived.json();
-    assert_eq!((survived.code, &reply["wrong"][0]["kills"][0]["verdict"], &reply["wrong"][1]["kills"]), (1, &json!("wrong"), &json!([])));
+    assert_eq!(
+        (survived.code, &reply["wrong"][0]["kills"][0]["verdict"], &reply["wrong"][1]["kills"]),
+        (1, &json!("wrong"), &json!([]))
+    );
     let missing = tests(&["--wrong", "./no-such-program"]);
     assert!(missing.code == 2 && missing.err.contains("cannot run `./no-such-program`"), "{missing:?}");
 }

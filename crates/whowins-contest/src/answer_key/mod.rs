@@ -153,8 +153,8 @@ impl<'a> AnswerKey<'a> {
         let (space, mut spent) = (self.space, 0);
         let result = self.at_desk(case, guesses, steps, |desk, budget| {
             let truth = desk.answer(space, case, number, budget);
-spent = budget.steps_spent();
-truth
+            spent = budget.steps_spent();
+            truth
         });
         self.budget.check()?;
         let charged = match result {
@@ -184,9 +184,9 @@ truth
                     break;
                 }
                 (answer, spent) => {
-self.reach.note_answer(spent);
-return Ok(answer);
-}
+                    self.reach.note_answer(spent);
+                    return Ok(answer);
+                }
             }
         }
         if !self.guesses() {

@@ -55,10 +55,8 @@ impl<'a, 'b> Campaign<'a, 'b> {
         let some_case = (0..20).find_map(|bits| space.draw(Scale::new(3, 3 + bits), None, &mut sampler.rng));
         let capacity = some_case.map_or(1, |case| space.most_cases(&case, MOST_CASES)).clamp(1, MOST_CASES);
         // Each header needs an input of its own.
-        let has_header = space
-            .entries
-            .iter()
-            .any(|entry| entry.level < space.deepest_level() && entry.level == Level::Header);
+        let has_header =
+            space.entries.iter().any(|entry| entry.level < space.deepest_level() && entry.level == Level::Header);
         let (least, most) = RUNS_A_SWEEP;
         let usual_runs = if has_header { most } else { (CASES_A_SWEEP / capacity).clamp(least, most) };
         Campaign {

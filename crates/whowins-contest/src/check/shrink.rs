@@ -73,9 +73,7 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         let format = &self.space.game().format;
         let is_bounded = |repeat: &Repeat| match repeat {
             Repeat::Counted(amount) => {
-                let slot = Slot::of(Node::Num(&amount.value),
-                    self.space.game().inputs.len(),
-                );
+                let slot = Slot::of(Node::Num(&amount.value), self.space.game().inputs.len());
                 slot.is_none_or(|slot| format.limits.iter().any(|limit| limit.slot == slot))
             }
             repeat => matches!(repeat, Repeat::Each(..)),
@@ -150,8 +148,8 @@ impl<'a, 'b> Shrinker<'a, 'b> {
             match self.smaller_case(&Rc::clone(only), way)? {
                 Some(smaller) => (failure, in_vain) = (smaller, 0),
                 None => in_vain += 1,
-}
-way = (way + 1) % WAYS;
+            }
+            way = (way + 1) % WAYS;
         }
         Ok(failure)
     }

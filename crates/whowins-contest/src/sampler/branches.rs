@@ -7,10 +7,10 @@ use whowins_budget::Budget;
 use whowins_engine::{Authority, Fallible};
 use whowins_prove::Proved;
 use whowins_prove::fit::Formula;
-use whowins_rules::{BinOp, Calculator, Cond, Datum, Instance, Int, Node, Num, Set, UnOp};
+use whowins_rules::{BinOp, Calculator, CmpOp, Cond, Datum, Instance, Int, Node, Num, Set, UnOp};
 
 use super::{Kind, Sampler};
-use crate::space::{Case, Mould, Space};
+use crate::space::{Case, Mould, Space, value};
 
 /// The most gaps that are watched.
 const MOST_GAPS: usize = 40;
@@ -83,7 +83,7 @@ impl Borders {
 
 /// The value of each of `gaps` at the first term of `case`.
 fn gaps_at(space: &Space, gaps: &[Num], case: &Case) -> Option<Vec<Option<Int>>> {
-    let bulk: usize = case.0.iter().map(crate::space::value::bulk).sum();
+    let bulk: usize = case.0.iter().map(value::bulk).sum();
     let budget = space.budget().with_steps((GAP_STEPS + STEPS_A_MEMBER * bulk as u64) * gaps.len() as u64);
     let params = Instance::param_values(space.game(), &space.overrides(case), &budget).ok()?;
     let mut calculator = Calculator::new(&params, &budget);
@@ -135,11 +135,7 @@ impl Sampler<'_> {
                     draw.iter().chain([lose]).for_each(|own| borders.learn(space, Node::Cond(&own.tree), Num::clone));
                 }
                 Formula::Grundy(value) | Formula::Score(value) => {
-                    borders.learn(
-                        space,
-                        Node::Cond(&value.tree.clone().compare(whowins_rules::CmpOp::Eq, 0)),
-                        Num::clone,
-                    );
+                    borders.learn(space, Node::Cond(&value.tree.clone().compare(CmpOp::Eq, 0)), Num::clone);
                 }
                 Formula::Automaton(_) => {}
             }
@@ -160,8 +156,7 @@ impl Sampler<'_> {
             let Some((place, own)) = Space::any_leaf(&case, index, &mut self.rng) else { continue };
             // The gaps are those of the first part.
             let is_parted = self.sums.columns.contains(&index) && space.count_of_parts(&case.0).is_some();
-            let (place, own) =
-                if is_parted { (0, crate::space::value::leaves(&case.0[index]).swap_remove(0)) } else { (place, own) };
+            let (place, own) = if is_parted { (0, value::leaves(&case.0[index]).swap_remove(0)) } else { (place, own) };
             let Some(Mould::Number(low, high)) = space.leaf_mould(&case, index, place) else { continue };
             let at = |leaf: &Int| space.with_leaf(&case, index, place, leaf);
             let gap_at = |leaf: &Int| gaps_at(space, std::slice::from_ref(&gap), &at(leaf)?)?.pop()?;

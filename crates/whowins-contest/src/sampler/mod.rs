@@ -5,7 +5,7 @@
 //! | `scales` | the least ones; random and special ones of every size; the edges of the limits |
 //! | `near` | losses and draws, which chance seldom meets, and their near misses |
 //! | `sums` | sums in which each part decides |
-//! | `automaton` | those that take each loop and each transition of a theorem's automaton |
+//! | `automaton`, `walker` | those that take each loop and each transition of a theorem's automaton |
 //! | `branches` | those on and beside the borders of a formula |
 
 mod automaton;
@@ -13,6 +13,7 @@ mod branches;
 mod near;
 mod scales;
 mod sums;
+mod walker;
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -125,7 +126,7 @@ impl<'a> Sampler<'a> {
             top: space.top_scale(),
             borders: Borders::default(),
             sums: Sums::new(space),
-steps_on_moves: 0,
+            steps_on_moves: 0,
             room: space.budget().reservation(),
         }
     }
@@ -176,8 +177,9 @@ steps_on_moves: 0,
             Answer::Illegal(fault) => drop(self.shortfall.fault.get_or_insert(fault)),
             Answer::OutOfReach => {
                 let both = self.shortfall.beyond.take().into_iter().chain([digest]);
-                self.shortfall.beyond =
-                    both.min_by_key(|own| (own.size.bulk.ilog2() as u64 + own.size.height.bits(), own.size.clone()));
+                self.shortfall.beyond = both.min_by_key(|own| {
+                    (u64::from(own.size.bulk.max(1).ilog2()) + own.size.height.bits(), own.size.clone())
+                });
             }
         }
         Ok(None)

@@ -164,7 +164,11 @@ impl Sampler<'_> {
                 2 => 3,
                 _ => scale.param_bits,
             };
-            let param_bits = if has_own && !(scale.is_full && scale.is_at_ends && idle == 0) { param_bits } else { scale.param_bits };
+            let param_bits = if has_own && !(scale.is_full && scale.is_at_ends && idle == 0) {
+                param_bits
+            } else {
+                scale.param_bits
+            };
             if let Some(case) = space.draw(Scale { param_bits, ..scale }, setting.as_ref(), &mut self.rng) {
                 if setting.is_none() {
                     let shared = match space.game().format.inner_cases {
@@ -174,7 +178,17 @@ impl Sampler<'_> {
                     setting_until = before + if shares { shared.min(quota.cases_an_input) } else { CASES_A_SETTING };
                     setting = Some(case.clone());
                 }
-                self.explore(&case, (kind, if kind == Kind::Edge { usize::from(!scale.is_at_ends) + 2 * usize::from(!scale.is_full) } else { 0 }))?;
+                self.explore(
+                    &case,
+                    (
+                        kind,
+                        if kind == Kind::Edge {
+                            usize::from(!scale.is_at_ends) + 2 * usize::from(!scale.is_full)
+                        } else {
+                            0
+                        },
+                    ),
+                )?;
                 if before == first && self.pool.len() > first && kind == Kind::Random {
                     self.add_special(&case, scale)?;
                 }

@@ -88,9 +88,9 @@ impl Drawer<'_> {
         let rarity = [2, 4, 16, self.scale.length.max(2)][rng.usize(..4)];
         let scatter = match rng.u8(..20) {
             _ if self.scale.is_at_ends && self.scale.is_full => Scatter::Few(1),
-way if self.scale.is_at_ends => [Scatter::Ends, Scatter::Few(1), Scatter::Cluster][usize::from(way) % 3],
+            way if self.scale.is_at_ends => [Scatter::Ends, Scatter::Few(1), Scatter::Cluster][usize::from(way) % 3],
             _ if self.scale.is_full && rng.bool() => Scatter::Uniform,
-0 | 1 => Scatter::Magnitudes,
+            0 | 1 => Scatter::Magnitudes,
             2..5 if self.scale.length < 100 => Scatter::Notable,
             5 | 6 => Scatter::Cluster,
             7 | 8 => Scatter::Few(rng.u64(1..5)),
@@ -109,7 +109,7 @@ way if self.scale.is_at_ends => [Scatter::Ends, Scatter::Few(1), Scatter::Cluste
         let is_at_ends = self.scale.is_at_ends;
         let common = |index: u64| match is_at_ends {
             true if window.low.is_negative() && style.seed % 2 == 1 => window.low.clone(),
-true => window.high.clone(),
+            true => window.high.clone(),
             false => window.any(&mut Rng::with_seed(style.seed.wrapping_add(index))),
         };
         let rng = &mut *self.rng;
@@ -159,14 +159,14 @@ true => window.high.clone(),
     fn list(&mut self, mould: &ListMould, style: Style, row: Option<usize>, room: usize) -> Datum {
         let wanted = if row.is_some() { self.scale.length.max(3) } else { self.scale.length };
         let room = if row.is_some() && mould.is_open { room / (FULL_ROOM / OPEN_ROOM) } else { room };
-let length = self.length(mould.least, mould.most, wanted.min(room.max(8)));
+        let length = self.length(mould.least, mould.most, wanted.min(room.max(8)));
         let room = room.min(if self.scale.is_full { FULL_ROOM } else { USUAL_ROOM }) / length.max(1);
         let member = |place| self.value(mould.member(place), style, Some(row.unwrap_or(place)), room);
         let mut members: Vec<Datum> = (0..length).map(member).collect();
         if length > 1 && mould.members.len() == 1 && !mould.is_set {
             if !self.scale.is_full || self.rng.bool() {
-repeat_some(&mut members, self.rng);
-}
+                repeat_some(&mut members, self.rng);
+            }
             if self.rng.u8(..4) == 0 {
                 let place = [0, length - 1, self.rng.usize(..length)][self.rng.usize(..3)];
                 let plain = Style { scatter: Scatter::Magnitudes, skew: 1, letters: usize::MAX, ..style };
@@ -239,8 +239,12 @@ repeat_some(&mut members, self.rng);
             let [least, most] = [low, high].map(|end| end.clone().max(Int::ZERO).to_usize().unwrap_or(usize::MAX));
             self.length(least, most, self.scale.length.min(self.room_for_size(index, chosen))).into()
         } else if self.scale.is_at_ends && self.scale.is_full {
-window.high.clone()
-} else if self.scale.is_at_ends {
+            window.high.clone()
+        } else if self.scale.is_full && self.scale.portion == 1 && self.rng.u8(..4) > 0 {
+            &window.high
+                - &Window::new(&Int::ZERO, &(&window.high - &window.low).shifted_right(4), bits)
+                    .of_any_magnitude(self.rng)
+        } else if self.scale.is_at_ends {
             window.near_end(self.rng)
         } else {
             window.notable(&self.known, self.rng)

@@ -1,7 +1,7 @@
 //! The bounds that `assume` lines imply, as `all(3 <= len(w) <= 8 for w in words)` does.
 
 use whowins_rules::format::{Measure, Slot};
-use whowins_rules::{BinOp, Clause, CmpOp, Cond, Data, Fold, Function, Game, Node, Num, Pattern, Set};
+use whowins_rules::{BinOp, Clause, CmpOp, Cond, Data, Fold, Function, Game, Node, Num, Pattern, Set, Type};
 
 use super::entries::{Bound, Entry, Side, folded};
 
@@ -51,7 +51,7 @@ impl Fencer<'_> {
             // A number in a tuple is not all the numbers in it.
             None => self.depth(Node::Num(subject.plain())).map(|_| Measure::Contents),
         };
-        let is_plain = !self.entry.kind.holds(&|part| matches!(part, whowins_rules::Type::Tuple(_)));
+        let is_plain = !self.entry.kind.holds(&|part| matches!(part, Type::Tuple(_)));
         let Some(measure) = measure.filter(|_| is_plain && !Node::Num(end).uses_outer_loops()) else { return };
         let moved = |step: i64| folded(&end.clone().op(BinOp::Add, step));
         let sides = match op {

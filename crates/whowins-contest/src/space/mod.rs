@@ -3,9 +3,10 @@
 //! | module | its job |
 //! | --- | --- |
 //! | `entries`, `fences` | what the input gives, and its bounds |
-//! | `mould`, `build` | those bounds for one case, and a case within them |
+//! | `scope`, `mould`, `build` | those bounds for one case, and a case within them |
 //! | `promises`, `repair`, `arrange`, `graphs` | whether a case keeps its `assume` lines, and how to make it |
 //! | `small`, `draw`, `numbers`, `edit` | the least cases, random ones, and those near another |
+//! | `value`, `digest` | the members of a value; the size and the mark of a case |
 //! | `plan`, `write` | how cases stand in one input, and its text |
 
 mod arrange;
@@ -21,6 +22,7 @@ mod numbers;
 mod plan;
 mod promises;
 mod repair;
+mod scope;
 mod small;
 pub(crate) mod value;
 mod write;
@@ -97,7 +99,7 @@ impl Space {
             totals: plan::totals(setup, &entries),
             fixed_params: entries::fixed_params(setup, &instance),
             fixed_moulds: vec![OnceCell::new(); entries.len()],
-to: to.cloned().unwrap_or(Int::from(10).pow(18)),
+            to: to.cloned().unwrap_or(Int::from(10).pow(18)),
             open_length: to.and_then(Int::to_usize).map_or(OPEN_LENGTH, |to| to.min(OPEN_LENGTH)),
             landmarks: RefCell::default(),
             named_letters: value::letters_named(game),

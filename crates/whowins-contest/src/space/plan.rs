@@ -1,7 +1,7 @@
 //! How cases stand together in one input: how many it may hold, and the totals that they share.
 
 use rustc_hash::FxHashMap;
-use whowins_rules::format::{Allowed, Measure, Repeat};
+use whowins_rules::format::{Allowed, FurtherLimit, Measure, Repeat};
 use whowins_rules::{Datum, Int, Node, Num, Setup};
 
 use super::entries::{entries_behind, folded};
@@ -49,7 +49,7 @@ pub(crate) struct Load {
 }
 
 pub(super) fn totals(setup: &Setup, entries: &[Entry]) -> Vec<Total> {
-    let total = |limit: &whowins_rules::format::FurtherLimit| {
+    let total = |limit: &FurtherLimit| {
         let Allowed::Numbers(low, high) = &limit.allowed else { return None };
         let entry = entries.iter().position(|entry| entry.slot == limit.slot)?;
         let uses = [low, high].iter().flat_map(|end| entries_behind(setup, entries, Node::Num(end))).collect();

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use whowins_rules::format::{Cases, Field, Length, Repeat};
 use whowins_rules::{Datum, Int, Type};
 
-use super::{Case, Level, Plan, Space, value};
+use super::{Case, Entry, Level, Plan, Space, value};
 use crate::judge::layout::{self, Shape};
 
 /// Adds a word to the open line.
@@ -98,7 +98,7 @@ impl Space {
 
     /// How many words a case at `level` has where all its numbers are 0.
     fn case_of_zeros(&self, level: Level, cases: &Cases, above: &Case) -> usize {
-        let cleared = |(entry, own): (&super::Entry, &Datum)| match own {
+        let cleared = |(entry, own): (&Entry, &Datum)| match own {
             _ if entry.level < level => own.clone(),
             Datum::Number(_) => Int::ZERO.into(),
             _ => value::rejoined(own, Vec::new()),

@@ -10,7 +10,7 @@ use whowins_rules::Outcome;
 use crate::batch::Batch;
 use crate::domain::USUAL_CASES;
 use crate::sampler::{Sampler, Trial};
-use crate::space::{Case, Entry, Level, Load, Scale, Space};
+use crate::space::{Case, Digest, Entry, Level, Load, Scale, Space};
 
 /// The most numbers and characters in a file, unless one case has more.
 const MOST_BULK: usize = 600_000;
@@ -64,7 +64,7 @@ impl Filler<'_, '_> {
             return Ok(trial);
         }
         let rare = self.sampler.rare_near(case, 2)?.map(|rare| (self.space.digest(&rare), rare));
-        let is_fit = |own: &crate::space::Digest| {
+        let is_fit = |own: &Digest| {
             !self.marks.contains(&own.mark())
                 && trial.as_ref().is_some_and(|won| {
                     own.size.bulk + 2 >= won.digest.size.bulk * 9 / 10

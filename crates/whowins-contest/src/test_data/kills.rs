@@ -56,6 +56,10 @@ pub(super) fn add<'a>(
         }
         found.push((own, tried));
     }
+    if sampler.key.is_refuted() && files.0.iter().any(|(_, file)| file.is_guess) {
+        files.0.retain(|(_, file)| !file.is_guess);
+        found.fill((Vec::new(), 0));
+    }
     let with_later =
         |((own, tried), runner): ((Vec<Kill>, usize), Runner<'_>)| Ok([own, kills(runner, files, tried)?].concat());
     found.into_iter().zip(runners).map(with_later).collect()

@@ -12,6 +12,7 @@ use crate::answer_key::AnswerKey;
 use crate::batch::{Batch, File};
 use crate::check::Solver;
 use crate::compare::{Comparison, Expected};
+use crate::domain::USUAL_CASES;
 use crate::sampler::{Quota, STAGES, Sampler, Small};
 use crate::space::{Digest, Space};
 pub use kills::Kill;
@@ -130,7 +131,7 @@ pub fn make(setup: &Setup, options: &Options, wrong: &[&Solver<'_>], budget: &Bu
     let space = Space::new(setup, options.to.as_ref(), budget)?;
     let key = AnswerKey::new(&space, options.allows_conjecture, FUND, space.budget());
     let mut sampler = Sampler::new(&space, key, options.seed);
-    let quota = Quota { cases: CASES_A_STAGE, cases_an_input: crate::domain::USUAL_CASES, steps: STEPS_A_STAGE };
+    let quota = Quota { cases: CASES_A_STAGE, cases_an_input: USUAL_CASES, steps: STEPS_A_STAGE };
     sampler.add_small(&mut Small::new(&space), Quota { cases: SMALL_CASES, ..quota }, usize::MAX)?;
     sampler.study(CASES_A_STAGE)?;
     (0..STAGES).try_for_each(|stage| sampler.add_stage(stage, quota))?;

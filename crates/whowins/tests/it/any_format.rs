@@ -34,7 +34,8 @@ fn checked(game: &Game, runs: usize) -> (Report, Vec<String>) {
 
 fn tests(rules: &str) -> Vec<Test> {
     let game = Game::parse(rules).unwrap_or_else(|error| panic!("{rules}: {error}"));
-    let data = game.test_data(&TestOptions::default(), &Budget::default()).unwrap_or_else(|error| panic!("{rules}: {error}"));
+    let data =
+        game.test_data(&TestOptions::default(), &Budget::default()).unwrap_or_else(|error| panic!("{rules}: {error}"));
     assert_eq!(data.warnings, [], "{rules}");
     data.tests.iter().for_each(|test| assert_eq!(judged(&game, &test.input), test.output, "{rules}\n{}", test.input));
     data.tests
@@ -54,7 +55,11 @@ fn a_check_that_says_it_tried_all_cases_did() {
         (heap("read top; cases n in 1..top: _; limits top in 1..5; print case, outcome"), 5),
         (heap("read t; cases t: q; cases q: n; limits t in 1..3, q in 2..3, n in 1..7; say win \"{case}\""), 7),
         (heap("param m = 1; cases until 0: m; cases until -1: n; limits m in 1..3, n in m..4; print case, grundy"), 9),
-        (heap("param m = 1; cases m in 1..2; cases 2: n; limits n in 1..5").replace("param m = 1; ", "start m, n -> m + n; "), 5),
+        (
+            heap("param m = 1; cases m in 1..2; cases 2: n; limits n in 1..5")
+                .replace("param m = 1; ", "start m, n -> m + n; "),
+            5,
+        ),
         (heap("param t = {1}; read k, t[k], n; limits k in 0..3, t in 1..4, n in 1..1"), 1 + 4 + 6 + 4),
         ("state n in -3..3; move n - 1; read n".to_owned(), 7),
         (format!("{ROW}; read a[]; limits len(a) in 0..2, a in -1..2"), 1 + 4 + 16),
@@ -63,7 +68,12 @@ fn a_check_that_says_it_tried_all_cases_did() {
         (format!("{WORD}; cases until 0: n, s; limits n in 1..3, len(s) in n..n, s in \"01\""), 2 + 4 + 8),
         (format!("{WORD}; read k, s[k]; limits k in 1..2, len(s) in 1..2, s in \"ab\""), 6 + 36),
         (format!("{GRID}; read h, w, g[h][w]; limits h in 1..2, w in 1..2, g in \".x\""), 2 + 4 + 4 + 16),
-        (format!("param n = 2; {EDGES}; read n, edges[n - 1], v; limits n in 2..3, edges in 1..n, v in 1..1; assume tree(edges, n)"), 2 + 24),
+        (
+            format!(
+                "param n = 2; {EDGES}; read n, edges[n - 1], v; limits n in 2..3, edges in 1..n, v in 1..1; assume tree(edges, n)"
+            ),
+            2 + 24,
+        ),
     ];
     for (rules, count) in spaces {
         let (report, _) = checked(&Game::parse(&rules).unwrap_or_else(|error| panic!("{rules}: {error}")), 0);
@@ -82,9 +92,13 @@ fn promises_are_kept_at_full_length() {
     let row = |promise: &str| format!("{ROW}; read n, a[n]; limits n in 1..60, a in 1..1000; assume {promise}");
     let word = |promise: &str| format!("{WORD}; read s; limits len(s) in 1..60, s in \"()x\"; assume {promise}");
     let edges = |promise: &str| {
-        format!("param n = 2; {EDGES}; read n, m, edges[m], v; limits n in 2..60, m in n - 1..60, edges in 1..n, v in 1..n; assume {promise}")
+        format!(
+            "param n = 2; {EDGES}; read n, m, edges[m], v; limits n in 2..60, m in n - 1..60, edges in 1..n, v in 1..n; assume {promise}"
+        )
     };
-    let next = |promise: &str| format!("{NEXT}; read n, next[n][], v; limits n in 2..60, next in 0..n - 1, v in 0..1; assume {promise}");
+    let next = |promise: &str| {
+        format!("{NEXT}; read n, next[n][], v; limits n in 2..60, next in 0..n - 1, v in 0..1; assume {promise}")
+    };
     let promised = [
         row("distinct(a)"),
         row("a[0] == 1 and all(a[i - 1] < a[i] for i in 1..n - 1)"),
@@ -99,8 +113,12 @@ fn promises_are_kept_at_full_length() {
         edges("acyclic(edges) and distinct(edges)"),
         edges("distinct(both(edges)) and len(reach(both(edges), 1)) == n"),
         next("acyclic([(u, w) for u in indices(next) for w in next[u]])"),
-        next("all(distinct(row) for row in next) and all(u != w and u in next[w] for u in indices(next) for w in next[u])"),
-        format!("{GRID}; read h, g[h]; limits h in 1..60, len(each g) in 1..9, g in \".x\"; assume all(len(row) == len(g[0]) for row in g)"),
+        next(
+            "all(distinct(row) for row in next) and all(u != w and u in next[w] for u in indices(next) for w in next[u])",
+        ),
+        format!(
+            "{GRID}; read h, g[h]; limits h in 1..60, len(each g) in 1..9, g in \".x\"; assume all(len(row) == len(g[0]) for row in g)"
+        ),
     ];
     for rules in promised {
         let (report, inputs) = checked(&Game::parse(&rules).unwrap_or_else(|error| panic!("{rules}: {error}")), 60);
@@ -128,14 +146,18 @@ fn full_files_are_full_and_their_cases_distinct() {
     assert!(heaps.iter().all(|line| line.split(' ').count() >= 38) && full.input.len() > 300 * 40 * 10);
     assert!((100..200).contains(&full.output.matches("Bob").count()));
 
-    let words = tests(&format!("{WORD}; limits t in 1..50, len(s) in 1..400, s in \"ab\", total(len(s)) in 1..400; read t; cases t: s"));
+    let words = tests(&format!(
+        "{WORD}; limits t in 1..50, len(s) in 1..400, s in \"ab\", total(len(s)) in 1..400; read t; cases t: s"
+    ));
     let sizes = |test: &Test| (test.input.lines().count() - 1, test.input.matches(['a', 'b']).count());
     assert_eq!(Vec::from_iter(words.iter().filter(|test| test.group == "full").map(sizes))[..2], [(50, 400), (1, 400)]);
 }
 
 #[test]
 fn any_line_of_a_choice_is_accepted_and_case_is_ignored_unless_it_must_be_exact() {
-    let game = |print: &str| Game::parse(&format!("state n; move n - k for k in {{1, 3}}; limits n in 1..50; read n; {print}")).unwrap();
+    let game = |print: &str| {
+        Game::parse(&format!("state n; move n - k for k in {{1, 3}}; limits n in 1..50; read n; {print}")).unwrap()
+    };
     let first = game("print one of left for (_, left) in best");
     let last = game("print max(left for (_, left) in best) if outcome == win");
     let fails = |game: &Game, comparison, solution: &(dyn Fn(&str) -> String + Sync)| {
@@ -149,5 +171,8 @@ fn any_line_of_a_choice_is_accepted_and_case_is_ignored_unless_it_must_be_exact(
     assert_eq!(fails(&first, Comparison::Words, &|input| judged(&last, input).replace('4', "0")).unwrap(), "5\n");
     let names = game("");
     let shouting = |input: &str| judged(&names, input).to_uppercase();
-    assert_eq!((fails(&names, Comparison::Words, &shouting), fails(&names, Comparison::Exact, &shouting).unwrap()), (None, "1\n".into()));
+    assert_eq!(
+        (fails(&names, Comparison::Words, &shouting), fails(&names, Comparison::Exact, &shouting).unwrap()),
+        (None, "1\n".into())
+    );
 }

@@ -6,7 +6,8 @@ use whowins::{Budget, CheckOptions, Counterexample, Game, Report, Run, TestOptio
 
 const SUMS: &str = "limits t in 1..100, k in 1..100, n in 1..10**18; read t; cases t: k, n[k]";
 const LISTS: &str = "limits t in 1..100, k in 1..2000, a in 1..10**9, total(k) in 1..2000; read t; cases t: k, a[k]";
-const FIRST_HEAP: &str = "state a: list; move put(a, 0, a[0] - k) if len(a) > 0 for k in 1..a[0] - 1; move a[1:] if len(a) > 0";
+const FIRST_HEAP: &str =
+    "state a: list; move put(a, 0, a[0] - k) if len(a) > 0 for k in 1..a[0] - 1; move a[1:] if len(a) > 0";
 
 /// A solution that reads lists, each led by its length, and says whether each is won.
 fn on_lists(is_won: impl Fn(&[u64]) -> bool + Sync) -> impl Fn(&str) -> Run + Sync {
@@ -33,7 +34,8 @@ fn caught(rules: &str, solution: impl Fn(&str) -> Run + Sync) -> Counterexample 
 
 /// The groups of the tests that kill each solution.
 fn killers(rules: &str, wrong: &[&(dyn Fn(&str) -> Run + Sync)]) -> Vec<Vec<&'static str>> {
-    let data = Game::parse(rules).unwrap().test_data_against(&TestOptions::default(), wrong, &Budget::default()).unwrap();
+    let data =
+        Game::parse(rules).unwrap().test_data_against(&TestOptions::default(), wrong, &Budget::default()).unwrap();
     data.kills.iter().map(|kills| kills.iter().map(|kill| data.tests[kill.test].group).collect()).collect()
 }
 
@@ -88,8 +90,10 @@ fn lists_texts_and_graphs_shrink() {
 
     let crashes = |is_fatal: fn(&str) -> bool, rules: &str| {
         let game = Game::parse(rules).unwrap();
-        let judged = |input: &str| Run::Printed(game.judge(input.as_bytes(), &Budget::default()).unwrap().output.into());
-        let found = report(rules, 100, |input| if is_fatal(input) { Run::Crashed(String::new()) } else { judged(input) });
+        let judged =
+            |input: &str| Run::Printed(game.judge(input.as_bytes(), &Budget::default()).unwrap().output.into());
+        let found =
+            report(rules, 100, |input| if is_fatal(input) { Run::Crashed(String::new()) } else { judged(input) });
         found.counterexample.filter(|found| found.verdict == Verdict::Crash).unwrap().input
     };
     let word = "state s: text; move s[1:] if len(s) > 0; limits len(s) in 1..500, s in \"abc\"; read s";
@@ -108,7 +112,14 @@ fn a_conjecture_finds_failures_and_says_which_are_confirmed() {
         move |input: &str| {
             let word = input.trim();
             let odd = ('a'..='h').filter(|&letter| word.matches(letter).count() % 2 == 1).count();
-            Run::Printed(if odd <= 1 || word.len() % 2 == 1 || ('a'..='h').all(|letter| word.matches(letter).count() >= each) { "Alice" } else { "Bob" }.into())
+            Run::Printed(
+                if odd <= 1 || word.len() % 2 == 1 || ('a'..='h').all(|letter| word.matches(letter).count() >= each) {
+                    "Alice"
+                } else {
+                    "Bob"
+                }
+                .into(),
+            )
         }
     };
     let [short, long] = [1, 15].map(|each| report(rules, 200, wrong_from(each)).counterexample.unwrap());
@@ -117,9 +128,14 @@ fn a_conjecture_finds_failures_and_says_which_are_confirmed() {
 
     let (game, options, budget) = (Game::parse(rules).unwrap(), TestOptions::default(), Budget::default());
     let exact = game.test_data(&options, &budget).unwrap();
-    assert!(exact.tests.iter().all(|test| !test.is_conjecture) && exact.warnings[0].hint().unwrap().contains("conjecture"));
+    assert!(
+        exact.tests.iter().all(|test| !test.is_conjecture) && exact.warnings[0].hint().unwrap().contains("conjecture")
+    );
     let guessed = game.allowing_conjecture().test_data(&options, &budget).unwrap();
-    assert!(guessed.tests.iter().any(|test| test.is_conjecture && test.input.len() == 301) && !guessed.tests[0].is_conjecture);
+    assert!(
+        guessed.tests.iter().any(|test| test.is_conjecture && test.input.len() == 301)
+            && !guessed.tests[0].is_conjecture
+    );
     assert!(guessed.warnings[0].message().contains("rest on a conjecture"));
 }
 
@@ -142,7 +158,10 @@ fn runs_count() {
 
 #[test]
 fn a_small_failure_is_found_before_large_cases_are_worked_out() {
-    let game = Game::parse("state n; move n - k for k in squares upto n; limits t in 1..999, n in 1..10**9; read t; cases t: n").unwrap();
+    let game = Game::parse(
+        "state n; move n - k for k in squares upto n; limits t in 1..999, n in 1..10**9; read t; cases t: n",
+    )
+    .unwrap();
     let solution = |input: &str| match input.lines().skip(1).any(|line| line == "163") {
         true => Run::TimedOut,
         false => Run::Printed(game.judge(input.as_bytes(), &Budget::default()).unwrap().output.into()),
