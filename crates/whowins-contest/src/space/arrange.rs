@@ -8,8 +8,8 @@ use super::mould::ListMould;
 use super::{Mould, graphs, numbers, value};
 
 /// Rewrites the members of a list; nothing where it does not apply.
-pub(super) type Arrangement = Box<dyn Fn(&mut Vec<Datum>, &ListMould, &mut Rng) -> Option<()>>;
-type Plain = fn(&mut Vec<Datum>, &ListMould, &mut Rng) -> Option<()>;
+pub(super) type Arrangement = Box<dyn Fn(&mut [Datum], &ListMould, &mut Rng) -> Option<()>>;
+type Plain = fn(&mut [Datum], &ListMould, &mut Rng) -> Option<()>;
 
 /// The weaker come first, so that a list is given no more order than was promised.
 const OF_ANY_LIST: [Plain; 16] = [
@@ -41,7 +41,7 @@ pub(super) fn arrangements(mould: &ListMould) -> Vec<Arrangement> {
     all.extend(OF_ANY_LIST.map(|arrange| Box::new(arrange) as Arrangement));
     if mould.member(0).as_list().is_some() {
         let in_rows = |arrange: Plain| {
-            move |rows: &mut Vec<Datum>, mould: &ListMould, rng: &mut Rng| each_row(rows, mould, arrange, rng)
+            move |rows: &mut [Datum], mould: &ListMould, rng: &mut Rng| each_row(rows, mould, arrange, rng)
         };
         all.extend(OF_ANY_LIST.map(|arrange| Box::new(in_rows(arrange)) as Arrangement));
         all.extend(graphs::OF_NEIGHBOURS.map(|arrange| Box::new(arrange) as Arrangement));
@@ -71,7 +71,7 @@ fn another(old: &Datum, mould: &Mould, attempt: u32, rng: &mut Rng) -> Option<Da
     Some(mould.at(numbers::between(rng, &low.max(&place - &reach), &high.min(&place + &reach))))
 }
 
-fn part_neighbours(members: &mut Vec<Datum>, mould: &ListMould, rng: &mut Rng) -> Option<()> {
+fn part_neighbours(members: &mut [Datum], mould: &ListMould, rng: &mut Rng) -> Option<()> {
     for place in 1..members.len() {
         let mut attempts = 0..64;
         while members[place] == members[place - 1] {
@@ -111,9 +111,9 @@ fn by_rank(members: &mut [Datum], values: impl IntoIterator<Item = Datum>) {
     order.into_iter().zip(values).for_each(|(place, value)| members[place] = value);
 }
 
-fn distinct(members: &mut Vec<Datum>, mould: &ListMould, rng: &mut Rng) -> Option<()> {
+fn distinct(members: &mut [Datum], mould: &ListMould, rng: &mut Rng) -> Option<()> {
     if mould.member(0).ends().is_some() {
-        let mut values = members.clone();
+        let mut values = members.to_vec();
         return rising(&mut values, mould).map(|()| by_rank(members, values));
     }
     let mut seen = FxHashSet::default();
@@ -132,14 +132,14 @@ fn permutation(members: &mut [Datum], least: Int) -> Option<()> {
     Some(())
 }
 
-fn palindrome(members: &mut Vec<Datum>, _: &ListMould, _: &mut Rng) -> Option<()> {
+fn palindrome(members: &mut [Datum], _: &ListMould, _: &mut Rng) -> Option<()> {
     let length = members.len();
     (0..length / 2).for_each(|place| members[length - 1 - place] = members[place].clone());
     Some(())
 }
 
 /// Each member names an earlier vertex, as in a list of parents.
-fn parents(members: &mut Vec<Datum>, mould: &ListMould, _: &mut Rng) -> Option<()> {
+fn parents(members: &mut [Datum], mould: &ListMould, _: &mut Rng) -> Option<()> {
     let Mould::Number(low, _) = mould.member(0) else { return None };
     for (place, member) in members.iter_mut().enumerate() {
         let own = member.as_number()? - low;
@@ -151,7 +151,7 @@ fn parents(members: &mut Vec<Datum>, mould: &ListMould, _: &mut Rng) -> Option<(
 }
 
 /// The first two letters open and close, and are balanced.
-fn brackets(members: &mut Vec<Datum>, mould: &ListMould, _: &mut Rng) -> Option<()> {
+fn brackets(members: &mut [Datum], mould: &ListMould, _: &mut Rng) -> Option<()> {
     let Mould::Letter(letters) = mould.member(0) else { return None };
     let [open, close] = [*letters.first()?, *letters.get(1)?].map(value::code);
     let (length, mut depth) = (members.len(), 0);
@@ -170,7 +170,7 @@ fn peaked(members: &mut [Datum]) -> Option<()> {
 }
 
 /// Every row is as long as the first.
-fn with_rows_alike(rows: &mut Vec<Datum>, mould: &ListMould, _: &mut Rng) -> Option<()> {
+fn with_rows_alike(rows: &mut [Datum], mould: &ListMould, _: &mut Rng) -> Option<()> {
     let length = value::length(rows.first()?)?;
     let alike = ListMould { least: length, most: length, ..mould.member(0).as_list()?.clone() };
     let alike = Mould::List(Box::new(alike));

@@ -9,7 +9,7 @@ use whowins_rules::{Datum, Int};
 use super::mould::ListMould;
 use super::{Mould, value};
 
-type Arrange = fn(&mut Vec<Datum>, &ListMould, &mut Rng) -> Option<()>;
+type Arrange = fn(&mut [Datum], &ListMould, &mut Rng) -> Option<()>;
 
 /// For rows that start with the ends of an edge. The weaker come first.
 pub(super) const OF_ROWS: [Arrange; 12] = [

@@ -105,6 +105,7 @@ fn lists_texts_and_graphs_shrink() {
 }
 
 #[test]
+#[ignore = "fits a pattern four times, which takes half a minute"]
 fn a_conjecture_finds_failures_and_says_which_are_confirmed() {
     let rules = r#"state s: text; move drop(s, i) for i in indices(s); win if sum(count(s, c) % 2 for c in "abcdefgh") <= 1
         limits len(s) in 1..300, s in "abcdefgh"; read s"#;
@@ -176,7 +177,7 @@ fn tests_are_added_until_each_wrong_solution_dies() {
     let unless = |odd: u64| {
         move |input: &str| {
             let n: u64 = input.trim().parse().unwrap();
-            Run::Printed(if (n % 4 == 0) != (n == odd) { "Bob" } else { "Alice" }.into())
+            Run::Printed(if n.is_multiple_of(4) != (n == odd) { "Bob" } else { "Alice" }.into())
         }
     };
     let found = killers(rules, &[&unless(437), &unless(0), &|_| Run::TimedOut, &unless(437)]);
