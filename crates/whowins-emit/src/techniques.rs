@@ -103,7 +103,7 @@ const TECHNIQUES: [Technique; 18] = [
     Technique {
         name: "one formula over the params",
         applies: |request| request.problem.reads_params(),
-        allowance: Allowance::OpenEnded(60 * STEPS_A_SECOND),
+        allowance: Allowance::OpenEnded(180 * STEPS_A_SECOND),
         write: by_theorems,
     },
     Technique {

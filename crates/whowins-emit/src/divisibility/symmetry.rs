@@ -215,7 +215,7 @@ mod tests {
     fn numbers_with_the_same_trait_have_the_same_value() {
         let budget = whowins_testkit::budget();
         let mut found = [0; 2];
-        for seed in 0..200 {
+        for seed in 0..400 {
             let rules = random_game(&mut Rng::with_seed(seed));
             let instance = Setup::new(Game::parse("rules", &rules).unwrap()).instance(&budget).unwrap();
             let Some(Symmetry { matters, .. }) = Symmetry::of(instance.game(), instance.rules()) else { continue };
