@@ -9,6 +9,7 @@ pub mod check;
 pub mod compare;
 pub mod domain;
 pub mod judge;
+pub mod largest;
 mod sampler;
 mod space;
 pub mod test_data;

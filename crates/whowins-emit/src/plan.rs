@@ -56,6 +56,11 @@ pub(crate) trait Plan {
     }
 }
 
+/// How far a dynamic program can be trusted.
+pub(crate) const FOLLOWS_THE_RULES: &str = "It follows the rules step by step, so it is exact within the limits.";
+pub(crate) const FEW_ON_SAMPLES: &str =
+    "Its answers follow from the rules. That the positions are few was seen on sample starts, not proved.";
+
 /// The comment at the top of a program.
 pub(crate) struct Heading {
     pub approach: Approach,

@@ -9,7 +9,7 @@ use crate::classes::Theorems;
 use crate::divisibility::{ByFactorCount, Symmetry, Trait};
 use crate::dynamic::{Cycle, Memo, Retrograde, Sweep};
 use crate::lower::Writer;
-use crate::plan::{Heading, Plan};
+use crate::plan::{FEW_ON_SAMPLES, FOLLOWS_THE_RULES, Heading, Plan};
 use crate::problem::Problem;
 use crate::runs::StoredRuns;
 use crate::stored::Stored;
@@ -271,8 +271,6 @@ fn by_surmise(request: &mut Request, search: &Budget) -> Fit<Program> {
     laws::conjectured(request.problem, request.writer(), &found.ok_or_else(|| Unfit::because("none was found"))?)
 }
 
-const FOLLOWS_THE_RULES: &str = "It follows the rules step by step, so it is exact within the limits.";
-
 fn by_sweep(request: &mut Request, _: &Budget) -> Fit<Program> {
     let result = "a table of all positions, each worked out from its moves.";
     let heading = Heading::new(Approach::DynamicProgram, result, FOLLOWS_THE_RULES);
@@ -322,9 +320,7 @@ fn by_memo(request: &mut Request, search: &Budget) -> Fit<Program> {
     let mut writer = request.writer();
     let plan = Memo::new(request.problem, &mut writer, search)?;
     let result = "a search of the positions that play can reach.";
-    let evidence =
-        "Its answers follow from the rules. That the positions are few was seen on sample starts, not proved.";
-    request.write(writer, plan, Heading::new(Approach::DynamicProgram, result, evidence))
+    request.write(writer, plan, Heading::new(Approach::DynamicProgram, result, FEW_ON_SAMPLES))
 }
 
 fn by_theorems(request: &mut Request, search: &Budget) -> Fit<Program> {

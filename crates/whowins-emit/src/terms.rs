@@ -7,6 +7,7 @@ use whowins_rules::{
 
 pub(crate) const MEMBER: Function = Function::Member(Origin::Start);
 pub(crate) const SLICE: Function = Function::Slice(Origin::Start, Origin::Start);
+pub(crate) const PUT: Function = Function::Put(Origin::Start);
 pub(crate) const DROP: Function = Function::Drop(Origin::Start);
 
 pub(crate) fn call(function: Function, arguments: impl Into<Vec<Data>>, result: Type) -> Data {
@@ -112,6 +113,7 @@ fn normalised_call(mut call: Call) -> Data {
     };
     let is_empty = |data: &Data| matches!(data, Data::Const(_) | Data::Call(_)) && length(data) == 0.into();
     match (call.function, &call.arguments[..]) {
+        (Function::Sorted, [whole]) if arguments_of(whole, Function::Sorted).is_some() => whole.clone(),
         (Function::Len, [whole]) => length(whole).into(),
         (Function::Compare(op @ (CmpOp::Eq | CmpOp::Ne)), [a, b]) if is_empty(a) || is_empty(b) => {
             let op = if op == CmpOp::Eq { op } else { CmpOp::Gt };

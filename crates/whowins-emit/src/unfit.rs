@@ -112,7 +112,7 @@ impl Refusal {
         self.reasons.push((technique, unfit));
     }
 
-    fn has(&self, barrier: Barrier) -> bool {
+    pub fn has(&self, barrier: Barrier) -> bool {
         self.reasons.iter().any(|(_, unfit)| unfit.barrier == barrier)
     }
 

@@ -21,7 +21,28 @@ fn literal_place(place: &Data, origin: Origin) -> Option<usize> {
     place.constant()?.as_number()?.to_usize().filter(|_| origin == Origin::Start)
 }
 
+/// Whether its extent takes reasoning of its own.
+fn is_involved(node: Node<'_>) -> bool {
+    node.walk().any(|part| match part {
+        Node::Data(Data::Call(call)) => !matches!(call.function, Function::Member(_) | Function::Len),
+        other => matches!(other, Node::Data(Data::Fold(..) | Data::If(..))),
+    })
+}
+
 impl Facts {
+    /// For the range of a number or a set. Working it out may ask for other ranges, so what might ask for this one is left out.
+    pub(super) fn extent_within(&self, data: &Data) -> Extent {
+        let asks_again = |atom: &Num| is_involved(Node::Num(atom));
+        if !is_involved(Node::Data(data)) || !self.known.iter().any(|(atom, _)| asks_again(atom)) {
+            return self.extent(data);
+        }
+        self.afford(self.size());
+        let mut plain = self.clone();
+        plain.known.retain(|(atom, _)| matches!(atom, Num::Of(_)) || !asks_again(atom));
+        plain.inequalities.retain(|form| form.terms.iter().all(|(atom, _)| !asks_again(atom)));
+        plain.extent(data)
+    }
+
     /// Learns what a variable, a `for` variable or a param can be. It is given as a [`Data`], even if it is a number.
     pub fn learn(&mut self, leaf: &Data, extent: Extent) {
         let number = match *leaf {

@@ -81,8 +81,8 @@ impl Facts {
             Num::If(_, yes, no) => of(yes).hull(&of(no)),
             Num::Least(set, _) => self.extreme(set, BinOp::Min),
             Num::Greatest(set, _) => self.extreme(set, BinOp::Max),
-            // What is known of it was once met with its extent, and working that out may ask for this very range.
-            Num::Of(data) if self.known.iter().all(|(atom, _)| atom != num) => self.extent(data).range(),
+            // What is known of it was once met with its extent.
+            Num::Of(data) if self.known.iter().all(|(atom, _)| atom != num) => self.extent_within(data).range(),
             _ => Interval::ALL,
         };
         // Long ends take longer.

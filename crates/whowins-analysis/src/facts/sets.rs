@@ -60,7 +60,7 @@ impl Facts {
                 self.compare(member, CmpOp::Le, &cap);
             }
             Set::Divisors(of, _) => self.compare(member, CmpOp::Le, &of),
-            Set::Of(data) if let Extent::Number(Bound { cap: Some(cap), .. }) = self.extent(&data).member() => {
+            Set::Of(data) if let Extent::Number(Bound { cap: Some(cap), .. }) = self.extent_within(&data).member() => {
                 self.compare(member, CmpOp::Le, &cap);
             }
             Set::Digits(of, ..) if self.range(&of).at_least(0) => self.compare(member, CmpOp::Le, &of),
@@ -99,7 +99,7 @@ impl Facts {
                 let where_fails = self.given(&test, false).members(&no);
                 where_holds.hull(&where_fails)
             }
-            Set::Of(data) => self.extent(&data).member().range(),
+            Set::Of(data) => self.extent_within(&data).member().range(),
             _ => Interval::ALL,
         }
     }
@@ -139,7 +139,7 @@ impl Facts {
             Set::Fibonacci | Set::Powers(..) => 1.5 * top.log2() + 2.0,
             Set::Upto(inner, _) => self.rounds(&inner, &range.high),
             Set::If(_, yes, no) => self.rounds(&yes, cap).max(self.rounds(&no, cap)),
-            Set::Of(data) => self.extent(&data).length().most(),
+            Set::Of(data) => self.extent_within(&data).length().most(),
             _ => f64::INFINITY,
         }
     }

@@ -219,7 +219,7 @@ pub(super) enum Stmt {
     Continue,
     Return(Expr),
     Call(Func, Vec<Expr>),
-    /// No code, but that many simple operations for the estimate.
+    /// No code, but that many simple operations more for the estimate, or fewer.
     Charge(f64),
     /// Ends the program with an error, and says why.
     Abort(String),

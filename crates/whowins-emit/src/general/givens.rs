@@ -203,6 +203,15 @@ impl Givens {
         self.game.locals.len() - 1
     }
 
+    /// Keeps clear of the `for` variables of a formula, which are numbered on from those of the game.
+    pub fn make_way_for(&mut self, formula: Node<'_>) {
+        let slots = formula.walk().flat_map(Node::own_clauses).flat_map(Clause::slots);
+        let Some(last) = slots.max().filter(|&last| last >= self.own().locals.len()) else { return };
+        self.game.locals.truncate(self.own().locals.len());
+        self.game.locals.resize(last + 1, "x".to_owned());
+        self.part = self.new_slot("part");
+    }
+
     /// An expression of the rules in these terms. Its variables stay.
     pub fn over_state(&self, node: Node<'_>) -> Data {
         self.tidied(&Rewrite(&mut |part| self.meanings.get(part.param()?).cloned()).node(node))

@@ -6,11 +6,13 @@
 //! | `formulas` | the value of a start by a pattern, a theorem or a law |
 //! | `questions` | turns `say` and `print` into expressions over that value |
 //! | `play`, `forms` | the moves, perhaps with a list as two ends or as a mask |
-//! | `reach`, `census` | what holds at every position, and how many there are |
+//! | `reach`, `descent` | what holds at every position, and why play ends |
+//! | `census`, `sample` | how many positions there are: by the form of the rules, or from some starts |
 //! | `solvers` | the dynamic programs |
 //! | `main` | reads the input and prints the answers |
 
 mod census;
+mod descent;
 mod forms;
 mod formulas;
 mod givens;
@@ -19,14 +21,15 @@ mod main;
 mod play;
 mod questions;
 mod reach;
+mod sample;
 mod solvers;
 
 use whowins_budget::{Budget, Stop};
 use whowins_engine::{Error, Session};
-use whowins_rules::Setup;
+use whowins_rules::{Node, Setup};
 
 use crate::code::Code;
-use crate::plan::Heading;
+use crate::plan::{FEW_ON_SAMPLES, FOLLOWS_THE_RULES, Heading};
 use crate::unfit::{Barrier, Refusal};
 use crate::{Approach, Fit, Options, Program, Unfit, program};
 use formulas::Formulas;
@@ -34,6 +37,7 @@ use givens::Givens;
 use play::Play;
 use questions::{Quantity, Report, Source};
 use reach::Reach;
+use sample::Sample;
 use solvers::{Method, Solver};
 
 /// What the first search for a formula may take, and the second where the caller sets no deadline. A step is about 10 ns.
@@ -80,6 +84,8 @@ struct Draft {
     bytes: f64,
     /// What a solver does, as the end of a sentence.
     result: String,
+    /// Whether the estimates rest on sample starts.
+    is_sampled: bool,
     /// How many cases the time is for, where their number has no limit.
     guessed_cases: Option<f64>,
 }
@@ -118,7 +124,14 @@ pub(crate) fn best_program(
     if let Some(program) = request.by_formula(&mut formulas, &quick, false)? {
         return Ok(program);
     }
-    if let Some(program) = request.by_solvers()? {
+    if let Some(program) = request.by_solvers(None)? {
+        return Ok(program);
+    }
+    if request.reserve.is_none()
+        && request.refusal.has(Barrier::Speed)
+        && let Some(sample) = sample::of(setup, &request.givens, budget)
+        && let Some(program) = request.by_solvers(Some(sample))?
+    {
         return Ok(program);
     }
     let patient =
@@ -133,7 +146,13 @@ pub(crate) fn best_program(
     Err(request.refusal.into_error(unlimited, options.language))
 }
 
-const FOLLOWS_THE_RULES: &str = "It follows the rules step by step, so it is exact within the limits.";
+impl Draft {
+    /// For a solver. `caveat` ends it.
+    fn heading(&self, caveat: &str) -> Heading {
+        let evidence = if self.is_sampled { FEW_ON_SAMPLES } else { FOLLOWS_THE_RULES };
+        Heading::new(Approach::DynamicProgram, &self.result, format!("{evidence}{caveat}"))
+    }
+}
 
 impl Request<'_> {
     /// The program, or `None` once the reason is noted.
@@ -161,6 +180,11 @@ impl Request<'_> {
         let written = formulas.find(&self.givens, search, allows_conjecture).and_then(|(source, heading)| {
             let draft_for = |givens: &Givens| {
                 let mut givens = givens.clone();
+                source
+                    .of_inputs
+                    .iter()
+                    .chain(&source.of_position)
+                    .for_each(|formula| givens.make_way_for(Node::Num(formula)));
                 let report = Report::new(&mut givens, &source)?;
                 self.draft(&givens, &report, None)
             };
@@ -171,7 +195,8 @@ impl Request<'_> {
         self.settle("a formula", written)
     }
 
-    fn by_solvers(&mut self) -> Result<Option<Program>, Error> {
+    /// With a `sample`, the estimates rest on that.
+    fn by_solvers(&mut self, sample: Option<Sample>) -> Result<Option<Program>, Error> {
         const ANY: &str = "a dynamic program";
         let plan = match Plan::new(&self.givens) {
             Ok(plan) => plan,
@@ -185,6 +210,7 @@ impl Request<'_> {
             };
             let small = crowded.as_ref().and_then(|plan| Some((plan, plan.reach(is_shared).ok()?)));
             let small = small.filter(|(_, reach)| reach.extents.len() == real.extents.len());
+            let as_sampled = sample.map(|sample| real.with_lengths_up_to(sample.longest));
             for method in Method::ALL {
                 let draft_for = |plan: &Plan, reach: &Reach<'_>| {
                     let Plan { givens, quantity, play, report, decisive } = plan;
@@ -198,12 +224,16 @@ impl Request<'_> {
                         reach,
                         real: &real,
                         is_shared,
+                        sample,
                         resources,
                     };
                     self.draft(givens, if solver.can_draw() { report } else { decisive }, Some(&solver))
                 };
                 let many_small = || small.as_ref().and_then(|(plan, reach)| draft_for(plan, reach).ok());
-                let drafted = draft_for(&plan, &real).map(|draft| self.at_its_worst(draft, many_small));
+                let drafted = draft_for(&plan, &real).and_then(|draft| match &as_sampled {
+                    Some(reach) => Ok(Draft { code: draft.code, ..draft_for(&plan, reach)? }),
+                    None => Ok(self.at_its_worst(draft, many_small)),
+                });
                 let written = drafted.and_then(|draft| self.by_solver(draft));
                 if let Some(program) = self.settle(method.name(), written)? {
                     return Ok(Some(program));
@@ -216,7 +246,7 @@ impl Request<'_> {
     fn by_solver(&mut self, draft: Draft) -> Fit<Program> {
         let resources = self.options.resources;
         let Err(unfit) = resources.admit(draft.seconds, draft.bytes) else {
-            return self.printed(&draft, &Heading::new(Approach::DynamicProgram, &draft.result, FOLLOWS_THE_RULES));
+            return self.printed(&draft, &draft.heading(""));
         };
         let fits_once =
             draft.guessed_cases.is_some_and(|cases| resources.admit(draft.seconds / cases, draft.bytes).is_ok());
@@ -229,10 +259,8 @@ impl Request<'_> {
     /// The heading says how many of the largest cases are in time.
     fn for_few_cases(&self, draft: Draft) -> Fit<Program> {
         let cases = (self.options.resources.seconds / draft.seconds * draft.guessed_cases.unwrap_or(1.0)).floor();
-        let evidence = format!(
-            "{FOLLOWS_THE_RULES} The cases have no limit, and only about {cases} of the largest are sure to be in time."
-        );
-        self.printed(&draft, &Heading::new(Approach::DynamicProgram, &draft.result, evidence))
+        let caveat = format!(" The cases have no limit, and only about {cases} of the largest are sure to be in time.");
+        self.printed(&draft, &draft.heading(&caveat))
     }
 
     fn printed(&self, draft: &Draft, heading: &Heading) -> Fit<Program> {
@@ -252,6 +280,13 @@ impl Request<'_> {
         let code = main::write(givens, report, solver, language, self.budget)?;
         let (seconds, bytes) = (code.operations(&code.main, language) * language.pace(), code.bytes(language));
         let result = solver.map_or(String::new(), Solver::in_words);
-        Ok(Draft { code, seconds, bytes, result, guessed_cases: givens.guessed_cases() })
+        Ok(Draft {
+            code,
+            seconds,
+            bytes,
+            result,
+            is_sampled: solver.is_some_and(|solver| solver.sample.is_some()),
+            guessed_cases: givens.guessed_cases(),
+        })
     }
 }

@@ -107,7 +107,8 @@ pub(super) fn arranged(givens: &mut Givens, kind: &Type, value: Data) -> Data {
             } else {
                 value
             };
-            if let Type::Bag(_) = kind { call(Function::Sorted, [inside], kind.settled()) } else { inside }
+            let is_in_order = !matches!(kind, Type::Bag(_)) || arguments_of(&inside, Function::Sorted).is_some();
+            if is_in_order { inside } else { call(Function::Sorted, [inside], kind.settled()) }
         }
     }
 }

@@ -1,15 +1,16 @@
-//! What holds at every position that play reaches, and why play ends.
+//! What holds at every position that play reaches.
 //!
 //! Extents grow by one move at a time, and an end that keeps moving is given up. Bounds over params are guessed, and
 //! kept where the starts meet them and no move breaks them.
 
-use whowins_analysis::{Bound, End, Extent, Facts, Interval, Length, Measure, Moves, Order};
+use whowins_analysis::{Bound, End, Extent, Facts, Interval, Length, Order};
 use whowins_rules::{BinOp, Clause, CmpOp, Cond, Data, Node, Num, PartRule, Type, UnOp};
 
+use super::descent::descent;
 use super::givens::Givens;
-use super::play::{Play, holds, variable};
+use super::play::{Play, holds};
 use super::questions::Report;
-use crate::terms::{length, minus, plus, settled};
+use crate::terms::{length, minus, settled};
 use crate::{Fit, Unfit};
 
 /// Rounds of growth before an end that still moves is given up.
@@ -19,6 +20,8 @@ const NARROWING_ROUNDS: usize = 2;
 const SHORT_PLAY: f64 = 64.0;
 /// No line of play is longer in a program that has the memory for its positions.
 pub(super) const LONGEST_PLAY: f64 = 4e9;
+/// No program has the memory for a longer one.
+const LONGEST_LIST: usize = 1 << 31;
 /// A coordinate of fewer values needs no bound over params.
 const FEW_VALUES: f64 = 12.0;
 /// With more coordinates, none is compared with another.
@@ -33,6 +36,7 @@ pub(super) struct Arrival {
     pub count: f64,
 }
 
+#[derive(Clone)]
 pub(super) struct Reach<'a> {
     givens: &'a Givens,
     play: &'a Play,
@@ -96,6 +100,19 @@ fn widened(before: &Extent, grown: &Extent) -> Extent {
     }
 }
 
+fn shortened(extent: &Extent, most: usize) -> Extent {
+    let shorter = |Length { bound, mean }: &Length| {
+        let high = bound.range.high.clone().min(End::from(most).max(bound.range.low.clone()));
+        Length::from(Bound { range: Interval { high, ..bound.range.clone() }, ..bound.clone() }).averaging(*mean)
+    };
+    match extent {
+        Extent::Text(length, codes) => Extent::Text(shorter(length), codes.clone()),
+        Extent::List(length, member) => Extent::list(shorter(length), shortened(member, most)),
+        Extent::Tuple(members) => Extent::Tuple(members.iter().map(|member| shortened(member, most)).collect()),
+        other => other.clone(),
+    }
+}
+
 fn hulls(a: &[Extent], b: &[Extent]) -> Vec<Extent> {
     a.iter().zip(b).map(|(a, b)| a.hull(b)).collect()
 }
@@ -131,12 +148,17 @@ impl<'a> Reach<'a> {
         reach.grow(&ends);
         reach.guess_bounds(stage);
         reach.grow(&ends);
-        reach.find_order();
+        (reach.order, reach.depth) = descent(&reach, play);
         if reach.extents.iter().any(|extent| extent.numbers().size().is_infinite() || extent.size().is_infinite()) {
             reach.bound_by_depth(&mut ends);
         }
         givens.budget.check()?;
-        Ok(reach)
+        Ok(reach.with_lengths_up_to(LONGEST_LIST))
+    }
+
+    /// The same where no list or text is longer than `most`.
+    pub fn with_lengths_up_to(&self, most: usize) -> Reach<'a> {
+        Reach { extents: self.extents.iter().map(|extent| shortened(extent, most)).collect(), ..self.clone() }
     }
 
     /// The same, where the position is legal; `None` if it never is.
@@ -168,8 +190,13 @@ impl<'a> Reach<'a> {
         facts
     }
 
+    /// The same with a fresh allowance, for all params.
+    pub fn anywhere(&self) -> Facts {
+        self.at_position(&self.givens.facts.drawing_on(&self.givens.budget))
+    }
+
     fn playing(&self) -> Facts {
-        let mut facts = self.at_position(&self.givens.facts.drawing_on(&self.givens.budget));
+        let mut facts = self.anywhere();
         self.play.endings.iter().for_each(|line| facts.assume(&line.condition, false));
         facts
     }
@@ -189,8 +216,7 @@ impl<'a> Reach<'a> {
 
     /// Holds every score.
     pub fn scores(&self) -> Interval {
-        let (anywhere, playing) =
-            (self.at_position(&self.givens.facts.drawing_on(&self.givens.budget)), self.playing());
+        let (anywhere, playing) = (self.anywhere(), self.playing());
         let lines = self.play.endings.iter().chain(&self.play.stuck);
         let payoffs = lines.filter_map(|line| Some(anywhere.given(&line.condition, true).range(line.payoff.as_ref()?)));
         let gains =
@@ -319,28 +345,6 @@ impl<'a> Reach<'a> {
         }
     }
 
-    fn find_order(&mut self) {
-        let steps = Steps { play: self.play, arrivals: self.arrivals() };
-        let all = (0..self.play.axes.len()).filter_map(|axis| {
-            [Measure::Up(axis), Measure::Down(axis)].into_iter().find(|&own| steps.never_raise(own))
-        });
-        let falling = Vec::from_iter(
-            all.filter(|&own| steps.arrivals.iter().any(|arrival| steps.change(own, arrival) != 0.into())),
-        );
-        let potential = falling.iter().fold(Num::from(0), |sum, &own| plus(&sum, steps.measure(own, None)));
-        let falls = |arrival: &Arrival| {
-            let change = falling.iter().fold(Num::from(0), |sum, &own| plus(&sum, steps.change(own, arrival)));
-            arrival.facts.proves(&change, CmpOp::Lt, &0.into())
-        };
-        let own = steps
-            .arrivals
-            .iter()
-            .all(falls)
-            .then(|| self.at_position(&self.givens.facts.drawing_on(&self.givens.budget)).range(&potential).size());
-        self.depth = own.into_iter().chain(self.play.depth).filter(|depth| depth.is_finite()).reduce(f64::min);
-        self.order = Order::find(steps, self.play.axes.len(), &[]);
-    }
-
     /// A number that each move changes by little stays near its start, and short play can be followed move by move.
     fn bound_by_depth(&mut self, ends: &mut [Interval]) {
         let at_start = self.extents_of(&self.starts, ends);
@@ -361,49 +365,5 @@ impl<'a> Reach<'a> {
             ends[axis] = at_start[axis].range().binary(BinOp::Add, &change.binary(BinOp::Mul, &moves));
         }
         self.grow(ends);
-    }
-}
-
-/// The moves, as an order sees them.
-struct Steps<'a> {
-    play: &'a Play,
-    arrivals: Vec<Arrival>,
-}
-
-impl Steps<'_> {
-    /// Where `arrival` comes to, or else at the position itself.
-    fn measure(&self, measure: Measure, arrival: Option<&Arrival>) -> Num {
-        let axis = measure.axis().unwrap_or_default();
-        let kind = &self.play.axes[axis].kind;
-        let value = arrival.map_or(variable(axis, kind), |arrival| arrival.position[axis].clone().into());
-        let size = if *kind == Type::Number { value.into_num() } else { length(&value) };
-        let size = arrival.map_or(size.clone(), |arrival| settled(&arrival.facts, &size));
-        if let Measure::Down(_) = measure { minus(&0.into(), size) } else { size }
-    }
-
-    fn change(&self, measure: Measure, arrival: &Arrival) -> Num {
-        minus(&self.measure(measure, Some(arrival)), self.measure(measure, None))
-    }
-}
-
-impl Moves for Steps<'_> {
-    fn never_raise(&self, measure: Measure) -> bool {
-        self.arrivals.iter().all(|arrival| arrival.facts.proves(&self.change(measure, arrival), CmpOp::Le, &0.into()))
-    }
-
-    fn keep_level(&mut self, measure: Measure) {
-        let mut level = Vec::new();
-        for arrival in &self.arrivals {
-            let (change, mut kept) = (self.change(measure, arrival), arrival.clone());
-            kept.facts.compare(&change, CmpOp::Eq, &0.into());
-            if !arrival.facts.proves(&change, CmpOp::Lt, &0.into()) && !kept.facts.is_impossible() {
-                level.push(kept);
-            }
-        }
-        self.arrivals = level;
-    }
-
-    fn is_empty(&self) -> bool {
-        self.arrivals.is_empty()
     }
 }

@@ -15,6 +15,7 @@ use super::limits::any_value;
 use super::play::Play;
 use super::questions::{Quantity, Report};
 use super::reach::Reach;
+use super::sample::Sample;
 use crate::code::{Block, Expr, Term, Type, Var};
 use crate::lower::{Scope, Writer, kind_for};
 use crate::{Fit, Resources, Unfit};
@@ -56,10 +57,12 @@ impl Method {
     ];
 
     pub fn name(self) -> &'static str {
-        match self.walk {
-            Walk::Sweep => "a table",
-            Walk::Recursion | Walk::Stack => "a search with a memo",
-            Walk::Retrograde => "retrograde analysis",
+        match (self.walk, self.is_hashed) {
+            (Walk::Sweep, _) => "a table",
+            (Walk::Recursion | Walk::Stack, false) => "a search with an array",
+            (Walk::Recursion | Walk::Stack, true) => "a search with a hash map",
+            (Walk::Retrograde, false) => "retrograde analysis with an array",
+            (Walk::Retrograde, true) => "retrograde analysis with a hash map",
         }
     }
 }
@@ -76,6 +79,7 @@ pub(super) struct Solver<'a> {
     pub real: &'a Reach<'a>,
     /// Whether the cases that have the same rules share their values.
     pub is_shared: bool,
+    pub sample: Option<Sample>,
     pub resources: Resources,
 }
 
@@ -133,7 +137,9 @@ impl Solver<'_> {
                 Walk::Retrograde => self.quantity == Quantity::Sign && (self.needs_plies() || !self.all_play_ends()),
                 _ if self.needs_plies() => false,
                 Walk::Recursion => is_shallow,
-                Walk::Sweep => self.reach.order.is_some() && self.play.axes.iter().all(|axis| axis.is_key),
+                Walk::Sweep => {
+                    self.sample.is_none() && self.reach.order.is_some() && self.play.axes.iter().all(|axis| axis.is_key)
+                }
                 // Scores and sums are an error where play can loop.
                 Walk::Stack => !is_shallow && (self.all_play_ends() || self.quantity != Quantity::Sign),
             }
@@ -161,7 +167,14 @@ impl Solver<'_> {
     fn positions(&self, writer: &mut Writer<'_>, stage: usize) -> f64 {
         writer.ahead.values_of_axes =
             values_of_axes(self.givens, self.play, self.reach, self.givens.cases_within(stage));
-        writer.ahead.values_of_axes.iter().product::<f64>().max(2.0)
+        let sampled = self.sample.map_or(f64::INFINITY, |sample| sample.positions * self.givens.cases_within(stage));
+        writer.ahead.values_of_axes.iter().product::<f64>().min(sampled).max(2.0)
+    }
+
+    /// About what share of the bindings of the moves' loops pass all their guards.
+    fn share_of_moves(&self) -> f64 {
+        let bindings = || self.reach.arrivals().iter().map(|arrival| arrival.count).sum::<f64>();
+        self.sample.map_or(1.0, |sample| (sample.moves / sample.positions / bindings()).min(1.0))
     }
 
     fn kinds(&self) -> Fit<Vec<Type>> {

@@ -4,7 +4,7 @@ use whowins_rules::{Clause, Cond, Ending, MoveRule, Node, Num, Outcome, Question
 
 use super::Solver;
 use crate::Fit;
-use crate::code::{Block, Expr, Op, Term, Type, Unary, when};
+use crate::code::{Block, Expr, Op, Stmt, Term, Type, Unary, when};
 use crate::general::play::{over_parts, worth};
 use crate::general::questions::{Quantity, solved};
 use crate::lower::{Scope, Visits, Writer};
@@ -49,7 +49,7 @@ impl Solver<'_> {
         number: &dyn Fn(&MoveRule) -> Num,
         step: Step<'_>,
     ) -> Fit<Block> {
-        let mut block = Vec::new();
+        let (mut block, share) = (Vec::new(), self.share_of_moves());
         for rule in &self.play.moves {
             let is_legal = self.play.is_legal(self.givens, &scope.facts.after(&rule.clauses), &rule.parts, further);
             let clauses = [&rule.clauses[..], &[Clause::If(is_legal)]].concat();
@@ -61,7 +61,11 @@ impl Solver<'_> {
                 Visits::AtLeastOnce,
                 &mut |writer, inside| {
                     let value = writer.num(inside, &number)?;
-                    step(writer, inside, rule, value)
+                    let mut work = step(writer, &inside.clone().repeated(share), rule, value)?;
+                    if share < 1.0 {
+                        work.insert(0, Stmt::Charge((share - 1.0) * writer.code.operations(&work, writer.language)));
+                    }
+                    Ok(work)
                 },
             )?);
         }

@@ -4,10 +4,11 @@ use whowins_analysis::{End, Extent};
 use whowins_rules::{Clause, Data, Node, Pattern};
 
 use super::searches::is_walked_in_order;
-use super::{Scope, Writer};
+use super::{Scope, Writer, kind_for, number};
 use crate::Fit;
 use crate::code::{Block, Expr, Term, Type, Var, when};
 use crate::lower::sets::Body;
+use crate::terms::{SLICE, arguments_of};
 
 /// How often a body must run for one binding.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,9 +69,17 @@ impl Writer<'_> {
         };
         let extent = scope.facts.extent(&members);
         self.require_characters(&extent)?;
+        if let Some(arguments) = arguments_of(&members, SLICE).filter(|_| scope.bound(&number(&members)).is_none()) {
+            let (rounds, mut block) = (extent.length().mean, Vec::new());
+            let kind = kind_for(&extent)?;
+            let places = self.places(scope, arguments, &kind, &mut block)?;
+            let inside = self.round(scope, round, places.member(), rounds, body)?;
+            block.extend(places.each(rounds, inside));
+            return Ok(block);
+        }
         let mut block = Vec::new();
         let list = match &extent {
-            Extent::Tuple(_) => self.listed(scope, &members, &Type::list(super::kind_for(&extent.member())?))?,
+            Extent::Tuple(_) => self.listed(scope, &members, &Type::list(kind_for(&extent.member())?))?,
             _ => self.whole(scope, &members)?,
         };
         let list = self.held("items", list, &mut block);

@@ -1,12 +1,35 @@
 //! The functions of values. Every place counts from the start.
 
 use whowins_analysis::Extent;
-use whowins_rules::{Call, CmpOp, Data, Function, Num, Origin};
+use whowins_rules::{BinOp, Call, CmpOp, Data, Function, Num, Origin};
 
 use super::{Scope, Writer, kind_for, number};
-use crate::code::{Builtin, Expr, Op, Term, Type};
+use crate::code::{Block, Builtin, Expr, Op, Term, Type, Var};
 use crate::terms::length;
 use crate::{Fit, Unfit};
+
+/// The places in `whole` that a slice takes.
+pub(super) struct Places {
+    whole: Expr,
+    from: Expr,
+    end: Expr,
+    step: Expr,
+    place: Var,
+}
+
+impl Places {
+    pub fn member(&self) -> Expr {
+        self.whole.clone().member(self.place)
+    }
+
+    pub fn each(self, rounds: f64, body: Block) -> Block {
+        let Places { from, end, step, place, .. } = self;
+        if step == 1.into() {
+            return vec![place.count(from, end - 1, rounds, body)];
+        }
+        vec![place.be(from), place.below(end).repeat(rounds, [body, vec![place.set(place + step)]].concat())]
+    }
+}
 
 impl Writer<'_> {
     pub(super) fn call(&mut self, scope: &Scope, call: &Call, kind: &Type) -> Fit<Expr> {
@@ -141,29 +164,41 @@ impl Writer<'_> {
         }
     }
 
-    fn slice(&mut self, scope: &Scope, call: &Call, kind: &Type) -> Fit<Expr> {
-        let [from, to, step] = [1, 2, 3].map(|index| number(&call.arguments[index]));
+    /// The list of `kind`, the ends and the step of a slice.
+    fn slice_operands(&mut self, scope: &Scope, arguments: &[Data], kind: &Type) -> Fit<[Expr; 4]> {
+        let [from, to, step] = [1, 2, 3].map(|index| number(&arguments[index]));
         let at_least = |num: &Num, least: i64| scope.facts.range(num).at_least(least);
         scope.require_safe(|| at_least(&from, 0) && at_least(&to, 0) && at_least(&step, 1))?;
+        // No list is longer, and a longer step might overflow.
+        let step = step.op(BinOp::Min, i32::MAX);
+        Ok([
+            self.typed(scope, &arguments[0], kind)?,
+            self.num(scope, &from)?,
+            self.num(scope, &to)?,
+            self.num(scope, &step)?,
+        ])
+    }
+
+    /// For a loop over a slice that is never made.
+    pub(super) fn places(&mut self, scope: &Scope, arguments: &[Data], kind: &Type, block: &mut Block) -> Fit<Places> {
+        let [whole, from, to, step] = self.slice_operands(scope, arguments, kind)?;
+        let whole = self.held("whole", whole, block);
+        let is_within = scope.facts.proves(&number(&arguments[2]), CmpOp::Le, &length(&arguments[0]));
+        let end = self.held("end", if is_within { to } else { to.op(Op::Min, whole.clone().length()) }, block);
+        Ok(Places { whole, from, end, step: self.held("step", step, block), place: self.code.int("i") })
+    }
+
+    fn slice(&mut self, scope: &Scope, call: &Call, kind: &Type) -> Fit<Expr> {
         let extent = scope.facts.extent(&Data::Call(call.clone().into()));
-        let whole = self.typed(scope, &call.arguments[0], kind)?;
-        let (from, to) = (self.num(scope, &from)?, self.num(scope, &to)?);
-        if step == 1.into() {
+        if number(&call.arguments[3]) == 1.into() {
+            let [whole, from, to, _] = self.slice_operands(scope, &call.arguments, kind)?;
             return Ok(Builtin::Slice.costing(self.copying(&extent), [whole, from, to]));
         }
-        let mut body = Vec::new();
-        let whole = self.held("whole", whole, &mut body);
-        let end = if to == whole.clone().length() { to } else { to.op(Op::Min, whole.clone().length()) };
-        let end = self.held("end", end, &mut body);
-        let step = self.num(scope, &step)?.op(Op::Min, i32::MAX);
         let kept = self.code.variable("kept", if *kind == Type::Text { Type::list(Type::Text) } else { kind.clone() });
-        let i = self.code.int("i");
-        let round = [kept.push(self.as_text(whole.member(i))), i.set(i + step)];
-        body.extend([
-            kept.be(self.code[kept].kind.empty()),
-            i.be(from),
-            i.below(end).repeat(extent.length().mean, round),
-        ]);
+        let mut body = vec![kept.be(self.code[kept].kind.empty())];
+        let places = self.places(scope, &call.arguments, kind, &mut body)?;
+        let round = vec![kept.push(self.as_text(places.member()))];
+        body.extend(places.each(extent.length().mean, round));
         let result = if *kind == Type::Text { Builtin::Join.of([kept.into()]) } else { kept.into() };
         Ok(self.by_function("spaced", body, result))
     }
