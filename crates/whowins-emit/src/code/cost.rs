@@ -58,7 +58,9 @@ impl Estimator<'_> {
             Stmt::Charge(operations) => *operations,
             _ => 0.0,
         };
-        own + stmt.expressions().into_iter().map(|expr| self.expr(expr)).sum::<f64>()
+        let all = own + stmt.expressions().into_iter().map(|expr| self.expr(expr)).sum::<f64>();
+        // No rounds of endless work are still no bound.
+        if all.is_nan() { f64::INFINITY } else { all }
     }
 
     fn call(&self, Func(index): Func) -> f64 {

@@ -171,6 +171,10 @@ impl Printer<'_> {
 
     fn preamble(&mut self) -> String {
         let wide = self.imports.remove("wide");
+        // Whether a flag's first value is ever read depends on the rules.
+        let sets_a_flag = self.uses.written.iter().any(|&var| self.code[var].kind == Type::Bool);
+        let lints = [(self.names.capitals, "non_snake_case"), (sets_a_flag, "unused_assignments")];
+        let allowed = Vec::from_iter(lints.into_iter().filter_map(|(applies, lint)| applies.then_some(lint)));
         let form = self.pick(["#include <@>\n", "import @;\n", "import @\n", "use @;\n"]);
         let imports: String = self.imports.iter().map(|import| form.replace('@', import)).collect();
         match self.language {
@@ -178,7 +182,7 @@ impl Printer<'_> {
             Java if self.is_unchecked => imports + "\n@SuppressWarnings(\"unchecked\")\npublic class Main {\n",
             Java => imports + "\npublic class Main {\n",
             Python => imports + "\n\n",
-            Rust if self.names.capitals => format!("#![allow(non_snake_case)]\n{imports}\n"),
+            Rust if !allowed.is_empty() => format!("#![allow({})]\n{imports}\n", allowed.join(", ")),
             Cpp | Rust => imports + "\n",
         }
     }

@@ -80,9 +80,9 @@ impl Code {
             let read = self.uses(&self.main).read;
             let mut has_changed = false;
             for body in self.bodies() {
-                let simpler = simplified(body.clone(), &read);
-                has_changed |= simpler != *body;
-                *body = simpler;
+                let before = size(body);
+                *body = simplified(std::mem::take(body), &read);
+                has_changed |= size(body) != before;
             }
             for func in self.reached(&self.main) {
                 if let Some(index) = self[func].params.iter().position(|param| !read.contains(param)) {

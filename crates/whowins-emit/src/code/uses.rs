@@ -95,7 +95,15 @@ impl Uses {
                 Stmt::Call(func, _) => self.called.extend([func]),
                 _ => {}
             }
-            stmt.expressions().into_iter().for_each(|expr| self.expr(expr));
+            match stmt {
+                // A counter that only counts is not read.
+                Stmt::Set(var, indices, Expr::Binary(_, old, step))
+                    if indices.is_empty() && **old == Expr::Var(*var) =>
+                {
+                    self.expr(step)
+                }
+                _ => stmt.expressions().into_iter().for_each(|expr| self.expr(expr)),
+            }
             stmt.blocks().into_iter().for_each(|inner| self.block(inner));
         }
     }

@@ -69,25 +69,28 @@ fn merged(block: Block) -> Block {
     all
 }
 
-fn has_lists(kind: &Declared) -> bool {
-    kind.holds(&|part| matches!(part, Declared::List(_) | Declared::Bag(_) | Declared::Set | Declared::Letters))
-}
-
 /// A line that is being written.
 struct Line<'p> {
     players: &'p [String; 2],
-    /// Whether it has an item yet. That is known as it is written, unless a list may be empty.
+    /// Whether it has an item yet. That is known as it is written, unless it starts with a list: then `flag` tells.
     has_item: Expr,
+    flag: Var,
+    /// How many loops over lists are open.
+    loops: usize,
 }
 
 impl Line<'_> {
     fn space(&mut self) -> Block {
-        match self.has_item {
-            Expr::Var(flag) => vec![when(flag, [printing(" ")]), flag.set(true)],
-            _ => Vec::from_iter(
-                (std::mem::replace(&mut self.has_item, true.into()) == true.into()).then(|| printing(" ")),
-            ),
+        let mut block = match self.has_item {
+            Expr::Bool(has_item) => Vec::from_iter(has_item.then(|| printing(" "))),
+            _ => vec![when(self.flag, [printing(" ")])],
+        };
+        if self.loops == 0 {
+            self.has_item = true.into();
+        } else if self.has_item != true.into() {
+            block.push(self.flag.set(true));
         }
+        block
     }
 
     /// A text is printed piece by piece, so that none is put together first.
@@ -133,8 +136,13 @@ impl Line<'_> {
             }
             (_, Type::List(own)) => {
                 let member = writer.code.variable("member", *own);
+                if self.has_item == false.into() {
+                    self.has_item = self.flag.into();
+                }
+                self.loops += 1;
                 let round =
                     self.value(writer, &kind.member().unwrap_or(Declared::Any), member.into(), &extent.member());
+                self.loops -= 1;
                 block.push(member.each(value, extent.length().mean, merged(round)));
                 return block;
             }
@@ -161,10 +169,9 @@ impl Main<'_, '_> {
             let within = Vec::from_iter(items.iter().map(|(_, item)| Node::Data(item)));
             block.push(is_printed.be(false));
             block.extend(writer.bindings(scope, clauses, &within, Visits::InOrder, &mut |writer, inside| {
-                let flag =
-                    items.iter().any(|(kind, _)| has_lists(kind)).then(|| writer.code.variable("has_item", Type::Bool));
-                let mut line = Line { players: &givens.own().players, has_item: flag.map_or(false.into(), Expr::from) };
-                let mut body = Vec::from_iter(flag.map(|flag| flag.be(false)));
+                let flag = writer.code.variable("has_item", Type::Bool);
+                let mut line = Line { players: &givens.own().players, has_item: false.into(), flag, loops: 0 };
+                let mut body = vec![flag.be(false)];
                 for (kind, item) in items {
                     body.extend(line.item(writer, inside, kind, item)?);
                 }

@@ -130,18 +130,20 @@ impl Solver<'_> {
     }
 
     fn applies(&self) -> bool {
-        let is_shallow = self.reach.depth.is_some_and(|depth| depth <= DEEPEST_RECURSION);
+        // The parts of an `each` are summed by a function of their own, and two functions may not call each other.
+        let has_each = self.play.moves.iter().flat_map(|rule| &rule.parts).any(|part| part.each.is_some());
+        let can_recurse = !has_each && self.reach.depth.is_some_and(|depth| depth <= DEEPEST_RECURSION);
         let fits_an_array = self.play.axes.iter().all(|axis| axis.is_number());
         (self.method.is_hashed || fits_an_array)
             && match self.method.walk {
                 Walk::Retrograde => self.quantity == Quantity::Sign && (self.needs_plies() || !self.all_play_ends()),
                 _ if self.needs_plies() => false,
-                Walk::Recursion => is_shallow,
+                Walk::Recursion => can_recurse,
                 Walk::Sweep => {
                     self.sample.is_none() && self.reach.order.is_some() && self.play.axes.iter().all(|axis| axis.is_key)
                 }
                 // Scores and sums are an error where play can loop.
-                Walk::Stack => !is_shallow && (self.all_play_ends() || self.quantity != Quantity::Sign),
+                Walk::Stack => !can_recurse && (self.all_play_ends() || self.quantity != Quantity::Sign),
             }
     }
 
