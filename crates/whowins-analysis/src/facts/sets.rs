@@ -132,7 +132,10 @@ impl Facts {
             Set::List(items) => items.iter().map(|(low, high)| high.as_ref().map_or(1.0, |high| span(low, high))).sum(),
             Set::Comprehension(_, clauses) => self.bindings(&clauses),
             // Each bound on the number of divisors holds for all n.
-            Set::Divisors(..) => (2.0 * top.sqrt()).min(3.6 * top.cbrt()).min(8.5 * top.powf(0.25)),
+            Set::Divisors(of, _) => {
+                let n = self.range(&of).high.to_f64().max(1.0);
+                (2.0 * n.sqrt()).min(3.6 * n.cbrt()).min(8.5 * n.powf(0.25)).min(top)
+            }
             Set::Digits(of, ..) => self.range(&of).high.to_f64().max(1.0).log2() + 2.0,
             Set::Squares => top.sqrt() + 1.0,
             Set::Primes(_) => 1.3 * top / top.max(2.0).ln() + 1.0,

@@ -59,7 +59,7 @@ fn random_games_agree_in_every_language() {
 
 /// Small problems, each with words that its program holds. Together they use every technique, every form of a
 /// state, every function and every kind of field.
-const PROBLEMS: [(&str, &str); 24] = [
+const PROBLEMS: [(&str, &str); 27] = [
     (
         "nimsum(p[1::2])",
         "state p: list; move put(put(p, i, p[i] - k), i - 1, p[i - 1] + k) for i in 1..len(p) - 1 for k in 1..p[i]
@@ -193,6 +193,23 @@ const PROBLEMS: [(&str, &str); 24] = [
         "play can reach",
         "state a: list; move a[:i] + [a[i] + a[i + 1]] + a[i + 2:] gains a[i] * a[i + 1] % 10 for i in 0..len(a) - 2
         limits n in 1..11, a in 1..10**6; read n, a[n]; print score",
+    ),
+    (
+        "in base 3",
+        "state s: text; move put(s, i, if turn == Alice then \"x\" else \"o\") for i in indices(s) if s[i] == \".\"
+        move put(put(s, i, \".\"), i + 1, \"o\") for i in 0..len(s) - 2 if s[i] > s[i + 1] and s[i] != \"o\"; lose if \"xox\" in s
+        limits len(s) in 1..6, s in \".x\"; cases until eof: s",
+    ),
+    (
+        "in base 4",
+        "state a: list in 1..4; move put(put(a, i, a[i] - 2), j, a[j] - 1) gains a[i] * sum(a) for i in indices(a) for j in 0..i - 1
+        limits n in 0..5, a in 1..4, t in 1..9; read t; cases t: n, a[n]; print score",
+    ),
+    (
+        "used holds 2 + i",
+        "param top = 3; param goal = 9; state used: bag; start -> []; lose if sum(used) >= goal or 1 in used and len(used) > 0
+        move used + [x] for x in 2..top if x not in used and x + 1 not in used
+        limits top in 1..9, goal in 1..40; cases until eof: top, goal",
     ),
 ];
 

@@ -32,8 +32,9 @@ use std::cell::{Cell, OnceCell, RefCell};
 use whowins_budget::{Budget, Stop};
 use whowins_engine::Error;
 use whowins_rules::format::Slot;
-use whowins_rules::{Datum, Game, Instance, Int, Overrides, Setting, Setup};
+use whowins_rules::{Datum, Game, Instance, Int, Overrides, Setup};
 
+use crate::domain::bound_or_default;
 pub(crate) use digest::Digest;
 pub(crate) use draw::Scale;
 pub(crate) use entries::{Entry, Level, Role};
@@ -86,10 +87,7 @@ pub(crate) struct Space {
 impl Space {
     /// What has no limit reaches `to`, by default 10¹⁸.
     pub(crate) fn new(setup: &Setup, to: Option<&Int>, budget: &Budget) -> Result<Space, Error> {
-        if let Some(to) = to.filter(|to| to.is_negative()) {
-            let message = format!("the bound {} is negative", to.brief());
-            return Err(Error::input(message, "give a natural number").about(Setting::To));
-        }
+        let bound = bound_or_default(to)?;
         let instance = setup.instance(budget)?;
         let (entries, counters) = entries::of(setup, &instance, budget)?;
         let game = &*setup.game;
@@ -99,7 +97,7 @@ impl Space {
             totals: plan::totals(setup, &entries),
             fixed_params: entries::fixed_params(setup, &instance),
             fixed_moulds: vec![OnceCell::new(); entries.len()],
-            to: to.cloned().unwrap_or(Int::from(10).pow(18)),
+            to: bound,
             open_length: to.and_then(Int::to_usize).map_or(OPEN_LENGTH, |to| to.min(OPEN_LENGTH)),
             landmarks: RefCell::default(),
             named_letters: value::letters_named(game),

@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 
 use whowins_analysis::{Extent, Interval};
-use whowins_rules::format::Allowed;
-use whowins_rules::{Clause, Data, Datum, Fold, Function, Node, Pattern, Type};
+use whowins_rules::{Clause, CmpOp, Cond, Data, Datum, Fold, Function, MoveRule, Node, Num, Pattern, Type};
 
 use super::givens::Givens;
+use super::limits::add_characters;
 use super::play::{Play, variable};
 use super::reach::Reach;
 use crate::terms::{DROP, SLICE, arguments_of};
@@ -39,15 +39,10 @@ fn values(kind: &Type, extent: &Extent, alphabet: f64) -> f64 {
     }
 }
 
-fn add_characters(value: &Datum, all: &mut BTreeSet<char>) {
-    all.extend(value.as_text().into_iter().flat_map(|text| text.iter()));
-    value.as_list().into_iter().flat_map(|members| members.iter()).for_each(|member| add_characters(member, all));
-}
-
 /// How many characters the starts and the moves can put into a position.
 fn alphabet(givens: &Givens, play: &Play, reach: &Reach<'_>) -> f64 {
     let mut all = BTreeSet::new();
-    let limits = &givens.own().format.further_limits;
+    
     for node in
         play.nodes().chain(reach.starts.iter().flat_map(|start| &start.position).map(Node::Num)).flat_map(Node::walk)
     {
@@ -60,15 +55,8 @@ fn alphabet(givens: &Givens, play: &Play, reach: &Reach<'_>) -> f64 {
             Node::Data(Data::Param(param))
                 if givens.kinds[*param].holds(&|kind| matches!(kind, Type::Text | Type::Letters)) =>
             {
-                let stated =
-                    limits.iter().filter(|limit| givens.param_of(limit.slot) == *param).find_map(|limit| match &limit
-                        .allowed
-                    {
-                        Allowed::Characters(letters) => givens.over_case(Node::Data(letters)).constant(),
-                        _ => None,
-                    });
-                let Some(letters) = stated else { return f64::INFINITY };
-                add_characters(&letters, &mut all);
+                let Some(stated) = givens.characters_of(*param) else { return f64::INFINITY };
+                all.extend(stated);
             }
             _ => {}
         }
@@ -143,4 +131,27 @@ pub(super) fn values_of_axes(givens: &Givens, play: &Play, reach: &Reach<'_>, ca
         if play.axes[axis].is_key { most.min(taken) } else { 1.0 }
     };
     reach.extents.iter().enumerate().map(of_axis).collect()
+}
+
+/// How many positions there are if each move's whole target is told by the members of the problem's lists that it walks,
+/// as `(v, here)` is by the edge `(u, v)` with `u == here`.
+pub(super) fn targets_from_lists(givens: &Givens, play: &Play) -> f64 {
+    let of_rule = |rule: &MoveRule| {
+        let tests = rule.clauses.iter().flat_map(|clause| match clause {
+            Clause::If(Cond::And(all)) => &all[..],
+            Clause::If(test) => std::slice::from_ref(test),
+            _ => &[],
+        });
+        let told = Vec::from_iter(tests.filter_map(|test| match test {
+            Cond::Compare(CmpOp::Eq, Num::Var(axis), Num::Local(_)) | Cond::Compare(CmpOp::Eq, Num::Local(_), Num::Var(axis)) => Some(*axis),
+            _ => None,
+        }));
+        let loops = Vec::from_iter(rule.clauses.iter().filter(|clause| !matches!(clause, Clause::If(_))).cloned());
+        let nodes = loops.iter().map(Node::from).chain(rule.single()?[..givens.own().state.len()].iter().map(Node::Num));
+        let is_told = nodes.flat_map(Node::walk).filter_map(Node::variable).all(|axis| told.contains(&axis));
+        is_told.then(|| givens.facts.drawing_on(&givens.budget).bindings(&loops))
+    };
+    let turns = if givens.own().has_turn { 2.0 } else { 1.0 };
+    let is_as_declared = play.axes.len() == givens.own().width();
+    turns * play.moves.iter().map(|rule| of_rule(rule).filter(|_| is_as_declared).unwrap_or(f64::INFINITY)).sum::<f64>()
 }

@@ -1,9 +1,11 @@
 //! What the limits, the format and the promises say about each thing that is read, and about the number of cases.
 
+use std::collections::BTreeSet;
+
 use whowins_analysis::{Bound, End, Extent, Facts, Interval, Length};
 use whowins_contest::domain::USUAL_CASES;
 use whowins_rules::format::{self, Allowed, Cases, FurtherLimit, Measure, Repeat};
-use whowins_rules::{Clause, CmpOp, Cond, Data, Fold, Function, Int, Node, Num, Pattern, Type};
+use whowins_rules::{BinOp, Rewrite, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Int, Node, Num, Pattern, Type};
 
 use super::givens::Givens;
 use crate::terms::{arguments_of, length};
@@ -26,6 +28,11 @@ pub(super) fn any_value(kind: &Type) -> Extent {
         }
         _ => Extent::number(Interval::ALL),
     }
+}
+
+pub(super) fn add_characters(value: &Datum, all: &mut BTreeSet<char>) {
+    all.extend(value.as_text().into_iter().flat_map(|text| text.iter()));
+    value.as_list().into_iter().flat_map(|members| members.iter()).for_each(|member| add_characters(member, all));
 }
 
 fn parts_of(extent: &mut Extent) -> Vec<&mut Extent> {
@@ -154,8 +161,30 @@ impl Givens {
                 _ => {}
             }
         }
-        self.facts.confine(&Num::Param(self.case_number()), &Interval::new(1, u32::MAX));
+        self.read_params().into_iter().for_each(|param| self.share_out_area(param));
+self.facts.confine(&Num::Param(self.case_number()), &Interval::new(1, u32::MAX));
         self.count_cases(sharers);
+    }
+
+    /// Under a promise such as `h * w <= 10**6`, a grid with many rows has short ones.
+    fn share_out_area(&mut self, param: usize) {
+        let Extent::List(rows, row) = self.extent(param) else { return };
+        let Some((height, width)) = rows.bound.cap.clone().zip(row.length().bound.cap) else { return };
+        let width = row.length().averaging(self.greatest_product(&height, &width) / rows.mean);
+        self.facts.learn(&Data::Param(param), Extent::list(rows, row.with_length(width)));
+    }
+
+    pub(super) fn greatest_product(&self, a: &Num, b: &Num) -> f64 {
+        // A promise speaks of the counts that are read, not of the lengths that they give.
+        let counted = |size: &Num| {
+            let count = |node: Node<'_>| match node {
+                Node::Data(data) => self.facts.extent(&arguments_of(data, Function::Len)?[0]).length().bound.cap.map(Data::from),
+                _ => None,
+            };
+            Rewrite(&mut { count }).num(size)
+        };
+        let most = |a: &Num, b: &Num| self.facts.range(&counted(a).op(BinOp::Mul, counted(b))).high.to_f64();
+        most(a, b).min(most(b, a))
     }
 
     /// By the format and the limits.
@@ -230,6 +259,18 @@ impl Givens {
             (_, Extent::List(_, member)) => self.narrow_contents(member, allowed),
             _ => {}
         }
+    }
+
+    /// All the characters in a param, where a limit lists them.
+    pub(super) fn characters_of(&self, param: usize) -> Option<BTreeSet<char>> {
+        let mut own = self.own().format.further_limits.iter().filter(|limit| self.param_of(limit.slot) == param);
+        let listed = own.find_map(|limit| match &limit.allowed {
+            Allowed::Characters(letters) => self.over_case(Node::Data(letters)).constant(),
+            _ => None,
+        });
+        let mut all = BTreeSet::new();
+        add_characters(&listed?, &mut all);
+        Some(all)
     }
 
     fn total(&self, limit: &FurtherLimit) -> f64 {

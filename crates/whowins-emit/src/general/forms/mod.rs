@@ -1,5 +1,14 @@
-//! Forms of a state: a list that only ever loses members is held as numbers that point into the list at the start.
+//! Forms of a state: a list that moves change in only one way is held as numbers, which can index an array.
+//!
+//! | form | the moves | the numbers |
+//! | --- | --- | --- |
+//! | `window` | cut the list at its ends | two places in the list at the start |
+//! | `cells` | replace members | one, whose digits are the members |
+//! | `chosen` | add numbers to a bag, each once | a mask of those that it holds |
+//! | `subset` | drop members | a mask of those that are left |
 
+mod cells;
+mod chosen;
 mod subset;
 mod window;
 
@@ -18,7 +27,8 @@ pub(super) fn apply(givens: &mut Givens, play: &mut Play, report: &mut Report) {
     };
     let mut start = Vec::from_iter(start.into_iter().map(Data::into_num));
     for axis in 0..start.len() {
-        if let Some(formed) = window::of(givens, play, &start, axis) {
+        let formed = window::of(givens, play, &start, axis).or_else(|| cells::of(givens, play, &start, axis));
+        if let Some(formed) = formed.or_else(|| chosen::of(givens, play, &start, axis)) {
             (*play, start) = formed;
         }
     }

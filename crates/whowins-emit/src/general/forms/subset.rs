@@ -215,6 +215,6 @@ pub(super) fn of(givens: &mut Givens, play: &Play, start: &[Num]) -> Option<(Pla
         formed_start[axis] = if axis == holder { all.clone() } else { 0.into() };
     }
     formed.axioms.push(subset.mask().compare(CmpOp::Ge, 0));
-    formed.depth = gone.iter().all(|own| !own.is_empty()).then_some(most + 1.0);
+    formed.depth = formed.depth.or(gone.iter().all(|own| !own.is_empty()).then_some(most + 1.0));
     Some((formed, formed_start))
 }

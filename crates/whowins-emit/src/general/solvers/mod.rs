@@ -9,7 +9,7 @@ mod sweep;
 use whowins_analysis::{End, Interval};
 use whowins_rules::{BinOp, Data, Node, Num, Outcome, Question};
 
-use super::census::values_of_axes;
+use super::census::{targets_from_lists, values_of_axes};
 use super::givens::Givens;
 use super::limits::any_value;
 use super::play::Play;
@@ -170,7 +170,9 @@ impl Solver<'_> {
         writer.ahead.values_of_axes =
             values_of_axes(self.givens, self.play, self.reach, self.givens.cases_within(stage));
         let sampled = self.sample.map_or(f64::INFINITY, |sample| sample.positions * self.givens.cases_within(stage));
-        writer.ahead.values_of_axes.iter().product::<f64>().min(sampled).max(2.0)
+        let starts = self.givens.cases_within(stage) * self.reach.starts.iter().map(|start| start.count).sum::<f64>();
+        let listed = starts + targets_from_lists(self.givens, self.play);
+        writer.ahead.values_of_axes.iter().product::<f64>().min(sampled).min(listed).max(2.0)
     }
 
     /// About what share of the bindings of the moves' loops pass all their guards.

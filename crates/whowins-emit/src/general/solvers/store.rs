@@ -101,8 +101,7 @@ impl Solver<'_> {
     pub(super) fn cells(&self, sides: &[Side]) -> f64 {
         let most = |side: &Side| side.rows.map_or(side.most, |rows| rows as f64);
         let (open, fixed): (Vec<&Side>, Vec<&Side>) = sides.iter().partition(|side| side.size().constant().is_none());
-        let product = |a: &Side, b: &Side| self.givens.facts.range(&a.size().op(BinOp::Mul, b.size())).high.to_f64();
-        let promised = if let [a, b] = open[..] { product(a, b).min(product(b, a)) } else { f64::INFINITY };
+        let promised = if let [a, b] = open[..] { self.givens.greatest_product(&a.size(), &b.size()) } else { f64::INFINITY };
         promised.min(open.into_iter().map(most).product()) * fixed.into_iter().map(most).product::<f64>()
     }
 
