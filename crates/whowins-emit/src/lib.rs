@@ -10,6 +10,9 @@
 //! 5. `program` prints that in the language, unless a judge would not take it. Then the next technique is tried, and
 //!    after the last, `unfit` words the refusal.
 //!
+//! That is the way for a game on natural numbers in a plain format. All else takes that of `general`, which shares `lower`,
+//! `code` and `program`.
+//!
 //! This crate is private to whowins and promises nothing: use the `whowins` crate.
 
 mod classes;
@@ -125,11 +128,8 @@ pub fn emit(setup: &Setup, session: &mut Session, options: &Options, budget: &Bu
         let cause = Diagnostic::new("the rules are too long to turn into a program").hint("shorten them");
         return Err(Error::new(ErrorKind::NoProgram, cause));
     }
-    let domain = match Domain::new(setup, "writing a program", options.to.as_ref(), budget) {
-        Err(_) if !Domain::follows(session.instance()) => {
-            return general::best_program(setup, session, options, budget);
-        }
-        domain => domain?,
+    let Some(domain) = Domain::new(setup, options.to.as_ref(), budget)? else {
+        return general::best_program(setup, session, options, budget);
     };
     let problem = Problem::new(&domain, session.instance(), options.resources, budget)?;
     if problem.facts.is_impossible() {

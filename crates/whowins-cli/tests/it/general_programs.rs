@@ -7,14 +7,15 @@ use crate::toolchain::build;
 
 /// The inputs of a setter's files that `judge` answers, with its answers.
 fn setter_files(game: &Game) -> Vec<(String, String)> {
-    let tests = game.test_data(&TestOptions::default(), &Budget::default()).unwrap_or_else(|error| panic!("{error}")).tests;
+    let tests =
+        game.test_data(&TestOptions::default(), &Budget::default()).unwrap_or_else(|error| panic!("{error}")).tests;
     tests.iter().step_by(tests.len() / 8 + 1).map(|test| (test.input.clone(), test.output.clone())).collect()
 }
 
 /// The program, if there is one. It must give each of the answers.
 fn program_if_right(game: &Game, options: &EmitOptions, files: &[(String, String)]) -> Option<String> {
     let language = options.language;
-let source = match game.emit(options, &Budget::default()) {
+    let source = match game.emit(options, &Budget::default()) {
         Err(error) if error.kind() == ErrorKind::NoProgram => {
             println!("{}\n{language}: {error}", game.source());
             return None;
@@ -24,7 +25,11 @@ let source = match game.emit(options, &Budget::default()) {
     let program = build(language, &source, true);
     for (input, expected) in files {
         let ran = program.run(input.as_bytes());
-        assert!(ran.code == 0 && ran.out == *expected, "{}\n{source}\n{input}\nexpected {expected:?}, {ran:?}", game.source());
+        assert!(
+            ran.code == 0 && ran.out == *expected,
+            "{}\n{source}\n{input}\nexpected {expected:?}, {ran:?}",
+            game.source()
+        );
     }
     Some(source)
 }
@@ -36,7 +41,9 @@ fn random_problem(seed: u64) -> Option<(Game, [(String, String); 1])> {
     let value = if rules.contains("payoff") { "score" } else { "outcome" };
     let prints = match rng.u8(..8) {
         0 => "print best".to_owned(),
-        1 if !rules.contains("split") && !rules.contains(" of \"") && !rules.contains("takes") => "print options".to_owned(),
+        1 if !rules.contains("split") && !rules.contains(" of \"") && !rules.contains("takes") => {
+            "print options".to_owned()
+        }
         2 => format!("print [{value}(other) for other in 0..k]"),
         _ => format!("print {value}"),
     };
@@ -49,9 +56,11 @@ fn random_problem(seed: u64) -> Option<(Game, [(String, String); 1])> {
 #[test]
 #[ignore = "needs the four compilers"]
 fn random_games_agree_in_every_language() {
-    for (language, count) in [(Language::Python, 150), (Language::Cpp, 20), (Language::Rust, 20), (Language::Java, 20)] {
+    for (language, count) in [(Language::Python, 150), (Language::Cpp, 20), (Language::Rust, 20), (Language::Java, 20)]
+    {
         let problems = (1000 * language as u64..).filter_map(random_problem).take(count);
-        let written = problems.filter_map(|(game, files)| program_if_right(&game, &EmitOptions::new(language), &files)).count();
+        let written =
+            problems.filter_map(|(game, files)| program_if_right(&game, &EmitOptions::new(language), &files)).count();
         println!("{language}: {written} of {count}");
         assert!(4 * written >= 3 * count);
     }
@@ -59,7 +68,7 @@ fn random_games_agree_in_every_language() {
 
 /// Small problems, each with words that its program holds. Together they use every technique, every form of a
 /// state, every function and every kind of field.
-const PROBLEMS: [(&str, &str); 27] = [
+const PROBLEMS: [(&str, &str); 29] = [
     (
         "nimsum(p[1::2])",
         "state p: list; move put(put(p, i, p[i] - k), i - 1, p[i - 1] + k) for i in 1..len(p) - 1 for k in 1..p[i]
@@ -211,12 +220,23 @@ const PROBLEMS: [(&str, &str); 27] = [
         move used + [x] for x in 2..top if x not in used and x + 1 not in used
         limits top in 1..9, goal in 1..40; cases until eof: top, goal",
     ),
+    (
+        "automaton",
+        "state s: text; move s[1:] if len(s) > 0; move s[2:] if len(s) > 1 and s[0] == \"a\"; move s[3:] if len(s) > 2 and s[0] == \"b\"
+        limits t in 1..9, len(s) in 1..2000, s in \"abc\"; read t; cases t: s; print outcome(s)",
+    ),
+    (
+        "table",
+        "state a: list in integers; move a[k:] gains sum(a[:k]) for k in 1..3 if k <= len(a)
+        limits t in 1..5, n in 0..3000, a in -9..9; read t; cases t: n, a[n]; say win \"Alice\", lose \"Bob\", draw \"Tie\"",
+    ),
 ];
 
 /// The memory is so little that a table keeps only its last rows, and a dense graph is a matrix of bits.
 fn agrees_on(game: &Game, words: &str, files: &[(String, String)], language: Language) {
     let mut options = EmitOptions::new(language);
     options.memory_limit = ["% 4", "bits"].contains(&words).then_some(2 << 20);
+    options.allow_conjecture = words == "automaton";
     let source = program_if_right(game, &options, files).unwrap_or_else(|| panic!("no program in {language}"));
     assert!(source.contains(words), "{}\n{source}", game.source());
 }

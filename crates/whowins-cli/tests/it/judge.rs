@@ -32,9 +32,7 @@ fn a_param_that_is_set_may_count_a_field() {
 #[test]
 fn work_on_numbers_refuses_other_games() {
     let signed = "rules:param m = 0; state n in m..9; move n - 1";
-    let commands: [&[&str]; 4] = [
-        &["emit", WALK],
-        &["check", WALK, "--", "never-started"],
+    let commands: [&[&str]; 2] = [
         &["prove", signed, "--vary", "m=-1..1"],
         &["prove", signed, "--vary", "m=-1..1", "--claim", "(n - m) % 2 == 0"],
     ];

@@ -4,6 +4,7 @@ mod automata;
 mod docs;
 mod files;
 mod frame;
+mod general_programs;
 mod judge;
 mod laws;
 mod list_patterns;

@@ -2,6 +2,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
 
 use whowins::{Budget, EmitOptions, ErrorKind, Game, Language, TestOptions};
 use whowins_testkit::{Rng, heap_game, split_game, wild_game};
@@ -32,12 +34,11 @@ fn assert_passes_files(problem: &Path, options: &EmitOptions) {
     let game = Game::open(problem.join("rules.game")).unwrap();
     let source = game.emit(options, &Budget::default()).unwrap_or_else(|error| panic!("{problem:?}\n{error}")).source;
     let program = build(options.language, &source, false);
-    for input in listed(problem).into_iter().filter(|path| path.extension().is_some_and(|end| end == "in")) {
-        let ran = program.run(&fs::read(&input).unwrap());
-        assert!(
-            ran.code == 0 && ran.out == fs::read_to_string(input.with_extension("out")).unwrap(),
-            "{source}\n{input:?}: {ran:?}"
-        );
+    for answer in listed(problem).into_iter().filter(|path| path.extension().is_some_and(|end| end == "out")) {
+        // An input that is too large to keep is printed by a script.
+        let printed = |_| Command::new("python3").arg(answer.with_extension("py")).output().unwrap().stdout;
+        let ran = program.run(&fs::read(answer.with_extension("in")).unwrap_or_else(printed));
+        assert!(ran.code == 0 && ran.out == fs::read_to_string(&answer).unwrap(), "{source}\n{answer:?}: {}", ran.err);
     }
 }
 
@@ -88,6 +89,27 @@ fn all_real_problems_pass_in_cpp() {
             "subtract-square-three-heaps" => options.to = Some(100_000_u64.into()),
             _ => {}
         }
+        assert_passes_files(&problem, &options);
+    }
+}
+
+#[test]
+#[ignore = "needs g++ and the real problems"]
+fn most_real_problems_on_lists_pass_in_cpp() {
+    // No pattern is found for the first three, and the search for the last would take too long.
+    let without = [
+        "eat-largest-or-one-from-all",
+        "erase-two-equal-neighbours",
+        "fill-blocks-of-own-length",
+        "gem-bags-bonus-turn",
+    ];
+    let mut options = EmitOptions::new(Language::Cpp);
+    options.allow_conjecture = true;
+    let mut problems = listed(&problems().with_file_name("lists"));
+    problems.retain(|problem| problem.is_dir() && !without.iter().any(|name| problem.ends_with(name)));
+    assert_eq!(problems.len(), 30);
+    for problem in problems {
+        options.time_limit = problem.ends_with("own-steps-round-a-ring").then(|| Duration::from_secs(3));
         assert_passes_files(&problem, &options);
     }
 }

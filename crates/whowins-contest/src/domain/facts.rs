@@ -2,7 +2,7 @@
 
 use whowins_analysis::{End, Facts, Interval, SetParam};
 use whowins_budget::{Budget, Stop};
-use whowins_engine::Fallible;
+
 use whowins_rules::format::Slot;
 use whowins_rules::{CmpOp, Game, Instance, Node, Num, ParamDefault, ParamValue, Set};
 
@@ -32,20 +32,18 @@ impl Domain {
         facts.check().map(|()| facts)
     }
 
-    /// Refuses a range of the state that the input may make reach below 0.
-    pub(super) fn require_natural_ranges(&self, instance: &Instance, work: &str) -> Fallible<()> {
+    /// Whether no input can make a range of the state reach below 0.
+    pub(super) fn has_natural_ranges(&self, instance: &Instance) -> Result<bool, Stop> {
         let game = &*self.setup.game;
-        let lows = game.state.iter().filter_map(|variable| Some((&variable.range.as_ref()?.0, variable.span)));
-        let is_read = |low: &Num| self.entries.iter().any(|entry| mentions(game, Node::Num(low), entry.slot));
-        let varying: Vec<_> = lows.filter(|(low, _)| is_read(low)).collect();
+        let lows = game.state.iter().flat_map(|variable| &variable.range).map(|(low, _)| low);
+        let is_read = |low: &&Num| self.entries.iter().any(|entry| mentions(game, Node::Num(low), entry.slot));
+        let varying: Vec<_> = lows.filter(is_read).collect();
         if varying.is_empty() {
-            return Ok(());
+            return Ok(true);
         }
         let facts = self.facts(instance, &self.budget)?;
-        let doubtful = varying.into_iter().find(|(low, _)| !facts.proves(low, CmpOp::Ge, &0.into()));
-        facts.check()?;
-        let feature = "a range that may hold negative numbers, as far as the limits show";
-        doubtful.map_or(Ok(()), |(_, span)| Err(game.beyond_numbers(work, feature, span).into()))
+        let are_natural = varying.into_iter().all(|low| facts.proves(low, CmpOp::Ge, &0.into()));
+        facts.check().map(|()| are_natural)
     }
 }
 

@@ -197,13 +197,15 @@ fn default_value(param: &Param, earlier: &[ParamValue], budget: &Budget) -> Fall
 }
 
 impl Domain {
-    /// What has no limit reaches `to`, by default 10¹⁸. `work` says what needs the inputs, for a refusal.
-    pub fn new(setup: &Setup, work: &str, to: Option<&Int>, budget: &Budget) -> Result<Domain, Error> {
+    /// What has no limit reaches `to`, by default 10¹⁸. There is none unless the format is plain, and the game is on
+    /// natural numbers under all params that the limits allow.
+    pub fn new(setup: &Setup, to: Option<&Int>, budget: &Budget) -> Result<Option<Domain>, Error> {
         let to = bound_or_default(to)?;
         let game = &*setup.game;
         let instance = setup.instance(budget)?;
-        instance.require_numbers_as_written(work)?;
-        let layout = Layout::of(game).map_err(|unfit| unfit.refusal(work, game))?;
+        let Some(layout) = Layout::of(game).filter(|_| instance.require_numbers_as_written("").is_ok()) else {
+            return Ok(None);
+        };
         let mut entries = entries_as_read(&layout, &game.format.limits, &to);
         let fixed_params = fixed_params(setup, &layout.cases, &entries, budget)
             .map_err(|error| error.map_input(|cause| cause.within(&game.source)))?;
@@ -219,16 +221,7 @@ impl Domain {
 
             stop: OnceLock::new(),
         };
-        domain.require_natural_ranges(&instance, work)?;
-        Ok(domain)
-    }
-
-    /// Whether the game is on numbers whatever its input, and its format is one that a domain can have.
-    pub fn follows(instance: &Instance) -> bool {
-        let game = instance.game();
-        let has_fixed_floors =
-            game.state.iter().flat_map(|variable| &variable.range).all(|(low, _)| low.constant().is_some());
-        has_fixed_floors && instance.require_numbers_as_written("").is_ok() && Layout::of(game).is_ok()
+        Ok(domain.has_natural_ranges(&instance)?.then_some(domain))
     }
 
     /// Fails if the budget was spent while cases were built.

@@ -2,6 +2,7 @@
 
 use super::expression::Level;
 use super::file::Printer;
+use super::tidy::does_nothing;
 use super::uses::Uses;
 use super::{Expr, Loop, Op, Stmt, Type, Var};
 use crate::Language::{Cpp, Java, Python, Rust};
@@ -41,7 +42,7 @@ impl Printer<'_> {
     pub(super) fn block(&mut self, block: &[Stmt]) {
         let mark = self.names.enter();
         block.iter().for_each(|stmt| self.stmt(stmt));
-        if block.iter().all(|stmt| matches!(stmt, Stmt::Charge(_))) && self.language == Python {
+        if does_nothing(block) && self.language == Python {
             self.line("pass");
         }
         self.names.leave(mark);

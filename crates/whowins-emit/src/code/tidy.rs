@@ -16,6 +16,10 @@ fn leaves(block: &[Stmt]) -> bool {
     }
 }
 
+pub(super) fn does_nothing(block: &[Stmt]) -> bool {
+    block.iter().all(|stmt| matches!(stmt, Stmt::Charge(_)))
+}
+
 /// The block without what has no effect, given the variables that the whole program reads.
 fn simplified(block: Block, read: &BTreeSet<Var>) -> Block {
     let mut kept = Vec::new();
@@ -31,7 +35,7 @@ fn simplified(block: Block, read: &BTreeSet<Var>) -> Block {
             | Stmt::Clear(var)
                 if !read.contains(&var) => {}
             Stmt::If(Expr::Bool(test), yes, no) => kept.extend(if test { yes } else { no }),
-            Stmt::If(_, yes, no) if yes.is_empty() && no.is_empty() => {}
+            Stmt::If(_, yes, no) if does_nothing(&yes) && does_nothing(&no) => {}
             Stmt::If(test, yes, no) => kept.push(match (&yes[..], no.is_empty()) {
                 ([Stmt::If(inner, body, other)], true) if other.is_empty() => {
                     Stmt::If(test.and(inner.clone()), body.clone(), no)
@@ -39,7 +43,7 @@ fn simplified(block: Block, read: &BTreeSet<Var>) -> Block {
                 ([], _) => Stmt::If(test.negated(), no, yes),
                 _ => Stmt::If(test, yes, no),
             }),
-            Stmt::Loop(Loop::Range { .. } | Loop::Each(..), _, body) if body.is_empty() => {}
+            Stmt::Loop(Loop::Range { .. } | Loop::Each(..), _, body) if does_nothing(&body) => {}
             Stmt::Read(more) if let Some(Stmt::Read(vars)) = kept.last_mut() => vars.extend(more),
             other => kept.push(other),
         }

@@ -42,7 +42,7 @@ fn values(kind: &Type, extent: &Extent, alphabet: f64) -> f64 {
 /// How many characters the starts and the moves can put into a position.
 fn alphabet(givens: &Givens, play: &Play, reach: &Reach<'_>) -> f64 {
     let mut all = BTreeSet::new();
-    
+
     for node in
         play.nodes().chain(reach.starts.iter().flat_map(|start| &start.position).map(Node::Num)).flat_map(Node::walk)
     {
@@ -143,11 +143,13 @@ pub(super) fn targets_from_lists(givens: &Givens, play: &Play) -> f64 {
             _ => &[],
         });
         let told = Vec::from_iter(tests.filter_map(|test| match test {
-            Cond::Compare(CmpOp::Eq, Num::Var(axis), Num::Local(_)) | Cond::Compare(CmpOp::Eq, Num::Local(_), Num::Var(axis)) => Some(*axis),
+            Cond::Compare(CmpOp::Eq, Num::Var(axis), Num::Local(_))
+            | Cond::Compare(CmpOp::Eq, Num::Local(_), Num::Var(axis)) => Some(*axis),
             _ => None,
         }));
         let loops = Vec::from_iter(rule.clauses.iter().filter(|clause| !matches!(clause, Clause::If(_))).cloned());
-        let nodes = loops.iter().map(Node::from).chain(rule.single()?[..givens.own().state.len()].iter().map(Node::Num));
+        let nodes =
+            loops.iter().map(Node::from).chain(rule.single()?[..givens.own().state.len()].iter().map(Node::Num));
         let is_told = nodes.flat_map(Node::walk).filter_map(Node::variable).all(|axis| told.contains(&axis));
         is_told.then(|| givens.facts.drawing_on(&givens.budget).bindings(&loops))
     };

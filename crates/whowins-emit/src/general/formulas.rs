@@ -5,8 +5,9 @@ use whowins_engine::{Session, free_params};
 use whowins_prove::fit::{self, Evidence, Formula, Rule, Subject, input_kinds, premises};
 use whowins_prove::laws::Law;
 use whowins_prove::{Goal, RuleFinding, RuleProof, RuleSearch, Standing, has_list_inputs};
-use whowins_rules::{Clause, CmpOp, Cond, Data, Fold, Function, Node, Num, Question, Setup, Type};
+use whowins_rules::{Clause, CmpOp, Cond, Data, Fold, Function, Node, Num, Outcome, Question, Setup, Type};
 
+use super::automaton::Automaton;
 use super::givens::Givens;
 use super::play::variable;
 use super::questions::{Quantity, Source, asks};
@@ -136,7 +137,7 @@ impl<'a> Formulas<'a> {
             _ => return Err(Unfit::because("it is proved, but has no formula")),
         };
         let of_position = Some(givens.over_state(Node::Num(&statement.value)).into_num());
-        let source = Source { quantity, can_draw: statement.can_draw, of_inputs: None, of_position };
+        let source = Source { quantity, can_draw: statement.can_draw, of_inputs: None, of_position, automaton: None };
         Ok((source, statement.heading(Approach::Formula, "whowins proved this from the rules, for every position.")))
     }
 
@@ -187,6 +188,7 @@ fn source_of(givens: &Givens, subject: &Subject, rule: &Rule) -> Fit<(Source, St
         }
     }
     let quantity = Quantity::needed(game, false);
+    let mut automaton = None;
     let statement = match (&rule.formula, quantity) {
         (Formula::Outcome { lose, draw }, Quantity::Sign) => {
             let show = |test: &Cond| {
@@ -215,7 +217,15 @@ fn source_of(givens: &Givens, subject: &Subject, rule: &Rule) -> Fit<(Source, St
         (Formula::Grundy(value), Quantity::Grundy) | (Formula::Score(value), Quantity::Score) => {
             Statement::of_number(quantity, &value.tree, &value.text)
         }
-        _ => return Err(Unfit::because("the pattern is an automaton over the members, which has no code")),
+        (Formula::Automaton(pattern), _) => {
+            let (tables, value) = Automaton::new(game, pattern, quantity)?;
+            automaton = Some(tables);
+            let words =
+                format!("an automaton of {} states reads {} and gives the result.", pattern.next.len(), pattern.reads);
+            let can_draw = pattern.values.iter().flatten().any(|verdict| verdict.outcome == Outcome::Draw);
+            Statement { value, can_draw, words }
+        }
+        _ => return Err(Unfit::because("the pattern does not tell what is asked")),
     };
     // Without a `start` line a bag is read in any order, and the rule takes it sorted.
     let as_the_rule_reads = |(input, kind): (usize, &Type)| match kind {
@@ -229,7 +239,7 @@ fn source_of(givens: &Givens, subject: &Subject, rule: &Rule) -> Fit<(Source, St
     let is_about_positions =
         !game.has_start_line && !game.has_turn && !game.rules.has_splits() && rule.given.is_empty();
     let of_position = is_about_positions.then(|| value.clone());
-    Ok((Source { quantity, can_draw: statement.can_draw, of_inputs: Some(value), of_position }, statement))
+    Ok((Source { quantity, can_draw: statement.can_draw, of_inputs: Some(value), of_position, automaton }, statement))
 }
 
 /// Whether `value` only ever counts the members of that input, or folds them in a way that knows no order.

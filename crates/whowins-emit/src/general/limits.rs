@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use whowins_analysis::{Bound, End, Extent, Facts, Interval, Length};
 use whowins_contest::domain::USUAL_CASES;
 use whowins_rules::format::{self, Allowed, Cases, FurtherLimit, Measure, Repeat};
-use whowins_rules::{BinOp, Rewrite, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Int, Node, Num, Pattern, Type};
+use whowins_rules::{BinOp, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Int, Node, Num, Pattern, Rewrite, Type};
 
 use super::givens::Givens;
 use crate::terms::{arguments_of, length};
@@ -162,7 +162,7 @@ impl Givens {
             }
         }
         self.read_params().into_iter().for_each(|param| self.share_out_area(param));
-self.facts.confine(&Num::Param(self.case_number()), &Interval::new(1, u32::MAX));
+        self.facts.confine(&Num::Param(self.case_number()), &Interval::new(1, u32::MAX));
         self.count_cases(sharers);
     }
 
@@ -178,7 +178,9 @@ self.facts.confine(&Num::Param(self.case_number()), &Interval::new(1, u32::MAX))
         // A promise speaks of the counts that are read, not of the lengths that they give.
         let counted = |size: &Num| {
             let count = |node: Node<'_>| match node {
-                Node::Data(data) => self.facts.extent(&arguments_of(data, Function::Len)?[0]).length().bound.cap.map(Data::from),
+                Node::Data(data) => {
+                    self.facts.extent(&arguments_of(data, Function::Len)?[0]).length().bound.cap.map(Data::from)
+                }
                 _ => None,
             };
             Rewrite(&mut { count }).num(size)

@@ -3,7 +3,7 @@
 //! | module | what it does |
 //! | --- | --- |
 //! | `givens` | makes a param of all that the input gives, and `limits` says what each can be |
-//! | `formulas` | the value of a start by a pattern, a theorem or a law |
+//! | `formulas`, `automaton` | the value of a start by a pattern, a theorem or a law |
 //! | `questions` | turns `say` and `print` into expressions over that value |
 //! | `play`, `forms` | the moves, perhaps with a list as two ends or as a mask |
 //! | `reach`, `descent` | what holds at every position, and why play ends |
@@ -11,6 +11,7 @@
 //! | `solvers` | the dynamic programs |
 //! | `main` | reads the input and prints the answers |
 
+mod automaton;
 mod census;
 mod descent;
 mod forms;
@@ -62,7 +63,7 @@ impl Plan {
         let lines = Report::new(&mut givens, &Source { can_draw: false, ..source.clone() })?.lines;
         let mut play = Play::new(&mut givens);
         forms::apply(&mut givens, &mut play, &mut report);
-        let decisive = Report { answer: report.answer.clone(), lines };
+        let decisive = Report { answer: report.answer.clone(), lines, automaton: None };
         Ok(Plan { givens, quantity: source.quantity, play, report, decisive })
     }
 

@@ -229,7 +229,7 @@ impl Play {
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
         let ends = self.axes.iter().flat_map(|axis| axis.low.iter().chain(&axis.high)).map(Node::Num);
         let endings = self.endings.iter().chain(&self.stuck).flat_map(Ending::nodes);
-        ends.chain(endings).chain(self.moves.iter().flat_map(MoveRule::nodes))
+        ends.chain(self.axioms.iter().map(Node::Cond)).chain(endings).chain(self.moves.iter().flat_map(MoveRule::nodes))
     }
 
     /// The tests that `position` is legal and meets `further`, but for those that `facts` show to hold.

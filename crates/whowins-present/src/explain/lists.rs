@@ -84,7 +84,7 @@ impl Author<'_> {
             }
         };
         self.play_by(rule, &cases, status);
-        self.no_program();
+
         Ok(status)
     }
 

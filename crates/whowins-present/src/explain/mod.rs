@@ -196,10 +196,14 @@ pub fn write(setup: &Setup, locale: Locale, program: &Options, budget: &Budget) 
     author.write(format!("# {}", markdown::text(&notation::title(game, locale))));
     let status = if instance.is_on_numbers() {
         with_pattern(&mut author, program, budget)?
-    } else if has_list_inputs(&instance) {
-        author.with_lists(budget)?
     } else {
-        author.without_pattern().map(|()| Status::Unknown)?
+        let status = if has_list_inputs(&instance) {
+            author.with_lists(budget)?
+        } else {
+            author.without_pattern().map(|()| Status::Unknown)?
+        };
+        author.program_within_limits(program);
+        status
     };
     match budget.check() {
         Err(Stop::Cancelled) => Err(Stop::Cancelled.into()),

@@ -6,7 +6,24 @@ use crate::locale::say;
 
 use whowins_emit::{Approach, Options, emit};
 
+/// What the program of a game that is not on numbers may take. A step is about 10 ns.
+const STEPS_BEYOND_NUMBERS: u64 = 300_000_000;
+
 impl Author<'_> {
+    /// For a game that is not on numbers. Without limits there is no telling what a program should cope with.
+    pub(super) fn program_within_limits(&mut self, options: &Options) {
+        if !self.game.format.limits.is_empty() || !self.game.format.further_limits.is_empty() {
+            self.budget = self.budget.with_steps(STEPS_BEYOND_NUMBERS);
+            return self.program(options);
+        }
+        self.section("The program", "参考代码");
+        self.write(say!(
+            self.locale,
+            "No program is written for this editorial, as the game has no `limits`. `whowins solve` works out a start of your own.",
+            "这个博弈没有 `limits`，所以本题解不提供程序。其他初始局面可以交给 `whowins solve`。"
+        ));
+    }
+
     pub(super) fn program(&mut self, options: &Options) {
         let locale = self.locale;
         let format = &self.game.format;
@@ -34,6 +51,11 @@ impl Author<'_> {
         let limits = locale.all(format.limits.iter().map(limit));
         self.write(fenced(options.language.name(), &program.source));
         let cost = match program.approach {
+            Approach::Formula if !self.game.has_numeric_inputs() => say!(
+                locale,
+                "The program evaluates the formula and needs no table: a few passes over the input, and at most a sort.",
+                "程序直接套用公式，不需要打表：只需扫描输入几遍，至多再排一次序。"
+            ),
             Approach::Formula => say!(
                 locale,
                 "The program evaluates the formula and needs no table: O(1) steps for each position, or O(log n) \
@@ -67,8 +89,16 @@ impl Author<'_> {
                 "程序按规则由后继推出各个局面并保存结果：时间是局面数乘以每个局面的走法数，空间是每个局面一个值。"
             ),
         };
-        let scope = (!limits.is_empty())
-            .then(|| say!(locale, "It is correct for {limits}.", "它在 {limits} 的范围内都是正确的。"));
+        let says_all = format.further_limits.iter().all(|limit| limit.is_total) && format.assumptions.is_empty();
+        let scope = match says_all {
+            true => (!limits.is_empty())
+                .then(|| say!(locale, "It is correct for {limits}.", "它在 {limits} 的范围内都是正确的。")),
+            false => Some(say!(
+                locale,
+                "It is correct for all inputs that keep the problem's limits and promises.",
+                "它对满足题目数据范围和保证的输入都是正确的。"
+            )),
+        };
         self.paragraph([say!(locale, "**Cost.**", "**复杂度**："), cost].into_iter().chain(scope));
     }
 }

@@ -251,16 +251,7 @@ impl Author<'_> {
             let fault = code(fault.message());
             self.write(say!(locale, "On some the rules fail: {fault}.", "规则在某些局面上会出错：{fault}。"));
         }
-        self.no_program();
-        Ok(())
-    }
 
-    pub(super) fn no_program(&mut self) {
-        self.section("The program", "参考代码");
-        self.write(say!(
-            self.locale,
-            "No program is written for this editorial. `whowins solve` works out a start of your own.",
-            "本题解不提供程序。其他初始局面可以交给 `whowins solve`。"
-        ));
+        Ok(())
     }
 }

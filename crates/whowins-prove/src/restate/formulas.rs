@@ -11,7 +11,7 @@ use whowins_verify::{Cyclic, Expression, Goal, LegalValues, Period, Periodic, Va
 
 use super::Proved;
 use super::residues::{by_residues, difficulty, length};
-use super::series::{periodic_formula, without_lists};
+use super::series::periodic_formula;
 use crate::obstacle::{Attempt, Obstacle, bounded};
 use crate::synthesis::{self, Evidence, Question, Vocabulary, declared_names, hides, proved_evidence};
 
@@ -139,12 +139,6 @@ impl Formulas {
             draw: self.draw.as_ref().map(|draw| draw.substitute(leaf)),
             grundy: self.grundy.as_ref().map(|grundy| grundy.substitute(leaf)),
         }
-    }
-
-    /// The same, with `if`s in place of a list of Grundy values, for those who take only numbers.
-    #[must_use]
-    pub fn without_lists(self) -> Formulas {
-        Formulas { grundy: self.grundy.as_ref().map(without_lists), ..self }
     }
 
     /// Fits each formula that `goal` calls for to the evidence for it, with `effort` times the usual allowance.

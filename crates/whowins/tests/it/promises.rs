@@ -1,8 +1,8 @@
-//! Programs, checks and test files refuse what they cannot follow, and the inputs that they make keep their promises.
+//! Programs follow every format, and the inputs of checks and test files keep their promises.
 
 use std::sync::Mutex;
 
-use whowins::{Budget, CheckOptions, EmitOptions, ErrorKind, Game, Run, TestOptions};
+use whowins::{Budget, CheckOptions, EmitOptions, Game, Run, TestOptions};
 
 const HEAP: &str = "state n; move n - k for k in 1..2";
 
@@ -23,36 +23,33 @@ fn made_inputs(format: &str) -> Vec<Vec<i64>> {
 }
 
 #[test]
-fn what_cannot_be_followed_is_refused_at_its_place() {
+fn what_is_beyond_plain_numbers_gets_a_program() {
     let heap = |format: &str| format!("{HEAP}\n{format}");
-    let refusals = [
-        ("\nstate a: list; move a[1:]".to_owned(), "lists or text"),
-        ("state n\nmove n - 1 gains 1".to_owned(), "scores"),
-        ("state n\nmove n - 1 again".to_owned(), "extra turns"),
-        ("\nstate n in -5..5".to_owned(), "negative numbers"),
-        ("param m = 1\nstate n in m..9; read m; limits m in -1..3".to_owned(), "negative numbers"),
-        ("param m = 1; param low = m - 1\nstate n in low..9; read m".to_owned(), "negative numbers"),
-        ("param m = 0; state n; read m\nmove n - 1 again when m == 1".to_owned(), "extra turns"),
-        ("param m = 0; state n; read m\nmove n - [1, 2][m]".to_owned(), "lists or text"),
-        ("param m = 0; read m\nstate n; first Bob if m == 1".to_owned(), "`first`"),
-        (heap("param a = [1]; read k, a[k]"), "lists or text"),
-        (heap("print outcome"), "`print`"),
-        (heap("cases 2: q; cases q: n"), "nested cases"),
-        (heap("read k, n[k - 1]"), "a count that is an expression"),
-        (heap("param m = 2; read n[m]"), "a count that is an expression"),
-        (heap("read n[]"), "led by its own length"),
-        (heap("read k, (n, _)[k]"), "skipped numbers"),
-        (heap("cases until -1: n"), "another number than 0"),
-        (heap("cases n in 1..3: _"), "fields after a range"),
-        (heap("param t = {1}; read k, t[k]; limits len(t) in 1..3"), "a limit on a length"),
-        (heap("limits n in 1..sum([1, 2])"), "lists or text"),
+    let games = [
+        "state a: list; move a[1:] if a != []".to_owned(),
+        "state n; move n - 1 gains 1".to_owned(),
+        "state n; move n - 1 again".to_owned(),
+        "state n in -5..5; move n - 1".to_owned(),
+        "param m = 1; state n in m..9; move n - 1; read m; limits m in -1..3".to_owned(),
+        "param m = 0; state n; read m; move n - [1, 2][m]".to_owned(),
+        "param m = 0; read m; state n; move n - 1; first Bob if m == 1".to_owned(),
+        heap("param a = [1]; read k, a[k]"),
+        heap("print outcome"),
+        heap("cases 2: q; cases q: n"),
+        heap("read k, n[k - 1]"),
+        heap("param m = 2; read n[m]"),
+        heap("read n[]"),
+        heap("read k, (n, _)[k]"),
+        heap("cases until -1: n"),
+        heap("cases n in 1..3: _"),
+        heap("param t = {1}; read k, t[k]; limits len(t) in 1..3"),
+        heap("limits n in 1..sum([1, 2])"),
     ];
-    let budget = Budget::default();
-    for (rules, feature) in refusals {
-        let game = Game::parse(&rules).unwrap();
-        let error = game.emit(&EmitOptions::default(), &budget).expect_err(&rules);
-        assert!(error.message().contains(feature) && error.hint().is_some(), "{rules}: {error}");
-        assert_eq!((error.kind(), error.place().map(|place| place.line)), (ErrorKind::Input, Some(2)), "{error}");
+    let mut options = EmitOptions::default();
+    options.to = Some(50_u64.into());
+    for rules in games {
+        let program = Game::parse(&rules).unwrap().emit(&options, &Budget::default());
+        assert!(program.as_ref().is_ok_and(|program| program.source.contains("int main()")), "{rules}: {program:?}");
     }
 }
 

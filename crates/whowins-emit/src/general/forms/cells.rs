@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use whowins_analysis::{Extent, Facts, Interval};
-use whowins_rules::{BinOp, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Int, MoveRule, Node, Num, Rewrite, Set, Type};
+use whowins_rules::{
+    BinOp, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Int, MoveRule, Node, Num, Rewrite, Set, Type,
+};
 
 use super::changed_play;
 use crate::general::givens::Givens;
@@ -53,7 +55,11 @@ fn characters(givens: &Givens, text: &Data) -> Option<Vec<char>> {
 impl Cells {
     /// `value` times the weight of a place.
     fn shifted(&self, value: Num, place: &Num) -> Num {
-        if self.base == 2 { value.op(BinOp::Mul, Num::from(1).op(BinOp::Shl, place.clone())) } else { value.op(BinOp::Mul, self.weight(place)) }
+        if self.base == 2 {
+            value.op(BinOp::Mul, Num::from(1).op(BinOp::Shl, place.clone()))
+        } else {
+            value.op(BinOp::Mul, self.weight(place))
+        }
     }
 
     fn weight(&self, place: &Num) -> Num {
@@ -101,14 +107,20 @@ impl Cells {
             _ if let Some(place) = self.place_of(data) => Some(self.member(&place)),
             Data::Call(call) => match (call.function, &call.arguments[..]) {
                 (Function::Len, [list]) if *list == own => Some(self.len.clone().into()),
-                (Function::Compare(op @ (CmpOp::Eq | CmpOp::Ne)), [cell, other @ Data::Const(Datum::Text(text))]) if text.len() == 1 => {
+                (Function::Compare(op @ (CmpOp::Eq | CmpOp::Ne)), [cell, other @ Data::Const(Datum::Text(text))])
+                    if text.len() == 1 =>
+                {
                     Some(self.digit(&self.place_of(cell)?).compare(op, self.digit_for(other)).into())
                 }
                 _ => None,
             },
             _ if *data == own => {
                 let members = fold(Fold::List, self.member(&Num::Local(self.spare)), self.each_place());
-                Some(if let Digits::Of(_) = self.digits { call(Function::Join, [members], Type::Text) } else { members })
+                Some(if let Digits::Of(_) = self.digits {
+                    call(Function::Join, [members], Type::Text)
+                } else {
+                    members
+                })
             }
             _ => None,
         }
@@ -150,14 +162,16 @@ fn digits(givens: &Givens, play: &Play, row: &Data, axis: usize, put: &[(Facts, 
 pub(super) fn of(givens: &mut Givens, play: &Play, start: &[Num], axis: usize) -> Option<(Play, Vec<Num>)> {
     let declared = &play.axes[axis];
     (declared.kind == Type::Text || declared.kind == Type::list(Type::Number)).then_some(())?;
-    let targets: Vec<Data> = play.moves.iter().map(|rule| Some(rule.single()?[axis].clone().into())).collect::<Option<_>>()?;
+    let targets: Vec<Data> =
+        play.moves.iter().map(|rule| Some(rule.single()?[axis].clone().into())).collect::<Option<_>>()?;
     let all_puts: Vec<_> = targets.iter().map(|target| puts(target, axis)).collect::<Option<_>>()?;
     let facts_in = |rule: &MoveRule| givens.facts.drawing_on(&givens.budget).after(&rule.clauses);
     let mut put = Vec::new();
     for (rule, own) in play.moves.iter().zip(&all_puts) {
         let facts = facts_in(rule);
         // Each member that is put in then changes one digit of the position itself.
-        let are_apart = |later: usize| own[..later].iter().all(|(place, _)| facts.proves(place, CmpOp::Ne, &own[later].0));
+        let are_apart =
+            |later: usize| own[..later].iter().all(|(place, _)| facts.proves(place, CmpOp::Ne, &own[later].0));
         (0..own.len()).all(are_apart).then_some(())?;
         put.extend(own.iter().map(|(_, member)| (facts.clone(), *member)));
     }
@@ -165,7 +179,8 @@ pub(super) fn of(givens: &mut Givens, play: &Play, start: &[Num], axis: usize) -
     let row = Data::from(start[axis].clone());
     let len = length(&row);
     let longest = givens.facts.range(&len).high.to_f64();
-    let (digits, base) = digits(givens, play, &row, axis, &put).filter(|(_, base)| *base >= 2.0 && base.powf(longest) <= MOST_VALUES)?;
+    let (digits, base) =
+        digits(givens, play, &row, axis, &put).filter(|(_, base)| *base >= 2.0 && base.powf(longest) <= MOST_VALUES)?;
     let spare = givens.new_slot("place");
     let cells = Cells { axis, digits, base: base as usize, len, longest: longest as usize, spare };
     let tidied = |node: Node<'_>| givens.at(Node::Data(&cells.rewritten(node)), &[]);
@@ -175,8 +190,14 @@ pub(super) fn of(givens: &mut Givens, play: &Play, start: &[Num], axis: usize) -
         let mut code = Num::Var(axis);
         for (place, member) in own {
             let (place, member) = (tidied(Node::Num(place)).into_num(), tidied(Node::Data(member)));
-            let ends = declared.low.iter().map(|low| (CmpOp::Ge, low)).chain(declared.high.iter().map(|high| (CmpOp::Le, high)));
-            let tests = ends.filter(|_| declared.kind != Type::Text).map(|(op, end)| member.clone().into_num().compare(op, end.clone()));
+            let ends = declared
+                .low
+                .iter()
+                .map(|low| (CmpOp::Ge, low))
+                .chain(declared.high.iter().map(|high| (CmpOp::Le, high)));
+            let tests = ends
+                .filter(|_| declared.kind != Type::Text)
+                .map(|(op, end)| member.clone().into_num().compare(op, end.clone()));
             rule.clauses.extend(tests.filter(|test| !holds(&givens.facts, test)).map(Clause::If));
             let digit = givens.at(Node::Num(&cells.digit_for(&member)), &[]).into_num();
             code = code.op(BinOp::Add, cells.shifted(minus(&digit, cells.digit(&place)), &place));
@@ -184,7 +205,9 @@ pub(super) fn of(givens: &mut Givens, play: &Play, start: &[Num], axis: usize) -
         rule.parts[0].target[axis] = code;
     }
     let greatest = minus(&cells.shifted(1.into(), &cells.len), 1);
-    formed.axioms.extend([Num::Var(axis).compare(CmpOp::Ge, 0), Cond::Compare(CmpOp::Le, Num::Var(axis), greatest.clone())]);
+    formed
+        .axioms
+        .extend([Num::Var(axis).compare(CmpOp::Ge, 0), Cond::Compare(CmpOp::Le, Num::Var(axis), greatest.clone())]);
     formed.remarks.push(format!("{0}[i] is digit i of the number {0} in base {1}", declared.name, cells.base));
     formed.axes[axis] = Axis { high: Some(greatest), ..Axis::natural(&declared.name) };
 

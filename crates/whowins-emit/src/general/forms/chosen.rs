@@ -51,7 +51,8 @@ impl Chosen {
             }
             (_, Some([bag])) if *bag == own => Some(Num::Var(self.axis).apply(UnOp::Popcount).into()),
             _ => (*data == own).then(|| {
-                let (number, all) = (Num::Local(self.spare), Set::Range(self.least.clone().into(), self.greatest.clone().into()));
+                let (number, all) =
+                    (Num::Local(self.spare), Set::Range(self.least.clone().into(), self.greatest.clone().into()));
                 fold(Fold::List, number.clone(), vec![Clause::For(self.spare, all), Clause::If(self.has_bit(&number))])
             }),
         }
@@ -65,11 +66,14 @@ impl Chosen {
 /// The play and its start with the bag of that coordinate as a mask, if moves only add legal numbers that it lacks.
 pub(super) fn of(givens: &mut Givens, play: &Play, start: &[Num], axis: usize) -> Option<(Play, Vec<Num>)> {
     let declared = &play.axes[axis];
-    (declared.kind == Type::Bag(Type::Number.into()) && length(&start[axis].clone().into()) == 0.into()).then_some(())?;
-    let all_added: Vec<_> = play.moves.iter().map(|rule| added(&rule.single()?[axis].clone().into(), axis)).collect::<Option<_>>()?;
+    (declared.kind == Type::Bag(Type::Number.into()) && length(&start[axis].clone().into()) == 0.into())
+        .then_some(())?;
+    let all_added: Vec<_> =
+        play.moves.iter().map(|rule| added(&rule.single()?[axis].clone().into(), axis)).collect::<Option<_>>()?;
     let mut numbers = Interval::EMPTY;
     for (rule, number) in play.moves.iter().zip(&all_added).filter_map(|(rule, own)| Some((rule, own.first()?))) {
-        let is_new = call(Function::Contains, [Data::Var(axis), number.clone().into()], Type::Truth).into_cond().negated();
+        let is_new =
+            call(Function::Contains, [Data::Var(axis), number.clone().into()], Type::Truth).into_cond().negated();
         let says_so = |clause: &Clause| matches!(clause, Clause::If(test) if *test == is_new || matches!(test, Cond::And(all) if all.contains(&is_new)));
         let facts = givens.facts.drawing_on(&givens.budget).after(&rule.clauses);
         let is_legal = declared.low.iter().all(|low| facts.proves(number, CmpOp::Ge, low))
@@ -84,7 +88,8 @@ pub(super) fn of(givens: &mut Givens, play: &Play, start: &[Num], axis: usize) -
     let chosen = Chosen { axis, least, greatest, spare: givens.new_slot("number") };
     let mut formed = changed_play(play, &mut |node| chosen.rewritten(node));
     for (rule, own) in formed.moves.iter_mut().zip(&all_added) {
-        let bit = |number: &Num| Num::from(1).op(BinOp::Shl, chosen.bit(&chosen.rewritten(Node::Num(number)).into_num()));
+        let bit =
+            |number: &Num| Num::from(1).op(BinOp::Shl, chosen.bit(&chosen.rewritten(Node::Num(number)).into_num()));
         rule.parts[0].target[axis] = own.iter().fold(Num::Var(axis), |mask, number| mask.op(BinOp::Add, bit(number)));
     }
     let all = Num::from((1u64 << count as u32) - 1);

@@ -97,5 +97,21 @@ pub(super) fn of(givens: &Givens, play: &Play, start: &[Num], axis: usize) -> Op
     let mut start = start.to_vec();
     start[axis] = 0.into();
     start.push(len);
+    let formed =
+        [window.left, window.right].into_iter().fold(formed, |play, end| with_fixed_end(givens, play, &mut start, end));
     Some((formed, start))
+}
+
+/// An end that no move shifts is known from the start, so its coordinate needs only one value.
+fn with_fixed_end(givens: &Givens, play: Play, start: &mut [Num], end: usize) -> Play {
+    if play.moves.iter().flat_map(|rule| &rule.parts).any(|part| part.target[end] != Num::Var(end)) {
+        return play;
+    }
+    let mut values = play.variables();
+    values[end] = std::mem::replace(&mut start[end], 0.into()).into();
+    let mut fixed = changed_play(&play, &mut |node| givens.at(node, &values));
+    fixed.axioms = play.axioms.iter().map(|axiom| givens.at(Node::Cond(axiom), &values).into_cond()).collect();
+    fixed.moves.iter_mut().flat_map(|rule| &mut rule.parts).for_each(|part| part.target[end] = 0.into());
+    fixed.axes[end].high = Some(0.into());
+    fixed
 }

@@ -10,7 +10,7 @@ use whowins_rules::{Clause, Node, Num};
 use super::givens::{Givens, SOLVED, TOP};
 use super::limits::any_value;
 use super::questions::Report;
-use super::solvers::{Preparation, Solver};
+use super::solvers::{Preparation, Solver, value_bytes};
 use crate::code::{Block, Builtin, Code, Expr, Var};
 use crate::lower::{Scope, Visits, Writer, kind_for};
 use crate::{Fit, Language, Unfit};
@@ -35,6 +35,10 @@ pub(super) fn write(
 ) -> Fit<Code> {
     let mut main = Main::new(givens, language, budget)?;
     let prepared = solver.map(|solver| solver.write(&mut main.writer, &mut main.scope)).transpose()?;
+    if let Some(automaton) = &report.automaton {
+        let longest = givens.read_params().into_iter().map(|param| givens.extent(param).size()).fold(1.0, f64::max);
+        automaton.write(&mut main.writer, &mut main.scope, longest);
+    }
     let mut solving = Vec::new();
     if let Some(answer) = &report.answer {
         solving.push(main.vars[givens.answer()].be(main.writer.num(&main.scope, answer)?));
@@ -81,6 +85,7 @@ impl<'a> Main<'a, 'a> {
         }
         for param in givens.read_params() {
             let extent = givens.extent(param);
+            writer.code[vars[param]].bytes = value_bytes(&extent, language);
             if !extent.numbers().fits(writer.bits()) {
                 let name = &givens.game.params[param].name;
                 return Err(Unfit::too_large(format!(

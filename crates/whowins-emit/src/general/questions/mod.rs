@@ -9,6 +9,7 @@ use whowins_rules::{
     Type,
 };
 
+use super::automaton::Automaton;
 use super::givens::{Givens, changed};
 use super::play::{Play, arranged, changed_part, over_parts, variable};
 use crate::terms::{call, fold, length, minus};
@@ -31,6 +32,8 @@ pub(super) struct Source {
     /// The value, over the inputs and over a position, where it is known so.
     pub of_inputs: Option<Num>,
     pub of_position: Option<Num>,
+    /// What the value asks, where that is no solver.
+    pub automaton: Option<Automaton>,
 }
 
 /// All that is worked out for one case.
@@ -38,6 +41,7 @@ pub(super) struct Report {
     /// The value of the case's own start, if it is played.
     pub answer: Option<Num>,
     pub lines: Vec<Print>,
+    pub automaton: Option<Automaton>,
 }
 
 pub(super) fn asks(game: &Game, test: impl Fn(Question, bool) -> bool) -> bool {
@@ -76,7 +80,7 @@ impl Source {
         let coordinate = |axis: usize| variable(axis, game.state.get(axis).map_or(&Type::Number, |own| &own.kind));
         let position = Vec::from_iter((0..game.width()).map(|axis| coordinate(axis).into_num()));
         let of_position = Some(solved(Question::Score, &position));
-        Ok(Source { quantity, can_draw: quantity != Quantity::Grundy, of_inputs: None, of_position })
+        Ok(Source { quantity, can_draw: quantity != Quantity::Grundy, of_inputs: None, of_position, automaton: None })
     }
 
     /// That a start of this `value` has `outcome`.
@@ -138,7 +142,7 @@ impl Report {
         if lines.is_empty() {
             lines.push(asker.verdict());
         }
-        asker.unfit.map_or(Ok(Report { answer, lines }), Err)
+        asker.unfit.map_or(Ok(Report { answer, lines, automaton: source.automaton.clone() }), Err)
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {

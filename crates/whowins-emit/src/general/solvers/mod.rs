@@ -6,6 +6,7 @@ mod search;
 mod store;
 mod sweep;
 
+pub(super) use store::value_bytes;
 use whowins_analysis::{End, Interval};
 use whowins_rules::{BinOp, Data, Node, Num, Outcome, Question};
 

@@ -4,7 +4,7 @@ use whowins_rules::{Clause, Cond, Ending, MoveRule, Node, Num, Outcome, Question
 
 use super::Solver;
 use crate::Fit;
-use crate::code::{Block, Expr, Op, Stmt, Term, Type, Unary, when};
+use crate::code::{Block, Expr, Op, Term, Type, Unary, when};
 use crate::general::play::{over_parts, worth};
 use crate::general::questions::{Quantity, solved};
 use crate::lower::{Scope, Visits, Writer};
@@ -61,11 +61,8 @@ impl Solver<'_> {
                 Visits::AtLeastOnce,
                 &mut |writer, inside| {
                     let value = writer.num(inside, &number)?;
-                    let mut work = step(writer, &inside.clone().repeated(share), rule, value)?;
-                    if share < 1.0 {
-                        work.insert(0, Stmt::Charge((share - 1.0) * writer.code.operations(&work, writer.language)));
-                    }
-                    Ok(work)
+                    let work = step(writer, &inside.clone().repeated(share), rule, value)?;
+                    Ok(writer.seldom(work, share))
                 },
             )?);
         }

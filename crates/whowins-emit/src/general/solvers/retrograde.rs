@@ -33,23 +33,27 @@ struct Graph {
     queue: Var,
 }
 
+/// A position whose moves are being linked.
+struct Origin {
+    number: Var,
+    /// How many have been.
+    count: Var,
+    /// In a dense graph: where its row of words starts, and its bit in each.
+    row: Var,
+    bit: Var,
+}
+
 impl Graph {
-    /// Notes a move from `from` to `to`.
-    fn link(&self, writer: &mut Writer<'_>, from: Var, to: Var, again: Expr) -> Block {
-        let count = self.open.set_at(from, self.open.at(from) + 1);
+    /// Notes a move to `to`.
+    fn link(&self, from: &Origin, to: Var, again: Expr) -> Block {
+        let Origin { number, count, row, bit } = *from;
+        let counted = count.set(count + 1);
         if !self.is_dense {
-            let source = if self.has_again { from * 2 + again.counted() } else { from.into() };
-            return vec![Stmt::PushAt(self.sources, to.into(), source), count];
+            let source = if self.has_again { number * 2 + again.counted() } else { number.into() };
+            return vec![Stmt::PushAt(self.sources, to.into(), source), counted];
         }
-        let [word, bit] = ["word", "bit"].map(|name| writer.code.int(name));
-        vec![
-            word.be(from / BITS * self.numbers.size() + to),
-            bit.be(1.op(Op::Shl, from % BITS)),
-            when(
-                (self.sources.at(word) & bit).equals(0),
-                [self.sources.set_at(word, self.sources.at(word) + bit), count],
-            ),
-        ]
+        let word = self.sources.at(row + to);
+        vec![when((word.clone() & bit).equals(0), [self.sources.set_at(row + to, word + bit), counted])]
     }
 
     /// Passes the result of `to` back along all the moves into it.
@@ -183,27 +187,32 @@ impl Solver<'_> {
         let (at, has_move) = (writer.code.int("at"), writer.code.variable("has_move", Type::Bool));
         let mut moves = 0.0;
         let mut body = by_lines(writer, &mut own.scope, &self.play.endings, &returning)?;
-        body.push(has_move.be(false));
+        let [count, row, bit] = ["count", "row", "bit"].map(|name| writer.code.int(name));
+        let from = Origin { number: at, count, row, bit };
+        body.extend([
+            has_move.be(false),
+            count.be(0),
+            row.be(at / BITS * graph.numbers.size()),
+            bit.be(1.op(Op::Shl, at % BITS)),
+        ]);
         body.extend(self.each_move(writer, &own.scope, &[], &value_left, &mut |writer, inside, rule, number| {
             moves += inside.rounds;
             let to = writer.code.int("to");
             let mut block = vec![to.be(number), has_move.set(true)];
             let again = rule.again.as_ref().map_or(Ok(false.into()), |again| writer.cond(inside, again))?;
             let again = writer.held("again", again, &mut block);
-            let (there, link) = (graph.result.at(to), graph.link(writer, at, to, again.clone()));
+            let (there, link) = (graph.result.at(to), graph.link(&from, to, again.clone()));
             if graph.plies.is_some() {
                 block.push(when(there.differs(0).and(graph.sources.at(to).length().equals(0)), [graph.seed(to)]));
                 block.extend(link);
             } else {
-                block.extend([
-                    when(there.clone().equals(choice(again, 1, -1)), [1.returned()]),
-                    when(there.equals(0), link),
-                ]);
+                let wins = when(there.clone().equals(choice(again, 1, -1)), [1.returned()]);
+                block.push(Stmt::If(there.equals(0), link, vec![wins]));
             }
             Ok(block)
         })?);
         body.push(when(has_move.negated(), by_lines(writer, &mut own.scope, &self.play.stuck, &returning)?));
-        body.push(choice(graph.open.at(at).equals(0), -1, 0).returned());
+        body.extend([graph.open.set_at(at, count), choice(count.equals(0), -1, 0).returned()]);
         let about = "Links a position to its targets, and gives its result if that is plain already.";
         Ok((writer.code.define("expand", about, &[vec![at], own.vars].concat(), Some(Type::Int), body), moves))
     }

@@ -72,7 +72,7 @@ pub(super) fn cell_bytes(range: &Interval, language: Language) -> f64 {
 }
 
 /// About the bytes of a value that is kept in a list or as a key.
-pub(super) fn value_bytes(extent: &Extent, language: Language) -> f64 {
+pub(crate) fn value_bytes(extent: &Extent, language: Language) -> f64 {
     let is_boxed = matches!(language, Language::Java | Language::Python);
     match extent {
         Extent::Text(length, _) => 48.0 + length.mean,
@@ -101,7 +101,8 @@ impl Solver<'_> {
     pub(super) fn cells(&self, sides: &[Side]) -> f64 {
         let most = |side: &Side| side.rows.map_or(side.most, |rows| rows as f64);
         let (open, fixed): (Vec<&Side>, Vec<&Side>) = sides.iter().partition(|side| side.size().constant().is_none());
-        let promised = if let [a, b] = open[..] { self.givens.greatest_product(&a.size(), &b.size()) } else { f64::INFINITY };
+        let promised =
+            if let [a, b] = open[..] { self.givens.greatest_product(&a.size(), &b.size()) } else { f64::INFINITY };
         promised.min(open.into_iter().map(most).product()) * fixed.into_iter().map(most).product::<f64>()
     }
 
@@ -198,6 +199,9 @@ impl Store {
         match &self.layout {
             Layout::Map(keys, kinds) => packed(kinds, keys.iter().map(|&axis| position[axis].clone()).collect()),
             Layout::Array(_, sides) => sides.iter().fold(0.into(), |place: Expr, (side, size)| {
+                if *size == 1.into() {
+                    return place;
+                }
                 let own = position[side.axis].clone();
                 let own = if side.low.is_negative() { own + side.low.abs() } else { own - side.low.clone() };
                 place * size.clone() + if side.rows.is_some() { own % size.clone() } else { own }

@@ -30,7 +30,11 @@ impl Solver<'_> {
     }
 
     pub(super) fn sweep(&self, writer: &mut Writer<'_>, scope: &Scope) -> Fit<Preparation> {
-        let measures = &self.reach.order.as_ref().ok_or_else(Unfit::moot)?.measures;
+        let mut measures = self.reach.order.as_ref().ok_or_else(Unfit::moot)?.measures.clone();
+        // A coordinate with one value may stand anywhere in the order, and rows are kept along the first.
+        measures.sort_by_key(|measure| {
+            measure.axis().is_some_and(|axis| self.reach.extents[axis].range().only().is_some())
+        });
         let mut sides = measures
             .iter()
             .filter_map(|measure| measure.axis())

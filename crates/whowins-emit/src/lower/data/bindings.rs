@@ -1,14 +1,14 @@
 //! The loops and guards of a run of clauses, over sets, lists and texts.
 
 use whowins_analysis::{End, Extent};
-use whowins_rules::{Clause, Data, Node, Pattern};
+use whowins_rules::{BinOp, Clause, CmpOp, Cond, Data, Linear, Node, Num, Pattern, Set};
 
 use super::searches::is_walked_in_order;
 use super::{Scope, Writer, kind_for, number};
 use crate::Fit;
-use crate::code::{Block, Expr, Term, Type, Var, when};
+use crate::code::{Block, Expr, Stmt, Term, Type, Var, when};
 use crate::lower::sets::Body;
-use crate::terms::{SLICE, arguments_of};
+use crate::terms::{SLICE, arguments_of, minus};
 
 /// How often a body must run for one binding.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,8 +46,9 @@ impl Writer<'_> {
         let round = Round { clause, rest, within, visits };
         let (mut scope, mut block) = (scope.clone(), Vec::new());
         if let Clause::If(test) = clause {
-            let inside = self.bindings(&scope.given(test, true), rest, within, visits, body)?;
-            return Ok(vec![when(self.cond(&scope, test)?, inside)]);
+            let share = share_passing(test);
+            let inside = self.bindings(&scope.given(test, true).repeated(share), rest, within, visits, body)?;
+            return Ok(vec![when(self.cond(&scope, test)?, self.seldom(inside, share))]);
         }
         self.before_the_loop(&mut scope, &round, &mut block);
         block.extend(match self.shortcut(&scope, &round, body)? {
@@ -62,7 +63,11 @@ impl Writer<'_> {
             Clause::For(slot, set) if round.visits == Visits::AtLeastOnce || is_walked_in_order(set) => {
                 let var = self.local(&Pattern::Slot(*slot), Type::Int);
                 let rounds = scope.facts.rounds(set, &End::Above);
-                let inside = self.round(scope, round, var.into(), rounds, body)?;
+                // A range that grows with an outer loop has half its greatest size on average.
+                let is_triangular = matches!(set, Set::Range(low, high) if Linear::of(&minus(high, low.clone())).terms.iter().any(|(atom, _)| matches!(atom, Num::Local(_))));
+                let share = if is_triangular { 0.5 } else { 1.0 };
+                let inside = self.round(scope, round, var.into(), share * rounds, body)?;
+                let inside = self.seldom(inside, share);
                 return self.walk(scope, set, None, var, inside);
             }
             other => walked(other),
@@ -87,6 +92,14 @@ impl Writer<'_> {
         let rounds = extent.length().mean;
         block.push(var.each(list, rounds, self.round(scope, round, var.into(), rounds, body)?));
         Ok(block)
+    }
+
+    /// The same block, for an estimate by which it runs only that share of the times.
+    pub(crate) fn seldom(&self, mut block: Block, share: f64) -> Block {
+        if share < 1.0 && !block.is_empty() {
+            block.insert(0, Stmt::Charge((share - 1.0) * self.code.operations(&block, self.language)));
+        }
+        block
     }
 
     /// A variable for what `pattern` stands for.
@@ -160,5 +173,18 @@ fn pattern_of(clause: &Clause) -> Pattern {
         Clause::For(slot, _) => Pattern::Slot(*slot),
         Clause::Each(pattern, _) => pattern.clone(),
         Clause::If(_) => Pattern::Members(Vec::new(), Default::default()),
+    }
+}
+
+/// About what share of all positions pass `test`: half have a given bit.
+fn share_passing(test: &Cond) -> f64 {
+    let is_bit = |num: &Num| {
+        matches!(num, Num::Binary(BinOp::And, shifted, one, _)
+            if **one == 1.into() && matches!(&**shifted, Num::Binary(BinOp::Shr, mask, ..) if matches!(**mask, Num::Var(_))))
+    };
+    match test {
+        Cond::And(all) => all.iter().map(share_passing).product(),
+        Cond::Compare(CmpOp::Eq | CmpOp::Ne, bit, Num::Const(_)) if is_bit(bit) => 0.5,
+        _ => 1.0,
     }
 }

@@ -9,7 +9,7 @@ mod reader;
 
 pub use claim::{SeriesRuling, judge_series};
 pub use notation::written;
-pub(super) use period::{formula as periodic_formula, without_lists};
+pub(super) use period::formula as periodic_formula;
 pub use reader::{goal_of, read};
 use whowins_budget::Budget;
 use whowins_rules::Outcome;

@@ -2,8 +2,8 @@
 
 use whowins_budget::Budget;
 use whowins_logic::{Compiler, Form, Formula};
-use whowins_rules::{At, BinOp, Call, CmpOp, Cond, Data, Datum, Function, Int, Linear, Names, Num, Origin, Type};
-use whowins_verify::translation::{big, ints, lookup};
+use whowins_rules::{At, BinOp, Call, CmpOp, Data, Datum, Function, Int, Linear, Names, Num, Origin, Type};
+use whowins_verify::translation::{big, ints};
 use whowins_verify::{ArithmeticPeriod, Expression, LegalValues, Values};
 
 use crate::obstacle::Attempt;
@@ -54,24 +54,6 @@ fn looked_up(members: Vec<Int>, place: Num) -> Num {
     let arguments = vec![Data::Const(Datum::list(members.into_iter().map(Datum::Number))), place.into()];
     let call = Call { function: Function::Member(Origin::Start), arguments, result: Type::Number, at: At::default() };
     Num::Of(Box::new(Data::Call(Box::new(call))))
-}
-
-/// `value`, with each of its lists as a search by halves. They are those of [`formula`], whose places are in range.
-pub(in crate::restate) fn without_lists(value: &Num) -> Num {
-    fn search(members: &[&Int], first: usize, place: &Num) -> Num {
-        let (low, high) = members.split_at(members.len() / 2);
-        if members.iter().all(|member| *member == members[0]) {
-            return members[0].clone().into();
-        }
-        let middle = first + low.len();
-        Num::choice(place.clone().compare(CmpOp::Lt, middle), search(low, first, place), search(high, middle, place))
-    }
-    match value {
-        Num::Of(data) if let Some((members, place)) = lookup(data) => search(&members, 0, &place),
-        Num::Binary(op, a, b, _) => without_lists(a).op(*op, without_lists(b)),
-        Num::If(test, yes, no) => Num::choice(Cond::clone(test), without_lists(yes), without_lists(no)),
-        other => other.clone(),
-    }
 }
 
 /// The values of one variable as so many whole periods and a list of what is added to them, verified.
