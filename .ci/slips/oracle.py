@@ -8,7 +8,7 @@ class Unknown(Exception):
 
 
 def items(line):
-    return [item.strip() for item in re.findall(r'(?:"[^"]*"|\([^()]*\)|[^,("])+', line)]
+    return [item.strip() for item in re.findall(r'(?:"[^"]*"|\((?:[^()]|\([^()]*\))*\)|[^,("])+', line)]
 
 
 def in_cpp(expression):
@@ -20,7 +20,7 @@ def in_cpp(expression):
 class Format:
     def __init__(self, rules):
         lines = lambda word: re.findall(rf"^{word} ([^#\n]*)", rules, re.M)
-        self.limits = dict(item.split(" in ") for line in lines("limits") for item in items(line))
+        self.limits = dict(item.split(" in ", 1) for line in lines("limits") for item in items(line))
         self.sets = re.findall(r"^param (\w+) = \{", rules, re.M)
         self.header = [item for line in lines("read") for item in items(line)]
         cases = lines("cases") or ["1" if self.header else "until eof: " + (lines("start") or lines("state"))[0]]

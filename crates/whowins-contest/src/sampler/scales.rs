@@ -15,8 +15,9 @@ pub(crate) const STAGES: usize = 4;
 const PATIENCE: usize = 8;
 /// How many cases share their params where the format would let each have its own.
 const CASES_A_SETTING: usize = 12;
-/// Once a stage has spent so many times its steps, its further rounds are left out.
-const OVERDRAFT: u64 = 10;
+/// Once a stage has spent so many times its steps, its further rounds are left out. The second is for where the limits
+/// are out of reach anyway.
+const OVERDRAFT: [u64; 2] = [10, 2];
 /// The rounds at the ends of the limits with short lists, and with the longest.
 const SHORT_EDGES: usize = 16;
 const LONG_EDGES: usize = 5;
@@ -126,7 +127,7 @@ impl Sampler<'_> {
             self.add(&case, merit)?;
         }
         for &scale in &scales {
-            if self.steps() - start > OVERDRAFT * quota.steps {
+            if self.steps() - start > OVERDRAFT[usize::from(self.shortfall.beyond.is_some())] * quota.steps {
                 break;
             }
             self.space.budget().progress("making cases", stage as u64, Some(STAGES as u64));

@@ -106,7 +106,7 @@ impl Filler<'_, '_> {
         let (mut misses, mut repeats) = (0, 0);
         // What was spent since the scale was last lowered, and on how many cases.
         let (mut since, mut made, mut dearest) = (self.sampler.steps(), 0, 0);
-        let end = self.sampler.steps() + 4 * STEPS;
+        let end = self.sampler.steps() + if self.sampler.shortfall.beyond.is_some() { STEPS } else { 4 * STEPS };
         while self.batch.len() < wanted && repeats < REPEATS && (self.sampler.steps() < end || self.batch.is_empty()) {
             self.space.budget().progress("filling a file", self.batch.len() as u64, Some(wanted as u64));
             let before = self.sampler.steps();
