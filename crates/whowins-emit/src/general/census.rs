@@ -7,7 +7,7 @@ use whowins_analysis::{Extent, Interval};
 use whowins_rules::{Clause, CmpOp, Cond, Data, Datum, Fold, Function, MoveRule, Node, Num, Pattern, Type};
 
 use super::givens::Givens;
-use super::limits::add_characters;
+use super::narrowing::add_characters;
 use super::play::{Play, variable};
 use super::reach::Reach;
 use crate::terms::{DROP, SLICE, arguments_of};

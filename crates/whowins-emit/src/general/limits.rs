@@ -1,130 +1,22 @@
-//! What the limits, the format and the promises say about each thing that is read, and about the number of cases.
+//! What the limits, the format and the promises say about each thing that is read.
 
 use std::collections::BTreeSet;
 
 use whowins_analysis::{Bound, End, Extent, Facts, Interval, Length};
-use whowins_contest::domain::USUAL_CASES;
-use whowins_rules::format::{self, Allowed, Cases, FurtherLimit, Measure, Repeat};
-use whowins_rules::{BinOp, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Int, Node, Num, Pattern, Rewrite, Type};
+use whowins_rules::format::{self, Allowed, FurtherLimit, Measure, Repeat};
+use whowins_rules::{BinOp, Cond, Data, Function, Int, Node, Num, Rewrite, Type};
 
 use super::givens::Givens;
-use crate::terms::{arguments_of, length};
+use super::narrowing::{
+    add_characters, any_value, between, keep_promise, narrow_codes, narrow_length, narrow_numbers, parts_of,
+};
+use crate::terms::arguments_of;
 
 /// Where no limit says otherwise, no count or length is greater, and the rows of a list hold about as much together.
 const USUAL_LENGTH: u64 = 200_000;
-/// No contest's input has more numbers and characters.
-const LONGEST_INPUT: f64 = 2e6;
-
-/// Of a type, with nothing else known.
-pub(super) fn any_value(kind: &Type) -> Extent {
-    let any_length = || Length::from(Interval::NATURALS);
-    match kind {
-        Type::Truth => Extent::Truth,
-        Type::Text => Extent::Text(any_length(), Interval::NATURALS),
-        Type::Letters => Extent::list(any_length(), Extent::Text(Length::of(1), Interval::NATURALS)),
-        Type::Tuple(members) => Extent::Tuple(members.iter().map(any_value).collect()),
-        Type::Set | Type::List(_) | Type::Bag(_) => {
-            Extent::list(any_length(), any_value(&kind.member().unwrap_or(Type::Number)))
-        }
-        _ => Extent::number(Interval::ALL),
-    }
-}
-
-pub(super) fn add_characters(value: &Datum, all: &mut BTreeSet<char>) {
-    all.extend(value.as_text().into_iter().flat_map(|text| text.iter()));
-    value.as_list().into_iter().flat_map(|members| members.iter()).for_each(|member| add_characters(member, all));
-}
-
-fn parts_of(extent: &mut Extent) -> Vec<&mut Extent> {
-    match extent {
-        Extent::Tuple(members) => members.iter_mut().collect(),
-        Extent::List(_, member) => vec![member],
-        _ => Vec::new(),
-    }
-}
-
-fn narrow(bound: &mut Bound, by: &Bound) {
-    bound.range = bound.range.meet(&by.range);
-    bound.floor = bound.floor.take().or(by.floor.clone());
-    bound.cap = bound.cap.take().or(by.cap.clone());
-}
-
-fn narrow_numbers(extent: &mut Extent, by: &Bound) {
-    if let Extent::Number(bound) = extent {
-        narrow(bound, by);
-    }
-    parts_of(extent).into_iter().for_each(|part| narrow_numbers(part, by));
-}
-
-fn narrow_codes(extent: &mut Extent, by: &Interval) {
-    if let Extent::Text(_, codes) = extent {
-        *codes = codes.meet(by);
-    }
-    parts_of(extent).into_iter().for_each(|part| narrow_codes(part, by));
-}
-
-/// The lengths `depth` lists deep.
-fn narrow_length(extent: &mut Extent, depth: usize, by: &Bound) {
-    match (extent, depth) {
-        (Extent::Text(length, _) | Extent::List(length, _), 0) => {
-            narrow(&mut length.bound, by);
-            length.mean = length.mean.min(length.most());
-        }
-        (Extent::List(_, member), _) => narrow_length(member, depth - 1, by),
-        _ => {}
-    }
-}
-
-fn between(facts: &Facts, low: &Num, high: &Num) -> Bound {
-    let unless_known =
-        |end: &Num| Some(end.clone()).filter(|end| end.constant().is_none() && !Node::Num(end).uses_outer_loops());
-    let range = Interval::new(facts.range(low).low, facts.range(high).high);
-    Bound { range, floor: unless_known(low), cap: unless_known(high) }
-}
-
-/// Narrows `extent`, which is that of `subject`, by what `promise` says about it.
-fn keep_promise(facts: &Facts, subject: &Data, extent: &mut Extent, promise: &Cond) {
-    let is_number = matches!(extent, Extent::Number(_));
-    let measure = if is_number { subject.clone().into_num() } else { length(subject) };
-    let mut bound = Bound::from(Interval::ALL);
-    match promise {
-        Cond::And(all) => all.iter().for_each(|one| keep_promise(facts, subject, extent, one)),
-        Cond::Of(test) if arguments_of(test, Function::Distinct).is_some_and(|of| of[0] == *subject) => {
-            bound = Length::up_to(extent.member().range().size()).bound;
-        }
-        Cond::Of(test)
-            if let Some([edges, count]) = arguments_of(test, Function::Tree)
-                && edges == subject =>
-        {
-            let vertices = between(facts, &1.into(), &count.clone().into_num());
-            parts_of(extent).into_iter().flat_map(parts_of).take(2).for_each(|end| {
-                if matches!(facts.extent(subject).member(), Extent::Tuple(_)) {
-                    narrow_numbers(end, &vertices);
-                }
-            });
-        }
-        Cond::Of(test) => {
-            if let (Data::Fold(Fold::All, each, clauses, _), Extent::List(_, member)) = (&**test, &mut *extent)
-                && let [Clause::Each(Pattern::Slot(slot), walked)] = &clauses[..]
-                && walked == subject
-            {
-                let local =
-                    if let Extent::Number(_) = **member { Num::Local(*slot).into() } else { Data::Local(*slot) };
-                keep_promise(&facts.after(clauses), &local, member, &(**each).clone().into_cond());
-            }
-        }
-        Cond::Compare(CmpOp::Eq, own, other) | Cond::Compare(CmpOp::Eq, other, own)
-            if *own == measure && !is_number =>
-        {
-            bound = between(facts, other, other);
-        }
-        _ => bound = facts.given(promise, true).range(&measure).into(),
-    }
-    if is_number { narrow_numbers(extent, &bound) } else { narrow_length(extent, 0, &bound) }
-}
 
 impl Givens {
-    fn number(&self, num: &Num) -> Num {
+    pub(super) fn number(&self, num: &Num) -> Num {
         self.over_case(Node::Num(num)).into_num()
     }
 
@@ -275,7 +167,7 @@ impl Givens {
         Some(all)
     }
 
-    fn total(&self, limit: &FurtherLimit) -> f64 {
+    pub(super) fn total(&self, limit: &FurtherLimit) -> f64 {
         let Allowed::Numbers(low, high) = &limit.allowed else { return f64::INFINITY };
         self.allowed(low, high).range.high.to_f64()
     }
@@ -319,62 +211,6 @@ impl Givens {
         if is_unlimited && self.unlimited.is_none() {
             self.unlimited = Some(self.game.params[param].name.clone());
         }
-    }
-
-    fn count_of(&self, cases: &Cases) -> Option<Num> {
-        if let Repeat::Counted(amount) = &cases.repeat { Some(self.number(&amount.value)) } else { None }
-    }
-
-    fn counts_cases(&self, param: usize) -> bool {
-        self.own().format.levels().any(|cases| self.count_of(cases) == Some(Num::Param(param)))
-    }
-
-    /// The most cases of one line; `None` where no limit says.
-    fn most_cases(&self, cases: &Cases) -> Option<f64> {
-        let most = match &cases.repeat {
-            Repeat::Each(_, set) => self.facts.rounds(&self.over_case(Node::Set(set)).into_set(), &End::Above),
-            _ => self.facts.range(&self.count_of(cases)?).high.to_f64(),
-        };
-        (most < f64::from(u32::MAX)).then_some(most.max(1.0))
-    }
-
-    /// How many of the largest cases an input may hold.
-    fn count_cases(&mut self, sharers: f64) {
-        let game = self.instance.game().clone();
-        for (level, cases) in game.format.levels().enumerate() {
-            let most = self.most_cases(cases);
-            self.has_any_cases |= level == 0 && most.is_none();
-            let own = self.read_params().into_iter().filter(|&param| self.stages[param] == level + 1);
-            let mut in_all = LONGEST_INPUT / own.map(|param| self.extent(param).size()).sum::<f64>();
-            for limit in game.format.further_limits.iter().filter(|limit| limit.is_total) {
-                let param = self.param_of(limit.slot);
-                let largest = match limit.measure {
-                    Measure::Length(0) if !self.columns().contains(&param) => self.extent(param).length().most(),
-                    Measure::Length(_) => self.extent(param).size(),
-                    Measure::Contents => self.extent(param).numbers().high.to_f64(),
-                };
-                if self.stages[param] == level + 1 {
-                    in_all = in_all.min((self.total(limit) / largest).max(sharers));
-                }
-            }
-            let outside = if level == 0 { 1.0 } else { self.cases[0] };
-            self.cases[level] = most.unwrap_or(USUAL_CASES as f64).min((in_all / outside).max(1.0));
-        }
-    }
-
-    /// The same where the totals are shared by as many cases as there may be; `None` where there is no total.
-    pub(super) fn crowded(&self) -> Option<Givens> {
-        let format = &self.own().format;
-        let deepest = format
-            .further_limits
-            .iter()
-            .filter(|limit| limit.is_total)
-            .map(|limit| self.stages[self.param_of(limit.slot)])
-            .max()?;
-        let counts = format.levels().take(deepest).map(|cases| self.most_cases(cases).unwrap_or(USUAL_CASES as f64));
-        let mut crowded = self.clone();
-        crowded.learn_limits(counts.product());
-        Some(crowded).filter(|crowded| !crowded.facts.is_impossible())
     }
 
     /// With what is known only while there is a case: that an input lies in the set which its `cases` line walks.

@@ -2,7 +2,8 @@
 //!
 //! | module | what it does |
 //! | --- | --- |
-//! | `givens` | makes a param of all that the input gives, and `limits` says what each can be |
+//! | `givens` | makes a param of all that the input gives |
+//! | `limits`, `narrowing`, `load` | what each of those can be, and how many cases there are |
 //! | `formulas`, `automaton` | the value of a start by a pattern, a theorem or a law |
 //! | `questions` | turns `say` and `print` into expressions over that value |
 //! | `play`, `forms` | the moves, perhaps with a list as two ends or as a mask |
@@ -18,7 +19,9 @@ mod forms;
 mod formulas;
 mod givens;
 mod limits;
+mod load;
 mod main;
+mod narrowing;
 mod play;
 mod questions;
 mod reach;

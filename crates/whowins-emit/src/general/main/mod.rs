@@ -8,7 +8,7 @@ use whowins_rules::format::{Cases, Repeat, Slot};
 use whowins_rules::{Clause, Node, Num};
 
 use super::givens::{Givens, SOLVED, TOP};
-use super::limits::any_value;
+use super::narrowing::any_value;
 use super::questions::Report;
 use super::solvers::{Preparation, Solver, value_bytes};
 use crate::code::{Block, Builtin, Code, Expr, Var};

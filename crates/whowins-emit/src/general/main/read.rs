@@ -6,7 +6,7 @@ use whowins_rules::{Node, Num, Type as Declared};
 
 use super::Main;
 use crate::code::{Block, Builtin, Expr, Stmt, Term, Type, Var, when};
-use crate::general::limits::any_value;
+use crate::general::narrowing::any_value;
 use crate::lower::kind_for;
 use crate::{Fit, Unfit};
 

@@ -12,7 +12,7 @@ use whowins_rules::{BinOp, Data, Node, Num, Outcome, Question};
 
 use super::census::{targets_from_lists, values_of_axes};
 use super::givens::Givens;
-use super::limits::any_value;
+use super::narrowing::any_value;
 use super::play::Play;
 use super::questions::{Quantity, Report};
 use super::reach::Reach;
