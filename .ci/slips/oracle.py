@@ -19,9 +19,9 @@ def in_cpp(expression):
 
 class Format:
     def __init__(self, rules):
-        lines = lambda word: re.findall(rf"^{word} ([^#\n]*)", rules, re.M)
+        lines = lambda word: re.findall(rf"^{word} ([^#\n]*)", rules, re.MULTILINE)
         self.limits = dict(item.split(" in ", 1) for line in lines("limits") for item in items(line))
-        self.sets = re.findall(r"^param (\w+) = \{", rules, re.M)
+        self.sets = re.findall(r"^param (\w+) = \{", rules, re.MULTILINE)
         self.header = [item for line in lines("read") for item in items(line)]
         cases = lines("cases") or ["1" if self.header else "until eof: " + (lines("start") or lines("state"))[0]]
         self.repeat, _, fields = cases[0].split(" ->")[0].strip().partition(": ")

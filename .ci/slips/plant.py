@@ -8,7 +8,7 @@ KINDS = ["constant", "comparison", "narrower", "dropped"]
 # A slip in reading, or in the loop over the cases, fails on the first input and would flatter the check.
 PLUMBING = re.compile(r"\btest\b|getchar|fread|buffer|std::cin\b.*\{$|sync_with|\.tie\(|^\s*(case|static|const|using) ")
 READER = re.compile(r"\b(read|next_byte|next_char|skip|at_end|has_more)\w*\(.*\{$")
-TABLE = re.compile(r"^(?:static )?(const )?[\w ]+ (\w+)(?:\[\w*\])+ =\s*(\{.*?\}|\".*?\");$", re.M | re.S)
+TABLE = re.compile(r"^(?:static )?(const )?[\w ]+ (\w+)(?:\[\w*\])+ =\s*(\{.*?\}|\".*?\");$", re.MULTILINE | re.DOTALL)
 
 
 def closing(line, opening):
@@ -92,7 +92,7 @@ def planted(source, most_of_a_kind, rng):
     order = lambda edit: (edit[0], "constant(" in edit[2], not edit[2].startswith(","), edit[2])
     for start, end, text in sorted(edits, key=order, reverse=True):
         source = source[:start] + text + source[end:]
-    source = re.sub(r"int main\(\) \{(.*)\}", r"int main_of_program() {\1    return 0;\n}", source, flags=re.S)
+    source = re.sub(r"int main\(\) \{(.*)\}", r"int main_of_program() {\1    return 0;\n}", source, flags=re.DOTALL)
     patches = "\n".join(slip.patch.replace("@", str(id)) for id, slip in enumerate(chosen) if slip.patch)
     return chosen, f"""{source}
 namespace slips {{

@@ -5,18 +5,26 @@ use whowins_contest::check;
 use crate::{Budget, Comparison, Error, Game, Integer, Run, Solution, Verdict, call};
 
 /// How to check.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CheckOptions {
     /// The same seed gives the same cases.
     pub seed: u64,
-    /// How often the solution is run, before any failure is shrunk. More runs bring more cases. The default, 0, is from
-    /// 100 to 1600: the fewer cases an input holds, the more.
+    /// How often the solution is run, before any failure is shrunk. More runs bring more cases. The default, 1600, is
+    /// lowered to as few as 100 where an input holds many cases. Any other number is taken as it is.
     pub runs: usize,
     /// How large a number may be that is read and has no limit; by default 10¹⁸.
     pub to: Option<Integer>,
     /// How its output is held against the right one.
     pub comparison: Comparison,
+}
+
+const USUAL_RUNS: usize = 1600;
+
+impl Default for CheckOptions {
+    fn default() -> CheckOptions {
+        CheckOptions { seed: 0, runs: USUAL_RUNS, to: None, comparison: Comparison::default() }
+    }
 }
 
 /// The least input that was found to break a solution.
@@ -80,6 +88,7 @@ impl Game {
         budget: &Budget,
     ) -> Result<Report, Error> {
         let &CheckOptions { seed, runs, ref to, comparison } = options;
+        let runs = if runs == USUAL_RUNS { 0 } else { runs };
         let options = check::Options { seed, runs, to: to.clone().map(|to| to.0), comparison };
         let report = call(|| check::check(&self.setup, &options, &solution, &budget.0))?;
         let counterexample = report.counterexample.map(|found| Counterexample {

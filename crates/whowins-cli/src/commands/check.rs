@@ -36,7 +36,7 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     judging: Judging,
-    /// How often to run the solution; more runs bring more cases [default: 100 to 1600, by the format]
+    /// How often to run the solution; more runs bring more cases [default: 1600, or fewer where an input holds many cases]
     #[arg(long, value_name = "N", value_parser = runs)]
     runs: Option<usize>,
     #[command(flatten)]
