@@ -68,7 +68,7 @@ fn random_games_agree_in_every_language() {
 
 /// Small problems, each with words that its program holds. Together they use every technique, every form of a
 /// state, every function and every kind of field.
-const PROBLEMS: [(&str, &str); 29] = [
+const PROBLEMS: [(&str, &str); 32] = [
     (
         "nimsum(p[1::2])",
         "state p: list; move put(put(p, i, p[i] - k), i - 1, p[i - 1] + k) for i in 1..len(p) - 1 for k in 1..p[i]
@@ -224,6 +224,21 @@ const PROBLEMS: [(&str, &str); 29] = [
         "automaton",
         "state s: text; move s[1:] if len(s) > 0; move s[2:] if len(s) > 1 and s[0] == \"a\"; move s[3:] if len(s) > 2 and s[0] == \"b\"
         limits t in 1..9, len(s) in 1..2000, s in \"abc\"; read t; cases t: s; print outcome(s)",
+    ),
+    (
+        "Retrograde",
+        "state a: list, s: text; move (put(put(a, i, a[i] - 1), i + 1, a[i + 1] + 1), s) for i in 0..len(a) - 2
+        move (a, put(s, 0, chr(ord(s[0]) - 1))) if s[0] > \"a\"
+        limits n in 1..3, a in 0..2, len(s) in 1..1, s in \"abc\"; cases until 0: n, a[n], s; print outcome, plies",
+    ),
+    (
+        "nothing that is printed",
+        "state n; move n - 1; limits t in 1..5, q in 0..3, n in 0..3; read t; cases t: q; cases q: n; print n if n < 2; separator \",\", \"|\"",
+    ),
+    (
+        "play can reach",
+        "param v = {\"a\"}; param w = {1}; state s: text; move s[k:] for k in w if k <= len(s) and s[0] in v
+        limits t in 1..9, len(s) in 1..6, s in \"abc\", v in \"abc\", w in 1..4, m in 0..4; read t; cases t: v, m, w[m], s; print v, w, options",
     ),
     (
         "table",

@@ -7,7 +7,7 @@ use whowins_budget::Budget;
 use whowins_engine::{Authority, Fallible};
 use whowins_prove::Proved;
 use whowins_prove::fit::Formula;
-use whowins_rules::{BinOp, Calculator, CmpOp, Cond, Datum, Instance, Int, Node, Num, Set, UnOp};
+use whowins_rules::{BinOp, Calculator, CmpOp, Cond, Datum, Int, Node, Num, Set, UnOp};
 
 use super::{Kind, Sampler};
 use crate::space::{Case, Mould, Space, value};
@@ -85,7 +85,7 @@ impl Borders {
 fn gaps_at(space: &Space, gaps: &[Num], case: &Case) -> Option<Vec<Option<Int>>> {
     let bulk: usize = case.0.iter().map(value::bulk).sum();
     let budget = space.budget().with_steps((GAP_STEPS + STEPS_A_MEMBER * bulk as u64) * gaps.len() as u64);
-    let params = Instance::param_values(space.game(), &space.overrides(case), &budget).ok()?;
+    let params = space.params(case, &budget)?;
     let mut calculator = Calculator::new(&params, &budget);
     let inputs: Vec<Datum> = space.terms(case).next()?;
     budget.spend(40).ok()?;

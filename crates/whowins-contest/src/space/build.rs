@@ -2,7 +2,7 @@
 
 use whowins_budget::Budget;
 use whowins_rules::format::{Cases, Repeat, Slot};
-use whowins_rules::{Calculator, Datum, Instance, Int, IntSet, Overrides};
+use whowins_rules::{Calculator, Datum, Instance, Int, IntSet, Overrides, ParamValue};
 
 use super::scope::{Place, Scope};
 use super::{Case, Entry, Level, MOST_MEMBERS, Mould, Role, Space, value};
@@ -34,6 +34,12 @@ impl Space {
     /// The params that are set or that `case` gives.
     pub(crate) fn overrides(&self, case: &Case) -> Overrides {
         self.with_params(self.setup.overrides.clone(), &case.0, |_| true)
+    }
+
+    /// The value of every param in a case. Those that no case changes are not worked out again.
+    pub(crate) fn params(&self, case: &Case, budget: &Budget) -> Option<Vec<ParamValue>> {
+        let known = self.with_params(self.unchanging_params.clone(), &case.0, |_| true);
+        Instance::param_values(self.game(), &known, budget).ok()
     }
 
     /// The inputs and then the counts, for one part of a sum. What is not chosen or not wanted is 0.

@@ -171,12 +171,16 @@ fn expressions(game: &Game) -> impl Iterator<Item = Node<'_>> {
 pub(super) fn fixed_params(setup: &Setup, instance: &Instance) -> Overrides {
     let game = &*setup.game;
     let used: Vec<Vec<bool>> = expressions(game).map(|node| params_behind(node, &game.params, |_| false)).collect();
+    let is_used = |index: usize| used.iter().any(|is_behind| is_behind[index]);
+    let unless_unused = |(index, value)| if is_used(index) { value } else { Some(ParamValue::Number(Int::ZERO)) };
+    unchanging_params(setup, instance).into_iter().enumerate().map(unless_unused).collect()
+}
+
+/// The value of each param whose default uses none that is read.
+pub(super) fn unchanging_params(setup: &Setup, instance: &Instance) -> Overrides {
     let value = |(index, value): (usize, &ParamValue)| {
         let behind = slots_behind(setup, Node::Num(&Num::Param(index)));
-        match used.iter().any(|is_behind| is_behind[index]) {
-            true => behind.iter().all(|slot| *slot == Slot::Param(index)).then(|| value.clone()),
-            false => Some(ParamValue::Number(Int::ZERO)),
-        }
+        behind.iter().all(|slot| *slot == Slot::Param(index)).then(|| value.clone())
     };
     instance.params().iter().enumerate().map(value).collect()
 }

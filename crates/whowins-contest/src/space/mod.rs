@@ -67,6 +67,8 @@ pub(crate) struct Space {
     totals: Vec<plan::Total>,
     /// The value of each param that no case changes; a 0 for one that the judge format never uses.
     fixed_params: Overrides,
+    /// The same for all params, whether the format uses them or not.
+    unchanging_params: Overrides,
     /// The mould of each entry whose bounds use no other.
     fixed_moulds: Vec<OnceCell<Option<Mould>>>,
     /// What a number and a length reach that have no limit.
@@ -96,6 +98,7 @@ impl Space {
             promises: promises::of(setup, &entries),
             totals: plan::totals(setup, &entries),
             fixed_params: entries::fixed_params(setup, &instance),
+            unchanging_params: entries::unchanging_params(setup, &instance),
             fixed_moulds: vec![OnceCell::new(); entries.len()],
             to: bound,
             open_length: to.and_then(Int::to_usize).map_or(OPEN_LENGTH, |to| to.min(OPEN_LENGTH)),

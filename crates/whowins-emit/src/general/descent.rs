@@ -20,7 +20,7 @@ pub(super) fn descent(reach: &Reach<'_>, play: &Play) -> (Option<Order>, Option<
 }
 
 /// The sum of a list of numbers, in terms of that of the list which it is made from.
-fn total(list: &Data) -> Num {
+pub(super) fn total(list: &Data) -> Num {
     let at = |list: &Data, place: Num| member(list, place, Type::Number).into_num();
     let as_it_is = || {
         fold(Fold::Sum, Num::Local(UNUSED_SLOT), vec![Clause::Each(Pattern::Slot(UNUSED_SLOT), list.clone())])

@@ -138,6 +138,12 @@ impl Givens {
                 Measure::Contents => {}
             }
         }
+        let choices = match self.kinds[param] {
+            Type::Set => extent.numbers().size(),
+            Type::Letters => extent.member().codes().size(),
+            _ => f64::INFINITY,
+        };
+        narrow_length(&mut extent, 0, &Length::up_to(choices).bound);
         extent
     }
 
@@ -185,7 +191,7 @@ impl Givens {
             }
             inner_copies *= length.mean;
         }
-        match extent {
+        match &mut *extent {
             Extent::Text(_, codes) if codes.high == End::Above => {
                 *codes = Interval::new(u32::from(b'!'), u32::from(b'~'))
             }
@@ -209,7 +215,12 @@ impl Givens {
             other => parts_of(other).into_iter().for_each(|part| self.take_for_granted(param, part, inner_copies)),
         }
         if is_unlimited && self.unlimited.is_none() {
-            self.unlimited = Some(self.game.params[param].name.clone());
+            let name = &self.game.params[param].name;
+            self.unlimited = Some(match extent {
+                Extent::Number(_) => name.clone(),
+                _ if copies > 1.0 => format!("len(each {name})"),
+                _ => format!("len({name})"),
+            });
         }
     }
 

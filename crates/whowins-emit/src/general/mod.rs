@@ -39,7 +39,7 @@ use crate::{Approach, Fit, Options, Program, Unfit, program};
 use formulas::Formulas;
 use givens::Givens;
 use play::Play;
-use questions::{Quantity, Report, Source};
+use questions::{Quantity, Report, Source, asks};
 use reach::Reach;
 use sample::Sample;
 use solvers::{Method, Solver};
@@ -124,6 +124,12 @@ pub(crate) fn best_program(
     let mut formulas = Formulas::new(setup, session, &givens);
     let mut request = Request { givens, crowded, options, budget, refusal: Refusal::default(), reserve: None };
 
+    if !game.format.plays_each_case() && !asks(game, |_, is_other_start| is_other_start) {
+        let written = request.without_play();
+        if let Some(program) = request.settle("printing alone", written)? {
+            return Ok(program);
+        }
+    }
     let quick = budget.with_steps(QUICK_STEPS);
     if let Some(program) = request.by_formula(&mut formulas, &quick, false)? {
         return Ok(program);
@@ -197,6 +203,18 @@ impl Request<'_> {
             self.printed(&draft, &heading)
         });
         self.settle("a formula", written)
+    }
+
+    /// Where nothing that is printed depends on play.
+    fn without_play(&self) -> Fit<Program> {
+        let mut givens = self.givens.clone();
+        let report = Report::new(&mut givens, &Source::of_solver(&self.givens)?)?;
+        let draft = self.draft(&givens, &report, None)?;
+        self.options.resources.admit(draft.seconds, draft.bytes)?;
+        self.printed(
+            &draft,
+            &Heading::new(Approach::Formula, "nothing that is printed depends on play.", FOLLOWS_THE_RULES),
+        )
     }
 
     /// With a `sample`, the estimates rest on that.

@@ -6,8 +6,9 @@
 use whowins_analysis::{Bound, End, Extent, Facts, Interval, Length, Order};
 use whowins_rules::{BinOp, Clause, CmpOp, Cond, Data, Node, Num, PartRule, Type, UnOp};
 
-use super::descent::descent;
+use super::descent::{descent, total};
 use super::givens::Givens;
+use super::narrowing::narrow_codes;
 use super::play::{Play, holds};
 use super::questions::Report;
 use crate::terms::{length, minus, settled};
@@ -258,7 +259,9 @@ impl<'a> Reach<'a> {
         let (facts, declared) = (&self.givens.facts, &self.play.axes[axis]);
         let low = declared.low.as_ref().map_or(End::Below, |low| facts.range(low).low);
         let highs = declared.high.iter().chain(&self.caps[axis]).map(|high| facts.range(high).high);
-        extent.within(&Interval::new(low, highs.min().unwrap_or(End::Above)).meet(&ends[axis]))
+        let mut extent = extent.within(&Interval::new(low, highs.min().unwrap_or(End::Above)).meet(&ends[axis]));
+        narrow_codes(&mut extent, &Interval::new(0, u32::from(char::MAX)));
+        extent
     }
 
     /// The starts, and all that one move reaches from the present extents.
@@ -345,7 +348,8 @@ impl<'a> Reach<'a> {
         }
     }
 
-    /// A number that each move changes by little stays near its start, and short play can be followed move by move.
+    /// Short play can be followed move by move. In longer play, a number that each move changes by little stays near its
+    /// start, and no heap outgrows a total that no move raises.
     fn bound_by_depth(&mut self, ends: &mut [Interval]) {
         let at_start = self.extents_of(&self.starts, ends);
         if let Some(depth) = self.depth.filter(|&depth| depth <= SHORT_PLAY) {
@@ -363,6 +367,20 @@ impl<'a> Reach<'a> {
                 .map(|Arrival { facts, position, .. }| facts.range(&minus(&position[axis], Num::Var(axis))));
             let change = changes.fold(Interval::new(0, 0), |all, one| all.hull(&one));
             ends[axis] = at_start[axis].range().binary(BinOp::Add, &change.binary(BinOp::Mul, &moves));
+        }
+        for (axis, declared) in self.play.axes.iter().enumerate() {
+            let holds_heaps =
+                declared.kind.settled() == Type::list(Type::Number) && self.extents[axis].numbers().at_least(0);
+            let adds_nothing = |Arrival { facts, position, .. }: &Arrival| {
+                facts.proves(&total(&position[axis].clone().into()), CmpOp::Le, &total(&Data::Var(axis)))
+            };
+            if holds_heaps && arrivals.iter().all(adds_nothing) {
+                let start = &at_start[axis];
+                ends[axis] = Interval::new(
+                    0,
+                    start.numbers().binary(BinOp::Mul, &start.length().bound.range).high.max(0.into()),
+                );
+            }
         }
         self.grow(ends);
     }

@@ -16,8 +16,9 @@ fn the_best_sound_method_is_chosen() {
         (
             "rules:state a, b; move (a - k, b - l) for k in 0..a for l in 0..b if k + l > 0 and (k == 0 or l == 0 or abs(k - l) < 2); \
              limits a in 0..10**18, b in 0..10**18; cases until eof: a, b",
-            Approach::Automaton,
+            Approach::Formula,
         ),
+        ("rules:state n; move n / 2 if n > 0; move n - 3; move (n - 1) / 4 if n > 0", Approach::Automaton),
         ("odd-balls", Approach::DynamicProgram),
         (
             "rules:param m = 2; state n; move n - k for k in 1..m; limits m in 1..12; cases until eof: n, m",

@@ -237,7 +237,9 @@ fn every_built_in_game_that_has_no_theorem_says_so_in_both_languages() {
     for game in games.filter(takes_numbers).filter(|game| !game.is_on_numbers(&Budget::default()).unwrap()) {
         let english = explain(&game, Locale::English);
         says(&english, &["\n\n> **No pattern is proved.**", "## The recurrence", "| ply |", "## The program"]);
-        assert_eq!(english.matches("prove").count() + english.matches("roof").count(), 1, "{english}");
+        // A program's heading may say what is not proved.
+        let prose = english.split("## The program").next().unwrap();
+        assert_eq!(prose.matches("prove").count() + prose.matches("roof").count(), 1, "{english}");
         let chinese = explain(&game, Locale::Chinese);
         says(&chinese, &["\n\n> **没有证明任何规律**", "## 递推关系", "## 参考代码"]);
         assert_eq!(chinese.matches("证明").count(), 1, "{chinese}");

@@ -31,7 +31,7 @@ impl Gaps {
 
     pub fn after_case(&self, stage: usize) -> Block {
         let level = self.separators.len() - stage + 2;
-        Vec::from_iter(self.ended.map(|ended| when(ended.above(0), [ended.set(level)])))
+        Vec::from_iter(self.ended.map(|ended| when(ended.above(0).and(ended.below(level)), [ended.set(level)])))
     }
 
     pub fn at_the_end(&self) -> Block {

@@ -172,9 +172,9 @@ impl Writer<'_> {
             Language::Python => char::MAX as i64,
         };
         match extent {
-            Extent::Text(_, codes) if !codes.at_most(greatest) => {
-                Err(Unfit::because("it takes apart a text that may not be ASCII, as only Python and Java can"))
-            }
+            Extent::Text(_, codes) if !codes.at_most(greatest) => Err(Unfit::because(
+                "it takes apart a text with characters that this language holds in several units; Python can",
+            )),
             _ => Ok(()),
         }
     }
