@@ -232,7 +232,7 @@ const PROBLEMS: [(&str, &str); 32] = [
         limits n in 1..3, a in 0..2, len(s) in 1..1, s in \"abc\"; cases until 0: n, a[n], s; print outcome, plies",
     ),
     (
-        "nothing that is printed",
+        "that is printed depends",
         "state n; move n - 1; limits t in 1..5, q in 0..3, n in 0..3; read t; cases t: q; cases q: n; print n if n < 2; separator \",\", \"|\"",
     ),
     (

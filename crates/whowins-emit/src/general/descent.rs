@@ -1,11 +1,11 @@
 //! Why all play ends: an order in which every move leads backwards, or a potential that every move lowers.
 
-use whowins_analysis::{Measure, Moves, Order};
+use whowins_analysis::{Facts, Measure, Moves, Order};
 use whowins_rules::{Clause, CmpOp, Data, Fold, Function, Num, Pattern, Type};
 
 use super::play::{Play, variable};
 use super::reach::{Arrival, Reach};
-use crate::terms::{DROP, PUT, fold, length, member, minus, plus, settled};
+use crate::terms::{DROP, PUT, arguments_of, fold, length, member, minus, plus, settled};
 
 /// For a loop that is only reasoned about.
 const UNUSED_SLOT: usize = usize::MAX;
@@ -19,9 +19,22 @@ pub(super) fn descent(reach: &Reach<'_>, play: &Play) -> (Option<Order>, Option<
     (Order::find(by_lengths, play.axes.len(), &[]), depth)
 }
 
+/// A member, without the `put`s that `facts` show to be elsewhere.
+fn member_at(facts: Option<&Facts>, list: &Data, place: Num) -> Num {
+    match arguments_of(list, PUT) {
+        Some([before, other, _])
+            if facts.is_some_and(|facts| facts.proves(&other.clone().into_num(), CmpOp::Ne, &place)) =>
+        {
+            member_at(facts, before, place)
+        }
+        _ => member(list, place, Type::Number).into_num(),
+    }
+}
+
 /// The sum of a list of numbers, in terms of that of the list which it is made from.
-pub(super) fn total(list: &Data) -> Num {
-    let at = |list: &Data, place: Num| member(list, place, Type::Number).into_num();
+pub(super) fn total(facts: Option<&Facts>, list: &Data) -> Num {
+    let at = |list: &Data, place: Num| member_at(facts, list, place);
+    let sum = |list: &Data| total(facts, list);
     let as_it_is = || {
         fold(Fold::Sum, Num::Local(UNUSED_SLOT), vec![Clause::Each(Pattern::Slot(UNUSED_SLOT), list.clone())])
             .into_num()
@@ -29,11 +42,11 @@ pub(super) fn total(list: &Data) -> Num {
     let Data::Call(call) = list else { return as_it_is() };
     let number = |index: usize| call.arguments[index].clone().into_num();
     match (call.function, &call.arguments[..]) {
-        (Function::List, members) => members.iter().fold(0.into(), |sum, one| plus(&sum, one.clone().into_num())),
-        (Function::Sorted | Function::Reversed, [whole]) => total(whole),
-        (Function::Concat, [a, b]) => plus(&total(a), total(b)),
-        (DROP, [whole, _]) => minus(&total(whole), at(whole, number(1))),
-        (PUT, [whole, ..]) => plus(&minus(&total(whole), at(whole, number(1))), number(2)),
+        (Function::List, members) => members.iter().fold(0.into(), |all, one| plus(&all, one.clone().into_num())),
+        (Function::Sorted | Function::Reversed, [whole]) => sum(whole),
+        (Function::Concat, [a, b]) => plus(&sum(a), sum(b)),
+        (DROP, [whole, _]) => minus(&sum(whole), at(whole, number(1))),
+        (PUT, [whole, ..]) => plus(&minus(&sum(whole), at(whole, number(1))), number(2)),
         _ => as_it_is(),
     }
 }
@@ -55,7 +68,7 @@ impl Steps<'_> {
         let size = match axis.kind.member() {
             _ if axis.is_number() => value.into_num(),
             Some(Type::Number) if self.weighs_heaps && !matches!(axis.kind, Type::Tuple(_)) => {
-                plus(&length(&value), total(&value))
+                plus(&length(&value), total(arrival.map(|arrival| &arrival.facts), &value))
             }
             _ => length(&value),
         };

@@ -372,7 +372,11 @@ impl<'a> Reach<'a> {
             let holds_heaps =
                 declared.kind.settled() == Type::list(Type::Number) && self.extents[axis].numbers().at_least(0);
             let adds_nothing = |Arrival { facts, position, .. }: &Arrival| {
-                facts.proves(&total(&position[axis].clone().into()), CmpOp::Le, &total(&Data::Var(axis)))
+                facts.proves(
+                    &total(Some(facts), &position[axis].clone().into()),
+                    CmpOp::Le,
+                    &total(None, &Data::Var(axis)),
+                )
             };
             if holds_heaps && arrivals.iter().all(adds_nothing) {
                 let start = &at_start[axis];
