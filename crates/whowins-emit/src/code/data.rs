@@ -210,7 +210,10 @@ impl Printer<'_> {
             }
             Builtin::Parse => ("spelled", ["std::stoll($0)", "Long.parseLong($0)", "int($0)", "spelled($0)"]),
             Builtin::Ord => ("", ["int($0)", "((int) ($0))", "ord($0)", "i64::from($0)"]),
-            Builtin::Chr => ("", ["static_cast<char>($0)", "((char) ($0))", "chr($0)", "(i64::abs($0) as u8)"]),
+            Builtin::Chr if self.language == Rust => {
+                return (format!("{} as u8", self.word(first, Level::Atom)), Level::Bits);
+            }
+            Builtin::Chr => ("", ["static_cast<char>($0)", "((char) ($0))", "chr($0)", ""]),
             Builtin::Spell if self.language == Python => return (self.operand(first, Level::Atom), Level::Atom),
             Builtin::Spell => ("", ["std::string(1, $0)", "String.valueOf($0)", "", "vec![$0]"]),
         };
