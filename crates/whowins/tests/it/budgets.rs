@@ -125,10 +125,10 @@ fn typed_values_are_worked_out_within_the_budget() {
 
 #[test]
 fn params_that_no_case_changes_are_worked_out_once() {
-    // The primes cost about 300,000 steps, and there are 1,000 cases.
+    // The primes cost about 300,000 steps, and there are 1,000 cases. All else costs about 70 million, however many those are.
     let game =
         Game::parse("param s = primes upto 10**5; state n; move n - k for k in s; limits n in 1..10**3").unwrap();
-    let data = game.test_data(&TestOptions::default(), &Budget::default().with_steps(30_000_000)).unwrap();
+    let data = game.test_data(&TestOptions::default(), &Budget::default().with_steps(100_000_000)).unwrap();
     assert!(data.tests.iter().any(|test| test.input.lines().any(|line| line == "1000")));
 }
 

@@ -1,5 +1,7 @@
 //! Which method writes a program, and when none does. The command's tests compile and run the programs.
 
+use std::time::Duration;
+
 use whowins::{Approach, Budget, EmitOptions, Error, ErrorKind, Game, Language, Program};
 
 fn emitted(game: &str, language: Language) -> Result<Program, Error> {
@@ -28,7 +30,9 @@ fn the_best_sound_method_is_chosen() {
     for (game, approach) in expected {
         assert_eq!(emitted(game, Language::Cpp).unwrap().approach, approach, "{game}");
     }
-    assert_eq!(emitted("squares", Language::Python).unwrap().approach, Approach::Stored);
+    let mut hurried = EmitOptions::new(Language::Python);
+    hurried.time_limit = Some(Duration::from_millis(30));
+    assert_eq!(Game::load("squares").unwrap().emit(&hurried, &Budget::default()).unwrap().approach, Approach::Stored);
 }
 
 #[test]
