@@ -22,7 +22,7 @@ def closing(line, opening):
 
 def in_line(line):
     """The slips within one line of a function, as (kind, what, edits)."""
-    for found in re.finditer(r"(?<![\w.'\\])(\d+)(?:LL|ULL|U)?(?![\w.'])", line):
+    for found in re.finditer(r"(?<!get<)(?<![\w.'\\])(\d+)(?:LL|ULL|U)?(?![\w.'])", line):
         if not re.match(r"\s*[\w:<> ]+ \w+\[$", line[: found.start()]):
             for step in (1, -1):
                 edits = [(found.start(), found.start(), "slips::constant(@, "), (found.end(), found.end(), f", {step})")]
