@@ -89,7 +89,7 @@ impl<'a> Problem<'a> {
         if self.game.is_plain() && self.rules.convention() == Convention::Normal {
             return Ok(());
         }
-        Err(Unfit::because("sums and splits are solved by xor, which needs a plain game under normal play"))
+        Err(Unfit::no_grundy_values())
     }
 
     pub fn require_no_set_input(&self) -> Fit<()> {

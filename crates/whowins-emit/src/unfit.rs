@@ -55,6 +55,19 @@ impl Unfit {
         Unfit::new("it does not apply", Barrier::Moot)
     }
 
+    pub fn unpromised(premise: &str) -> Unfit {
+        Unfit::too_large(format!("it needs `{premise}`, which the limits do not promise"))
+    }
+
+    /// For something of that name in the input.
+    pub fn unreadable(name: &str) -> Unfit {
+        Unfit::too_large(format!("`{name}` may be too large for the language's integers (Python's have 4,000 digits)"))
+    }
+
+    pub fn no_grundy_values() -> Unfit {
+        Unfit::because("sums and splits are solved by xor, which needs a plain game under normal play")
+    }
+
     /// For what no limits would change.
     pub fn because(reason: impl Into<String>) -> Unfit {
         Unfit::new(reason, Barrier::Form)

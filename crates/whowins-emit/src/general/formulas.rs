@@ -13,11 +13,9 @@ use super::play::variable;
 use super::questions::{Quantity, Source, asks};
 use crate::plan::Heading;
 use crate::terms::call;
+use crate::theorem::LONGEST_SENTENCE;
 use crate::unfit::Barrier;
 use crate::{Approach, Fit, Unfit};
-
-/// A longer formula stands only in the code.
-const LONGEST_SENTENCE: usize = 180;
 
 /// The searches, which go on from where they were stopped.
 pub(super) struct Formulas<'a> {
@@ -60,10 +58,6 @@ impl Statement {
         let words = if self.words.len() > LONGEST_SENTENCE { "a formula gives the result." } else { &self.words };
         Heading::new(approach, words, evidence)
     }
-}
-
-fn unpromised(premise: &str) -> Unfit {
-    Unfit::too_large(format!("it needs `{premise}`, which the limits do not promise"))
 }
 
 impl<'a> Formulas<'a> {
@@ -123,7 +117,7 @@ impl<'a> Formulas<'a> {
                     !Node::Cond(&own).uses_variables() && givens.facts.given(&own, false).is_impossible()
                 };
                 if let Some(open) = statement.given.iter().find(|premise| !is_promised(premise)) {
-                    return Err(unpromised(&game.state_names().cond(open)));
+                    return Err(Unfit::unpromised(&game.state_names().cond(open)));
                 }
                 whowins_prove::Formulas::of_law(&statement.formula, goal)
             }
@@ -184,7 +178,7 @@ fn source_of(givens: &Givens, subject: &Subject, rule: &Rule) -> Fit<(Source, St
         let follows =
             || givens.facts.given(&givens.over_case(Node::Cond(&premise.tree)).into_cond(), false).is_impossible();
         if asks(game, |_, is_other_start| is_other_start) || !(is_stated || follows()) {
-            return Err(unpromised(&premise.text));
+            return Err(Unfit::unpromised(&premise.text));
         }
     }
     let quantity = Quantity::needed(game, false);

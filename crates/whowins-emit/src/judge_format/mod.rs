@@ -80,8 +80,7 @@ fn require_readable_numbers(problem: &Problem<'_>, writer: &Writer<'_>) -> Fit<(
         };
         if !range.fits(writer.bits()) {
             let name = problem.game.slot_name(entry.slot);
-            let reason = format!("`{name}` may be too large for the language's integers (Python's have 4,000 digits)");
-            return Err(Unfit::too_large(reason));
+            return Err(Unfit::unreadable(name));
         }
     }
     Ok(())

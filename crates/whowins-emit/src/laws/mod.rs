@@ -35,5 +35,5 @@ fn require_premises(problem: &Problem<'_>, given: &[Cond]) -> Fit<()> {
         return Ok(());
     };
     let premise = problem.game.input_names().cond(open);
-    Err(Unfit::too_large(format!("it needs `{premise}`, which the limits do not promise")))
+    Err(Unfit::unpromised(&premise))
 }

@@ -15,7 +15,7 @@ use crate::value_list::{self, Meaning};
 use crate::{Approach, Fit, Unfit};
 
 /// A longer formula stands only in the code.
-const LONGEST_SENTENCE: usize = 180;
+pub(crate) const LONGEST_SENTENCE: usize = 180;
 
 /// A statement about a tuple of numbers.
 #[expect(clippy::large_enum_variant, reason = "a program has one")]

@@ -87,10 +87,7 @@ impl<'a> Main<'a, 'a> {
             let extent = givens.extent(param);
             writer.code[vars[param]].bytes = value_bytes(&extent, language);
             if !extent.numbers().fits(writer.bits()) {
-                let name = &givens.game.params[param].name;
-                return Err(Unfit::too_large(format!(
-                    "`{name}` may be too large for the language's integers (Python's have 4,000 digits)"
-                )));
+                return Err(Unfit::unreadable(&givens.game.params[param].name));
             }
         }
         writer.ahead.scope = Some(scope.clone());

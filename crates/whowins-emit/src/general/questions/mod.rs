@@ -72,9 +72,7 @@ impl Source {
     pub fn of_solver(givens: &Givens) -> Fit<Source> {
         let quantity = Quantity::needed(givens.own(), true);
         if quantity == Quantity::Grundy && !givens.instance.has_grundy_values() {
-            return Err(Unfit::because(
-                "sums and splits are solved by xor, which needs a plain game under normal play",
-            ));
+            return Err(Unfit::no_grundy_values());
         }
         let game = givens.own();
         let coordinate = |axis: usize| variable(axis, game.state.get(axis).map_or(&Type::Number, |own| &own.kind));

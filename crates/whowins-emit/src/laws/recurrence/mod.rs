@@ -58,7 +58,7 @@ pub(super) fn proved<'w>(
         let bound = holds_at(bound, &part.target);
         if !problem.facts.with_part(problem.game, part).given(&bound, false).is_impossible() {
             let bound = problem.game.input_names().cond(&bound);
-            return Err(Unfit::too_large(format!("it needs `{bound}`, which the limits do not promise")));
+            return Err(Unfit::unpromised(&bound));
         }
     }
     let evidence = "whowins proved that the rules have the shape of moves that this theorem is about.";
