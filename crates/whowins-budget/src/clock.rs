@@ -1,8 +1,13 @@
 //! The only clock. Deadlines and stopwatches both read it here, so a platform with another clock changes one file.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use std::time::Instant;
 
-#[expect(clippy::disallowed_methods, reason = "this is the one place")]
+#[cfg(target_family = "wasm")]
+pub(crate) use web_time::Instant;
+
+#[cfg_attr(not(target_family = "wasm"), expect(clippy::disallowed_methods, reason = "this is the one place"))]
 pub(crate) fn now() -> Instant {
     Instant::now()
 }

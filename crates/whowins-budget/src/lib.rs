@@ -16,8 +16,9 @@ mod threads;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use clock::Instant;
 pub use clock::Stopwatch;
 use memory::Pool;
 pub use memory::Reservation;

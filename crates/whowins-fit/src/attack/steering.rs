@@ -63,7 +63,7 @@ impl<'a> Steering<'a> {
         for _ in 0..if rng.bool() { CHANGES } else { 0 } {
             let changed = space.changed(&nearby, size, rng, budget)?;
             let Some(verdict) = self.rule.at(&space.instance, &changed, budget)? else { continue };
-            if 2 * self.outcomes[verdict.outcome as usize] < self.outcomes.iter().sum() {
+            if 2 * self.outcomes[verdict.outcome as usize] < self.outcomes.iter().sum::<u64>() {
                 return Ok(changed);
             }
             nearby = changed;

@@ -170,7 +170,7 @@ fn run_members(view: &View) -> View {
 }
 
 fn digits(view: &View) -> View {
-    let is_digit = |code: &&i64| ('0' as i64..='9' as i64).contains(code);
+    let is_digit = |code: &&i64| ('0' as i64..='9' as i64).contains(*code);
     let lists = Lists::of(view.lists.rows(), |list, out| {
         out.extend(list.iter().filter(is_digit).map(|code| code - '0' as i64))
     });

@@ -16,7 +16,7 @@ pub(super) fn pack(numbers: &[Int], packed: &mut Vec<u8>) {
     packed.clear();
     for number in numbers {
         match number.to_u64() {
-            Some(small) if small < ONE_BYTE_FOLLOWS.into() => packed.push(small as u8),
+            Some(small) if small < u64::from(ONE_BYTE_FOLLOWS) => packed.push(small as u8),
             Some(word) => {
                 let zero_bytes = word.leading_zeros() as usize / 8;
                 packed.push(LONG - 1 - zero_bytes as u8);

@@ -177,7 +177,7 @@ impl Samples {
     }
 
     fn add_batch(&mut self, level: &Level, probe: Option<(usize, i64)>, budget: &Budget) -> Result<(), Stop> {
-        let rng = &mut Rng::with_seed((self.levels << 32 | self.progress.batches) as u64);
+        let rng = &mut Rng::with_seed((self.levels as u64) << 32 | self.progress.batches as u64);
         let dimensions = self.dimensions();
         let mut side = level.sides[if dimensions == 0 { 1 } else { dimensions.min(5) - 1 }];
         let others = match dimensions {
