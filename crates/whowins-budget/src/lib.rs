@@ -23,7 +23,7 @@ pub use clock::Stopwatch;
 use memory::Pool;
 pub use memory::Reservation;
 pub use schedule::{Account, SHORTEST_TURN, Schedule, Turn};
-pub use stack::with_deep_stack;
+pub use stack::{DEEP_STACK, with_deep_stack};
 
 /// Which budget ended the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,7 +1,7 @@
 //! Room for recursion over expressions, whose depth the rule language bounds.
 
 /// Enough for the deepest legal rules in every pass, unoptimised too.
-pub(crate) const DEEP_STACK: usize = 16 << 20;
+pub const DEEP_STACK: usize = 16 << 20;
 
 /// Runs `work` on a stack that holds the deepest legal rules, however small the caller's own is.
 #[cfg(not(target_family = "wasm"))]

@@ -1,5 +1,6 @@
 //! What every command runs with: its budget and its two outputs.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,9 +8,11 @@ use std::time::Duration;
 use console::Term;
 use whowins::{Budget, Cancel, Warning};
 use whowins_json::Serialize;
+use whowins_words::{Words, words};
 
 use crate::failure::Failure;
 use crate::flags::Common;
+use crate::language::Choice;
 use crate::progress::{self, Reporter};
 
 /// How long interrupted work has to end tidily.
@@ -20,6 +23,7 @@ const INTERRUPTED: i32 = 130;
 pub struct Context {
     /// The flags that all commands share.
     pub flags: Common,
+    pub language: Choice,
     pub budget: Budget,
     /// Standard output. It is flushed when the command ends.
     pub out: BufWriter<Stdout>,
@@ -51,7 +55,7 @@ pub fn tell(line: &str) {
 }
 
 impl Context {
-    pub fn new(flags: Common) -> Context {
+    pub fn new(flags: Common, language: Choice) -> Context {
         let cancel = Cancel::default();
         let mut budget = Budget::default().with_cancel(&cancel);
         if let Some(bytes) = flags.max_memory {
@@ -62,7 +66,7 @@ impl Context {
         }
         let untimed = budget.with_observer(Arc::new(Reporter { verbose: flags.verbose }));
         let budget = flags.timeout.map_or_else(|| untimed.clone(), |time| untimed.with_timeout(time));
-        Context { flags, budget, out: BufWriter::with_capacity(1 << 16, io::stdout()), untimed, cancel }
+        Context { flags, language, budget, out: BufWriter::with_capacity(1 << 16, io::stdout()), untimed, cancel }
     }
 
     /// The budget with all of `--timeout` still ahead.
@@ -93,9 +97,24 @@ impl Context {
         });
     }
 
+    /// `words` in the user's language.
+    pub fn said(&self, words: &Words) -> String {
+        whowins_json::said(words, self.language.locale).to_owned()
+    }
+
+    /// Writes them as a line of standard output.
+    pub fn say(&mut self, words: &Words) -> io::Result<()> {
+        let line = self.said(words);
+        writeln!(self.out, "{line}")
+    }
+
     /// `text` in bold and in that colour, where standard output has colour.
-    pub fn paint(&self, paint: Paint, text: &str) -> String {
-        if colours(&Term::stdout()) { format!("\x1b[1;{}m{text}\x1b[0m", paint as u8) } else { text.to_owned() }
+    pub fn paint(&self, paint: Paint, text: impl Display) -> Words {
+        if colours(&Term::stdout()) {
+            words!("\x1b[1;{}m{text}\x1b[0m", "\x1b[1;{}m{text}\x1b[0m", paint as u8)
+        } else {
+            Words::verbatim(text)
+        }
     }
 
     pub fn print_json(&mut self, reply: &impl Serialize) -> io::Result<()> {
@@ -104,12 +123,12 @@ impl Context {
     }
 
     pub fn warn(&self, warning: &Warning) {
-        tell(&warning.render(colours(&Term::stderr())));
+        tell(&warning.clone().in_locale(self.language.locale).render(colours(&Term::stderr())));
     }
 
     /// A warning of the command line's own.
-    pub fn caution(&self, text: &str) {
-        tell(&format!("warning: {text}"));
+    pub fn caution(&self, text: &Words) {
+        tell(&self.said(&words!("warning: {text}", "警告: {text}")));
     }
 
     pub fn finish(mut self) -> Result<(), Failure> {

@@ -1,36 +1,17 @@
-//! What the commands that write a text or a picture share: its language, its format, and where it goes.
+//! What the commands that write a text or a picture share: its format, and where it goes.
 
 use std::io::Write;
 use std::path::Path;
 
 use clap::ValueEnum;
-use whowins::Locale;
 use whowins_json::Serialize;
 use whowins_json::reply::{Document, Saved};
+use whowins_words::words;
 
 use crate::context::Context;
 use crate::failure::Failure;
 use crate::files;
 use crate::flags::Out;
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Lang {
-    /// English
-    #[default]
-    En,
-    /// 简体中文
-    #[value(aliases = ["cn", "zh-cn", "zh_cn"])]
-    Zh,
-}
-
-impl From<Lang> for Locale {
-    fn from(lang: Lang) -> Locale {
-        match lang {
-            Lang::En => Locale::English,
-            Lang::Zh => Locale::Chinese,
-        }
-    }
-}
 
 /// The format that was asked for, or else the one that the file's name ends in, or else `default` for standard output.
 pub fn format<F: ValueEnum + Copy>(asked: Option<F>, out: Option<&Path>, default: F) -> Result<F, Failure> {
@@ -38,9 +19,31 @@ pub fn format<F: ValueEnum + Copy>(asked: Option<F>, out: Option<&Path>, default
     named_by(path).ok_or_else(|| {
         let values = F::value_variants().iter().filter_map(F::to_possible_value);
         let endings: Vec<String> = values.map(|value| format!(".{}", value.get_name())).collect();
-        let hint = format!("end it in {}, or give `--format`", endings.join(" or "));
-        Failure::input(format!("the name `{}` does not say which format to write", path.display()), hint)
+        let hint = words!(
+            "end it in {}, or give `--format`",
+            "请以 {} 结尾，或者指定 `--format`",
+            words!(" or ", " 或 ").between(&endings)
+        );
+        Failure::input(
+            words!(
+                "the name `{}` does not say which format to write",
+                "从文件名 `{}` 看不出要写哪种格式",
+                path.display()
+            ),
+            hint,
+        )
     })
+}
+
+/// A terminal is no place for one.
+pub fn require_file_for_png(out: Option<&Path>) -> Result<(), Failure> {
+    let refusal = || {
+        Failure::input(
+            words!("a PNG needs a file", "PNG 必须写入文件"),
+            words!("add `--out picture.png`", "请加上 `--out picture.png`"),
+        )
+    };
+    out.map(|_| ()).ok_or_else(refusal)
 }
 
 /// The format that a file's name ends in.

@@ -5,18 +5,24 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use whowins_budget::file::Draft;
+use whowins_words::words;
 
 use crate::failure::Failure;
 
 pub fn cannot_write(path: &Path, cause: &io::Error) -> Failure {
     let hint = match cause.kind() {
-        io::ErrorKind::NotFound => "give `--out` a file in a folder that exists",
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
-            "make room, or give `--out` another place; nothing was changed"
+        io::ErrorKind::NotFound => {
+            words!("give `--out` a file in a folder that exists", "`--out` 指定的文件所在的文件夹必须存在")
         }
-        _ => "give `--out` a place that you may write to",
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+            words!(
+                "make room, or give `--out` another place; nothing was changed",
+                "请腾出空间，或者给 `--out` 换一个位置；没有改动任何文件"
+            )
+        }
+        _ => words!("give `--out` a place that you may write to", "请给 `--out` 指定一个你有权写入的位置"),
     };
-    Failure::input(format!("cannot write {}: {cause}", path.display()), hint)
+    Failure::input(words!("cannot write {}: {cause}", "无法写入 {}：{cause}", path.display()), hint)
 }
 
 /// Writes all the files beside their places, and only then moves them there.

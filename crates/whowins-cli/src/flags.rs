@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use whowins::{Game, Integer, Method, Value};
+use whowins_words::words;
 
 use crate::context::Context;
 use crate::document::shortened;
@@ -54,7 +55,7 @@ impl GameArgs {
     pub fn load(&self, context: &Context) -> Result<Game, Failure> {
         let mut game = Game::load_within(&self.game, &context.budget)?;
         for setting in &self.set {
-            let (name, value) = assignment("--set", setting, "`--set m=5` or `--set takes=1,4`")?;
+            let (name, value) = assignment("--set", setting, &["m=5", "takes=1,4"])?;
             game = game.with_param_within(name, value, &context.budget)?;
         }
         if self.misere {
@@ -84,17 +85,25 @@ impl Trust {
     /// Warns where a guess was used.
     pub fn disclose(method: Method, context: &Context) {
         if method == Method::Conjecture {
-            context
-                .caution("this rests on a conjecture, and may be wrong; `whowins prove` shows how far it was checked");
+            context.caution(&words!(
+                "this rests on a conjecture, and may be wrong; `whowins prove` shows how far it was checked",
+                "这个结果依赖猜想，可能有错；`whowins prove` 可以显示它被检验到什么程度"
+            ));
         }
     }
 }
 
 /// The two sides of a flag's `NAME=VALUE`.
-pub fn assignment<'a>(flag: &str, text: &'a str, example: &str) -> Result<(&'a str, &'a str), Failure> {
+pub fn assignment<'a>(flag: &str, text: &'a str, examples: &[&str]) -> Result<(&'a str, &'a str), Failure> {
     match text.split_once(['=', '＝']) {
         Some((name, value)) => Ok((name.trim(), value)),
-        None => Err(Failure::input(format!("`{flag} {text}` has no `=`"), format!("write it like {example}"))),
+        None => {
+            let examples = words!(" or ", " 或 ").between(examples.iter().map(|example| format!("`{flag} {example}`")));
+            Err(Failure::input(
+                words!("`{flag} {text}` has no `=`", "`{flag} {text}` 中没有 `=`"),
+                words!("write it like {examples}", "可以这样写：{examples}"),
+            ))
+        }
     }
 }
 
@@ -113,8 +122,9 @@ impl InputArgs {
             let value = game.parse_input(index, word, &context.budget)?;
             if matches!(value, Value::Number(_)) && looks_like_heaps(word, &context.budget) {
                 let read = shortened(&value.to_string());
-                context.caution(&format!(
-                    "`{word}` is read as the one number {read}; for a sum of heaps, give each `+` as its own argument"
+                context.caution(&words!(
+                    "`{word}` is read as the one number {read}; for a sum of heaps, give each `+` as its own argument",
+                    "`{word}` 被读作一个数 {read}；要表示几堆之和，请在每个 `+` 的两边加上空格"
                 ));
             }
             Ok(value)
@@ -122,9 +132,12 @@ impl InputArgs {
         let term = |words: &[String]| match words {
             [] if self.inputs.is_empty() && game.inputs().is_empty() => Ok(Vec::new()),
             [] if self.inputs.is_empty() => {
-                Err(Failure::missing(&format!("its <INPUTS>: {}", game.inputs().join(", "))))
+                Err(Failure::Missing(words!("its <INPUTS>: {}", "输入 <INPUTS>：{}", game.inputs().join(", "))))
             }
-            [] => Err(Failure::input("a `+` lacks numbers on one side", "write a sum like `3 + 4 + 5`")),
+            [] => Err(Failure::input(
+                words!("a `+` lacks numbers on one side", "`+` 的一边缺少数"),
+                words!("write a sum like `3 + 4 + 5`", "游戏之和写成 `3 + 4 + 5`"),
+            )),
             _ => words.iter().enumerate().map(input).collect(),
         };
         self.inputs.split(|word| matches!(word.as_str(), "+" | "＋")).map(term).collect()

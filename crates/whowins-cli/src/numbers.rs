@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use whowins::{Budget, Game, Integer};
+use whowins_words::{Words, words};
 
 use crate::failure::Failure;
 
@@ -43,14 +44,20 @@ pub fn bounds(flag: &str, text: Option<&str>, game: &Game, budget: &Budget) -> R
     }
     // For two inputs, `1,000` could be a thousand, or 1 and 0.
     if words.contains(&"") || has_thousands {
-        let hint = "write one number like `1000000` or `1e6`, or one for each input like `40,9`";
-        return Err(Failure::input(format!("`{flag} {text}` is not a list of bounds"), hint));
+        let hint = words!(
+            "write one number like `1000000` or `1e6`, or one for each input like `40,9`",
+            "请写一个数，如 `1000000` 或 `1e6`；或者每个输入各一个，如 `40,9`"
+        );
+        return Err(Failure::input(
+            words!("`{flag} {text}` is not a list of bounds", "`{flag} {text}` 不是一组界"),
+            hint,
+        ));
     }
     Ok(words.iter().map(|word| Integer::parse_within(word, budget)).collect::<Result<_, _>>()?)
 }
 
 /// A size such as `2G`, `512MB`, `1.5GiB` or `1,000,000`. Units are powers of 1024.
-pub fn bytes(text: &str) -> Result<u64, String> {
+pub fn bytes(text: &str) -> Result<u64, Words> {
     let lower = text.trim().to_ascii_lowercase();
     let body = lower.strip_suffix("ib").or(lower.strip_suffix('b')).unwrap_or(&lower);
     let with_unit = |(unit, power)| Some((body.strip_suffix(unit)?, power));
@@ -59,31 +66,36 @@ pub fn bytes(text: &str) -> Result<u64, String> {
     let grouped = count(amount).ok().filter(|_| power == 0).map(|count| count as f64);
     match grouped.or(amount.trim().parse().ok()).map(|amount| amount * 1024_f64.powi(power)) {
         Some(size) if size.is_finite() && size >= 1.0 => Ok(size as u64),
-        _ => Err("write a size like 512M or 2G".to_owned()),
+        _ => Err(words!("write a size like 512M or 2G", "大小写成 512M 或 2G")),
     }
 }
 
 /// The same, but a number without a unit is in MiB, as in a problem's statement.
-pub fn megabytes(text: &str) -> Result<u64, String> {
+pub fn megabytes(text: &str) -> Result<u64, Words> {
     if text.trim_end().ends_with(|last: char| last.is_ascii_digit()) { bytes(&format!("{text}m")) } else { bytes(text) }
 }
 
 /// A time such as `30`, `0.5` or `30s`. A comma is refused, since it may stand for the point.
-pub fn seconds(text: &str) -> Result<Duration, String> {
+pub fn seconds(text: &str) -> Result<Duration, Words> {
     const A_CENTURY: f64 = 3e9;
     match text.strip_suffix('s').unwrap_or(text).trim().parse::<f64>() {
         // The clock cannot add much more.
         Ok(count) if count >= 0.0 => Ok(Duration::from_secs_f64(count.min(A_CENTURY))),
-        _ => Err("write a number of seconds, like 30 or 0.5".to_owned()),
+        _ => Err(words!("write a number of seconds, like 30 or 0.5", "请写秒数，如 30 或 0.5")),
     }
 }
 
 /// A natural number in digits, perhaps grouped: `2000`, `2,000` or `2_000`.
-pub fn count(text: &str) -> Result<u64, String> {
+pub fn count(text: &str) -> Result<u64, Words> {
     let groups: Vec<&str> = text.trim().split([',', '_']).collect();
     let is_grouped_well =
         groups.len() == 1 || (matches!(groups[0].len(), 1..=3) && groups[1..].iter().all(|group| group.len() == 3));
-    groups.concat().parse().ok().filter(|_| is_grouped_well).ok_or_else(|| "write a whole number, like 2000".to_owned())
+    groups
+        .concat()
+        .parse()
+        .ok()
+        .filter(|_| is_grouped_well)
+        .ok_or_else(|| words!("write a whole number, like 2000", "请写整数，如 2000"))
 }
 
 #[cfg(test)]

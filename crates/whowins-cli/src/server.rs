@@ -16,38 +16,15 @@ use tokio::time::timeout;
 use whowins::{Budget, Cancel};
 use whowins_json::page::{self, Remark, Route};
 use whowins_json::reply::ErrorReply;
+use whowins_page::Engine;
 
-/// The largest request, in bytes.
-const MOST_BYTES: usize = 128 << 10;
 /// How many requests are worked on at once.
 const WORKERS: usize = 6;
 /// How long a request may take to arrive, to get a worker, or to stop once its time is up.
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// The page runs only its own scripts and talks only to this server.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src \
-                      'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-
-macro_rules! files {
-    ($($route:literal $name:literal $kind:literal,)*) => {
-        [$(($route, concat!($kind, "; charset=utf-8"), include_str!(concat!("../page/", $name)))),*]
-    };
-}
-
-/// Each file of the page: its route, its type and its text.
-const FILES: [(&str, &str, &str); 11] = files![
-    "/" "index.html" "text/html",
-    "/style.css" "style.css" "text/css",
-    "/icon.svg" "icon.svg" "image/svg+xml",
-    "/main.js" "src/main.js" "text/javascript",
-    "/api.js" "src/api.js" "text/javascript",
-    "/dom.js" "src/dom.js" "text/javascript",
-    "/editor.js" "src/editor.js" "text/javascript",
-    "/fields.js" "src/fields.js" "text/javascript",
-    "/play.js" "src/play.js" "text/javascript",
-    "/results.js" "src/results.js" "text/javascript",
-    "/words.js" "src/words.js" "text/javascript",
-];
+/// The page states the rest of its policy itself, as a static host would not. This part counts only in a header.
+const POLICY: &str = "frame-ancestors 'none'";
 
 /// What one request may spend.
 #[derive(Clone, Copy)]
@@ -122,13 +99,13 @@ async fn ask(State(server): State<Arc<Server>>, Path(route): Path<String>, reque
     let Some(route) = Route::named(&route) else {
         return refuse(StatusCode::NOT_FOUND, "usage", "there is no such route");
     };
-    let body = match timeout(PATIENCE, to_bytes(request.into_body(), MOST_BYTES)).await {
+    let body = match timeout(PATIENCE, to_bytes(request.into_body(), route.most_bytes())).await {
         Ok(Ok(body)) => body,
         Ok(Err(_)) => {
             return refuse(
                 StatusCode::PAYLOAD_TOO_LARGE,
                 "size",
-                &format!("a request may have up to {} KiB", MOST_BYTES >> 10),
+                &format!("a request may have up to {} KiB", route.most_bytes() >> 10),
             );
         }
         Err(_) => return refuse(StatusCode::REQUEST_TIMEOUT, "usage", "the request did not arrive in time"),
@@ -151,7 +128,7 @@ async fn ask(State(server): State<Arc<Server>>, Path(route): Path<String>, reque
     match timeout(time + PATIENCE, work).await {
         Ok(Ok(Ok(body))) => reply(StatusCode::OK, body),
         Ok(Ok(Err(error))) => fail(StatusCode::UNPROCESSABLE_ENTITY, error),
-        Ok(Err(_)) => refuse(StatusCode::INTERNAL_SERVER_ERROR, "fault", "whowins has a bug: the terminal shows where"),
+        Ok(Err(_)) => refuse(StatusCode::INTERNAL_SERVER_ERROR, "fault", "whowins has a bug"),
         Err(_) => refuse(StatusCode::UNPROCESSABLE_ENTITY, "time", "out of time"),
     }
 }
@@ -160,14 +137,12 @@ async fn ask(State(server): State<Arc<Server>>, Path(route): Path<String>, reque
 pub fn serve(listener: std::net::TcpListener, limits: Limits) -> io::Result<()> {
     let server =
         Arc::new(Server { port: listener.local_addr()?.port(), limits, workers: Arc::new(Semaphore::new(WORKERS)) });
-    let files = FILES.into_iter().fold(Router::new(), |router, (route, kind, text)| {
-        router.route(route, get(async move || ([(header::CONTENT_TYPE, kind)], text)))
+    let files = whowins_page::files(Engine::Server).fold(Router::new(), |router, file| {
+        let route = format!("/{}", file.name.trim_start_matches("index.html"));
+        router.route(&route, get(async move || ([(header::CONTENT_TYPE, file.media_type())], file.text)))
     });
-    let router = files
-        .route("/api/games", get(async || reply(StatusCode::OK, page::examples())))
-        .route("/api/{route}", post(ask))
-        .layer(from_fn_with_state(Arc::clone(&server), guard))
-        .with_state(server);
+    let router =
+        files.route("/api/{route}", post(ask)).layer(from_fn_with_state(Arc::clone(&server), guard)).with_state(server);
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await })

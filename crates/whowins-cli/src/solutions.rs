@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use clap::Args;
 use whowins::{Budget, Cancel, Comparison, Run};
+use whowins_words::{Words, words};
 
 use crate::child;
 use crate::failure::Failure;
@@ -39,10 +40,11 @@ pub struct CommandLine {
 }
 
 /// Splits a command as a shell would, but expands nothing. The path of a file is one word as it stands.
-pub fn command_line(text: &str) -> Result<CommandLine, String> {
+pub fn command_line(text: &str) -> Result<CommandLine, Words> {
     let words = if Path::new(text).is_file() { Some(vec![text.to_owned()]) } else { shlex::split(text) };
-    let words =
-        words.filter(|words| !words.is_empty()).ok_or("give a program and its arguments, with matched quotes")?;
+    let words = words
+        .filter(|words| !words.is_empty())
+        .ok_or(words!("give a program and its arguments, with matched quotes", "请给出程序和它的参数，引号要配对"))?;
     Ok(CommandLine { text: text.to_owned(), words: words.into_iter().map(OsString::from).collect() })
 }
 
@@ -69,8 +71,8 @@ impl Launcher {
     }
 
     /// Fails, with `hint`, where some program could not be started.
-    pub fn require_started(&self, hint: &str) -> Result<(), Failure> {
+    pub fn require_started(&self, hint: Words) -> Result<(), Failure> {
         let Some((program, cause)) = self.cannot_start.get() else { return Ok(()) };
-        Err(Failure::input(format!("cannot run `{}`: {cause}", program.display()), hint))
+        Err(Failure::input(words!("cannot run `{}`: {cause}", "无法运行 `{}`：{cause}", program.display()), hint))
     }
 }

@@ -4,6 +4,7 @@ use whowins_budget::Budget;
 use whowins_prove::{Proved, find_theorem};
 use whowins_rules::format::Slot;
 use whowins_rules::{BinOp, CmpOp, Cond, Instance, Int, Node, Num, Overrides, ParamValue, PartRule};
+use whowins_words::words;
 
 use crate::code::{Block, Expr, Term, Type, choice, when};
 use crate::lower::{Scope, Writer};
@@ -34,7 +35,10 @@ pub(crate) struct Theorems(Vec<(Cond, Proved)>);
 pub(crate) struct ByClass<'a>(Vec<(Cond, Applied<'a>)>);
 
 fn too_many() -> Unfit {
-    Unfit::too_large(format!("the rules tell more than {MOST_CLASSES} of them apart"))
+    Unfit::too_large(words!(
+        "the rules tell more than {MOST_CLASSES} of them apart",
+        "规则能区分的类别超过 {MOST_CLASSES} 种"
+    ))
 }
 
 impl Sight {
@@ -131,7 +135,8 @@ impl Theorems {
         for (test, proved) in &self.0 {
             let stated = |(place, &form)| Some((place, theorem::state(problem, proved, form, budget).ok()?.0));
             let found = forms.iter().enumerate().find_map(stated);
-            let (place, applied) = found.ok_or_else(|| Unfit::because("one of them has no form that fits"))?;
+            let (place, applied) = found
+                .ok_or_else(|| Unfit::because(words!("one of them has no form that fits", "其中一个没有合适的形式")))?;
             last = last.max(place);
             cases.push((test.clone(), applied));
         }

@@ -40,6 +40,7 @@ use whowins_budget::Budget;
 use whowins_contest::domain::Domain;
 use whowins_engine::{Error, ErrorKind, Session};
 use whowins_rules::{Diagnostic, Game, Int, Node, Setup};
+use whowins_words::words;
 
 use problem::Problem;
 pub use resources::Resources;
@@ -125,7 +126,8 @@ impl Approach {
 /// `session` is about the instance of `setup`, and may know its theorem already.
 pub fn emit(setup: &Setup, session: &mut Session, options: &Options, budget: &Budget) -> Result<Program, Error> {
     if is_too_long(&setup.game) {
-        let cause = Diagnostic::new("the rules are too long to turn into a program").hint("shorten them");
+        let cause = Diagnostic::new(words!("the rules are too long to turn into a program", "规则太长，无法写成程序"))
+            .hint(words!("shorten them", "请把规则写短一些"));
         return Err(Error::new(ErrorKind::NoProgram, cause));
     }
     let Some(domain) = Domain::new(setup, options.to.as_ref(), budget)? else {
@@ -142,7 +144,10 @@ pub fn emit(setup: &Setup, session: &mut Session, options: &Options, budget: &Bu
 }
 
 fn no_input() -> Error {
-    Error::input("the limits allow no input at all", "check that each range's first end is the smaller")
+    Error::input(
+        words!("the limits allow no input at all", "数据范围不允许任何输入"),
+        words!("check that each range's first end is the smaller", "请检查每个范围是否从小写到大"),
+    )
 }
 
 fn is_too_long(game: &Game) -> bool {

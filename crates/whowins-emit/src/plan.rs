@@ -1,5 +1,7 @@
 //! What a technique hands to the judge format: a way to write the answer for one list of inputs.
 
+use whowins_words::words;
+
 use crate::code::{Block, Expr, Term};
 use crate::lower::{Scope, Writer};
 use crate::{Approach, Fit, Unfit};
@@ -49,7 +51,7 @@ pub(crate) trait Plan {
     fn sum(&mut self, writer: &mut Writer<'_>, scope: &Scope, body: &mut Block) -> Fit<(Block, Answer)> {
         let total = writer.code.int("nim_sum");
         let Answer::Grundy(value) = self.answer(writer, scope, body)? else {
-            return Err(Unfit::because("a sum needs Grundy values"));
+            return Err(Unfit::because(words!("a sum needs Grundy values", "游戏之和需要 SG 值")));
         };
         body.push(total.set(total ^ value));
         Ok((vec![total.be(0)], Answer::Grundy(total.into())))

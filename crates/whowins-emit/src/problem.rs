@@ -7,6 +7,7 @@ use whowins_contest::domain::{Amount, Domain};
 use whowins_prove::Goal;
 use whowins_rules::format::Slot;
 use whowins_rules::{Convention, Game, Instance, Rules};
+use whowins_words::words;
 
 use crate::divisibility::{cut_off_misses, over_divisors, with_lemmas};
 use crate::{Fit, Resources, Unfit};
@@ -94,7 +95,7 @@ impl<'a> Problem<'a> {
 
     pub fn require_no_set_input(&self) -> Fit<()> {
         let reads_set = self.domain.entries.iter().any(|entry| entry.is_set());
-        if reads_set { Err(Unfit::because("the input gives a set")) } else { Ok(()) }
+        if reads_set { Err(Unfit::because(words!("the input gives a set", "输入中含有集合"))) } else { Ok(()) }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use whowins_contest::domain::USUAL_CASES;
 use whowins_rules::Game;
+use whowins_words::words;
 
 use crate::code::{Code, Stmt};
 use crate::lower::Writer;
@@ -65,7 +66,7 @@ pub(crate) fn printed(game: &Game, code: &Code, language: Language, heading: &He
 }
 
 fn too_long() -> Unfit {
-    Unfit::too_large("it is longer than 64 KB")
+    Unfit::too_large(words!("it is longer than 64 KB", "它超过了 64 KB"))
 }
 
 /// A conjecture's warning comes first.

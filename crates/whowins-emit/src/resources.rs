@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use whowins_words::words;
+
 use crate::unfit::{Barrier, roughly};
 use crate::{Fit, Unfit};
 
@@ -29,11 +31,11 @@ impl Resources {
     /// Refuses a program with these estimates unless they fit.
     pub(crate) fn admit(self, seconds: f64, bytes: f64) -> Fit<()> {
         let reason = if !seconds.is_finite() {
-            "no bound on its time was found".to_owned()
+            words!("no bound on its time was found", "无法估计它的用时")
         } else if seconds > self.seconds {
-            format!("it may take {} s", roughly(seconds))
+            words!("it may take {} s", "它可能需要 {} 秒", roughly(seconds))
         } else if bytes > self.bytes {
-            format!("it needs {} MB", roughly(bytes / SHARE_OF_TABLES / 1e6))
+            words!("it needs {} MB", "它需要 {} MB 内存", roughly(bytes / SHARE_OF_TABLES / 1e6))
         } else {
             return Ok(());
         };

@@ -3,6 +3,7 @@
 use whowins_budget::Budget;
 use whowins_engine::input_runs::{InputRun, runs_between};
 use whowins_rules::{Int, Num};
+use whowins_words::words;
 
 use crate::code::Block;
 use crate::lower::{Scope, Writer};
@@ -30,15 +31,20 @@ impl StoredRuns {
         }
         let range = problem.facts.range(&Num::Var(0));
         let ends = range.low.finite().zip(range.high.finite()).filter(|_| range.fits(62));
-        let ends = ends.ok_or_else(|| Unfit::too_large("the input may pass 2**62"))?;
+        let ends = ends.ok_or_else(|| Unfit::too_large(words!("the input may pass 2**62", "输入可能超过 2**62")))?;
         let runs = runs_between(&problem.instance, problem.goal(), ends, MOST_RUNS, budget)?;
-        let runs = runs.ok_or_else(|| Unfit::because("the values were not found to form few runs"))?;
+        let runs = runs.ok_or_else(|| {
+            Unfit::because(words!("the values were not found to form few runs", "没有发现结果可以分成少数几段"))
+        })?;
         let value = |run: &InputRun| match meaning {
             Meaning::Grundy => run.value?.grundy,
             Meaning::Outcome => Some(run.value?.outcome as u64),
         };
-        let values =
-            runs.iter().map(value).collect::<Option<_>>().ok_or_else(|| Unfit::because("a value is missing"))?;
+        let values = runs
+            .iter()
+            .map(value)
+            .collect::<Option<_>>()
+            .ok_or_else(|| Unfit::because(words!("a value is missing", "缺少一个值")))?;
         Ok(StoredRuns { starts: runs.into_iter().skip(1).map(|run| run.first).collect(), values, meaning })
     }
 }

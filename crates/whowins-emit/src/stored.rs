@@ -5,6 +5,7 @@ use whowins_contest::domain::leaf;
 use whowins_engine::{Fallible, Session};
 use whowins_rules::format::Slot;
 use whowins_rules::{BinOp, Error, Instance, Int, Num, ParamValue};
+use whowins_words::words;
 
 use crate::code::Block;
 use crate::lower::{Scope, Writer};
@@ -44,7 +45,7 @@ impl Stored {
         let axes = axes(problem)?;
         let (params, inputs) = axes.split_at(axes.len() - problem.game.inputs.len());
         if volume(params) > MOST_INSTANCES {
-            return Err(Unfit::too_large(format!("the params have {} values", volume(params))));
+            return Err(Unfit::too_large(words!("the params have {} values", "参数有 {} 种取值", volume(params))));
         }
         // For the answers, and for the list that is made of them.
         let _memory = budget.reserve(24 * volume(&axes) as u64)?;
@@ -63,7 +64,8 @@ impl Stored {
             let offset = leaf(problem.game, axis.slot).op(BinOp::Sub, axis.low.clone());
             index = index.op(BinOp::Mul, axis.size).op(BinOp::Add, offset);
         }
-        let values = value_list::without_gaps(&answers).ok_or_else(|| Unfit::because("no input has an answer"))?;
+        let values = value_list::without_gaps(&answers)
+            .ok_or_else(|| Unfit::because(words!("no input has an answer", "没有任何输入有答案")))?;
         Ok(Stored { index, values, meaning })
     }
 }
@@ -87,7 +89,7 @@ fn axes(problem: &Problem<'_>) -> Fit<Vec<Axis>> {
         axes.push(Axis { slot, low: range.low.finite().cloned().unwrap_or_default(), size: range.size() as usize });
     }
     if count > MOST_ANSWERS {
-        return Err(Unfit::too_large(format!("the limits allow {} inputs", roughly(count))));
+        return Err(Unfit::too_large(words!("the limits allow {} inputs", "数据范围内有 {} 种输入", roughly(count))));
     }
     Ok(axes)
 }
@@ -133,9 +135,11 @@ fn answer(session: &mut Session, inputs: &[Int], meaning: Meaning) -> Fit<Option
     }
     let Some(grundy) = unless_illegal(session.grundy(&start))? else { return Ok(None) };
     // A sum of one such heap has a result, which no Grundy value gives.
-    let grundy = grundy.ok_or_else(|| Unfit::because("play from some heaps may never end"))?;
+    let grundy = grundy.ok_or_else(|| {
+        Unfit::because(words!("play from some heaps may never end", "从某些堆出发，对局可能永不结束"))
+    })?;
     match grundy.to_u64() {
         Some(small @ ..VALUE_LIMIT) => Ok(Some(small)),
-        _ => Err(Unfit::too_large("a Grundy value is too large")),
+        _ => Err(Unfit::too_large(words!("a Grundy value is too large", "SG 值太大"))),
     }
 }

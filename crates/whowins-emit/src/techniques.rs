@@ -4,6 +4,7 @@
 
 use whowins_budget::{Budget, Stop};
 use whowins_engine::{Error, Session};
+use whowins_words::{Words, words};
 
 use crate::classes::Theorems;
 use crate::divisibility::{ByFactorCount, Symmetry, Trait};
@@ -25,7 +26,7 @@ const STATING_STEPS: u64 = 10 * STEPS_A_SECOND;
 const FORMS: [Approach; 3] = [Approach::Formula, Approach::Period, Approach::Automaton];
 
 struct Technique {
-    name: &'static str,
+    name: Words,
     applies: fn(&Request) -> bool,
     /// For the search that `write` makes, if any. Writing the code has limits of its own.
     allowance: Allowance,
@@ -42,14 +43,19 @@ enum Allowance {
 
 const TECHNIQUES: [Technique; 18] = [
     Technique {
-        name: "a theorem",
+        name: Words::fixed("a theorem", "定理"),
         applies: |request| !request.problem.reads_params(),
         allowance: Allowance::Steps(STEPS_A_SECOND / 2),
         write: by_theorem,
     },
-    Technique { name: "a law", applies: |_| true, allowance: Allowance::Steps(STEPS_A_SECOND / 2), write: by_law },
     Technique {
-        name: "the number of prime factors",
+        name: Words::fixed("a law", "含参数的定理"),
+        applies: |_| true,
+        allowance: Allowance::Steps(STEPS_A_SECOND / 2),
+        write: by_law,
+    },
+    Technique {
+        name: Words::fixed("the number of prime factors", "质因子个数"),
         applies: |request| {
             let Problem { game, rules, .. } = request.problem;
             let counts = Symmetry::of(game, rules).is_some_and(|symmetry| symmetry.matters == Trait::FactorCount);
@@ -59,93 +65,97 @@ const TECHNIQUES: [Technique; 18] = [
         write: by_factor_count,
     },
     Technique {
-        name: "a table",
+        name: Words::fixed("a table", "打表"),
         applies: |request| request.problem.reach.order.is_some(),
         allowance: Allowance::NoSearch,
         write: by_sweep,
     },
     Technique {
-        name: "a sieve of the losses",
+        name: Words::fixed("a sieve of the losses", "筛出必败态"),
         applies: |request| request.problem.reach.order.is_some() && !request.problem.needs_grundy(),
         allowance: Allowance::Steps(3 * STEPS_A_SECOND),
         write: by_marking,
     },
     Technique {
-        name: "retrograde analysis",
+        name: Words::fixed("retrograde analysis", "逆推"),
         applies: |request| request.problem.reach.order.is_none(),
         allowance: Allowance::NoSearch,
         write: by_retrograde_analysis,
     },
     Technique {
-        name: "a search with a memo",
+        name: Words::fixed("a search with a memo", "记忆化搜索"),
         applies: |request| request.problem.reach.order.is_some(),
         allowance: Allowance::Steps(2 * STEPS_A_SECOND),
         write: by_memo,
     },
     Technique {
-        name: "the misère values of all parts",
+        name: Words::fixed("the misère values of all parts", "各部分的反常值"),
         applies: |request| request.problem.has_misere_sums() && !request.problem.reads_params(),
         allowance: Allowance::Steps(10 * STEPS_A_SECOND),
         write: |request, search| laws::misere_sums(request.problem, request.writer(), search),
     },
     Technique {
-        name: "a list of runs",
+        name: Words::fixed("a list of runs", "分段表"),
         applies: |request| request.problem.game.inputs.len() == 1 && !request.problem.reads_params(),
         allowance: Allowance::Steps(5 * STEPS_A_SECOND),
         write: by_runs,
     },
     Technique {
-        name: "a law",
+        name: Words::fixed("a law", "含参数的定理"),
         applies: |request| request.law_is_unfinished,
         allowance: Allowance::Steps(4 * STEPS_A_SECOND),
         write: by_law,
     },
     Technique {
-        name: "one formula over the params",
+        name: Words::fixed("one formula over the params", "关于参数的统一公式"),
         applies: |request| request.problem.reads_params(),
         allowance: Allowance::OpenEnded(180 * STEPS_A_SECOND),
         write: by_theorems,
     },
     Technique {
-        name: "a theorem for each class of the params",
+        name: Words::fixed("a theorem for each class of the params", "按参数分类的定理"),
         applies: |request| request.problem.reads_params(),
         allowance: Allowance::OpenEnded(10 * STEPS_A_SECOND),
         write: by_classes,
     },
     Technique {
-        name: "a table until it repeats",
+        name: Words::fixed("a table until it repeats", "打表找循环节"),
         applies: |request| request.problem.reads_params(),
         allowance: Allowance::Steps(5 * STEPS_A_SECOND),
         write: by_cycle,
     },
     Technique {
-        name: "a list of all answers",
+        name: Words::fixed("a list of all answers", "全部答案的表"),
         applies: |_| true,
         allowance: Allowance::Steps(20 * STEPS_A_SECOND),
         write: by_storing,
     },
     Technique {
-        name: "a theorem",
+        name: Words::fixed("a theorem", "定理"),
         applies: |request| request.proof_is_unfinished,
         allowance: Allowance::OpenEnded(10 * STEPS_A_SECOND),
         write: by_theorem,
     },
     Technique {
-        name: "a program for fewer cases",
+        name: Words::fixed("a program for fewer cases", "适用于较少组数据的程序"),
         applies: |request| request.makeshift.is_some(),
         allowance: Allowance::NoSearch,
         write: |request, _| {
-            request.makeshift.take().map(|it| it.program).ok_or_else(|| Unfit::because("none was found"))
+            request
+                .makeshift
+                .take()
+                .map(|it| it.program)
+                .ok_or_else(|| Unfit::because(words!("none was found", "没有找到")))
         },
     },
     Technique {
-        name: "a conjecture",
+        name: Words::fixed("a conjecture", "猜想"),
         applies: |request| request.options.allow_conjecture,
         allowance: Allowance::Steps(0),
         write: by_surmise,
     },
     Technique {
-        name: "a conjecture",
+        name: Words::fixed("a conjecture", "猜想"),
         applies: |request| request.options.allow_conjecture,
         allowance: Allowance::OpenEnded(10 * STEPS_A_SECOND),
         write: by_conjecture,
@@ -190,9 +200,10 @@ pub(crate) fn best_program(
             Ok(program) => return Ok(program),
             Err(unfit) => allowance.explain(unfit),
         };
-        budget
-            .check()
-            .map_err(|stop| Error::from(stop).reached(|| format!("no program was found while trying {name}")))?;
+        budget.check().map_err(|stop| {
+            Error::from(stop)
+                .reached(|| words!("no program was found while trying {name}", "尝试“{name}”时还没有得到程序"))
+        })?;
         budget.note(|| format!("{name}: {}", unfit.reason));
         request.makeshift =
             unfit.makeshift.take().into_iter().chain(request.makeshift.take()).max_by_key(|it| it.cases);
@@ -213,7 +224,9 @@ impl Allowance {
     /// More time does nothing for a search whose steps are fixed, but less work does.
     fn explain(self, unfit: Unfit) -> Unfit {
         match (self, unfit.barrier) {
-            (Allowance::Steps(_), Barrier::Stop(Stop::Steps)) => Unfit::too_large("it takes too long to work out"),
+            (Allowance::Steps(_), Barrier::Stop(Stop::Steps)) => {
+                Unfit::too_large(words!("it takes too long to work out", "计算所需的时间太长"))
+            }
             _ => unfit,
         }
     }
@@ -243,12 +256,19 @@ fn by_theorem(request: &mut Request, search: &Budget) -> Fit<Program> {
             Ok(program) => return Ok(program),
             Err(unfit) => unfit,
         };
-        reasons.push(format!("{}: {}", approach.name(), unfit.reason));
+        reasons.push(words!("{}: {}", "{}：{}", approach.name(), unfit.reason));
         if barrier == Barrier::Form {
             barrier = unfit.barrier;
         }
     }
-    Err(Unfit::new(format!("it is proved, but no form of it fits ({})", reasons.join("; ")), barrier))
+    Err(Unfit::new(
+        words!(
+            "it is proved, but no form of it fits ({})",
+            "已经证明，但没有合适的形式（{}）",
+            words!("; ", "；").between(&reasons)
+        ),
+        barrier,
+    ))
 }
 
 fn by_law(request: &mut Request, search: &Budget) -> Fit<Program> {
@@ -259,7 +279,7 @@ fn by_law(request: &mut Request, search: &Budget) -> Fit<Program> {
         &search.sparing_a_quarter(),
     );
     request.law_is_unfinished = found.law.is_none() && found.is_unfinished;
-    let law = found.law.ok_or_else(|| Unfit::because("none was found"))?;
+    let law = found.law.ok_or_else(|| Unfit::because(words!("none was found", "没有找到")))?;
     laws::write(request.problem, &|| request.writer(), &law, request.budget)
 }
 
@@ -268,7 +288,11 @@ fn by_surmise(request: &mut Request, search: &Budget) -> Fit<Program> {
     request.problem.require_no_set_input()?;
     let found =
         request.session.law_for_cases(&request.problem.domain.setup, request.problem.law_goal(), search).surmise;
-    laws::conjectured(request.problem, request.writer(), &found.ok_or_else(|| Unfit::because("none was found"))?)
+    laws::conjectured(
+        request.problem,
+        request.writer(),
+        &found.ok_or_else(|| Unfit::because(words!("none was found", "没有找到")))?,
+    )
 }
 
 fn by_sweep(request: &mut Request, _: &Budget) -> Fit<Program> {

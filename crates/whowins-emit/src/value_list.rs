@@ -3,6 +3,7 @@
 
 use whowins_engine::Session;
 use whowins_rules::{Int, Outcome, Sum};
+use whowins_words::words;
 
 use super::code::{Block, Expr, Op, Term, Type, choice};
 use super::lower::Writer;
@@ -44,8 +45,10 @@ impl Meaning {
         if self == Meaning::Outcome {
             return Ok(session.outcome(sum)? as u64);
         }
-        let grundy = session.grundy(sum)?.ok_or_else(|| Unfit::because("play from some heaps may never end"))?;
-        grundy.to_u64().ok_or_else(|| Unfit::too_large("a Grundy value is too large"))
+        let grundy = session.grundy(sum)?.ok_or_else(|| {
+            Unfit::because(words!("play from some heaps may never end", "从某些堆出发，对局可能永不结束"))
+        })?;
+        grundy.to_u64().ok_or_else(|| Unfit::too_large(words!("a Grundy value is too large", "SG 值太大")))
     }
 
     /// The answer that `value`, one of `values`, stands for.
@@ -139,7 +142,7 @@ pub(super) fn named_entry(
             |place: usize| (text.at(first.clone() + place) - u64::from(FIRST_LETTER)).op(Op::Shl, place * LETTER_BITS);
         Ok((0..each).map(part).fold(0.into(), |value: Expr, part| value + part))
     } else {
-        Err(Unfit::too_large(format!("{} values do not fit in 64 KB", values.len())))
+        Err(Unfit::too_large(words!("{} values do not fit in 64 KB", "{} 个值放不进 64 KB", values.len())))
     }
 }
 

@@ -7,6 +7,7 @@ use whowins_contest::domain::{Entry, mentions};
 use whowins_prove::{Finding, Variation, Varied, prove, prove_varied, variations};
 use whowins_rules::format::Slot;
 use whowins_rules::{BinOp, Int, Node, Num, Set};
+use whowins_words::words;
 
 use crate::plan::Heading;
 use crate::problem::Problem;
@@ -37,11 +38,11 @@ pub(crate) fn proved<'a>(problem: &'a Problem<'a>, budget: &Budget) -> Fit<(Appl
     let proved = varied.proved.len();
     let open = varied.checked.len() + varied.unreached.len();
     if open > 0 {
-        let count = format!("only {proved} of {} values were proved", proved + open);
+        let count = words!("only {proved} of {} values were proved", "{} 种取值中只证明了 {proved} 种", proved + open);
         return Err(if varied.unreached.is_empty() && budget.check().is_ok() {
             Unfit::too_large(count)
         } else {
-            Unfit::new(format!("{count} before the time ran out"), Barrier::Stop(Stop::Time))
+            Unfit::new(words!("{count} before the time ran out", "到时间用完为止，{count}"), Barrier::Stop(Stop::Time))
         });
     }
     let statement = Statement::of_formulas(varied.formulas, problem.goal()).ok_or_else(|| no_formula(budget))?;
@@ -73,7 +74,9 @@ pub(crate) fn conjectured<'a>(problem: &'a Problem<'a>, budget: &Budget) -> Fit<
 }
 
 fn no_formula(budget: &Budget) -> Unfit {
-    budget.check().map_or_else(Unfit::from, |()| Unfit::because("no one formula was found"))
+    budget
+        .check()
+        .map_or_else(Unfit::from, |()| Unfit::because(words!("no one formula was found", "没有找到统一的公式")))
 }
 
 /// How far each param may go from its lower limit, for about [`TRIED`] games in all.
@@ -104,7 +107,7 @@ fn games_for_each_value(problem: &Problem<'_>, width: Option<u64>, budget: &Budg
         let Slot::Param(index) = entry.slot else { continue };
         let widest = problem.facts.range(&Num::Param(index));
         let (Some(least), Some(greatest)) = (widest.low.finite(), widest.high.finite()) else {
-            return Err(Unfit::too_large("a param has no bound"));
+            return Err(Unfit::too_large(words!("a param has no bound", "有的参数没有上界")));
         };
         let low = end_over(problem, &params, &entry.low, least);
         let mut high = end_over(problem, &params, &entry.high, greatest);
@@ -118,7 +121,7 @@ fn games_for_each_value(problem: &Problem<'_>, width: Option<u64>, budget: &Budg
         ranges.push((index, Set::Range(low, high)));
     }
     if count > MOST_PROVED {
-        return Err(Unfit::too_large(format!("the params have up to {} values", roughly(count))));
+        return Err(Unfit::too_large(words!("the params have up to {} values", "参数多达 {} 种取值", roughly(count))));
     }
     Ok(Games { games: variations(&problem.domain.setup, &ranges, budget)?, params })
 }

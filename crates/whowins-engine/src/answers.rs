@@ -3,6 +3,7 @@
 use whowins_budget::Budget;
 use whowins_rules::{Collector, Datum, Diagnostic, Int, Oracle, Position, Question, Span, Sum};
 use whowins_table::Wanted;
+use whowins_words::{Words, words};
 
 use crate::{Fallible, Session};
 
@@ -18,10 +19,13 @@ pub struct Answers {
     start: Option<Sum>,
 }
 
-fn undefined(question: Question, reason: &str) -> whowins_rules::Error {
+fn undefined(question: Question, reason: Words) -> whowins_rules::Error {
     let name = question.name();
-    Diagnostic::new(format!("`{name}` is undefined, as {reason}"))
-        .hint("guard it with a condition, as in `if outcome == draw then -1 else plies`")
+    Diagnostic::new(words!("`{name}` is undefined, as {reason}", "`{name}` 没有定义，因为{reason}"))
+        .hint(words!(
+            "guard it with a condition, as in `if outcome == draw then -1 else plies`",
+            "请加上条件，如 `if outcome == draw then -1 else plies`"
+        ))
         .into()
 }
 
@@ -46,15 +50,18 @@ impl Answers {
             Question::Score => session
                 .value(sum, Wanted::SCORE)?
                 .score
-                .ok_or_else(|| undefined(question, "the game has no scores"))?
+                .ok_or_else(|| undefined(question, words!("the game has no scores", "游戏不计分")))?
                 .into(),
 
             Question::Plies => {
-                let reason = "the game is drawn, or play has no bound";
+                let reason = words!("the game is drawn, or play has no bound", "结果是平局，或者对局的长度没有上界");
                 session.value(sum, Wanted::PLIES)?.plies.ok_or_else(|| undefined(question, reason))?.into()
             }
             Question::Grundy => {
-                let reason = "it needs a plain game under normal play, in which all play ends";
+                let reason = words!(
+                    "it needs a plain game under normal play, in which all play ends",
+                    "它需要正常规则下、对局一定结束的普通游戏"
+                );
                 session.grundy(sum)?.ok_or_else(|| undefined(question, reason))?
             }
             Question::Best => {
@@ -62,7 +69,13 @@ impl Answers {
                 return self.listed(&moves, |this, good| Ok([good.part.into(), this.target(&good.left)?]));
             }
             Question::Options => {
-                let several = || Diagnostic::new("`options` needs a start of one part").hint("for a sum, use `best`");
+                let several = || {
+                    Diagnostic::new(words!(
+                        "`options` needs a start of one part",
+                        "`options` 需要只有一个部分的初始局面"
+                    ))
+                    .hint(words!("for a sum, use `best`", "对于游戏之和，请用 `best`"))
+                };
                 let prospects = session.prospects(sum.single().ok_or_else(several)?)?;
                 return self.listed(&prospects, |this, prospect| {
                     let plies = prospect.plies.map_or(Int::from(NO_PLIES), Int::from);
@@ -113,8 +126,17 @@ impl Oracle for Answers {
             (Some(inputs), _) => self.session.start([inputs])?,
             (None, Some(start)) => start.clone(),
             (None, None) => {
-                let message = format!("`{}` is about this case's start, whose inputs are not read", question.name());
-                return Err(Diagnostic::new(message).hint("read them, or name a start: `outcome(1)`").into());
+                let message = words!(
+                    "`{}` is about this case's start, whose inputs are not read",
+                    "`{}` 说的是本组数据的初始局面，而它的输入没有被读入",
+                    question.name()
+                );
+                return Err(Diagnostic::new(message)
+                    .hint(words!(
+                        "read them, or name a start: `outcome(1)`",
+                        "请读入它们，或者指明一个初始局面：`outcome(1)`"
+                    ))
+                    .into());
             }
         };
         self.budget.spend(sum.bytes() / 64)?;

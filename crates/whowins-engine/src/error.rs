@@ -2,6 +2,7 @@
 
 use whowins_budget::Stop;
 use whowins_rules::{Diagnostic, Setting};
+use whowins_words::{Words, words};
 
 /// The result of a step that can only fail by a fault in the rules or a spent budget. Unlike an [`Error`], such a
 /// failure may still be worked round.
@@ -55,7 +56,7 @@ impl Error {
     }
 
     /// Bad input with no place in a text.
-    pub fn input(message: impl Into<String>, hint: impl Into<String>) -> Error {
+    pub fn input(message: Words, hint: Words) -> Error {
         Diagnostic::new(message).hint(hint).into()
     }
 
@@ -67,10 +68,13 @@ impl Error {
 
     /// Says what was reached, where a budget ran out.
     #[must_use]
-    pub fn reached(self, what: impl FnOnce() -> String) -> Error {
+    pub fn reached(self, what: impl FnOnce() -> Words) -> Error {
         match self.kind {
             ErrorKind::Input | ErrorKind::NoProgram | ErrorKind::NoProof => self,
-            kind => Error::new(kind, self.diagnostic.followed_by(&format!(": {}", what()))),
+            kind => {
+                let what = what();
+                Error::new(kind, self.diagnostic.followed_by(words!(": {what}", "：{what}")))
+            }
         }
     }
 }
@@ -84,12 +88,14 @@ impl From<Diagnostic> for Error {
 impl From<Stop> for Error {
     fn from(stop: Stop) -> Error {
         let (kind, resource, setting) = match stop {
-            Stop::Time | Stop::Steps => (ErrorKind::Time, "time", Setting::Time),
-            Stop::Memory => (ErrorKind::Memory, "memory", Setting::Memory),
-            Stop::Cancelled => return Error::new(ErrorKind::Interrupted, Diagnostic::new("interrupted")),
+            Stop::Time | Stop::Steps => (ErrorKind::Time, words!("time", "时间"), Setting::Time),
+            Stop::Memory => (ErrorKind::Memory, words!("memory", "内存"), Setting::Memory),
+            Stop::Cancelled => {
+                return Error::new(ErrorKind::Interrupted, Diagnostic::new(words!("interrupted", "已中断")));
+            }
         };
-        let hint = format!("ask for less, or allow more {resource}");
-        Error::new(kind, Diagnostic::new(format!("out of {resource}")).hint(hint).about(setting))
+        let hint = words!("ask for less, or allow more {resource}", "请缩小规模，或者给更多的{resource}");
+        Error::new(kind, Diagnostic::new(words!("out of {resource}", "{resource}不够")).hint(hint).about(setting))
     }
 }
 

@@ -13,6 +13,7 @@ mod values;
 
 pub use serde::Serialize;
 pub use values::{Decimal, Named, Typed};
+pub use whowins_present::said;
 
 /// A reply as one line of JSON.
 pub fn to_text(reply: &impl Serialize) -> String {

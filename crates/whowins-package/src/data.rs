@@ -5,6 +5,7 @@ use whowins_contest::compare::{Choice, Expected};
 use whowins_contest::{judge, test_data};
 use whowins_engine::{Basis, Error};
 use whowins_rules::{Game, Outcome, Setup};
+use whowins_words::words;
 
 use crate::quoting::quoted;
 use crate::{Options, Package, WrongSolution, wrong};
@@ -87,9 +88,9 @@ pub(crate) fn add(
 ) -> Result<Summary, Error> {
     let game = &*setup.game;
     let numbered = |(number, input): (usize, &String)| {
-        let place = format!(" (in your test {number})");
+        let place = words!(" (in your test {number})", "（见你的第 {number} 个测试点）");
         own_test(setup, input, options, budget)
-            .map_err(|error| Error::new(error.kind, error.diagnostic.followed_by(&place)))
+            .map_err(|error| Error::new(error.kind, error.diagnostic.followed_by(place)))
     };
     let own_tests = (1..).zip(&options.own_inputs).map(numbered).collect::<Result<Vec<_>, _>>()?;
     let Options { seed, allows_conjecture, comparison, .. } = *options;

@@ -4,6 +4,7 @@ use whowins_budget::Budget;
 use whowins_emit::{Approach, Language};
 use whowins_engine::{Error, ErrorKind, Session};
 use whowins_rules::{Diagnostic, Setup};
+use whowins_words::words;
 
 use crate::{Options, Package};
 
@@ -37,8 +38,12 @@ pub(crate) fn add(package: &mut Package, setup: &Setup, options: &Options, budge
     }
     if let Some((first, cause)) = missing.first() {
         let all = Vec::from_iter(missing.iter().map(|(language, _)| *language)).join(", ");
-        let lack = Diagnostic::new(format!("there is no accepted solution in {all}. For {first}: {}", cause.message()));
-        let lack = lack.hint(cause.help().unwrap_or("add one of your own"));
+        let lack = Diagnostic::new(words!(
+            "there is no accepted solution in {all}. For {first}: {}",
+            "没有 {all} 的正确程序。{first} 的原因是：{}",
+            cause.cause()
+        ));
+        let lack = lack.hint(cause.advice().cloned().unwrap_or(words!("add one of your own", "请自己添加一个")));
         package.warnings.push(cause.setting().into_iter().fold(lack, Diagnostic::about));
     }
     Ok(())

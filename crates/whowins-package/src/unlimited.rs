@@ -2,6 +2,7 @@
 
 use whowins_rules::format::{Allowed, Field, Measure, Slot};
 use whowins_rules::{Diagnostic, Game, Node, Type};
+use whowins_words::words;
 
 /// Whether nothing bounds the numbers of `slot`, or the length of its words.
 fn is_unlimited(game: &Game, field: &Field, slot: Slot) -> bool {
@@ -24,7 +25,14 @@ pub(crate) fn warning(game: &Game) -> Option<Diagnostic> {
     let read = game.format.fields().flat_map(|field| field.slots().map(move |slot| (field, slot)));
     let open: Vec<(&Field, Slot)> = read.filter(|&(field, slot)| is_unlimited(game, field, slot)).collect();
     let names: Vec<String> = open.iter().map(|&(_, slot)| format!("`{}`", game.slot_name(slot))).collect();
-    let message = format!("the statement and the validator give no limit for {}", names.join(", "));
-    let hint = "add it to `limits`: the accepted solutions need not work for every size";
+    let message = words!(
+        "the statement and the validator give no limit for {}",
+        "题面和校验器没有给出 {} 的数据范围",
+        names.join(", ")
+    );
+    let hint = words!(
+        "add it to `limits`: the accepted solutions need not work for every size",
+        "请把它加到 `limits` 里：正确程序未必适用于任意规模"
+    );
     Some(Diagnostic::at(open.first()?.0.span, message).hint(hint).within(&game.source))
 }

@@ -13,4 +13,4 @@ pub mod plot;
 mod runs;
 pub mod tree;
 
-pub use locale::Locale;
+pub use locale::{Locale, said};

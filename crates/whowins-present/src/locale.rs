@@ -1,6 +1,7 @@
 //! The languages that editorials and pictures are written in.
 
 use whowins_rules::Outcome;
+use whowins_words::Words;
 
 /// A language for people.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,11 +19,16 @@ macro_rules! say {
     ($locale:expr, $english:literal, $chinese:literal $(,)?) => {
         match $locale {
             $crate::Locale::English => format!($english),
-            $crate::Locale::Chinese => format!($chinese),
+            $crate::Locale::Chinese => whowins_words::in_chinese(format_args!($chinese)),
         }
     };
 }
 pub(crate) use say;
+
+/// `words` in that language.
+pub fn said(words: &Words, locale: Locale) -> &str {
+    locale.pick(words.english(), words.chinese())
+}
 
 impl Locale {
     /// One of two fixed phrases.

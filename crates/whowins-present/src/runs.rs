@@ -3,6 +3,7 @@
 use whowins_engine::input_runs::InputRun;
 use whowins_prove::Goal;
 use whowins_rules::{Game, Outcome};
+use whowins_words::words;
 
 use crate::Locale;
 use crate::locale::say;
@@ -23,7 +24,7 @@ pub(crate) fn scope(game: &Game, runs: &[InputRun], locale: Locale) -> Option<St
 }
 
 /// That sentence, and a line for each value.
-pub(crate) fn lines(game: &Game, runs: &[InputRun], goal: Goal) -> Vec<String> {
+pub(crate) fn lines(game: &Game, runs: &[InputRun], goal: Goal, locale: Locale) -> Vec<String> {
     let name = game.inputs.first().map_or("", String::as_str);
     let mut values: Vec<_> = runs.iter().filter_map(|run| run.value).collect();
     values.sort_by_key(|value| (value.grundy, value.outcome as u8));
@@ -31,12 +32,13 @@ pub(crate) fn lines(game: &Game, runs: &[InputRun], goal: Goal) -> Vec<String> {
     let line = |value: whowins_table::Value| {
         let extents: Vec<String> = runs.iter().filter(|run| run.value == Some(value)).map(extent).collect();
         let claim = match (value.grundy.filter(|_| goal == Goal::Grundy), value.outcome) {
-            (Some(grundy), _) => format!("The Grundy value is {grundy}"),
-            (None, Outcome::Win) => "The first player wins".to_owned(),
-            (None, Outcome::Lose) => "The first player loses".to_owned(),
-            (None, Outcome::Draw) => "It is a draw".to_owned(),
+            (Some(grundy), _) => words!("The Grundy value is {grundy}", " SG 值为 {grundy}"),
+            (None, Outcome::Win) => words!("The first player wins", "先手必胜"),
+            (None, Outcome::Lose) => words!("The first player loses", "先手必败"),
+            (None, Outcome::Draw) => words!("It is a draw", "是平局"),
         };
-        format!("{claim} for `{name} in {{{}}}`.", extents.join(", "))
+        let extents = extents.join(", ");
+        say!(locale, "{claim} for `{name} in {{{extents}}}`.", "当 `{name} in {{{extents}}}` 时{claim}。")
     };
-    scope(game, runs, Locale::English).into_iter().chain(values.into_iter().map(line)).collect()
+    scope(game, runs, locale).into_iter().chain(values.into_iter().map(line)).collect()
 }

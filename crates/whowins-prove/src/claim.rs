@@ -8,6 +8,7 @@ use whowins_logic::{Formula, Numeration};
 use whowins_rules::{Calculator, CmpOp, Cond, Error, Evaluator, Instance, Int, Node, Num, Outcome};
 use whowins_verify::translation::{Scope, Translator, ints, tracks};
 use whowins_verify::{Expression, Goal, Ranking, Verdict, Verifier};
+use whowins_words::words;
 
 use crate::conjecture::TABLE_STEPS;
 use crate::finding::{DEFAULT_TIME, check_goal};
@@ -196,7 +197,10 @@ impl Trial<'_> {
             }
         };
         let Some(wrong) = wrong else {
-            return Err(Obstacle::Claim("the digits of another numeration than the game's".to_owned()));
+            return Err(Obstacle::Claim(words!(
+                "the digits of another numeration than the game's",
+                "与游戏不同的进制下的数位"
+            )));
         };
         Ok(match wrong.least(budget)? {
             Some(least) => refuted(ints(least), true),

@@ -8,6 +8,7 @@ use std::time::Duration;
 use whowins_budget::{Account, Budget, Schedule, Stop, Turn};
 use whowins_rules::{Diagnostic, Error, Instance, Setting};
 use whowins_verify::{Goal, Periodic};
+use whowins_words::words;
 
 use crate::conjecture::{Conjecturer, Fit};
 use crate::{Diagnosis, Formulas, InputTable, Obstacle, Proved, Prover};
@@ -67,18 +68,27 @@ impl Finding {
 
 /// Refuses a game with no position, Grundy values for a game that has none, and sums that the language does not allow.
 pub fn check_goal(instance: &Instance, goal: Goal) -> Result<(), Diagnostic> {
-    instance.require_numbers("a proof")?;
+    instance.require_numbers(&words!("a proof", "证明"))?;
     let game = instance.game();
     let mut ranges = game.state.iter().zip(instance.bounds());
     if let Some((variable, _)) = ranges.find(|(_, bounds)| !bounds.contains(&bounds.low)) {
-        let message = format!("no position is legal, as the range of `{}` is empty", variable.name);
+        let message = words!(
+            "no position is legal, as the range of `{}` is empty",
+            "`{}` 的范围是空的，所以没有合法的局面",
+            variable.name
+        );
         return Err(Diagnostic::at(variable.span, message)
-            .hint("a range is written from low to high")
+            .hint(words!("a range is written from low to high", "范围要从小写到大"))
             .within(&game.source));
     }
     if goal == Goal::Grundy && !instance.has_grundy_values() {
-        let hint = "they need normal play, with no `turn` and no `win if`, `lose if` or `draw if`; do not ask for them";
-        return Err(Diagnostic::new("this game has no Grundy values").hint(hint).about(Setting::Grundy));
+        let hint = words!(
+            "they need normal play, with no `turn` and no `win if`, `lose if` or `draw if`; do not ask for them",
+            "SG 值需要正常规则，不能用 `turn`，也不能有 `win if`、`lose if` 或 `draw if`；请不要求 SG 值"
+        );
+        return Err(Diagnostic::new(words!("this game has no Grundy values", "这个游戏没有 SG 值"))
+            .hint(hint)
+            .about(Setting::Grundy));
     }
     if !instance.rules().starts_single() {
         instance.sum_convention()?;

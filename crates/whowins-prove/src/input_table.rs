@@ -4,6 +4,7 @@ use whowins_budget::{Budget, Stop};
 use whowins_rules::{Diagnostic, Error, Evaluator, Instance, Int, Outcome, Setting};
 use whowins_table::Solver;
 use whowins_verify::{Goal, Periodic, outcome_of};
+use whowins_words::words;
 
 use crate::guess::periodic::period_of;
 use crate::guess::tabulate::wanted;
@@ -167,8 +168,14 @@ impl Tabulator {
             (Goal::Outcome, _) => value.outcome as i64,
             (Goal::Grundy, Some(grundy)) => grundy as i64,
             (Goal::Grundy, None) => {
-                let endless = Diagnostic::new("play can go on for ever, so there are no Grundy values");
-                return Err(endless.hint("do not ask for Grundy values").about(Setting::Grundy).into());
+                let endless = Diagnostic::new(words!(
+                    "play can go on for ever, so there are no Grundy values",
+                    "对局可能永不结束，所以没有 SG 值"
+                ));
+                return Err(endless
+                    .hint(words!("do not ask for Grundy values", "请不要求 SG 值"))
+                    .about(Setting::Grundy)
+                    .into());
             }
         };
         Ok(Some(row))

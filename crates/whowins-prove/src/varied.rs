@@ -8,6 +8,7 @@ use whowins_rules::{
     Calculator, Diagnostic, Error, Instance, Int, Node, Num, Overrides, ParamValue, Set, Setting, Setup,
 };
 use whowins_verify::{Expression, Goal, Periodic};
+use whowins_words::{Words, words};
 
 use crate::finding::{DEFAULT_TIME, check_goal};
 use crate::input_table::Tabulator;
@@ -52,7 +53,7 @@ pub struct Varied {
 
 /// The game under each combination of values; `varied` pairs a param's index with its values, over the params.
 pub fn variations(setup: &Setup, varied: &[(usize, Set)], budget: &Budget) -> Result<Vec<Variation>, Error> {
-    let refusal = |message: String, hint: &str| Diagnostic::new(message).hint(hint).about(Setting::Vary).into();
+    let refusal = |message: Words, hint: Words| Diagnostic::new(message).hint(hint).about(Setting::Vary).into();
     let mut combinations: Vec<(Vec<Int>, Overrides)> = vec![(Vec::new(), setup.overrides.clone())];
     for (param, choices) in varied {
         let mut longer = Vec::new();
@@ -60,8 +61,14 @@ pub fn variations(setup: &Setup, varied: &[(usize, Set)], budget: &Budget) -> Re
             let params = Instance::param_values(&setup.game, &overrides, budget)?;
             for value in Calculator::new(&params, budget).set(choices)?.iter() {
                 if longer.len() == MAX_VARIATIONS {
-                    let message = format!("up to {MAX_VARIATIONS} combinations of values can be tried");
-                    return Err(refusal(message, "a few dozen values show a pattern"));
+                    let message = words!(
+                        "up to {MAX_VARIATIONS} combinations of values can be tried",
+                        "最多可以尝试 {MAX_VARIATIONS} 组取值"
+                    );
+                    return Err(refusal(
+                        message,
+                        words!("a few dozen values show a pattern", "几十个值就足以看出规律"),
+                    ));
                 }
                 let mut overrides = overrides.clone();
                 overrides[*param] = Some(ParamValue::Number(value.clone()));
@@ -72,8 +79,8 @@ pub fn variations(setup: &Setup, varied: &[(usize, Set)], budget: &Budget) -> Re
     }
     if combinations.is_empty() {
         return Err(refusal(
-            "there is no value to try".to_owned(),
-            "a range is written from low to high, like `m=1..30`",
+            words!("there is no value to try", "没有可以尝试的值"),
+            words!("a range is written from low to high, like `m=1..30`", "范围要从小写到大，如 `m=1..30`"),
         ));
     }
     let bind = |(values, overrides): (_, Overrides)| {

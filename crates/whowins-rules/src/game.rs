@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use whowins_words::{Words, words};
+
 use crate::format::Format;
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::text::{self, Decoded, plainly};
@@ -122,8 +124,15 @@ impl Game {
     /// Decodes and checks a saved file.
     pub fn from_bytes(origin: &str, bytes: &[u8]) -> Result<Game, Diagnostic> {
         if bytes.len() > MAX_SOURCE_BYTES {
-            let message = format!("{origin} is too large: rules may have up to {} MiB", MAX_SOURCE_BYTES >> 20);
-            return Err(Diagnostic::new(message).hint("check that this is the file of rules, not the judge's input"));
+            let message = words!(
+                "{origin} is too large: rules may have up to {} MiB",
+                "{origin} 太大：规则最多 {} MiB",
+                MAX_SOURCE_BYTES >> 20
+            );
+            return Err(Diagnostic::new(message).hint(words!(
+                "check that this is the file of rules, not the judge's input",
+                "请确认这是规则文件，而不是评测输入"
+            )));
         }
         let checked = |decoded: Decoded<'_>| {
             let source = Source::new(origin, decoded.text);
@@ -150,8 +159,9 @@ impl Game {
         let as_typed = self.players.iter().position(|player| plainly(player) == plainly(name).trim_matches('"'));
         self.first = exact.or(as_typed).ok_or_else(|| {
             let [a, b] = &self.players;
-            let hint = did_you_mean(name, [a.as_str(), b]).unwrap_or_else(|| format!("the players are {a} and {b}"));
-            Diagnostic::new(format!("no player is called `{name}`")).hint(hint)
+            let hint = did_you_mean(name, [a.as_str(), b])
+                .unwrap_or_else(|| words!("the players are {a} and {b}", "玩家是 {a} 和 {b}"));
+            Diagnostic::new(words!("no player is called `{name}`", "没有叫 `{name}` 的玩家")).hint(hint)
         })?;
         self.rules.set_starter(Num::from(self.first), self.has_turn);
         Ok(self)
@@ -228,25 +238,26 @@ impl Game {
         let names: Vec<&str> = self.params.iter().map(|param| param.name.as_str()).collect();
         names.iter().position(|known| *known == name).ok_or_else(|| {
             let all = if names.is_empty() {
-                "this game has no params".to_owned()
+                words!("this game has no params", "这个游戏没有参数")
             } else {
-                format!("its params are {}", names.join(", "))
+                words!("its params are {}", "它的参数有 {}", names.join(", "))
             };
-            Diagnostic::new(format!("the game has no param `{name}`")).hint(did_you_mean(name, names).unwrap_or(all))
+            Diagnostic::new(words!("the game has no param `{name}`", "这个游戏没有参数 `{name}`"))
+                .hint(did_you_mean(name, names).unwrap_or(all))
         })
     }
 
     /// Inputs as messages name them: `n = 5, a = [1, 2]`.
-    pub fn describe_inputs(&self, inputs: &[Datum]) -> String {
+    pub fn describe_inputs(&self, inputs: &[Datum]) -> Words {
         let named = self.inputs.iter().zip(inputs).map(|(name, value)| format!("{name} = {}", value.brief()));
-        if inputs.is_empty() { "the start".to_owned() } else { named.collect::<Vec<_>>().join(", ") }
+        if inputs.is_empty() { words!("the start", "初始局面") } else { Words::verbatim(", ").between(named) }
     }
 
     /// A position as messages name it: `n = 5, cap = 4, Bob to move`.
-    pub fn describe(&self, position: Position<'_>) -> String {
+    pub fn describe(&self, position: Position<'_>) -> Words {
         let named = self.state.iter().zip(self.values(position));
         let values = named.map(|(variable, value)| format!("{} = {}", variable.name, value.brief()));
-        let turn = self.turn(position).map(|turn| format!("{} to move", self.players[turn]));
-        values.chain(turn).collect::<Vec<_>>().join(", ")
+        let turn = self.turn(position).map(|turn| words!("{} to move", "轮到 {}", self.players[turn]));
+        Words::verbatim(", ").between(values.map(Words::verbatim).chain(turn))
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use whowins_budget::Budget;
+use whowins_words::{Words, words};
 
 use crate::limits::MAX_BITS;
 use crate::{
@@ -52,7 +53,7 @@ impl fmt::Display for ParamValue {
     }
 }
 
-const DATA: &str = "lists or text";
+const DATA: Words = Words::fixed("lists or text", "有列表或字符串");
 
 /// Below every number that is within the limit on size.
 static BELOW_ALL: LazyLock<Int> = LazyLock::new(|| -&Int::ONE.shifted_left(MAX_BITS));
@@ -110,9 +111,15 @@ fn are_natural(bounds: &[Bounds]) -> bool {
 
 impl Game {
     /// Says that `work` needs a game on numbers, and that this one has the `feature` at `span`.
-    pub fn beyond_numbers(&self, work: &str, feature: &str, span: Span) -> Diagnostic {
-        let message = format!("{work} needs a game on natural numbers alone, and this one has {feature}");
-        let hint = "its positions can still be solved, listed, judged and played";
+    pub fn beyond_numbers(&self, work: &Words, feature: Words, span: Span) -> Diagnostic {
+        let message = words!(
+            "{work} needs a game on natural numbers alone, and this one has {feature}",
+            "{work}需要只用自然数的游戏，而这个游戏{feature}"
+        );
+        let hint = words!(
+            "its positions can still be solved, listed, judged and played",
+            "它的局面仍然可以求解、打表、评测和对弈"
+        );
         Diagnostic::at(span, message).hint(hint).within(&self.source)
     }
 }
@@ -269,12 +276,12 @@ impl Instance {
     }
 
     /// Refuses a game that is not [on numbers](Instance::is_on_numbers). `work` says what needs one: "a proof".
-    pub fn require_numbers(&self, work: &str) -> Result<(), Diagnostic> {
+    pub fn require_numbers(&self, work: &Words) -> Result<(), Diagnostic> {
         if self.is_on_numbers() { Ok(()) } else { Err(self.refusal(self.rules(), work)) }
     }
 
     /// Also refuses a game that is on numbers only once these params are worked into its rules.
-    pub fn require_numbers_as_written(&self, work: &str) -> Result<(), Diagnostic> {
+    pub fn require_numbers_as_written(&self, work: &Words) -> Result<(), Diagnostic> {
         self.require_numbers(work)?;
         let game = self.game();
         if !game.rules.plays_on_numbers() || !game.rules.starts_on_numbers() {
@@ -289,22 +296,26 @@ impl Instance {
     }
 
     /// Why the game is not on numbers under `rules`.
-    fn refusal(&self, rules: &Rules, work: &str) -> Diagnostic {
+    fn refusal(&self, rules: &Rules, work: &Words) -> Diagnostic {
         let game = self.game();
         let odd_variable =
             |(variable, bounds): &(&StateVar, &Bounds)| variable.kind != Type::Number || bounds.low.is_negative();
         let odd_move = rules.moves.iter().find(|rule| rule.has_bonus() || rule.nodes().any(Node::uses_data));
         let odd_ending = |line: &&Ending| line.payoff.is_some() || line.nodes().any(Node::uses_data);
         let (span, feature) = match (game.state.iter().zip(self.bounds()).find(odd_variable), odd_move) {
-            (Some((variable, _)), _) if variable.kind == Type::Number => (variable.span, "negative numbers"),
-            (Some((variable, _)), _) => (variable.span, DATA),
-            (_, Some(rule)) if rule.gains.is_some() => (rule.span, "scores"),
-            (_, Some(rule)) => (rule.span, if rule.again.is_some() { "extra turns" } else { DATA }),
-            _ if let Some(line) = rules.endings.iter().chain(&rules.stuck).find(odd_ending) => {
-                (line.span, if line.payoff.is_some() { "scores" } else { DATA })
+            (Some((variable, _)), _) if variable.kind == Type::Number => {
+                (variable.span, words!("negative numbers", "有负数"))
             }
-            _ if game.inputs.is_empty() => (rules.start_span, "no inputs"),
-            _ if !game.has_fixed_starter() => (rules.start_span, "a `first` line with a condition"),
+            (Some((variable, _)), _) => (variable.span, DATA),
+            (_, Some(rule)) if rule.gains.is_some() => (rule.span, words!("scores", "有得分")),
+            (_, Some(rule)) => (rule.span, if rule.again.is_some() { words!("extra turns", "有连走") } else { DATA }),
+            _ if let Some(line) = rules.endings.iter().chain(&rules.stuck).find(odd_ending) => {
+                (line.span, if line.payoff.is_some() { words!("scores", "有得分") } else { DATA })
+            }
+            _ if game.inputs.is_empty() => (rules.start_span, words!("no inputs", "没有输入")),
+            _ if !game.has_fixed_starter() => {
+                (rules.start_span, words!("a `first` line with a condition", "有带条件的 `first` 行"))
+            }
             _ => (rules.start_span, DATA),
         };
         game.beyond_numbers(work, feature, span)
@@ -339,25 +350,42 @@ impl Instance {
         let with_bonus = game.rules.moves.iter().find(|rule| rule.has_bonus());
         let (span, cause, hint) = if game.rules.is_scoring() || with_bonus.is_some() {
             let span = with_bonus.map_or(game.rules.start_span, |rule| rule.span);
-            (span, "has scores or extra turns", "keep all the heaps in one `state` instead")
+            (
+                span,
+                words!("has scores or extra turns", "有得分或连走"),
+                words!("keep all the heaps in one `state` instead", "请改为把所有的堆放在同一个 `state` 里"),
+            )
         } else if game.has_turn {
-            (game.rules.start_span, "uses `turn`", "keep all the heaps in one `state` instead")
+            (
+                game.rules.start_span,
+                words!("uses `turn`", "用到了 `turn`"),
+                words!("keep all the heaps in one `state` instead", "请改为把所有的堆放在同一个 `state` 里"),
+            )
         } else if let Some(ending) = game.rules.endings.first() {
             (
                 ending.span,
-                "has an ending that stops all play at once",
-                "leave out the moves that lose at once, or keep all the heaps in one `state`",
+                words!("has an ending that stops all play at once", "有让整个对局立即结束的终局条件"),
+                words!(
+                    "leave out the moves that lose at once, or keep all the heaps in one `state`",
+                    "去掉那些立即判负的走法，或者把所有的堆放在同一个 `state` 里"
+                ),
             )
         } else if self.rules().convention() == Convention::Other {
             (
                 self.rules().stuck[0].span,
-                "has a `stuck` result that is a draw or depends on the position",
-                "use the default, or a plain `stuck win`",
+                words!(
+                    "has a `stuck` result that is a draw or depends on the position",
+                    "的 `stuck` 结果是平局，或者与局面有关"
+                ),
+                words!("use the default, or a plain `stuck win`", "请用默认规则，或者不带条件的 `stuck win`"),
             )
         } else {
             return Ok(self.rules().convention());
         };
-        let message = format!("sums and splits need a plain game under normal or misère play, and this one {cause}");
+        let message = words!(
+            "sums and splits need a plain game under normal or misère play, and this one {cause}",
+            "求和与拆分需要正常规则或反常规则下的普通游戏，而这个游戏{cause}"
+        );
         Err(Diagnostic::at(span, message).hint(hint).within(&game.source))
     }
 }

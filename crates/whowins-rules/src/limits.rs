@@ -1,5 +1,7 @@
 //! Sizes past which input is refused. Each is far above real use.
 
+use whowins_words::Words;
+
 /// The bytes in one file of rules.
 pub const MAX_SOURCE_BYTES: usize = 1 << 20;
 /// How deeply one expression may nest, and its brackets, and a `let` with the `let`s that it uses.
@@ -17,6 +19,6 @@ pub const MAX_WRITTEN_BITS: u64 = 64 * MAX_BITS;
 /// The members of one list or text, those of the lists and texts in it included.
 pub const MAX_MEMBERS: u64 = 1 << 26;
 /// How the error for a value of more members begins.
-pub(crate) const TOO_LARGE: &str = "this value is too large";
+pub(crate) const TOO_LARGE: Words = Words::fixed("this value is too large", "这个值太大了");
 /// The types that one type is made of: `list of (number, text)` has four.
 pub const MAX_TYPE_SIZE: usize = 400;

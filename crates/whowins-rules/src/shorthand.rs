@@ -4,6 +4,7 @@
 //! heap: bit i of it allows i heaps, none of them empty. Octal digits stop at two heaps, and hexadecimal ones at three.
 
 use whowins_budget::Budget;
+use whowins_words::{Words, words};
 
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::text::plainly;
@@ -34,8 +35,17 @@ pub fn looks_octal(text: &str) -> bool {
 
 /// The rules of a code such as `0.77`, `.77`, `0·77`, `4.3`, `0.3F` or `0.0[37]`.
 pub fn octal(code: &str) -> Result<String, Diagnostic> {
-    let hint = "it is `0.` or `4.` and then digits from 0 to F, like `0.77` or `0.3F`; those that repeat go in brackets at the end, like `0.0[37]`";
-    let refusal = || Diagnostic::new(format!("`{code}` is not an octal or hexadecimal code")).hint(hint);
+    let hint = words!(
+        "it is `0.` or `4.` and then digits from 0 to F, like `0.77` or `0.3F`; those that repeat go in brackets at the end, like `0.0[37]`",
+        "编码以 `0.` 或 `4.` 开头，后面是 0 到 F 的数字，如 `0.77` 或 `0.3F`；循环的部分写在末尾的方括号里，如 `0.0[37]`"
+    );
+    let refusal = || {
+        Diagnostic::new(words!(
+            "`{code}` is not an octal or hexadecimal code",
+            "`{code}` 不是八进制或十六进制游戏的编码"
+        ))
+        .hint(hint)
+    };
     let code = Code::read(&as_typed(code)).ok_or_else(refusal)?;
     let mut lines = vec![format!("name \"{}\"", code.title()), "state n".to_owned()];
     for (take, &digit) in code.fixed.iter().enumerate() {
@@ -120,22 +130,25 @@ fn three_heaps(total: &str) -> String {
 
 /// The rules of the subtraction game whose takes are `list`: `1,3,7,8` or `1..1000`.
 pub fn take(list: &str, budget: &Budget) -> Result<String, Error> {
-    let refusal = |cause: &str| {
-        Diagnostic::new(format!("`take:{list}` {cause}")).hint("list the takes, like `take:1,3,7,8` or `take:1..10`")
+    let refusal = |cause: Words| {
+        Diagnostic::new(words!("`take:{list}` {cause}", "`take:{list}` {cause}")).hint(words!(
+            "list the takes, like `take:1,3,7,8` or `take:1..10`",
+            "请列出每次可以取的个数，如 `take:1,3,7,8` 或 `take:1..10`"
+        ))
     };
     let mut written_bits = 0;
     let mut number = |text: &str| -> Result<Int, Error> {
         if text.trim().is_empty() {
-            return Err(refusal("lacks a number").into());
+            return Err(refusal(words!("lacks a number", "缺少一个数")).into());
         }
         let take = parse_number("take:", text, budget)?;
         if take.is_negative() {
-            return Err(refusal("has a negative take").into());
+            return Err(refusal(words!("has a negative take", "含有负数")).into());
         }
         // A digit holds less than four bits, so more than this cannot fit in the rules.
         written_bits += take.bits();
         if written_bits > 4 * MAX_SOURCE_BYTES as u64 {
-            return Err(refusal("has too many digits").into());
+            return Err(refusal(words!("has too many digits", "的位数太多")).into());
         }
         Ok(take)
     };

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use whowins_budget::{Budget, Stop};
+use whowins_words::words;
 
 use crate::check::{Checked, Checker, Typed};
 use crate::syntax::ast::{Expr, Kind};
@@ -34,7 +35,8 @@ fn constant<T>(
         Err(Error::Stop(Stop::Steps)) => {
             budget.check()?;
             let whole = Span { start: 0, end: source.text.len() };
-            Diagnostic::at(whole, "this takes too long to work out").hint("write something smaller")
+            Diagnostic::at(whole, words!("this takes too long to work out", "计算它所需的时间太长"))
+                .hint(words!("write something smaller", "请写得小一些"))
         }
         other => return other,
     };
@@ -45,11 +47,16 @@ fn constant<T>(
 pub fn parse_number(origin: &str, text: &str, budget: &Budget) -> Result<Int, Error> {
     let source = Source::new(origin, text);
     constant(&source, budget, |calculator| {
-        let hint = "write a number like `1000000`, `1,000,000`, `1e6`, `10^6` or `2^64-1`";
+        let hint = words!(
+            "write a number like `1000000`, `1,000,000`, `1e6`, `10^6` or `2^64-1`",
+            "数可以写成 `1000000`、`1,000,000`、`1e6`、`10^6` 或 `2^64-1`"
+        );
         let expr = parse(&source, Dialect::Number, Parser::expression)
-            .map_err(|cause| if text.contains(',') { cause.hint(hint) } else { cause })?;
+            .map_err(|cause| if text.contains(',') { cause.hint(hint.clone()) } else { cause })?;
         if let Kind::Name(_) = expr.kind {
-            return Err(Diagnostic::at(expr.span, format!("`{text}` is not a number")).hint(hint).into());
+            return Err(Diagnostic::at(expr.span, words!("`{text}` is not a number", "`{text}` 不是一个数"))
+                .hint(hint)
+                .into());
         }
         calculator.num(&Checker::new(&source).num(&expr)?)
     })

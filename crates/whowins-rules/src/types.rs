@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use whowins_words::{Words, words};
+
 /// What a variable or an expression holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -98,19 +100,25 @@ impl Type {
     }
 
     /// For a message: `a number`, `a list of texts`.
-    pub fn in_words(&self) -> String {
+    pub fn in_words(&self) -> Words {
         let article = if *self == Type::Outcome { "an" } else { "a" };
-        format!("{article} {}", self.noun(""))
+        let noun = self.noun("");
+        words!("{article} {noun}", "{noun}")
     }
 
     /// `ending` makes it a plural.
-    fn noun(&self, ending: &str) -> String {
-        let of = |member: &Type| if *member == Type::Any { String::new() } else { format!(" of {}", member.noun("s")) };
+    fn noun(&self, ending: &str) -> Words {
         match self {
-            Type::Letters => format!("set{ending} of characters"),
-            Type::Tuple(_) => format!("tuple{ending} {self}"),
-            Type::List(member) | Type::Bag(member) => format!("list{ending}{}", of(member)),
-            simple => format!("{simple}{ending}"),
+            Type::Number | Type::Plies | Type::Any => words!("number{ending}", "数"),
+            Type::Truth => words!("condition{ending}", "条件"),
+            Type::Player => words!("player{ending}", "玩家"),
+            Type::Outcome => words!("outcome{ending}", "胜负"),
+            Type::Set => words!("set{ending}", "集合"),
+            Type::Letters => words!("set{ending} of characters", "字符集合"),
+            Type::Text => words!("text{ending}", "字符串"),
+            Type::Tuple(_) => words!("tuple{ending} {self}", "元组 {self}"),
+            Type::List(member) | Type::Bag(member) if **member == Type::Any => words!("list{ending}", "列表"),
+            Type::List(member) | Type::Bag(member) => words!("list{ending} of {}", "{}的列表", member.noun("s")),
         }
     }
 }

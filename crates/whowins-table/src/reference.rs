@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use whowins_budget::Budget;
 use whowins_rules::{Bonus, Diagnostic, End, Error, Evaluator, Instance, Int, Outcome, Position, Sum};
+use whowins_words::words;
 
 use crate::Value;
 
@@ -45,7 +46,9 @@ pub fn values(instance: &Instance, sums: &[Sum], budget: &Budget) -> Result<Vec<
     }
     if instance.rules().is_scoring() {
         let scores = scores(&graph, budget)?;
-        let missing = || Diagnostic::new("play does not end, or a score is too large").into();
+        let missing = || {
+            Diagnostic::new(words!("play does not end, or a score is too large", "对局不会结束，或者分数太大")).into()
+        };
         return roots
             .iter()
             .map(|root| scores.get(root).and_then(Int::to_i128).map(Value::of_score).ok_or_else(missing))

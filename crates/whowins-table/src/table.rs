@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use whowins_budget::{Budget, Stop, Stopwatch};
 use whowins_rules::{Error, Instance};
+use whowins_words::words;
 
 use crate::checkpoint::{Checkpoint, Key, no_checkpoint};
 use crate::grid::Grid;
@@ -41,7 +42,10 @@ impl Table {
     pub fn keep_in(&mut self, path: &Path, plan: &Plan, instance: &Instance, budget: &Budget) -> Result<(), Error> {
         // A longer table must go on where a shorter one ends.
         if !self.grid.rises_along_first_axis() || self.kernel.packed().is_none() {
-            return Err(no_checkpoint("its positions are not computed from the smallest heap up"));
+            return Err(no_checkpoint(words!(
+                "its positions are not computed from the smallest heap up",
+                "它的局面不是从最小的堆开始依次计算的"
+            )));
         }
         let key = match &plan.engine {
             Engine::Breaking(game) => Key::TakeAndBreak(game.clone()),

@@ -2,6 +2,7 @@
 
 use whowins_budget::Stop;
 use whowins_rules::Diagnostic;
+use whowins_words::{Words, words};
 
 /// Why the verifier cannot say yes or no.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -9,7 +10,7 @@ pub enum Error {
     /// A budget ran out.
     Stop(Stop),
     /// The logic lacks something, named like "`squares`" or "a product of two variables".
-    Outside(String),
+    Outside(Words),
     /// The rules fail at some legal position, or the question has no meaning for them.
     Rules(Diagnostic),
 }
@@ -18,12 +19,8 @@ pub enum Error {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    pub(crate) fn outside(what: &str) -> Error {
-        Error::Outside(what.to_owned())
-    }
-
     pub(crate) fn data() -> Error {
-        Error::outside("lists, text, scores or extra turns")
+        Error::Outside(words!("lists, text, scores or extra turns", "列表、字符串、得分或连走"))
     }
 }
 
@@ -46,8 +43,12 @@ impl From<whowins_logic::Error> for Error {
     fn from(error: whowins_logic::Error) -> Error {
         match error {
             whowins_logic::Error::Stop(stop) => Error::Stop(stop),
-            whowins_logic::Error::TooLarge => Error::outside("a very large constant, or very many variables"),
-            whowins_logic::Error::Numeration => Error::outside("the digits of two different numerations"),
+            whowins_logic::Error::TooLarge => {
+                Error::Outside(words!("a very large constant, or very many variables", "很大的常数或很多变量"))
+            }
+            whowins_logic::Error::Numeration => {
+                Error::Outside(words!("the digits of two different numerations", "两种不同进制下的数位"))
+            }
         }
     }
 }

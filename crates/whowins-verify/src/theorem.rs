@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use whowins_budget::Budget;
 use whowins_logic::Numeration;
 use whowins_rules::{self as rules, Instance, Int, Outcome, Position, Sum};
+use whowins_words::Words;
 
 use crate::error::{Error, Result, optional};
 use crate::translation::Model;
@@ -57,7 +58,7 @@ struct Established {
     instance: Instance,
     knowledge: Knowledge,
     argument: Argument,
-    trusted_kernel: Option<String>,
+    trusted_kernel: Option<Words>,
     model: OnceLock<Arc<Model>>,
 }
 
@@ -67,13 +68,12 @@ impl Theorem {
         instance: &Instance,
         knowledge: Knowledge,
         argument: Argument,
-        trusted_kernel: Option<&str>,
+        trusted_kernel: Option<Words>,
     ) -> Result<Theorem> {
         if !instance.plays_on_numbers() {
             return Err(Error::data());
         }
         let asked = knowledge.goal();
-        let trusted_kernel = trusted_kernel.map(str::to_owned);
         let established =
             Established { instance: instance.clone(), knowledge, argument, trusted_kernel, model: OnceLock::new() };
         Ok(Theorem { established: Arc::new(established), asked, memo: Arc::default() })
@@ -112,8 +112,8 @@ impl Theorem {
     }
 
     /// The kernel whose table it rests on, where that was too large to check again.
-    pub fn trusted_kernel(&self) -> Option<&str> {
-        self.established.trusted_kernel.as_deref()
+    pub fn trusted_kernel(&self) -> Option<&Words> {
+        self.established.trusted_kernel.as_ref()
     }
 
     pub(crate) fn knowledge(&self) -> &Knowledge {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use whowins_budget::Budget;
 use whowins_logic::{Compiler, Dfa, Formula, Numeration};
 use whowins_rules::{Diagnostic, Evaluator, Instance, Int, Position};
+use whowins_words::words;
 
 use crate::Ranking;
 use crate::error::{Error, Result};
@@ -35,7 +36,10 @@ impl Verifier {
             evaluator.stuck(position)?;
         }
         let position = instance.game().describe(position);
-        Err(Error::Rules(Diagnostic::new(format!("the rules may be an error at {position}"))))
+        Err(Error::Rules(Diagnostic::new(words!(
+            "the rules may be an error at {position}",
+            "规则在局面 {position} 可能出错"
+        ))))
     }
 
     /// The rules as formulas.

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use whowins_engine::Session;
 use whowins_rules::Diagnostic;
+use whowins_words::words;
 
 use crate::{Budget, Error, Game, Integer, Program, call};
 
@@ -77,8 +78,10 @@ impl FromStr for Language {
             "python" | "python3" | "py" => Language::Python,
             "rust" | "rs" => Language::Rust,
             _ => {
-                let unknown = Diagnostic::new(format!("no language is called `{text}`"));
-                return Err(Error::of(unknown.hint("choose cpp, java, python or rust")));
+                let unknown = Diagnostic::new(words!("no language is called `{text}`", "没有叫 `{text}` 的编程语言"));
+                return Err(Error::of(
+                    unknown.hint(words!("choose cpp, java, python or rust", "请选择 cpp、java、python 或 rust")),
+                ));
             }
         })
     }

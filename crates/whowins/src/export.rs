@@ -41,7 +41,7 @@ impl Game {
             Checker::Mona => whowins_prove::Checker::Mona,
             Checker::Walnut => whowins_prove::Checker::Walnut,
         };
-        let export = call(|| study::export(&self.setup, &options.0, checker, &budget.0))?;
+        let export = call(|| study::export(&self.setup, &options.request, checker, &budget.0))?;
         Ok(Export { text: export.text(), files: export.files })
     }
 }

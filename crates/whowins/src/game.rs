@@ -7,9 +7,10 @@ use std::sync::Arc;
 use whowins_budget::{file, with_deep_stack};
 use whowins_present::notation::grid;
 use whowins_rules::limits::MAX_SOURCE_BYTES;
-use whowins_rules::{self as rules, Diagnostic, Member, ParamValue, Setup, did_you_mean, shorthand};
+use whowins_rules::{self as rules, Datum, Diagnostic, Member, ParamValue, Setup, Type, did_you_mean, shorthand};
+use whowins_words::words;
 
-use crate::{Budget, Builtin, Error, Setting, Warning, call};
+use crate::{Budget, Builtin, Error, Locale, Setting, Value, Warning, call};
 
 /// A result, always for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,24 +63,30 @@ impl Game {
         let origin = path.as_ref().display().to_string();
         // One byte past the limit is enough to refuse a file, even an endless one.
         let bytes = file::read_start(path.as_ref(), MAX_SOURCE_BYTES as u64 + 1).map_err(|cause| {
-            Error::of(Diagnostic::new(format!("cannot read {origin}: {cause}")).hint("give the path of a `.game` file"))
+            Error::of(
+                Diagnostic::new(words!("cannot read {origin}: {cause}", "无法读取 {origin}：{cause}"))
+                    .hint(words!("give the path of a `.game` file", "请给出 `.game` 文件的路径")),
+            )
         })?;
         Game::from_bytes(&origin, &bytes)
     }
 
-    /// The built-in game of that name.
+    /// The built-in game of that name, or of that title in Chinese.
     pub fn builtin(name: &str) -> Result<Game, Error> {
-        if let Some(found) = Builtin::all().iter().find(|known| known.name.eq_ignore_ascii_case(name)) {
+        let is_it = |known: &&Builtin| known.name.eq_ignore_ascii_case(name) || known.chinese_title == name;
+        if let Some(found) = Builtin::all().iter().find(is_it) {
             return Game::from_bytes(found.name, found.rules.as_bytes());
         }
-        let unknown = Diagnostic::new(format!("no built-in game is called `{name}`"));
+        let unknown = Diagnostic::new(words!("no built-in game is called `{name}`", "没有叫 `{name}` 的内置游戏"));
         Err(Error::of(match did_you_mean(name, Builtin::all().iter().map(|known| known.name)) {
             Some(hint) => unknown.hint(hint),
-            None if name.split_whitespace().nth(1).is_some() => {
-                unknown.hint("rules that are given as text start with `rules:`")
-            }
+            None if name.split_whitespace().nth(1).is_some() => unknown
+                .hint(words!("rules that are given as text start with `rules:`", "直接写出的规则要以 `rules:` 开头")),
             None => unknown
-                .hint(format!("for a file of that name write `./{name}`, or pick from the list"))
+                .hint(words!(
+                    "for a file of that name write `./{name}`, or pick from the list",
+                    "如果是文件，请写 `./{name}`；否则请从列表中选择"
+                ))
                 .about(Setting::Game),
         }))
     }
@@ -113,14 +120,53 @@ impl Game {
     }
 
     /// Like [`Game::with_param`], but the value is worked out within `budget`.
-    pub fn with_param_within(mut self, name: &str, value: &str, budget: &Budget) -> Result<Game, Error> {
+    pub fn with_param_within(self, name: &str, value: &str, budget: &Budget) -> Result<Game, Error> {
+        self.setting(name, |game, index| game.parse_param(index, value, &budget.0))
+    }
+
+    /// Like [`Game::with_param_within`], for a value that is not text to be read. A set is given as a list.
+    pub fn with_param_value(self, name: &str, value: &Value, budget: &Budget) -> Result<Game, Error> {
+        self.setting(name, |game, index| {
+            let kind = game.params[index].kind();
+            let datum = value.datum()?;
+            if matches!(kind, Type::Set | Type::Letters) {
+                let members = datum.as_list().map_or(std::slice::from_ref(&datum), |members| members);
+                return game.parse_param(
+                    index,
+                    &Vec::from_iter(members.iter().map(Datum::to_string)).join(", "),
+                    &budget.0,
+                );
+            }
+            if !datum.is(&kind.settled()) {
+                let message = words!(
+                    "the param `{name}` is {}, and {} is not one",
+                    "参数 `{name}` 应该是{}，而 {} 不是",
+                    kind.in_words(),
+                    datum.brief()
+                );
+                return Err(Diagnostic::new(message)
+                    .hint(words!("a param has the type of its default", "参数的类型与它的默认值相同"))
+                    .into());
+            }
+            Ok(datum.into())
+        })
+    }
+
+    fn setting(
+        mut self,
+        name: &str,
+        value: impl FnOnce(&rules::Game, usize) -> Result<ParamValue, rules::Error>,
+    ) -> Result<Game, Error> {
         call(|| {
             let index = self.setup.game.param(name)?;
             if self.setup.overrides[index].is_some() {
-                let hint = format!("keep one value; a set is written like `{name}=1,4`");
-                return Err(Diagnostic::new(format!("the param `{name}` is set twice")).hint(hint).into());
+                let hint =
+                    words!("keep one value; a set is written like `{name}=1,4`", "只保留一个值；集合写成 `{name}=1,4`");
+                return Err(Diagnostic::new(words!("the param `{name}` is set twice", "参数 `{name}` 设置了两次"))
+                    .hint(hint)
+                    .into());
             }
-            self.setup.overrides[index] = Some(self.setup.game.parse_param(index, value, &budget.0)?);
+            self.setup.overrides[index] = Some(value(&self.setup.game, index)?);
             Ok(self)
         })
     }
@@ -148,6 +194,21 @@ impl Game {
     /// Its `name`, if it has one.
     pub fn title(&self) -> Option<&str> {
         self.setup.game.title.as_deref()
+    }
+
+    /// The same in that language, where these are the rules of a built-in game.
+    pub fn title_in(&self, locale: Locale) -> Option<&str> {
+        let builtin = Builtin::all().iter().find(|known| known.rules.lines().eq(self.source().lines()));
+        builtin.filter(|_| locale == Locale::Chinese).map(|known| known.chinese_title).or(self.title())
+    }
+
+    /// Its setup, under the title that it has in that language.
+    pub(crate) fn setup_in(&self, locale: Locale) -> Setup {
+        let mut setup = self.setup.clone();
+        if self.title_in(locale) != self.title() {
+            Arc::make_mut(&mut setup.game).title = self.title_in(locale).map(str::to_owned);
+        }
+        setup
     }
 
     /// The text of its rules.
@@ -219,6 +280,6 @@ impl Game {
 
     /// Like [`Game::warnings`], but the look is paid from `budget`, and ends with it.
     pub fn warnings_within(&self, budget: &Budget) -> Vec<Warning> {
-        with_deep_stack(|| rules::warnings(&self.setup, &budget.0).into_iter().map(Warning).collect())
+        with_deep_stack(|| rules::warnings(&self.setup, &budget.0).into_iter().map(Warning::of).collect())
     }
 }

@@ -20,7 +20,7 @@ impl Game {
         let judged = call(|| whowins_contest::judge::judge(&self.setup, input, self.allows_conjecture, &budget.0))?;
         Ok(Judgement {
             output: judged.output,
-            warnings: judged.warnings.into_iter().map(Warning).collect(),
+            warnings: judged.warnings.into_iter().map(Warning::of).collect(),
             method: Method::of(judged.basis),
         })
     }

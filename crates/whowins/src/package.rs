@@ -92,7 +92,7 @@ impl Game {
             solutions: made.solutions.into_iter().filter_map(|(own, approach)| Some((outer(own)?, approach))).collect(),
             has_conjecture: made.has_conjecture,
             wrong: made.wrong,
-            warnings: made.warnings.into_iter().map(Warning).collect(),
+            warnings: made.warnings.into_iter().map(Warning::of).collect(),
         })
     }
 }

@@ -19,6 +19,8 @@ pub struct PlotOptions {
     pub fold: Option<usize>,
     /// The language of the labels.
     pub locale: Locale,
+    /// Shows how soon each position is won or lost, with finished positions apart. It excludes `grundy`.
+    pub plies: bool,
 }
 
 impl Game {
@@ -29,18 +31,26 @@ impl Game {
             from: Integer::peel(&options.from),
             to: Integer::peel(&options.to),
             grundy: options.grundy,
+            plies: options.plies,
             fold: options.fold,
             locale: options.locale,
         };
         call(|| {
-            let mut session = Session::new(&self.setup.instance(&budget.0)?, &budget.0);
+            let mut session = Session::new(&self.setup_in(options.locale).instance(&budget.0)?, &budget.0);
             plot::compute(&mut session, &options, &budget.0)
         })
     }
 
     /// Draws the play from a sum of games, each given by its inputs.
     pub fn tree(&self, terms: &[impl AsRef<[Integer]>], options: &TreeOptions, budget: &Budget) -> Result<Tree, Error> {
-        call(|| tree::draw(&self.setup.instance(&budget.0)?, &Integer::peel_terms(terms), options, &budget.0))
+        call(|| {
+            tree::draw(
+                &self.setup_in(options.locale).instance(&budget.0)?,
+                &Integer::peel_terms(terms),
+                options,
+                &budget.0,
+            )
+        })
     }
 
     /// Like [`Game::tree`], for inputs of any type. A game without inputs has one term, which is empty.
@@ -50,6 +60,13 @@ impl Game {
         options: &TreeOptions,
         budget: &Budget,
     ) -> Result<Tree, Error> {
-        call(|| tree::draw(&self.setup.instance(&budget.0)?, &Value::peel_terms(terms)?, options, &budget.0))
+        call(|| {
+            tree::draw(
+                &self.setup_in(options.locale).instance(&budget.0)?,
+                &Value::peel_terms(terms)?,
+                options,
+                &budget.0,
+            )
+        })
     }
 }

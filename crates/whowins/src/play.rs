@@ -4,7 +4,7 @@ use std::fmt;
 
 use whowins_present::play;
 
-use crate::{Budget, Error, Game, Integer, Outcome, Value, call};
+use crate::{Budget, Error, Game, Integer, Locale, Outcome, Value, call};
 
 /// A game in progress. Moves are text, `FROM -> TO`: `7 -> 4`, `(3, 5) -> (1, 2)`, `9 -> 3 + 4`. Where they gain
 /// something or keep the turn, they say so: `[2, 5] -> [5], gains 2, again`.
@@ -111,6 +111,12 @@ impl Play {
     /// its `for` variables, as in `r=1 c=2`, and elsewhere in full. [`Play::make_move`] takes either.
     pub fn short_form(&mut self, text: &str, budget: &Budget) -> Result<String, Error> {
         call(|| self.0.short_form(text, &budget.0))
+    }
+
+    /// The position as boards to click on. It is for the page, and is not promised.
+    #[doc(hidden)]
+    pub fn boards(&mut self, locale: Locale, budget: &Budget) -> Result<play::board::Boards, Error> {
+        call(|| self.0.boards(locale, &budget.0))
     }
 
     /// Takes the last move back, and says whether there was one.

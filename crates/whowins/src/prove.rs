@@ -3,16 +3,20 @@
 use std::path::PathBuf;
 
 use whowins_engine::study::{self, Request};
-use whowins_present::pattern;
+use whowins_present::{pattern, said};
 use whowins_prove::fit::{Evidence, Quantity};
 use whowins_prove::{DEFAULT_TIME, DigitAutomaton};
+use whowins_words::Words;
 
-use crate::{Automaton, Budget, Error, Game, Integer, Status, Value, call};
+use crate::{Automaton, Budget, Error, Game, Integer, Locale, Status, Value, call};
 
 /// What [`Game::prove`] looks for. The default is when the first player loses and when it is a draw, or in a scoring
 /// game the score.
 #[derive(Clone, Debug, Default)]
-pub struct ProveOptions(pub(crate) Request);
+pub struct ProveOptions {
+    pub(crate) request: Request,
+    locale: Locale,
+}
 
 /// What [`Game::prove`] found. Read `status` first: the formulas of a conjecture are not proved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -172,7 +176,7 @@ impl ProveOptions {
     /// Asks for the Grundy value.
     #[must_use]
     pub fn with_grundy(mut self) -> ProveOptions {
-        self.0.grundy = true;
+        self.request.grundy = true;
         self
     }
 
@@ -180,21 +184,21 @@ impl ProveOptions {
     /// those of [`Pattern::recurrences`].
     #[must_use]
     pub fn with_claim(mut self, condition: &str) -> ProveOptions {
-        self.0.claim = Some((Quantity::Outcome, condition.to_owned()));
+        self.request.claim = Some((Quantity::Outcome, condition.to_owned()));
         self
     }
 
     /// Proves or refutes that the Grundy value is `number`, in place of any other claim.
     #[must_use]
     pub fn with_grundy_claim(mut self, number: &str) -> ProveOptions {
-        self.0.claim = Some((Quantity::Grundy, number.to_owned()));
+        self.request.claim = Some((Quantity::Grundy, number.to_owned()));
         self
     }
 
     /// Proves or refutes that the score is `number`, in place of any other claim.
     #[must_use]
     pub fn with_score_claim(mut self, number: &str) -> ProveOptions {
-        self.0.claim = Some((Quantity::Score, number.to_owned()));
+        self.request.claim = Some((Quantity::Score, number.to_owned()));
         self
     }
 
@@ -202,20 +206,27 @@ impl ProveOptions {
     /// that were varied before.
     #[must_use]
     pub fn varying(mut self, param: &str, values: &str) -> ProveOptions {
-        self.0.vary.push((param.to_owned(), values.to_owned()));
+        self.request.vary.push((param.to_owned(), values.to_owned()));
         self
+    }
+
+    /// Has [`Pattern::evidence`] and [`Pattern::statement`] in that language.
+    #[must_use]
+    pub fn with_locale(self, locale: Locale) -> ProveOptions {
+        ProveOptions { locale, ..self }
     }
 
     /// Lets the search for an octal game's period resume from this file, and save to it.
     #[must_use]
     pub fn with_checkpoint(mut self, path: impl Into<PathBuf>) -> ProveOptions {
-        self.0.checkpoint = Some(path.into());
+        self.request.checkpoint = Some(path.into());
         self
     }
 }
 
 impl Pattern {
-    fn of(found: pattern::Pattern) -> Pattern {
+    fn of(found: pattern::Pattern, locale: Locale) -> Pattern {
+        let sentences = |all: &[Words]| all.iter().map(|words| said(words, locale).to_owned()).collect();
         let wrap_each = |lists: &[Vec<_>]| lists.iter().map(|numbers| Integer::wrap(numbers)).collect();
         Pattern {
             status: found.status,
@@ -238,7 +249,7 @@ impl Pattern {
             counterexample: found.counterexample.as_deref().map(Value::numbers).filter(|numbers| !numbers.is_empty()),
             least: found.least,
             first_losing: wrap_each(&found.first_losing),
-            evidence: found.evidence,
+            evidence: sentences(&found.evidence),
             score: found.score,
             given: found.given,
             automaton: found.automaton.map(Automaton::of_members),
@@ -247,9 +258,13 @@ impl Pattern {
             counterexample_values: found.counterexample.as_deref().map(Value::wrap),
             true_value: found.true_value,
             free_params: found.free_params,
-            statement: found.statement,
+            statement: sentences(&found.statement),
             misere: found.misere.map(MisereSums::of),
-            rows: found.rows.into_iter().map(|(values, row)| (Integer::wrap(&values), Pattern::of(row))).collect(),
+            rows: found
+                .rows
+                .into_iter()
+                .map(|(values, row)| (Integer::wrap(&values), Pattern::of(row, locale)))
+                .collect(),
         }
     }
 }
@@ -271,10 +286,13 @@ impl Game {
     pub fn prove(&self, options: &ProveOptions, budget: &Budget) -> Result<Pattern, Error> {
         let budget = budget.0.or_timeout(DEFAULT_TIME);
         call(|| {
-            let conclusion = study::study(&self.setup, &options.0, &budget)?;
+            let conclusion = study::study(&self.setup, &options.request, &budget)?;
             // The search for formulas may use all the time that is left.
             let on_digits = conclusion.theorem().and_then(|theorem| DigitAutomaton::of(theorem, &budget));
-            let pattern = Pattern::of(pattern::describe(&conclusion, options.0.goal(), &budget));
+            let pattern = Pattern::of(
+                pattern::describe(&conclusion, options.request.goal(), options.locale, &budget),
+                options.locale,
+            );
             Ok(Pattern { automaton: pattern.automaton.or(on_digits.map(Automaton::of_digits)), ..pattern })
         })
     }

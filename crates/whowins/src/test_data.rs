@@ -51,7 +51,7 @@ impl Game {
         Ok(TestData {
             tests: made.tests,
             kills: made.kills,
-            warnings: made.warnings.into_iter().map(Warning).collect(),
+            warnings: made.warnings.into_iter().map(Warning::of).collect(),
         })
     }
 }

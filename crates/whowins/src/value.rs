@@ -4,6 +4,7 @@ use std::fmt;
 
 use whowins_rules::limits::MAX_MEMBERS;
 use whowins_rules::{Datum, Diagnostic, Type, parse_value};
+use whowins_words::words;
 
 use crate::{Budget, Error, Game, Integer, call};
 
@@ -61,10 +62,10 @@ impl Value {
         }
     }
 
-    fn datum(&self) -> Result<Datum, Diagnostic> {
+    pub(crate) fn datum(&self) -> Result<Datum, Diagnostic> {
         if self.size() > MAX_MEMBERS {
-            let hint = format!("one value may hold {MAX_MEMBERS} members");
-            return Err(Diagnostic::new("an input is too large").hint(hint));
+            let hint = words!("one value may hold {MAX_MEMBERS} members", "一个值最多包含 {MAX_MEMBERS} 个元素");
+            return Err(Diagnostic::new(words!("an input is too large", "输入太大")).hint(hint));
         }
         Ok(self.converted())
     }

@@ -4,6 +4,7 @@
 //! first dies, the pipe closes, and the second kills the groups that are left.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::io::{self, BufRead, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{ChildStdin, Command, Stdio};
@@ -17,11 +18,15 @@ const ARGUMENT: &str = "--internal-reaper";
 /// `None` where no reaper could be started; solutions are then still ended on every ordinary way out.
 static PIPE: OnceLock<Option<ChildStdin>> = OnceLock::new();
 
+/// How to start this program again.
+static AGAIN: OnceLock<Vec<OsString>> = OnceLock::new();
+
 /// Starts the reaper, unless it runs.
 pub fn start() {
     PIPE.get_or_init(|| {
-        let mut command = Command::new(std::env::current_exe().ok()?);
-        command.arg(ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        let (program, arguments) = AGAIN.get()?.split_first()?;
+        let mut command = Command::new(program);
+        command.args(arguments).arg(ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         // In a group of its own, it does not get the signals that a terminal sends to ours.
         command.process_group(0).spawn().ok()?.stdin.take()
     });
@@ -42,9 +47,10 @@ fn tell(line: &str) {
     }
 }
 
-/// Does the reaper's work if this process is one, and says whether it is.
-pub fn run_if_asked() -> bool {
-    if !std::env::args_os().skip(1).eq([ARGUMENT]) {
+/// Does the reaper's work if this process is one, and says whether it is. Any other notes how to start one.
+pub fn run_if_asked(again: &[OsString], arguments: &[OsString]) -> bool {
+    if arguments != [ARGUMENT] {
+        AGAIN.get_or_init(|| again.to_vec());
         return false;
     }
     let mut running = HashSet::new();

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use whowins::{CheckOptions, Counterexample, Outcome, Report, Verdict};
 use whowins_json::reply;
+use whowins_words::{Words, words};
 
 use super::solve::describe;
 
@@ -46,8 +47,11 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
-fn runs(text: &str) -> Result<usize, String> {
-    usize::try_from(count(text)?).ok().filter(|&runs| runs > 0).ok_or_else(|| "ask for at least one run".to_owned())
+fn runs(text: &str) -> Result<usize, Words> {
+    usize::try_from(count(text)?)
+        .ok()
+        .filter(|&runs| runs > 0)
+        .ok_or_else(|| words!("ask for at least one run", "至少要运行一次"))
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
@@ -61,7 +65,10 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     crate::progress::show();
     let launcher = Launcher::new(&context.budget, args.judging.case_timeout);
     let report = game.check(&options, |input| launcher.run(&args.command, input), &launcher.budget);
-    launcher.require_started("give a program after `--`, as in `-- ./a.out` or `-- python3 solution.py`")?;
+    launcher.require_started(words!(
+        "give a program after `--`, as in `-- ./a.out` or `-- python3 solution.py`",
+        "请在 `--` 后面给出程序，如 `-- ./a.out` 或 `-- python3 solution.py`"
+    ))?;
     let report = report?;
     match &report.counterexample {
         _ if context.flags.json => context.print_json(&reply::Check::of(&report))?,

@@ -1,6 +1,5 @@
 //! `whowins completions`
 
-use clap::CommandFactory;
 use whowins_json::reply;
 
 use crate::context::Context;
@@ -20,7 +19,7 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "whowins", &mut script);
+    clap_complete::generate(args.shell, &mut crate::command(), "whowins", &mut script);
     let script = &String::from_utf8_lossy(&script);
     document::deliver_text(context, &args.out, script, reply::Completions { script })?;
     Ok(Exit::Answered)

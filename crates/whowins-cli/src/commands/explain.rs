@@ -4,7 +4,7 @@ use whowins::ExplainOptions;
 use whowins_json::reply;
 
 use crate::context::Context;
-use crate::document::{self, Lang};
+use crate::document;
 use crate::failure::{Done, Exit};
 use crate::files;
 use crate::flags::{GameArgs, JudgeLimits, Out};
@@ -22,9 +22,6 @@ With `--out`, the pictures are saved as SVG beside the file. Without it, they ar
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
-    /// The language of the text
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    lang: Lang,
     /// The language of the program: cpp, java, python or rust
     #[arg(long, value_name = "LANGUAGE", default_value = "cpp")]
     program: String,
@@ -38,7 +35,7 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     context.catch_interrupt();
     let game = args.game.load(context)?;
     let mut options = ExplainOptions::default();
-    options.locale = args.lang.into();
+    options.locale = context.language.locale;
     options.language = args.program.parse()?;
     options.time_limit = args.limits.time_limit;
     options.memory_limit = args.limits.memory_limit;

@@ -22,12 +22,13 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     if let Some(name) = &args.name {
         let game = Game::load_within(name, &context.budget)?;
         let rules = format!("{}\n", game.source().trim_end());
-        document::deliver_text(context, &args.out, &rules, GameEntry::of(name, &game))?;
+        document::deliver_text(context, &args.out, &rules, GameEntry::of(name, &game, context.language.locale))?;
         return Ok(Exit::Answered);
     }
     let names = Builtin::all().iter().map(|builtin| builtin.name);
     let games = names.clone().map(Game::builtin).collect::<Result<Vec<_>, _>>()?;
-    let entries: Vec<GameEntry> = names.zip(&games).map(|(name, game)| GameEntry::of(name, game)).collect();
+    let entries: Vec<GameEntry> =
+        names.zip(&games).map(|(name, game)| GameEntry::of(name, game, context.language.locale)).collect();
     let name_width = entries.iter().map(|entry| entry.name.len() + 2).max().unwrap_or(0);
     let inputs_width = entries.iter().map(|entry| entry.inputs.join(" ").len() + 2).max().unwrap_or(0);
     let line = |GameEntry { name, inputs, title, .. }: &GameEntry| {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use whowins::ErrorKind;
 use whowins_json::reply;
+use whowins_words::{Words, words};
 
 use crate::context::{Context, tell};
 use crate::document;
@@ -49,16 +50,24 @@ pub(super) fn read_input(path: Option<&Path>, memory: u64) -> Result<Vec<u8>, Fa
     let mut bytes = Vec::new();
     let most = memory.min(MAX_INPUT_BYTES);
     open(path).and_then(|input| input.take(most + 1).read_to_end(&mut bytes)).map_err(|cause| {
-        let name = path.map_or("the input".into(), Path::to_string_lossy);
-        Failure::input(format!("cannot read {name}: {cause}"), "give a text file, as in `whowins judge GAME FILE`")
+        let name = path.map_or(words!("the input", "输入"), |path| Words::verbatim(path.display()));
+        Failure::input(
+            words!("cannot read {name}: {cause}", "无法读取 {name}：{cause}"),
+            words!("give a text file, as in `whowins judge GAME FILE`", "请给出文本文件，如 `whowins judge GAME FILE`"),
+        )
     })?;
     if bytes.len() as u64 > MAX_INPUT_BYTES {
-        let message = format!("the input is too large: it may have up to {} MiB", MAX_INPUT_BYTES >> 20);
-        return Err(Failure::input(message, "judge it in several pieces"));
+        let message =
+            words!("the input is too large: it may have up to {} MiB", "输入太大：最多 {} MiB", MAX_INPUT_BYTES >> 20);
+        return Err(Failure::input(message, words!("judge it in several pieces", "请分成几份评测")));
     }
     if bytes.len() as u64 > memory {
-        let message = format!("out of memory: the input has more than {memory} bytes");
-        let hint = "judge it in several pieces, or allow more memory (`--max-memory`)".to_owned();
+        let message =
+            words!("out of memory: the input has more than {memory} bytes", "内存不够：输入超过了 {memory} 字节");
+        let hint = words!(
+            "judge it in several pieces, or allow more memory (`--max-memory`)",
+            "请分成几份评测，或者给更多的内存（`--max-memory`）"
+        );
         return Err(Failure::Own { kind: ErrorKind::Memory, message, hint });
     }
     bytes.shrink_to_fit();

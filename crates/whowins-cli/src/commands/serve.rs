@@ -2,16 +2,13 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::net::{Ipv4Addr, TcpListener};
-use std::time::Duration;
 
-use whowins_json::reply;
+use whowins_json::{page, reply};
+use whowins_words::words;
 
 use crate::context::Context;
 use crate::failure::{Done, Exit, Failure};
 use crate::server::{self, Limits};
-
-const DEFAULT_TIME: Duration = Duration::from_secs(15);
-const DEFAULT_MEMORY: u64 = 256 << 20;
 
 /// Open a page in the browser: type the rules, see the theorem
 #[derive(clap::Args)]
@@ -27,10 +24,17 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
     let refusal = |cause: io::Error| {
-        let hint = "choose another with `--port`; `--port 0` takes any free one";
+        let hint = words!(
+            "choose another with `--port`; `--port 0` takes any free one",
+            "请用 `--port` 换一个端口；`--port 0` 表示任意空闲端口"
+        );
         match cause.kind() {
-            io::ErrorKind::AddrInUse => Failure::input(format!("port {} is in use", args.port), hint),
-            _ => Failure::input(format!("cannot listen on port {}: {cause}", args.port), hint),
+            io::ErrorKind::AddrInUse => {
+                Failure::input(words!("port {} is in use", "端口 {} 已被占用", args.port), hint)
+            }
+            _ => {
+                Failure::input(words!("cannot listen on port {}: {cause}", "无法监听端口 {}：{cause}", args.port), hint)
+            }
         }
     };
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).map_err(refusal)?;
@@ -38,7 +42,7 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     if context.flags.json {
         context.print_json(&reply::Serve { url: &url })?;
     } else {
-        writeln!(context.out, "The page is at {url} (Ctrl-C stops it).")?;
+        context.say(&words!("The page is at {url} (Ctrl-C stops it).", "页面在 {url} （按 Ctrl-C 停止）。"))?;
     }
     context.out.flush()?;
     if !args.no_open && io::stdout().is_terminal() {
@@ -46,8 +50,8 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
         let _ = open::that_detached(&url);
     }
     let limits = Limits {
-        time: context.flags.timeout.unwrap_or(DEFAULT_TIME),
-        memory: context.flags.max_memory.unwrap_or(DEFAULT_MEMORY),
+        time: context.flags.timeout.unwrap_or(page::USUAL_TIME),
+        memory: context.flags.max_memory.unwrap_or(page::USUAL_MEMORY),
         threads: context.flags.threads.map_or(1, usize::from),
     };
     server::serve(listener, limits).map_err(refusal)?;

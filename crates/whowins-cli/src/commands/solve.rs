@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use whowins::{Game, Method, Move, Outcome, Part, Solution, Value};
 use whowins_json::reply;
+use whowins_words::{Words, words};
 
 use crate::context::{Context, Paint};
 use crate::document::shortened;
@@ -51,11 +52,17 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
         return Ok(Exit::Answered);
     }
     // The answer stands even where the params are too large to show within the budget.
-    let heading = heading(&game, &terms, &game.params(&context.budget).unwrap_or_default(), args.game.misere);
+    let heading = heading(
+        game.title_in(context.language.locale),
+        &game,
+        &terms,
+        &game.params(&context.budget).unwrap_or_default(),
+        args.game.misere,
+    );
     let mut grids = game.param_grids(&context.budget).unwrap_or_default();
     grids.extend(state_grids(&game, &solution.start));
-    if !heading.is_empty() {
-        writeln!(context.out, "{heading}")?;
+    if heading != Words::default() {
+        context.say(&heading)?;
     }
     draw(&grids, &mut context.out)?;
     print(&game, &solution, context)?;
@@ -75,21 +82,21 @@ fn position(values: &[Value]) -> String {
     tuple(&values.iter().map(brief).collect::<Vec<_>>())
 }
 
-fn sum(parts: &[Part]) -> String {
+fn sum(parts: &[Part]) -> Words {
     let part = |part: &Part| match part.copies.to_u64() {
-        Some(1) => position(&part.values),
-        _ => format!("{} of {}", part.copies, position(&part.values)),
+        Some(1) => Words::verbatim(position(&part.values)),
+        _ => words!("{} of {}", "{} 个 {}", part.copies, position(&part.values)),
     };
-    if parts.is_empty() { "nothing".to_owned() } else { parts.iter().map(part).collect::<Vec<_>>().join(" + ") }
+    if parts.is_empty() { words!("nothing", "空") } else { Words::verbatim(" + ").between(parts.iter().map(part)) }
 }
 
 /// The question as it was understood.
-fn heading(game: &Game, terms: &[Vec<Value>], params: &[(String, String)], misere: bool) -> String {
+fn heading(title: Option<&str>, game: &Game, terms: &[Vec<Value>], params: &[(String, String)], misere: bool) -> Words {
     let inputs = terms.iter().map(|term| position(term)).collect::<Vec<_>>().join(" + ");
     let asked = (!game.inputs().is_empty()).then(|| format!("{} = {inputs}", tuple(game.inputs())));
     let params = params.iter().map(|(name, value)| format!("{name} = {}", shortened(value)));
-    let about = game.title().map(str::to_owned).into_iter().chain(misere.then(|| "misère".to_owned()));
-    about.chain(params).chain(asked).collect::<Vec<_>>().join(", ")
+    let about = title.map(Words::verbatim).into_iter().chain(misere.then(|| words!("misère", "胜负互换")));
+    words!(", ", "，").between(about.chain(params.chain(asked).map(Words::verbatim)))
 }
 
 /// The name and the rows of each state variable that is a grid, where `parts` are one position.
@@ -113,14 +120,20 @@ pub fn draw(grids: &[(String, Vec<String>)], out: &mut impl Write) -> io::Result
 }
 
 /// What a move leaves, and what else it does.
-fn result(played: &Move) -> String {
-    let gain = played.gain.iter().filter(|gain| gain.to_i64() != Some(0)).map(|gain| format!(", gains {gain}"));
-    sum(&played.to) + &gain.collect::<String>() + if played.again { ", again" } else { "" }
+fn result(played: &Move) -> Words {
+    let mut result = sum(&played.to);
+    if let Some(gain) = played.gain.as_ref().filter(|gain| gain.to_i64() != Some(0)) {
+        result.push(&words!(", gains {gain}", "，得 {gain} 分"));
+    }
+    if played.again {
+        result.push(&words!(", again", "，再走一步"));
+    }
+    result
 }
 
 /// A move in words.
-pub fn describe(start: &[Part], best: &Move) -> String {
-    format!("{} -> {}", position(&start[best.component].values), result(best))
+pub fn describe(start: &[Part], best: &Move) -> Words {
+    words!("{} -> {}", "{} -> {}", position(&start[best.component].values), result(best))
 }
 
 /// The player who starts, then the other.
@@ -132,63 +145,89 @@ fn players<'a>(game: &'a Game, solution: &Solution) -> [&'a str; 2] {
 fn print(game: &Game, solution: &Solution, context: &mut Context) -> io::Result<()> {
     let [first, second] = players(game, solution);
     let length = solution.plies.as_ref().map(|plies| match plies.to_u64() {
-        Some(0) => " at once".to_owned(),
-        Some(1) => " in 1 ply".to_owned(),
-        _ => format!(" in {plies} plies"),
+        Some(0) => words!(" at once", "，游戏已经结束"),
+        Some(1) => words!(" in 1 ply", "，共 1 步"),
+        _ => words!(" in {plies} plies", "，双方共走 {plies} 步"),
     });
     let verdict = match solution.outcome {
-        Outcome::Win => context.paint(Paint::Green, &format!("{first} moves first and wins")),
-        Outcome::Lose => context.paint(Paint::Red, &format!("{first} moves first and loses: {second} wins")),
-        Outcome::Draw => context.paint(Paint::Yellow, &format!("{first} moves first, and it is a draw")),
+        Outcome::Win => context.paint(Paint::Green, words!("{first} moves first and wins", "先手 {first} 必胜")),
+        Outcome::Lose => context.paint(
+            Paint::Red,
+            words!("{first} moves first and loses: {second} wins", "先手 {first} 必败：{second} 获胜"),
+        ),
+        Outcome::Draw => {
+            context.paint(Paint::Yellow, words!("{first} moves first, and it is a draw", "{first} 先手，结果是平局"))
+        }
     };
-    let missing =
-        if context.is_out_of_time() { "before the time ran out; `--timeout` allows more" } else { "within the budget" };
-    let out = &mut context.out;
-    writeln!(out, "{verdict}{}.", length.unwrap_or_default())?;
+    let length = length.unwrap_or_default();
+    context.say(&words!("{verdict}{length}.", "{verdict}{length}。"))?;
     if let Some(score) = &solution.score {
-        writeln!(out, "Score: {score}, which is {first}'s points less {second}'s")?;
+        context.say(&words!(
+            "Score: {score}, which is {first}'s points less {second}'s",
+            "分差：{score}，即 {first} 的得分减去 {second} 的得分"
+        ))?;
     }
     if solution.best_moves.is_empty() && solution.more_moves {
-        writeln!(out, "The move itself was not found {missing}.")?;
+        context.say(&if context.is_out_of_time() {
+            words!(
+                "The move itself was not found before the time ran out; `--timeout` allows more.",
+                "时间用完时还没有找到具体的走法；`--timeout` 可以给更多的时间。"
+            )
+        } else {
+            words!("The move itself was not found within the budget.", "在限定的时间和内存内没有找到具体的走法。")
+        })?;
     }
-    print_moves(game, solution, out)?;
-    print_line([first, second], solution, out)?;
+    print_moves(game, solution, context)?;
+    print_line([first, second], solution, context)?;
     if let Some(grundy) = &solution.grundy {
-        writeln!(out, "Grundy value: {grundy}")?;
+        context.say(&words!("Grundy value: {grundy}", "SG 值：{grundy}"))?;
     }
     let evidence = match solution.method {
-        Method::Theorem => "a theorem about all positions, found and proved from the rules",
-        Method::Conjecture => "a conjecture, which fits all that was tried but is not proved",
-        _ => "a table of the positions that play can reach",
+        Method::Theorem => words!(
+            "a theorem about all positions, found and proved from the rules",
+            "从规则中发现并已证明的定理，对所有局面成立"
+        ),
+        Method::Conjecture => words!(
+            "a conjecture, which fits all that was tried but is not proved",
+            "一个猜想，与试过的情形都吻合，但没有证明"
+        ),
+        _ => words!("a table of the positions that play can reach", "对局能到达的局面的表"),
     };
-    writeln!(out, "Evidence: {evidence}.")
+    context.say(&words!("Evidence: {evidence}.", "依据：{evidence}。"))
 }
 
-fn print_moves(game: &Game, solution: &Solution, out: &mut impl Write) -> io::Result<()> {
+fn print_moves(game: &Game, solution: &Solution, context: &mut Context) -> io::Result<()> {
     let Some((best, others)) = solution.best_moves.split_first() else { return Ok(()) };
     let kind = match solution.outcome {
-        _ if solution.score.is_some() => "Best",
-        Outcome::Win => "Winning",
-        _ => "Drawing",
+        _ if solution.score.is_some() => words!("Best", "最优"),
+        Outcome::Win => words!("Winning", "必胜"),
+        _ => words!("Drawing", "保平"),
     };
-    writeln!(out, "{kind} move: {}", describe(&solution.start, best))?;
-    draw(&state_grids(game, &best.to), out)?;
-    let mut shown: Vec<String> =
-        others.iter().take(SHOWN_MOVES).map(|other| describe(&solution.start, other)).collect();
-    shown.extend((others.len() > SHOWN_MOVES || solution.more_moves).then(|| "...".to_owned()));
-    if others.is_empty() { Ok(()) } else { writeln!(out, "Also: {}", shown.join("; ")) }
+    context.say(&words!("{kind} move: {}", "{kind}走法：{}", describe(&solution.start, best)))?;
+    draw(&state_grids(game, &best.to), &mut context.out)?;
+    if others.is_empty() {
+        return Ok(());
+    }
+    let shown = others.iter().take(SHOWN_MOVES).map(|other| describe(&solution.start, other));
+    let further = (others.len() > SHOWN_MOVES || solution.more_moves).then(|| Words::verbatim("..."));
+    let shown = words!("; ", "；").between(shown.chain(further));
+    context.say(&words!("Also: {shown}", "还可以：{shown}"))
 }
 
-fn print_line(mut players: [&str; 2], solution: &Solution, out: &mut impl Write) -> io::Result<()> {
+fn print_line(mut players: [&str; 2], solution: &Solution, context: &mut Context) -> io::Result<()> {
     if solution.line.is_empty() {
         return Ok(());
     }
-    writeln!(out, "Best line:")?;
+    context.say(&words!("Best line:", "最优对局："))?;
     for (ply, played) in (1..).zip(solution.line.iter().take(SHOWN_PLIES)) {
-        writeln!(out, "{ply:>3}. {}: {}", players[0], result(played))?;
+        context.say(&words!("{ply:>3}. {}: {}", "{ply:>3}. {}：{}", players[0], result(played)))?;
         if !played.again {
             players.reverse();
         }
     }
-    if solution.is_line_complete && solution.line.len() <= SHOWN_PLIES { Ok(()) } else { writeln!(out, "     ...") }
+    if solution.is_line_complete && solution.line.len() <= SHOWN_PLIES {
+        Ok(())
+    } else {
+        writeln!(context.out, "     ...")
+    }
 }

@@ -32,6 +32,10 @@ pub fn root() -> &'static Path {
 }
 
 pub fn feed(command: &mut Command, input: &[u8]) -> Ran {
+    // The tests expect English, whatever the language of the system that runs them.
+    if command.get_envs().all(|(name, _)| name != "LANGUAGE") {
+        command.env("LANGUAGE", "en");
+    }
     let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let mut child = started.unwrap_or_else(|cause| panic!("cannot start {command:?}: {cause}"));
     let mut stdin = child.stdin.take().unwrap();

@@ -232,7 +232,7 @@ impl Runtime {
                 self.meter.tick(3 + bytes as u64 / 8)?;
                 id
             }
-            Routine::Allocate => self.heap.allocate(a as usize)?.start as i64,
+            Routine::Allocate => self.heap.allocate(usize::try_from(a).unwrap_or(usize::MAX))?.start as i64,
             Routine::Collect => {
                 let places = self.heap.allocate(self.pending.len() - a as usize)?;
                 self.heap.words[places.clone()].copy_from_slice(&self.pending[a as usize..]);

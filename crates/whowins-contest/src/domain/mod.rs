@@ -11,6 +11,7 @@ use whowins_engine::Fallible;
 use whowins_rules::format::{Allowed, Limit, Slot, params_behind};
 use whowins_rules::{Calculator, Game, Instance, Int, Node, Num, Param, ParamDefault, ParamValue};
 use whowins_rules::{Overrides, Setting, Setup};
+use whowins_words::words;
 
 use whowins_engine::Error;
 
@@ -203,7 +204,9 @@ impl Domain {
         let to = bound_or_default(to)?;
         let game = &*setup.game;
         let instance = setup.instance(budget)?;
-        let Some(layout) = Layout::of(game).filter(|_| instance.require_numbers_as_written("").is_ok()) else {
+        let Some(layout) =
+            Layout::of(game).filter(|_| instance.require_numbers_as_written(&Default::default()).is_ok())
+        else {
             return Ok(None);
         };
         let mut entries = entries_as_read(&layout, &game.format.limits, &to);
@@ -369,8 +372,8 @@ fn spread(numbers: &mut [Int], low: &Int, high: &Int) -> Option<()> {
 pub fn bound_or_default(to: Option<&Int>) -> Result<Int, Error> {
     let to = to.cloned().unwrap_or(Int::from(10).pow(18));
     if to.is_negative() {
-        let message = format!("the bound {} is negative", to.brief());
-        return Err(Error::input(message, "give a natural number").about(Setting::To));
+        let message = words!("the bound {} is negative", "上界 {} 是负数", to.brief());
+        return Err(Error::input(message, words!("give a natural number", "请给出自然数")).about(Setting::To));
     }
     Ok(to)
 }

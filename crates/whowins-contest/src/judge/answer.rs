@@ -7,6 +7,7 @@ use whowins_budget::{Budget, Meter, Stop};
 use whowins_engine::{Answers, Error, Fallible, Pass, Session, Shortcut};
 use whowins_rules::format::Slot;
 use whowins_rules::{self as rules, Calculator, Datum, Instance, Setup, Sum};
+use whowins_words::words;
 
 use super::input::Input;
 use super::jobs::Job;
@@ -105,7 +106,7 @@ impl<'a> Task<'a> {
             }
             result.map_err(|cause| {
                 let failure = desk.answers().session.failure(self.placed(cause, case));
-                failure.reached(|| format!("see {}", self.input.name(case)))
+                failure.reached(|| words!("see {}", "见{}", self.input.name(case)))
             })?;
             desk.cases += 1;
             let session = &mut desk.answers().session;
@@ -208,8 +209,13 @@ impl<'a> Task<'a> {
     /// Adds the case to an input error.
     fn placed(&self, cause: rules::Error, case: usize) -> rules::Error {
         cause.map_input(|cause| {
-            let place = format!(" ({}, on line {} of the input)", self.input.name(case), self.input.line(case));
-            cause.followed_by(&place).within(&self.setup.game.source)
+            let place = words!(
+                " ({}, on line {} of the input)",
+                "（{}，输入的第 {} 行）",
+                self.input.name(case),
+                self.input.line(case)
+            );
+            cause.followed_by(place).within(&self.setup.game.source)
         })
     }
 }

@@ -2,8 +2,9 @@
 
 use whowins_budget::Reservation;
 use whowins_rules::{Datum, Diagnostic, Overrides, Span};
+use whowins_words::{Words, words};
 
-use super::words::Words;
+use super::words::Scanner;
 
 pub(super) struct Case {
     /// Its entry in [`Input::params`].
@@ -25,7 +26,7 @@ pub(super) struct OuterCase {
 pub(super) struct Negative {
     pub(super) span: Span,
     /// What it stands for.
-    pub(super) name: String,
+    pub(super) name: Words,
 }
 
 pub(super) struct Input<'a> {
@@ -41,14 +42,16 @@ pub(super) struct Input<'a> {
     /// The first in each case that has one, with the index of that case.
     pub(super) negatives: Vec<(usize, Negative)>,
     pub(super) warnings: Vec<Diagnostic>,
-    pub(super) words: Words<'a>,
+    pub(super) words: Scanner<'a>,
     pub(super) room: Reservation,
 }
 
 /// How messages name the case of that number, within the outer case of that number.
-pub(super) fn case_name(number: usize, outer: Option<usize>) -> String {
-    let within = outer.map(|outer| format!(" within case {outer}")).unwrap_or_default();
-    format!("case {number}{within}")
+pub(super) fn case_name(number: usize, outer: Option<usize>) -> Words {
+    match outer {
+        Some(outer) => words!("case {number} within case {outer}", "第 {outer} 组数据中的第 {number} 组"),
+        None => words!("case {number}", "第 {number} 组数据"),
+    }
 }
 
 impl Input<'_> {
@@ -71,7 +74,7 @@ impl Input<'_> {
         self.outer_case(later).is_some_and(|outer| outer.first > earlier)
     }
 
-    pub(super) fn name(&self, case: usize) -> String {
+    pub(super) fn name(&self, case: usize) -> Words {
         case_name(self.number(case), self.outer_case(case).map(|outer| outer.number))
     }
 
@@ -88,6 +91,8 @@ impl Input<'_> {
 
     /// The error for a negative number where only natural ones are legal.
     pub(super) fn refusal(&self, Negative { span, name }: &Negative) -> Diagnostic {
-        self.words.blame(*span, format!("{name} is negative")).hint("inputs and counts are natural numbers")
+        self.words
+            .blame(*span, words!("{name} is negative", "{name}是负数"))
+            .hint(words!("inputs and counts are natural numbers", "输入和数量必须是自然数"))
     }
 }

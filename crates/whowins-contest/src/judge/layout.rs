@@ -1,4 +1,4 @@
-//! The strict layout of an input: which fields share a line. Words on a line have one space between them, and every
+//! The strict layout of an input: which fields share a line. Scanner on a line have one space between them, and every
 //! line ends with a line break.
 
 use whowins_rules::format::Field;

@@ -6,6 +6,7 @@ use whowins_budget::Reservation;
 use whowins_engine::Fallible;
 use whowins_rules::limits::MAX_BITS;
 use whowins_rules::{Diagnostic, Int, Setting, Source, Span, text};
+use whowins_words::{Words, words};
 
 /// What messages call the judge's input.
 const ORIGIN: &str = "input";
@@ -19,7 +20,7 @@ const SHOWN_BYTES: usize = 200;
 /// How much of a word a message quotes.
 const QUOTED_CHARACTERS: usize = 40;
 
-pub(super) struct Words<'a> {
+pub(super) struct Scanner<'a> {
     /// Every space in it is ASCII.
     text: Cow<'a, str>,
     /// The first byte of the next word, or the end.
@@ -75,9 +76,9 @@ pub(super) fn quoted(word: &str) -> String {
     format!("`{shown}{}`", if shown.len() < word.len() { "…" } else { "" })
 }
 
-impl<'a> Words<'a> {
+impl<'a> Scanner<'a> {
     /// `room` pays for any copy of the text.
-    pub(super) fn new(bytes: &'a [u8], room: &mut Reservation) -> Fallible<Words<'a>> {
+    pub(super) fn new(bytes: &'a [u8], room: &mut Reservation) -> Fallible<Scanner<'a>> {
         room.grow(text::room_to_decode(bytes))?;
         let text::Decoded { mut text, assumed } = text::decode_and_doubt(bytes, "the input")?;
         if !text.is_ascii() {
@@ -87,14 +88,14 @@ impl<'a> Words<'a> {
             text = Cow::Owned(spaced);
         }
         room.resize(if let Cow::Owned(copy) = &text { copy.capacity() as u64 } else { 0 })?;
-        let mut words = Words { text, at: 0, last: Span::default(), assumed };
+        let mut words = Scanner { text, at: 0, last: Span::default(), assumed };
         words.at = words.skip(0, true);
         Ok(words)
     }
 
     /// Only to blame a place in `text`.
-    pub(super) fn verbatim(text: &'a str) -> Words<'a> {
-        Words { text: text.into(), at: 0, last: Span::default(), assumed: None }
+    pub(super) fn verbatim(text: &'a str) -> Scanner<'a> {
+        Scanner { text: text.into(), at: 0, last: Span::default(), assumed: None }
     }
 
     /// How far it has read.
@@ -178,40 +179,63 @@ impl<'a> Words<'a> {
     }
 
     /// The error for an input that ends before `wanted`.
-    pub(super) fn cut_short(&self, wanted: &str) -> Diagnostic {
+    pub(super) fn cut_short(&self, wanted: &Words) -> Diagnostic {
         if self.last.end == 0 {
-            let message = format!("the input is empty, but should hold {wanted}");
-            return Diagnostic::new(message).hint("give the contest's input").about(Setting::JudgeInput);
+            let message = words!("the input is empty, but should hold {wanted}", "输入是空的，但应该有{wanted}");
+            return Diagnostic::new(message)
+                .hint(words!("give the contest's input", "请给出题目的输入"))
+                .about(Setting::JudgeInput);
         }
-        let hint = "the input may be cut short, or the `read` and `cases` lines may not match it";
-        self.blame(self.last, format!("the input ends here, before {wanted}")).hint(hint)
+        let hint = words!(
+            "the input may be cut short, or the `read` and `cases` lines may not match it",
+            "输入可能不完整，或者与 `read` 和 `cases` 行不符"
+        );
+        self.blame(self.last, words!("the input ends here, before {wanted}", "还没有读到{wanted}，输入就结束了"))
+            .hint(hint)
     }
 
     /// The word that was read last, as a number; `wanted` says what it stands for.
     #[inline]
-    pub(super) fn last_number(&self, wanted: impl FnOnce() -> String) -> Result<Int, Diagnostic> {
+    pub(super) fn last_number(&self, wanted: impl FnOnce() -> Words) -> Result<Int, Diagnostic> {
         as_number(self.word(self.last)).ok_or_else(|| self.no_number(&wanted()))
     }
 
     #[cold]
-    fn no_number(&self, wanted: &str) -> Diagnostic {
+    fn no_number(&self, wanted: &Words) -> Diagnostic {
         let word = text::plainly(self.word(self.last));
         if digits(&word).is_some() {
-            let hint = format!("a number may have up to {MAX_DIGITS} digits");
-            return self.blame(self.last, format!("{wanted} is too large")).hint(hint);
+            let hint = words!("a number may have up to {MAX_DIGITS} digits", "一个数最多有 {MAX_DIGITS} 位");
+            return self.blame(self.last, words!("{wanted} is too large", "{wanted}太大了")).hint(hint);
         }
         let hint = if word.contains([',', ';']) {
-            "put spaces or line breaks between numbers, and nothing inside them"
+            words!(
+                "put spaces or line breaks between numbers, and nothing inside them",
+                "数与数之间用空格或换行分隔，数的中间不能有别的字符"
+            )
         } else if word.parse::<f64>().is_ok_and(f64::is_finite) {
-            "write whole numbers out in digits, with no point and no exponent"
+            words!(
+                "write whole numbers out in digits, with no point and no exponent",
+                "整数要完整地写出各位数字，不带小数点和指数"
+            )
         } else {
-            "check that the `read` and `cases` lines match the input; a word needs a name of the type `text`"
+            words!(
+                "check that the `read` and `cases` lines match the input; a word needs a name of the type `text`",
+                "请检查 `read` 和 `cases` 行是否与输入相符；读入单词需要类型为 `text` 的名字"
+            )
         };
-        self.blame(self.last, format!("expected {wanted}, but {} is not a whole number", quoted(&word))).hint(hint)
+        self.blame(
+            self.last,
+            words!(
+                "expected {wanted}, but {} is not a whole number",
+                "这里应该是{wanted}，但 {} 不是整数",
+                quoted(&word)
+            ),
+        )
+        .hint(hint)
     }
 
     /// A message that marks `span`. The input may be huge, so it keeps only what places the span and a little more.
-    pub(super) fn blame(&self, span: Span, message: String) -> Diagnostic {
+    pub(super) fn blame(&self, span: Span, message: Words) -> Diagnostic {
         let line_start = self.text[..span.start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = self.text[span.end..].find('\n').map_or(self.text.len(), |more| span.end + more);
         let shown_end = self.text.floor_char_boundary(line_end.min(span.start + SHOWN_BYTES));

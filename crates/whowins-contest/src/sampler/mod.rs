@@ -23,6 +23,7 @@ use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Reservation, Stop};
 use whowins_engine::{Error, Fallible};
 use whowins_rules::{Datum, Outcome};
+use whowins_words::words;
 
 use crate::answer_key::{Answer, AnswerKey, Truth};
 use crate::space::{Case, Digest, Scale, Space};
@@ -156,14 +157,19 @@ impl<'a> Sampler<'a> {
     /// The error for a game of which no case has an answer.
     pub(crate) fn why_none(&self) -> Error {
         match &self.shortfall {
-            Shortfall { beyond: Some(_), .. } => {
-                Error::from(Stop::Steps).reached(|| "no case within the limits could be answered".to_owned())
-            }
+            Shortfall { beyond: Some(_), .. } => Error::from(Stop::Steps)
+                .reached(|| words!("no case within the limits could be answered", "数据范围内没有一组数据能算出答案")),
             Shortfall { fault: Some(fault), .. } => fault.clone().into(),
-            _ if let Some(refusal) = self.space.about_promises("no input was found that keeps the promises") => {
+            _ if let Some(refusal) = self
+                .space
+                .about_promises(words!("no input was found that keeps the promises", "没有找到满足各项保证的输入")) =>
+            {
                 refusal.into()
             }
-            _ => Error::input("the limits allow no input at all", "check that each range's first end is the smaller"),
+            _ => Error::input(
+                words!("the limits allow no input at all", "数据范围不允许任何输入"),
+                words!("check that each range's first end is the smaller", "请检查每个范围是否从小写到大"),
+            ),
         }
     }
 

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use whowins_budget::Stop;
 use whowins_rules::format::Repeat;
 use whowins_rules::{Calculator, CmpOp, Cond, Data, Datum, Diagnostic, Error, Fold, Int, Node, Setup, Type};
+use whowins_words::{Words, words};
 
 use super::entries::entries_behind;
 use super::{Case, Entry, Level, Role, Space, value};
@@ -178,11 +179,14 @@ impl Space {
     }
 
     /// A message at the first promise or total, where there is one.
-    pub(crate) fn about_promises(&self, message: &str) -> Option<Diagnostic> {
+    pub(crate) fn about_promises(&self, message: Words) -> Option<Diagnostic> {
         let game = self.game();
         let totals = game.format.further_limits.iter().filter(|limit| limit.is_total).map(|limit| limit.span);
         let span = game.format.assumptions.iter().map(|promise| promise.span).chain(totals).next()?;
-        let hint = "cases are made within `limits`, and then bent to keep the promises; say more of them in `limits`";
+        let hint = words!(
+            "cases are made within `limits`, and then bent to keep the promises; say more of them in `limits`",
+            "数据先在 `limits` 之内生成，再调整到满足各项保证；请把更多的保证写进 `limits`"
+        );
         Some(Diagnostic::at(span, message).hint(hint).within(&game.source))
     }
 }

@@ -7,6 +7,7 @@ mod kills;
 use whowins_budget::Budget;
 use whowins_engine::Error;
 use whowins_rules::{Diagnostic, Int, Setting, Setup};
+use whowins_words::words;
 
 use crate::answer_key::AnswerKey;
 use crate::batch::{Batch, File};
@@ -90,17 +91,24 @@ impl Files {
 
 fn shortfall(beyond: &Digest, has_conjecture: bool) -> Diagnostic {
     let size = match (beyond.length, beyond.size.height.brief()) {
-        (0, height) => format!("numbers from {height} up"),
-        (length, _) if beyond.bits == [0, 0] => format!("a length of {length} or more"),
-        (length, height) => format!("a length from {length} up and numbers from {height} up"),
-    };
-    let warning =
-        Diagnostic::new(format!("the tests fall short of the limits: some cases with {size} could not be answered"));
-    match has_conjecture {
-        true => {
-            warning.hint("a conjecture would answer them: allow answers that may be wrong").about(Setting::Conjecture)
+        (0, height) => words!("numbers from {height} up", "数不小于 {height}"),
+        (length, _) if beyond.bits == [0, 0] => words!("a length of {length} or more", "长度不小于 {length}"),
+        (length, height) => {
+            words!("a length from {length} up and numbers from {height} up", "长度不小于 {length} 且数不小于 {height}")
         }
-        false => warning.hint("add larger tests from a solution of your own"),
+    };
+    let warning = Diagnostic::new(words!(
+        "the tests fall short of the limits: some cases with {size} could not be answered",
+        "测试数据没有达到数据范围：有些{size} 的数据算不出答案"
+    ));
+    match has_conjecture {
+        true => warning
+            .hint(words!(
+                "a conjecture would answer them: allow answers that may be wrong",
+                "有一个猜想可以回答它们：请允许可能有错的答案"
+            ))
+            .about(Setting::Conjecture),
+        false => warning.hint(words!("add larger tests from a solution of your own", "请用你自己的程序补充更大的数据")),
     }
 }
 
@@ -110,19 +118,27 @@ fn dropped_by_promises(sampler: &Sampler<'_>, space: &Space, made: &[&Digest]) -
     let longest = made.iter().map(|digest| digest.length).max()?;
     let size = match sampler.top() {
         _ if sampler.shortfall.beyond.is_some() || space.game().format.assumptions.is_empty() => return None,
-        top if top.bits > tallest.bits() + 1 => format!("numbers above {}", tallest.brief()),
-        top if longest > 0 && top.length > 4 * longest + 4 => format!("a length above {longest}"),
+        top if top.bits > tallest.bits() + 1 => words!("numbers above {}", "数大于 {}", tallest.brief()),
+        top if longest > 0 && top.length > 4 * longest + 4 => words!("a length above {longest}", "长度大于 {longest}"),
         _ => return None,
     };
-    space.about_promises(&format!(
-        "the tests may fall short of the limits: no case with {size} was found that keeps the promises"
+    space.about_promises(words!(
+        "the tests may fall short of the limits: no case with {size} was found that keeps the promises",
+        "测试数据可能没有达到数据范围：没有找到{size} 而且满足各项保证的数据"
     ))
 }
 
 fn on_conjectures(tests: &[Test]) -> Option<Diagnostic> {
     let count = tests.iter().filter(|test| test.is_conjecture).count();
-    let message = format!("the answers of {count} of the {} tests rest on a conjecture, and may be wrong", tests.len());
-    (count > 0).then(|| Diagnostic::new(message).hint("hold them against a solution that you have proved"))
+    let message = words!(
+        "the answers of {count} of the {} tests rest on a conjecture, and may be wrong",
+        "{} 个测试点中有 {count} 个的答案依赖猜想，可能有错",
+        tests.len()
+    );
+    (count > 0).then(|| {
+        Diagnostic::new(message)
+            .hint(words!("hold them against a solution that you have proved", "请用已经证明正确的程序核对"))
+    })
 }
 
 /// Makes samples, edges and hard large cases within the game's `limits`, balanced between the results, and then further

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use whowins_words::Words;
+
 use super::names::Names;
 use super::uses::Uses;
 use super::{Code, Expr, Func, Stmt, Type, Var, limits, text};
@@ -36,7 +38,7 @@ pub(super) struct Printer<'a> {
 
 impl Code {
     /// The source file of a tidy program, below the comment `heading`, or why a compiler would refuse it.
-    pub(crate) fn print(&self, language: Language, heading: &[String]) -> Result<String, String> {
+    pub(crate) fn print(&self, language: Language, heading: &[String]) -> Result<String, Words> {
         let mut printer = Printer {
             code: self,
             language,

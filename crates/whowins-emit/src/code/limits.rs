@@ -3,6 +3,7 @@
 //! Where a limit is the depth of a compiler's own stack, the number here keeps a margin below what its versions take.
 
 use whowins_rules::Int;
+use whowins_words::{Words, words};
 
 use super::{Code, Expr, Op, Stmt, Type};
 use crate::Language;
@@ -41,36 +42,53 @@ impl Language {
     }
 }
 
-fn at_most(count: usize, most: usize, what: &str) -> Result<(), String> {
-    if count <= most { Ok(()) } else { Err(format!("it has {count} {what}, and the language takes only {most}")) }
+fn at_most(count: usize, most: usize, what: Words) -> Result<(), Words> {
+    if count <= most {
+        Ok(())
+    } else {
+        Err(words!(
+            "it has {count} {what}, and the language takes only {most}",
+            "它有 {count} {what}，而该语言最多允许 {most}"
+        ))
+    }
 }
 
 impl Code {
     /// Fails with the reason why a compiler would refuse the tidy program. Brackets are counted when it is printed.
-    pub(crate) fn check_limits(&self, language: Language) -> Result<(), String> {
+    pub(crate) fn check_limits(&self, language: Language) -> Result<(), Words> {
         let limits = language.limits();
         let functions = self.reached(&self.main);
         for body in functions.iter().map(|&func| &self[func].body).chain([&self.main]) {
             let is_loop = |stmt: &Stmt| matches!(stmt, Stmt::Loop(..));
-            at_most(nesting(body, &is_loop), limits.loops, "nested loops")?;
-            at_most(nesting(body, &|_| true), limits.blocks, "nested blocks")?;
-            at_most(deepest_expression(body, language), limits.operations, "nested operations")?;
+            at_most(nesting(body, &is_loop), limits.loops, words!("nested loops", "层循环"))?;
+            at_most(nesting(body, &|_| true), limits.blocks, words!("nested blocks", "层代码块"))?;
+            at_most(deepest_expression(body, language), limits.operations, words!("nested operations", "层运算"))?;
             if language == Language::Java {
-                at_most(JAVA_BYTES_A_PART * super::size(body), JAVA_METHOD_BYTES, "bytes in one method")?;
+                at_most(
+                    JAVA_BYTES_A_PART * super::size(body),
+                    JAVA_METHOD_BYTES,
+                    words!("bytes in one method", "字节的方法"),
+                )?;
             }
         }
         for func in functions {
-            at_most(self[func].params.len() + self[func].captures.len(), limits.parameters, "parameters")?;
+            at_most(
+                self[func].params.len() + self[func].captures.len(),
+                limits.parameters,
+                words!("parameters", "个参数"),
+            )?;
         }
         let mut constant_bytes = 0;
         for var in self.uses(&self.main).read {
             match &self[var].kind {
-                Type::Table { sizes, .. } => at_most(sizes.len(), MOST_DIMENSIONS, "dimensions in a table")?,
+                Type::Table { sizes, .. } => {
+                    at_most(sizes.len(), MOST_DIMENSIONS, words!("dimensions in a table", "维的表"))?
+                }
                 Type::Data(values) if language == Language::Java => constant_bytes += java_array_bytes(values),
                 _ => {}
             }
         }
-        at_most(constant_bytes, JAVA_METHOD_BYTES, "bytes of constants")
+        at_most(constant_bytes, JAVA_METHOD_BYTES, words!("bytes of constants", "字节的常量"))
     }
 }
 
@@ -114,7 +132,7 @@ fn java_array_bytes(values: &[Int]) -> usize {
 }
 
 /// Fails where the brackets of printed code, outside its strings and comments, nest too deeply.
-pub(super) fn check_brackets(source: &str, language: Language) -> Result<(), String> {
+pub(super) fn check_brackets(source: &str, language: Language) -> Result<(), Words> {
     let comment_mark = if language == Language::Python { "#" } else { "//" };
     let mut is_in_string = false;
     let mut open = 0usize;
@@ -140,5 +158,5 @@ pub(super) fn check_brackets(source: &str, language: Language) -> Result<(), Str
             deepest = deepest.max(open);
         }
     }
-    at_most(deepest, language.limits().brackets, "nested brackets")
+    at_most(deepest, language.limits().brackets, words!("nested brackets", "层括号"))
 }

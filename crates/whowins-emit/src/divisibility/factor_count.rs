@@ -4,6 +4,7 @@ use whowins_analysis::start_cuboid;
 use whowins_budget::Budget;
 use whowins_engine::Session;
 use whowins_rules::{Int, Num, Position, Sum};
+use whowins_words::words;
 
 use crate::code::{Block, Expr, Term, choice};
 use crate::lower::{Scope, Writer};
@@ -30,7 +31,9 @@ impl<'a> ByFactorCount<'a> {
         }
         let starts = &start_cuboid(problem.game, &problem.rules, &problem.facts)[0];
         let most = starts.high.finite().filter(|_| starts.fits(63));
-        let bits = most.ok_or_else(|| Unfit::too_large("the start may exceed 64 bits"))?.bits();
+        let bits = most
+            .ok_or_else(|| Unfit::too_large(words!("the start may exceed 64 bits", "初始局面可能超过 64 位")))?
+            .bits();
         let mut session = Session::new(&problem.instance, budget);
         let mut value = |heap: Int| meaning.of(&mut session, &Sum::of(Position::new(&[heap])));
         let values = (0..bits.max(1)).map(|count| value(Int::ONE.shifted_left(count))).collect::<Fit<_>>()?;

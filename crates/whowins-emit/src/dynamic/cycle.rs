@@ -8,6 +8,7 @@ use whowins_budget::Budget;
 use whowins_engine::Session;
 use whowins_prove::{Period, period_of};
 use whowins_rules::{Instance, Sum};
+use whowins_words::words;
 
 use super::Quantity;
 use super::position::{PositionCode, values_of};
@@ -55,7 +56,8 @@ impl<'a> Cycle<'a> {
     pub fn new(problem: &'a Problem<'a>, budget: &Budget) -> Fit<Cycle<'a>> {
         let position = PositionCode::new(problem)?;
         let cuboid = position.reached();
-        let other_kind = || Unfit::because("the rules are not the same at every large heap");
+        let other_kind =
+            || Unfit::because(words!("the rules are not the same at every large heap", "堆很大时，规则并不处处相同"));
         let axis = (0..cuboid.len()).max_by_key(|&axis| cuboid[axis].high.clone()).ok_or_else(other_kind)?;
         let width: f64 = (0..cuboid.len()).filter(|&other| other != axis).map(|other| cuboid[other].size()).product();
         let low = cuboid[axis].low.finite().and_then(|low| low.to_u64()).filter(|&low| low < MOST_VALUES);
@@ -104,7 +106,10 @@ impl<'a> Cycle<'a> {
             }
             rows *= 2;
         }
-        Err(Unfit::too_large("for some params, the values were not seen to repeat in time"))
+        Err(Unfit::too_large(words!(
+            "for some params, the values were not seen to repeat in time",
+            "对某些参数，没能及时看到循环节"
+        )))
     }
 
     fn row_of(&self, sum: &Sum, low: i64) -> usize {
@@ -225,7 +230,7 @@ impl Plan for Cycle<'_> {
     }
 
     fn answer(&mut self, writer: &mut Writer<'_>, scope: &Scope, _: &mut Block) -> Fit<Answer> {
-        let lookup = self.lookup.ok_or_else(|| Unfit::because("the params come too late"))?;
+        let lookup = self.lookup.ok_or_else(|| Unfit::because(words!("the params come too late", "参数读入得太晚")))?;
         self.position.answer(writer, scope, &|position| Expr::Call(lookup, position))
     }
 }

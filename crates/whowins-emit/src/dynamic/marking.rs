@@ -8,6 +8,7 @@ use whowins_analysis::{Comparison, Cuboid, Facts, Interval, legality};
 use whowins_budget::Budget;
 use whowins_engine::Session;
 use whowins_rules::{BinOp, Clause, CmpOp, Cond, Instance, Int, Linear, MoveRule, Node, Num, Outcome, PartRule, Set};
+use whowins_words::words;
 
 use super::Quantity;
 use super::position::{PositionCode, values_of, within};
@@ -101,12 +102,16 @@ impl Marking {
     pub fn new(position: &PositionCode<'_>, budget: &Budget) -> Fit<Marking> {
         let (problem, cuboid) = (position.problem, position.reached());
         if position.quantity != Quantity::Wins || position.tabled() != cuboid {
-            return Err(Unfit::because("it gives only wins and losses, in a box that holds all play"));
+            return Err(Unfit::because(words!(
+                "it gives only wins and losses, in a box that holds all play",
+                "它只能给出胜负，而且需要一个包含全部对局的范围"
+            )));
         }
         let facts = problem.facts.drawing_on(budget).about_params().inside(cuboid);
         let retractions = problem.rules.moves.iter().map(|rule| Retraction::of(rule, &facts, cuboid));
-        let retractions =
-            retractions.collect::<Option<_>>().ok_or_else(|| Unfit::because("a move cannot be taken back"))?;
+        let retractions = retractions
+            .collect::<Option<_>>()
+            .ok_or_else(|| Unfit::because(words!("a move cannot be taken back", "有的走法无法倒推")))?;
         let mut lost_share: f64 = 0.0;
         for instance in sample_games(problem, SAMPLED_GAMES, budget)? {
             lost_share = lost_share.max(share_of_losses(&instance, cuboid, budget)?);

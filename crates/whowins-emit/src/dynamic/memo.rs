@@ -8,6 +8,7 @@
 use whowins_analysis::start_cuboid;
 use whowins_budget::Budget;
 use whowins_rules::Int;
+use whowins_words::words;
 
 use super::Quantity;
 use super::depth::is_shallow;
@@ -220,7 +221,7 @@ impl Plan for Memo<'_> {
     }
 
     fn answer(&mut self, writer: &mut Writer<'_>, scope: &Scope, _: &mut Block) -> Fit<Answer> {
-        let search = self.search.ok_or_else(|| Unfit::because("the params come too late"))?;
+        let search = self.search.ok_or_else(|| Unfit::because(words!("the params come too late", "参数读入得太晚")))?;
         self.position.answer(writer, scope, &|position| Expr::Call(search, position))
     }
 }

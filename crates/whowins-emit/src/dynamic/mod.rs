@@ -16,6 +16,7 @@ mod window;
 
 use whowins_analysis::Cuboid;
 use whowins_rules::Outcome;
+use whowins_words::words;
 
 use crate::code::{Expr, Type};
 use crate::plan::Answer;
@@ -91,13 +92,13 @@ impl Quantity {
 fn table_sizes(problem: &Problem<'_>, cuboid: &Cuboid) -> Fit<Vec<u64>> {
     if let Some(axis) = cuboid.iter().position(|side| side.high.finite().is_none()) {
         let name = &problem.game.state_names().variables[axis];
-        return Err(Unfit::because(format!("no bound on `{name}` was found")));
+        return Err(Unfit::because(words!("no bound on `{name}` was found", "没有找到 `{name}` 的上界")));
     }
     let sizes: Vec<f64> = cuboid.iter().map(|side| side.high.to_f64().max(0.0) + 1.0).collect();
     let entries: f64 = sizes.iter().product();
     // An entry takes at least a byte.
     if entries > problem.resources.bytes {
-        return Err(Unfit::too_large(format!("it would have {} entries", roughly(entries))));
+        return Err(Unfit::too_large(words!("it would have {} entries", "它会有 {} 项", roughly(entries))));
     }
     Ok(sizes.iter().map(|&size| size as u64).collect())
 }

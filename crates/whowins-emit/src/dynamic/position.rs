@@ -2,6 +2,7 @@
 
 use whowins_analysis::{Comparison, Cuboid, legality};
 use whowins_rules::{CmpOp, Ending, MoveRule, Node, Num, Outcome, PartRule};
+use whowins_words::words;
 
 use super::mex::Seen;
 use super::window::{NearestLosses, Window};
@@ -37,7 +38,10 @@ pub(super) fn values_of(vars: &[Var]) -> Vec<Expr> {
 impl<'a> PositionCode<'a> {
     pub fn new(problem: &'a Problem<'a>) -> Fit<PositionCode<'a>> {
         if problem.reach.positions.is_empty() {
-            return Err(Unfit::because("no input within the limits is a legal start"));
+            return Err(Unfit::because(words!(
+                "no input within the limits is a legal start",
+                "数据范围内没有合法的初始局面"
+            )));
         }
         Ok(PositionCode {
             problem,

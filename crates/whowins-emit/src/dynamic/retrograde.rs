@@ -3,6 +3,7 @@
 //! The program numbers the positions, lists the moves into each, and then works through a queue of decided positions.
 
 use whowins_rules::Outcome;
+use whowins_words::words;
 
 use super::position::{PositionCode, endings, values_of};
 use super::{Quantity, table_sizes};
@@ -50,7 +51,10 @@ impl<'a> Retrograde<'a> {
     pub fn new(problem: &'a Problem<'a>, writer: &mut Writer<'_>) -> Fit<Retrograde<'a>> {
         let mut position = PositionCode::new(problem)?;
         if position.quantity == Quantity::Grundy {
-            return Err(Unfit::because("sums and splits need play that is shown to end"));
+            return Err(Unfit::because(words!(
+                "sums and splits need play that is shown to end",
+                "求和与拆分需要证明对局一定结束"
+            )));
         }
         position.quantity = Quantity::Sign;
         let sizes = table_sizes(problem, position.tabled())?;
@@ -86,7 +90,7 @@ impl<'a> Retrograde<'a> {
         let degree: f64 = rules.iter().map(|rule| at_position.facts.bindings(&rule.clauses)).sum();
         let moves = positions as f64 * degree;
         if moves > self.position.problem.resources.bytes {
-            return Err(Unfit::too_large(format!("it would keep {} moves", roughly(moves))));
+            return Err(Unfit::too_large(words!("it would keep {} moves", "它要保存 {} 种走法", roughly(moves))));
         }
         let about_queue = "The positions that are won or lost, in the order of their discovery.";
         Ok(Graph {

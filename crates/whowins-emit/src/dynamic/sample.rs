@@ -11,6 +11,7 @@ use whowins_budget::{Budget, Stop};
 use whowins_contest::domain::{Amount, Case, special_numbers, uniform};
 use whowins_engine::Fallible;
 use whowins_rules::{Evaluator, Instance, Int, Node, Position, Sum};
+use whowins_words::words;
 
 use crate::divisibility::cut_off_misses;
 use crate::lower::{FIRST_PRIMES, SMALL_PRIMES};
@@ -60,7 +61,7 @@ pub(super) fn estimate_work(problem: &Problem<'_>, budget: &Budget) -> Fit<Work>
     }
     domain.check_budget()?;
     if most.positions == 0 {
-        return Err(Unfit::because("no sample start could be made"));
+        return Err(Unfit::because(words!("no sample start could be made", "无法生成初始局面的样例")));
     }
     Ok(Work { hardness: effort / most.positions as f64, ..most })
 }
@@ -146,7 +147,7 @@ pub(super) fn sample_games(problem: &Problem<'_>, count: usize, budget: &Budget)
     }
     domain.check_budget()?;
     if all.is_empty() {
-        return Err(Unfit::because("no sample start could be made"));
+        return Err(Unfit::because(words!("no sample start could be made", "无法生成初始局面的样例")));
     }
     let chosen = all.iter().step_by(all.len().div_ceil(count));
     chosen.map(|overrides| Ok(Instance::new(&domain.setup.game, overrides, budget)?)).collect()
@@ -217,7 +218,7 @@ fn search(instance: &Instance, inputs: &[Int], budget: &Budget) -> Fit<(FxHashSe
             Ok(flow)
         })?;
         if flow.is_break() {
-            return Err(Unfit::too_large("play reaches too many positions"));
+            return Err(Unfit::too_large(words!("play reaches too many positions", "对局能到达的局面太多")));
         }
     }
     Ok((seen, moves))

@@ -3,6 +3,7 @@
 use whowins_analysis::{Cuboid, End, Interval, Measure, Order};
 use whowins_budget::Budget;
 use whowins_rules::Int;
+use whowins_words::words;
 
 use super::marking::Marking;
 use super::position::{PositionCode, values_of};
@@ -80,7 +81,11 @@ impl Filling {
 
 impl<'a> Sweep<'a> {
     pub fn new(problem: &'a Problem<'a>) -> Fit<Sweep<'a>> {
-        let order = problem.reach.order.as_ref().ok_or_else(|| Unfit::because("play was not shown to end"))?;
+        let order = problem
+            .reach
+            .order
+            .as_ref()
+            .ok_or_else(|| Unfit::because(words!("play was not shown to end", "没能证明对局一定结束")))?;
         let position = PositionCode::new(problem)?;
         let tabled = position.tabled();
         Ok(Sweep { position, order, tabled, sizes: table_sizes(problem, tabled)?, marking: None, filling: None })
@@ -248,7 +253,10 @@ impl Plan for Sweep<'_> {
     }
 
     fn answer(&mut self, writer: &mut Writer<'_>, scope: &Scope, block: &mut Block) -> Fit<Answer> {
-        let filling = self.filling.as_ref().ok_or_else(|| Unfit::because("the params come too late"))?;
+        let filling = self
+            .filling
+            .as_ref()
+            .ok_or_else(|| Unfit::because(words!("the params come too late", "参数读入得太晚")))?;
         if let Some(Growth { axis, filled, fill }) = &filling.growth {
             let needed = self.start_along(writer, scope, *axis)?;
             let low = &self.tabled[*axis].low;

@@ -3,6 +3,7 @@
 use whowins_analysis::{Extent, Interval};
 use whowins_prove::fit::{MemberAutomaton, Verdict, Written};
 use whowins_rules::{At, Data, Fold, Game, Int, Num, Outcome, Question};
+use whowins_words::words;
 
 use super::questions::Quantity;
 use crate::code::{Term, Type};
@@ -24,7 +25,7 @@ impl Automaton {
     /// With the value of a start, which asks it about the list of the members' classes.
     pub fn new(game: &Game, pattern: &MemberAutomaton, quantity: Quantity) -> Fit<(Automaton, Num)> {
         let MemberAutomaton { reads, member, classes, next, values, .. } = pattern;
-        let unwritten = || Unfit::because("its automaton cannot be written");
+        let unwritten = || Unfit::because(words!("its automaton cannot be written", "它的自动机无法写成代码"));
         let tests = classes.iter().enumerate().take(classes.len() - 1);
         let cases: String = tests.map(|(class, test)| format!("if ({test}) then {class} else ")).collect();
         // A loop cannot be checked by itself, so this checks a sum and takes that apart.

@@ -6,6 +6,7 @@ use whowins_prove::fit::{self, Evidence, Formula, Rule, Subject, input_kinds, pr
 use whowins_prove::laws::Law;
 use whowins_prove::{Goal, RuleFinding, RuleProof, RuleSearch, Standing, has_list_inputs};
 use whowins_rules::{Clause, CmpOp, Cond, Data, Fold, Function, Node, Num, Outcome, Question, Setup, Type};
+use whowins_words::words;
 
 use super::automaton::Automaton;
 use super::givens::Givens;
@@ -109,7 +110,7 @@ impl<'a> Formulas<'a> {
             Some(theorem) => theorem.asking(goal).position_formulas(&givens.budget.with_steps(super::PATIENT_STEPS)),
             None => {
                 let Some(Law::Formula(law)) = self.session.law_for_cases(self.setup, goal, search).law else {
-                    return Err(Unfit::because("no theorem or law was found"));
+                    return Err(Unfit::because(words!("no theorem or law was found", "没有找到定理")));
                 };
                 let statement = law.statement();
                 let is_promised = |premise: &&Cond| {
@@ -128,7 +129,7 @@ impl<'a> Formulas<'a> {
             (Goal::Outcome, _, Some((lose, draw))) => {
                 Statement::of_outcomes(lose, draw, &|test| names.cond(test), "the player to move")
             }
-            _ => return Err(Unfit::because("it is proved, but has no formula")),
+            _ => return Err(Unfit::because(words!("it is proved, but has no formula", "已经证明，但没有公式"))),
         };
         let of_position = Some(givens.over_state(Node::Num(&statement.value)).into_num());
         let source = Source { quantity, can_draw: statement.can_draw, of_inputs: None, of_position, automaton: None };
@@ -140,19 +141,22 @@ impl<'a> Formulas<'a> {
         let (rule, evidence, standing) = match rule_search.find(search)? {
             RuleFinding::Found { rule, evidence, standing } => (rule, evidence, standing),
             RuleFinding::Unknown { reason, .. } => return Err(reason.into()),
-            _ => return Err(Unfit::because("none was found")),
+            _ => return Err(Unfit::because(words!("none was found", "没有找到"))),
         };
         // A proof is for one value of the params, and a rule that is made from the parts' has that value in it.
         let is_for_all_params = subject.free_params.is_empty();
         let is_proved = match standing {
             Standing::Proved(RuleProof::Parts(_)) if !is_for_all_params => {
-                return Err(Unfit::because("none was found for all params"));
+                return Err(Unfit::because(words!("none was found for all params", "没有找到对所有参数都成立的规律")));
             }
             Standing::Proved(_) => is_for_all_params,
             Standing::Conjecture { .. } => false,
         };
         if !is_proved && !allows_conjecture {
-            return Err(Unfit::new("a pattern fits, but is not proved", Barrier::Proof));
+            return Err(Unfit::new(
+                words!("a pattern fits, but is not proved", "有一个规律与数据吻合，但没有证明"),
+                Barrier::Proof,
+            ));
         }
         let (source, statement) = source_of(givens, subject, &rule)?;
         let heading = match is_proved {
@@ -219,7 +223,12 @@ fn source_of(givens: &Givens, subject: &Subject, rule: &Rule) -> Fit<(Source, St
             let can_draw = pattern.values.iter().flatten().any(|verdict| verdict.outcome == Outcome::Draw);
             Statement { value, can_draw, words }
         }
-        _ => return Err(Unfit::because("the pattern does not tell what is asked")),
+        _ => {
+            return Err(Unfit::because(words!(
+                "the pattern does not tell what is asked",
+                "规律没有给出题目所问的内容"
+            )));
+        }
     };
     // Without a `start` line a bag is read in any order, and the rule takes it sorted.
     let as_the_rule_reads = |(input, kind): (usize, &Type)| match kind {

@@ -31,6 +31,7 @@ mod solvers;
 use whowins_budget::{Budget, Stop};
 use whowins_engine::{Error, Session};
 use whowins_rules::{Node, Setup};
+use whowins_words::{Words, words};
 
 use crate::code::Code;
 use crate::plan::{FEW_ON_SAMPLES, FOLLOWS_THE_RULES, Heading};
@@ -126,7 +127,7 @@ pub(crate) fn best_program(
 
     if !game.format.plays_each_case() && !asks(game, |_, is_other_start| is_other_start) {
         let written = request.without_play();
-        if let Some(program) = request.settle("printing alone", written)? {
+        if let Some(program) = request.settle(words!("printing alone", "直接输出"), written)? {
             return Ok(program);
         }
     }
@@ -166,13 +167,16 @@ impl Draft {
 
 impl Request<'_> {
     /// The program, or `None` once the reason is noted.
-    fn settle(&mut self, technique: &'static str, written: Fit<Program>) -> Result<Option<Program>, Error> {
+    fn settle(&mut self, technique: Words, written: Fit<Program>) -> Result<Option<Program>, Error> {
         let unfit = match written {
             Ok(program) => return Ok(Some(program)),
             Err(unfit) => unfit,
         };
-        let reached =
-            |stop: Stop| Error::from(stop).reached(|| format!("no program was found while trying {technique}"));
+        let reached = |stop: Stop| {
+            Error::from(stop).reached(|| {
+                words!("no program was found while trying {technique}", "尝试“{technique}”时还没有得到程序")
+            })
+        };
         self.budget.check().map_err(reached)?;
         self.budget.note(|| format!("{technique}: {}", unfit.reason));
         if unfit.barrier != Barrier::Moot {
@@ -202,7 +206,7 @@ impl Request<'_> {
             self.options.resources.admit(draft.seconds, draft.bytes)?;
             self.printed(&draft, &heading)
         });
-        self.settle("a formula", written)
+        self.settle(words!("a formula", "公式"), written)
     }
 
     /// Where nothing that is printed depends on play.
@@ -219,7 +223,7 @@ impl Request<'_> {
 
     /// With a `sample`, the estimates rest on that.
     fn by_solvers(&mut self, sample: Option<Sample>) -> Result<Option<Program>, Error> {
-        const ANY: &str = "a dynamic program";
+        const ANY: Words = Words::fixed("a dynamic program", "动态规划");
         let plan = match Plan::new(&self.givens) {
             Ok(plan) => plan,
             Err(unfit) => return self.settle(ANY, Err(unfit)),

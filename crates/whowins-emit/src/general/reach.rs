@@ -5,6 +5,7 @@
 
 use whowins_analysis::{Bound, End, Extent, Facts, Interval, Length, Order};
 use whowins_rules::{BinOp, Clause, CmpOp, Cond, Data, Node, Num, PartRule, Type, UnOp};
+use whowins_words::words;
 
 use super::descent::{descent, total};
 use super::givens::Givens;
@@ -142,7 +143,7 @@ impl<'a> Reach<'a> {
         // A start that is not legal is an error, and has no right answer.
         reach.starts = reach.starts.iter().filter_map(|start| reach.legal(start.clone())).collect();
         if reach.starts.is_empty() {
-            return Err(Unfit::because("no start within the limits is legal"));
+            return Err(Unfit::because(words!("no start within the limits is legal", "数据范围内没有合法的初始局面")));
         }
 
         let mut ends = vec![Interval::ALL; width];

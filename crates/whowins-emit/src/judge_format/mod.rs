@@ -9,6 +9,7 @@ use whowins_analysis::{End, SetParam};
 use whowins_contest::domain::{Amount, Cases, Field, USUAL_CASES, leaf};
 use whowins_rules::format::Slot;
 use whowins_rules::{Num, Set};
+use whowins_words::words;
 
 use crate::code::{Block, Expr, Loop, Stmt, Term, Var, when};
 use crate::lower::{Load, Scope, Writer};
@@ -154,7 +155,10 @@ impl<'a> Main<'a, '_> {
         }
         let is_walked_in_order = matches!(uncapped, Set::Range(..) | Set::Const(_)) || !uncapped.is_finite();
         if !is_walked_in_order {
-            return Err(Unfit::because("`cases … in` needs a range or a constant set here"));
+            return Err(Unfit::because(words!(
+                "`cases … in` needs a range or a constant set here",
+                "这里的 `cases … in` 需要范围或常量集合"
+            )));
         }
 
         let var = self.variable_for(Slot::Input(input));
@@ -170,9 +174,10 @@ impl<'a> Main<'a, '_> {
     fn cases_until_the_end(&mut self, number: Var, block: &mut Block) -> Fit<Expr> {
         let mut body = self.numbered_case(number)?;
         let Some(first) = self.take_first_number(&mut body) else {
-            return Err(Unfit::because(
+            return Err(Unfit::because(words!(
                 "cases that run until the end must start with a number or a list of fixed length",
-            ));
+                "读到文件末尾的数据必须以数或定长的列表开头"
+            )));
         };
         // The zeros that end the input are no case.
         let leaves_loop = |stmt: &Stmt| matches!(stmt, Stmt::If(_, yes, _) if *yes == [Stmt::Break]);

@@ -2,6 +2,7 @@
 
 use whowins_prove::laws::{Formula, FormulaLaw, Surmise};
 use whowins_prove::{Formulas, Goal};
+use whowins_words::words;
 
 use super::require_premises;
 use crate::lower::Writer;
@@ -17,9 +18,10 @@ fn applied<'a>(problem: &'a Problem<'a>, formula: &Formula, subject: Subject) ->
         Subject::Inputs => Formulas::of_law(formula, goal),
         Subject::Positions => Formulas::at_start(formula, &problem.rules.start, goal),
     };
-    let lacking = if goal == Goal::Grundy { "Grundy values" } else { "outcomes" };
-    let statement = Statement::of_formulas(formulas, goal)
-        .ok_or_else(|| Unfit::because(format!("it does not give the {lacking} of all starts")))?;
+    let lacking = if goal == Goal::Grundy { words!("Grundy values", " SG 值") } else { words!("outcomes", "胜负") };
+    let statement = Statement::of_formulas(formulas, goal).ok_or_else(|| {
+        Unfit::because(words!("it does not give the {lacking} of all starts", "它没有给出所有初始局面的{lacking}"))
+    })?;
     Ok(Applied::new(problem, statement, Subject::Inputs))
 }
 

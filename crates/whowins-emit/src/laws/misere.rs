@@ -7,6 +7,7 @@ use whowins_prove::laws::misere::{
     Algebra, GenusFormulas, MisereLaw, MisereSearch, Quotient, Reach, Table, genus_formulas,
 };
 use whowins_rules::{BinOp, CmpOp, Family, Int, Num, Position, Sum};
+use whowins_words::words;
 
 use crate::code::{Block, Expr, Term, Var, choice, when};
 use crate::lower::{Scope, Writer};
@@ -50,7 +51,7 @@ impl Grid {
         };
         let grid = (0..problem.instance.width()).map(axis).collect::<Option<_>>().map(Grid);
         grid.filter(|grid| (1..=MOST_CELLS).contains(&grid.cells()))
-            .ok_or_else(|| Unfit::too_large("the parts are too many to list"))
+            .ok_or_else(|| Unfit::too_large(words!("the parts are too many to list", "部分太多，无法一一列出")))
     }
 
     fn cells(&self) -> usize {
@@ -99,7 +100,7 @@ struct Sums<'a> {
 pub(crate) fn within_limits(problem: &Problem<'_>, writer: Writer<'_>, budget: &Budget) -> Fit<Program> {
     let grid = Grid::new(problem, None)?;
     let search = Family::of(&problem.instance, budget)?.and_then(|family| MisereSearch::new(&family, budget));
-    let mut search = search.ok_or_else(|| Unfit::because("the game is not plain"))?;
+    let mut search = search.ok_or_else(|| Unfit::because(words!("the game is not plain", "这不是普通游戏")))?;
     for part in grid.parts(problem).flatten() {
         search.expect(&part);
     }
@@ -131,12 +132,17 @@ pub(super) fn proved(problem: &Problem<'_>, writer: Writer<'_>, law: &MisereLaw,
 }
 
 fn listed(problem: &Problem<'_>, law: &MisereLaw, grid: Grid, budget: &Budget) -> Fit<Values> {
-    let beyond = || Unfit::too_large("it does not reach all parts within the limits");
+    let beyond =
+        || Unfit::too_large(words!("it does not reach all parts within the limits", "它没有涵盖数据范围内的所有部分"));
     let parts = Vec::from_iter(grid.parts(problem).map(Option::unwrap_or_default));
     budget.spend(20 * parts.len() as u64)?;
     if let Reach::Table(algebra @ Algebra::Quotient(quotient), table) = law.reach() {
         if quotient.order().pow(2) > MOST_CONSTANTS {
-            return Err(Unfit::too_large(format!("a multiplication table of order {} is too long", quotient.order())));
+            return Err(Unfit::too_large(words!(
+                "a multiplication table of order {} is too long",
+                "{} 阶的乘法表太长",
+                quotient.order()
+            )));
         }
         let values = parts.iter().map(|part| algebra.product(part, |part| table.at(part)).map(u64::from));
         return Ok(Values::Elements {
@@ -192,7 +198,7 @@ impl Sums<'_> {
                     named_entry(writer, nimbers, "GRUNDY", "Grundy values under normal play.", cell.clone(), block)?;
                 Ok((nimber, named_entry(writer, firm, "FIRM", "1 where the part is firm.", cell, block)?.equals(1)))
             }
-            Values::Elements { .. } => Err(Unfit::because("the game is not tame")),
+            Values::Elements { .. } => Err(Unfit::because(words!("the game is not tame", "游戏不是驯服的"))),
         }
     }
 }

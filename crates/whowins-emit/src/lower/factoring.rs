@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use whowins_words::words;
+
 use super::Writer;
 use crate::code::{Block, Expr, Func, Stmt, Term, Type, Unary, Var, choice, when};
 use crate::unfit::roughly;
@@ -199,7 +201,11 @@ impl Writer<'_> {
     /// The sieve, grown to reach `most`.
     pub(super) fn sieve(&mut self, most: f64) -> Fit<Sieve> {
         if most > SIEVE_LIMIT {
-            return Err(Unfit::too_large(format!("it needs the primes up to {}", roughly(most))));
+            return Err(Unfit::too_large(words!(
+                "it needs the primes up to {}",
+                "它需要 {} 以内的质数",
+                roughly(most)
+            )));
         }
         let code = &mut self.code;
         let sieve = *self.factoring.sieve.get_or_insert_with(|| {

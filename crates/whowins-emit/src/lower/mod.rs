@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 use whowins_analysis::Facts;
 use whowins_budget::{Budget, Meter, Reservation};
 use whowins_rules::{BinOp, CmpOp, Cond, Data, Game, Names, Node, Num, PartRule, Question};
+use whowins_words::words;
 
 use crate::code::{self, Block, Code, Expr, Func, Op, Stmt, Term, Type, Var, choice};
 use crate::{Fit, Language, Unfit};
@@ -140,7 +141,10 @@ impl Scope {
         if !self.is_speculative || cannot_fail() {
             return Ok(());
         }
-        Err(Unfit::because("an index may be out of range at a position that play does not reach"))
+        Err(Unfit::because(words!(
+            "an index may be out of range at a position that play does not reach",
+            "在对局到达不了的局面上，下标可能越界"
+        )))
     }
 
     /// The code for a leaf that is bound.

@@ -1,6 +1,7 @@
 //! Arithmetic with the rules' rounding, and never an overflow.
 
 use whowins_rules::{BinOp, CmpOp, Int, Node, Num, ParamDefault, UnOp};
+use whowins_words::words;
 
 use super::{Scope, Writer};
 use crate::code::{Expr, Op, Term, Unary, choice};
@@ -29,9 +30,12 @@ impl Writer<'_> {
     }
 
     pub(super) fn overflow(&self, scope: &Scope, num: &Num) -> Unfit {
-        let room =
-            if self.language == Language::Python { "any sensible size" } else { "64 bits (Python has no such limit)" };
-        Unfit::too_large(format!("`{}` may exceed {room}", self.quote(scope, num)))
+        let room = if self.language == Language::Python {
+            words!("any sensible size", "任何合理的大小")
+        } else {
+            words!("64 bits (Python has no such limit)", " 64 位（Python 没有这个限制）")
+        };
+        Unfit::too_large(words!("`{}` may exceed {room}", "`{}` 可能超过{room}", self.quote(scope, num)))
     }
 
     /// The value in a word.
@@ -89,7 +93,13 @@ impl Writer<'_> {
             Num::Least(set, _) if let Some(factor) = self.least_prime(scope, set)? => factor,
             Num::Least(set, _) => self.extreme(scope, set, CmpOp::Lt)?,
             Num::Greatest(set, _) => self.extreme(scope, set, CmpOp::Gt)?,
-            _ => return Err(Unfit::because(format!("`{}` is used before it is read", self.quote(scope, num)))),
+            _ => {
+                return Err(Unfit::because(words!(
+                    "`{}` is used before it is read",
+                    "`{}` 在读入之前就被用到了",
+                    self.quote(scope, num)
+                )));
+            }
         };
         match (value.is_wide(), fits) {
             (false, true) => Ok(value),

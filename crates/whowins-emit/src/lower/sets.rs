@@ -2,6 +2,7 @@
 
 use whowins_analysis::End;
 use whowins_rules::{At, BinOp, Calculator, Clause, CmpOp, Int, IntSet, Num, Set};
+use whowins_words::words;
 
 use super::divisors::most_primes;
 use super::{Scope, Visits, Writer};
@@ -34,13 +35,13 @@ fn capped(high: &Num, cap: Option<&Num>) -> Num {
 }
 
 fn endless() -> Unfit {
-    Unfit::because("a set has no end")
+    Unfit::because(words!("a set has no end", "有一个集合是无限的"))
 }
 
 /// The set as a list of its runs.
 pub(super) fn runs_of(known: &IntSet) -> Fit<Set> {
     if known.runs().len() > STORED_MEMBERS {
-        return Err(Unfit::because("a set has too many members to write out"));
+        return Err(Unfit::because(words!("a set has too many members to write out", "集合的元素太多，无法写出")));
     }
     Ok(Set::List(known.runs().iter().map(|(low, high)| (low.clone().into(), Some(high.clone().into()))).collect()))
 }
@@ -132,7 +133,9 @@ impl Writer<'_> {
                 let list = self.held("members", list, &mut block);
                 Ok([block, self.walk_list(walk, list)?].concat())
             }
-            Set::Param(_) | Set::Let(_) => Err(Unfit::because("a set is used before it is read")),
+            Set::Param(_) | Set::Let(_) => {
+                Err(Unfit::because(words!("a set is used before it is read", "集合在读入之前就被用到了")))
+            }
         }
     }
 
@@ -235,7 +238,7 @@ impl Writer<'_> {
         let members: Vec<Int> = known.iter().collect();
         self.count_parts(members.len())?;
         if members.iter().any(|member| member.bits() > self.bits()) {
-            return Err(Unfit::because("a set has a member of more than 64 bits"));
+            return Err(Unfit::because(words!("a set has a member of more than 64 bits", "集合中有超过 64 位的数")));
         }
         Ok(members)
     }

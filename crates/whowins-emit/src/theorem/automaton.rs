@@ -2,6 +2,7 @@
 
 use whowins_prove::{Automaton, Numeration};
 use whowins_rules::Int;
+use whowins_words::words;
 
 use crate::code::{Expr, Func, Term, Type, Var};
 use crate::lower::Writer;
@@ -33,10 +34,10 @@ pub(super) fn write_runner(
 ) -> Fit<Func> {
     let letters = automaton.next[0].len();
     if automaton.next.len() * letters > MOST_TRANSITIONS {
-        return Err(Unfit::because("its table is too large"));
+        return Err(Unfit::because(words!("its table is too large", "它的表太大")));
     }
     if greatest.bits() > writer.bits().min(MOST_BITS) {
-        return Err(Unfit::too_large("its numbers are too long"));
+        return Err(Unfit::too_large(words!("its numbers are too long", "它的数太长")));
     }
     let code = &mut writer.code;
     let weights = weights(automaton.numeration, greatest);

@@ -6,6 +6,7 @@ use whowins_analysis::start_cuboid;
 use whowins_budget::Budget;
 use whowins_prove::{Argument, Automaton, Formulas, Goal, Period, Periodic, Proved};
 use whowins_rules::{BinOp, CmpOp, Cond, Names, Num};
+use whowins_words::words;
 
 use crate::code::{Block, Expr, Func};
 use crate::lower::{Scope, Writer};
@@ -53,7 +54,7 @@ pub(crate) fn state<'a>(
 ) -> Fit<(Applied<'a>, Heading)> {
     let mut subjects = [Subject::Inputs, Subject::Positions].into_iter();
     let found = subjects.find_map(|subject| Some((statement(problem, theorem, approach, subject, budget)?, subject)));
-    let (statement, subject) = found.ok_or_else(|| Unfit::because("none was found"))?;
+    let (statement, subject) = found.ok_or_else(|| Unfit::because(words!("none was found", "没有找到")))?;
     let applied = Applied::new(problem, statement, subject);
     let how = match theorem.argument() {
         Argument::Induction { .. } => "by an induction over all positions",
@@ -191,7 +192,8 @@ impl<'a> Applied<'a> {
             Subject::Positions => start_cuboid(game, rules, facts),
         };
         let greatest = arguments.iter().map(|range| &range.high).max().and_then(|end| end.finite());
-        let greatest = greatest.ok_or_else(|| Unfit::too_large("the start has no bound"))?;
+        let greatest =
+            greatest.ok_or_else(|| Unfit::too_large(words!("the start has no bound", "初始局面没有上界")))?;
         automaton::write_runner(writer, automaton, &self.names().variables, greatest, self.meaning)
     }
 }
@@ -224,7 +226,7 @@ impl Plan for Applied<'_> {
             .at(writer, scope, position, block)?
         {
             Answer::Grundy(value) => Ok(value),
-            _ => Err(Unfit::because("a sum needs Grundy values")),
+            _ => Err(Unfit::because(words!("a sum needs Grundy values", "游戏之和需要 SG 值"))),
         });
         total.map(Answer::Grundy)
     }

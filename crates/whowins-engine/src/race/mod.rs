@@ -15,6 +15,7 @@ use std::time::Duration;
 
 use whowins_budget::{Cancel, Stop, Stopwatch};
 use whowins_rules::{Diagnostic, Game, ParamDefault, Setting};
+use whowins_words::words;
 
 use crate::{Error, ErrorKind, Fallible};
 pub use findings::Findings;
@@ -156,9 +157,10 @@ impl Race {
     fn explained(&self, error: Error) -> Error {
         let Error { kind, diagnostic } = match error.kind {
             ErrorKind::Time | ErrorKind::Memory => error,
-            ErrorKind::Input if error.diagnostic.is_about_size() && self.patience(true).is_some() => {
-                Error::new(ErrorKind::Memory, error.diagnostic.followed_by(": the result is unknown"))
-            }
+            ErrorKind::Input if error.diagnostic.is_about_size() && self.patience(true).is_some() => Error::new(
+                ErrorKind::Memory,
+                error.diagnostic.followed_by(words!(": the result is unknown", "：结果未知")),
+            ),
             _ => return error,
         };
         Error::new(kind, self.with_finding(diagnostic))
@@ -169,15 +171,25 @@ impl Race {
         let has_missed_premise = self.known.as_ref().is_some_and(Known::has_missed_premise);
         match seeker.guess() {
             Some(_) if !self.allows_conjecture && !seeker.is_proved_for_all() => cause
-                .followed_by("; a conjecture exists, but it is not proved")
-                .hint("allow more time, or allow an answer that may be wrong")
+                .followed_by(words!("; a conjecture exists, but it is not proved", "；有一个猜想，但没有证明"))
+                .hint(words!(
+                    "allow more time, or allow an answer that may be wrong",
+                    "请给更多的时间，或者允许可能有错的答案"
+                ))
                 .about(Setting::Conjecture),
             Some(rule) if has_missed_premise && !rule.given.is_empty() => {
                 let given: Vec<String> = rule.given.iter().map(|premise| format!("`{}`", premise.text)).collect();
-                cause.followed_by(&format!("; the rule that was found needs {}", given.join(" and ")))
+                cause.followed_by(words!(
+                    "; the rule that was found needs {}",
+                    "；找到的规律需要 {}",
+                    words!(" and ", " 且 ").between(&given)
+                ))
             }
-            None if seeker.is_refuted() => cause.followed_by("; a conjecture was found, but a small case refutes it"),
-            None if seeker.is_over() => cause.followed_by("; no rule was found"),
+            None if seeker.is_refuted() => cause.followed_by(words!(
+                "; a conjecture was found, but a small case refutes it",
+                "；找到过一个猜想，但被小数据推翻了"
+            )),
+            None if seeker.is_over() => cause.followed_by(words!("; no rule was found", "；没有找到规律")),
             _ => cause,
         }
     }

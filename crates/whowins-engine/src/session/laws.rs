@@ -8,6 +8,7 @@ use whowins_prove::Goal;
 use whowins_prove::laws::{Surmise, Valuation};
 use whowins_rules::{Convention, Diagnostic, Instance, Int, Position, Setting, Sum};
 use whowins_table::Wanted;
+use whowins_words::words;
 
 use super::Session;
 use super::racing::CHECKING_BYTES;
@@ -101,12 +102,16 @@ impl Laws {
     /// Adds what became of a conjecture to the reason why a question failed.
     pub(super) fn explained(&self, cause: Diagnostic) -> Diagnostic {
         match &self.pass {
-            Some(pass) if pass.is_refuted() => {
-                cause.followed_by("; a conjecture was found, but a small case refutes it")
-            }
+            Some(pass) if pass.is_refuted() => cause.followed_by(words!(
+                "; a conjecture was found, but a small case refutes it",
+                "；找到过一个猜想，但被小数据推翻了"
+            )),
             Some(pass) if !pass.allows_conjecture && self.inquiries.iter().any(|one| one.has_surmise()) => cause
-                .followed_by("; a conjecture exists, but it is not proved")
-                .hint("allow more time, or allow an answer that may be wrong")
+                .followed_by(words!("; a conjecture exists, but it is not proved", "；有一个猜想，但没有证明"))
+                .hint(words!(
+                    "allow more time, or allow an answer that may be wrong",
+                    "请给更多的时间，或者允许可能有错的答案"
+                ))
                 .about(Setting::Conjecture),
             _ => cause,
         }

@@ -20,6 +20,7 @@ use whowins_rules::{
     self as rules, Calculator, Datum, Diagnostic, Evaluator, Instance, Int, Num, Outcome, Position, Sum,
 };
 use whowins_table::{Solver, Value, Wanted};
+use whowins_words::words;
 
 use crate::{Basis, Error, ErrorKind, Fallible};
 
@@ -171,8 +172,15 @@ impl Session {
         }
         let Decision { outcome, grundy, score, .. } = self.decide(sum, wanted)?;
         let too_large = |grundy: &Int| {
-            Diagnostic::new(format!("the Grundy value {} does not fit a table's 64 bits", grundy.brief()))
-                .hint("solve the position by itself, which gives values of any size")
+            Diagnostic::new(words!(
+                "the Grundy value {} does not fit a table's 64 bits",
+                "SG 值 {} 超出了表的 64 位",
+                grundy.brief()
+            ))
+            .hint(words!(
+                "solve the position by itself, which gives values of any size",
+                "请单独求解这个局面，那样可以得到任意大的值"
+            ))
         };
         let grundy = grundy.filter(|_| wanted.grundy).map(|grundy| grundy.to_u64().ok_or_else(|| too_large(&grundy)));
         Ok(Value { outcome, plies: None, grundy: grundy.transpose()?, score })
@@ -180,13 +188,13 @@ impl Session {
 
     /// The theorem for `goal`. The search for it goes on from where it was, within `budget`.
     pub fn theorem(&mut self, goal: Goal, budget: &Budget) -> Result<Proved, Obstacle> {
-        self.instance.require_numbers("a proof").map_err(Obstacle::Rules)?;
+        self.instance.require_numbers(&words!("a proof", "证明")).map_err(Obstacle::Rules)?;
         self.proofs.prove(goal, budget)
     }
 
     /// The theorem for `goal`, or else a conjecture, or else a table. A spent budget is no error.
     pub fn finding(&mut self, goal: Goal, budget: &Budget) -> Fallible<Finding> {
-        self.instance.require_numbers("a proof")?;
+        self.instance.require_numbers(&words!("a proof", "证明"))?;
         self.proofs.find(goal, budget)
     }
 
@@ -201,11 +209,15 @@ impl Session {
     /// The error for a question that failed, with what was reached.
     pub fn failure(&self, cause: rules::Error) -> Error {
         if !self.instance.plays_on_numbers() {
-            return Error::from(cause).reached(|| "the result is unknown, as the search did not finish".to_owned());
+            return Error::from(cause)
+                .reached(|| words!("the result is unknown, as the search did not finish", "搜索没有完成，结果未知"));
         }
         let why = self.proofs.obstacle().map(|obstacle| format!(" ({obstacle})")).unwrap_or_default();
         let error = Error::from(cause).reached(|| {
-            format!("the result is unknown, as no table reached the position and no theorem was found{why}")
+            words!(
+                "the result is unknown, as no table reached the position and no theorem was found{why}",
+                "打表没能到达这个局面，也没有找到定理{why}，结果未知"
+            )
         });
         match error.kind {
             ErrorKind::Time | ErrorKind::Memory => Error::new(error.kind, self.laws.explained(error.diagnostic)),

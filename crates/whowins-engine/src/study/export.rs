@@ -4,13 +4,14 @@ use whowins_budget::Budget;
 use whowins_prove::laws::{self, Formula, FormulaLaw, Law};
 use whowins_prove::{self as prove, Checker, Export, Expression, Obstacle};
 use whowins_rules::{Diagnostic, Setting, Setup};
+use whowins_words::words;
 
 use super::{Conclusion, PROOF_WITHOUT_LISTS, Request, study};
 use crate::laws::free_params;
 use crate::{Discovery, Error, ErrorKind};
 
 fn nothing(why: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new(format!("nothing to export: {why}"))
+    Diagnostic::new(words!("nothing to export: {why}", "没有可以导出的内容：{why}"))
 }
 
 fn refusal(cause: Diagnostic) -> Result<Export, Error> {
@@ -48,18 +49,30 @@ fn of_law(
 pub fn export(setup: &Setup, request: &Request, checker: Checker, budget: &Budget) -> Result<Export, Error> {
     request.check(setup)?;
     if request.series().is_some() {
-        return refusal(nothing("a claimed recurrence is not exported").hint("export the proof without a claim"));
+        return refusal(
+            nothing(words!("a claimed recurrence is not exported", "不能导出你给出的递推式"))
+                .hint(words!("export the proof without a claim", "导出证明时不要给出命题")),
+        );
     }
     let claim = request.claim(setup)?.map(|claim| claim.formula);
     let instance = setup.instance(budget)?;
     if prove::has_list_inputs(&instance) {
-        let why = "no checker's language here states a proof over lists of any length";
-        return refusal(nothing(why).hint("for one length, write the members as so many state variables"));
+        let why = words!(
+            "no checker's language here states a proof over lists of any length",
+            "这里的验证器语言都无法表述关于任意长度列表的证明"
+        );
+        return refusal(nothing(why).hint(words!(
+            "for one length, write the members as so many state variables",
+            "对于固定的长度，可以把各元素写成相应个数的状态变量"
+        )));
     }
-    instance.require_numbers(PROOF_WITHOUT_LISTS)?;
+    instance.require_numbers(&PROOF_WITHOUT_LISTS)?;
     let by_law = |budget: &Budget| of_law(setup, request, claim.as_ref(), checker, budget);
     if !request.vary.is_empty() {
-        let unproved = || nothing("no one proof covers all the varied values").hint("give each param one value");
+        let unproved = || {
+            nothing(words!("no one proof covers all the varied values", "没有一个证明能涵盖参数的所有取值"))
+                .hint(words!("give each param one value", "请给每个参数一个值"))
+        };
         return match by_law(budget)? {
             Some(exported) => exported.or_else(|obstacle| refusal(nothing(obstacle))),
             None => refusal(unproved().about(Setting::Param)),
@@ -72,8 +85,10 @@ pub fn export(setup: &Setup, request: &Request, checker: Checker, budget: &Budge
     }
     let by_automata = match &claim {
         Some(Expression::Num(_)) => {
-            let hint = "ask for the Grundy values without a claim";
-            return refusal(nothing("a claimed Grundy value is not exported").hint(hint));
+            let hint = words!("ask for the Grundy values without a claim", "求 SG 值时不要给出命题");
+            return refusal(
+                nothing(words!("a claimed Grundy value is not exported", "不能导出你给出的 SG 值")).hint(hint),
+            );
         }
         Some(Expression::Cond(lose)) => prove::export(&instance, request.goal(), Some(lose), checker, budget),
         None => prove::export(&instance, request.goal(), None, checker, budget),
@@ -89,7 +104,10 @@ pub fn export(setup: &Setup, request: &Request, checker: Checker, budget: &Budge
 
         None if has_theorem && checker == Checker::SmtLib => refusal(
             nothing(obstacle)
-                .hint("MONA can state digits in base 2, and Walnut in any numeration")
+                .hint(words!(
+                    "MONA can state digits in base 2, and Walnut in any numeration",
+                    "MONA 只能表述二进制的数位，Walnut 则可以表述任何记数系统"
+                ))
                 .about(Setting::Checker),
         ),
         None => refusal(nothing(obstacle)),

@@ -4,6 +4,7 @@ use whowins_budget::Budget;
 use whowins_prove::fit::{Counterexample, Formula, Quantity, Subject, Written};
 use whowins_prove::{Expression, RuleFinding, RuleSearch, Standing, Variation, judge_formula, prove_rule};
 use whowins_rules::{self as rules, Calculator, Cond, Datum, Diagnostic, Instance, Int, Setting, Setup};
+use whowins_words::words;
 
 use super::{Claim, Request};
 use crate::laws::free_params;
@@ -29,8 +30,13 @@ pub struct ListStudy {
 fn quantity(instance: &Instance, request: &Request) -> Result<Quantity, Diagnostic> {
     match &request.claim {
         _ if request.wants_grundy() && !instance.has_grundy_values() => {
-            let hint = "they need normal play, with no `turn`, scores, `win if`, `lose if` or `draw if`";
-            Err(Diagnostic::new("this game has no Grundy values").hint(hint).about(Setting::Grundy))
+            let hint = words!(
+                "they need normal play, with no `turn`, scores, `win if`, `lose if` or `draw if`",
+                "SG 值需要正常规则，不能用 `turn`，也不能有得分、`win if`、`lose if` 或 `draw if`"
+            );
+            Err(Diagnostic::new(words!("this game has no Grundy values", "这个游戏没有 SG 值"))
+                .hint(hint)
+                .about(Setting::Grundy))
         }
         Some((quantity, _)) => Ok(*quantity),
         None if request.grundy => Ok(Quantity::Grundy),
@@ -58,8 +64,8 @@ impl Claim {
             Expression::Num(number) => calculator.num(number).map(drop),
         };
         let Err(rules::Error::Input(cause)) = value else { return Ok(()) };
-        let place = format!(", at {}", instance.game().describe_inputs(inputs));
-        Err(cause.followed_by(&place).within(&self.source).into())
+        let place = words!(", at {}", "，此时 {}", instance.game().describe_inputs(inputs));
+        Err(cause.followed_by(place).within(&self.source).into())
     }
 }
 

@@ -20,13 +20,15 @@ use whowins_rules::{
     self as rules, Calculator, Diagnostic, Instance, Int, Node, Num, ParamDefault, QueryScope, Set, Setting, Setup,
     Source, Span,
 };
+use whowins_words::{Words, words};
 
 use crate::{Discovery, Error, Session};
 pub use export::export;
 pub use lists::ListStudy;
 
 /// How a refusal begins for a game that is neither on numbers nor has lists for inputs.
-const PROOF_WITHOUT_LISTS: &str = "with no list or text among the inputs, a proof";
+const PROOF_WITHOUT_LISTS: Words =
+    Words::fixed("with no list or text among the inputs, a proof", "输入中没有列表或字符串时，证明");
 
 /// Where a law covers all the varied values, what their own theorems may cost, which only add the periods.
 const ROW_STEPS: u64 = 100_000_000;
@@ -123,12 +125,22 @@ impl Request {
             Some((Quantity::Outcome, _))
                 if self.grundy && self.series().is_none_or(|(_, goal)| goal == Goal::Outcome) =>
             {
-                let message = "a claim says when the first player loses, not what the Grundy value is";
-                Err(Error::input(message, "do not ask for Grundy values").about(Setting::Grundy))
+                let message = words!(
+                    "a claim says when the first player loses, not what the Grundy value is",
+                    "这个命题说的是先手何时必败，而不是 SG 值"
+                );
+                Err(Error::input(message, words!("do not ask for Grundy values", "请不要求 SG 值"))
+                    .about(Setting::Grundy))
             }
             Some((Quantity::Score, _)) if !setup.game.rules.is_scoring() => Err(Error::input(
-                "a score is claimed, and this game has no `gains` or `payoff`",
-                "claim when the first player loses, or what the Grundy value is",
+                words!(
+                    "a score is claimed, and this game has no `gains` or `payoff`",
+                    "命题说的是分差，而这个游戏没有 `gains` 或 `payoff`"
+                ),
+                words!(
+                    "claim when the first player loses, or what the Grundy value is",
+                    "请给出先手必败的条件，或者 SG 值的公式"
+                ),
             )),
             _ => Ok(()),
         }
@@ -152,14 +164,23 @@ impl Request {
         let mut varied = Vec::new();
         for (place, (&param, (name, values))) in params.iter().zip(&self.vary).enumerate() {
             if !matches!(game.params[param].default, ParamDefault::Number(_)) {
-                let message =
-                    format!("`{name}` is {}, and only a number can be varied", game.params[param].kind().in_words());
-                return Err(Error::input(message, "write the set with a number param, like `{1, m}`"));
+                let message = words!(
+                    "`{name}` is {}, and only a number can be varied",
+                    "`{name}` 是{}，而只有数才能变动",
+                    game.params[param].kind().in_words()
+                );
+                return Err(Error::input(
+                    message,
+                    words!(
+                        "write the set with a number param, like `{{1, m}}`",
+                        "请用数值参数来写这个集合，如 `{{1, m}}`"
+                    ),
+                ));
             }
             if setup.overrides[param].is_some() || params[..place].contains(&param) {
                 return Err(Error::input(
-                    format!("the param `{name}` is given twice"),
-                    "either set it or vary it, once",
+                    words!("the param `{name}` is given twice", "参数 `{name}` 给了两次"),
+                    words!("either set it or vary it, once", "要么设置它，要么变动它，而且只写一次"),
                 ));
             }
             let source = Source::new("--vary", values.as_str());
@@ -167,9 +188,18 @@ impl Request {
             let uses_later_param = params[place..].iter().any(|&later| Node::Set(&set).mentions(&Num::Param(later)));
             if uses_later_param || Node::Set(&set).uses_variables() {
                 let whole = Span { start: 0, end: values.len() };
-                let cause = Diagnostic::at(whole, format!("the values of `{name}` use a name that has no value yet"));
+                let cause = Diagnostic::at(
+                    whole,
+                    words!(
+                        "the values of `{name}` use a name that has no value yet",
+                        "`{name}` 的取值用到了还没有值的名字"
+                    ),
+                );
                 return Err(cause
-                    .hint("they may use fixed params, and those varied to their left")
+                    .hint(words!(
+                        "they may use fixed params, and those varied to their left",
+                        "只能用固定的参数，以及在它之前变动的参数"
+                    ))
                     .within(&source)
                     .into());
             }
@@ -253,8 +283,8 @@ impl Claim {
             Ok(ruling) => return Ok(ruling),
             Err(ClaimError::Game(error)) => error,
             Err(ClaimError::Claim(inputs, error)) => {
-                let place = format!(", at {}", assignments(&instance.game().inputs, &inputs));
-                error.map_input(|cause| cause.followed_by(&place).within(&self.source))
+                let place = words!(", at {}", "，此时 {}", assignments(&instance.game().inputs, &inputs));
+                error.map_input(|cause| cause.followed_by(place).within(&self.source))
             }
         };
         Err(error.into())
@@ -274,8 +304,13 @@ pub fn study(setup: &Setup, request: &Request, budget: &Budget) -> Result<Conclu
     request.check(setup)?;
     let series = request.series();
     if series.is_some() && !request.vary.is_empty() {
-        let message = "a recurrence is claimed of one game, not over varied params";
-        return Err(Error::input(message, "give each param one value").about(Setting::Param));
+        let message = words!(
+            "a recurrence is claimed of one game, not over varied params",
+            "递推式只能针对一个游戏，不能用于变动的参数"
+        );
+        return Err(
+            Error::input(message, words!("give each param one value", "请给每个参数一个值")).about(Setting::Param)
+        );
     }
     let claim = if series.is_some() { None } else { request.claim(setup)? };
     let varied = request.varied(setup)?;
@@ -294,7 +329,7 @@ pub fn study(setup: &Setup, request: &Request, budget: &Budget) -> Result<Conclu
     if prove::has_list_inputs(&first) {
         return Ok(Conclusion::Lists(Box::new(lists::study(setup, request, &variations, &params, budget)?)));
     }
-    first.require_numbers(PROOF_WITHOUT_LISTS)?;
+    first.require_numbers(&PROOF_WITHOUT_LISTS)?;
 
     let goal = request.goal();
     if params.is_empty() {

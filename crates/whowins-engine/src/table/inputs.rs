@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use whowins_budget::{Budget, Meter};
 use whowins_rules::format::{Allowed, Slot};
 use whowins_rules::{Calculator, Collector, Data, Datum, Instance, Int, Member, Node, Setting, Span, Type};
+use whowins_words::words;
 
 use crate::{Error, Fallible};
 
@@ -72,8 +73,14 @@ impl Values {
         let kind = if game.has_start_line { &game.input_types[index] } else { &game.state[index].kind }.clone();
         let has_length = kind.holds(&|part| matches!(part, Type::Text | Type::List(_) | Type::Bag(_)));
         if has_length && length.is_none() {
-            let message = format!("the table has no end, as `{}` is {}", game.inputs[index], kind.in_words());
-            return Err(Error::input(message, "say how many members it may have").about(Setting::Length));
+            let message = words!(
+                "the table has no end, as `{}` is {}",
+                "`{}` 是{}，所以表没有尽头",
+                game.inputs[index],
+                kind.in_words()
+            );
+            return Err(Error::input(message, words!("say how many members it may have", "请说明它最多有多少个元素"))
+                .about(Setting::Length));
         }
         Ok(Values { kind, low, high, letters: letters(instance, index, budget)?, longest: length.unwrap_or(0) })
     }

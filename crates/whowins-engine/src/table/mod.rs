@@ -16,6 +16,7 @@ pub use whowins_prove::Totals;
 use whowins_rules::{Datum, Instance, Int, Node, QueryScope, Source, Sum};
 use whowins_table::{Listing, Summary};
 pub use whowins_table::{Value, Wanted};
+use whowins_words::{Words, words};
 
 use crate::{Error, ErrorKind, Session};
 
@@ -80,9 +81,12 @@ pub fn list(
         Count::Left(obstacle) => obstacle,
     };
     run(&listing, sink, &mut session, budget).map(Totals::from).map_err(|error| match (error.kind, obstacle) {
-        (ErrorKind::Time | ErrorKind::Memory, Some(why)) => {
-            Error::new(error.kind, error.diagnostic.followed_by(&format!(", and no theorem counts them ({why})")))
-        }
+        (ErrorKind::Time | ErrorKind::Memory, Some(why)) => Error::new(
+            error.kind,
+            error
+                .diagnostic
+                .followed_by(words!(", and no theorem counts them ({why})", "，也没有定理可以用来计数（{why}）")),
+        ),
         _ => error,
     })
 }
@@ -107,9 +111,14 @@ fn run(
     }
 }
 
-fn how_far(instance: &Instance, last_row: Option<&[Datum]>, summary: &Summary) -> String {
-    let Some(inputs) = last_row else { return "no row was reached, so all are unknown".to_owned() };
+fn how_far(instance: &Instance, last_row: Option<&[Datum]>, summary: &Summary) -> Words {
+    let Some(inputs) = last_row else {
+        return words!("no row was reached, so all are unknown", "一行也没有算出，所以全都未知");
+    };
     let named = instance.game().describe_inputs(inputs);
     let [win, lose, draw] = summary.outcomes;
-    format!("reached {named}, with {win} won, {lose} lost and {draw} drawn so far; later rows are unknown")
+    words!(
+        "reached {named}, with {win} won, {lose} lost and {draw} drawn so far; later rows are unknown",
+        "已算到 {named}，其中必胜 {win} 个，必败 {lose} 个，平局 {draw} 个；后面各行未知"
+    )
 }

@@ -3,6 +3,7 @@
 use whowins_budget::Budget;
 use whowins_rules::format::{Limit, Slot};
 use whowins_rules::{Calculator, Data, Instance, Int, Node, Setting, Type};
+use whowins_words::words;
 
 use super::Request;
 use crate::{Error, Fallible};
@@ -20,8 +21,15 @@ pub(super) fn ranges(instance: &Instance, request: &Request<'_>, budget: &Budget
     }
     for (name, (low, high)) in inputs.iter().zip(lows.iter().zip(&highs)) {
         if low > high {
-            let message = format!("`{name}` would run from {} down to {}", low.brief(), high.brief());
-            return Err(Error::input(message, "start at the least value").about(Setting::From));
+            let message = words!(
+                "`{name}` would run from {} down to {}",
+                "`{name}` 会从 {} 倒着走到 {}",
+                low.brief(),
+                high.brief()
+            );
+            return Err(
+                Error::input(message, words!("start at the least value", "请从最小的值开始")).about(Setting::From)
+            );
         }
     }
     Ok(lows.into_iter().zip(highs).collect())
@@ -30,14 +38,28 @@ pub(super) fn ranges(instance: &Instance, request: &Request<'_>, budget: &Budget
 /// One bound for each input, from one for each or one for all.
 fn for_each_input(bounds: &[Int], instance: &Instance, setting: Setting) -> Result<Vec<Int>, Error> {
     let inputs = &instance.game().inputs;
-    let name = if setting == Setting::From { "the lower bound" } else { "the upper bound" };
+    let name = if setting == Setting::From {
+        words!("the lower bound", "下界")
+    } else {
+        words!("the upper bound", "上界")
+    };
     if let Some(negative) = bounds.iter().find(|bound| bound.is_negative() && instance.is_on_numbers()) {
-        let message = format!("{name} has the negative number {}", negative.brief());
-        return Err(Error::input(message, "give a natural number: 0, 1, 2, …").about(setting));
+        let message = words!("{name} has the negative number {}", "{name}中有负数 {}", negative.brief());
+        return Err(Error::input(message, words!("give a natural number: 0, 1, 2, …", "请给出自然数：0、1、2……"))
+            .about(setting));
     }
     if bounds.len() != 1 && bounds.len() != inputs.len() {
-        let message = format!("{name} has {} numbers, and the game takes {}", bounds.len(), inputs.len());
-        let hint = format!("give one number, or one for each of: {}", inputs.join(", "));
+        let message = words!(
+            "{name} has {} numbers, and the game takes {}",
+            "{name}有 {} 个数，而游戏需要 {} 个",
+            bounds.len(),
+            inputs.len()
+        );
+        let hint = words!(
+            "give one number, or one for each of: {}",
+            "请给出一个数，或者给以下每个输入各一个：{}",
+            inputs.join(", ")
+        );
         return Err(Error::input(message, hint).about(setting));
     }
     Ok(bounds.iter().cycle().take(inputs.len()).cloned().collect())
@@ -77,8 +99,12 @@ fn limits(instance: &Instance, budget: &Budget) -> Result<Vec<(Int, Int)>, Error
     for (index, name) in game.inputs.iter().enumerate() {
         let has_numbers = game.input_types[index].holds(&|part| *part == Type::Number);
         if has_numbers && usable.iter().all(|limit| limit.slot != Slot::Input(index)) {
-            let message = format!("the table has no end, as `{name}` has no limit");
-            let hint = format!("add `limits {name} in 0..100` to the rules, or give an upper bound");
+            let message =
+                words!("the table has no end, as `{name}` has no limit", "`{name}` 没有数据范围，所以表没有尽头");
+            let hint = words!(
+                "add `limits {name} in 0..100` to the rules, or give an upper bound",
+                "请在规则中加上 `limits {name} in 0..100`，或者给出上界"
+            );
             return Err(Error::input(message, hint).about(Setting::To));
         }
     }

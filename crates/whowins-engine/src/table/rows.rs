@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use whowins_budget::{Budget, Meter};
 use whowins_rules::{Calculator, Datum};
 use whowins_table::{Listing, Summary};
+use whowins_words::words;
 
 use super::inputs::{Values, advance};
 use super::{Inputs, RowSink, how_far};
@@ -29,8 +30,11 @@ pub(super) fn list(
 ) -> Result<Summary, Error> {
     let instance = listing.instance;
     if listing.checkpoint.is_some() {
-        let message = "a checkpoint needs a game on one heap of natural numbers, and expressions on numbers";
-        return Err(Error::input(message, "leave the checkpoint out"));
+        let message = words!(
+            "a checkpoint needs a game on one heap of natural numbers, and expressions on numbers",
+            "检查点需要只有一堆自然数的游戏，而且表达式只用到数"
+        );
+        return Err(Error::input(message, words!("leave the checkpoint out", "请不要使用检查点")));
     }
     let values = listing
         .ranges

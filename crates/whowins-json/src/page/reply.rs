@@ -1,7 +1,8 @@
-//! What the page is told. `page/src/api.js` states the same types.
+//! What the page is told. The page's `types.js` states the same types.
 
 use serde::Serialize;
 use whowins::{Error, Pattern, Place, Setting, Warning};
+use whowins_present::play::board;
 
 use crate::Decimal;
 
@@ -10,7 +11,7 @@ use crate::Decimal;
 pub struct Remark {
     pub message: String,
     pub hint: Option<String>,
-    pub place: Option<PlaceInRules>,
+    pub place: Option<PlaceInText>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<&'static str>,
     /// What the hint is about. The page has words of its own for where that is set.
@@ -19,19 +20,21 @@ pub struct Remark {
 }
 
 #[derive(Serialize)]
-pub struct PlaceInRules {
+pub struct PlaceInText {
+    /// `rules`, or `input` for the judge's.
+    pub origin: String,
     pub line: usize,
     pub column: usize,
 }
 
 impl Remark {
     fn new(message: &str, hint: Option<&str>, place: Option<Place>) -> Remark {
-        // Only a place in the rules is one that the page can mark.
-        let place = place.filter(|place| place.origin == "rules");
+        // The page has no lines but those.
+        let place = place.filter(|place| matches!(place.origin.as_str(), "rules" | "input"));
         Remark {
             message: message.to_owned(),
             hint: hint.map(str::to_owned),
-            place: place.map(|place| PlaceInRules { line: place.line, column: place.column }),
+            place: place.map(|place| PlaceInText { origin: place.origin, line: place.line, column: place.column }),
             kind: None,
             setting: None,
         }
@@ -48,10 +51,8 @@ impl Remark {
 
     pub fn error(error: &Error) -> Remark {
         let setting = match error.setting() {
-            Some(Setting::Param) => Some("param"),
             Some(Setting::Grundy) => Some("grundy"),
-            Some(Setting::From | Setting::To) => Some("bounds"),
-            Some(Setting::Time | Setting::Memory) => Some("budget"),
+            Some(Setting::Conjecture) => Some("conjecture"),
             _ => None,
         };
         Remark { kind: Some(error.kind().name()), setting, ..Remark::new(error.message(), error.hint(), error.place()) }
@@ -70,11 +71,14 @@ pub struct Rules<'a> {
     pub title: Option<&'a str>,
     /// Each name, with its type.
     pub inputs: Vec<(&'a String, String)>,
-    /// Each name, with its value.
+    /// Each name, with its default.
     pub params: Vec<(String, String)>,
     pub takes_numbers: bool,
     pub on_numbers: bool,
+    pub scoring: bool,
     pub warnings: Vec<Remark>,
+    /// What is wrong with the values that were typed for the params.
+    pub param_error: Option<Remark>,
 }
 
 #[derive(Serialize)]
@@ -96,10 +100,12 @@ pub struct Theorem<'a> {
     pub losing: Vec<Vec<Decimal<'a>>>,
     pub evidence: String,
     pub outcomes_proved: bool,
+    /// Whether more time might give more.
+    pub may_wait: bool,
 }
 
 impl<'a> Theorem<'a> {
-    pub fn of(pattern: &'a Pattern, first: &'a str) -> Theorem<'a> {
+    pub fn of(pattern: &'a Pattern, first: &'a str, may_wait: bool) -> Theorem<'a> {
         let promised = crate::reply::Prove::of(pattern, &[]);
         Theorem {
             status: promised.status,
@@ -119,6 +125,7 @@ impl<'a> Theorem<'a> {
             losing: promised.first_losing,
             evidence: promised.evidence,
             outcomes_proved: promised.outcomes_proved,
+            may_wait,
         }
     }
 }
@@ -137,8 +144,48 @@ pub struct Move {
 }
 
 #[derive(Serialize)]
+pub struct Board {
+    pub name: String,
+    pub rows: Vec<Vec<Cell>>,
+    /// In a graph, the first row holds the vertices and the second the edges. These are the ends of each edge.
+    pub ends: Option<Vec<[usize; 2]>>,
+    pub directed: bool,
+}
+
+#[derive(Serialize)]
+pub struct Cell {
+    pub label: String,
+    pub marks: Vec<String>,
+    pub spent: bool,
+}
+
+#[derive(Serialize)]
+pub struct Gesture {
+    pub text: String,
+    pub saying: String,
+    /// The board, the row and the place of each.
+    pub cells: Vec<[usize; 3]>,
+}
+
+impl From<board::Board> for Board {
+    fn from(board::Board { name, rows, ends, is_directed }: board::Board) -> Board {
+        let cell = |board::Cell { label, marks, is_spent }| Cell { label, marks, spent: is_spent };
+        let rows = rows.into_iter().map(|row| row.into_iter().map(cell).collect()).collect();
+        Board { name, rows, ends, directed: is_directed }
+    }
+}
+
+impl From<board::Gesture> for Gesture {
+    fn from(board::Gesture { text, saying, cells }: board::Gesture) -> Gesture {
+        Gesture { text, saying, cells }
+    }
+}
+
+#[derive(Serialize)]
 pub struct Position<'a> {
     pub position: String,
+    /// How each term of the start was understood.
+    pub reading: Vec<String>,
     pub grid: Option<Vec<String>>,
     pub param_grids: Vec<(String, Vec<String>)>,
     pub players: [&'a str; 2],
@@ -157,15 +204,30 @@ pub struct Position<'a> {
     /// How perfect play goes on. A game on numbers has none.
     pub line: Vec<Move>,
     pub line_goes_on: bool,
+    /// Ways to type one legal move.
+    pub forms: Vec<String>,
+    pub boards: Vec<Board>,
+    pub gestures: Vec<Gesture>,
+    /// Whether no gesture was left out for their number.
+    pub gestures_complete: bool,
 }
 
 #[derive(Serialize)]
 pub struct Editorial {
-    pub markdown: String,
+    /// In Markdown.
+    pub text: String,
     pub html: String,
 }
 
 #[derive(Serialize)]
 pub struct Program {
-    pub source: String,
+    pub text: String,
+    pub conjecture: bool,
+}
+
+#[derive(Serialize)]
+pub struct Judged {
+    pub text: String,
+    pub warnings: Vec<Remark>,
+    pub conjecture: bool,
 }

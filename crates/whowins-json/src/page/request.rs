@@ -1,15 +1,18 @@
 //! What the page may ask. Every request carries the text of the rules, so none names a file or leaves a state.
 
 use serde::Deserialize;
-use whowins::{Budget, Error, Game, Locale, Value};
+use whowins::{Budget, Error, Game, Locale};
 
 /// What is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
+    Games,
     Rules,
     Theorem,
+    Claim,
     Picture,
     Play,
+    Judge,
     Editorial,
     Program,
 }
@@ -17,15 +20,33 @@ pub enum Route {
 impl Route {
     pub fn named(name: &str) -> Option<Route> {
         Some(match name {
+            "games" => Route::Games,
             "rules" => Route::Rules,
             "theorem" => Route::Theorem,
+            "claim" => Route::Claim,
             "picture" => Route::Picture,
             "play" => Route::Play,
+            "judge" => Route::Judge,
             "editorial" => Route::Editorial,
             "program" => Route::Program,
             _ => return None,
         })
     }
+
+    /// The size of the largest request.
+    pub fn most_bytes(self) -> usize {
+        if self == Route::Judge { 8 << 20 } else { 128 << 10 }
+    }
+}
+
+/// What a user's own formula gives.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Claimed {
+    #[default]
+    Lose,
+    Grundy,
+    Score,
 }
 
 /// The state of the page. Each route reads the fields that it needs.
@@ -36,6 +57,13 @@ pub struct Request {
     /// The page's language: `zh`, or else English.
     pub lang: String,
     pub grundy: bool,
+    pub plies: bool,
+    /// Whether the picture is for a finger on a small screen.
+    pub narrow: bool,
+    /// Whether a search for a proof may have all of the request's time.
+    pub patient: bool,
+    /// Whether an answer or a program may rest on a conjecture.
+    pub conjecture: bool,
     /// The program's language.
     pub language: String,
     /// The params that are set, each with its value as it was typed.
@@ -48,11 +76,11 @@ pub struct Request {
     pub moves: Vec<String>,
     /// The index of the player for whom perfect play then moves, for as long as it is that player's turn.
     pub computer: Option<usize>,
-}
-
-/// Whether the game has inputs, and all are numbers.
-pub(super) fn takes_numbers(game: &Game) -> bool {
-    !game.inputs().is_empty() && game.input_types().iter().all(|kind| kind == "number")
+    /// The user's own formula.
+    pub claim: String,
+    pub claimed: Claimed,
+    /// A contest's input.
+    pub input: String,
 }
 
 impl Request {
@@ -61,33 +89,13 @@ impl Request {
         serde_json::from_slice(body).map_err(|cause| format!("the request is not the page's JSON object: {cause}"))
     }
 
-    /// The rules, with the params that are set.
-    pub(super) fn game(&self, budget: &Budget) -> Result<Game, Error> {
+    /// `game` with the params that are set.
+    pub(super) fn set_params(&self, game: Game, budget: &Budget) -> Result<Game, Error> {
         let set = |game: Game, (name, value): &(String, String)| game.with_param_within(name, value, budget);
-        self.params.iter().try_fold(Game::parse(&self.rules)?, set)
+        self.params.iter().try_fold(game, set)
     }
 
     pub(super) fn locale(&self) -> Locale {
         if self.lang == "zh" { Locale::Chinese } else { Locale::English }
-    }
-
-    /// The inputs of each term of `3 5`, `(3, 5)`, `1,000` or `3 + 4 + 5`. A `+` with no space around it is part of a
-    /// number that has a power, as in `2^64+1`.
-    pub(super) fn terms(&self, game: &Game, budget: &Budget) -> Result<Vec<Vec<Value>>, Error> {
-        let term = |words: &[&str]| -> Result<Vec<Value>, Error> {
-            words.iter().enumerate().map(|(index, word)| game.parse_input(index, word, budget)).collect()
-        };
-        if !takes_numbers(game) {
-            return Ok(vec![term(&Vec::from_iter(self.values.iter().flatten().map(String::as_str)))?]);
-        }
-        let mut typed = self.inputs.replace('＋', "+").replace(['(', ')', '（', '）'], " ");
-        if game.inputs().len() > 1 {
-            typed = typed.replace([',', '，'], " ");
-        }
-        if !typed.contains(['^', '*']) {
-            typed = typed.replace('+', " + ");
-        }
-        let words: Vec<&str> = typed.split_whitespace().collect();
-        words.split(|word| *word == "+").map(term).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use serde::Serialize;
-use whowins::Game;
+use whowins::{Game, Locale};
 
 /// What is said about a document, and then either the file that holds it or its text.
 #[derive(Serialize)]
@@ -58,7 +58,7 @@ pub struct Serve<'a> {
 }
 
 impl<'a> GameEntry<'a> {
-    pub fn of(name: &'a str, game: &'a Game) -> GameEntry<'a> {
-        GameEntry { name, title: game.title(), inputs: game.inputs(), rules: game.source() }
+    pub fn of(name: &'a str, game: &'a Game, locale: Locale) -> GameEntry<'a> {
+        GameEntry { name, title: game.title_in(locale), inputs: game.inputs(), rules: game.source() }
     }
 }

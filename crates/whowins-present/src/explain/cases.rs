@@ -263,7 +263,7 @@ impl Author<'_> {
     /// The strategy from `start` as a picture, if all of it fits.
     pub(super) fn strategy_figure(&mut self, start: &Stage) {
         let locale = self.locale;
-        let options = TreeOptions { strategy: true, nodes: 20, locale };
+        let options = TreeOptions { strategy: true, nodes: 20, locale, ..TreeOptions::default() };
         if let Some(tree) =
             tree::draw_from(self.instance, &mut self.referee, start, &options).ok().filter(|tree| !tree.is_cut())
         {

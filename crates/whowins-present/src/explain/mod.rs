@@ -31,6 +31,7 @@ use cases::Known;
 use markdown::{Block, code};
 use whowins_prove::{Finding, Goal, has_list_inputs};
 use whowins_rules::{Game, Instance, Names, Sum};
+use whowins_words::words;
 
 use crate::laws::changing;
 use crate::locale::say;
@@ -190,7 +191,10 @@ pub fn write(setup: &Setup, locale: Locale, program: &Options, budget: &Budget) 
     let instance = setup.instance(budget)?;
     let game = instance.game();
     if instance.bounds().iter().any(|bounds| !bounds.contains(&bounds.low)) {
-        return Err(Error::input("the game has no legal position", "check that each range's first end is the smaller"));
+        return Err(Error::input(
+            words!("the game has no legal position", "这个游戏没有合法的局面"),
+            words!("check that each range's first end is the smaller", "请检查每个范围是否从小写到大"),
+        ));
     }
     let mut author = Author::new(setup, &instance, locale, budget.or_timeout(DEFAULT_TIME));
     author.write(format!("# {}", markdown::text(&notation::title(game, locale))));

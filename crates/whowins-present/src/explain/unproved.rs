@@ -248,7 +248,7 @@ impl Author<'_> {
             )),
         }
         if let Some(fault) = fault.filter(|_| cases.is_empty()) {
-            let fault = code(fault.message());
+            let fault = code(crate::said(fault.cause(), locale));
             self.write(say!(locale, "On some the rules fail: {fault}.", "规则在某些局面上会出错：{fault}。"));
         }
 

@@ -5,9 +5,10 @@ use whowins_engine::Discovery;
 use whowins_prove::laws::Law;
 use whowins_prove::{Finding, Formulas, Goal, Knowledge, Series, Variation, Varied};
 use whowins_rules::{Instance, Int, Num, ParamValue};
+use whowins_words::{Words, words};
 
 use super::series::first_losses;
-use super::{Pattern, Status, of_finding};
+use super::{Pattern, Status, of_finding, worded};
 use crate::Locale;
 use crate::laws::recurrence::gloss;
 use crate::laws::{Wording, changing, surmised, wording};
@@ -24,15 +25,23 @@ impl Pattern {
         self.state(instance, &wording.formulas);
         self.free_params = free.iter().map(|&param| game.params[param].name.clone()).collect();
         self.given = wording.given;
-        self.statement = wording.statement;
+        self.statement = worded(wording.statement);
         self.misere = wording.misere;
     }
 }
 
 /// `law`, for every value of the `free` params.
-pub(super) fn of_law(instance: &Instance, law: &Law, free: &[usize], goal: Goal, budget: &Budget) -> Pattern {
-    let mut wording = wording(law, goal, Locale::English, budget);
-    let mut pattern = Pattern { evidence: std::mem::take(&mut wording.argument), ..Pattern::new(Status::Proved) };
+pub(super) fn of_law(
+    instance: &Instance,
+    law: &Law,
+    free: &[usize],
+    goal: Goal,
+    locale: Locale,
+    budget: &Budget,
+) -> Pattern {
+    let mut wording = wording(law, goal, locale, budget);
+    let mut pattern =
+        Pattern { evidence: worded(std::mem::take(&mut wording.argument)), ..Pattern::new(Status::Proved) };
     let is_told = wording.formulas.answers(goal);
     pattern.word(instance, free, wording);
     if let Law::Recurrence(law) = law {
@@ -41,7 +50,7 @@ pub(super) fn of_law(instance: &Instance, law: &Law, free: &[usize], goal: Goal,
         if is_told || series.is_some() {
             pattern.statement.clear();
             series.iter().for_each(|series| pattern.add_series(instance, series));
-            pattern.statement.extend(gloss(law, series.is_some(), Locale::English, budget));
+            pattern.statement.extend(worded(gloss(law, series.is_some(), locale, budget)));
         }
         if pattern.lose.is_none() {
             pattern.first_losing = series.iter().flat_map(first_losses).collect();
@@ -50,32 +59,39 @@ pub(super) fn of_law(instance: &Instance, law: &Law, free: &[usize], goal: Goal,
     pattern
 }
 
-pub(super) fn of_discovery(instance: &Instance, discovery: &Discovery, goal: Goal, budget: &Budget) -> Pattern {
-    let mut pattern = without_runs(instance, discovery, goal, budget);
+pub(super) fn of_discovery(
+    instance: &Instance,
+    discovery: &Discovery,
+    goal: Goal,
+    locale: Locale,
+    budget: &Budget,
+) -> Pattern {
+    let mut pattern = without_runs(instance, discovery, goal, locale, budget);
     // They hold for the present params alone.
     if let Discovery::Finding { runs: Some(runs), .. } = discovery
         && pattern.free_params.is_empty()
     {
-        pattern.statement.extend(crate::runs::lines(instance.game(), runs, goal));
+        pattern.statement.extend(worded(crate::runs::lines(instance.game(), runs, goal, locale)));
     }
     pattern
 }
 
-fn without_runs(instance: &Instance, discovery: &Discovery, goal: Goal, budget: &Budget) -> Pattern {
+fn without_runs(instance: &Instance, discovery: &Discovery, goal: Goal, locale: Locale, budget: &Budget) -> Pattern {
     let (finding, surmise, partial) = match discovery {
         Discovery::Finding { finding, surmise, partial, .. } => (finding, surmise, partial),
         Discovery::Law(law, free) => {
-            return of_law(instance, law, free, goal, budget).with_params(instance, &changing(law.family(), free));
+            return of_law(instance, law, free, goal, locale, budget)
+                .with_params(instance, &changing(law.family(), free));
         }
     };
-    let mut pattern = of_finding(instance, finding, budget);
+    let mut pattern = of_finding(instance, finding, locale, budget);
     if let Some(law) = partial {
-        let Wording { statement, argument, misere, .. } = wording(law, goal, Locale::English, budget);
-        (pattern.statement, pattern.misere) = (statement, misere);
-        pattern.evidence.extend(argument);
+        let Wording { statement, argument, misere, .. } = wording(law, goal, locale, budget);
+        (pattern.statement, pattern.misere) = (worded(statement), misere);
+        pattern.evidence.extend(worded(argument));
     }
     let Some((surmise, free)) = surmise else { return pattern.with_params(instance, &[]) };
-    let mut guess = surmised(surmise, goal, Locale::English);
+    let mut guess = surmised(surmise, goal, locale);
     if matches!(finding, Finding::Proved(_)) || pattern.outcomes_proved {
         pattern.evidence.extend(for_other_params(instance, &guess).filter(|_| !free.is_empty()));
         return pattern.with_params(instance, &[]);
@@ -86,18 +102,23 @@ fn without_runs(instance: &Instance, discovery: &Discovery, goal: Goal, budget: 
     }
     pattern.status = Status::Conjecture;
     pattern.first_losing.clear();
-    pattern.evidence.splice(0..0, std::mem::take(&mut guess.argument));
+    pattern.evidence.splice(0..0, worded(std::mem::take(&mut guess.argument)));
     pattern.word(instance, free, guess);
     pattern.with_params(instance, &changing(surmise.family(), free))
 }
 
-fn for_other_params(instance: &Instance, guess: &Wording) -> Option<String> {
+fn for_other_params(instance: &Instance, guess: &Wording) -> Option<Words> {
     let names = instance.game().input_names();
     let claim = match &guess.formulas {
-        Formulas { grundy: Some(value), .. } => format!("the Grundy value is `{}`", names.num(value)),
-        Formulas { lose, .. } => format!("the first player loses exactly when `{}`", names.cond(lose.as_ref()?)),
+        Formulas { grundy: Some(value), .. } => words!("the Grundy value is `{}`", "SG 值为 `{}`", names.num(value)),
+        Formulas { lose, .. } => {
+            words!("the first player loses exactly when `{}`", "先手必败当且仅当 `{}`", names.cond(lose.as_ref()?))
+        }
     };
-    Some(format!("For other params it is a conjecture, not proved, that {claim}."))
+    Some(words!(
+        "For other params it is a conjecture, not proved, that {claim}.",
+        "对于其他参数，有一个未经证明的猜想：{claim}。"
+    ))
 }
 
 /// One pattern for each variation. `is_lawful` says that `formulas` are proved for all of them.
@@ -142,10 +163,11 @@ pub(super) fn of_varied_law(
     varied: &Varied,
     law: &Law,
     goal: Goal,
+    locale: Locale,
     budget: &Budget,
 ) -> Pattern {
-    let mut pattern = of_law(first, law, params, goal, budget);
-    let mut formulas = wording(law, goal, Locale::English, budget).formulas;
+    let mut pattern = of_law(first, law, params, goal, locale, budget);
+    let mut formulas = wording(law, goal, locale, budget).formulas;
     formulas.lose = varied.formulas.lose.clone().or(formulas.lose);
     formulas.grundy = varied.formulas.grundy.clone().or(formulas.grundy);
     pattern.state(first, &formulas);

@@ -14,6 +14,7 @@ use whowins_prove::{
     ArithmeticPeriod, Expression, Finding, Formulas, Goal, Periodicity, Proved, Ruling, Unproved, Varied,
 };
 use whowins_rules::{Datum, Instance, Int, Outcome};
+use whowins_words::Words;
 
 use crate::Locale;
 pub use crate::laws::MisereSums;
@@ -67,7 +68,7 @@ pub struct Pattern {
     pub counterexample: Option<Vec<Datum>>,
     pub least: bool,
     pub first_losing: Vec<Vec<Int>>,
-    pub evidence: Vec<String>,
+    pub evidence: Vec<Words>,
     pub score: Option<String>,
     pub given: Vec<String>,
     pub automaton: Option<MemberAutomaton>,
@@ -75,30 +76,31 @@ pub struct Pattern {
     pub trials: Option<Evidence>,
     pub true_value: Option<String>,
     pub free_params: Vec<String>,
-    pub statement: Vec<String>,
+    pub statement: Vec<Words>,
     pub misere: Option<MisereSums>,
     pub rows: Vec<(Vec<Int>, Pattern)>,
 }
 
-/// Puts `conclusion` about `goal` into words. A theorem's formulas and period are searched for within `budget`.
-pub fn describe(conclusion: &Conclusion, goal: Goal, budget: &Budget) -> Pattern {
+/// Puts `conclusion` about `goal` into words, which are to be read in `locale`.
+/// A theorem's formulas and period are searched for within `budget`.
+pub fn describe(conclusion: &Conclusion, goal: Goal, locale: Locale, budget: &Budget) -> Pattern {
     match conclusion {
         Conclusion::NotBegun(stop) => {
             Pattern { evidence: vec![evidence::not_begun(*stop)], ..Pattern::new(Status::Unknown) }
         }
-        Conclusion::Pattern(instance, discovery) => laws::of_discovery(instance, discovery, goal, budget),
+        Conclusion::Pattern(instance, discovery) => laws::of_discovery(instance, discovery, goal, locale, budget),
         Conclusion::LawfulClaim(instance, claim, law) => {
-            laws::of_law(instance, law, &[], goal, budget).claiming(instance, claim).with_params(instance, &[])
+            laws::of_law(instance, law, &[], goal, locale, budget).claiming(instance, claim).with_params(instance, &[])
         }
         Conclusion::Claim(instance, claim, ruling) => {
             of_ruling(instance, claim, ruling, budget).with_params(instance, &[])
         }
         Conclusion::Series(instance, series, ruling) => {
-            series::of_claim(instance, series, ruling, budget).with_params(instance, &[])
+            series::of_claim(instance, series, ruling, locale, budget).with_params(instance, &[])
         }
         Conclusion::Lists(study) => lists::describe(study),
         Conclusion::Varied { first, params, changing, varied, law: Some(law) } => {
-            laws::of_varied_law(first, params, varied, law, goal, budget).with_params(first, changing)
+            laws::of_varied_law(first, params, varied, law, goal, locale, budget).with_params(first, changing)
         }
         Conclusion::Varied { first, params, changing, varied, law: None } => {
             let rows = laws::rows(varied, &varied.formulas, false, goal, budget);
@@ -107,7 +109,12 @@ pub fn describe(conclusion: &Conclusion, goal: Goal, budget: &Budget) -> Pattern
     }
 }
 
-fn of_finding(instance: &Instance, finding: &Finding, budget: &Budget) -> Pattern {
+/// Sentences that are in the reader's language already.
+fn worded(sentences: impl IntoIterator<Item = String>) -> Vec<Words> {
+    sentences.into_iter().map(Words::verbatim).collect()
+}
+
+fn of_finding(instance: &Instance, finding: &Finding, locale: Locale, budget: &Budget) -> Pattern {
     match finding {
         Finding::Proved(theorem) => {
             let mut pattern = Pattern::proved(theorem, budget);
@@ -116,9 +123,9 @@ fn of_finding(instance: &Instance, finding: &Finding, budget: &Budget) -> Patter
                 pattern.first_losing = theorem.first_inputs(Outcome::Lose, SHOWN, budget);
             }
             let rays = theorem.rays(budget).filter(|rays| rays.has_floors());
-            pattern.statement.extend(
-                rays.map(|rays| rays::sentence(rays, &instance.game().input_names().variables, Locale::English)),
-            );
+            pattern.statement.extend(worded(
+                rays.map(|rays| rays::sentence(rays, &instance.game().input_names().variables, locale)),
+            ));
             let all_series = theorem.series(budget);
             all_series.iter().for_each(|series| pattern.add_series(instance, series));
             let is_listed = matches!(theorem.periodicity(budget), Periodicity::Periodic(_))

@@ -5,8 +5,9 @@ use whowins_engine::study::assignments;
 use whowins_prove::series::{SeriesRuling, written};
 use whowins_prove::{ArithmeticPeriod, Goal, Ruling, Series};
 use whowins_rules::{Datum, Instance, Int};
+use whowins_words::{Words, words};
 
-use super::{Pattern, SHOWN, Status, evidence, grundy_at};
+use super::{Pattern, SHOWN, Status, evidence, grundy_at, worded};
 use crate::Locale;
 use crate::laws::wording;
 
@@ -16,11 +17,10 @@ impl Pattern {
         let input = &instance.game().inputs[0];
         let text = written(series, input);
         self.statement.push(match series {
-            Series::Period(_) => format!("The Grundy values have an arithmetic period: `{text}`."),
-            Series::Linear(_) => format!("The losing values of `{input}` are `{text}`."),
-            Series::Mex(_) => format!(
-                "The losing pairs, in either order, are `{text}`. Here `k` counts the earlier pairs, and `mex` is the least \
-                 natural number in none of them."
+            Series::Period(_) => words!("The Grundy values have an arithmetic period: `{text}`.", "SG 值有算术周期：`{text}`。"),
+            Series::Linear(_) => words!("The losing values of `{input}` are `{text}`.", "必败的 `{input}` 是 `{text}`。"),
+            Series::Mex(_) => words!("The losing pairs, in either order, are `{text}`. Here `k` counts the earlier pairs, and `mex` is the least \
+                 natural number in none of them.", "必败的数对（不计顺序）是 `{text}`。其中 `k` 是前面数对的个数，`mex` 是没有在它们中出现过的最小自然数。"
             ),
         });
         self.recurrences.push(text);
@@ -50,10 +50,16 @@ pub(super) fn first_losses(series: &Series) -> Vec<Vec<Int>> {
     }
 }
 
-pub(super) fn of_claim(instance: &Instance, series: &Series, ruling: &SeriesRuling, budget: &Budget) -> Pattern {
+pub(super) fn of_claim(
+    instance: &Instance,
+    series: &Series,
+    ruling: &SeriesRuling,
+    locale: Locale,
+    budget: &Budget,
+) -> Pattern {
     let proved = |evidence| Pattern { evidence, ..Pattern::new(Status::Proved) };
     let mut pattern = match ruling {
-        SeriesRuling::Lawful(law) => proved(wording(law, Goal::Outcome, Locale::English, budget).argument),
+        SeriesRuling::Lawful(law) => proved(worded(wording(law, Goal::Outcome, locale, budget).argument)),
         SeriesRuling::Other(Ruling::Proved(theorem)) => proved(vec![evidence::argument(theorem)]),
         SeriesRuling::Other(Ruling::Open(open)) if says_something(series, open.table.checked()) => {
             Pattern::new(Status::Conjecture).without_proof(instance, open, budget)
@@ -82,9 +88,9 @@ fn says_something(series: &Series, checked: Option<u64>) -> bool {
 }
 
 /// The two values that break a claimed period at `n`.
-fn unequal_values(instance: &Instance, series: &Series, n: &Int, budget: &Budget) -> Option<String> {
+fn unequal_values(instance: &Instance, series: &Series, n: &Int, budget: &Budget) -> Option<Words> {
     let Series::Period(ArithmeticPeriod { period, .. }) = series else { return None };
     let told =
         |n: &Int| Some(format!("G({}) = {}", n.brief(), grundy_at(instance, std::slice::from_ref(n), budget)?.brief()));
-    Some(format!("There {}, and {}.", told(n)?, told(&(n + period))?))
+    Some(words!("There {}, and {}.", "此时 {}，而 {}。", told(n)?, told(&(n + period))?))
 }

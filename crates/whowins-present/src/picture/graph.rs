@@ -1,7 +1,7 @@
-//! Boxes and arrows, as SVG or DOT.
+//! Boxes and arrows, as SVG, PNG or DOT.
 
 use super::layers::{self, Layers, Link};
-use super::{Anchor, Area, Canvas, Colour, Heading, Svg, Type};
+use super::{Anchor, Area, Bitmap, Colour, Heading, Pen, Svg, Type};
 use crate::notation::printable;
 
 const LABEL: Type = Type { size: 14.0, colour: Colour::INK, anchor: Anchor::Middle };
@@ -10,6 +10,7 @@ const HEIGHT: f64 = 42.0;
 const LINE: f64 = 15.0;
 /// How far an edge from a node to itself reaches out.
 const LOOP: f64 = 24.0;
+const MOST_PIXELS: f64 = (1 << 26) as f64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -43,14 +44,16 @@ fn quoted(text: &str) -> String {
     printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }
 
-fn arrow(svg: &mut Svg, points: &[(f64, f64)], stressed: bool) {
+fn arrow(pen: &mut impl Pen, points: &[(f64, f64)], stressed: bool) {
     let (colour, width, head) = if stressed { (Colour::STRESS, 2.0, 10.0) } else { (Colour::EDGE, 1.1, 8.0) };
-    svg.curve(points, colour, width);
+    pen.curve(points, colour, width);
     // The head lies along the curve's last stretch.
     let [a, b, c, tip] = points[points.len() - 4..] else { return };
     let behind =
         (0.02 * a.0 + 0.13 * b.0 + 0.42 * c.0 + 0.43 * tip.0, 0.02 * a.1 + 0.13 * b.1 + 0.42 * c.1 + 0.43 * tip.1);
-    svg.head(tip, behind, colour, head);
+    let angle = (behind.1 - tip.1).atan2(behind.0 - tip.0);
+    let corner = |turn: f64| (tip.0 + head * (angle + turn).cos(), tip.1 + head * (angle + turn).sin());
+    pen.triangle([tip, corner(0.4), corner(-0.4)], colour);
 }
 
 impl Node {
@@ -70,22 +73,31 @@ impl Node {
         HEIGHT + LINE * (self.lines().len() - 1) as f64
     }
 
-    fn draw(&self, svg: &mut Svg, (x, y): (f64, f64)) {
+    fn draw(&self, pen: &mut impl Pen, (x, y): (f64, f64)) {
         let colour = self.fill.ink();
         let top = y - self.height() / 2.0;
-        svg.node(Area::new(x - self.width() / 2.0, top, self.width(), self.height()), self.fill, self.dashed);
+        pen.node(Area::new(x - self.width() / 2.0, top, self.width(), self.height()), self.fill, self.dashed);
         if self.grid.is_empty() {
-            svg.text((x, y - 8.0), &self.label, Type { colour, ..LABEL });
+            pen.text((x, y - 8.0), &self.label, Type { colour, ..LABEL });
         } else {
             let style = Type { colour, anchor: Anchor::Start, ..LABEL };
-            svg.rows((x - self.text_width() / 2.0, top + 13.0), LINE, &self.grid, style);
+            pen.rows((x - self.text_width() / 2.0, top + 13.0), LINE, &self.grid, style);
         }
-        svg.text((x, top + self.height() - 11.0), &self.note, Type { size: 11.0, colour, ..LABEL });
+        pen.text((x, top + self.height() - 11.0), &self.note, Type { size: 11.0, colour, ..LABEL });
     }
 }
 
 impl Graph {
     pub fn to_svg(&self) -> String {
+        self.drawn(f64::INFINITY).map(Svg::finish).unwrap_or_default()
+    }
+
+    pub fn to_png(&self) -> Option<Vec<u8>> {
+        self.drawn::<Bitmap>(MOST_PIXELS).map(|pixels| pixels.to_png())
+    }
+
+    /// `None` where the graph would cover more than `most_area`.
+    fn drawn<P: Pen>(&self, most_area: f64) -> Option<P> {
         let (loops, edges): (Vec<&Edge>, Vec<&Edge>) = self.edges.iter().partition(|edge| edge.from == edge.to);
         let mut widths: Vec<f64> = self.nodes.iter().map(Node::width).collect();
         loops.iter().for_each(|edge| widths[edge.from] += 2.0 * (LOOP + Type::NOTE.width(&edge.label)));
@@ -102,7 +114,10 @@ impl Graph {
         // With labels, boxes stand in every other row.
         let pitch = pitch + (tallest - HEIGHT) / if widest_label > 0.0 { 2.0 } else { 1.0 };
         let height = tallest + pitch * row.iter().copied().max().unwrap_or(0) as f64;
-        let (mut svg, origin) = self.heading.canvas::<Svg>(right - left, height);
+        if (right - left) * height > most_area {
+            return None;
+        }
+        let (mut pen, origin) = self.heading.canvas::<P>(right - left, height);
         let centre = |at: usize| (x[at] - left + origin.0, origin.1 + tallest / 2.0 + pitch * row[at] as f64);
 
         // The edges on one side of a box fan out in the order of where they go.
@@ -135,20 +150,20 @@ impl Graph {
             if path[0] != edges[edge].from {
                 points.reverse();
             }
-            arrow(&mut svg, &points, edges[edge].stressed);
+            arrow(&mut pen, &points, edges[edge].stressed);
             if !edges[edge].label.is_empty() {
                 let (x, y) = centre(path[1]);
-                svg.text((x + 4.0, y), &edges[edge].label, Type::label(Colour::INK, Anchor::Start));
+                pen.text((x + 4.0, y), &edges[edge].label, Type::label(Colour::INK, Anchor::Start));
             }
         }
         for edge in loops {
             let (x, y) = centre(edge.from);
             let x = x + self.nodes[edge.from].width() / 2.0;
-            arrow(&mut svg, &[(x, y - 8.0), (x + LOOP, y - 20.0), (x + LOOP, y + 20.0), (x, y + 8.0)], edge.stressed);
-            svg.text((x + LOOP - 2.0, y), &edge.label, Type::label(Colour::INK, Anchor::Start));
+            arrow(&mut pen, &[(x, y - 8.0), (x + LOOP, y - 20.0), (x + LOOP, y + 20.0), (x, y + 8.0)], edge.stressed);
+            pen.text((x + LOOP - 2.0, y), &edge.label, Type::label(Colour::INK, Anchor::Start));
         }
-        self.nodes.iter().enumerate().for_each(|(at, node)| node.draw(&mut svg, centre(at)));
-        svg.finish()
+        self.nodes.iter().enumerate().for_each(|(at, node)| node.draw(&mut pen, centre(at)));
+        Some(pen)
     }
 
     pub fn to_dot(&self) -> String {

@@ -18,6 +18,8 @@ use whowins_rules::Outcome;
 
 /// The empty border of a picture.
 pub(crate) const MARGIN: f64 = 20.0;
+/// The radius of the corners of a box.
+const CORNER: f64 = 7.0;
 const LEGEND_ROW: f64 = 22.0;
 
 /// Red, green and blue.
@@ -119,6 +121,17 @@ pub(crate) trait Canvas {
         let _ = (inputs, tip);
         self.rectangle(area, fill);
     }
+}
+
+/// What the graph of play needs besides.
+pub(crate) trait Pen: Canvas {
+    /// A rounded box.
+    fn node(&mut self, area: Area, fill: Colour, dashed: bool);
+    /// Cubic Bézier curves: a start, then two control points and an end for each.
+    fn curve(&mut self, points: &[(f64, f64)], colour: Colour, width: f64);
+    fn triangle(&mut self, corners: [(f64, f64); 3], colour: Colour);
+    /// Lines in a font of fixed width, `pitch` apart. The first is at `at`.
+    fn rows(&mut self, at: (f64, f64), pitch: f64, rows: &[String], style: Type);
 }
 
 /// One entry of a legend.

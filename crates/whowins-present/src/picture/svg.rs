@@ -2,7 +2,7 @@
 
 use base64::Engine;
 
-use super::{Anchor, Area, Bitmap, Canvas, Colour, Type};
+use super::{Anchor, Area, Bitmap, CORNER, Canvas, Colour, Pen, Type};
 use crate::notation::printable;
 
 const FONTS: &str = "system-ui, 'Segoe UI', 'Noto Sans', 'Noto Sans CJK SC', 'Microsoft YaHei', sans-serif";
@@ -29,38 +29,35 @@ fn pair((x, y): (f64, f64)) -> String {
 }
 
 impl Svg {
-    /// A rounded box.
-    pub fn node(&mut self, area: Area, fill: Colour, dashed: bool) {
+    pub fn finish(self) -> String {
+        self.0 + "</svg>\n"
+    }
+}
+
+impl Pen for Svg {
+    fn node(&mut self, area: Area, fill: Colour, dashed: bool) {
         let (stroke, dashes) = if dashed { (Colour::INK, r#" stroke-dasharray="4 3""#) } else { (Colour::RULE, "") };
-        self.0 += &format!("<rect {} rx=\"7\" fill=\"{fill}\" stroke=\"{stroke}\"{dashes}/>\n", placed(area));
+        self.0 += &format!("<rect {} rx=\"{CORNER}\" fill=\"{fill}\" stroke=\"{stroke}\"{dashes}/>\n", placed(area));
     }
 
-    /// Cubic Bézier curves: a start, then two control points and an end for each.
-    pub fn curve(&mut self, points: &[(f64, f64)], colour: Colour, width: f64) {
+    fn curve(&mut self, points: &[(f64, f64)], colour: Colour, width: f64) {
         let text: Vec<String> = points.iter().copied().map(pair).collect();
         let path = format!("M{}C{}", text[0], text[1..].join(" "));
         self.0 += &format!("<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\"/>\n");
     }
 
-    /// An arrow's head at `tip`, pointing away from `behind`.
-    pub fn head(&mut self, tip: (f64, f64), behind: (f64, f64), colour: Colour, length: f64) {
-        let angle = (behind.1 - tip.1).atan2(behind.0 - tip.0);
-        let corner = |turn: f64| pair((tip.0 + length * (angle + turn).cos(), tip.1 + length * (angle + turn).sin()));
-        self.0 += &format!("<path d=\"M{}L{} {}Z\" fill=\"{colour}\"/>\n", pair(tip), corner(0.4), corner(-0.4));
+    fn triangle(&mut self, corners: [(f64, f64); 3], colour: Colour) {
+        let [a, b, c] = corners.map(pair);
+        self.0 += &format!("<path d=\"M{a}L{b} {c}Z\" fill=\"{colour}\"/>\n");
     }
 
-    /// Lines in a font of fixed width, `pitch` apart. The first is at `(x, y)`.
-    pub fn rows(&mut self, (x, y): (f64, f64), pitch: f64, rows: &[String], style: Type) {
+    fn rows(&mut self, (x, y): (f64, f64), pitch: f64, rows: &[String], style: Type) {
         self.0 += &format!("<g font-family=\"{FIXED_FONTS}\">\n");
         for (row, index) in rows.iter().zip(0..) {
             // A viewer would drop or merge plain spaces.
             self.text((x, y + pitch * f64::from(index)), &row.replace(' ', "\u{a0}"), style);
         }
         self.0 += "</g>\n";
-    }
-
-    pub fn finish(self) -> String {
-        self.0 + "</svg>\n"
     }
 }
 

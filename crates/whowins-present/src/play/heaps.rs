@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use whowins_budget::Budget;
 use whowins_engine::{Error, Move};
 use whowins_rules::{self as rules, Int, Position, Sum};
+use whowins_words::words;
 
 use super::Play;
 use super::typed::{self, Target, Typed};
@@ -68,8 +69,8 @@ impl Play {
             }
         }
         if let Some(from) = typed.from.as_ref().filter(|_| readings.is_empty()) {
-            let message = format!("there is no {} to move from", notation::tuple(from));
-            return Err(Error::input(message, format!("the position is {}", self.position())));
+            let message = words!("there is no {} to move from", "没有 {} 这一堆", notation::tuple(from));
+            return Err(Error::input(message, words!("the position is {}", "当前局面是 {}", self.position())));
         }
         Ok(readings)
     }
@@ -80,23 +81,29 @@ impl Play {
         let game = self.game();
         let bounds = self.referee.instance.bounds();
         let [step] = readings else {
-            return Ok(Error::input(format!("no heap of {} has that move", self.position()), hint));
+            return Ok(Error::input(
+                words!("no heap of {} has that move", "{} 中没有一堆可以这样走", self.position()),
+                hint,
+            ));
         };
         let mut coordinates = step.left.parts().flat_map(|part| game.state.iter().zip(bounds).zip(part.0.numbers()));
         let reason = match coordinates.find(|((_, bounds), value)| !bounds.contains(value)) {
-            Some(((variable, _), value)) => format!("`{}` cannot be {}", variable.name, value.brief()),
+            Some(((variable, _), value)) => words!("`{}` cannot be {}", "`{}` 不能是 {}", variable.name, value.brief()),
             None => {
                 let line = |rule: &rules::MoveRule| format!("`{}`", notation::printable(game.source.slice(rule.span)));
                 let lines: Vec<String> = game.rules.moves.iter().map(line).collect();
                 if lines.len() > 2 {
-                    "no line of the rules gives it".to_owned()
+                    words!("no line of the rules gives it", "规则中没有哪一行允许这样走")
                 } else {
-                    format!("it does not fit {}", lines.join(" or "))
+                    words!("it does not fit {}", "它不符合 {}", words!(" or ", " 或 ").between(&lines))
                 }
             }
         };
         let from = notation::position(game, step.origin(&self.now.sum));
         let to = notation::sum(game, &step.left);
-        Ok(Error::input(format!("{from} -> {to} is not a legal move: {reason}"), hint))
+        Ok(Error::input(
+            words!("{from} -> {to} is not a legal move: {reason}", "{from} -> {to} 不是合法的走法：{reason}"),
+            hint,
+        ))
     }
 }

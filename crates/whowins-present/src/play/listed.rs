@@ -5,21 +5,15 @@ use std::collections::BTreeMap;
 use whowins_budget::Budget;
 use whowins_engine::{Error, ErrorKind, Fallible, Move};
 use whowins_rules::{Datum, Int, Sum, text};
+use whowins_words::words;
 
 use super::typed_data::{self, Written};
+use super::way::{Choice, written};
 use super::{Play, Referee};
 use crate::notation::{self, shortened};
 
-/// The name and the value of each `for` variable of a move that is a number.
-pub(super) type Choice = Vec<(String, Int)>;
-
 /// No list of moves that a person reads is longer.
 const HIGHEST_NUMBER: usize = 10_000;
-
-/// `r=1 c=2`.
-fn written(choice: &Choice) -> String {
-    choice.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
-}
 
 /// The words of `r = 1, c = 2` or `(1, 2)`, in the keyboard's plain characters.
 fn plain_words(typed: &str) -> Vec<String> {
@@ -96,7 +90,10 @@ impl Play {
         let (mut steps, _) = self.ask(budget, |referee, sum| referee.steps(sum, number.unwrap_or(0)))?;
         match steps.pop().filter(|_| Some(steps.len() + 1) == number) {
             Some(step) => Ok(step),
-            None => Err(Error::input(format!("no move has the number `{}`", typed.trim()), self.offer(budget)?)),
+            None => Err(Error::input(
+                words!("no move has the number `{}`", "没有编号为 `{}` 的走法", typed.trim()),
+                self.offer(budget)?,
+            )),
         }
     }
 
@@ -140,7 +137,10 @@ impl Play {
         }
         match written {
             Err(cause) if !has_grid && !typed.contains('=') => Err(cause),
-            _ => Err(Error::input(format!("`{}` is not a legal move", shortened(typed, 70)), self.offer(budget)?)),
+            _ => Err(Error::input(
+                words!("`{}` is not a legal move", "`{}` 不是合法的走法", shortened(typed, 70)),
+                self.offer(budget)?,
+            )),
         }
     }
 }

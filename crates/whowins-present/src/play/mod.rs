@@ -1,16 +1,22 @@
 //! A game in progress, with a referee and a perfect player.
 
+pub mod board;
+mod changes;
 mod heaps;
 mod legal;
 mod listed;
 mod referee;
+mod sayings;
 mod typed;
 mod typed_data;
+mod way;
 
 pub(crate) use referee::Referee;
+pub(crate) use way::Way;
 use whowins_budget::Budget;
 use whowins_engine::{Error, Fallible, Move};
 use whowins_rules::{self as rules, Datum, Instance, Int, Outcome, Sum};
+use whowins_words::{Words, words};
 
 use crate::notation::{self, shortened};
 
@@ -148,7 +154,10 @@ impl Play {
     /// The one legal move that `text` means.
     fn read(&mut self, text: &str, budget: &Budget) -> Result<Move, Error> {
         if self.result(budget)?.is_some() {
-            return Err(Error::input("the game is over", "undo a move, or start again"));
+            return Err(Error::input(
+                words!("the game is over", "游戏已经结束"),
+                words!("undo a move, or start again", "可以悔棋，或者重新开始"),
+            ));
         }
         let mut meant = match text.trim().strip_prefix(['#', '＃']) {
             Some(number) => vec![self.numbered(number, budget)?],
@@ -160,12 +169,15 @@ impl Play {
             return Ok(meant.remove(0));
         }
         let message = match self.now.sum.single() {
-            Some(_) => "that could be more than one move",
-            None => "that could be a move in more than one heap",
+            Some(_) => words!("that could be more than one move", "这可以理解为不止一种走法"),
+            None => words!("that could be a move in more than one heap", "不止一堆可以这样走"),
         };
         let named: Vec<String> =
             self.ask(budget, |referee, sum| meant.iter().map(|step| referee.short_form(step, sum)).collect())?;
-        Err(Error::input(message, format!("say which: {}", named.join(", or "))))
+        Err(Error::input(
+            message,
+            words!("say which: {}", "请指明是哪一种：{}", words!(", or ", "，或者 ").between(&named)),
+        ))
     }
 
     /// A legal move in full, or by the values of its `for` variables where the position has a grid: `r=1 c=2`.
@@ -189,7 +201,7 @@ impl Play {
     }
 
     /// The hint that goes with an illegal move.
-    fn offer(&mut self, budget: &Budget) -> Result<String, Error> {
+    fn offer(&mut self, budget: &Budget) -> Result<Words, Error> {
         let (steps, more) = self.ask(budget, |referee, sum| referee.steps(sum, OFFERED_MOVES))?;
         let is_numbered = !self.referee.instance.plays_on_numbers();
         let origin = format!("{} -> ", self.position());
@@ -199,7 +211,8 @@ impl Play {
             let numbered = || format!("#{number} {}", shortened(text.strip_prefix(&origin).unwrap_or(&text), 70));
             offered.push(if is_numbered { numbered() } else { shortened(&text, 70) });
         }
-        offered.extend(more.then(|| "and more".to_owned()));
-        Ok(format!("the legal moves are {}", offered.join("; ")))
+        let offered = words!("; ", "；").between(offered);
+        let others = if more { words!("; and more", "等") } else { Words::default() };
+        Ok(words!("the legal moves are {offered}{others}", "合法的走法有 {offered}{others}"))
     }
 }

@@ -8,7 +8,7 @@ use whowins_rules::{self as rules, Datum, End, Evaluator, Instance, Int, Outcome
 use whowins_table::{Solver, Wanted};
 
 use super::Stage;
-use super::listed::Choice;
+use super::way::{Choice, Way, Ways};
 use crate::notation;
 
 /// The steps that the search for the longest defence may cost.
@@ -89,20 +89,38 @@ impl Referee {
         Ok((steps, more))
     }
 
-    /// Every way in which the rules give a legal turn, where the game is not over; and the memory that they hold.
-    pub(super) fn choices(&mut self, sum: &Sum) -> Fallible<(Vec<(Move, Choice)>, Reservation)> {
-        let names = &self.instance.game().locals;
-        let named = |(slot, value): &(usize, &Datum)| Some((names.get(*slot)?.clone(), value.as_number()?.clone()));
-        let mut choices = Vec::new();
-        let mut room = self.budget.reservation();
+    /// The ways in which the rules give a legal turn, up to `limit` in each part, where the game is not over.
+    pub(crate) fn ways(&mut self, sum: &Sum, limit: usize) -> Fallible<Ways> {
+        let lines = &self.instance.game().rules.moves;
+        let mut ways = Ways { all: Vec::new(), is_complete: true, room: self.budget.reservation() };
         for (part, (position, _)) in sum.parts().enumerate() {
-            self.evaluator.each_choice(position, |left, bonus, bound| {
-                room.grow(left.bytes() + bound.len() as u64 * 64)?;
-                let choice = bound.iter().filter_map(named).collect();
-                Ok(room.push(&mut choices, (Move { part, left: left.clone(), bonus }, choice))?)
+            let most = ways.all.len().saturating_add(limit);
+            self.evaluator.each_choice(position, |left, bonus, span, bound| {
+                if ways.all.len() == most {
+                    ways.is_complete = false;
+                    return Ok(ControlFlow::Break(()));
+                }
+                ways.room.grow(left.bytes() + bound.len() as u64 * 64)?;
+                let way = Way {
+                    step: Move { part, left: left.clone(), bonus },
+                    line: lines.iter().position(|line| line.span == span),
+                    bound: bound.iter().map(|&(slot, value)| (slot, value.clone())).collect(),
+                };
+                ways.room.push(&mut ways.all, way)?;
+                Ok(ControlFlow::Continue(()))
             })?;
         }
-        Ok((choices, room))
+        Ok(ways)
+    }
+
+    /// All of those, each with its choice; and the memory that they hold.
+    pub(super) fn choices(&mut self, sum: &Sum) -> Fallible<(Vec<(Move, Choice)>, Reservation)> {
+        let Ways { all, room, .. } = self.ways(sum, usize::MAX)?;
+        let with_choice = |way: Way| {
+            let choice = way.choice(self.instance.game());
+            (way.step, choice)
+        };
+        Ok((all.into_iter().map(with_choice).collect(), room))
     }
 
     /// How play has ended for the player to move, where the game is over.

@@ -2,8 +2,12 @@
 
 use whowins_budget::Budget;
 use whowins_rules::{self as rules, Int, Position, Sum, parse_number, text};
+use whowins_words::words;
 
 use whowins_engine::Error;
+
+/// Chinese for `take`, the longer words first.
+const TAKE: [&str; 4] = ["取走", "拿走", "取", "拿"];
 
 /// What a move is said to leave.
 #[derive(Debug, PartialEq, Eq)]
@@ -59,7 +63,10 @@ fn position(game: &rules::Game, text: &str, budget: &Budget) -> Result<Vec<Int>,
     let numbers = words.into_iter().map(|word| number(word, budget)).collect::<Result<Vec<_>, _>>()?;
     if numbers.len() != game.state.len() {
         let names = crate::notation::tuple(game.state.iter().map(|variable| &variable.name));
-        return Err(Error::input(format!("`{text}` is not a position"), format!("a position is {names}")));
+        return Err(Error::input(
+            words!("`{text}` is not a position", "`{text}` 不是一个局面"),
+            words!("a position is {names}", "局面的形式是 {names}"),
+        ));
     }
     Ok(numbers)
 }
@@ -68,6 +75,7 @@ fn position(game: &rules::Game, text: &str, budget: &Budget) -> Result<Vec<Int>,
 pub(super) fn read(game: &rules::Game, typed: &str, sums: bool, budget: &Budget) -> Result<Typed, Error> {
     let plain = crate::notation::printable(typed).chars().filter_map(text::plain).collect::<String>();
     let plain = plain.replace('→', "->").replace("=>", "->");
+    let plain = TAKE.iter().fold(plain, |plain, word| plain.replace(word, "take"));
     let (from, to) = match plain.split_once("->") {
         Some((from, to)) => (Some(position(game, from, budget)?), to.trim()),
         None => (None, plain.trim()),
@@ -84,7 +92,10 @@ pub(super) fn read(game: &rules::Game, typed: &str, sums: bool, budget: &Budget)
         sum.push(Position::new(&position(game, part, budget)?), number(copies, budget)?);
     }
     if !sums && sum.single().is_none() {
-        return Err(Error::input(format!("`{to}` is not one position"), "no move of this game splits a position"));
+        return Err(Error::input(
+            words!("`{to}` is not one position", "`{to}` 不是单个局面"),
+            words!("no move of this game splits a position", "这个游戏的走法不会拆分局面"),
+        ));
     }
     Ok(Typed { from, to: Target::Parts(sum) })
 }

@@ -3,6 +3,7 @@
 use whowins_budget::Budget;
 use whowins_engine::Error;
 use whowins_rules::{Bonus, Datum, Game, Int, Position, Sum, Type, parse_number, parse_value, text};
+use whowins_words::words;
 
 use super::typed::pieces;
 use crate::notation;
@@ -53,7 +54,10 @@ fn position(game: &Game, text: &str, budget: &Budget) -> Result<Vec<Datum>, Erro
     let items = if game.state.len() == 1 { vec![text] } else { items(inner) };
     if items.len() != game.state.len() {
         let names = notation::tuple(game.state.iter().map(|variable| &variable.name));
-        return Err(Error::input(format!("`{text}` is not a position"), format!("a position is {names}")));
+        return Err(Error::input(
+            words!("`{text}` is not a position", "`{text}` 不是一个局面"),
+            words!("a position is {names}", "局面的形式是 {names}"),
+        ));
     }
     items.into_iter().zip(&game.state).map(|(item, variable)| value(item, &variable.kind, budget)).collect()
 }

@@ -19,7 +19,7 @@ fn tick(value: &Int) -> String {
 
 /// The least of 1, 2, 5, 10, … for which ticks that many cells apart have `room` each.
 fn tick_step(pitch: f64, room: f64) -> usize {
-    let steps = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
+    let steps = (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
     steps.into_iter().find(|step| *step as f64 * pitch >= room).unwrap_or(usize::MAX)
 }
 
@@ -76,6 +76,7 @@ impl Plot {
         let value = match self.cells[index] {
             Cell::Illegal => return,
             Cell::Outcome(outcome) => self.locale.legend(outcome).to_owned(),
+            Cell::Paced(pace) => pace.meaning(self.locale),
             Cell::Grundy(value) => say!(self.locale, "Grundy value {value}", "SG 值为 {value}"),
         };
         let typed = inputs.iter().map(Int::to_string).collect::<Vec<_>>().join(" ");
@@ -109,6 +110,9 @@ impl Plot {
             let text = match (self.cells[index], &self.axes[..]) {
                 (Cell::Grundy(value), _) if Type::NOTE.width(&self.top.unwrap_or(0).to_string()) < place.width => {
                     value.to_string()
+                }
+                (Cell::Paced(pace), _) if Type::NOTE.width(&pace.short(self.locale)) < place.width => {
+                    pace.short(self.locale)
                 }
                 (Cell::Outcome(_), [axis]) if widest(axis) < place.width => tick(&axis.at(index)),
                 _ => continue,

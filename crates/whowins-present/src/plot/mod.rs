@@ -2,11 +2,14 @@
 
 mod draw;
 mod frame;
+mod pace;
 mod terminal;
 
 use whowins_prove::{Goal, Period, period_of};
 use whowins_rules::{Int, Setting};
+use whowins_words::words;
 
+use self::pace::Pace;
 use crate::Locale;
 use crate::locale::say;
 use crate::picture::{Bitmap, Colour, Heading, Key, Svg};
@@ -32,6 +35,8 @@ pub struct Options {
     pub to: Vec<Int>,
     /// Shows Grundy values in place of outcomes.
     pub grundy: bool,
+    /// Shows how soon each position is won or lost.
+    pub plies: bool,
     /// How many cells a row of a strip has; by default a multiple of the period that the cells show.
     pub fold: Option<usize>,
     /// The language of the labels.
@@ -52,6 +57,15 @@ enum Cell {
     Illegal,
     Outcome(Outcome),
     Grundy(u32),
+    Paced(Pace),
+}
+
+/// What the cells tell.
+#[derive(Clone, Copy, PartialEq)]
+enum Shown {
+    Outcomes,
+    Grundy,
+    Plies,
 }
 
 /// The values of a box of inputs, ready to be drawn.
@@ -91,8 +105,10 @@ fn inputs_at(axes: &[Axis], mut index: usize) -> Vec<Int> {
 
 /// The period that the last cells show, if it is one to fold at.
 fn seeming_period(cells: &[Cell]) -> Option<usize> {
-    let last = &cells[cells.len().saturating_sub(8 * LONGEST_FOLD)..];
-    Some(period_of(last)?.period).filter(|period| (2..=LONGEST_FOLD).contains(period))
+    // Games grow longer from one period to the next.
+    let unpaced = |cell: &Cell| if let Cell::Paced(pace) = cell { Cell::Outcome(pace.outcome) } else { *cell };
+    let last: Vec<Cell> = cells[cells.len().saturating_sub(8 * LONGEST_FOLD)..].iter().map(unpaced).collect();
+    Some(period_of(&last)?.period).filter(|period| (2..=LONGEST_FOLD).contains(period))
 }
 
 /// The same, if a theorem says that it never breaks. A period can hold for all the cells and fail just past them.
@@ -110,7 +126,7 @@ impl Plot {
         self.draw::<Svg>().finish()
     }
 
-    /// The picture as PNG. Its font is Latin-1: any other letter becomes `?`.
+    /// The picture as PNG. A letter beyond Unicode's first plane, such as an emoji, becomes `?`.
     pub fn to_png(&self) -> Vec<u8> {
         self.draw::<Bitmap>().to_png()
     }
@@ -119,7 +135,7 @@ impl Plot {
     pub fn fits_png(&self) -> bool {
         let names = self.axes.iter().map(|axis| &axis.name);
         let mut texts = names.chain([&self.heading.title]).chain(&self.heading.notes);
-        self.locale == Locale::English && texts.all(|text| Bitmap::can_write(&text.replace('…', "")))
+        texts.all(|text| Bitmap::can_write(text))
     }
 
     /// How many cells a row has: about `wish`, and at most `most`. It lines up the period that the cells show.
@@ -146,6 +162,7 @@ impl Plot {
         match cell {
             Cell::Illegal => Colour::PAPER,
             Cell::Outcome(outcome) => Colour::of(outcome),
+            Cell::Paced(pace) => pace.colour(),
             Cell::Grundy(0) => Colour::of(Outcome::Lose),
             Cell::Grundy(value) => {
                 let share = f64::from(value - 1) / f64::from(self.top.unwrap_or(0).max(2) - 1);
@@ -160,7 +177,8 @@ impl Plot {
         let Some(top) = self.top else {
             let shown = [Outcome::Lose, Outcome::Win, Outcome::Draw].into_iter();
             let shown = shown.filter(|outcome| self.cells.contains(&Cell::Outcome(*outcome)));
-            return shown.map(|outcome| swatch(Cell::Outcome(outcome), locale.legend(outcome).to_owned())).collect();
+            let outcomes = shown.map(|outcome| swatch(Cell::Outcome(outcome), locale.legend(outcome).to_owned()));
+            return pace::legend(&self.cells, locale).into_iter().chain(outcomes).collect();
         };
         let mut values = vec![1, top.div_ceil(2), top];
         values.dedup();
@@ -171,7 +189,7 @@ impl Plot {
 }
 
 /// The value of each cell; `None` where some Grundy value cannot be shown.
-fn cells(session: &mut Session, axes: &[Axis], grundy: bool, budget: &Budget) -> Fallible<Option<Vec<Cell>>> {
+fn cells(session: &mut Session, axes: &[Axis], shown: Shown, budget: &Budget) -> Fallible<Option<Vec<Cell>>> {
     let count = axes.iter().map(|axis| axis.count).product();
     // The cells, and the pixels that they become.
     let _room = budget.reserve(count as u64 * (size_of::<Cell>() as u64 + 6))?;
@@ -184,7 +202,8 @@ fn cells(session: &mut Session, axes: &[Axis], grundy: bool, budget: &Budget) ->
     for index in 0..count {
         cells.push(match session.legal_start(&inputs_at(axes, index))? {
             None => Cell::Illegal,
-            Some(sum) if !grundy => Cell::Outcome(session.outcome(&sum)?),
+            Some(sum) if shown == Shown::Outcomes => Cell::Outcome(session.outcome(&sum)?),
+            Some(sum) if shown == Shown::Plies => pace::cell(session, &sum)?,
             Some(sum) => match session.grundy(&sum)?.and_then(|value| u32::try_from(value.to_u64()?).ok()) {
                 Some(value) => Cell::Grundy(value),
                 None => return Ok(None),
@@ -196,13 +215,13 @@ fn cells(session: &mut Session, axes: &[Axis], grundy: bool, budget: &Budget) ->
 
 /// The largest corner of `axes` whose cells come cheaply and without a fault, or else their first cell. With no theorem
 /// to help, the work may grow very fast, and a large input may be past the end of the game's data.
-fn within_reach(session: &mut Session, axes: &[Axis], grundy: bool, budget: &Budget) -> Vec<Axis> {
+fn within_reach(session: &mut Session, axes: &[Axis], shown: Shown, budget: &Budget) -> Vec<Axis> {
     let corner =
         |side: usize| Vec::from_iter(axes.iter().map(|axis| Axis { count: axis.count.min(side), ..axis.clone() }));
     let longest = axes.iter().map(|axis| axis.count).max().unwrap_or(0);
     let brief = budget.sparing_a_quarter().with_steps(GLANCE_STEPS);
     session.set_budget(&brief);
-    let is_reached = |side: &usize| cells(session, &corner(*side), grundy, &brief).is_ok();
+    let is_reached = |side: &usize| cells(session, &corner(*side), shown, &brief).is_ok();
     let side = (1..=longest).take_while(is_reached).last().unwrap_or(1);
     session.set_budget(budget);
     corner(side)
@@ -211,27 +230,64 @@ fn within_reach(session: &mut Session, axes: &[Axis], grundy: bool, budget: &Bud
 /// Computes the picture of a box of inputs. With three or more inputs, those past the second choose a panel.
 pub fn compute(session: &mut Session, options: &Options, budget: &Budget) -> Result<Plot, Error> {
     let instance = session.instance().clone();
+    let shown = match (options.grundy, options.plies) {
+        (false, false) => Shown::Outcomes,
+        (true, false) => Shown::Grundy,
+        (false, true) => Shown::Plies,
+        (true, true) => {
+            return Err(Error::input(
+                words!("a plot shows Grundy values or plies, not both", "一张图不能同时显示 SG 值和步数"),
+                words!("choose one", "请选择其中一种"),
+            ));
+        }
+    };
+    if options.plies && instance.rules().is_scoring() {
+        return Err(Error::input(
+            words!("a game that is played for a score is not won in a number of moves", "计分游戏没有“几步获胜”的说法"),
+            words!("plot the outcomes instead", "请改为画胜负"),
+        ));
+    }
     if options.grundy && !instance.has_grundy_values() {
-        let hint = "they need a game with no `turn` and no ending, in which the stuck player loses";
-        return Err(Error::input("this game has no Grundy values", hint).about(Setting::Grundy));
+        let hint = words!(
+            "they need a game with no `turn` and no ending, in which the stuck player loses",
+            "SG 值需要游戏不用 `turn`、没有终局条件，而且无法行动者输"
+        );
+        return Err(
+            Error::input(words!("this game has no Grundy values", "这个游戏没有 SG 值"), hint).about(Setting::Grundy)
+        );
     }
     let mut axes = frame::axes(&instance, options)?;
     if options.to.is_empty() && !instance.is_on_numbers() {
-        axes = within_reach(session, &axes, options.grundy, budget);
+        axes = within_reach(session, &axes, shown, budget);
     }
-    let cells = cells(session, &axes, options.grundy, budget).map_err(|cause| session.failure(cause))?;
+    let cells = cells(session, &axes, shown, budget).map_err(|cause| session.failure(cause))?;
     let cells = cells.ok_or_else(|| {
-        Error::input("some of these positions have no Grundy value, or one past 2^32", "plot the outcomes instead")
+        Error::input(
+            words!(
+                "some of these positions have no Grundy value, or one past 2^32",
+                "其中有些局面没有 SG 值，或者 SG 值超过 2^32"
+            ),
+            words!("plot the outcomes instead", "请改为画胜负"),
+        )
     })?;
     if cells.iter().all(|cell| *cell == Cell::Illegal) {
-        return Err(Error::input("no legal position is in that range", "widen it").about(Setting::To));
+        return Err(Error::input(
+            words!("no legal position is in that range", "这个范围内没有合法的局面"),
+            words!("widen it", "请扩大范围"),
+        )
+        .about(Setting::To));
     }
     let top = cells.iter().filter_map(|cell| if let Cell::Grundy(value) = cell { Some(*value) } else { None }).max();
     let locale = options.locale;
     let fold = options.fold;
-    let proved = if fold.is_none() { proved_period(session, &cells, options.grundy, budget) } else { None };
+    let proved = if fold.is_none() && shown != Shown::Plies {
+        proved_period(session, &cells, options.grundy, budget)
+    } else {
+        None
+    };
     let mut plot = Plot { heading: Heading::of(&instance, locale), locale, axes, cells, top, fold, proved };
     plot.heading.legend = plot.legend();
+    plot.heading.notes.extend(options.plies.then(|| pace::note(&instance, locale)));
     Ok(plot)
 }
 

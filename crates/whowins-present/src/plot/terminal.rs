@@ -3,6 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{Axis, Cell, Plot};
+use crate::Locale;
 use crate::notation::printable;
 use whowins_rules::Outcome;
 
@@ -18,6 +19,7 @@ fn look(cell: Cell) -> (String, &'static str) {
         Cell::Outcome(Outcome::Win) => ("·".to_owned(), "2"),
         Cell::Outcome(Outcome::Lose) => ("L".to_owned(), "1;97;44"),
         Cell::Outcome(Outcome::Draw) => ("D".to_owned(), "30;43"),
+        Cell::Paced(pace) => (pace.short(Locale::English), if pace.outcome == Outcome::Lose { "1;97;44" } else { "0" }),
         Cell::Grundy(value) => (value.to_string(), if value == 0 { "1;97;44" } else { "0" }),
     }
 }
@@ -30,7 +32,7 @@ impl Plot {
             if colour && style != "0" { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
         };
         let down = &self.axes[0];
-        let value_width = self.top.unwrap_or(0).to_string().len();
+        let value_width = self.cells.iter().map(|cell| look(*cell).0.width()).fold(1, usize::max);
         let label_width = down.at(down.count - 1).to_string().len().max(down.name.width());
         let (across, phase, stride) = match &self.axes[..] {
             [axis] => {
@@ -64,6 +66,12 @@ impl Plot {
         };
         let mut legend: Vec<String> =
             [Outcome::Lose, Outcome::Win, Outcome::Draw].into_iter().filter_map(key).collect();
+        let is_paced = self.cells.iter().any(|cell| matches!(cell, Cell::Paced(_)));
+        legend.extend(is_paced.then(|| {
+            self.locale
+                .pick("W1 wins in 1, L1 loses in 1; # is finished", "W1 为 1 步必胜，L1 为 1 步后必败；# 表示已结束")
+                .to_owned()
+        }));
         legend.extend(self.top.map(|_| self.locale.pick("Grundy values; 0 loses", "SG 值；0 为必败态").to_owned()));
         Some(format!("{}\n{}\n", lines.join("\n"), legend.join("   ")))
     }

@@ -5,6 +5,7 @@ use whowins_logic::{Compiler, Dfa, Form, Formula, Numeration, Track};
 use whowins_rules::{BinOp, Cond, Int, Node, Num, UnOp};
 use whowins_table::Listing;
 use whowins_verify::translation::{Scope, Translator, tracks, value_track};
+use whowins_words::words;
 
 use super::members::Members;
 use crate::obstacle::{Attempt, Obstacle};
@@ -67,7 +68,7 @@ impl<'a> Rows<'a> {
     fn product(&mut self, set: &Dfa, factors: &[Track], nums: &[&Num]) -> Attempt<Int> {
         self.budget.spend(20)?;
         if factors.len() > MOST_FACTORS {
-            return Err(Obstacle::Outside("a product of very many numbers".to_owned()));
+            return Err(Obstacle::Outside(words!("a product of very many numbers", "很多个数的乘积")));
         }
         if set.is_empty() {
             return Ok(Int::ZERO);

@@ -7,6 +7,7 @@ use whowins_arith::{Node, Poly, Prop, Var};
 use whowins_budget::Budget;
 use whowins_rules::{Cond, Names};
 use whowins_verify::laws::{Decided, Law, Obligation};
+use whowins_words::words;
 
 use super::smtlib::{FILE, apply, joined, number};
 use super::{Checker, Export, in_ascii, quoted_rules};
@@ -16,12 +17,16 @@ use crate::obstacle::{Attempt, Obstacle};
 pub fn export_law(law: &Law, checker: Checker, budget: &Budget) -> Attempt<Export> {
     let obligations = law.obligations();
     if obligations.is_empty() {
-        return Err(Obstacle::Unstatable(
+        return Err(Obstacle::Unstatable(words!(
             "it rests on a computation over all sums, which no formula of arithmetic states",
-        ));
+            "它依赖对所有和的计算，无法写成算术公式"
+        )));
     }
     if checker != Checker::SmtLib {
-        return Err(Obstacle::Unstatable("it needs products or number theory, which only SMT-LIB can state"));
+        return Err(Obstacle::Unstatable(words!(
+            "it needs products or number theory, which only SMT-LIB can state",
+            "它需要乘积或数论，只有 SMT-LIB 能表述"
+        )));
     }
     let (family, game) = (law.family(), law.family().game());
     let names = game.state_names();
@@ -56,7 +61,7 @@ fn truth(prop: &Prop) -> String {
 
 fn script(obligation: &Obligation, names: &Names, budget: &Budget) -> Attempt<String> {
     let Decided { problem, names: unknowns, .. } = obligation.decide(budget)?;
-    let mut notes = vec![obligation.name.to_owned()];
+    let mut notes = vec![obligation.name.to_string()];
     notes.extend(obligation.given.iter().map(|given| format!("  given: {}", names.cond(given))));
     notes.push(format!("  to show: {}", names.cond(&obligation.goal)));
     notes.extend(unknowns.iter().map(|(name, unknown)| format!("  {} is {}", sum(unknown), names.num(name))));

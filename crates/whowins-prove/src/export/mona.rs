@@ -5,6 +5,7 @@ use num_integer::Integer;
 use num_traits::{Signed, Zero};
 use whowins_budget::Budget;
 use whowins_logic::{Compiler, Dfa, Form, Formula, Numeration, Pattern, Track};
+use whowins_words::words;
 
 use super::{Definitions, Named};
 use crate::obstacle::{Attempt, Obstacle};
@@ -92,10 +93,16 @@ fn automaton(dfa: &Dfa) -> Attempt<String> {
     let states = dfa.outputs().len() as u32;
     let tracks = Vec::from_iter(dfa.tracks().iter().map(|&track| track_name(track)));
     if dfa.numeration() != Numeration::Base(2) {
-        return Err(Obstacle::Unstatable("it needs a numeration other than base 2, which Walnut has and MONA lacks"));
+        return Err(Obstacle::Unstatable(words!(
+            "it needs a numeration other than base 2, which Walnut has and MONA lacks",
+            "它需要二进制以外的记数系统，Walnut 有而 MONA 没有"
+        )));
     }
     if u64::from(states) << tracks.len().min(32) > MOST_TRANSITIONS {
-        return Err(Obstacle::Unstatable("its automaton is too large to write out"));
+        return Err(Obstacle::Unstatable(words!(
+            "its automaton is too large to write out",
+            "它的自动机太大，无法写出"
+        )));
     }
     let state_sets = Vec::from_iter((0..states.next_power_of_two().ilog2().max(1)).map(|bit| format!("q{bit}")));
     let spells = |place: &str, sets: &[String], number: u32| {

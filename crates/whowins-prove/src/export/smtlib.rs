@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 use whowins_budget::Budget;
 use whowins_logic::{Form, Formula, Track};
+use whowins_words::words;
 
 use super::{Definitions, Named};
 use crate::obstacle::{Attempt, Obstacle};
@@ -121,9 +122,10 @@ fn formula(definitions: &mut Definitions, formula: &Formula) -> Attempt<String> 
         Formula::Or(items) => return Ok(apply("or", each(items)?)),
         Formula::Exists(tracks, body) => return quantified(definitions, tracks, vec![body], 128),
         Formula::Has(..) | Formula::Bitwise(..) | Formula::Accepts(_) => {
-            return Err(Obstacle::Unstatable(
+            return Err(Obstacle::Unstatable(words!(
                 "it speaks of digits, as powers, bit operations and automata do, and SMT-LIB's integers have none",
-            ));
+                "它涉及数位（幂、位运算和自动机都是如此），而 SMT-LIB 的整数没有数位"
+            )));
         }
         Formula::Shared(body) => Named::shared(body),
         Formula::Call(predicate, arguments) => Named::call(predicate, arguments),

@@ -16,6 +16,7 @@ use whowins_logic::{Compiler, Dfa, Form, Formula, Numeration, Track};
 use whowins_verify::Automaton;
 use whowins_verify::obligations::Obligation;
 use whowins_verify::translation::track_name;
+use whowins_words::words;
 
 use super::{Export, Named};
 use crate::obstacle::{Attempt, Obstacle};
@@ -75,8 +76,8 @@ fn system(numeration: Numeration) -> String {
 
 /// The file of an automaton, each of whose tracks has this `alphabet`. A missing transition rejects.
 fn automaton_file(dfa: &Dfa, alphabet: &str, budget: &Budget) -> Attempt<String> {
-    let table =
-        Automaton::of(dfa, MOST_TRANSITIONS).ok_or(Obstacle::Unstatable("its automaton is too large to write out"))?;
+    let table = Automaton::of(dfa, MOST_TRANSITIONS)
+        .ok_or(Obstacle::Unstatable(words!("its automaton is too large to write out", "它的自动机太大，无法写出")))?;
     let radix = table.numeration.radix();
     let mut text = vec![alphabet; table.tracks].join(" ") + "\n";
     for (state, row) in table.next.iter().enumerate() {
@@ -134,7 +135,10 @@ fn compare(form: &Form, relation: impl Fn(&str, &str) -> String) -> Attempt<Writ
 
 fn factor_text(factor: &BigInt) -> Attempt<String> {
     let text = (factor.bits() <= NUMBER_BITS).then(|| factor.abs().to_string());
-    text.ok_or(Obstacle::Unstatable("it has a factor that is too large for Walnut"))
+    text.ok_or(Obstacle::Unstatable(words!(
+        "it has a factor that is too large for Walnut",
+        "它有一个系数对 Walnut 来说太大"
+    )))
 }
 
 fn constant(value: bool) -> Written {
@@ -230,7 +234,10 @@ fn numeration_of(obligations: &[Obligation]) -> Attempt<Numeration> {
     match needed[..] {
         [] => Ok(Numeration::Base(2)),
         [Some(numeration)] => Ok(numeration),
-        _ => Err(Obstacle::Unstatable("it needs the digits of two different numerations")),
+        _ => Err(Obstacle::Unstatable(words!(
+            "it needs the digits of two different numerations",
+            "它需要两种不同记数系统的数位"
+        ))),
     }
 }
 

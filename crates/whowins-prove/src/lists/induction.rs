@@ -4,6 +4,7 @@ use whowins_budget::{Budget, Stop};
 use whowins_fit::{Rule, Written};
 use whowins_rules::{Data, Datum, Function, Instance, Node, Num, Type};
 use whowins_verify::lists::{self, Cursor, Flaw, ListVerifier, Sense, Tactic};
+use whowins_words::words;
 
 use super::parts::member_name;
 use super::statement::{Statement, statements};
@@ -152,12 +153,14 @@ impl From<Flaw> for Obstacle {
         Obstacle::Unshown(match flaw {
             Flaw::Lacking(what) => return Obstacle::Beyond(what.to_owned()),
             Flaw::Unranked => return Obstacle::NoRanking,
-            Flaw::Escapes => "no move leads out of the premises",
-            Flaw::Grows => "no move makes the list longer",
-            Flaw::Fault => "neither the rules nor the formula can be an error",
-            Flaw::Wrong(_) => "the formula holds at the positions that play reaches",
-            Flaw::Beaten => "no move is better than the formula says",
-            Flaw::Unattained => "some move is as good as the formula says",
+            Flaw::Escapes => words!("no move leads out of the premises", "任何走法都不会破坏前提"),
+            Flaw::Grows => words!("no move makes the list longer", "任何走法都不会使列表变长"),
+            Flaw::Fault => words!("neither the rules nor the formula can be an error", "规则和公式都不会出错"),
+            Flaw::Wrong(_) => {
+                words!("the formula holds at the positions that play reaches", "公式在对局能到达的局面上成立")
+            }
+            Flaw::Beaten => words!("no move is better than the formula says", "没有比公式所说的更好的走法"),
+            Flaw::Unattained => words!("some move is as good as the formula says", "总有走法能达到公式所说的结果"),
         })
     }
 }

@@ -6,6 +6,7 @@ use whowins_fit::{Formula, Rule, Subject, Written, premises};
 use whowins_rules::{Cond, Datum, Evaluator, Game, Instance, Int, Num, Outcome, Type};
 use whowins_table::{Solver, Value, Wanted};
 use whowins_verify::lists::{Claimed, ListClaim};
+use whowins_words::words;
 
 use crate::obstacle::{Attempt, Obstacle, bounded};
 
@@ -48,7 +49,9 @@ fn claimed(instance: &Instance, formula: &Formula, budget: &Budget) -> Attempt<C
         }
         Formula::Grundy(value) => Claimed::Grundy(num(value)),
         Formula::Score(value) => Claimed::Score(num(value)),
-        Formula::Automaton(_) => return Err(Obstacle::Claim("an automaton over the members".to_owned())),
+        Formula::Automaton(_) => {
+            return Err(Obstacle::Claim(words!("an automaton over the members", "读入各元素的自动机")));
+        }
     })
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use whowins_words::words;
+
 use rustc_hash::FxHashSet;
 
 use crate::rays::{Points, aligned, difference};
@@ -71,30 +73,32 @@ impl Clues {
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Diagnosis::Unchecked => f.write_str(
+        let noticed = match self {
+            Diagnosis::Unchecked => words!(
                 "A pattern fits the largest table, but the automata that would decide it grew too large; more time may help.",
+                "有一个规律与最大的表吻合，但判定它所需的自动机太大；增加时间也许有用。",
             ),
-            Diagnosis::Irregular { towards, length, runs: [short, long] } => write!(
-                f,
+            Diagnosis::Irregular { towards, length, runs: [short, long] } => words!(
                 "The losing positions towards ({}) follow one another irregularly: their steps make {short} different \
                  runs of {length}, and {long} of {}. Where an automaton exists that number only about doubles, so there \
                  is probably none, in any numeration.",
+                "({}) 方向上的必败态排列不规则：相邻两个之间的步长，连续 {length} 步有 {short} 种，连续 {} 步有 {long} 种。如果存在自动机，种数只会大约加倍，所以很可能在任何进制下都不存在。",
                 Vec::from_iter(towards.iter().map(i64::to_string)).join(", "),
                 2 * length
             ),
-            Diagnosis::Narrow { heaps, side } => write!(
-                f,
+            Diagnosis::Narrow { heaps, side } => words!(
                 "With {heaps} heaps, the largest table ends at {}. That is too few digits to learn a large automaton \
                  from, and it shows no period and no split into linear cases.",
+                "有 {heaps} 堆时，最大的表只到 {}：位数太少，学不出较大的自动机，表中也没有周期或分段线性的规律。",
                 side - 1
             ),
-            Diagnosis::Outgrown { side, guesses } => write!(
-                f,
+            Diagnosis::Outgrown { side, guesses } => words!(
                 "The largest table ends at {}, and shows no period, rays or small automaton that holds beyond it; \
                  {guesses} guesses were refuted. The pattern may settle later, or never.",
+                "最大的表到 {} 为止，其中没有在表外仍然成立的周期、射线或小自动机；已有 {guesses} 个猜测被推翻。规律也许更晚才出现，也许永远不会。",
                 side - 1
             ),
-        }
+        };
+        noticed.fmt(f)
     }
 }

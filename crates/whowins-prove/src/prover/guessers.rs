@@ -9,6 +9,7 @@ use whowins_verify::{
     ClaimedTable, Goal, Layout, OctalCode, Period, PeriodicTable, Theorem, Values, Verdict, Verifier, exhaustion,
     guy_smith,
 };
+use whowins_words::Words;
 
 use super::{Guess, Prover};
 use crate::Formulas;
@@ -20,9 +21,9 @@ use crate::obstacle::{Attempt, Obstacle, bounded};
 use crate::synthesis::{Example, Listed, Vocabulary};
 
 /// What a theorem says that it trusts, where a table is too large to check again.
-const OCTAL_KERNEL: &str = "the sparse-space kernel";
-const SIEVE_KERNEL: &str = "the prover's sieve";
-const TABLE_KERNEL: &str = "the table engines";
+const OCTAL_KERNEL: Words = Words::fixed("the sparse-space kernel", "稀疏空间算法");
+const SIEVE_KERNEL: Words = Words::fixed("the prover's sieve", "证明器的筛法");
+const TABLE_KERNEL: Words = Words::fixed("the table engines", "打表引擎");
 
 /// A longer period makes a large automaton, so a window is tried before induction.
 const SHORT_PERIOD: usize = 200;
@@ -68,7 +69,7 @@ impl Prover {
     pub(super) fn by_exhaustion(&mut self, budget: &Budget) -> Attempt<Theorem> {
         let layout = Layout::new(&self.instance, MAX_CELLS);
         let values = tabulate(&self.instance, &layout, 1, false, self.goal, &mut self.tables.solver, budget)?;
-        let table = ClaimedTable { layout: &layout, goal: self.goal, values: &values, kernel: TABLE_KERNEL };
+        let table = ClaimedTable { layout: &layout, goal: self.goal, values: &values, kernel: &TABLE_KERNEL };
         exhaustion(&self.instance, table, budget)?.ok_or(Obstacle::NoPattern)
     }
 
@@ -110,7 +111,7 @@ impl Prover {
         }
 
         if period.end() > SHORT_PERIOD || self.instance.rules().has_splits() {
-            let kernel = if self.tables.sieve.is_some() { SIEVE_KERNEL } else { TABLE_KERNEL };
+            let kernel = if self.tables.sieve.is_some() { &SIEVE_KERNEL } else { &TABLE_KERNEL };
             let table = ClaimedTable { layout: &self.layout, goal: self.goal, values: &values, kernel };
             if let Some(window) = ready(&mut self.verifier)?.window(table, period, budget)? {
                 // The proof is all but done, so its last check need not wait for a longer turn.

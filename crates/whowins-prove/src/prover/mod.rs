@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use whowins_budget::{Budget, Schedule, Stop};
 use whowins_logic::Numeration;
 use whowins_rules::Instance;
+use whowins_words::words;
 
 use whowins_verify::{Goal, Layout, Period, Ranking, Theorem, Verifier};
 
@@ -163,7 +164,7 @@ impl Prover {
 
     /// Gives the next guesser its turn. It fails where `budget` is spent, or no guesser is left.
     pub(crate) fn take_turn(&mut self, budget: &Budget) -> Attempt<Option<Proved>> {
-        self.instance.require_numbers("a proof").map_err(Obstacle::Rules)?;
+        self.instance.require_numbers(&words!("a proof", "证明")).map_err(Obstacle::Rules)?;
         let mut length = 0;
         let steps = |guesser: &Guesser, account| {
             length = guesser.steps(account, &self.instance, &self.layout);

@@ -110,7 +110,7 @@ fn an_exception_beyond_every_table_counts() {
 fn guards_that_double_are_refused_before_they_fill_memory() {
     let lets: String = (0..30).map(|i| format!("let a{} = if a{i} > {i} then n else n + {}\n", i + 1, i + 2)).collect();
     let failure = theorem(&format!("state n; let a0 = n\n{lets}move n - 1 if a30 > 0"), Goal::Outcome).unwrap_err();
-    assert_eq!(failure, Obstacle::Outside("too many separate cases".to_owned()));
+    assert!(matches!(&failure, Obstacle::Outside(what) if what.english() == "too many separate cases"), "{failure}");
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use whowins_words::{Words, words};
+
 use super::{Checked, Checker, Typed};
 use crate::syntax::ast::{Expr, Word};
 use crate::{At, BinOp, Diagnostic, Fold, Function, Num, Set, Span, Type, UnOp, did_you_mean};
@@ -16,8 +18,9 @@ pub(super) fn function_names() -> impl Iterator<Item = &'static str> {
     OF_NUMBERS.into_iter().chain(of_data).chain(["indices"])
 }
 
-pub(super) fn wrong_arguments(name: &str, wanted: &str, span: Span) -> Diagnostic {
-    Diagnostic::at(span, format!("wrong number of arguments to `{name}`")).hint(format!("it takes {wanted}"))
+pub(super) fn wrong_arguments(name: &str, wanted: Words, span: Span) -> Diagnostic {
+    Diagnostic::at(span, words!("wrong number of arguments to `{name}`", "`{name}` 的参数个数不对"))
+        .hint(words!("it takes {wanted}", "它的参数是{wanted}"))
 }
 
 fn named<T: Copy>(known: &[(&str, T)], name: &str) -> Option<T> {
@@ -33,12 +36,14 @@ pub(super) fn constant(name: &str, span: Span) -> Option<Set> {
     }
 }
 
-fn usage(name: &str) -> &'static str {
+fn usage(name: &str) -> Words {
     match name {
-        "min" | "max" => "two or more numbers, or one finite set or list",
-        "gcd" => "two or more numbers",
-        "digits" | "zeros" => "a number and, if you like, a base",
-        _ => "one number",
+        "min" | "max" => {
+            words!("two or more numbers, or one finite set or list", "至少两个数，或者一个有限的集合或列表")
+        }
+        "gcd" => words!("two or more numbers", "至少两个数"),
+        "digits" | "zeros" => words!("a number and, if you like, a base", "一个数，后面可以再给出进制"),
+        _ => words!("one number", "一个数"),
     }
 }
 
@@ -73,7 +78,11 @@ impl Checker<'_> {
             },
             (_, Some(function), _) => self.function(function, arguments, span),
             _ if OF_NUMBERS.contains(&name) => self.of_numbers(name, arguments, span),
-            (Some(_), ..) => Err(wrong_arguments(name, &format!("one list or set: `{name}([a, b])`"), span)),
+            (Some(_), ..) => Err(wrong_arguments(
+                name,
+                words!("one list or set: `{name}([a, b])`", "一个列表或集合：`{name}([a, b])`"),
+                span,
+            )),
             _ if name == "indices" => self.indices(arguments, span),
             _ => self.question(name, Some(arguments), span).unwrap_or_else(|| Err(self.not_a_function(function))),
         }
@@ -113,25 +122,41 @@ impl Checker<'_> {
     fn not_a_function(&self, Word { text: name, span }: &Word) -> Diagnostic {
         let hint = match name.as_str() {
             _ if self.is_function(name) => {
-                format!("your own `{name}` hides the built-in one, wherever it is declared: rename it")
+                words!(
+                    "your own `{name}` hides the built-in one, wherever it is declared: rename it",
+                    "你自己的 `{name}` 无论在哪里声明，都会遮住内置函数：请改名"
+                )
             }
-            _ if self.is_declared(name) => format!("to multiply, write `{name} * (…)`"),
-            _ if CONSTANTS.contains(&name.as_str()) => format!("did you mean `{name} upto n`?"),
+            _ if self.is_declared(name) => words!("to multiply, write `{name} * (…)`", "乘法要写成 `{name} * (…)`"),
+            _ if CONSTANTS.contains(&name.as_str()) => {
+                words!("did you mean `{name} upto n`?", "是不是想写 `{name} upto n`？")
+            }
             "range" => {
-                "a range is written `a..b`, with both ends included: `0..n - 1`, or `indices(a)` for a list".to_owned()
+                words!(
+                    "a range is written `a..b`, with both ends included: `0..n - 1`, or `indices(a)` for a list",
+                    "范围写成 `a..b`，两端都包含在内：`0..n - 1`；列表的下标可以用 `indices(a)`"
+                )
             }
-            "enumerate" | "zip" => "walk the places instead: `for i in indices(a)`".to_owned(),
-            "each" => "it is a word of its own, as in `each heaps`".to_owned(),
-            "set" => "the set of a list's members is `{x for x in a}`".to_owned(),
-            "list" => "the list of a set's members is `sorted(s)`, and of a text's, `[c for c in s]`".to_owned(),
-            "pow" => "a power is written `a ** b`".to_owned(),
+            "enumerate" | "zip" => {
+                words!("walk the places instead: `for i in indices(a)`", "请改为遍历下标：`for i in indices(a)`")
+            }
+            "each" => words!("it is a word of its own, as in `each heaps`", "它是一个单独的词，如 `each heaps`"),
+            "set" => {
+                words!("the set of a list's members is `{{x for x in a}}`", "列表中元素的集合是 `{{x for x in a}}`")
+            }
+            "list" => words!(
+                "the list of a set's members is `sorted(s)`, and of a text's, `[c for c in s]`",
+                "把集合变成列表用 `sorted(s)`，把字符串变成列表用 `[c for c in s]`"
+            ),
+            "pow" => words!("a power is written `a ** b`", "乘方写成 `a ** b`"),
             _ => did_you_mean(name, function_names()).unwrap_or_else(|| {
-                format!(
+                words!(
                     "the functions are {}",
+                    "可用的函数有 {}",
                     function_names().collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>().join(", ")
                 )
             }),
         };
-        Diagnostic::at(*span, format!("`{name}` is not a function")).hint(hint)
+        Diagnostic::at(*span, words!("`{name}` is not a function", "`{name}` 不是函数")).hint(hint)
     }
 }

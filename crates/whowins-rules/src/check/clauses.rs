@@ -1,5 +1,7 @@
 //! Runs of `for` and `if` clauses, and the variables that they bind.
 
+use whowins_words::words;
+
 use super::scope::twice;
 use super::{Checked, Checker, Meaning, Typed};
 use crate::syntax::ast::{self, Expr, Kind, Word};
@@ -98,12 +100,16 @@ impl Checker<'_> {
             Type::List(member) => vec![(**member).clone(); patterns.len()],
             Type::Any => vec![Type::Any; patterns.len()],
             _ => {
-                let message = format!("{} names cannot stand for {}", patterns.len(), kind.in_words());
+                let message =
+                    words!("{} names cannot stand for {}", "{} 个名字不能表示{}", patterns.len(), kind.in_words());
                 let hint = match kind {
                     Type::Number => {
-                        "say that the list holds tuples: `param edges = [(1, 2)]`, or `list of (number, number)`"
+                        words!(
+                            "say that the list holds tuples: `param edges = [(1, 2)]`, or `list of (number, number)`",
+                            "请说明列表中是元组：`param edges = [(1, 2)]` 或 `list of (number, number)`"
+                        )
                     }
-                    _ => "give one name for each member of a tuple",
+                    _ => words!("give one name for each member of a tuple", "给元组的每个元素各起一个名字"),
                 };
                 return Err(Diagnostic::at(span, message).hint(hint));
             }
@@ -115,9 +121,12 @@ impl Checker<'_> {
     /// The type of what a loop over `walked` gives.
     pub(super) fn member_type(&self, walked: &Typed, span: Span) -> Checked<Type> {
         walked.kind().member().ok_or_else(|| match walked.kind() {
-            Type::Tuple(_) => Diagnostic::at(span, "the members of this tuple are not of one type")
-                .hint("take each by its place, as in `pair[0]`"),
-            _ => self.mismatch("a set or a list", walked, span),
+            Type::Tuple(_) => Diagnostic::at(
+                span,
+                words!("the members of this tuple are not of one type", "这个元组的元素类型不一致"),
+            )
+            .hint(words!("take each by its place, as in `pair[0]`", "请按位置逐个取出，如 `pair[0]`")),
+            _ => self.mismatch(words!("a set or a list", "集合或列表"), walked, span),
         })
     }
 

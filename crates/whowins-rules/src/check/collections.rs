@@ -1,5 +1,7 @@
 //! Sets, lists and tuples as they are written, and their members and slices.
 
+use whowins_words::words;
+
 use super::{Checked, Checker, Typed};
 use crate::syntax::ast::{self, Expr, Kind};
 use crate::{At, Data, Datum, Diagnostic, Fold, Function, Int, Num, Origin, Set, Span, Type};
@@ -24,15 +26,27 @@ impl Checker<'_> {
             (None, value) if matches!(wanted, Type::List(_) | Type::Bag(_) | Type::Tuple(_)) => {
                 let text = self.quoted(span);
                 let hint = match (wanted, value.kind()) {
-                    (Type::Tuple(_), _) => "give one member of the right type for each place".to_owned(),
-                    (_, Type::Set) => format!("`sorted({text})` lists the members of a set"),
-                    (_, Type::List(_)) => "say what a list holds where it is declared: `list of text`".to_owned(),
-                    _ => format!("a list stands in square brackets: `[{text}]`"),
+                    (Type::Tuple(_), _) => {
+                        words!("give one member of the right type for each place", "每个位置都要给出类型正确的元素")
+                    }
+                    (_, Type::Set) => {
+                        words!("`sorted({text})` lists the members of a set", "`sorted({text})` 可以把集合变成列表")
+                    }
+                    (_, Type::List(_)) => words!(
+                        "say what a list holds where it is declared: `list of text`",
+                        "请在声明处说明列表的元素类型：`list of text`"
+                    ),
+                    _ => words!("a list stands in square brackets: `[{text}]`", "列表要写在方括号里：`[{text}]`"),
                 };
-                let message = format!("expected {}, and this is {}", wanted.in_words(), value.kind().in_words());
+                let message = words!(
+                    "expected {}, and this is {}",
+                    "这里应该是{}，而这是{}",
+                    wanted.in_words(),
+                    value.kind().in_words()
+                );
                 Err(Diagnostic::at(span, message).hint(hint))
             }
-            (None, value) => Err(self.mismatch(&wanted.in_words(), &value, span)),
+            (None, value) => Err(self.mismatch(wanted.in_words(), &value, span)),
         }
     }
 
@@ -56,7 +70,7 @@ impl Checker<'_> {
     pub(super) fn with_places(&self, value: Typed, span: Span) -> Checked<(Type, Data)> {
         match value {
             Typed::Data(kind @ (Type::List(_) | Type::Text), data) => Ok((kind, data)),
-            other => Err(self.mismatch("a list or a text", &other, span)),
+            other => Err(self.mismatch(words!("a list or a text", "列表或字符串"), &other, span)),
         }
     }
 
@@ -68,8 +82,19 @@ impl Checker<'_> {
 
     pub(super) fn list(&mut self, items: &[Expr], span: Span) -> Checked<Typed> {
         if let [only @ Expr { kind: Kind::Range(..) | Kind::Stepped(_), .. }] = items {
-            let hint = format!("for the list of its members, write `sorted({})`", self.quoted(only.span));
-            return Err(Diagnostic::at(span, "a range in square brackets would be a list of one set").hint(hint));
+            let hint = words!(
+                "for the list of its members, write `sorted({})`",
+                "要得到它的元素组成的列表，请写 `sorted({})`",
+                self.quoted(only.span)
+            );
+            return Err(Diagnostic::at(
+                span,
+                words!(
+                    "a range in square brackets would be a list of one set",
+                    "方括号里的范围会成为只含一个集合的列表"
+                ),
+            )
+            .hint(hint));
         }
         let members = items.iter().map(|item| Ok((self.typed(item)?, item.span))).collect::<Checked<_>>()?;
         self.list_of(members, span)
@@ -80,9 +105,15 @@ impl Checker<'_> {
         let mut fitted = Vec::new();
         for (member, span) in members {
             if kind.joined(&member.kind()).is_none() && kind != Type::Player {
-                let message = format!("this is {}, and the members before it are not", member.kind().in_words());
-                return Err(Diagnostic::at(span, message)
-                    .hint("a list's members have one type; a tuple may mix them: `(1, \"a\")`"));
+                let message = words!(
+                    "this is {}, and the members before it are not",
+                    "这是{}，而前面的元素不是",
+                    member.kind().in_words()
+                );
+                return Err(Diagnostic::at(span, message).hint(words!(
+                    "a list's members have one type; a tuple may mix them: `(1, \"a\")`",
+                    "列表的元素必须同类型；元组可以混合：`(1, \"a\")`"
+                )));
             }
             let data;
             (kind, data) = self.fitted(member, &kind, span)?;
@@ -122,7 +153,9 @@ impl Checker<'_> {
                 (Typed::Data(Type::Letters, several), Kind::Range(..)) if numbers.is_empty() => {
                     characters.push(several)
                 }
-                (other, _) if !characters.is_empty() => return Err(self.mismatch("a text", &other, item.span)),
+                (other, _) if !characters.is_empty() => {
+                    return Err(self.mismatch(words!("a text", "字符串"), &other, item.span));
+                }
                 (Typed::Set(Set::Range(low, high)), Kind::Range(..)) => numbers.push((low, Some(high))),
                 (other, _) => numbers.push((self.set_member(other, item.span)?, None)),
             }
@@ -132,8 +165,13 @@ impl Checker<'_> {
 
     fn set_member(&self, member: Typed, span: Span) -> Checked<Num> {
         if let Typed::Data(kind, _) = &member {
-            let message = format!("a set holds numbers or characters, and this is {}", kind.in_words());
-            return Err(Diagnostic::at(span, message).hint("a list holds anything: use square brackets"));
+            let message = words!(
+                "a set holds numbers or characters, and this is {}",
+                "集合只能包含数或字符，而这是{}",
+                kind.in_words()
+            );
+            return Err(Diagnostic::at(span, message)
+                .hint(words!("a list holds anything: use square brackets", "列表可以包含任何东西：请用方括号")));
         }
         self.to_num(member, span)
     }
@@ -151,8 +189,10 @@ impl Checker<'_> {
     pub(super) fn place(&mut self, place: &Expr) -> Checked<(Origin, Data)> {
         match from_the_end(place) {
             Some(back) => Ok((Origin::End, Data::Const(back.clone().into()))),
-            None if let Kind::Range(..) = place.kind => Err(Diagnostic::at(place.span, "an index is one number")
-                .hint("a slice is written `a[i:j]`, and does not include j")),
+            None if let Kind::Range(..) = place.kind => {
+                Err(Diagnostic::at(place.span, words!("an index is one number", "下标是一个数"))
+                    .hint(words!("a slice is written `a[i:j]`, and does not include j", "切片写成 `a[i:j]`，不包含 j")))
+            }
             None => Ok((Origin::Start, self.num(place)?.into())),
         }
     }
@@ -165,8 +205,9 @@ impl Checker<'_> {
                 .to_usize()
                 .and_then(|at| if origin == Origin::End { types.len().checked_sub(at) } else { Some(at) });
             let Some(known) = known.filter(|&known| known < types.len()) else {
-                let message = format!("the index {} is out of range", self.quoted(index.span));
-                let hint = format!("this tuple's members count from 0 to {}", types.len() - 1);
+                let message = words!("the index {} is out of range", "下标 {} 越界", self.quoted(index.span));
+                let hint =
+                    words!("this tuple's members count from 0 to {}", "这个元组的下标从 0 到 {}", types.len() - 1);
                 return Err(Diagnostic::at(span, message).hint(hint));
             };
             return Ok(Typed::call(
@@ -194,8 +235,16 @@ impl Checker<'_> {
         let (last, to) = end(to, Origin::End)?;
         let step = match step {
             Some(step) if from_the_end(step).is_some() => {
-                let hint = format!("to go backwards, write `reversed({})`", self.quoted(whole.span));
-                return Err(Diagnostic::at(step.span, "the step of a slice is positive").hint(hint));
+                let hint = words!(
+                    "to go backwards, write `reversed({})`",
+                    "要倒序，请写 `reversed({})`",
+                    self.quoted(whole.span)
+                );
+                return Err(Diagnostic::at(
+                    step.span,
+                    words!("the step of a slice is positive", "切片的步长必须是正数"),
+                )
+                .hint(hint));
             }
             Some(step) => self.num(step)?,
             None => Num::from(1),

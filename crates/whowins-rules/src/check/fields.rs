@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use whowins_words::{Words, words};
+
 use super::counts::counting_names;
 use super::{Case, Checked, Checker, Typed};
 use crate::format::{Amount, Field, Length, Slot, params_behind};
@@ -106,19 +108,23 @@ impl<'a> Reading<'a> {
     }
 
     /// For a hint.
-    pub fn listed_inputs(&self) -> String {
+    pub fn listed_inputs(&self) -> Words {
         match self.inputs {
-            [] => "this game has no inputs".to_owned(),
-            names => format!("the inputs are {}", names.join(", ")),
+            [] => words!("this game has no inputs", "这个游戏没有输入"),
+            names => words!("the inputs are {}", "输入有 {}", names.join(", ")),
         }
     }
 
-    pub fn unknown(&self, name: &Word, otherwise: &str) -> Diagnostic {
+    pub fn unknown(&self, name: &Word, otherwise: Words) -> Diagnostic {
         let known =
             self.params.iter().map(|param| &param.name).chain(self.inputs).chain(&self.counting).map(String::as_str);
         let hint = did_you_mean(&name.text, known.filter(|known| *known != name.text));
-        let hint = hint.unwrap_or_else(|| format!("{}; {otherwise}", self.listed_inputs()));
-        Diagnostic::at(name.span, format!("`{}` is not a param, an input or a count", name.text)).hint(hint)
+        let hint = hint.unwrap_or_else(|| words!("{}; {otherwise}", "{}；{otherwise}", self.listed_inputs()));
+        Diagnostic::at(
+            name.span,
+            words!("`{}` is not a param, an input or a count", "`{}` 不是参数、输入或数量", name.text),
+        )
+        .hint(hint)
     }
 
     /// Notes that `name` is read.
@@ -127,10 +133,18 @@ impl<'a> Reading<'a> {
             self.slots.insert(name.text.clone(), Slot::Count(self.counts.len()));
             self.counts.push(name.text.clone());
         }
-        let slot = self.find(&name.text).ok_or_else(|| self.unknown(name, "write `_` to skip a number"))?;
+        let slot = self
+            .find(&name.text)
+            .ok_or_else(|| self.unknown(name, words!("write `_` to skip a number", "要跳过一个数，请写 `_`")))?;
         if !self.read.insert(slot) {
-            let hint = format!("for several heaps write `{}[3]`; to skip a number write `_`", name.text);
-            return Err(Diagnostic::at(name.span, format!("`{}` is read twice", name.text)).hint(hint));
+            let hint = words!(
+                "for several heaps write `{}[3]`; to skip a number write `_`",
+                "多堆请写 `{}[3]`；要跳过一个数，请写 `_`",
+                name.text
+            );
+            return Err(
+                Diagnostic::at(name.span, words!("`{}` is read twice", "`{}` 被读入了两次", name.text)).hint(hint)
+            );
         }
         Ok(slot)
     }
@@ -149,8 +163,8 @@ impl<'a> Reading<'a> {
 
     fn too_early(&self, name: &str, span: Span) -> Diagnostic {
         let near = did_you_mean(name, self.counts.iter().map(String::as_str));
-        Diagnostic::at(span, format!("the count `{name}` has not been read yet"))
-            .hint(near.unwrap_or_else(|| format!("read it first: `read {name}`")))
+        Diagnostic::at(span, words!("the count `{name}` has not been read yet", "数量 `{name}` 还没有读入"))
+            .hint(near.unwrap_or_else(|| words!("read it first: `read {name}`", "请先读入它：`read {name}`")))
     }
 
     /// That `node` rests on no param that is still to be read.
@@ -169,29 +183,56 @@ impl<'a> Reading<'a> {
         let (least, most) = brackets(&kind);
         let (cause, hint) = match kind {
             _ if lengths < least => {
-                let own_length = if least > 1 { ", or `[]` for lists that are led by their lengths" } else { "" };
-                (kind.in_words(), format!("say how many members to read: {}{own_length}", example(text, &kind)))
+                let own_length = if least > 1 {
+                    words!(", or `[]` for lists that are led by their lengths", "；如果每个列表前面带有长度，就写 `[]`")
+                } else {
+                    Words::default()
+                };
+                (
+                    kind.in_words(),
+                    words!(
+                        "say how many members to read: {}{own_length}",
+                        "请说明读入多少个元素：{}{own_length}",
+                        example(text, &kind)
+                    ),
+                )
             }
             Type::Text if lengths > 0 && !is_parts => {
-                let hint = format!("write `{text}` for one word, and tie its length by `limits len({text}) in n..n`");
-                ("a text, which is read as one word".to_owned(), hint)
+                let hint = words!(
+                    "write `{text}` for one word, and tie its length by `limits len({text}) in n..n`",
+                    "读入一个单词写 `{text}` 即可，长度用 `limits len({text}) in n..n` 限定"
+                );
+                (words!("a text, which is read as one word", "字符串，按一个单词读入"), hint)
             }
             Type::Number if lengths > 0 => {
                 let hint = match slot {
                     Slot::Input(_) => {
-                        format!("`{text}[k]` reads k parts of a sum; for rows, declare it a `list of list`")
+                        words!(
+                            "`{text}[k]` reads k parts of a sum; for rows, declare it a `list of list`",
+                            "`{text}[k]` 读入游戏之和的 k 个部分；要读入多行，请把它声明为 `list of list`"
+                        )
                     }
-                    _ => format!("to read a list, make it a param with a list as its default: `param {text} = [1, 2]`"),
+                    _ => words!(
+                        "to read a list, make it a param with a list as its default: `param {text} = [1, 2]`",
+                        "要读入列表，请把它声明为默认值是列表的参数：`param {text} = [1, 2]`"
+                    ),
                 };
-                ("a number, so it has no members to read".to_owned(), hint)
+                (words!("a number, so it has no members to read", "数，没有元素可以读入"), hint)
             }
             _ if lengths > most => {
-                let cause = format!("{}, so it has too many counts", kind.in_words());
-                (cause, format!("write {}, or declare it with another type", example(text, &kind)))
+                let cause = words!("{}, so it has too many counts", "{}，给出的数量太多了", kind.in_words());
+                (
+                    cause,
+                    words!(
+                        "write {}, or declare it with another type",
+                        "请写 {}，或者把它声明为别的类型",
+                        example(text, &kind)
+                    ),
+                )
             }
             _ => return Ok(()),
         };
-        Err(Diagnostic::at(name.span, format!("`{text}` is {cause}")).hint(hint))
+        Err(Diagnostic::at(name.span, words!("`{text}` is {cause}", "`{text}` 是{cause}")).hint(hint))
     }
 
     /// Notes that `field` reads parts, counted as its first length says.
@@ -203,8 +244,11 @@ impl<'a> Reading<'a> {
             (_, Length::Given(own)) => own.span,
             (_, Length::Leading) => field.span,
         };
-        Err(Diagnostic::at(span, "the parts of one sum are counted in two ways")
-            .hint("use the same count for every input"))
+        Err(Diagnostic::at(
+            span,
+            words!("the parts of one sum are counted in two ways", "同一个和的各部分用了两种数量"),
+        )
+        .hint(words!("use the same count for every input", "每个输入都要用同一个数量")))
     }
 }
 
@@ -214,8 +258,14 @@ impl Checker<'_> {
         for (name, span) in expr.free_names(&[]) {
             let slot = reading.find(name);
             if slot.is_some_and(|slot| reading.parted.contains(&slot)) {
-                let message = format!("`{name}` has a value for each part of the sum, so it cannot be a count");
-                return Err(Diagnostic::at(span, message).hint("a count rests on single numbers, lists and texts"));
+                let message = words!(
+                    "`{name}` has a value for each part of the sum, so it cannot be a count",
+                    "`{name}` 在和的每个部分各有一个值，不能用作数量"
+                );
+                return Err(Diagnostic::at(span, message).hint(words!(
+                    "a count rests on single numbers, lists and texts",
+                    "数量只能依赖单个的数、列表和字符串"
+                )));
             }
             let is_awaited = match slot {
                 Some(Slot::Input(_)) => true,
@@ -239,8 +289,11 @@ impl Checker<'_> {
         let value = self.num(expr)?;
         reading.require_params_read(Node::Num(&value), expr.span)?;
         if matches!(&expr.kind, Kind::Negate(inner) if matches!(inner.kind, Kind::Number(_))) {
-            let hint = "to end the cases at a negative number, write `cases until -1: …`";
-            return Err(Diagnostic::at(expr.span, "a count cannot be negative").hint(hint));
+            let hint = words!(
+                "to end the cases at a negative number, write `cases until -1: …`",
+                "要以负数结束输入，请写 `cases until -1: …`"
+            );
+            return Err(Diagnostic::at(expr.span, words!("a count cannot be negative", "数量不能是负数")).hint(hint));
         }
         Ok(Amount { value, span: expr.span })
     }
@@ -265,8 +318,11 @@ impl Checker<'_> {
         for (name, slot) in named() {
             reading.require_brackets(name, slot, lengths.len() - usize::from(is_part(slot)), is_part(slot))?;
             if is_parts != is_part(slot) || columns.len() > 1 && reading.kind(slot) == Type::Letters {
-                let message = format!("`{}` cannot be read in these rows", name.text);
-                let hint = "rows hold a member of each of some lists, or else the inputs of one part of a sum";
+                let message = words!("`{}` cannot be read in these rows", "`{}` 不能在这些行里读入", name.text);
+                let hint = words!(
+                    "rows hold a member of each of some lists, or else the inputs of one part of a sum",
+                    "每一行要么是几个列表各一个元素，要么是和的一个部分的全部输入"
+                );
                 return Err(Diagnostic::at(name.span, message).hint(hint));
             }
             if !is_parts {

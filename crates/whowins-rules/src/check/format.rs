@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use whowins_words::{Words, words};
+
 use super::fields::{Reading, as_one_line};
 use super::{Case, Checked, Checker};
 use crate::format::{Allowed, Amount, Cases, Field, Format, FurtherLimit, Measure, Print, Repeat, Slot};
@@ -13,8 +15,12 @@ use crate::{Diagnostic, Node, Num, Param, Span, Type};
 fn unknown_placeholder(word: &Word) -> Option<Diagnostic> {
     let mut names = word.text.split('{').skip(1).filter_map(|rest| rest.split_once('}')).map(|(name, _)| name);
     let name = names.find(|name| *name != "case" && is_word(name.trim()))?;
-    let message = format!("`{{{name}}}` stands for nothing, so it is printed as it is");
-    Some(Diagnostic::at(word.span, message).hint("only `{case}` is filled in, with the number of the case"))
+    let message =
+        words!("`{{{name}}}` stands for nothing, so it is printed as it is", "`{{{name}}}` 没有特殊含义，会原样输出");
+    Some(Diagnostic::at(word.span, message).hint(words!(
+        "only `{{case}}` is filled in, with the number of the case",
+        "只有 `{{case}}` 会被替换为数据的组号"
+    )))
 }
 
 /// The slots that `nodes` use.
@@ -29,8 +35,15 @@ fn separate(format: &mut Format, lines: &[Line]) -> Checked<()> {
         let Statement::Separator(inner, outer) = &line.statement else { continue };
         if let Some(outer) = outer {
             if format.inner_cases.is_none() {
-                let hint = "keep one string, or add a second `cases` line to run inside each case of the first";
-                return Err(Diagnostic::at(outer.span, "a second separator needs nested cases").hint(hint));
+                let hint = words!(
+                    "keep one string, or add a second `cases` line to run inside each case of the first",
+                    "只保留一个字符串，或者再加一行 `cases`，让它在外层的每组数据里重复"
+                );
+                return Err(Diagnostic::at(
+                    outer.span,
+                    words!("a second separator needs nested cases", "第二个分隔符需要嵌套的 `cases`"),
+                )
+                .hint(hint));
             }
             format.cases.separator.clone_from(&outer.text);
         }
@@ -60,8 +73,14 @@ fn require_single_values(format: &Format, reading: &Reading<'_>, starter: &Num) 
     let parts = format.fields().find(|field| field.is_parts);
     let in_first = parts.and_then(|field| Some(("first", parted(vec![Node::Num(starter)])?, field.span)));
     let Some((keyword, name, span)) = in_print.or(in_first) else { return Ok(()) };
-    let message = format!("`{name}` has a value for each part of the sum, so `{keyword}` cannot use it");
-    Err(Diagnostic::at(span, message).hint("read the parts as one list: `start heaps: list -> each heaps`"))
+    let message = words!(
+        "`{name}` has a value for each part of the sum, so `{keyword}` cannot use it",
+        "`{name}` 在和的每个部分各有一个值，所以 `{keyword}` 不能用它"
+    );
+    Err(Diagnostic::at(span, message).hint(words!(
+        "read the parts as one list: `start heaps: list -> each heaps`",
+        "把各部分读成一个列表：`start heaps: list -> each heaps`"
+    )))
 }
 
 /// Notes for each lone text the earlier number that a limit ties its length to.
@@ -102,7 +121,13 @@ impl<'a> Checker<'a> {
         let constants = self.declared.clone();
         let (header, levels) = self.layout(&mut reading, lines)?;
         self.declared = constants;
-        self.only_later(&reading, "the end of a limit may use only params and the names to its left");
+        self.only_later(
+            &reading,
+            words!(
+                "the end of a limit may use only params and the names to its left",
+                "范围的端点只能用参数和它左边的名字"
+            ),
+        );
         let (limits, further_limits) = self.limits(&reading, lines)?;
         let (assumptions, prints) = self.reports(lines, &Case { counts: &reading.counts, ..*case }, unfit_for_play)?;
 
@@ -124,8 +149,15 @@ impl<'a> Checker<'a> {
         match (&missing_inputs(&format, &reading)[..], last_written) {
             ([], _) => {}
             (&[index, ..], Some(span)) => {
-                return Err(Diagnostic::at(span, format!("the input `{}` is never read", case.inputs[index]))
-                    .hint(format!("add it to the fields, as in `cases 1: {}`", reading.example(index))));
+                return Err(Diagnostic::at(
+                    span,
+                    words!("the input `{}` is never read", "输入 `{}` 从未被读入", case.inputs[index]),
+                )
+                .hint(words!(
+                    "add it to the fields, as in `cases 1: {}`",
+                    "把它加到读入的字段里，如 `cases 1: {}`",
+                    reading.example(index)
+                )));
             }
             (missing, None) => {
                 let fields = missing.iter().map(|&index| reading.default_field(index, start_span)).collect();
@@ -138,8 +170,8 @@ impl<'a> Checker<'a> {
         Ok(format)
     }
 
-    fn only_later(&mut self, reading: &Reading<'_>, reason: &'static str) {
-        self.elsewhere.extend(reading.inputs.iter().chain(&reading.counts).map(|name| (name.clone(), reason)));
+    fn only_later(&mut self, reading: &Reading<'_>, reason: Words) {
+        self.elsewhere.extend(reading.inputs.iter().chain(&reading.counts).map(|name| (name.clone(), reason.clone())));
     }
 
     /// The fields at the top, and the `cases` lines.
@@ -154,8 +186,13 @@ impl<'a> Checker<'a> {
         for line in lines {
             let Statement::Cases(repeat, fields) = &line.statement else { continue };
             if levels.len() == 2 {
-                let hint = "a second `cases` line runs inside each case of the first; read anything deeper as a list";
-                return Err(Diagnostic::at(line.span, "cases nest only two deep").hint(hint));
+                let hint = words!(
+                    "a second `cases` line runs inside each case of the first; read anything deeper as a list",
+                    "第二行 `cases` 在外层的每组数据里重复；更深的层次请读成列表"
+                );
+                return Err(
+                    Diagnostic::at(line.span, words!("cases nest only two deep", "`cases` 最多嵌套两层")).hint(hint)
+                );
             }
             let repeat = self.repeat(reading, repeat)?;
             levels.push(on_own_lines(repeat, self.fields(reading, fields)?, line.span));
@@ -170,17 +207,31 @@ impl<'a> Checker<'a> {
             ast::Cases::Until(mark) => Repeat::Until(mark.clone()),
             ast::Cases::UntilEof => Repeat::UntilEof,
             ast::Cases::Each(name, range) => {
-                self.only_later(reading, "this range may use params and what has been read before it");
+                self.only_later(
+                    reading,
+                    words!(
+                        "this range may use params and what has been read before it",
+                        "这个范围只能用参数和在它之前读入的内容"
+                    ),
+                );
                 self.require_names_read(reading, range)?;
                 let set = self.set(range)?;
                 reading.require_params_read(Node::Set(&set), range.span)?;
                 let slot @ Slot::Input(index) = reading.fill(name)? else {
-                    let message = format!("`{}` is not an input", name.text);
+                    let message = words!("`{}` is not an input", "`{}` 不是输入", name.text);
                     return Err(Diagnostic::at(name.span, message).hint(reading.listed_inputs()));
                 };
                 if reading.kind(slot) != Type::Number {
-                    let message = format!("`{}` is {}, not a number", name.text, reading.kind(slot).in_words());
-                    return Err(Diagnostic::at(name.span, message).hint("ask about other starts in a `print` line"));
+                    let message = words!(
+                        "`{}` is {}, not a number",
+                        "`{}` 是{}，不是数",
+                        name.text,
+                        reading.kind(slot).in_words()
+                    );
+                    return Err(Diagnostic::at(name.span, message).hint(words!(
+                        "ask about other starts in a `print` line",
+                        "其他的初始局面请在 `print` 行里询问"
+                    )));
                 }
                 self.assume(&name.text, reading.value(slot));
                 Repeat::Each(index, self.finite(set, range.span)?)

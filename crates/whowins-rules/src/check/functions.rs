@@ -1,23 +1,36 @@
 //! The types of the built-in functions of lists and texts.
 
+use whowins_words::{Words, words};
+
 use super::builtin::wrong_arguments;
 use super::{Checked, Checker, Symbolic, Typed};
 use crate::syntax::ast::Expr;
 use crate::{At, BinOp, Cond, Data, Datum, Diagnostic, Fold, Function, Num, Origin, Outcome, Set, Span, Type};
 
 /// What each function takes, for the hint where it is given something else.
-fn usage(function: Function) -> &'static str {
+fn usage(function: Function) -> Words {
     match function {
-        Function::Count => "a list, or a list and what to look for: `count(a, x)`",
-        Function::Index => "a list and what to look for: `index(a, x)`",
-        Function::Put(_) => "a list, a place and the new member: `put(a, i, x)`",
-        Function::Drop(_) => "a list and a place: `drop(a, i)`",
-        Function::Chr | Function::Str | Function::Partitions => "one number",
-        Function::Ord | Function::Int => "one text",
-        Function::Subsets => "a list and, if you like, how many members to keep",
-        Function::Reach => "a list of edges and a vertex: `reach(edges, v)`",
-        Function::Tree => "a list of edges and the number of vertices: `tree(edges, n)`",
-        _ => "one list",
+        Function::Count => words!(
+            "a list, or a list and what to look for: `count(a, x)`",
+            "一个列表，或者列表和要找的元素：`count(a, x)`"
+        ),
+        Function::Index => words!("a list and what to look for: `index(a, x)`", "列表和要找的元素：`index(a, x)`"),
+        Function::Put(_) => {
+            words!("a list, a place and the new member: `put(a, i, x)`", "列表、下标和新元素：`put(a, i, x)`")
+        }
+        Function::Drop(_) => words!("a list and a place: `drop(a, i)`", "列表和下标：`drop(a, i)`"),
+        Function::Chr | Function::Str | Function::Partitions => words!("one number", "一个数"),
+        Function::Ord | Function::Int => words!("one text", "一个字符串"),
+        Function::Subsets => {
+            words!("a list and, if you like, how many members to keep", "一个列表，后面可以再给出保留的元素个数")
+        }
+        Function::Reach => {
+            words!("a list of edges and a vertex: `reach(edges, v)`", "边的列表和一个顶点：`reach(edges, v)`")
+        }
+        Function::Tree => {
+            words!("a list of edges and the number of vertices: `tree(edges, n)`", "边的列表和顶点数：`tree(edges, n)`")
+        }
+        _ => words!("one list", "一个列表"),
     }
 }
 
@@ -39,14 +52,34 @@ impl Checker<'_> {
             (Fold::Count, _) => (Type::Number, Cond::Const(true).into()),
             (_, item) => {
                 let (wanted, hint) = match (fold, item.kind()) {
-                    (Fold::Any | Fold::All, _) => ("conditions", format!("write it like `{name}(x > 0 for x in a)`")),
-                    (_, Type::Truth) => ("numbers", "`count` says how many conditions hold".to_owned()),
-                    (_, Type::Text) => {
-                        ("numbers", format!("write it like `{name}(int(c) for c in s)`; `join` joins texts"))
-                    }
-                    _ => ("numbers", format!("write it like `{name}(x for row in grid for x in row)`")),
+                    (Fold::Any | Fold::All, _) => (
+                        words!("conditions", "条件"),
+                        words!("write it like `{name}(x > 0 for x in a)`", "可以这样写：`{name}(x > 0 for x in a)`"),
+                    ),
+                    (_, Type::Truth) => (
+                        words!("numbers", "数"),
+                        words!("`count` says how many conditions hold", "`count` 可以统计有多少个条件成立"),
+                    ),
+                    (_, Type::Text) => (
+                        words!("numbers", "数"),
+                        words!(
+                            "write it like `{name}(int(c) for c in s)`; `join` joins texts",
+                            "可以这样写：`{name}(int(c) for c in s)`；连接字符串用 `join`"
+                        ),
+                    ),
+                    _ => (
+                        words!("numbers", "数"),
+                        words!(
+                            "write it like `{name}(x for row in grid for x in row)`",
+                            "可以这样写：`{name}(x for row in grid for x in row)`"
+                        ),
+                    ),
                 };
-                let message = format!("`{name}` takes {wanted}, and each member here is {}", item.kind().in_words());
+                let message = words!(
+                    "`{name}` takes {wanted}, and each member here is {}",
+                    "`{name}` 需要{wanted}，而这里的每个元素是{}",
+                    item.kind().in_words()
+                );
                 return Err(Diagnostic::at(argument, message).hint(hint));
             }
         };
@@ -56,7 +89,7 @@ impl Checker<'_> {
     /// `0..len(a) - 1`.
     pub(super) fn indices(&mut self, arguments: &[Expr], span: Span) -> Checked<Typed> {
         if arguments.len() != 1 {
-            return Err(wrong_arguments("indices", "one list", span));
+            return Err(wrong_arguments("indices", words!("one list", "一个列表"), span));
         }
         let len = self.function(Function::Len, arguments, span)?.into_data().into_num();
         Ok(Typed::Set(Set::Range(0.into(), len.op(BinOp::Sub, 1))))
@@ -76,7 +109,8 @@ impl Checker<'_> {
         Ok(match (function, rest) {
             (Function::Len, []) => {
                 if !matches!(value.kind(), Type::Tuple(_)) {
-                    self.member_type(&value, at).map_err(|_| self.mismatch("a list or a text", &value, at))?;
+                    self.member_type(&value, at)
+                        .map_err(|_| self.mismatch(words!("a list or a text", "列表或字符串"), &value, at))?;
                 }
                 call(vec![value.into_data()], Type::Number)
             }
@@ -113,8 +147,15 @@ impl Checker<'_> {
             (Function::Join, []) => {
                 let (kind, texts) = self.as_list(value, at)?;
                 if kind.joined(&Type::list(Type::Text)).is_none() {
-                    let message = format!("`join` takes a list of texts, and this is {}", kind.in_words());
-                    return Err(Diagnostic::at(at, message).hint("write it like `join(str(x) for x in a)`"));
+                    let message = words!(
+                        "`join` takes a list of texts, and this is {}",
+                        "`join` 需要字符串的列表，而这是{}",
+                        kind.in_words()
+                    );
+                    return Err(Diagnostic::at(at, message).hint(words!(
+                        "write it like `join(str(x) for x in a)`",
+                        "可以这样写：`join(str(x) for x in a)`"
+                    )));
                 }
                 call(vec![texts], Type::Text)
             }
@@ -128,9 +169,15 @@ impl Checker<'_> {
             }
             (Function::Product, []) => {
                 let member = value.kind().member().and_then(|choice| choice.member()).ok_or_else(|| {
-                    let message =
-                        format!("`product` takes a list of sets or lists, and this is {}", value.kind().in_words());
-                    Diagnostic::at(at, message).hint("write it like `product([0..x for x in a])`")
+                    let message = words!(
+                        "`product` takes a list of sets or lists, and this is {}",
+                        "`product` 需要由集合或列表组成的列表，而这是{}",
+                        value.kind().in_words()
+                    );
+                    Diagnostic::at(at, message).hint(words!(
+                        "write it like `product([0..x for x in a])`",
+                        "可以这样写：`product([0..x for x in a])`"
+                    ))
                 })?;
                 call(vec![self.as_list(value, at)?.1], Type::list(Type::list(member)))
             }
@@ -172,6 +219,10 @@ fn edges(value: Typed, vertex: &Type, span: Span) -> Checked<Data> {
     if ends.and_then(|ends| ends.joined(vertex)).is_some() {
         return Ok(value.into_data());
     }
-    let message = format!("expected a list of edges, and this is {}", value.kind().in_words());
-    Err(Diagnostic::at(span, message).hint("each edge starts with two vertices, which are numbers: `[(1, 2), (2, 3)]`"))
+    let message =
+        words!("expected a list of edges, and this is {}", "这里应该是边的列表，而这是{}", value.kind().in_words());
+    Err(Diagnostic::at(span, message).hint(words!(
+        "each edge starts with two vertices, which are numbers: `[(1, 2), (2, 3)]`",
+        "每条边以两个顶点开头，顶点是数：`[(1, 2), (2, 3)]`"
+    )))
 }

@@ -4,6 +4,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use whowins_words::{Words, words};
+
 use super::scope::twice;
 use super::{Checked, Checker, Meaning, Typed, too_deep};
 use crate::limits::MAX_DEPTH;
@@ -11,8 +13,10 @@ use crate::syntax::ast::{Definition, Expr, Line, Statement};
 use crate::{Cond, Data, Diagnostic, Let, Num, Set, Span};
 
 /// Why a `let` may be out of scope.
-pub(super) const SCOPE_OF_A_LET: &str =
-    "a `let` is known in later `let`s, moves, endings and `print`; elsewhere only if it uses nothing but params";
+pub(super) const SCOPE_OF_A_LET: Words = Words::fixed(
+    "a `let` is known in later `let`s, moves, endings and `print`; elsewhere only if it uses nothing but params",
+    "`let` 可以用在后面的 `let`、走法、终局条件和 `print` 里；只有仅依赖参数时才能用在别处",
+);
 
 pub(super) fn definitions(lines: &[Line]) -> impl Iterator<Item = &Definition> {
     lines
@@ -86,8 +90,13 @@ impl<'a> Checker<'a> {
         }
         for (name, span) in body.free_names(parameters) {
             if name == own.text {
-                let hint = "a `let` is a short name, not a recursion: use a `for` clause";
-                return Err(Diagnostic::at(span, format!("`{name}` may not use itself")).hint(hint));
+                let hint = words!(
+                    "a `let` is a short name, not a recursion: use a `for` clause",
+                    "`let` 只是简写，不能递归：请用 `for` 子句"
+                );
+                return Err(
+                    Diagnostic::at(span, words!("`{name}` may not use itself", "`{name}` 不能引用自己")).hint(hint)
+                );
             }
             let is_built_in = !self.is_declared(name) && (name == "turn" || self.is_function(name));
             if !is_built_in && !self.templates.contains_key(name) && !self.is_piece_of_a_player(name) {
@@ -121,8 +130,8 @@ impl<'a> Checker<'a> {
         let Definition { name, parameters, body } = template;
         if arguments.len() != parameters.len() {
             let names: Vec<&str> = parameters.iter().map(|parameter| parameter.text.as_str()).collect();
-            let message = format!("wrong number of arguments to `{}`", name.text);
-            return Err(Diagnostic::at(span, message).hint(format!("it takes {}", names.join(", "))));
+            let message = words!("wrong number of arguments to `{}`", "`{}` 的参数个数不对", name.text);
+            return Err(Diagnostic::at(span, message).hint(words!("it takes {}", "它的参数是 {}", names.join(", "))));
         }
         if self.open_depth + body.depth.max(1) > MAX_DEPTH {
             return Err(too_deep(span));

@@ -23,6 +23,8 @@ mod typed;
 
 use std::sync::Arc;
 
+use whowins_words::words;
+
 pub(crate) use report::Case;
 pub(crate) use scope::{Checker, Meaning, too_deep, type_too_large};
 use start::Start;
@@ -82,8 +84,9 @@ pub(crate) fn game(source: &Arc<Source>, assumed: Option<&str>) -> Checked<Game>
 
 /// A guess about comments alone can do no harm, and gets no warning.
 fn doubtful_encoding(parser: &Parser<'_>, assumed: Option<&str>) -> Option<Diagnostic> {
-    let message = format!("the rules are not in UTF-8, and {} was assumed", assumed?);
-    let hint = "if these letters are wrong, save the file in UTF-8";
+    let message =
+        words!("the rules are not in UTF-8, and {} was assumed", "规则不是 UTF-8 编码，已按 {} 读取", assumed?);
+    let hint = words!("if these letters are wrong, save the file in UTF-8", "如果这些字不对，请把文件保存为 UTF-8");
     Some(Diagnostic::at(parser.first_foreign_word()?, message).hint(hint))
 }
 
@@ -93,8 +96,11 @@ fn title(lines: &[Line]) -> Option<String> {
 
 fn at_most_max_variables(count: usize, span: Span) -> Checked<()> {
     let refusal = || {
-        Diagnostic::at(span, format!("too many variables: the limit is {MAX_VARIABLES}"))
-            .hint("give many heaps as a sum: `3 + 4 + 5`")
+        Diagnostic::at(
+            span,
+            words!("too many variables: the limit is {MAX_VARIABLES}", "变量太多：最多 {MAX_VARIABLES} 个"),
+        )
+        .hint(words!("give many heaps as a sum: `3 + 4 + 5`", "很多堆请写成游戏之和：`3 + 4 + 5`"))
     };
     if count > MAX_VARIABLES { Err(refusal()) } else { Ok(()) }
 }
@@ -104,15 +110,24 @@ impl Checker<'_> {
     fn announce(&mut self, lines: &[Line]) {
         for line in lines {
             let (names, reason): (Vec<&Word>, _) = match &line.statement {
-                Statement::Param(name, _) => (vec![name], "a param's default may use only earlier params"),
+                Statement::Param(name, _) => (
+                    vec![name],
+                    words!("a param's default may use only earlier params", "参数的默认值只能用它前面的参数"),
+                ),
                 Statement::Let(definition) => (vec![&definition.name], lets::SCOPE_OF_A_LET),
                 Statement::State(variables) => {
                     let names = variables.iter().map(|variable| &variable.name).collect();
-                    (names, "the state is known only in `let`s, moves and endings")
+                    (
+                        names,
+                        words!(
+                            "the state is known only in `let`s, moves and endings",
+                            "只有在 `let`、走法和终局条件里才知道局面"
+                        ),
+                    )
                 }
                 _ => continue,
             };
-            self.elsewhere.extend(names.into_iter().map(|name| (name.text.clone(), reason)));
+            self.elsewhere.extend(names.into_iter().map(|name| (name.text.clone(), reason.clone())));
         }
     }
 
@@ -127,8 +142,13 @@ impl Checker<'_> {
                 Typed::Data(kind, data) if is_data(&kind) => ParamDefault::Data(kind.settled(), data),
                 other => {
                     let found = other.kind().in_words();
-                    let message = format!("a param is a number, a finite set, a text or a list, and this is {found}");
-                    return Err(Diagnostic::at(value.span, message).hint("use 0 and 1 for a switch"));
+                    let message = words!(
+                        "a param is a number, a finite set, a text or a list, and this is {found}",
+                        "参数只能是数、有限集合、字符串或列表，而这是{found}"
+                    );
+                    return Err(
+                        Diagnostic::at(value.span, message).hint(words!("use 0 and 1 for a switch", "开关请用 0 和 1"))
+                    );
                 }
             };
             let param = Param { name: name.text.clone(), default, span: line.span };
@@ -141,7 +161,8 @@ impl Checker<'_> {
     fn range(&mut self, range: &Expr) -> Checked<(Num, Num)> {
         match &range.kind {
             Kind::Range(low, high) => Ok((self.num(low)?, self.num(high)?)),
-            _ => Err(Diagnostic::at(range.span, "expected a range").hint("write it like `0..9`")),
+            _ => Err(Diagnostic::at(range.span, words!("expected a range", "这里应该是范围"))
+                .hint(words!("write it like `0..9`", "可以这样写：`0..9`"))),
         }
     }
 
@@ -150,9 +171,15 @@ impl Checker<'_> {
             if let Statement::State(variables) = &line.statement { Some((variables, line.span)) } else { None }
         });
         let (variables, span) = found.ok_or_else(|| {
-            let hint = "say what a position is, then how to move: `state n; move n - k for k in 1..3`";
-            Diagnostic::at(lines.first().map_or(Span::default(), |line| line.span), "the rules have no `state` line")
-                .hint(hint)
+            let hint = words!(
+                "say what a position is, then how to move: `state n; move n - k for k in 1..3`",
+                "先说明局面是什么，再说明怎么走：`state n; move n - k for k in 1..3`"
+            );
+            Diagnostic::at(
+                lines.first().map_or(Span::default(), |line| line.span),
+                words!("the rules have no `state` line", "规则中没有 `state` 行"),
+            )
+            .hint(hint)
         })?;
         at_most_max_variables(variables.len(), span)?;
         let state = variables.iter().map(|variable| self.state_variable(variable)).collect::<Checked<Vec<_>>>()?;
@@ -166,9 +193,13 @@ impl Checker<'_> {
         let kind = kind.clone().unwrap_or(Type::Number);
         let span = range.as_ref().map_or(name.span, |range| name.span.to(range.span));
         if range.is_some() && !kind.holds(&|part| *part == Type::Number) {
-            let message = format!("a range bounds numbers, and `{}` holds none", name.text);
-            return Err(Diagnostic::at(span, message)
-                .hint(format!("say what the input may hold in `limits {} in …`", name.text)));
+            let message =
+                words!("a range bounds numbers, and `{}` holds none", "范围只能限制数，而 `{}` 不含数", name.text);
+            return Err(Diagnostic::at(span, message).hint(words!(
+                "say what the input may hold in `limits {} in …`",
+                "输入的内容请在 `limits {} in …` 里说明",
+                name.text
+            )));
         }
         let is_unbounded_below = matches!(range, Some(Expr { kind: Kind::Name(word), .. }) if word == "integers");
         let range = range.as_ref().filter(|_| !is_unbounded_below).map(|range| self.range(range)).transpose()?;

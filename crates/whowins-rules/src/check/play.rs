@@ -1,11 +1,13 @@
 //! Moves, targets and endings.
 
+use whowins_words::words;
+
 use super::{Checked, Checker, Typed};
 use crate::rules::{live, other_turn};
 use crate::syntax::ast::{Expr, Kind, Line, Move, Part, Statement, Verdict};
 use crate::{
-    CmpOp, Cond, Data, Diagnostic, Ending, Function, MoveRule, Node, Num, Origin, Outcome, PartRule, Rules, Span,
-    StateVar, Type, UnOp,
+    BinOp, CmpOp, Cond, Data, Diagnostic, Ending, Function, MoveRule, Node, Num, Origin, Outcome, PartRule, Rules,
+    Span, StateVar, Type, UnOp,
 };
 
 /// Whether an ending names a player, so that play must know whose turn it is.
@@ -29,14 +31,25 @@ fn wrong_width(state: &[StateVar], found: usize, span: Span) -> Diagnostic {
     let names: Vec<&str> = state.iter().map(|variable| variable.name.as_str()).collect();
     let hint = match state {
         [StateVar { kind: Type::Number, .. }] => {
-            "to leave several heaps, write `split a, b` with no brackets round them".to_owned()
+            words!(
+                "to leave several heaps, write `split a, b` with no brackets round them",
+                "要分成几堆，请写 `split a, b`，外面不加括号"
+            )
         }
-        [_] => "a list stands in square brackets: `[a, b]`".to_owned(),
-        _ => format!("give the whole position in brackets: `({})`", names.join(", ")),
+        [_] => words!("a list stands in square brackets: `[a, b]`", "列表要写在方括号里：`[a, b]`"),
+        _ => words!("give the whole position in brackets: `({})`", "请把整个局面写在括号里：`({})`", names.join(", ")),
     };
-    let noun = if state.iter().all(|variable| variable.kind == Type::Number) { "number" } else { "value" };
+    let noun = if state.iter().all(|variable| variable.kind == Type::Number) {
+        words!("number", "数")
+    } else {
+        words!("value", "值")
+    };
     let plural = if state.len() == 1 { "" } else { "s" };
-    let message = format!("a position has {} {noun}{plural}, and this target has {found}", state.len());
+    let width = state.len();
+    let message = words!(
+        "a position has {width} {noun}{plural}, and this target has {found}",
+        "一个局面有 {width} 个{noun}，而这里写了 {found} 个"
+    );
     Diagnostic::at(span, message).hint(hint)
 }
 
@@ -68,8 +81,15 @@ impl Checker<'_> {
             match &line.statement {
                 Statement::Move(written) => moves.push(self.move_rule(written, line.span, state)?),
                 Statement::Ending { .. } if has_scores && !is_scoring(line) => {
-                    let hint = "end it with a score instead: `payoff 0 if …`, or a payoff that outweighs all gains";
-                    return Err(Diagnostic::at(line.span, "a scoring game has no other kind of ending").hint(hint));
+                    let hint = words!(
+                        "end it with a score instead: `payoff 0 if …`, or a payoff that outweighs all gains",
+                        "请用分数结束：`payoff 0 if …`，或者用一个超过全部得分的 `payoff`"
+                    );
+                    return Err(Diagnostic::at(
+                        line.span,
+                        words!("a scoring game has no other kind of ending", "计分游戏不能有其他类型的终局"),
+                    )
+                    .hint(hint));
                 }
                 Statement::Ending { stuck: is_stuck, verdict, condition } => {
                     let list = if *is_stuck { &mut stuck } else { &mut endings };
@@ -156,18 +176,61 @@ impl Checker<'_> {
         Ok(rule)
     }
 
+    /// People write `n - 1 or n - 2` for two moves. With `|` that is legal, and something else.
+    fn require_one_target(&mut self, target: &Expr) -> Checked<()> {
+        let is_worked_out =
+            |side: &Expr| matches!(side.kind, Kind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div, ..));
+        let (sign, first, second) = match &target.kind {
+            Kind::Or(sides) => ("or", &sides[0], &sides[1]),
+            Kind::And(sides) => ("and", &sides[0], &sides[1]),
+            Kind::Binary(BinOp::Or, first, second) if is_worked_out(first) && is_worked_out(second) => {
+                ("|", &**first, &**second)
+            }
+            _ => return Ok(()),
+        };
+        let [first, second] = [first, second].map(|side| self.quoted(side.span));
+        let hint = words!(
+            "give each move its own line: `move {first}`, then `move {second}`",
+            "每种走法各写一行：先写 `move {first}`，再写 `move {second}`"
+        );
+        let remark =
+            Diagnostic::at(target.span, words!("`{sign}` does not join two moves", "`{sign}` 不能连接两种走法"))
+                .hint(hint);
+        if sign != "|" {
+            return Err(remark);
+        }
+        self.slips.push(remark.followed_by(words!(", but the bits of two numbers", "，它是两个数的按位或")));
+        Ok(())
+    }
+
     fn move_rule(&mut self, written: &Move, span: Span, state: &[StateVar]) -> Checked<MoveRule> {
         let is_single = matches!(written.parts[..], [Part { copies: None, each: false, .. }]);
         if !written.split && !is_single {
             let hint = match state.len() {
-                1 => "use `split` to leave several heaps, or one `move` line for each choice",
-                _ => "put the position in brackets, like `move (a - 1, b)`, or use `split` to leave several",
+                1 => words!(
+                    "use `split` to leave several heaps, or one `move` line for each choice",
+                    "分成几堆用 `split`；几种走法则各写一行 `move`"
+                ),
+                _ => words!(
+                    "put the position in brackets, like `move (a - 1, b)`, or use `split` to leave several",
+                    "请把局面写在括号里，如 `move (a - 1, b)`；分成几个局面用 `split`"
+                ),
             };
-            return Err(Diagnostic::at(span, "a `move` has one target").hint(hint));
+            return Err(Diagnostic::at(span, words!("a `move` has one target", "`move` 只能走到一个局面")).hint(hint));
         }
         if !is_single && (written.gains.is_some() || written.again.is_some()) {
-            let hint = "a game with scores or extra turns has no sums: keep all the heaps in one `state`";
-            return Err(Diagnostic::at(span, "a `split` has no `gains` and no `again`").hint(hint));
+            let hint = words!(
+                "a game with scores or extra turns has no sums: keep all the heaps in one `state`",
+                "有得分或连走的游戏不能求和：请把所有的堆放在同一个 `state` 里"
+            );
+            return Err(Diagnostic::at(
+                span,
+                words!("a `split` has no `gains` and no `again`", "`split` 不能带 `gains` 或 `again`"),
+            )
+            .hint(hint));
+        }
+        if !written.split {
+            self.require_one_target(&written.parts[0].target)?;
         }
         let (clauses, mut rule) = self.under(&written.clauses, |this| {
             Ok(MoveRule {

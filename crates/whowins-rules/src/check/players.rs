@@ -1,5 +1,7 @@
 //! The players' names: how they are declared, and the three ways to write one: `Bob`, `Anne-Marie` and `"Player 1"`.
 
+use whowins_words::words;
+
 use super::{Checked, Checker, Meaning, Symbolic, Typed};
 use crate::expr::written_player;
 use crate::syntax::ast::{Expr, Kind, Line, Statement, Word};
@@ -17,8 +19,15 @@ fn fit_to_print(name: &Word) -> Checked<()> {
     if shows && !breaks_line {
         return Ok(());
     }
-    let hint = "write it like `players \"Player 1\", Anne-Marie`; `say` sets the judge's words";
-    Err(Diagnostic::at(name.span, "a player's name is one line of text, and not empty").hint(hint))
+    let hint = words!(
+        "write it like `players \"Player 1\", Anne-Marie`; `say` sets the judge's words",
+        "可以这样写：`players \"Player 1\", Anne-Marie`；评测时输出的词用 `say` 设置"
+    );
+    Err(Diagnostic::at(
+        name.span,
+        words!("a player's name is one line of text, and not empty", "玩家的名字只能占一行，而且不能为空"),
+    )
+    .hint(hint))
 }
 
 impl Checker<'_> {
@@ -75,17 +84,30 @@ impl Checker<'_> {
             Typed::Data(Type::Text, text) if let Some(player) = self.named_player(&text) => return Ok(player),
             Typed::Data(Type::Text, text) => {
                 let Some(Datum::Text(name)) = text.constant() else {
-                    let hint = "to compare it with a player's name, write `str(turn) == …`";
-                    return Err(Diagnostic::at(span, "a text that is worked out cannot name a player").hint(hint));
+                    let hint = words!(
+                        "to compare it with a player's name, write `str(turn) == …`",
+                        "要与玩家的名字比较，请写 `str(turn) == …`"
+                    );
+                    return Err(Diagnostic::at(
+                        span,
+                        words!("a text that is worked out cannot name a player", "算出来的字符串不能表示玩家"),
+                    )
+                    .hint(hint));
                 };
                 let name = &String::from_iter(name.iter());
                 let near = did_you_mean(name, self.player_names.iter().map(String::as_str));
-                (format!("no player is called `{name}`"), near)
+                (words!("no player is called `{name}`", "没有叫 `{name}` 的玩家"), near)
             }
-            other => (format!("expected a player, and this is {}", other.kind().in_words()), None),
+            other => {
+                (words!("expected a player, and this is {}", "这里应该是玩家，而这是{}", other.kind().in_words()), None)
+            }
         };
         let names: Vec<String> = self.player_names.iter().map(|name| written_player(name)).collect();
-        Err(Diagnostic::at(span, message).hint(near.unwrap_or(format!("the players are {}", names.join(" and ")))))
+        Err(Diagnostic::at(span, message).hint(near.unwrap_or(words!(
+            "the players are {}",
+            "玩家是 {}",
+            words!(" and ", " 和 ").between(&names)
+        ))))
     }
 
     pub(super) fn player(&mut self, expr: &Expr) -> Checked<Num> {

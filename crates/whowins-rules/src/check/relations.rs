@@ -1,5 +1,7 @@
 //! Comparisons and membership.
 
+use whowins_words::words;
+
 use super::{Checked, Checker, Symbolic, Typed};
 use crate::syntax::ast::{Expr, Kind, Relation};
 use crate::{BinOp, CmpOp, Cond, Data, Diagnostic, Function, Node, Num, Set, Span, Type};
@@ -122,17 +124,24 @@ impl Checker<'_> {
                 Ok(test(Function::Compare(op), [self.finite(a, a_span)?.into(), self.finite(b, b_span)?.into()], span))
             }
             (Typed::Data(Type::Letters, _), _) | (Typed::Set(_), Typed::Set(_)) if !equality => {
-                Err(Diagnostic::at(span, "sets have no order")
-                    .hint("compare their sizes with `len`, or test each member with `in`"))
+                Err(Diagnostic::at(span, words!("sets have no order", "集合之间不能比较大小")).hint(words!(
+                    "compare their sizes with `len`, or test each member with `in`",
+                    "用 `len` 比较它们的元素个数，或者用 `in` 逐个判断"
+                )))
             }
             (Typed::Data(kind, a), b @ Typed::Data(..)) => {
                 Ok(test(Function::Compare(op), [a, self.fitted(b, &kind, b_span)?.1], span))
             }
-            (Typed::Set(_), b @ Typed::Data(Type::List(_), _)) => Err(self.mismatch("a set", &b, b_span)),
-            (Typed::Symbol(Symbolic::Outcome, _), Typed::Data(Type::Text, _)) => {
-                Err(Diagnostic::at(b_span, "an outcome is not a text").hint("leave out the quotes: `outcome == win`"))
+            (Typed::Set(_), b @ Typed::Data(Type::List(_), _)) => {
+                Err(self.mismatch(words!("a set", "集合"), &b, b_span))
             }
-            (Typed::Data(Type::Text, _), b @ Typed::Num(_)) => Err(self.mismatch("a text", &b, b_span)),
+            (Typed::Symbol(Symbolic::Outcome, _), Typed::Data(Type::Text, _)) => {
+                Err(Diagnostic::at(b_span, words!("an outcome is not a text", "胜负不是字符串"))
+                    .hint(words!("leave out the quotes: `outcome == win`", "去掉引号：`outcome == win`")))
+            }
+            (Typed::Data(Type::Text, _), b @ Typed::Num(_)) => {
+                Err(self.mismatch(words!("a text", "字符串"), &b, b_span))
+            }
             (a, b) => Ok(self.to_num(a, a_span)?.compare(op, self.to_num(b, b_span)?)),
         }
     }

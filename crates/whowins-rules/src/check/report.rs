@@ -1,5 +1,7 @@
 //! What is said about one case: `assume`, `print`, and the questions that `print` may ask.
 
+use whowins_words::words;
+
 use super::builtin::wrong_arguments;
 use super::lets::definitions;
 use super::{Checked, Checker, Symbolic, Typed};
@@ -109,8 +111,14 @@ impl<'a> Checker<'a> {
             }
         }
         match lines.iter().find(|line| matches!(line.statement, Statement::Say(_))) {
-            Some(say) if !prints.is_empty() => Err(Diagnostic::at(say.span, "`print` stands in place of `say`")
-                .hint("keep one: `print if outcome == win then \"Yes\" else \"No\"` does what `say` does")),
+            Some(say) if !prints.is_empty() => Err(Diagnostic::at(
+                say.span,
+                words!("`print` stands in place of `say`", "`print` 和 `say` 不能同时使用"),
+            )
+            .hint(words!(
+                "keep one: `print if outcome == win then \"Yes\" else \"No\"` does what `say` does",
+                "只保留一个：`print if outcome == win then \"Yes\" else \"No\"` 与 `say` 的作用相同"
+            ))),
             _ => Ok((assumptions, prints)),
         }
     }
@@ -118,8 +126,15 @@ impl<'a> Checker<'a> {
     fn assumption(&mut self, condition: &Expr, span: Span) -> Checked<Assumption> {
         let condition = self.cond(condition)?;
         if Node::Cond(&condition).walk().any(Node::is_question) {
-            let hint = "it may use params, inputs and counts, but not what comes of play";
-            return Err(Diagnostic::at(span, "an `assume` is a promise about the input").hint(hint));
+            let hint = words!(
+                "it may use params, inputs and counts, but not what comes of play",
+                "它可以用参数、输入和数量，但不能用对局的结果"
+            );
+            return Err(Diagnostic::at(
+                span,
+                words!("an `assume` is a promise about the input", "`assume` 是对输入的保证"),
+            )
+            .hint(hint));
         }
         Ok(Assumption { condition, span })
     }
@@ -129,11 +144,15 @@ impl<'a> Checker<'a> {
         let question = Question::ALL.into_iter().find(|question| question.name() == name)?;
         let questions = self.questions.clone().filter(|_| inputs.is_none() || question != Question::Case)?;
         if question == Question::Score && !questions.is_scoring {
-            let hint = "a move scores with `gains`, and an ending with `payoff`";
-            return Some(Err(Diagnostic::at(span, "this game has no scores").hint(hint)));
+            let hint = words!(
+                "a move scores with `gains`, and an ending with `payoff`",
+                "走法用 `gains` 得分，终局用 `payoff` 得分"
+            );
+            return Some(Err(Diagnostic::at(span, words!("this game has no scores", "这个游戏不计分")).hint(hint)));
         }
         if matches!(question, Question::Plies | Question::Grundy) && questions.is_scoring {
-            return Some(Err(Diagnostic::at(span, format!("a scoring game has no `{name}`")).hint("ask for `score`")));
+            return Some(Err(Diagnostic::at(span, words!("a scoring game has no `{name}`", "计分游戏没有 `{name}`"))
+                .hint(words!("ask for `score`", "请改用 `score`"))));
         }
         let inputs = inputs.map(|inputs| self.other_start(name, inputs, &questions, span)).transpose();
         Some(inputs.map(|inputs| Typed::of(questions.answer(question), Data::Ask(question, inputs, At(span)))))
@@ -142,7 +161,11 @@ impl<'a> Checker<'a> {
     fn other_start(&mut self, name: &str, given: &[Expr], questions: &Questions, span: Span) -> Checked<Vec<Data>> {
         if given.len() != questions.inputs.len() {
             let names: Vec<&str> = questions.inputs.iter().map(|(name, _)| name.as_str()).collect();
-            return Err(wrong_arguments(name, &format!("the inputs of a start: `{name}({})`", names.join(", ")), span));
+            return Err(wrong_arguments(
+                name,
+                words!("the inputs of a start: `{name}({})`", "一个初始局面的输入：`{name}({})`", names.join(", ")),
+                span,
+            ));
         }
         let fitted = |(input, (_, kind)): (&Expr, &(String, Type))| {
             let value = self.typed(input)?;

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use whowins_words::{Words, words};
+
 use super::builtin::{CONSTANTS, function_names};
 
 use super::{Checked, Typed};
@@ -40,7 +42,7 @@ pub(crate) struct Checker<'a> {
     /// Names that a declaration may hide, such as the default players.
     provided: BTreeMap<String, Meaning>,
     /// Declared names, with why they may be out of scope.
-    pub(super) elsewhere: HashMap<String, &'static str>,
+    pub(super) elsewhere: HashMap<String, Words>,
     /// The coordinate of `turn`, where it is in scope.
     pub(super) turn: Option<usize>,
     /// Variables that are negative where they are undefined; no comparison with those holds.
@@ -60,17 +62,30 @@ pub(crate) struct Checker<'a> {
 }
 
 pub(crate) fn too_deep(span: Span) -> Diagnostic {
-    Diagnostic::at(span, format!("this expression is nested too deeply: the limit is {MAX_DEPTH} levels"))
-        .hint("write it in a flatter way, with a set or a `for` clause")
+    Diagnostic::at(
+        span,
+        words!(
+            "this expression is nested too deeply: the limit is {MAX_DEPTH} levels",
+            "这个表达式嵌套太深：最多 {MAX_DEPTH} 层"
+        ),
+    )
+    .hint(words!("write it in a flatter way, with a set or a `for` clause", "用集合或 `for` 子句把它写得平一些"))
 }
 
 pub(crate) fn type_too_large(span: Span) -> Diagnostic {
-    Diagnostic::at(span, format!("this type is too large: it may be made of {MAX_TYPE_SIZE} types"))
-        .hint("use a list in place of a long tuple")
+    Diagnostic::at(
+        span,
+        words!(
+            "this type is too large: it may be made of {MAX_TYPE_SIZE} types",
+            "这个类型太大：最多由 {MAX_TYPE_SIZE} 个类型组成"
+        ),
+    )
+    .hint(words!("use a list in place of a long tuple", "用列表代替很长的元组"))
 }
 
 pub(super) fn twice(name: &Word) -> Diagnostic {
-    Diagnostic::at(name.span, format!("`{}` is declared twice", name.text)).hint("give one of them another name")
+    Diagnostic::at(name.span, words!("`{}` is declared twice", "`{}` 声明了两次", name.text))
+        .hint(words!("give one of them another name", "给其中一个换个名字"))
 }
 
 impl<'a> Checker<'a> {
@@ -146,18 +161,24 @@ impl<'a> Checker<'a> {
         if self.terms <= MAX_TERMS {
             return Ok(());
         }
-        let message = format!("the rules are too large: with every `let` written out they may have {MAX_TERMS} terms");
-        Err(Diagnostic::at(span, message).hint("use fewer layers of `let`"))
+        let message = words!(
+            "the rules are too large: with every `let` written out they may have {MAX_TERMS} terms",
+            "规则太大：展开所有 `let` 后最多 {MAX_TERMS} 项"
+        );
+        Err(Diagnostic::at(span, message).hint(words!("use fewer layers of `let`", "少用几层 `let`")))
     }
 
     pub(super) fn lookup(&mut self, name: &str, span: Span) -> Checked<Typed> {
-        let hidden = self.elsewhere.get(name).copied();
+        let hidden = self.elsewhere.get(name).cloned();
         let provided = self.provided.get(name).filter(|_| hidden.is_none());
         let Some(meaning) = self.meaning(name).or(provided).cloned() else {
             return match (self.unfit.get(name).cloned(), hidden) {
                 (Some(cause), _) => Err(cause),
                 _ if self.templates.contains_key(name) => Err(needs_arguments(name, span)),
-                (_, Some(reason)) => Err(Diagnostic::at(span, format!("`{name}` cannot be used here")).hint(reason)),
+                (_, Some(reason)) => {
+                    Err(Diagnostic::at(span, words!("`{name}` cannot be used here", "这里不能用 `{name}`"))
+                        .hint(reason))
+                }
                 _ if let Some(answer) = self.question(name, None, span) => answer,
                 _ => super::builtin::constant(name, span).map(Typed::Set).ok_or_else(|| self.unknown(name, span)),
             };
@@ -172,18 +193,20 @@ impl<'a> Checker<'a> {
             return needs_arguments(name, span);
         }
         if Question::ALL.iter().any(|question| question.name() == name) {
-            return Diagnostic::at(span, format!("unknown name `{name}`"))
-                .hint(format!("only `print` may ask for `{name}`"));
+            return Diagnostic::at(span, words!("unknown name `{name}`", "未知的名字 `{name}`"))
+                .hint(words!("only `print` may ask for `{name}`", "只有 `print` 里可以用 `{name}`"));
         }
         // Each hint looks at every name, and only one of the unfit `let`s will be reported.
         if self.unfit.len() > MOST_HINTS {
-            return Diagnostic::at(span, format!("unknown name `{name}`"))
-                .hint("check its spelling, and that it is declared earlier");
+            return Diagnostic::at(span, words!("unknown name `{name}`", "未知的名字 `{name}`")).hint(words!(
+                "check its spelling, and that it is declared earlier",
+                "请检查拼写，以及它是否已在前面声明"
+            ));
         }
         let starts_with_it = |player: &&String| player.split([' ', '-']).next() == Some(name);
         if let Some(player) = self.player_names.iter().find(starts_with_it) {
-            let hint = format!("did you mean `{}`?", crate::expr::written_player(player));
-            return Diagnostic::at(span, format!("unknown name `{name}`")).hint(hint);
+            let hint = words!("did you mean `{}`?", "是不是想写 `{}`？", crate::expr::written_player(player));
+            return Diagnostic::at(span, words!("unknown name `{name}`", "未知的名字 `{name}`")).hint(hint);
         }
         let in_scope = self.declared.keys().chain(self.bound.iter().map(|(name, _)| name));
         let in_scope: BTreeSet<&str> = in_scope.map(String::as_str).collect();
@@ -193,15 +216,20 @@ impl<'a> Checker<'a> {
             .chain(CONSTANTS)
             .chain(["true", "false", "turn"]);
         let hint = did_you_mean(name, known).unwrap_or_else(|| match declared().take(12).collect::<Vec<_>>()[..] {
-            [] => "no names are known here: write a number".to_owned(),
+            [] => words!("no names are known here: write a number", "这里没有可用的名字：请写一个数"),
             ref names => {
-                format!("the names known here are {}; a `for {name} in …` clause would add it", names.join(", "))
+                words!(
+                    "the names known here are {}; a `for {name} in …` clause would add it",
+                    "这里可用的名字有 {}；加上 `for {name} in …` 子句就可以用它了",
+                    names.join(", ")
+                )
             }
         });
-        Diagnostic::at(span, format!("unknown name `{name}`")).hint(hint)
+        Diagnostic::at(span, words!("unknown name `{name}`", "未知的名字 `{name}`")).hint(hint)
     }
 }
 
 fn needs_arguments(name: &str, span: Span) -> Diagnostic {
-    Diagnostic::at(span, format!("`{name}` is a function")).hint(format!("give it its arguments: `{name}(…)`"))
+    Diagnostic::at(span, words!("`{name}` is a function", "`{name}` 是函数"))
+        .hint(words!("give it its arguments: `{name}(…)`", "请给出参数：`{name}(…)`"))
 }

@@ -1,5 +1,7 @@
 //! The inputs, the start that they mean, and who starts.
 
+use whowins_words::words;
+
 use super::{Checked, Checker, Typed, at_most_max_variables, too_deep};
 use crate::limits::MAX_DEPTH;
 use crate::syntax::ast::{Declaration, Line, Statement};
@@ -16,8 +18,12 @@ pub(super) struct Start {
 /// An input that reuses a state name has its type, but keeps the order in which it is given.
 fn input_type(input: &Declaration, state: &[StateVar]) -> Checked<Type> {
     if let Some(range) = &input.range {
-        let hint = format!("bound it in `limits {} in …`, or give the range to a state variable", input.name.text);
-        return Err(Diagnostic::at(range.span, "an input has no range").hint(hint));
+        let hint = words!(
+            "bound it in `limits {} in …`, or give the range to a state variable",
+            "请在 `limits {} in …` 里限制它，或者把范围写在状态变量上",
+            input.name.text
+        );
+        return Err(Diagnostic::at(range.span, words!("an input has no range", "输入不能带范围")).hint(hint));
     }
     let reused = state.iter().find(|variable| variable.name == input.name.text);
     Ok(input.kind.clone().or(reused.map(|variable| variable.kind.settled())).unwrap_or(Type::Number))

@@ -1,6 +1,7 @@
 //! Builds a list or a text within the limit on one value, and within a budget.
 
 use whowins_budget::{Meter, Reservation, Stop};
+use whowins_words::words;
 
 use super::sequence::{HEADER_BYTES, Member, Payer, Sequence};
 use crate::limits::{MAX_MEMBERS, TOO_LARGE};
@@ -40,7 +41,10 @@ impl<T: Member> Collector<T> {
         if size <= MAX_MEMBERS {
             return Ok(());
         }
-        let hint = format!("one value may hold {MAX_MEMBERS} members, those of the lists and texts in it included");
+        let hint = words!(
+            "one value may hold {MAX_MEMBERS} members, those of the lists and texts in it included",
+            "一个值最多包含 {MAX_MEMBERS} 个元素，其中的列表和字符串的元素也算在内"
+        );
         Err(Diagnostic::at(self.span, TOO_LARGE).hint(hint))
     }
 

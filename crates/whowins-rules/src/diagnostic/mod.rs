@@ -6,6 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use whowins_budget::Stop;
+use whowins_words::{Words, words};
 
 use crate::Setting;
 
@@ -61,8 +62,8 @@ pub struct Diagnostic(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
-    message: String,
-    hint: Option<String>,
+    message: Words,
+    hint: Option<Words>,
     setting: Option<Setting>,
     span: Option<Span>,
     source: Option<Arc<Source>>,
@@ -70,12 +71,12 @@ struct Details {
 
 impl Diagnostic {
     /// A message with no place yet.
-    pub fn new(message: impl Into<String>) -> Diagnostic {
-        Diagnostic(Box::new(Details { message: message.into(), hint: None, setting: None, span: None, source: None }))
+    pub fn new(message: Words) -> Diagnostic {
+        Diagnostic(Box::new(Details { message, hint: None, setting: None, span: None, source: None }))
     }
 
     /// A message about `span`; [`Diagnostic::within`] says of which text.
-    pub fn at(span: Span, message: impl Into<String>) -> Diagnostic {
+    pub fn at(span: Span, message: Words) -> Diagnostic {
         let mut diagnostic = Diagnostic::new(message);
         diagnostic.0.span = Some(span);
         diagnostic
@@ -92,8 +93,8 @@ impl Diagnostic {
 
     /// Adds what to do about it.
     #[must_use]
-    pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
-        self.0.hint = Some(hint.into());
+    pub fn hint(mut self, hint: Words) -> Diagnostic {
+        self.0.hint = Some(hint);
         self
     }
 
@@ -113,24 +114,34 @@ impl Diagnostic {
 
     /// Extends the message, as with the position at which it arose.
     #[must_use]
-    pub fn followed_by(mut self, more: &str) -> Diagnostic {
-        self.0.message.push_str(more);
+    pub fn followed_by(mut self, more: Words) -> Diagnostic {
+        self.0.message.push(&more);
         self
     }
 
     /// The cause alone.
-    pub fn message(&self) -> &str {
+    pub fn cause(&self) -> &Words {
         &self.0.message
+    }
+
+    /// The same in English.
+    pub fn message(&self) -> &str {
+        self.0.message.english()
     }
 
     /// Whether it refuses a value for its size alone. The rules may then be sound, and only too much to play out.
     pub fn is_about_size(&self) -> bool {
-        self.message().starts_with(crate::limits::TOO_LARGE)
+        self.message().starts_with(crate::limits::TOO_LARGE.english())
     }
 
     /// What to do about it.
+    pub fn advice(&self) -> Option<&Words> {
+        self.0.hint.as_ref()
+    }
+
+    /// The same in English.
     pub fn help(&self) -> Option<&str> {
-        self.0.hint.as_deref()
+        self.advice().map(Words::english)
     }
 
     /// The choice of the caller's that the hint is about.
@@ -148,7 +159,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(false, false))
+        f.write_str(&self.render(false, false, Words::english))
     }
 }
 
@@ -177,12 +188,12 @@ impl Error {
 }
 
 /// "did you mean `x`?" for the known word that `typed` is most likely a slip for.
-pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<Words> {
     let lower = typed.to_lowercase();
     let length = typed.chars().count();
     let near = |word: &&str| word.chars().count().abs_diff(length) <= 2 && length <= 64;
     let distances =
         known.into_iter().filter(near).map(|word| (strsim::osa_distance(&lower, &word.to_lowercase()), word));
     let (distance, word) = distances.min_by_key(|&(distance, _)| distance)?;
-    (distance <= (length + 1) / 3).then(|| format!("did you mean `{word}`?"))
+    (distance <= (length + 1) / 3).then(|| words!("did you mean `{word}`?", "是不是想写 `{word}`？"))
 }

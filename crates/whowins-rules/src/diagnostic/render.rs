@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use whowins_words::{Words, words};
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Diagnostic, Source, Span};
@@ -13,15 +15,22 @@ const SHOWN_AROUND: usize = 30;
 const LONGEST_REMARK: usize = 4000;
 
 impl Diagnostic {
-    /// The whole message with its marked line, starting with `error:` or `warning:`.
-    pub fn render(&self, warning: bool, colour: bool) -> String {
-        let level = if warning { Level::WARNING } else { Level::ERROR };
-        let mut group = Group::with_title(level.primary_title(shortened(self.message(), LONGEST_REMARK)));
+    /// The whole message with its marked line, starting with `error:` or `warning:`. `read` picks the language.
+    pub fn render(&self, warning: bool, colour: bool, read: impl Fn(&Words) -> &str) -> String {
+        let (level, name) = if warning {
+            (Level::WARNING, words!("warning", "警告"))
+        } else {
+            (Level::ERROR, words!("error", "错误"))
+        };
+        let hint_name = words!("hint", "提示");
+        let title = level.with_name(read(&name)).primary_title(shortened(read(self.cause()), LONGEST_REMARK));
+        let mut group = Group::with_title(title);
         if let Some((source, span)) = self.place() {
             group = with_place(group, source, span);
         }
-        if let Some(hint) = self.help() {
-            group = group.element(Level::HELP.with_name("hint").message(shortened(hint, LONGEST_REMARK)));
+        if let Some(hint) = self.advice() {
+            group =
+                group.element(Level::HELP.with_name(read(&hint_name)).message(shortened(read(hint), LONGEST_REMARK)));
         }
         if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
     }

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use whowins_budget::{Budget, Meter};
+use whowins_words::words;
 
 use super::arithmetic::{binary, guard, unary};
 use super::directory::Directory;
@@ -66,7 +67,7 @@ fn entry<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
 }
 
 pub(super) fn unbound() -> Error {
-    Diagnostic::new("an expression uses a name that has no value here").into()
+    Diagnostic::new(words!("an expression uses a name that has no value here", "表达式用到的名字在这里没有值")).into()
 }
 
 /// The value of an expression that depends on nothing, where `work` gives it quickly and without an error.
@@ -254,10 +255,13 @@ impl Calculator {
                 let chosen = if self.cond(test)? { yes } else { no };
                 self.num(chosen)?
             }
-            Num::Least(set, at) => {
-                self.members(set, None)?.next().ok_or_else(|| guard(at.0, "`min` of an empty set"))?
+            Num::Least(set, at) => self
+                .members(set, None)?
+                .next()
+                .ok_or_else(|| guard(at.0, words!("`min` of an empty set", "对空集求 `min`")))?,
+            Num::Greatest(set, at) => {
+                self.greatest(set)?.ok_or_else(|| guard(at.0, words!("`max` of an empty set", "对空集求 `max`")))?
             }
-            Num::Greatest(set, at) => self.greatest(set)?.ok_or_else(|| guard(at.0, "`max` of an empty set"))?,
             Num::Of(data) => self.number_of(data)?,
         })
     }

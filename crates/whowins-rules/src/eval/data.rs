@@ -3,6 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
+use whowins_words::words;
+
 use super::arithmetic::{binary, guard};
 use super::calculator::{Calculator, unbound};
 use super::functions::{Work, mistyped};
@@ -105,8 +107,15 @@ impl Calculator {
         };
         let members = value.as_list().ok_or_else(mistyped)?;
         if members.len() != patterns.len() {
-            let message = format!("{} names cannot stand for the members of {}", patterns.len(), value.brief());
-            return Err(Diagnostic::at(at.0, message).hint("give it one name, and take its members by index").into());
+            let message = words!(
+                "{} names cannot stand for the members of {}",
+                "{} 个名字不能表示 {} 的元素",
+                patterns.len(),
+                value.brief()
+            );
+            return Err(Diagnostic::at(at.0, message)
+                .hint(words!("give it one name, and take its members by index", "只用一个名字，再按下标取它的元素"))
+                .into());
         }
         patterns.iter().zip(members.values()).try_for_each(|(pattern, member)| self.bind_pattern(pattern, member))
     }
@@ -170,7 +179,9 @@ impl Calculator {
             best = if fold == Fold::Min { both.min() } else { both.max() };
             Ok(ControlFlow::Continue(()))
         })?;
-        best.ok_or_else(|| guard(span, format!("`{}` of nothing", fold.name().unwrap_or_default())).into())
+        best.ok_or_else(|| {
+            guard(span, words!("`{}` of nothing", "求 `{}` 时没有任何元素", fold.name().unwrap_or_default())).into()
+        })
     }
 
     fn mex(&mut self, item: &Data, clauses: &[Clause]) -> Result<Int, Error> {

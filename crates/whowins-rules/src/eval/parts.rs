@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use whowins_budget::{Budget, Reservation};
+use whowins_words::words;
 
 use super::Calculator;
 use super::arithmetic::guard;
@@ -68,7 +69,9 @@ impl Builder {
     ) -> Result<(), Error> {
         let copies = part.copies.as_ref().map_or(Ok(Int::ONE), |copies| calculator.num(copies))?;
         if copies.is_negative() {
-            return Err(guard(span, format!("the number of copies, {}, is negative", copies.brief())).into());
+            return Err(
+                guard(span, words!("the number of copies, {}, is negative", "份数 {} 是负数", copies.brief())).into()
+            );
         }
         if copies.is_zero() {
             return Ok(());

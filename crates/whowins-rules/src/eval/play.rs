@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use whowins_budget::{Budget, Stop};
+use whowins_words::words;
 
 use super::Calculator;
 use super::arithmetic::too_large;
@@ -105,7 +106,9 @@ impl Evaluator {
             return Stop::Memory.into();
         }
         let game = self.instance.game();
-        error.map_input(|cause| cause.followed_by(&format!(", at {}", game.describe(position))).within(&game.source))
+        error.map_input(|cause| {
+            cause.followed_by(words!(", at {}", "，此时局面为 {}", game.describe(position))).within(&game.source)
+        })
     }
 
     fn first(&mut self, lines: fn(&Rules) -> &[Ending], position: Position<'_>) -> Result<Option<End>, Error> {
@@ -180,16 +183,17 @@ impl Evaluator {
         })
     }
 
-    /// Like [`Evaluator::each_option`], with the slot and the value of each `for` variable of the move.
+    /// Like [`Evaluator::each_option`], with the line that gives the move, and the slot and the value of each of its `for`
+    /// variables.
     pub fn each_choice(
         &mut self,
         position: Position<'_>,
-        mut visit: impl FnMut(&Sum, Bonus, &[(usize, &Datum)]) -> Result<(), Error>,
+        mut visit: impl FnMut(&Sum, Bonus, Span, &[(usize, &Datum)]) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
         self.each_target(position, &mut |rule, left, bonus, locals| {
             let slots = rule.clauses.iter().flat_map(Clause::slots);
             let bound: Vec<_> = slots.filter_map(|slot| Some((slot, locals.get(slot)?))).collect();
-            bonus.map_or(Ok(()), |bonus| visit(left, bonus, &bound)).map(ControlFlow::Continue)
+            bonus.map_or(Ok(ControlFlow::Continue(())), |bonus| visit(left, bonus, rule.span, &bound))
         })
     }
 

@@ -3,6 +3,8 @@
 
 use std::collections::BTreeMap;
 
+use whowins_words::words;
+
 use num_prime::nt_funcs::{factorize64, is_prime64};
 
 use super::Calculator;
@@ -13,8 +15,12 @@ const TRIED_FOR_PRIMALITY: u64 = 1000;
 const TRIED_FOR_DIVISORS: u64 = 1 << 16;
 
 fn beyond_words(span: Span, value: &Int) -> Error {
-    let message = format!("{} is too large to test for primality or to factor", value.brief());
-    let hint = "`primes` and `divisors` work below 2**64, and beyond that only for numbers with small factors";
+    let message =
+        words!("{} is too large to test for primality or to factor", "{} 太大，无法判断素性或分解", value.brief());
+    let hint = words!(
+        "`primes` and `divisors` work below 2**64, and beyond that only for numbers with small factors",
+        "`primes` 和 `divisors` 适用于 2**64 以下的数；更大的数必须只含小因子"
+    );
     Diagnostic::at(span, message).hint(hint).into()
 }
 

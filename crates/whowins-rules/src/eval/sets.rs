@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use num_prime::nt_funcs::is_prime64;
 use whowins_budget::{Reservation, Stop};
+use whowins_words::words;
 
 use super::arithmetic::guard;
 use super::calculator::{Calculator, unbound};
@@ -163,7 +164,7 @@ impl Calculator {
     fn base(&mut self, base: &Num, span: Span) -> Result<Int, Error> {
         let base = self.num(base)?;
         if base < Int::from(2) {
-            Err(guard(span, format!("the base {} is below 2", base.brief())).into())
+            Err(guard(span, words!("the base {} is below 2", "进制或底数 {} 小于 2", base.brief())).into())
         } else {
             Ok(base)
         }
@@ -194,7 +195,11 @@ impl Calculator {
         let mut rest = self.num(of)?;
         let base = self.base(base, span)?;
         if rest.is_negative() {
-            return Err(guard(span, format!("`digits` of the negative number {}", rest.brief())).into());
+            return Err(guard(
+                span,
+                words!("`digits` of the negative number {}", "对负数 {} 求 `digits`", rest.brief()),
+            )
+            .into());
         }
         // Equal digits are kept once, so this holds no more bits than the number does.
         let mut digits = std::collections::BTreeSet::new();

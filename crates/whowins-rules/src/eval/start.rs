@@ -1,24 +1,39 @@
 //! What inputs mean: the sum that play starts from, and who starts.
 
+use whowins_words::{Words, words};
+
 use super::Evaluator;
 use crate::{Datum, Diagnostic, Error, Game, Int, Position, Sum, Type};
 
 /// That the inputs are as many as the game takes, and of its types.
 fn check_form(game: &Game, inputs: &[Datum]) -> Result<(), Diagnostic> {
     if inputs.len() != game.inputs.len() {
-        let noun = if game.has_numeric_inputs() { "number" } else { "input" };
-        let plural = if game.inputs.len() == 1 { "" } else { "s" };
-        let message = format!("the game takes {} {noun}{plural}, not {}", game.inputs.len(), inputs.len());
+        let noun = if game.has_numeric_inputs() { words!("number", "数") } else { words!("input", "输入") };
+        let [wanted, given] = [game.inputs.len(), inputs.len()];
+        let plural = if wanted == 1 { "" } else { "s" };
+        let message = words!(
+            "the game takes {wanted} {noun}{plural}, not {given}",
+            "这个游戏需要 {wanted} 个{noun}，而不是 {given} 个"
+        );
         let hint = match &game.inputs[..] {
-            [] => "its start is fixed by its params, so set those instead".to_owned(),
-            names => format!("give {}", names.join(", ")),
+            [] => words!(
+                "its start is fixed by its params, so set those instead",
+                "它的初始局面由参数决定，请改为设置参数"
+            ),
+            names => words!("give {}", "请给出 {}", names.join(", ")),
         };
         return Err(Diagnostic::new(message).hint(hint));
     }
     for ((name, kind), input) in game.inputs.iter().zip(&game.input_types).zip(inputs) {
         if !input.is(kind) {
-            let message = format!("the input `{name}` is {}, and {} is not one", kind.in_words(), input.brief());
-            return Err(Diagnostic::new(message).hint("give each input a value of its own type"));
+            let message = words!(
+                "the input `{name}` is {}, and {} is not one",
+                "输入 `{name}` 应该是{}，而 {} 不是",
+                kind.in_words(),
+                input.brief()
+            );
+            return Err(Diagnostic::new(message)
+                .hint(words!("give each input a value of its own type", "每个输入的值都要符合它的类型")));
         }
     }
     Ok(())
@@ -45,8 +60,8 @@ impl Evaluator {
 
     fn placed_at_inputs(&self, error: Error) -> Error {
         let game = self.instance.game();
-        let inputs = || format!(", for {}", game.describe_inputs(&self.calculator.variables));
-        error.map_input(|cause| cause.followed_by(&inputs()).within(&game.source))
+        let inputs = || words!(", for {}", "，此时输入为 {}", game.describe_inputs(&self.calculator.variables));
+        error.map_input(|cause| cause.followed_by(inputs()).within(&game.source))
     }
 
     /// The sum that the inputs mean, legal or not.
@@ -76,12 +91,14 @@ impl Evaluator {
         }
         let named = self.instance.game().describe_inputs(&self.calculator.variables);
         let message = if self.calculator.variables.is_empty() {
-            "the start is not legal".to_owned()
+            words!("the start is not legal", "初始局面不合法")
         } else {
-            format!("{named} is not a legal start")
+            words!("{named} is not a legal start", "{named} 不是合法的初始局面")
         };
         if self.has_negative_input() {
-            return Err(Diagnostic::new(message).hint("inputs are natural numbers: 0, 1, 2, …").into());
+            return Err(Diagnostic::new(message)
+                .hint(words!("inputs are natural numbers: 0, 1, 2, …", "输入必须是自然数：0、1、2……"))
+                .into());
         }
         let sum = self.raw_start()?;
         let game = self.instance.game();
@@ -97,21 +114,22 @@ impl Evaluator {
     }
 
     /// What is wrong with the first number that is not legal.
-    fn why_illegal(&self, position: Position<'_>) -> Option<String> {
+    fn why_illegal(&self, position: Position<'_>) -> Option<Words> {
         let (index, number) = self.instance.out_of_range(position)?;
         let bounds = &self.instance.bounds()[index];
         let range = match &bounds.high {
-            Some(high) => format!("in {}..{}", bounds.low.brief(), high.brief()),
-            None => "0 or more".to_owned(),
+            Some(high) => words!("in {}..{}", "在 {}..{} 之内", bounds.low.brief(), high.brief()),
+            None => words!("0 or more", "不小于 0"),
         };
         let variable = &self.instance.game().state[index];
         let name = &variable.name;
         let number = number.brief();
         Some(if variable.kind == Type::Number {
-            format!("`{name}` would be {number}, and it must be {range}")
+            words!("`{name}` would be {number}, and it must be {range}", "`{name}` 会是 {number}，而它必须{range}")
         } else {
-            format!(
-                "`{name}` would hold {number}, and its numbers must be {range}; `in integers` after its type allows any"
+            words!(
+                "`{name}` would hold {number}, and its numbers must be {range}; `in integers` after its type allows any",
+                "`{name}` 会含有 {number}，而其中的数必须{range}；在类型后面写 `in integers` 可以允许任何整数"
             )
         })
     }

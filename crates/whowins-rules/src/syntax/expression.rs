@@ -2,10 +2,12 @@
 //!
 //! It also bounds the height of every tree, and so every later recursion over one.
 
+use whowins_words::words;
+
 use super::Token;
 use super::ast::{Clause, Expr, Kind, Pattern, Relation};
 use super::number::Commas;
-use super::parser::{Parsed, Parser, like};
+use super::parser::{Parsed, Parser, code, like};
 use crate::expr::Level;
 use crate::limits::{MAX_CLAUSES, MAX_DEPTH};
 use crate::{BinOp, CmpOp, Diagnostic, Span};
@@ -139,9 +141,17 @@ impl Parser<'_> {
             }
 
             Token::Sign("=" | "<" | ">") => {
-                return Err(self.expected("an expression", "the comparisons are `== != < <= > >=`"));
+                return Err(self.expected(
+                    words!("an expression", "表达式"),
+                    words!("the comparisons are `== != < <= > >=`", "比较运算符有 `== != < <= > >=`"),
+                ));
             }
-            _ => return Err(self.expected("an expression", "a number, a name or a bracket is missing here")),
+            _ => {
+                return Err(self.expected(
+                    words!("an expression", "表达式"),
+                    words!("a number, a name or a bracket is missing here", "这里缺少数、名字或括号"),
+                ));
+            }
         };
         self.node(kind, start)
     }
@@ -209,7 +219,7 @@ impl Parser<'_> {
         let whole = Box::new(whole);
         let kind = match (end(self)?, self.eat(":")) {
             (Some(index), false) => Kind::Index(whole, Box::new(index)),
-            (None, false) => return Err(self.expected("an index", like("a[0]"))),
+            (None, false) => return Err(self.expected(words!("an index", "下标"), like("a[0]"))),
             (from, true) => {
                 let to = end(self)?;
                 let step = if self.eat(":") { end(self)? } else { None };
@@ -217,7 +227,10 @@ impl Parser<'_> {
             }
         };
         if self.sees(",") {
-            return Err(self.expected("`]`", "each index has its own brackets: `grid[r][c]`"));
+            return Err(self.expected(
+                code("]"),
+                words!("each index has its own brackets: `grid[r][c]`", "每个下标各用一对方括号：`grid[r][c]`"),
+            ));
         }
         self.expect("]", "a[i:j]").map(|()| kind)
     }
@@ -245,7 +258,7 @@ impl Parser<'_> {
             if self.eat("for") {
                 let pattern = self.pattern(0)?;
                 if !self.eat("in") {
-                    return Err(self.expected("`in`", like(LOOP)));
+                    return Err(self.expected(code("in"), like(LOOP)));
                 }
                 clauses.push(Clause::For(pattern, self.expression()?));
             } else if self.eat("if") {
@@ -254,8 +267,13 @@ impl Parser<'_> {
                 return Ok(clauses);
             }
             if clauses.len() > MAX_CLAUSES {
-                let message = format!("too many clauses: the limit is {MAX_CLAUSES} in a run");
-                return Err(Diagnostic::at(start, message).hint("join conditions with `and`"));
+                let message = words!(
+                    "too many clauses: the limit is {MAX_CLAUSES} in a run",
+                    "子句太多了：最多连写 {MAX_CLAUSES} 个"
+                );
+                return Err(
+                    Diagnostic::at(start, message).hint(words!("join conditions with `and`", "用 `and` 把条件连起来"))
+                );
             }
         }
     }

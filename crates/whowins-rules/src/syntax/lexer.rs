@@ -1,5 +1,7 @@
 //! Characters to tokens, with line continuation. Every character is read as [`plain`] gives it, except in strings.
 
+use whowins_words::words;
+
 use super::number;
 use crate::limits::MAX_WRITTEN_BITS;
 use crate::text::{plain, starts_word};
@@ -72,8 +74,10 @@ pub fn tokens(text: &str, dialect: Dialect) -> Result<Vec<Placed>, Diagnostic> {
         lexer.token(typed)?;
     }
     if let Some((bracket, span)) = lexer.open.pop() {
-        let hint = format!("add the missing `{}`", closer(bracket));
-        return Err(Diagnostic::at(span, format!("this `{bracket}` is never closed")).hint(hint));
+        let hint = words!("add the missing `{}`", "补上缺少的 `{}`", closer(bracket));
+        return Err(
+            Diagnostic::at(span, words!("this `{bracket}` is never closed", "这个 `{bracket}` 没有闭合")).hint(hint)
+        );
     }
     lexer.push_after_last(Token::End, 0);
     Ok(lexer.tokens)
@@ -175,16 +179,25 @@ impl Lexer<'_> {
         if matches!(next[..], ['.', digit] if digit.is_ascii_digit()) {
             self.eat(".");
             self.take_while(unicode_ident::is_xid_continue);
-            let hint = "write a whole number such as `15e8`, or a range with two dots such as `1..5`";
-            return Err(
-                Diagnostic::at(self.since(start), "there are no fractions: numbers are exact integers").hint(hint)
+            let hint = words!(
+                "write a whole number such as `15e8`, or a range with two dots such as `1..5`",
+                "请写整数，如 `15e8`；范围要用两个点，如 `1..5`"
             );
+            return Err(Diagnostic::at(
+                self.since(start),
+                words!("there are no fractions: numbers are exact integers", "不能用小数：所有的数都是精确的整数"),
+            )
+            .hint(hint));
         }
         let value = number::value(&typed, self.since(start))?;
         self.written_bits += value.bits();
         if self.written_bits > MAX_WRITTEN_BITS {
-            let message = format!("too many huge numbers: together they may have {MAX_WRITTEN_BITS} bits");
-            return Err(Diagnostic::at(self.since(start), message).hint("name one with `param`, and use the name"));
+            let message = words!(
+                "too many huge numbers: together they may have {MAX_WRITTEN_BITS} bits",
+                "超大的数太多了：合计最多 {MAX_WRITTEN_BITS} 个二进制位"
+            );
+            return Err(Diagnostic::at(self.since(start), message)
+                .hint(words!("name one with `param`, and use the name", "用 `param` 给它起个名字，再使用这个名字")));
         }
         Ok(Token::Number(value))
     }
@@ -204,7 +217,8 @@ impl Lexer<'_> {
                 _ => text.push(typed),
             }
         }
-        Err(Diagnostic::at(self.since(start), "this string is never closed").hint("end it with `\"` on the same line"))
+        Err(Diagnostic::at(self.since(start), words!("this string is never closed", "这个字符串没有闭合"))
+            .hint(words!("end it with `\"` on the same line", "在同一行用 `\"` 结束它")))
     }
 
     /// Takes one character as it is typed.
@@ -222,8 +236,12 @@ impl Lexer<'_> {
             Some('\\') | None => Ok('\\'),
             Some(quote) if QUOTES.contains(&quote) => Ok(if straight { quote } else { '"' }),
             Some(other) => {
-                let hint = r#"a string accepts `\n`, `\"` and `\\`; write `\\` for a backslash"#;
-                Err(Diagnostic::at(self.since(start), format!("unknown escape `\\{other}`")).hint(hint))
+                let hint = words!(
+                    r#"a string accepts `\n`, `\"` and `\\`; write `\\` for a backslash"#,
+                    "字符串中可以用 `\\n`、`\\\"` 和 `\\\\`；反斜杠本身要写成 `\\\\`"
+                );
+                Err(Diagnostic::at(self.since(start), words!("unknown escape `\\{other}`", "未知的转义 `\\{other}`"))
+                    .hint(hint))
             }
         }
     }
@@ -244,14 +262,26 @@ impl Lexer<'_> {
             ")" | "}" | "]" => match self.open.pop() {
                 Some((bracket, _)) if closer(bracket) == sign => {}
                 Some((bracket, _)) => {
-                    let hint = format!("write `{}` here, or close the `{bracket}` earlier", closer(bracket));
-                    return Err(
-                        Diagnostic::at(span, format!("this `{sign}` does not match the open `{bracket}`")).hint(hint)
+                    let hint = words!(
+                        "write `{}` here, or close the `{bracket}` earlier",
+                        "在这里写 `{}`，或者在前面先闭合 `{bracket}`",
+                        closer(bracket)
                     );
+                    return Err(Diagnostic::at(
+                        span,
+                        words!(
+                            "this `{sign}` does not match the open `{bracket}`",
+                            "这个 `{sign}` 与前面的 `{bracket}` 不配对"
+                        ),
+                    )
+                    .hint(hint));
                 }
                 None => {
-                    return Err(Diagnostic::at(span, format!("this `{sign}` closes nothing"))
-                        .hint("remove it, or open a bracket before it"));
+                    return Err(Diagnostic::at(
+                        span,
+                        words!("this `{sign}` closes nothing", "这个 `{sign}` 没有对应的左括号"),
+                    )
+                    .hint(words!("remove it, or open a bracket before it", "删掉它，或者在前面补上左括号")));
                 }
             },
             _ => {}
@@ -263,16 +293,24 @@ impl Lexer<'_> {
 fn stray(typed: char, span: Span) -> Diagnostic {
     let hint = match plain(typed) {
         Some('^') => {
-            return Diagnostic::at(span, "`^` could mean two things")
-                .hint("write `**` for a power, or `xor` for exclusive or");
+            return Diagnostic::at(span, words!("`^` could mean two things", "`^` 有两种可能的含义"))
+                .hint(words!("write `**` for a power, or `xor` for exclusive or", "乘方写成 `**`，异或写成 `xor`"));
         }
-        Some('\'' | '‘' | '’' | '`') => "text goes between double quotes: `\"…\"`",
-        Some('.' | '~') => "a range is written with two dots: `1..5`; a function stands before its list: `count(a, x)`",
-        Some('?') => "a choice is written `if C then X else Y`",
-        Some('∈') => "write `in`",
-        Some('²' | '³') => "a power is written `n ** 2`",
-        _ => "remove it, or start a comment with `#`",
+        Some('\'' | '‘' | '’' | '`') => {
+            words!("text goes between double quotes: `\"…\"`", "字符串要放在双引号里：`\"…\"`")
+        }
+        Some('.' | '~') => words!(
+            "a range is written with two dots: `1..5`; a function stands before its list: `count(a, x)`",
+            "范围用两个点：`1..5`；函数名写在列表前面：`count(a, x)`"
+        ),
+        Some('?') => words!("a choice is written `if C then X else Y`", "条件表达式写成 `if C then X else Y`"),
+        Some('∈') => words!("write `in`", "请写 `in`"),
+        Some('²' | '³') => words!("a power is written `n ** 2`", "乘方写成 `n ** 2`"),
+        _ => words!("remove it, or start a comment with `#`", "删掉它；注释要以 `#` 开头"),
     };
-    Diagnostic::at(span, format!("unexpected character `{}`", typed.escape_debug().to_string().replace("\\'", "'")))
-        .hint(hint)
+    Diagnostic::at(
+        span,
+        words!("unexpected character `{}`", "意外的字符 `{}`", typed.escape_debug().to_string().replace("\\'", "'")),
+    )
+    .hint(hint)
 }

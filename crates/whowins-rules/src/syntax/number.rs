@@ -2,6 +2,8 @@
 //!
 //! A comma also separates the items of a list, so the grammar says where it may stand within a number.
 
+use whowins_words::words;
+
 use super::Token;
 use super::parser::{Parsed, Parser};
 use crate::eval::too_large;
@@ -27,11 +29,11 @@ pub(super) fn value(typed: &str, span: Span) -> Result<Int, Diagnostic> {
     if !is_decimal(digits) || !is_decimal(exponent) {
         let (factor, rest) = typed.split_at(typed.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
         let hint = if rest.chars().all(char::is_alphabetic) && rest != "e" {
-            format!("to multiply, write `{factor} * {rest}`")
+            words!("to multiply, write `{factor} * {rest}`", "乘法要写成 `{factor} * {rest}`")
         } else {
-            "write it like `1000000`, `1_000_000` or `1e6`".to_owned()
+            words!("write it like `1000000`, `1_000_000` or `1e6`", "可以写成 `1000000`、`1_000_000` 或 `1e6`")
         };
-        return Err(Diagnostic::at(span, "this is not a number").hint(hint));
+        return Err(Diagnostic::at(span, words!("this is not a number", "这不是一个数")).hint(hint));
     }
     scientific(&digits.replace('_', ""), &exponent.replace('_', "")).ok_or_else(|| too_large(span))
 }
@@ -71,9 +73,15 @@ impl Parser<'_> {
             return scientific(&groups.concat(), "0").ok_or_else(|| too_large(whole));
         }
         if has_padded_group {
-            let message = "a comma separates items here, so this is not one number";
-            self.slips
-                .push(Diagnostic::at(whole, message).hint(format!("for one number, write `{}`", groups.join("_"))));
+            let message = words!(
+                "a comma separates items here, so this is not one number",
+                "这里的逗号是分隔符，所以这不是一个数"
+            );
+            self.slips.push(Diagnostic::at(whole, message).hint(words!(
+                "for one number, write `{}`",
+                "如果是一个数，请写成 `{}`",
+                groups.join("_")
+            )));
         }
         self.advance();
         Ok(first)

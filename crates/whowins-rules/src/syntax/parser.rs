@@ -1,5 +1,7 @@
 //! A cursor over tokens, shared by the statement and the expression grammar.
 
+use whowins_words::{Words, words};
+
 use super::ast::Word;
 use super::lexer::{Dialect, Placed, Token, tokens};
 use super::number::Commas;
@@ -114,26 +116,31 @@ impl<'a> Parser<'a> {
         (self.sees("if") || self.sees("else")) && marks.next() == Some(&Token::Sign("else"))
     }
 
-    pub(super) fn expected(&self, what: &str, hint: impl Into<String>) -> Diagnostic {
-        if what != "`then`" && self.sees_trailing_choice() {
-            let hint = "in place of `X if C else Y`, write `if C then X else Y`";
-            return Diagnostic::at(self.span(), "a choice starts with its condition").hint(hint);
+    pub(super) fn expected(&self, what: Words, hint: Words) -> Diagnostic {
+        if what.english() != "`then`" && self.sees_trailing_choice() {
+            let hint = words!(
+                "in place of `X if C else Y`, write `if C then X else Y`",
+                "请把 `X if C else Y` 改写成 `if C then X else Y`"
+            );
+            return Diagnostic::at(self.span(), words!("a choice starts with its condition", "条件表达式要先写条件"))
+                .hint(hint);
         }
         let found = match self.peek(0) {
-            Token::Number(_) => "a number".to_owned(),
-            Token::Word(word) => format!("`{word}`"),
-            Token::Text(_) => "a string".to_owned(),
-            Token::Sign(sign) => format!("`{sign}`"),
-            Token::Break | Token::End => "the end of the line".to_owned(),
+            Token::Number(_) => words!("a number", "数"),
+            Token::Word(word) => code(word),
+            Token::Text(_) => words!("a string", "字符串"),
+            Token::Sign(sign) => code(sign),
+            Token::Break | Token::End => words!("the end of the line", "行尾"),
         };
-        Diagnostic::at(self.span(), format!("expected {what}, found {found}")).hint(hint)
+        Diagnostic::at(self.span(), words!("expected {what}, found {found}", "这里应该是{what}，却遇到了{found}"))
+            .hint(hint)
     }
 
     pub(super) fn expect(&mut self, sign: &str, example: &str) -> Parsed<()> {
         if self.eat(sign) {
             Ok(())
         } else {
-            Err(self.expected(&format!("`{sign}`"), self.slip().unwrap_or_else(|| like(example))))
+            Err(self.expected(code(sign), self.slip().unwrap_or_else(|| like(example))))
         }
     }
 
@@ -144,10 +151,11 @@ impl<'a> Parser<'a> {
                 self.advance();
                 Ok(Word { text, span })
             }
-            Token::Sign(sign) if sign.starts_with(char::is_alphabetic) => {
-                Err(self.expected("a name", format!("`{sign}` is reserved: choose another name")))
-            }
-            _ => Err(self.expected("a name", like(example))),
+            Token::Sign(sign) if sign.starts_with(char::is_alphabetic) => Err(self.expected(
+                words!("a name", "名字"),
+                words!("`{sign}` is reserved: choose another name", "`{sign}` 是保留字，请换一个名字"),
+            )),
+            _ => Err(self.expected(words!("a name", "名字"), like(example))),
         }
     }
 
@@ -159,22 +167,44 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
+    /// Refuses a name that follows the name `last` of a list with only a space between them.
+    pub(super) fn require_comma_after(&self, last: &Word) -> Parsed<()> {
+        let Token::Word(next) = self.peek(0) else { return Ok(()) };
+        let last = &last.text;
+        let hint = match next.as_str() {
+            "number" | "text" | "list" | "bag" => {
+                words!("a type follows a colon: `{last}: {next}`", "类型写在冒号后面：`{last}: {next}`")
+            }
+            _ => words!("put a comma between the names: `{last}, {next}`", "名字之间要加逗号：`{last}, {next}`"),
+        };
+        Err(self.expected(code(","), hint))
+    }
+
     /// A hint for the usual reasons that a token follows a complete expression.
-    pub(super) fn slip(&self) -> Option<String> {
+    pub(super) fn slip(&self) -> Option<Words> {
         let hint = match self.peek(0) {
-            Token::Sign("=") => "to compare, write `==`",
-            Token::Sign("(") | Token::Number(_) => "an operator or a comma is missing here; to multiply, write `*`",
+            Token::Sign("=") => words!("to compare, write `==`", "比较相等要写 `==`"),
+            Token::Sign("(") | Token::Number(_) => words!(
+                "an operator or a comma is missing here; to multiply, write `*`",
+                "这里缺少运算符或逗号；乘法要写 `*`"
+            ),
             Token::Sign(",") if matches!(self.peek(1), Token::Number(_)) && self.touches_next(0) => {
-                "write one number like `1,000,000` or `1e6`, and a set in braces: `{1, 2}`"
+                words!(
+                    "write one number like `1,000,000` or `1e6`, and a set in braces: `{{1, 2}}`",
+                    "一个数写成 `1,000,000` 或 `1e6`；集合要加花括号：`{{1, 2}}`"
+                )
             }
 
             Token::Word(word) => match word.to_lowercase().as_str() {
-                "when" | "where" | "while" => "did you mean `if`?",
-                "gains" | "again" => "`gains` and `again` follow the target, before any `for` or `if`",
-                "step" => "a range with a step is written `1..9 by 2`",
-                "mod" => "a remainder is written `%`",
-                "to" => "a range is written `1..5`",
-                "is" => "to compare, write `==`",
+                "when" | "where" | "while" => words!("did you mean `if`?", "是不是想写 `if`？"),
+                "gains" | "again" => words!(
+                    "`gains` and `again` follow the target, before any `for` or `if`",
+                    "`gains` 和 `again` 紧跟在走到的局面之后，写在 `for` 和 `if` 之前"
+                ),
+                "step" => words!("a range with a step is written `1..9 by 2`", "带步长的范围写成 `1..9 by 2`"),
+                "mod" => words!("a remainder is written `%`", "取余写成 `%`"),
+                "to" => words!("a range is written `1..5`", "范围写成 `1..5`"),
+                "is" => words!("to compare, write `==`", "比较相等要写 `==`"),
                 _ => {
                     return crate::did_you_mean(
                         word,
@@ -184,14 +214,16 @@ impl<'a> Parser<'a> {
             },
             _ => return None,
         };
-        Some(hint.to_owned())
+        Some(hint)
     }
 
     /// Succeeds at the end of a statement.
     pub(super) fn end_of_line(&self, example: &str) -> Parsed<()> {
         match self.peek(0) {
             Token::Break | Token::End => Ok(()),
-            _ => Err(self.expected("the end of the line", self.slip().unwrap_or_else(|| like(example)))),
+            _ => {
+                Err(self.expected(words!("the end of the line", "行尾"), self.slip().unwrap_or_else(|| like(example))))
+            }
         }
     }
 
@@ -202,11 +234,19 @@ impl<'a> Parser<'a> {
         }
         match self.peek(0) {
             Token::End => Ok(()),
-            _ => Err(self.expected("nothing more", self.slip().unwrap_or_else(|| "give one expression".to_owned()))),
+            _ => Err(self.expected(
+                words!("nothing more", "结尾"),
+                self.slip().unwrap_or_else(|| words!("give one expression", "只写一个表达式")),
+            )),
         }
     }
 }
 
-pub(super) fn like(example: &str) -> String {
-    format!("write it like `{example}`")
+pub(super) fn like(example: &str) -> Words {
+    words!("write it like `{example}`", "可以这样写：`{example}`")
+}
+
+/// A piece of the rule language within a message.
+pub(super) fn code(piece: &str) -> Words {
+    words!("`{piece}`", " `{piece}` ")
 }

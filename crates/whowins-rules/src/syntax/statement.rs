@@ -1,9 +1,11 @@
 //! The statement grammar.
 
+use whowins_words::{Words, words};
+
 use super::Token;
 use super::ast::{Declaration, Definition, Expr, Kind, Line, Move, Part, Statement, Verdict, Word};
 use super::number::Commas;
-use super::parser::{Parsed, Parser, like};
+use super::parser::{Parsed, Parser, code, like};
 use crate::limits::MAX_TYPE_SIZE;
 use crate::text::plainly;
 use crate::{Diagnostic, Outcome, Type, did_you_mean};
@@ -49,8 +51,15 @@ impl Parser<'_> {
                         return Err(self.unknown_statement());
                     };
                     if seen.contains(&keyword) {
-                        let hint = format!("keep one `{keyword}` line, like `{example}`");
-                        return Err(Diagnostic::at(start, format!("`{keyword}` may appear only once")).hint(hint));
+                        let hint = words!(
+                            "keep one `{keyword}` line, like `{example}`",
+                            "只保留一行 `{keyword}`，如 `{example}`"
+                        );
+                        return Err(Diagnostic::at(
+                            start,
+                            words!("`{keyword}` may appear only once", "`{keyword}` 只能出现一次"),
+                        )
+                        .hint(hint));
                     }
                     seen.extend((!repeats).then_some(keyword));
                     let statement = self.statement(keyword, example)?;
@@ -62,16 +71,23 @@ impl Parser<'_> {
     }
 
     fn unknown_statement(&self) -> Diagnostic {
-        let general = "a line starts with a word such as `state`, `move`, `split` or `lose`; a comment starts with `#`";
+        let general = words!(
+            "a line starts with a word such as `state`, `move`, `split` or `lose`; a comment starts with `#`",
+            "每行以 `state`、`move`、`split`、`lose` 这样的关键字开头；注释以 `#` 开头"
+        );
         match self.peek(0) {
             Token::Word(word) => {
-                let named = (*self.peek(1) == Token::Sign("="))
-                    .then(|| format!("write `let {word} = …` or `param {word} = …`"));
+                let named = (*self.peek(1) == Token::Sign("=")).then(|| {
+                    words!(
+                        "write `let {word} = …` or `param {word} = …`",
+                        "请写 `let {word} = …` 或 `param {word} = …`"
+                    )
+                });
                 let hint = named.or_else(|| did_you_mean(word, STATEMENTS.map(|(keyword, ..)| keyword)));
-                Diagnostic::at(self.span(), format!("unknown statement `{word}`"))
-                    .hint(hint.as_deref().unwrap_or(general))
+                Diagnostic::at(self.span(), words!("unknown statement `{word}`", "未知的语句 `{word}`"))
+                    .hint(hint.unwrap_or(general))
             }
-            _ => self.expected("a statement", general),
+            _ => self.expected(words!("a statement", "语句"), general),
         }
     }
 
@@ -87,7 +103,13 @@ impl Parser<'_> {
             "param" => {
                 let name = self.name(example)?;
                 if self.sees(":") {
-                    return Err(self.expected("`=`", "a param takes its type from its default: `param a = [1, 2]`"));
+                    return Err(self.expected(
+                        code("="),
+                        words!(
+                            "a param takes its type from its default: `param a = [1, 2]`",
+                            "参数的类型由默认值决定：`param a = [1, 2]`"
+                        ),
+                    ));
                 }
                 self.expect("=", example)?;
                 Statement::Param(name, self.expression()?)
@@ -97,7 +119,7 @@ impl Parser<'_> {
             "start" => {
                 let inputs = if self.sees("->") { Vec::new() } else { self.separated(|p| p.declaration(example))? };
                 if !self.eat("->") {
-                    return Err(self.expected("`->`", like(example)));
+                    return Err(self.expected(code("->"), like(example)));
                 }
                 Statement::Start(inputs, self.parts(Commas::Separate)?)
             }
@@ -117,7 +139,7 @@ impl Parser<'_> {
             ending => {
                 let verdict = self.verdict(Some(ending), example)?;
                 if !self.eat("if") {
-                    return Err(self.expected("`if`", like(example)));
+                    return Err(self.expected(code("if"), like(example)));
                 }
                 Statement::Ending { stuck: false, verdict, condition: Some(self.expression()?) }
             }
@@ -148,6 +170,7 @@ impl Parser<'_> {
 
     fn declaration(&mut self, example: &str) -> Parsed<Declaration> {
         let name = self.name(example)?;
+        self.require_comma_after(&name)?;
         let mut room = MAX_TYPE_SIZE;
         let kind = if self.eat(":") { Some(self.declared_type(&mut room)?) } else { None };
         Ok(Declaration { name, kind, range: self.expression_after("in")? })
@@ -155,7 +178,10 @@ impl Parser<'_> {
 
     /// `room` is how many more types it may be made of.
     fn declared_type(&mut self, room: &mut usize) -> Parsed<Type> {
-        const TYPES: &str = "the types are `number`, `text`, `list` and `bag`, as in `list of (number, text)`";
+        const TYPES: Words = Words::fixed(
+            "the types are `number`, `text`, `list` and `bag`, as in `list of (number, text)`",
+            "类型有 `number`、`text`、`list` 和 `bag`，如 `list of (number, text)`",
+        );
         *room = room.checked_sub(1).ok_or_else(|| crate::check::type_too_large(self.span()))?;
         if self.eat("(") {
             let members = self.separated(|p| p.declared_type(room))?;
@@ -168,7 +194,7 @@ impl Parser<'_> {
                 let member = Box::new(if self.eat_word("of") { self.declared_type(room)? } else { Type::Number });
                 if name == "bag" { Type::Bag(member) } else { Type::List(member) }
             }
-            None => return Err(self.expected("a type", TYPES)),
+            None => return Err(self.expected(words!("a type", "类型"), TYPES)),
         })
     }
 
@@ -194,7 +220,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn string(&mut self, example: &str) -> Parsed<Word> {
-        let Token::Text(text) = self.peek(0).clone() else { return Err(self.expected("a string", like(example))) };
+        let Token::Text(text) = self.peek(0).clone() else {
+            return Err(self.expected(words!("a string", "字符串"), like(example)));
+        };
         let span = self.span();
         self.advance();
         Ok(Word { text, span })
@@ -213,8 +241,11 @@ impl Parser<'_> {
             span = self.since(span);
         }
         if is_piece(self.peek(0)) || self.sees("-") {
-            let hint = "a name with spaces goes in quotes, as in `players \"Player 1\", Bob`";
-            return Err(self.expected("`,` or the end of the line", hint));
+            let hint = words!(
+                "a name with spaces goes in quotes, as in `players \"Player 1\", Bob`",
+                "带空格的名字要加引号，如 `players \"Player 1\", Bob`"
+            );
+            return Err(self.expected(words!("`,` or the end of the line", " `,` 或行尾"), hint));
         }
         Ok(Word { text: plainly(self.written(span)), span })
     }
@@ -226,7 +257,10 @@ impl Parser<'_> {
             } else {
                 None
             };
-            self.expected("`win`, `lose` or `draw`", near.unwrap_or_else(|| like(example)))
+            self.expected(
+                words!("`win`, `lose` or `draw`", " `win`、`lose` 或 `draw`"),
+                near.unwrap_or_else(|| like(example)),
+            )
         })
     }
 

@@ -6,12 +6,17 @@ mod legacy;
 
 use std::borrow::Cow;
 
+use whowins_words::{Words, words};
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::Diagnostic;
 
 /// What old editors put at the end of a file.
 const CTRL_Z: char = '\x1a';
+
+/// A page's text is UTF-8 already, and the tables of the other encodings would be a tenth of what it loads.
+const IS_ALWAYS_UTF8: bool = cfg!(target_family = "wasm");
 
 /// Decoded text, with `\n` line ends.
 pub struct Decoded<'a> {
@@ -40,8 +45,12 @@ pub fn room_to_decode(bytes: &[u8]) -> u64 {
 
 /// Like [`decode`], and says where the encoding is in doubt.
 pub fn decode_and_doubt<'a>(bytes: &'a [u8], origin: &str) -> Result<Decoded<'a>, Diagnostic> {
+    if IS_ALWAYS_UTF8 {
+        let body = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        return Ok(Decoded { text: tidied(String::from_utf8_lossy(body), origin)?, assumed: None });
+    }
     if let Some((encoding, body)) = unicode_form(bytes) {
-        let invalid = || refusal(origin, &format!("is not valid {}", encoding.name()));
+        let invalid = || refusal(origin, words!("is not valid {}", "不是有效的 {} 文本", encoding.name()));
         let text = strictly(encoding, body).ok_or_else(invalid)?;
         return Ok(Decoded { text: tidied(text, origin)?, assumed: None });
     }
@@ -52,7 +61,7 @@ pub fn decode_and_doubt<'a>(bytes: &'a [u8], origin: &str) -> Result<Decoded<'a>
 
 /// For text in a code page: its reading as GBK or Windows-1252, whatever the detector says.
 pub(crate) fn second_reading<'a>(bytes: &'a [u8], origin: &str) -> Option<Decoded<'a>> {
-    if unicode_form(bytes).is_some() {
+    if IS_ALWAYS_UTF8 || unicode_form(bytes).is_some() {
         return None;
     }
     let encoding = legacy::usual(bytes);
@@ -60,8 +69,9 @@ pub(crate) fn second_reading<'a>(bytes: &'a [u8], origin: &str) -> Option<Decode
     Some(Decoded { text, assumed: Some(encoding.name()) })
 }
 
-fn refusal(origin: &str, cause: &str) -> Diagnostic {
-    Diagnostic::new(format!("{origin} {cause}")).hint("save it as plain text in UTF-8")
+fn refusal(origin: &str, cause: Words) -> Diagnostic {
+    Diagnostic::new(words!("{origin} {cause}", "{origin} {cause}"))
+        .hint(words!("save it as plain text in UTF-8", "请把它保存为 UTF-8 纯文本"))
 }
 
 /// The form of Unicode that the bytes are in, and those of them that are text.
@@ -115,7 +125,13 @@ fn tidied<'a>(mut text: Cow<'a, str>, origin: &str) -> Result<Cow<'a, str>, Diag
     if has_control && let Some(at) = text.bytes().position(is_control) {
         let line = text[..at].matches('\n').count() + 1;
         let byte = text.as_bytes()[at];
-        return Err(refusal(origin, &format!("is a binary file, not text: line {line} holds the byte {byte:#04x}")));
+        return Err(refusal(
+            origin,
+            words!(
+                "is a binary file, not text: line {line} holds the byte {byte:#04x}",
+                "是二进制文件，不是文本：第 {line} 行含有字节 {byte:#04x}"
+            ),
+        ));
     }
     Ok(if text.contains('\r') { Cow::Owned(with_line_feeds(text.into_owned())) } else { text })
 }

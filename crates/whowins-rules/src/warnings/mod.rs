@@ -10,6 +10,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::ops::ControlFlow;
 
 use whowins_budget::Budget;
+use whowins_words::words;
 
 use crate::{
     BinOp, Calculator, Diagnostic, Error, Evaluator, Instance, Int, MoveRule, Node, Num, Position, Setup, Span, Sum,
@@ -151,8 +152,15 @@ impl Search<'_> {
         self.wait_for(&offer.left);
         let stays = offer.left.parts().any(|(part, _)| part == position);
         if stays && !offer.scales && self.stays.is_none() {
-            let message = format!("the position {} can move to itself", self.instance.game().describe(position));
-            let hint = "such a move is a pass, so play need not end; is there a 0 among the takes?";
+            let message = words!(
+                "the position {} can move to itself",
+                "局面 {} 可以走到它自己",
+                self.instance.game().describe(position)
+            );
+            let hint = words!(
+                "such a move is a pass, so play need not end; is there a 0 among the takes?",
+                "这相当于停一手，对局可能永不结束；可取的个数里是不是有 0？"
+            );
             self.stays = Some(Diagnostic::at(offer.rule, message).hint(hint));
         }
     }
@@ -164,9 +172,14 @@ impl Search<'_> {
         let Some(ending) = self.endings.meant_by(dropped) else { return };
         let [target, from] =
             [dropped.target, dropped.from].map(|position| self.instance.game().describe(Position::new(position)));
-        let message =
-            format!("the target {target} meets an ending, but it is out of range, so it is not a move from {from}");
-        let hint = "to allow overshooting, clamp the target, as in `max(n - k, 0)`, or widen the range";
+        let message = words!(
+            "the target {target} meets an ending, but it is out of range, so it is not a move from {from}",
+            "{target} 满足终局条件，但超出了范围，所以不能从 {from} 走到那里"
+        );
+        let hint = words!(
+            "to allow overshooting, clamp the target, as in `max(n - k, 0)`, or widen the range",
+            "要允许走过头，请截断结果，如 `max(n - k, 0)`，或者放宽范围"
+        );
         let warning = Diagnostic::at(rule, message).hint(hint);
         if self.endings.holds_when_clamped(ending, dropped.target) {
             self.overshoots = Some(warning);
@@ -178,11 +191,19 @@ impl Search<'_> {
     fn idle(&self) -> Option<Diagnostic> {
         let rules = &self.instance.game().rules;
         let Some(rule) = rules.moves.first() else {
-            let warning = Diagnostic::at(rules.start_span, "no position has a move");
-            return (!self.may_move).then(|| warning.hint("add a line such as `move n - 1`"));
+            let warning = Diagnostic::at(rules.start_span, words!("no position has a move", "任何局面都没有走法"));
+            return (!self.may_move)
+                .then(|| warning.hint(words!("add a line such as `move n - 1`", "请加上一行，如 `move n - 1`")));
         };
-        let message = format!("no position has a move, among the {} that were tried", self.seen.len());
-        let hint = "check the conditions and ranges: `5..1` is empty, and a target that is negative or out of range is no move";
+        let message = words!(
+            "no position has a move, among the {} that were tried",
+            "试过的 {} 个局面都没有走法",
+            self.seen.len()
+        );
+        let hint = words!(
+            "check the conditions and ranges: `5..1` is empty, and a target that is negative or out of range is no move",
+            "请检查条件和范围：`5..1` 是空的；走到负数或超出范围都不算走法"
+        );
         (!self.may_move && !self.seen.is_empty()).then(|| Diagnostic::at(rule.span, message).hint(hint))
     }
 }

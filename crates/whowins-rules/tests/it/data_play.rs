@@ -5,7 +5,7 @@ use whowins_testkit::budget;
 
 fn shown(instance: &Instance, sum: &Sum) -> String {
     let parts = sum.parts().map(|(position, _)| instance.game().describe(position));
-    parts.collect::<Vec<_>>().join(" + ")
+    parts.map(|part| part.to_string()).collect::<Vec<_>>().join(" + ")
 }
 
 fn inputs(instance: &Instance, typed: &[&str]) -> Vec<Datum> {

@@ -110,7 +110,8 @@ fn a_long_line_is_shown_around_its_mark() {
     let word = "9".repeat(1_000_000);
     let source = Source::new("input", format!("1\n{} {word} 5\n", "7".repeat(5000)));
     let span = Span { start: 5003, end: 5003 + word.len() };
-    let shown = Diagnostic::at(span, format!("too large: {word}")).within(&source).render(false, false);
+    let shown =
+        Diagnostic::at(span, whowins_words::Words::verbatim(format!("too large: {word}"))).within(&source).to_string();
     let line = format!("2 | ...{} {}... 5\n", "7".repeat(29), "9".repeat(30));
     assert!(shown.len() < 5000 && shown.contains("--> input:2:5002") && shown.contains(&line), "{shown}");
 }

@@ -102,7 +102,7 @@ pub(super) fn digit_set(base: i64) -> Function {
         let mut upper = 0;
         let mut table = &leading[..];
         for (out, &value) in out.iter_mut().zip(values) {
-            if (value - start) as usize >= table.len() {
+            if (value - start) as u64 >= table.len() as u64 {
                 let mut rest = value / chunk;
                 start = rest * chunk;
                 upper = 0;

@@ -176,12 +176,12 @@ impl Run<'_, '_> {
             found.clear();
             // The members are either listed, or so many from `first` on.
             let mut first = 0;
-            let mut left = 0;
+            let mut left = 0_u64;
             let mut listed = &[][..];
             match source {
                 Source::Range(low, high) => {
                     first = read(low);
-                    left = (read(high) - first + 1).max(0) as usize;
+                    left = (read(high) - first + 1).max(0) as u64;
                 }
                 Source::List(list, cap) => listed = &list[..list.partition_point(|&member| member <= read(cap))],
                 Source::Divisors(of, factors) => functions::divisors(read(of), factors, &mut found),
@@ -195,9 +195,9 @@ impl Run<'_, '_> {
                 }
             }
             let mut listed = if found.is_empty() { listed } else { &found[..] };
-            left += listed.len();
+            left += listed.len() as u64;
             while left > 0 {
-                let count = left.min(BLOCK - filled);
+                let count = left.min((BLOCK - filled) as u64) as usize;
                 let variable = &mut self.columns[frame.variable.index];
                 match listed.split_off(..count) {
                     Some(members) => variable.lanes_mut()[filled..filled + count].copy_from_slice(members),
@@ -208,7 +208,7 @@ impl Run<'_, '_> {
                     self.columns[copy.index].fill(filled, count, value, 0);
                 }
                 first += count as i64;
-                left -= count;
+                left -= count as u64;
                 filled += count;
                 if filled == BLOCK {
                     self.frame(inner, std::mem::take(&mut filled))?;

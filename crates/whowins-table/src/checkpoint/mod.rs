@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use whowins_budget::{Budget, Stopwatch, file};
 use whowins_rules::{Diagnostic, Error};
+use whowins_words::{Words, words};
 
 use crate::kernel::Kernel;
 pub(crate) use format::Packed;
@@ -51,7 +52,9 @@ impl Checkpoint {
         };
         let in_file = contents.len;
         let reading = contents.key().and_then(|stored| key.reading(stored, in_file));
-        let reading = reading.ok_or_else(|| checkpoint.unusable("was made for other rules, params or columns"))?;
+        let reading = reading.ok_or_else(|| {
+            checkpoint.unusable(words!("was made for other rules, params or columns", "是为别的规则、参数或列生成的"))
+        })?;
         let (saved, cells) = match (key, reading.grid) {
             (Key::Rules { grid, .. }, Some(stored)) => {
                 (Saved::within(contents, grid, stored, reading.is_suspect), grid.cells)
@@ -83,16 +86,19 @@ impl Checkpoint {
     fn read(&self, budget: &Budget) -> Result<Option<Contents>, Error> {
         let (source, size) = match file::open_ordinary(&self.path) {
             Ok(Some(opened)) => opened,
-            Ok(None) => return Err(self.unusable("is not a file")),
+            Ok(None) => return Err(self.unusable(words!("is not a file", "不是文件"))),
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             Err(error) => return Err(self.inaccessible(&error)),
         };
         Contents::read(source, size, budget).map(Some).map_err(|cause| match cause {
-            Unreadable::Foreign => self.unusable("is damaged, or was not written by whowins"),
-            Unreadable::Damaged => self.unusable("is damaged"),
-            Unreadable::Version(version) => {
-                self.unusable(&format!("has version {version}, which needs a newer whowins"))
+            Unreadable::Foreign => {
+                self.unusable(words!("is damaged, or was not written by whowins", "已损坏，或者不是 whowins 写的"))
             }
+            Unreadable::Damaged => self.unusable(words!("is damaged", "已损坏")),
+            Unreadable::Version(version) => self.unusable(words!(
+                "has version {version}, which needs a newer whowins",
+                "的版本是 {version}，需要更新的 whowins"
+            )),
             Unreadable::Io(error) => self.inaccessible(&error),
             Unreadable::Stop(stop) => stop.into(),
         })
@@ -107,18 +113,32 @@ impl Checkpoint {
     }
 
     fn inaccessible(&self, error: &io::Error) -> Error {
-        let message = format!("cannot use the checkpoint {}: {error}", self.path.display());
-        Diagnostic::new(message).hint("name a file in a folder that exists and can be written").into()
+        let message =
+            words!("cannot use the checkpoint {}: {error}", "无法使用检查点 {}：{error}", self.path.display());
+        Diagnostic::new(message)
+            .hint(words!(
+                "name a file in a folder that exists and can be written",
+                "请指定一个文件，它所在的文件夹必须存在而且可写"
+            ))
+            .into()
     }
 
-    fn unusable(&self, cause: &str) -> Error {
-        let hint = "it was left as it is; name another file, or remove this one to start again";
-        Diagnostic::new(format!("the checkpoint {} {cause}", self.path.display())).hint(hint).into()
+    fn unusable(&self, cause: Words) -> Error {
+        let hint = words!(
+            "it was left as it is; name another file, or remove this one to start again",
+            "文件没有改动；请换一个文件，或者删除它重新开始"
+        );
+        Diagnostic::new(words!("the checkpoint {} {cause}", "检查点 {} {cause}", self.path.display())).hint(hint).into()
     }
 }
 
 /// The error for a table that no checkpoint can hold.
-pub(crate) fn no_checkpoint(reason: &str) -> Error {
-    let hint = "leave out the checkpoint; it is for games on one heap that only shrinks";
-    Diagnostic::new(format!("this table cannot be checkpointed: {reason}")).hint(hint).into()
+pub(crate) fn no_checkpoint(reason: Words) -> Error {
+    let hint = words!(
+        "leave out the checkpoint; it is for games on one heap that only shrinks",
+        "请不要使用检查点；它只适用于只有一堆而且只会变小的游戏"
+    );
+    Diagnostic::new(words!("this table cannot be checkpointed: {reason}", "这张表不能使用检查点：{reason}"))
+        .hint(hint)
+        .into()
 }

@@ -3,6 +3,7 @@
 use whowins_analysis::{Cuboid, Interval, LIMIT, clamped};
 use whowins_budget::Stop;
 use whowins_rules::{Error, Int};
+use whowins_words::{Words, words};
 
 use super::Run;
 use super::blocks::{Blocks, starts};
@@ -33,10 +34,10 @@ enum Setup {
     Ready(Box<Dense>),
     /// No row has a legal start, so there is nothing to compute or to save.
     NoStarts,
-    Unsuited(&'static str),
+    Unsuited(Words),
 }
 
-const NO_TABLE: Setup = Setup::Unsuited("no dense table suits it");
+const NO_TABLE: Setup = Setup::Unsuited(Words::fixed("no dense table suits it", "没有适合它的稠密表"));
 
 impl Run<'_, '_, '_> {
     /// Deals with the first rows, usually all, and returns the inputs of the next.
@@ -80,11 +81,13 @@ impl Run<'_, '_, '_> {
         }
         let Ok(blocks) = Blocks::new(listing, &rows, &tables, budget) else {
             budget.check()?;
-            return Ok(Setup::Unsuited("its start is too complex"));
+            return Ok(Setup::Unsuited(words!("its start is too complex", "它的初始局面太复杂")));
         };
         match (listing.checkpoint, &mut tables[..]) {
             (Some(path), [table]) => table.keep_in(path, &plans[0], listing.instance, budget)?,
-            (Some(_), _) => return Ok(Setup::Unsuited("it has both plies and Grundy values")),
+            (Some(_), _) => {
+                return Ok(Setup::Unsuited(words!("it has both plies and Grundy values", "它同时有步数和 SG 值")));
+            }
             (None, _) => {}
         }
         Ok(Setup::Ready(Box::new(Dense { rows, tables, blocks, done: 0 })))

@@ -18,6 +18,7 @@ use whowins_rules::{
     Calculator, CmpOp, Cond, Datum, Diagnostic, Error, Evaluator, Instance, Int, Node, Num, Outcome, Source, Sum,
     Variable,
 };
+use whowins_words::words;
 
 use crate::checkpoint::no_checkpoint;
 use crate::{Simd, Value, Wanted};
@@ -153,7 +154,7 @@ impl<'a> Listing<'a> {
             is_closed: false,
         };
         if self.checkpoint.is_some() && self.ranges.len() > 1 {
-            return Err(no_checkpoint("the game has more than one input"));
+            return Err(no_checkpoint(words!("the game has more than one input", "游戏有不止一个输入")));
         }
         let inputs = self.inputs();
         if inputs.is_empty() {
@@ -180,7 +181,7 @@ impl<'a> Listing<'a> {
         }
         let in_row = |error: Error, source| {
             let named = self.instance.game().describe_inputs(&values().collect::<Vec<_>>());
-            error.map_input(|cause| cause.followed_by(&format!(", for {named}")).within(source))
+            error.map_input(|cause| cause.followed_by(words!(", for {named}", "，此时输入为 {named}")).within(source))
         };
         if let Some((filter, source)) = &self.filter
             && !calculator.cond(filter).map_err(|error| in_row(error, source))?
@@ -266,6 +267,6 @@ fn advance(inputs: &mut [Int], rows: &Cuboid<Int>) -> bool {
 
 fn undefined_in_sum(column: Column) -> Error {
     let name = column.name();
-    let cause = Diagnostic::new(format!("the sum uses `{name}`, which is undefined"));
-    cause.hint(format!("keep only the rows where `{name} >= 0`")).into()
+    let cause = Diagnostic::new(words!("the sum uses `{name}`, which is undefined", "求和用到了没有定义的 `{name}`"));
+    cause.hint(words!("keep only the rows where `{name} >= 0`", "请只保留 `{name} >= 0` 的行")).into()
 }

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Reservation, Stop};
 use whowins_rules::{Bonus, Diagnostic, End, Error, Evaluator, Instance, Int, MoveRule, Position, Sum};
+use whowins_words::words;
 
 use super::packing::{pack, unpack};
 use super::slices::Slices;
@@ -95,14 +96,25 @@ pub(super) struct Graph<V: Valuation> {
 pub(super) fn endless(instance: &Instance, position: Position<'_>) -> Error {
     let from = instance.game().describe(position);
     if instance.rules().is_scoring() {
-        let hint =
-            "remove the moves that lead back to an earlier position, or count the moves that are left in the state";
-        let message = format!("a scoring game needs all play to end, and from {from} it can go on for ever");
+        let hint = words!(
+            "remove the moves that lead back to an earlier position, or count the moves that are left in the state",
+            "去掉那些回到先前局面的走法，或者在状态里记录剩余的步数"
+        );
+        let message = words!(
+            "a scoring game needs all play to end, and from {from} it can go on for ever",
+            "计分游戏要求对局一定结束，而从 {from} 出发可能永不结束"
+        );
         return Diagnostic::new(message).hint(hint).into();
     }
-    Diagnostic::new(format!("sums and splits need all play to end, and from {from} it can go on for ever"))
-        .hint("remove the moves that lead back to an earlier position, or keep all the heaps in one `state`")
-        .into()
+    Diagnostic::new(words!(
+        "sums and splits need all play to end, and from {from} it can go on for ever",
+        "求和与拆分要求对局一定结束，而从 {from} 出发可能永不结束"
+    ))
+    .hint(words!(
+        "remove the moves that lead back to an earlier position, or keep all the heaps in one `state`",
+        "去掉那些回到先前局面的走法，或者把所有的堆放在同一个 `state` 里"
+    ))
+    .into()
 }
 
 /// The parts in the key of a sum, each with its copies.

@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use whowins_budget::{Budget, Stop};
 use whowins_rules::{Convention, Diagnostic, Error, Instance, Position, Sum};
+use whowins_words::words;
 
 use crate::valuation::{Both, Grundy, Plies, Scores};
 use crate::value::NimSum;
@@ -52,7 +53,11 @@ impl Search {
     /// The value of a sum of legal positions.
     pub fn value(&mut self, sum: &Sum, wanted: Wanted, budget: &Budget) -> Result<Value, Error> {
         if let (Some(scores), Some(position)) = (&mut self.scores, sum.single()) {
-            let too_large = || Diagnostic::new("a score is too large").hint("a score may have up to 127 bits").into();
+            let too_large = || {
+                Diagnostic::new(words!("a score is too large", "分数太大"))
+                    .hint(words!("a score may have up to 127 bits", "分数最多有 127 个二进制位"))
+                    .into()
+            };
             return scores.solve(position.numbers(), budget)?.value.ok_or_else(too_large);
         }
         if let Some(position) = sum.single()

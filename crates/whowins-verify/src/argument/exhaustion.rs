@@ -28,7 +28,7 @@ pub fn exhaustion(instance: &Instance, table: ClaimedTable<'_>, budget: &Budget)
     let dfa = layout.automaton(Numeration::Base(2), &[], (), |_, (), _| (), |(), colour| values[colour], budget)?;
     let knowledge = Knowledge::Automatic(Values::of_outputs(goal, dfa));
     let argument = Argument::Exhaustion { positions: values.len() };
-    Ok(Some(Theorem::new(instance, knowledge, argument, (!rechecked).then_some(kernel))?))
+    Ok(Some(Theorem::new(instance, knowledge, argument, (!rechecked).then(|| kernel.clone()))?))
 }
 
 fn is_right(instance: &Instance, table: ClaimedTable<'_>, budget: &Budget) -> Result<bool> {

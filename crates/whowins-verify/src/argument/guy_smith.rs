@@ -9,6 +9,7 @@ use std::fmt;
 use whowins_budget::Budget;
 use whowins_logic::{Form, Formula};
 use whowins_rules::Instance;
+use whowins_words::Words;
 
 use super::recheck::MOST_STEPS;
 use crate::error::Result;
@@ -125,7 +126,7 @@ pub fn guy_smith(
     instance: &Instance,
     code: OctalCode,
     values: &[u16],
-    kernel: &str,
+    kernel: Words,
     period: Period,
     budget: &Budget,
 ) -> Result<Option<Theorem>> {

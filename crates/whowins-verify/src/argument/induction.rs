@@ -8,6 +8,7 @@ use std::sync::Arc;
 use whowins_budget::Budget;
 use whowins_logic::{Dfa, Formula};
 use whowins_rules::{Diagnostic, Int, Outcome};
+use whowins_words::words;
 
 use crate::error::{Error, Result};
 use crate::obligations::{self, Statement};
@@ -30,7 +31,10 @@ impl Verifier {
     /// Judges `values`. Unless a ranking was accepted, best play must lower one of `fallbacks`.
     pub fn induction(&mut self, values: &Values, fallbacks: &[Ranking], budget: &Budget) -> Result<Verdict> {
         if !self.is_about_positions(values) {
-            return Err(Error::Rules(Diagnostic::new("the guess is not about this game's positions")));
+            return Err(Error::Rules(Diagnostic::new(words!(
+                "the guess is not about this game's positions",
+                "这个猜测说的不是本游戏的局面"
+            ))));
         }
         let model = Arc::clone(self.model());
         let numeration = values.dfa().numeration();
@@ -40,7 +44,7 @@ impl Verifier {
         }
 
         if numeration.phases() > 1 && !numeration.adder(budget)?.adds(budget)? {
-            return Err(Error::outside("a numeration without an adder"));
+            return Err(Error::Outside(words!("a numeration without an adder", "没有加法器的记数系统")));
         }
 
         let proved = |ranking: &Ranking, idle| {

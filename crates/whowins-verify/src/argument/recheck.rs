@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 
 use whowins_budget::{Budget, Stop};
 use whowins_rules::{Evaluator, Instance, Int, Outcome, Position, Sum};
+use whowins_words::Words;
 
 use crate::error::{Error, Result};
 use crate::{Goal, Layout};
@@ -26,7 +27,7 @@ pub struct ClaimedTable<'a> {
     /// `Outcome as u32` or the Grundy value, for each cell; anything for a position that is not legal.
     pub values: &'a [u32],
     /// What computed them, in words.
-    pub kernel: &'a str,
+    pub kernel: &'a Words,
 }
 
 /// Whether it is affordable to list the moves of `cells` positions, judged by some that are spread among them.

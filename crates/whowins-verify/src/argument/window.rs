@@ -43,7 +43,8 @@ impl Window<'_> {
             return Ok(None);
         }
         let argument = Argument::Window { ranking, period, computed: values.len() / layout.colours };
-        let theorem = Theorem::new(instance, Knowledge::Periodic(periodic), argument, (!rechecked).then_some(kernel))?;
+        let theorem =
+            Theorem::new(instance, Knowledge::Periodic(periodic), argument, (!rechecked).then(|| kernel.clone()))?;
         Ok(Some(theorem.with_model(&model)))
     }
 }

@@ -3,6 +3,7 @@
 use whowins_budget::Budget;
 use whowins_logic::{Compiler, Dfa, Form, Formula, Numeration, Track};
 use whowins_rules::Outcome;
+use whowins_words::words;
 
 use crate::error::{Error, Result};
 use crate::obligations::{leaves_value, relation};
@@ -115,7 +116,7 @@ impl Theorem {
             return Ok(LegalValues { legal, values: Values::of_sets(&lose?, &draw?, budget)? });
         }
         if values.goal() == Goal::Outcome {
-            return Err(Error::outside("a sum whose parts have no Grundy values"));
+            return Err(Error::Outside(words!("a sum whose parts have no Grundy values", "各部分没有 SG 值的和")));
         }
         let of_position = relation(values.graph(budget)?);
         let graph = starting(&|piece| leaves_value(piece, &of_position), &[&inputs[..], &[value_track(0)]].concat())?;

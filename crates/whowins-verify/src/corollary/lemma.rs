@@ -5,6 +5,7 @@
 use whowins_budget::Budget;
 use whowins_logic::{Compiler, Dfa, Form, Formula, Track};
 use whowins_rules::{Cond, Node, Num, Outcome};
+use whowins_words::words;
 
 use crate::Theorem;
 use crate::error::{Error, Result};
@@ -41,7 +42,7 @@ fn holds(translator: &mut Translator, cond: &Cond, scope: &Scope) -> Result<Form
 /// The positions with a move for which `then` is as `wanted`.
 fn moving(model: &Model, translator: &mut Translator, then: &Cond, wanted: bool) -> Result<Formula> {
     if model.instance.rules().has_splits() {
-        return Err(Error::outside("a move that leaves several positions"));
+        return Err(Error::Outside(words!("a move that leaves several positions", "分成几个局面的走法")));
     }
     let here = tracks(model.instance.width());
     let mut moves = Vec::new();
@@ -62,7 +63,9 @@ impl Theorem {
     fn formula(&self, lemma: &Lemma, translator: &mut Translator, budget: &Budget) -> Result<Formula> {
         let mut inner = |lemma| self.formula(lemma, translator, budget);
         Ok(match lemma {
-            Lemma::Holds(cond) if Node::Cond(cond).can_fail() => return Err(Error::outside("a test that can fail")),
+            Lemma::Holds(cond) if Node::Cond(cond).can_fail() => {
+                return Err(Error::Outside(words!("a test that can fail", "可能出错的判断")));
+            }
             Lemma::Holds(cond) => {
                 let all = Vec::from_iter((0..POSITIONS).flat_map(|position| self.tracks_of(position)));
                 translator.cond(cond, &Scope::of(&all))?

@@ -3,6 +3,7 @@
 use whowins_rules::{
     Calculator, Clause, CmpOp, Cond, Ending, Error, Family, MoveRule, Node, Num, Outcome, Position, Set, Sum,
 };
+use whowins_words::words;
 
 use super::{Obligation, defined, defined_under};
 
@@ -181,7 +182,11 @@ impl Play {
         });
         let in_play = moves.chain([in_turn(&rules.stuck)]).map(|goal| Cond::any([some(&rules.endings), goal]));
         let given = [given, &[self.is_legal()]].concat();
-        let obligation = |goal| Obligation { name: "the rules are never an error", given: given.clone(), goal };
+        let obligation = |goal| Obligation {
+            name: words!("the rules are never an error", "规则不会出错"),
+            given: given.clone(),
+            goal,
+        };
         [in_turn(&rules.endings)].into_iter().chain(in_play).map(obligation).collect()
     }
 }

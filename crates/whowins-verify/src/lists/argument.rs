@@ -12,6 +12,7 @@
 use whowins_budget::Budget;
 use whowins_logic::{Dfa, Formula};
 use whowins_rules::{BinOp, Bounds, Cond, Datum, Diagnostic, Instance, Node, Num, Type};
+use whowins_words::{Words, words};
 
 use super::claim::{Claimed, Descent, ListClaim, Move, Questions, homes};
 use super::frame::{AHEAD, Cursor, Frame, PASSED, member_bounds};
@@ -38,7 +39,7 @@ pub enum Flaw {
     /// The rules or the claim may be an error.
     Fault,
     /// The logic lacks this.
-    Lacking(&'static str),
+    Lacking(Words),
     /// It is not shown that no move is better than the claim says.
     Beaten,
     /// It is not shown that some move is as good as the claim says.
@@ -147,18 +148,26 @@ impl ListVerifier {
             Claimed::Grundy(_) => instance.has_grundy_values(),
         };
         if !has_meaning {
-            return Err(Error::Rules(Diagnostic::new("the claim is not about what decides this game")));
+            return Err(Error::Rules(Diagnostic::new(words!(
+                "the claim is not about what decides this game",
+                "这个命题说的不是决定本游戏胜负的量"
+            ))));
         }
         let bounds = (0..instance.width()).map(|variable| member_bounds(instance, variable));
         let bounds: Vec<Bounds> = bounds.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         let (Some(first), ..=3) = (bounds.first(), bounds.len()) else {
-            return Err(Error::outside("a state with no list, or with more than three"));
+            return Err(Error::Outside(words!(
+                "a state with no list, or with more than three",
+                "没有列表或超过三个列表的状态"
+            )));
         };
-        let homes = homes(instance).ok_or_else(|| Error::outside("a `start` that does more than copy its inputs"))?;
+        let homes = homes(instance).ok_or_else(|| {
+            Error::Outside(words!("a `start` that does more than copy its inputs", "不只是照抄输入的 `start`"))
+        })?;
         // The length of such a list does not follow from that of the inputs.
         let mut state = instance.game().state.iter().enumerate();
         if state.any(|(index, variable)| variable.kind != Type::Number && !homes.contains(&index)) {
-            return Err(Error::outside("a list in the state that is no input"));
+            return Err(Error::Outside(words!("a list in the state that is no input", "状态中不属于输入的列表")));
         }
         let explorer = Explorer::new(first.clone(), modulus(&claim.claimed), budget);
         let instance = instance.clone();
@@ -265,7 +274,11 @@ impl ListVerifier {
     }
 
     fn whole(&self) -> Result<Frame> {
-        if self.lists == 1 { Frame::whole(&self.instance) } else { Err(Error::outside("several lists of any length")) }
+        if self.lists == 1 {
+            Frame::whole(&self.instance)
+        } else {
+            Err(Error::Outside(words!("several lists of any length", "多个任意长度的列表")))
+        }
     }
 
     fn trial(&mut self, insight: Insight, budget: &Budget) -> Trial<'_> {

@@ -2,6 +2,7 @@
 //! move or none.
 
 use whowins_rules::{Clause, Cond, Data, Function, Num, Pattern, Set};
+use whowins_words::words;
 
 use super::path::{Path, Run, lacking};
 use super::term::{self, MARK};
@@ -16,7 +17,7 @@ impl Path<'_> {
                 Clause::If(_) => return Ok(false),
                 Clause::For(slot, set) => (slot, self.pick_number(set)?.map(Value::Number)),
                 Clause::Each(Pattern::Slot(slot), members) => (slot, self.pick_member(members)?),
-                Clause::Each(..) => return Err(lacking("tuples")),
+                Clause::Each(..) => return Err(lacking(words!("tuples", "元组"))),
             };
             let Some(value) = value else { return Ok(false) };
             self.locals.insert(*slot, value);
@@ -99,7 +100,9 @@ impl Path<'_> {
             let mark = match piece.along {
                 None => self.choose()?,
                 // A member has one mark, so it can be chosen only once.
-                Some(walk) if self.is_marked || marked.contains(&walk) => return Err(lacking("two subsets in a move")),
+                Some(walk) if self.is_marked || marked.contains(&walk) => {
+                    return Err(lacking(words!("two subsets in a move", "一步中的两个子集")));
+                }
                 Some(walk) => {
                     marked.push(walk);
                     self.insight.mark.clone().unwrap_or(MARK)

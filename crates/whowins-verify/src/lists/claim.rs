@@ -1,6 +1,7 @@
 //! A claim about every position, and the questions that it raises at one.
 
 use whowins_rules::{CmpOp, Cond, Ending, Instance, MoveRule, Node, Num, Outcome, PartRule, Type};
+use whowins_words::words;
 
 use super::path::{Path, Run, lacking};
 use super::stretch::within;
@@ -113,7 +114,9 @@ impl Path<'_> {
                 Ok((falls, term::at_most(&new, old)))
             }
             Descent::Members(variable, sense) => {
-                let list = |position: &[Value]| position.get(variable).cloned().ok_or(lacking("this ranking"))?.list();
+                let list = |position: &[Value]| {
+                    position.get(variable).cloned().ok_or(lacking(words!("this ranking", "这种递减量")))?.list()
+                };
                 self.descends_by_members(&list(&self.variables)?, &list(target)?, sense)
             }
         }
@@ -194,7 +197,9 @@ impl Questions<'_> {
         let game = self.instance.game();
         let mut target = Vec::new();
         let mut is_illegal = Vec::new();
-        for (index, coordinate) in rule.single().ok_or(lacking("a split beside a list"))?.iter().enumerate() {
+        for (index, coordinate) in
+            rule.single().ok_or(lacking(words!("a split beside a list", "与列表并用的拆分")))?.iter().enumerate()
+        {
             let mut value = match coordinate {
                 Num::Of(data) => path.data(data)?,
                 number => Value::Number(path.num(number)?),
@@ -286,7 +291,9 @@ impl Questions<'_> {
         if self.is_grundy() {
             return Ok(term::less(aim, value));
         }
-        let stuck = path.ending(&self.instance.rules().stuck)?.ok_or(lacking("these `stuck` lines"))?;
+        let stuck = path
+            .ending(&self.instance.rules().stuck)?
+            .ok_or(lacking(words!("these `stuck` lines", "这些 `stuck` 行")))?;
         Ok(term::compare(CmpOp::Ne, &value, stuck))
     }
 

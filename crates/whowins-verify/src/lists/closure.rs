@@ -2,6 +2,7 @@
 
 use whowins_logic::{Dfa, Formula, Track};
 use whowins_rules::{BinOp, Cond, Num};
+use whowins_words::words;
 
 use super::path::{Explorer, tracks};
 use super::term;
@@ -53,7 +54,7 @@ impl Explorer {
             }
             reached = reached.or(&next.and(within, budget)?, budget)?;
         }
-        Err(Error::outside("a count over the members that never settles"))
+        Err(Error::Outside(words!("a count over the members that never settles", "对元素的不会稳定下来的计数")))
     }
 
     /// The counter's next value is its own, or both are large and have the same remainder.

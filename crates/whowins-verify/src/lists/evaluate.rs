@@ -1,6 +1,7 @@
 //! Expressions on values with unknowns. Where the evaluator would fail, so does this; it may also fail elsewhere.
 
 use whowins_rules::{BinOp, Cond, Data, Int, Linear, Node, Num, Set, UnOp};
+use whowins_words::words;
 
 use super::path::{MOST_PIECES, NODE_STEPS, Path, Run, lacking};
 use super::term;
@@ -27,7 +28,9 @@ impl Path<'_> {
         self.explorer.admit(match &value {
             Value::Number(num) => term::size(Node::Num(num)),
             Value::Truth(cond) => term::size(Node::Cond(cond)),
-            Value::List(list) if list.pieces.len() > MOST_PIECES => return Err(lacking("so long a list")),
+            Value::List(list) if list.pieces.len() > MOST_PIECES => {
+                return Err(lacking(words!("so long a list", "这么长的列表")));
+            }
             Value::List(list) => list.pieces.iter().map(Piece::nodes).sum(),
         })?;
         Ok(value)
@@ -43,7 +46,7 @@ impl Path<'_> {
             Num::Let(named) => self.num(&named.body),
             Num::Of(data) => self.data(data)?.number(),
             Num::Unary(op @ (UnOp::Neg | UnOp::Abs), a, _) => Ok(term::unary(*op, self.num(a)?)),
-            Num::Unary(..) => Err(lacking("`isqrt` or `popcount`")),
+            Num::Unary(..) => Err(lacking(words!("`isqrt` or `popcount`", " `isqrt` 或 `popcount`"))),
             Num::Binary(op, a, b, _) => {
                 let a = self.num(a)?;
                 let b = self.num(b)?;
@@ -53,20 +56,25 @@ impl Path<'_> {
                 Cond::Const(holds) => self.num(if holds { yes } else { no }),
                 test => Ok(term::choice(test, self.num(yes)?, self.num(no)?)),
             },
-            Num::Param(_) | Num::Least(..) | Num::Greatest(..) => Err(lacking("`min` or `max` of a set")),
+            Num::Param(_) | Num::Least(..) | Num::Greatest(..) => {
+                Err(lacking(words!("`min` or `max` of a set", "集合的 `min` 或 `max`")))
+            }
         }
     }
 
     fn binary(&mut self, op: BinOp, mut a: Num, b: Num) -> Run<Num> {
         match op {
-            BinOp::Zeros => return Err(lacking("`zeros`")),
+            BinOp::Zeros => return Err(lacking(words!("`zeros`", " `zeros`"))),
             BinOp::Div | BinOp::Mod => self.require(&term::equal(&b, 0).negated())?,
             BinOp::Pow | BinOp::Shl | BinOp::Shr => self.require(&term::less(&b, 0).negated())?,
             _ => {}
         }
         let value = a.clone().op(op, b.clone());
         if Node::Num(&value).can_fail() {
-            return Err(lacking("division, a power or a shift by a variable"));
+            return Err(lacking(words!(
+                "division, a power or a shift by a variable",
+                "以变量为除数、指数或位数的运算"
+            )));
         }
         if op == BinOp::Mod
             && let Some(modulus @ 1..=SMALL_MODULUS) = b.constant().and_then(Int::to_i64)
@@ -151,7 +159,7 @@ impl Path<'_> {
                 let cap = self.num(cap)?;
                 Ok(Cond::all([self.contains(inner, value.clone())?, term::at_most(&value, cap)]))
             }
-            _ => Err(lacking("a set of this kind beside a list")),
+            _ => Err(lacking(words!("a set of this kind beside a list", "与列表并用的这类集合"))),
         }
     }
 
@@ -184,15 +192,21 @@ impl Path<'_> {
                 self.apply(call.function, &arguments)
             }
             Data::Fold(fold, item, clauses, _) => self.evaluate_fold(*fold, item, clauses),
-            Data::Set(_) | Data::Param(_) | Data::Ask(..) => Err(lacking("a set as a value")),
+            Data::Set(_) | Data::Param(_) | Data::Ask(..) => Err(lacking(words!("a set as a value", "作为值的集合"))),
         }
     }
 
     fn variable(&self, index: usize) -> Run<Value> {
-        self.variables.get(index).cloned().ok_or(lacking("a name that is no part of the position"))
+        self.variables
+            .get(index)
+            .cloned()
+            .ok_or(lacking(words!("a name that is no part of the position", "不属于局面的名字")))
     }
 
     fn local(&self, slot: usize) -> Run<Value> {
-        self.locals.get(&slot).cloned().ok_or(lacking("a name that is no part of the position"))
+        self.locals
+            .get(&slot)
+            .cloned()
+            .ok_or(lacking(words!("a name that is no part of the position", "不属于局面的名字")))
     }
 }

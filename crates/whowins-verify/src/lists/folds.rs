@@ -1,6 +1,7 @@
 //! Comprehensions and folds. A loop over stretches is evaluated once, with blanks for what it reads.
 
 use whowins_rules::{BinOp, Clause, Cond, Data, Fold, Int, Linear, Node, Num, Pattern, Set};
+use whowins_words::words;
 
 use super::path::{MOST_PIECES, Path, Run, TERM_STEPS, lacking};
 use super::term::{self, Filling};
@@ -51,7 +52,7 @@ impl Path<'_> {
             _ => Cond::Const(false),
         };
         if fold != Fold::Sum && self.branch(&has_negative)? {
-            return Err(lacking("a fold of negative numbers"));
+            return Err(lacking(words!("a fold of negative numbers", "对负数的累计")));
         }
         if matches!(fold, Fold::Min | Fold::Max) {
             let len = self.len(&list)?;
@@ -74,7 +75,7 @@ impl Path<'_> {
             }
             Fold::Any => Value::Truth(self.any(pieces, term::is_positive)?),
             Fold::All => Value::Truth(self.any(pieces, |value| term::is_positive(value).negated())?.negated()),
-            Fold::Mex if list.has_stretches() => return Err(lacking("`mex`")),
+            Fold::Mex if list.has_stretches() => return Err(lacking(words!("`mex`", " `mex`"))),
             Fold::Mex => {
                 let mut least = 0;
                 while let has_it = self.any(pieces, |value| term::equal(value, least))?
@@ -120,15 +121,15 @@ impl Path<'_> {
                         }
                         (low, high) => return self.over_indices(*slot, &low, &high, body),
                     },
-                    _ => return Err(lacking("a fold over a set of this kind")),
+                    _ => return Err(lacking(words!("a fold over a set of this kind", "对这类集合的累计"))),
                 };
                 if members.len() > MOST_ROUNDS {
-                    return Err(lacking("a fold over so long a range"));
+                    return Err(lacking(words!("a fold over so long a range", "对这么长的范围的累计")));
                 }
                 let rounds = members.into_iter().map(|member: Int| (Value::Number(member.into()), Cond::Const(true)));
                 self.written_out(*slot, rounds, body, Order::Same, keeps_order)
             }
-            Clause::Each(..) => Err(lacking("tuples")),
+            Clause::Each(..) => Err(lacking(words!("tuples", "元组"))),
         }
     }
 
@@ -158,7 +159,7 @@ impl Path<'_> {
             let own = self.items_if(&takes_place, body, keeps_order)?;
             self.explorer.admit(own.pieces.iter().map(Piece::nodes).sum())?;
             if all.pieces.len() + own.pieces.len() > MOST_PIECES {
-                return Err(lacking("so long a list"));
+                return Err(lacking(words!("so long a list", "这么长的列表")));
             }
             all.kind = if own.pieces.is_empty() { all.kind } else { own.kind };
             all.order = if own.order == Order::Same { all.order } else { Order::Lost };
@@ -180,7 +181,7 @@ impl Path<'_> {
         match &items.pieces[..] {
             [] => Ok((items.kind, Piece { is_kept: Cond::Const(false), ..Piece::one(0.into()) }, readings)),
             [only] if only.along.is_none() => Ok((items.kind, only.clone(), readings)),
-            _ => Err(lacking("a loop within a loop over the list")),
+            _ => Err(lacking(words!("a loop within a loop over the list", "遍历列表时的嵌套循环"))),
         }
     }
 
@@ -212,7 +213,7 @@ impl Path<'_> {
     /// `list[place]`, where `place` moves with the innermost loop.
     pub fn read_in_loop(&mut self, list: &List, place: &Num) -> Run<Num> {
         let blank = self.blank();
-        let unsupported = lacking("an index that does not move with its loop");
+        let unsupported = lacking(words!("an index that does not move with its loop", "不随循环移动的下标"));
         let Some(Loop { index, readings }) = self.loops.last_mut() else { return Err(unsupported) };
         let shift = Linear::of(place).minus(&Linear::of(index)).to_num();
         let is_own_blank =
@@ -256,7 +257,7 @@ impl Path<'_> {
         let columns = Vec::from_iter(columns.iter().map(|column| self.refined(column)));
         let walks = |column: &Vec<Piece>| Vec::from_iter(column.iter().map(|piece| piece.along));
         let first = columns.first().filter(|first| columns.iter().all(|other| walks(other) == walks(first)));
-        let first = first.ok_or(lacking("a loop whose lists do not run side by side"))?;
+        let first = first.ok_or(lacking(words!("a loop whose lists do not run side by side", "各列表不同步的循环")))?;
         self.pay_for_filling(&round, &columns.concat())?;
         let item = |(row, place): (usize, Num)| {
             let read = readings

@@ -2,6 +2,7 @@
 
 use whowins_logic::Dfa;
 use whowins_rules::{Bounds, Cond, Datum, Instance, Int, Node, Num, Type};
+use whowins_words::words;
 
 use super::closure::{Counter, Drift};
 use super::path::{FRAMED, Path, Run};
@@ -50,9 +51,13 @@ pub fn member_bounds(instance: &Instance, variable: usize) -> Result<Option<Boun
         None | Some(Type::Number) => Ok(None),
         Some(Type::Text) => Ok(Some(Bounds { low: Int::ZERO, high: None })),
         Some(Type::List(member) | Type::Bag(member)) if matches!(**member, Type::Number | Type::Any) => {
-            if bounds.low.is_negative() { Err(Error::outside("negative members")) } else { Ok(Some(bounds.clone())) }
+            if bounds.low.is_negative() {
+                Err(Error::Outside(words!("negative members", "负的元素")))
+            } else {
+                Ok(Some(bounds.clone()))
+            }
         }
-        _ => Err(Error::outside("members that are no numbers or characters")),
+        _ => Err(Error::Outside(words!("members that are no numbers or characters", "不是数或字符的元素"))),
     }
 }
 
@@ -93,7 +98,10 @@ impl Frame {
     }
 
     fn unknown(&mut self) -> Result<Num> {
-        self.unknowns.next().map(Num::Var).ok_or_else(|| Error::outside("so many members and folds"))
+        self.unknowns
+            .next()
+            .map(Num::Var)
+            .ok_or_else(|| Error::Outside(words!("so many members and folds", "这么多的元素和累计")))
     }
 
     fn promise(&mut self, fact: Cond) {
@@ -103,7 +111,7 @@ impl Frame {
     /// Any number within `bounds`.
     fn number(&mut self, bounds: &Bounds) -> Result<Num> {
         if bounds.low.to_i64().is_none() {
-            return Err(Error::outside("a number with no lower bound"));
+            return Err(Error::Outside(words!("a number with no lower bound", "没有下界的数")));
         }
         let value = term::plus(&self.unknown()?, bounds.low.clone().min(Int::ZERO));
         self.promise(within(&value, bounds));

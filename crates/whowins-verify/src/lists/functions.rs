@@ -1,6 +1,7 @@
 //! The functions of lists and texts.
 
 use whowins_rules::{BinOp, CmpOp, Cond, Function, Node, Num, Origin};
+use whowins_words::words;
 
 use super::path::{Halt, MOST_PIECES, NODE_STEPS, Path, Run, lacking};
 use super::term::{self, PLACE};
@@ -68,7 +69,12 @@ impl Path<'_> {
                 self.require(&term::is_positive(step))?;
                 Number(step.clone())
             }
-            _ => return Err(lacking("tuples, `runs`, `product`, `str`, `int` or graphs")),
+            _ => {
+                return Err(lacking(words!(
+                    "tuples, `runs`, `product`, `str`, `int` or graphs",
+                    "元组、`runs`、`product`、`str`、`int` 或图"
+                )));
+            }
         })
     }
 
@@ -134,7 +140,7 @@ impl Path<'_> {
     /// The first member of a slice, and every `step`-th from there.
     fn every(&mut self, step: &Num, pieces: &[Piece], from: &Num, to: &Num) -> Run<Vec<Piece>> {
         self.require(&term::is_positive(step))?;
-        let stride = step.constant().ok_or(lacking("a slice whose step is a variable"))?;
+        let stride = step.constant().ok_or(lacking(words!("a slice whose step is a variable", "步长是变量的切片")))?;
         // A start within the first step is a remainder, and splits no stretch.
         let is_remainder = from.constant().is_some_and(|from| !from.is_negative() && from < stride);
         let (from, remainder) = if is_remainder { (0.into(), from.clone()) } else { (from.clone(), 0.into()) };
@@ -173,12 +179,15 @@ impl Path<'_> {
             }
             pieces.extend_from_slice(&list.pieces);
         }
-        Err(lacking("a list that is repeated so often"))
+        Err(lacking(words!("a list that is repeated so often", "重复这么多次的列表")))
     }
 
     /// The members in order, where all have names.
     fn spell(&mut self, list: &List) -> Run<Vec<Num>> {
-        self.indexed(list)?.spelled().ok_or(lacking("`reversed`, `distinct` or a comparison of whole lists"))
+        self.indexed(list)?.spelled().ok_or(lacking(words!(
+            "`reversed`, `distinct` or a comparison of whole lists",
+            " `reversed`、`distinct` 或整个列表的比较"
+        )))
     }
 
     fn compare(&mut self, op: CmpOp, a: &List, b: &List) -> Run<Cond> {
@@ -225,7 +234,7 @@ impl Path<'_> {
                 both.map(|(first, second)| Piece { value: is_word(&[first.value, second.value.clone()]), ..second })
                     .collect()
             }
-            _ => return Err(lacking("a search for a word of this length")),
+            _ => return Err(lacking(words!("a search for a word of this length", "对这么长的子串的查找"))),
         };
         Ok(List::new(Kind::Truth, pieces))
     }

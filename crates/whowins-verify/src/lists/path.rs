@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use whowins_budget::Budget;
 use whowins_logic::{Compiler, Dfa, Formula, Numeration, Track};
 use whowins_rules::{Bounds, Cond, Node, Num};
+use whowins_words::{Words, words};
 
 use super::folds::Loop;
 use super::frame::Frame;
@@ -43,14 +44,14 @@ pub enum Halt {
     /// The rules or the claim may be an error here.
     Fault,
     /// The logic lacks this.
-    Lacking(&'static str),
+    Lacking(Words),
     /// No trail can go on.
     Abort(Error),
 }
 
 pub type Run<T> = Result<T, Halt>;
 
-pub fn lacking(what: &'static str) -> Halt {
+pub fn lacking(what: Words) -> Halt {
     Halt::Lacking(what)
 }
 
@@ -137,7 +138,11 @@ impl Explorer {
     /// Pays for a value of `size` nodes, and refuses one that is too large to work on.
     pub fn admit(&self, size: u64) -> Result<()> {
         self.budget.spend(TERM_STEPS * size)?;
-        if size > MOST_NODES { Err(Error::outside("so large an expression")) } else { Ok(()) }
+        if size > MOST_NODES {
+            Err(Error::Outside(words!("so large an expression", "这么大的表达式")))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn formula(&self, cond: &Cond) -> Result<Formula> {
@@ -204,7 +209,10 @@ impl Path<'_> {
             return Ok(*holds);
         }
         if term::has_blanks(Node::Cond(test)) {
-            return Err(lacking("a loop whose steps can fail, or do such different things"));
+            return Err(lacking(words!(
+                "a loop whose steps can fail, or do such different things",
+                "可能出错或各轮差别很大的循环"
+            )));
         }
         if self.depth == self.trail.answers.len() {
             let set = self.explorer.set(test)?;
@@ -233,12 +241,12 @@ impl Path<'_> {
     pub fn choose(&mut self) -> Run<Num> {
         // Within a loop it would have to be picked anew for each member.
         let unknown = self.chosen.next().filter(|_| self.loops.is_empty());
-        unknown.map(Num::Var).ok_or(lacking("so many choices in one move"))
+        unknown.map(Num::Var).ok_or(lacking(words!("so many choices in one move", "一步中这么多的选择")))
     }
 
     /// A natural number of which nothing is known yet.
     pub fn hide(&mut self) -> Result<Num> {
-        self.hidden.next().map(Num::Var).ok_or_else(|| Error::outside("so many folds"))
+        self.hidden.next().map(Num::Var).ok_or_else(|| Error::Outside(words!("so many folds", "这么多的累计")))
     }
 
     /// Where the trail is followed and `holds` is true, for some values of the hidden unknowns.

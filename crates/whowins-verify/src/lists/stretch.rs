@@ -1,6 +1,7 @@
 //! The unnamed runs of a position's list, and how an index or the end of a slice names a member of one.
 
 use whowins_rules::{Bounds, Cond, Num};
+use whowins_words::words;
 
 use super::path::{Path, Run, lacking};
 use super::term::{self, Filling, MARK, MEMBER, NEXT, PLACE};
@@ -38,7 +39,11 @@ impl Path<'_> {
 
     /// Names the member at `offset` within a whole stretch. The trail must ensure that there is one.
     pub fn split(&mut self, id: usize, offset: Num) -> Run<Num> {
-        self.insight.splits = self.insight.splits.checked_sub(1).ok_or(lacking("so many members in one move"))?;
+        self.insight.splits = self
+            .insight
+            .splits
+            .checked_sub(1)
+            .ok_or(lacking(words!("so many members in one move", "一步中这么多的元素")))?;
         let Stretch { start, len, before, after, .. } = self.stretches[id].clone();
         let value = self.hide()?;
         let mark = self.hide()?;
@@ -131,11 +136,11 @@ impl Path<'_> {
     pub fn arranged(&mut self, list: &List) -> Run<List> {
         let mut pieces = self.refined(&list.pieces);
         if pieces.iter().any(|piece| piece.along.is_some_and(|walk| walk.step == Step::Pair)) {
-            return Err(lacking("an index into a list of neighbours"));
+            return Err(lacking(words!("an index into a list of neighbours", "相邻元素列表的下标")));
         }
         if list.order != Order::Same {
             if list.order == Order::Lost || pieces.iter().any(|piece| piece.along.is_some()) {
-                return Err(lacking("the order of a sorted list"));
+                return Err(lacking(words!("the order of a sorted list", "排序后列表的顺序")));
             }
             for placed in 1..pieces.len() {
                 let mut place = placed;
@@ -217,7 +222,10 @@ impl Path<'_> {
                 continue;
             };
             if piece.value != MEMBER {
-                return Err(lacking("neighbours in a list that is worked out from another"));
+                return Err(lacking(words!(
+                    "neighbours in a list that is worked out from another",
+                    "派生列表中的相邻元素"
+                )));
             }
             // A stretch has its own pairs only between its own neighbours. Elsewhere its ends need names.
             let Stretch { before, after, len, .. } = self.stretches[stretch].clone();

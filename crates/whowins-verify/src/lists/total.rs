@@ -3,6 +3,7 @@
 
 use whowins_logic::{Dfa, Formula};
 use whowins_rules::{BinOp, Cond, Node, Num};
+use whowins_words::words;
 
 use super::closure::{Counter, Drift};
 use super::path::{Explorer, Path, Run, SCRATCH, lacking, tracks};
@@ -88,7 +89,7 @@ impl Path<'_> {
         let items = Vec::from_iter(items);
         let is_outer = |node: Node<'_>| node.local().is_some_and(|blank| blank >= term::FIRST_LOOP_BLANK);
         if items.iter().any(|piece| piece.along.is_some() && Node::Num(&piece.value).walk().any(is_outer)) {
-            return Err(lacking("a loop over the list within another"));
+            return Err(lacking(words!("a loop over the list within another", "遍历列表时的嵌套循环")));
         }
         Ok(self.joined(monoid, &items)?)
     }
@@ -208,7 +209,7 @@ impl Explorer {
         }
         let unknowns = Vec::from_iter(held_totals().take(registers.len() + 1));
         if unknowns.len() <= registers.len() {
-            return Err(Error::outside("so many folds"));
+            return Err(Error::Outside(words!("so many folds", "这么多的累计")));
         }
         let len = Num::Var(unknowns[0]);
         let (filling, is_legal) = self.any_step();

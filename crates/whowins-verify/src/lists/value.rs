@@ -1,6 +1,7 @@
 //! Values with unknowns. The members of a list are numbers, conditions or characters, and each is held as a number.
 
 use whowins_rules::{Cond, Datum, Node, Num};
+use whowins_words::words;
 
 use super::path::{Run, lacking};
 use super::term::{self, Filling};
@@ -89,7 +90,12 @@ impl Value {
             Datum::List(members) if members.len() <= LONGEST_CONSTANT => {
                 Value::List(List::of_values(&members.iter().map(Value::of).collect::<Run<Vec<_>>>()?)?)
             }
-            _ => return Err(lacking("tuples, sets as values, or a long constant")),
+            _ => {
+                return Err(lacking(words!(
+                    "tuples, sets as values, or a long constant",
+                    "元组、作为值的集合或很长的常量"
+                )));
+            }
         })
     }
 
@@ -104,16 +110,24 @@ impl Value {
             {
                 Ok((Kind::Character, only.clone()))
             }
-            Value::List(_) => Err(lacking("lists of lists or of words")),
+            Value::List(_) => Err(lacking(words!("lists of lists or of words", "由列表或单词组成的列表"))),
         }
     }
 
     pub fn number(self) -> Run<Num> {
-        if let Value::Number(num) = self { Ok(num) } else { Err(lacking("this use of a list")) }
+        if let Value::Number(num) = self {
+            Ok(num)
+        } else {
+            Err(lacking(words!("this use of a list", "列表的这种用法")))
+        }
     }
 
     pub fn list(self) -> Run<List> {
-        if let Value::List(list) = self { Ok(list) } else { Err(lacking("this use of a number")) }
+        if let Value::List(list) = self {
+            Ok(list)
+        } else {
+            Err(lacking(words!("this use of a number", "数的这种用法")))
+        }
     }
 }
 

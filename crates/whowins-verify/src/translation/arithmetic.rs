@@ -5,6 +5,7 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use whowins_logic::{Form, Formula, Track};
 use whowins_rules::{BinOp, Calculator, Int, Num, UnOp};
+use whowins_words::words;
 
 use super::big;
 use super::ends::Ends;
@@ -46,7 +47,11 @@ impl Translator {
             (_, Some(known)) => self.calculate(&known.apply(op)),
             (_, None) => {
                 let values = self.each_value(a).ok_or_else(|| {
-                    Error::outside(if op == UnOp::Isqrt { "`isqrt`" } else { "`popcount` as a number" })
+                    Error::Outside(if op == UnOp::Isqrt {
+                        words!("`isqrt`", " `isqrt`")
+                    } else {
+                        words!("`popcount` as a number", "作为数值的 `popcount`")
+                    })
                 })?;
                 self.then(values, |this, a| this.unary(op, a))
             }
@@ -106,14 +111,14 @@ impl Translator {
         match (open(a), open(b)) {
             (_, Some(values)) => self.then(values, |this, b| this.binary(op, a, b)),
             (Some(values), None) => self.then(values, |this, a| this.binary(op, a, b)),
-            (None, None) => Err(Error::outside(match op {
-                BinOp::Mul => "a product of two variables",
-                BinOp::Div | BinOp::Mod => "division by a variable",
-                BinOp::Pow if b.value().is_some() => "a variable times itself",
-                BinOp::Pow => "a variable in an exponent",
-                BinOp::Gcd => "`gcd`",
-                BinOp::Zeros => "`zeros` as a number",
-                _ => "a shift by a variable",
+            (None, None) => Err(Error::Outside(match op {
+                BinOp::Mul => words!("a product of two variables", "两个变量的乘积"),
+                BinOp::Div | BinOp::Mod => words!("division by a variable", "以变量为除数的除法"),
+                BinOp::Pow if b.value().is_some() => words!("a variable times itself", "变量的自乘"),
+                BinOp::Pow => words!("a variable in an exponent", "指数中的变量"),
+                BinOp::Gcd => words!("`gcd`", " `gcd`"),
+                BinOp::Zeros => words!("`zeros` as a number", "作为数值的 `zeros`"),
+                _ => words!("a shift by a variable", "位数是变量的移位"),
             })),
         }
     }

@@ -7,6 +7,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use whowins_logic::{Dfa, Form, Formula, Numeration, Pattern};
 use whowins_rules::{BinOp, CmpOp, Cond, Data, Function, Num, Set, UnOp};
+use whowins_words::words;
 
 use super::ends::Ends;
 use super::translator::{Case, Cases, Scope, Translator, compare};
@@ -85,7 +86,9 @@ fn reduced(num: &Num, modulus: u64) -> Num {
 }
 
 fn numeration(base: u64) -> Result<Numeration> {
-    Pattern::Power(base).numeration().ok_or_else(|| Error::outside("digits in a base above 255"))
+    Pattern::Power(base)
+        .numeration()
+        .ok_or_else(|| Error::Outside(words!("digits in a base above 255", "超过 255 进制的数位")))
 }
 
 fn raised(base: u64, exponent: i64) -> Result<BigInt> {
@@ -149,7 +152,7 @@ impl Translator {
 
     /// The cases of a number that is made of counts in `base`, and of numbers with few values.
     fn logarithms(&mut self, num: &Num, base: u64, scope: &Scope) -> Result<Cases<Logarithm>> {
-        let outside = || Error::outside("a count of digits as a number");
+        let outside = || Error::Outside(words!("a count of digits as a number", "作为数值的位数"));
         match (count(num), num.plain()) {
             (Some(Count::Zeros(_, own) | Count::Length(_, own)), _) if own != base => Err(outside()),
             (Some(count), _) => self.counted(&count, scope),

@@ -3,6 +3,7 @@
 use whowins_budget::Budget;
 use whowins_logic::{Form, Formula, Numeration, Track};
 use whowins_rules::{Clause, CmpOp, Ending, Instance, Int, Node, Outcome, PartRule, Position, Sum};
+use whowins_words::words;
 
 use super::translator::{Case, Cases, Scope, Translator, within};
 use super::{MAX_PARTS, copies_track, track, tracks};
@@ -103,7 +104,7 @@ impl Model {
         let numeration = match needed[..] {
             [] => None,
             [Some(numeration)] => Some(numeration),
-            [None] => return Err(Error::outside("powers of a number above 255")),
+            [None] => return Err(Error::Outside(words!("powers of a number above 255", "大于 255 的数的幂"))),
             _ => return Err(whowins_logic::Error::Numeration.into()),
         };
         Ok(Model { instance: instance.clone(), legal, pieces, has_move, over, fault, numeration })
@@ -147,7 +148,7 @@ impl Translator {
         scope: &Scope,
     ) -> Result<(Vec<Piece>, Formula)> {
         if parts.len() > MAX_PARTS {
-            return Err(Error::outside("a sum of more than seven parts"));
+            return Err(Error::Outside(words!("a sum of more than seven parts", "超过七部分的和")));
         }
         let attempt = |this: &mut Self| {
             let can_fail =

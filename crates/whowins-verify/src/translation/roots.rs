@@ -15,6 +15,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use whowins_logic::{Dfa, Form, Formula, Numeration, Predicate, Track};
 use whowins_rules::{BinOp, Num, UnOp};
+use whowins_words::words;
 
 use super::ends::Ends;
 use super::translator::{Case, Cases, Scope, Translator};
@@ -82,7 +83,7 @@ impl Translator {
             return Ok(Arc::clone(known));
         }
         let numeration = Numeration::of_root(square.radicand.into())
-            .ok_or_else(|| Error::outside(&format!("the multiples of the root of {}", square.radicand)))?;
+            .ok_or_else(|| Error::Outside(words!("the multiples of the root of {}", " √{} 的倍数", square.radicand)))?;
         let tracks = [(); 2].map(|()| self.on_track(&Form::default()).value);
         let [size, root] = tracks.map(Form::track);
         let is_zero = Formula::equal(&size, &Form::default());

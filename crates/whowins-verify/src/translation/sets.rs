@@ -3,6 +3,7 @@
 use num_traits::ToPrimitive;
 use whowins_logic::{Form, Formula, Pattern};
 use whowins_rules::{BinOp, Clause, Int, Num, Set};
+use whowins_words::words;
 
 use super::big;
 use super::ends::Ends;
@@ -114,7 +115,7 @@ impl Translator {
                     known.runs().iter().map(|(low, high)| between(&Form::of(big(low)), value, &Form::of(big(high)))),
                 )
             }
-            Set::Param(_) => return Err(Error::outside("a param with no value")),
+            Set::Param(_) => return Err(Error::Outside(words!("a param with no value", "没有值的参数"))),
             Set::Of(_) => return Err(Error::data()),
             Set::Let(named) => self.member(&named.body, value, scope)?,
             Set::Range(low, high) => Formula::all([
@@ -138,7 +139,8 @@ impl Translator {
                 self.with_base(base, scope, |this, base| Ok(this.has(value, Pattern::Power(base))))?
             }
             Set::Digits(of, base, _) => self.with_base(base, scope, |this, base| {
-                let base = u8::try_from(base).map_err(|_| Error::outside("`digits` in a base above 255"))?;
+                let base = u8::try_from(base)
+                    .map_err(|_| Error::Outside(words!("`digits` in a base above 255", "超过 255 进制的 `digits`")))?;
                 let digit = |this: &mut Self, of: &Form, digit: u8| {
                     Formula::all([
                         Formula::equal(value, &Form::of(digit)),
@@ -148,7 +150,8 @@ impl Translator {
                 this.with(of, scope, |this, of| Ok(Formula::any((0..base).map(|each| digit(this, of, each)))))
             })?,
             Set::Divisors(of, _) => {
-                let divisors = self.each_value(value).ok_or_else(|| Error::outside("`divisors`"))?;
+                let divisors =
+                    self.each_value(value).ok_or_else(|| Error::Outside(words!("`divisors`", " `divisors`")))?;
                 self.some(divisors, |this, divisor| match &divisor.constant {
                     divisor if *divisor < 1.into() => Ok(Formula::Const(false)),
                     divisor => this.with(of, scope, |_, of| {
@@ -157,9 +160,13 @@ impl Translator {
                 })?
             }
             Set::Squares | Set::Primes(_) => {
-                let values = self
-                    .each_value(value)
-                    .ok_or_else(|| Error::outside(if *set == Set::Squares { "`squares`" } else { "`primes`" }))?;
+                let values = self.each_value(value).ok_or_else(|| {
+                    Error::Outside(if *set == Set::Squares {
+                        words!("`squares`", " `squares`")
+                    } else {
+                        words!("`primes`", " `primes`")
+                    })
+                })?;
                 let mut calculator = whowins_rules::Calculator::new(&[], self.meter.budget());
                 self.some(values, |_, known| {
                     Ok(Formula::Const(calculator.contains(set, &known.constant.clone().into())?))
@@ -176,7 +183,9 @@ impl Translator {
         mut test: impl FnMut(&mut Self, u64) -> Result<Formula>,
     ) -> Result<Formula> {
         self.with(base, scope, |this, base| {
-            let values = this.each_value(base).ok_or_else(|| Error::outside("a base that is a variable"))?;
+            let values = this
+                .each_value(base)
+                .ok_or_else(|| Error::Outside(words!("a base that is a variable", "是变量的进制或底数")))?;
             this.some(values, |this, base| match base.constant.to_u64() {
                 _ if base.constant < 2.into() => Ok(Formula::Const(false)),
                 Some(base) => test(this, base),

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use whowins_budget::{Budget, Meter, Reservation};
 use whowins_logic::{Form, Formula, Pattern, Predicate, Track};
 use whowins_rules::{BinOp, Bounds, CmpOp, Cond, Node, Num, UnOp};
+use whowins_words::words;
 
 use super::ends::Ends;
 use super::lookup::lookup;
@@ -169,7 +170,7 @@ impl Translator {
                 refined.push(Case { fresh, guard: Formula::all([outer.guard.clone(), case.guard]), value: case.value });
             }
             if refined.len() > MAX_CASES || self.nodes > MAX_NODES {
-                return Err(Error::outside("too many separate cases"));
+                return Err(Error::Outside(words!("too many separate cases", "太多种不同的情形")));
             }
         }
         Ok(refined)
@@ -216,7 +217,8 @@ impl Translator {
 
     fn linear_num(&mut self, num: &Num, scope: &Scope) -> Result<Cases> {
         let known = |form: Option<&Form>| {
-            form.map(|form| vec![Case::always(form.clone())]).ok_or_else(|| Error::outside("a param with no value"))
+            form.map(|form| vec![Case::always(form.clone())])
+                .ok_or_else(|| Error::Outside(words!("a param with no value", "没有值的参数")))
         };
         let cases = match num.plain() {
             Num::Const(value) => return Ok(vec![Case::always(Form::of(big(value)))]),

@@ -5,10 +5,11 @@ use whowins_testkit::budget;
 use whowins_verify::{
     ClaimedTable, Goal, Layout, OctalCode, Period, Ranking, Theorem, Verifier, exhaustion, guy_smith,
 };
+use whowins_words::Words;
 
 use crate::instance;
 
-const KERNEL: &str = "a kernel";
+const KERNEL: Words = Words::fixed("a kernel", "测试");
 
 /// `W`, `L` and `D` as outcomes, and digits as Grundy values.
 fn values(text: &str) -> Vec<u32> {
@@ -18,7 +19,7 @@ fn values(text: &str) -> Vec<u32> {
 fn exhausted(rules: &str, goal: Goal, values: &[u32]) -> Option<Theorem> {
     let instance = instance(rules);
     let layout = Layout::new(&instance, 1 << 20);
-    exhaustion(&instance, ClaimedTable { layout: &layout, goal, values, kernel: KERNEL }, &budget()).unwrap()
+    exhaustion(&instance, ClaimedTable { layout: &layout, goal, values, kernel: &KERNEL }, &budget()).unwrap()
 }
 
 fn window(rules: &str, values: &[u32], period: usize) -> Option<Theorem> {
@@ -26,7 +27,7 @@ fn window(rules: &str, values: &[u32], period: usize) -> Option<Theorem> {
     let layout = Layout::new(&instance, 0);
     let mut verifier = Verifier::new(&instance, &budget()).unwrap();
     assert_eq!(verifier.accept_ranking(&Ranking(vec![Num::Var(0)]), &budget()), Ok(true));
-    let table = ClaimedTable { layout: &layout, goal: Goal::Outcome, values, kernel: KERNEL };
+    let table = ClaimedTable { layout: &layout, goal: Goal::Outcome, values, kernel: &KERNEL };
     verifier.window(table, Period { preperiod: 0, period }, &budget()).unwrap()?.conclude(&budget()).unwrap()
 }
 
@@ -83,9 +84,9 @@ fn an_octal_code_and_its_values_are_both_checked() {
 fn a_table_that_is_too_large_to_check_names_its_kernel() {
     let long_period = [0, 1].repeat(100_000);
     let theorem = octal("state n; split k, n - 1 - k for k in 0..n - 1", &[0, 7], &long_period, 50_000).unwrap();
-    assert_eq!(theorem.trusted_kernel(), Some(KERNEL));
+    assert_eq!(theorem.trusted_kernel(), Some(&KERNEL));
 
     let nim = Vec::from_iter((0..=100_000).map(|heap| if heap == 0 { Outcome::Lose } else { Outcome::Win } as u32));
     let theorem = exhausted("state n in 0..100000; move n - k for k in 1..n", Goal::Outcome, &nim).unwrap();
-    assert_eq!(theorem.trusted_kernel(), Some(KERNEL));
+    assert_eq!(theorem.trusted_kernel(), Some(&KERNEL));
 }

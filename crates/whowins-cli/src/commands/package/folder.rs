@@ -8,6 +8,7 @@ use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use whowins::PackageFile;
+use whowins_words::words;
 
 use crate::failure::Failure;
 use crate::files::{cannot_write, save_in_folders};
@@ -79,8 +80,12 @@ fn move_aside(folder: &Path, paths: &[&str]) -> Result<Vec<PathBuf>, Failure> {
 fn remove(folder: &Path, path: &str) -> Result<(), Failure> {
     let stale = folder.join(path);
     fs::remove_file(&stale).map_err(|cause| {
-        let message = format!("the package is written, but {} of an earlier run is left: {cause}", stale.display());
-        Failure::input(message, "remove it by hand")
+        let message = words!(
+            "the package is written, but {} of an earlier run is left: {cause}",
+            "题目包已写好，但上次留下的 {} 没能删除：{cause}",
+            stale.display()
+        );
+        Failure::input(message, words!("remove it by hand", "请手动删除"))
     })?;
     // This removes only empty folders.
     let mut parents = Path::new(path).ancestors().skip(1).filter(|parent| *parent != "");
@@ -109,8 +114,18 @@ pub fn write(folder: &Path, files: &[PackageFile], force: bool) -> Result<Spared
         writes.push((place, &file.contents[..]));
     }
     if let Some(path) = in_the_way.first().filter(|_| !force) {
-        let message = format!("{} is not as whowins wrote it, so nothing was written", folder.join(path).display());
-        return Err(Failure::input(message, "choose another folder, or let `--force` move such files to `backup-1/`"));
+        let message = words!(
+            "{} is not as whowins wrote it, so nothing was written",
+            "{} 与 whowins 写下的不同，所以什么也没有写入",
+            folder.join(path).display()
+        );
+        return Err(Failure::input(
+            message,
+            words!(
+                "choose another folder, or let `--force` move such files to `backup-1/`",
+                "请换一个文件夹，或者用 `--force` 把这样的文件移到 `backup-1/`"
+            ),
+        ));
     }
     writes.push((folder.join(MANIFEST), manifest.as_bytes()));
     spared.moved = move_aside(folder, &in_the_way)?;

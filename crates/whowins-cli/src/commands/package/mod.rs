@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use folder::Spared;
 use whowins::{Game, Package, PackageOptions, WrongSolution};
 use whowins_json::reply;
+use whowins_words::words;
 use wrong::Wrong;
 
 use crate::context::Context;
-use crate::document::Lang;
 use crate::failure::{Done, Exit, Failure};
 use crate::flags::{GameArgs, JudgeLimits, Unlimited};
 use crate::numbers::count;
@@ -34,9 +34,6 @@ pub struct Args {
     /// The folder to write into; a judge wants lower-case letters and digits in its name
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The language of the statement and the editorial
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    lang: Lang,
     /// An input of your own, to become a test; may be repeated
     #[arg(long = "input", value_name = "FILE")]
     inputs: Vec<PathBuf>,
@@ -61,26 +58,42 @@ pub struct Args {
 }
 
 fn own_input(path: &Path, context: &Context) -> Result<String, Failure> {
-    String::from_utf8(super::judge::read_input(Some(path), super::judge::allowed_memory(context))?)
-        .map_err(|_| Failure::input(format!("{} is not in UTF-8", path.display()), "save it in UTF-8"))
+    String::from_utf8(super::judge::read_input(Some(path), super::judge::allowed_memory(context))?).map_err(|_| {
+        Failure::input(
+            words!("{} is not in UTF-8", "{} 不是 UTF-8 编码", path.display()),
+            words!("save it in UTF-8", "请保存为 UTF-8"),
+        )
+    })
 }
 
 fn warn(package: &Package, spared: &Spared, folder: &Path, context: &Context) {
     package.warnings.iter().for_each(|warning| context.warn(warning));
     if package.has_conjecture {
-        context.caution(
+        context.caution(&words!(
             "the package rests on a conjecture, and may be wrong; `whowins prove` shows how far it was checked",
-        );
+            "题目包依赖猜想，可能有错；`whowins prove` 可以显示它被检验到什么程度"
+        ));
     }
     for (path, _) in spared.kept.iter().filter(|(_, is_outdated)| *is_outdated) {
-        context.caution(&format!("your {} is kept, but may no longer fit; `--force` writes a new one", path.display()));
+        context.caution(&words!(
+            "your {} is kept, but may no longer fit; `--force` writes a new one",
+            "你的 {} 已保留，但可能不再合适；`--force` 会写入新的",
+            path.display()
+        ));
     }
     for path in &spared.left {
-        context.caution(&format!("you edited {}, so it is left, though the package no longer has it", path.display()));
+        context.caution(&words!(
+            "you edited {}, so it is left, though the package no longer has it",
+            "你修改过 {}，所以保留了它，尽管题目包已不再包含它",
+            path.display()
+        ));
     }
     let name = folder.canonicalize().ok().and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
     if name.is_some_and(|name| !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())) {
-        context.caution("a judge takes only a folder whose name is lower-case letters and digits; rename it");
+        context.caution(&words!(
+            "a judge takes only a folder whose name is lower-case letters and digits; rename it",
+            "评测系统只接受由小写字母和数字组成的文件夹名；请改名"
+        ));
     }
 }
 
@@ -139,8 +152,10 @@ fn make(game: &Game, options: &PackageOptions, wrong: &[Wrong], launcher: &Launc
         });
     }
     let package = game.package_against(options, &solutions, &launcher.budget);
-    launcher
-        .require_started("give a source file or a command, as in `--wrong greedy.cpp` or `--wrong 'ruby greedy.rb'`")?;
+    launcher.require_started(words!(
+        "give a source file or a command, as in `--wrong greedy.cpp` or `--wrong 'ruby greedy.rb'`",
+        "请给出源文件或命令，如 `--wrong greedy.cpp` 或 `--wrong 'ruby greedy.rb'`"
+    ))?;
     Ok(package?)
 }
 
@@ -151,7 +166,8 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     options.seed = args.seed;
     options.to = args.unlimited.bound(context)?;
     options.comparison = args.judging.comparison();
-    options.locale = args.lang.into();
+    // A package is the same on every system.
+    options.locale = if context.language.is_asked { context.language.locale } else { Default::default() };
     options.time_limit = args.limits.time_limit;
     options.memory_limit = args.limits.memory_limit;
     options.own_inputs = args.inputs.iter().map(|path| own_input(path, context)).collect::<Result<_, _>>()?;

@@ -5,6 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use whowins_words::{Words, words};
+
 use tempfile::TempDir;
 
 use crate::failure::Failure;
@@ -46,22 +48,27 @@ fn commands(source: &Path, ending: &str, folder: &Path) -> [Vec<OsString>; 2] {
 
 /// Builds a source file, and gives the command that runs it.
 fn build(source: &Path, ending: &str) -> Result<(Vec<OsString>, TempDir), Failure> {
-    let fail = |cause: String| {
-        let hint =
-            "mend it, or build it yourself and give a command that names its source, as in `--wrong './a.out a.cpp'`";
-        Failure::input(format!("cannot build {}: {cause}", source.display()), hint)
+    let fail = |cause: Words| {
+        let hint = words!(
+            "mend it, or build it yourself and give a command that names its source, as in `--wrong './a.out a.cpp'`",
+            "请改正它，或者自己编译，再给出带源文件名的命令，如 `--wrong './a.out a.cpp'`"
+        );
+        Failure::input(words!("cannot build {}: {cause}", "无法编译 {}：{cause}", source.display()), hint)
     };
-    let folder = tempfile::tempdir().map_err(|cause| fail(cause.to_string()))?;
+    let folder = tempfile::tempdir().map_err(|cause| fail(Words::verbatim(cause)))?;
     // No compiler takes an absolute path for a flag.
-    let source = std::path::absolute(source).map_err(|cause| fail(cause.to_string()))?;
+    let source = std::path::absolute(source).map_err(|cause| fail(Words::verbatim(cause)))?;
     let [compile, run] = commands(&source, ending, folder.path());
     if let [compiler, arguments @ ..] = &compile[..] {
         let ran = Command::new(compiler).args(arguments).stdin(Stdio::null()).output();
-        let ran = ran.map_err(|cause| fail(format!("cannot run `{}`: {cause}", compiler.display())))?;
+        let ran = ran
+            .map_err(|cause| fail(words!("cannot run `{}`: {cause}", "无法运行 `{}`：{cause}", compiler.display())))?;
         if !ran.status.success() {
             let said = String::from_utf8_lossy(&ran.stderr);
             return Err(fail(
-                said.lines().find(|line| line.contains("error")).unwrap_or("the compiler failed").to_owned(),
+                said.lines()
+                    .find(|line| line.contains("error"))
+                    .map_or(words!("the compiler failed", "编译失败"), Words::verbatim),
             ));
         }
     }
@@ -69,12 +76,16 @@ fn build(source: &Path, ending: &str) -> Result<(Vec<OsString>, TempDir), Failur
 }
 
 fn read(source: &Path) -> Result<(String, Vec<u8>), Failure> {
-    let fail =
-        |cause: String| Failure::input(format!("cannot read {}: {cause}", source.display()), "give a source file");
-    let bytes =
-        whowins_budget::file::read_start(source, MOST_SOURCE_BYTES + 1).map_err(|cause| fail(cause.to_string()))?;
+    let fail = |cause: Words| {
+        Failure::input(
+            words!("cannot read {}: {cause}", "无法读取 {}：{cause}", source.display()),
+            words!("give a source file", "请给出源文件"),
+        )
+    };
+    let bytes = whowins_budget::file::read_start(source, MOST_SOURCE_BYTES + 1)
+        .map_err(|cause| fail(Words::verbatim(cause)))?;
     if bytes.len() as u64 > MOST_SOURCE_BYTES {
-        return Err(fail("it is longer than 1 MiB".to_owned()));
+        return Err(fail(words!("it is longer than 1 MiB", "它超过了 1 MiB")));
     }
     Ok((source.file_name().unwrap_or_default().to_string_lossy().into_owned(), bytes))
 }

@@ -1,12 +1,14 @@
 //! Who speaks when: the user's lines are read and obeyed, and the computer answers.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use whowins::{Budget, ErrorKind, Game, Play};
+use whowins_words::{Words, words};
 
 use crate::context::{Context, Paint};
-use crate::failure::Failure;
+use crate::failure::{Failure, worded};
 
 /// No move is longer, in bytes.
 const LONGEST_LINE: u64 = 1 << 20;
@@ -36,9 +38,11 @@ pub(super) fn shown(name: &str) -> String {
 fn read_lines() -> Result<VecDeque<String>, Failure> {
     let mut bytes = Vec::new();
     let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes);
-    let refusal = |message| Failure::input(message, "give one move a line");
-    if read.map_err(|cause| refusal(format!("cannot read the move: {cause}")))? as u64 == LONGEST_LINE {
-        return Err(refusal("a line of the input is too long to be a move".to_owned()));
+    let refusal = |message| Failure::input(message, words!("give one move a line", "每行写一步"));
+    if read.map_err(|cause| refusal(words!("cannot read the move: {cause}", "无法读入走法：{cause}")))? as u64
+        == LONGEST_LINE
+    {
+        return Err(refusal(words!("a line of the input is too long to be a move", "输入的一行太长，不可能是一步棋")));
     }
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
     Ok(text.lines().map(|line| shown(line).trim().to_owned()).collect())
@@ -56,19 +60,20 @@ impl<'a> Dialogue<'a> {
     }
 
     /// Positions may hold any text, so each line is made harmless.
-    pub fn say(&mut self, text: &str) -> io::Result<()> {
-        writeln!(self.context.out, "{}", shown(text))
+    pub fn say(&mut self, text: impl Display) -> io::Result<()> {
+        let line = shown(&self.context.said(&Words::verbatim(text)));
+        writeln!(self.context.out, "{line}")
     }
 
     /// Goes back to the user's last turn.
     fn undo(&mut self) -> io::Result<()> {
         if self.own_moves == 0 {
-            return self.say("There is no move of yours to undo.");
+            return self.say(words!("There is no move of yours to undo.", "你还没有走过，不能悔棋。"));
         }
         while self.play.undo() && self.play.mover() != self.side {}
         self.own_moves -= 1;
         self.is_changed = true;
-        self.say("Your last move is undone.")
+        self.say(words!("Your last move is undone.", "已撤销你的上一步。"))
     }
 
     /// Makes a move, and gives it back as people would name it.
@@ -82,7 +87,7 @@ impl<'a> Dialogue<'a> {
     fn own_move(&mut self, line: &str) -> Result<(), Failure> {
         let made = self.make_move(line)?;
         self.own_moves += 1;
-        Ok(self.say(&format!("You play {made}."))?)
+        Ok(self.say(words!("You play {made}.", "你走 {made}。"))?)
     }
 
     /// Makes the computer's moves, and says whether its turn came to an end. With extra turns it may not.
@@ -95,7 +100,7 @@ impl<'a> Dialogue<'a> {
             self.context.out.flush()?;
             let Some(best) = self.play.best_move(&self.budget())? else { break };
             let made = self.make_move(&best)?;
-            self.say(&format!("{} plays {made}.", self.name(1 - self.side)))?;
+            self.say(words!("{} plays {made}.", "{} 走 {made}。", self.name(1 - self.side)))?;
         }
         Ok(true)
     }
@@ -104,19 +109,20 @@ impl<'a> Dialogue<'a> {
     fn obey(&mut self, line: &str) -> Result<(), Failure> {
         let done = match line.to_lowercase().as_str() {
             "" => Ok(()),
-            "help" | "?" => self.help(),
-            "hint" | "h" => self.hint(),
-            "moves" | "m" => self.list(),
-            "undo" | "u" => Ok(self.undo()?),
+            "help" | "?" | "帮助" | "？" => self.help(),
+            "hint" | "h" | "提示" => self.hint(),
+            "moves" | "m" | "走法" => self.list(),
+            "undo" | "u" | "悔棋" => Ok(self.undo()?),
             _ => self.own_move(line),
         };
         let Err(Failure::Library(error)) = &done else { return done };
         if error.kind() == ErrorKind::Interrupted {
             return done;
         }
-        let refusal = format!("{} {}", self.context.paint(Paint::Red, "No:"), shown(error.message()));
-        writeln!(self.context.out, "{refusal}.")?;
-        Ok(error.hint().map_or(Ok(()), |hint| self.say(&format!("    Hint: {hint}.")))?)
+        let error = worded(error.clone(), self.context.language.locale);
+        let no = self.context.paint(Paint::Red, words!("No:", "不行："));
+        self.context.say(&words!("{no} {}.", "{no}{}。", shown(error.message())))?;
+        Ok(error.hint().map_or(Ok(()), |hint| self.say(words!("    Hint: {hint}.", "    提示：{hint}")))?)
     }
 
     /// The user's next line, or `None` at the end of input.
@@ -131,7 +137,7 @@ impl<'a> Dialogue<'a> {
         if line.is_none() || !io::stdin().is_terminal() {
             self.say(line.as_deref().unwrap_or_default())?;
         }
-        Ok(line.filter(|line| !["quit", "q", "exit"].contains(&line.to_lowercase().as_str())))
+        Ok(line.filter(|line| !["quit", "q", "exit", "退出"].contains(&line.to_lowercase().as_str())))
     }
 
     pub fn run(&mut self) -> Result<(), Failure> {
@@ -148,9 +154,15 @@ impl<'a> Dialogue<'a> {
                 self.list()?;
             }
             let prompt = if self.play.grid().is_some() { self.name(self.side) } else { shown(&self.play.position()) };
-            match self.ask(&self.context.paint(Paint::Bold, &prompt))? {
+            match self.ask(self.context.paint(Paint::Bold, &prompt).english())? {
                 Some(line) => self.obey(&line)?,
-                None => return Ok(self.say(&format!("The game is left unfinished{}.", self.place("at")))?),
+                None => {
+                    return Ok(self.say(words!(
+                        "The game is left unfinished{}.",
+                        "对局没有下完{}。",
+                        self.place("at")
+                    ))?);
+                }
             }
         }
     }

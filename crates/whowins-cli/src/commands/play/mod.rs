@@ -5,6 +5,7 @@ mod news;
 
 use dialogue::Dialogue;
 use whowins::Game;
+use whowins_words::words;
 
 use crate::context::Context;
 use crate::failure::{Done, Exit, Failure};
@@ -37,13 +38,19 @@ fn side(game: &Game, starter: usize, asked: Option<&str>) -> Result<usize, Failu
     let exact = sides[..2].iter().find(|(name, _)| *name == asked);
     let loose = || sides.iter().find(|(name, _)| name.eq_ignore_ascii_case(asked));
     exact.or_else(loose).map(|(_, side)| *side).ok_or_else(|| {
-        Failure::input(format!("no player is called `{asked}`"), format!("say `--as {first}` or `--as {second}`"))
+        Failure::input(
+            words!("no player is called `{asked}`", "没有叫 `{asked}` 的玩家"),
+            words!("say `--as {first}` or `--as {second}`", "请写 `--as {first}` 或 `--as {second}`"),
+        )
     })
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Done {
     if context.flags.json {
-        return Err(Failure::input("`play` is a dialogue and has no JSON", "`solve --json` gives the best moves"));
+        return Err(Failure::input(
+            words!("`play` is a dialogue and has no JSON", "`play` 是对话，没有 JSON 输出"),
+            words!("`solve --json` gives the best moves", "`solve --json` 可以给出最优走法"),
+        ));
     }
     let game = args.game.load(context)?;
     let terms = args.inputs.terms(&game, context)?;

@@ -1,8 +1,9 @@
 //! What the user is told about the game: how it stands, which moves there are, and how it has ended.
 
-use std::io::{self, Write};
+use std::io;
 
 use whowins::{Integer, Outcome};
+use whowins_words::{Words, words};
 
 use super::dialogue::{Dialogue, shown};
 use crate::commands::solve::draw;
@@ -36,16 +37,29 @@ impl Dialogue<'_> {
     }
 
     /// " at 3 + 4", or nothing where the position is drawn.
-    pub(super) fn place(&self, preposition: &str) -> String {
-        if self.play.grid().is_some() { String::new() } else { format!(" {preposition} {}", self.play.position()) }
+    pub(super) fn place(&self, preposition: &str) -> Words {
+        let position = self.play.position();
+        if self.play.grid().is_some() {
+            Words::default()
+        } else {
+            words!(" {preposition} {position}", "，局面是 {position}")
+        }
     }
 
     pub(super) fn welcome(&mut self) -> Result<(), Failure> {
-        let title = self.game.title().map(|title| format!("{title}. ")).unwrap_or_default();
-        let order = if self.play.mover() == self.side { "first" } else { "second" };
+        let title = self
+            .game
+            .title_in(self.context.language.locale)
+            .map(|title| words!("{title}. ", "{title}。"))
+            .unwrap_or_default();
+        let order = if self.play.mover() == self.side { words!("first", "先手") } else { words!("second", "后手") };
         let place = self.place("from");
-        let comma = if place.is_empty() { "" } else { "," };
-        self.say(&format!("{title}You are {} and move {order}{comma}{place}.", self.name(self.side)))?;
+        let comma = if self.play.grid().is_some() { "" } else { "," };
+        let name = self.name(self.side);
+        self.say(words!(
+            "{title}You are {name} and move {order}{comma}{place}.",
+            "{title}你是{order} {name}{place}。"
+        ))?;
         if !self.is_terse {
             self.params()?;
         }
@@ -60,7 +74,7 @@ impl Dialogue<'_> {
         let grids = self.game.param_grids(&self.budget())?;
         for (name, value) in self.game.params(&self.budget())? {
             if grids.iter().all(|(drawn, _)| *drawn != name) {
-                self.say(&format!("{name} = {}", shortened(&value)))?;
+                self.say(format!("{name} = {}", shortened(&value)))?;
             }
         }
         Ok(draw(&grids, &mut self.context.out)?)
@@ -76,16 +90,30 @@ impl Dialogue<'_> {
         if let Some(example) = self.play.moves(1, &self.budget())?.pop() {
             let advice = if self.is_terse {
                 let target = example.split_once(" -> ").map_or("", |(_, target)| target);
-                let take = if self.game.state().len() == 1 { ", or `take` and a number" } else { "" };
-                format!("Type a move like `{example}`, or just `{target}`{take}.")
+                let take = if self.game.state().len() == 1 {
+                    words!(", or `take` and a number", "，或者写“取”和个数")
+                } else {
+                    Words::default()
+                };
+                words!(
+                    "Type a move like `{example}`, or just `{target}`{take}.",
+                    "走法写成 `{example}`，也可以只写 `{target}`{take}。"
+                )
             } else {
                 let brief = self.brief(&example)?;
                 let bare = brief.rsplit_once(", gains ").map_or(&*brief, |(bare, _)| bare).trim_end_matches(", again");
-                format!("Type a move like `{}`, or its number like `#1`.", shortened(bare))
+                words!(
+                    "Type a move like `{}`, or its number like `#1`.",
+                    "走法写成 `{}`，也可以写它的编号，如 `#1`。",
+                    shortened(bare)
+                )
             };
-            self.say(&advice)?;
+            self.say(advice)?;
         }
-        Ok(self.say("Other words: hint, moves, undo, help, quit.")?)
+        Ok(self.say(words!(
+            "Other words: hint, moves, undo, help, quit.",
+            "还可以输入：提示（hint）、走法（moves）、悔棋（undo）、帮助（help）、退出（quit）。"
+        ))?)
     }
 
     pub(super) fn hint(&mut self) -> Result<(), Failure> {
@@ -94,12 +122,19 @@ impl Dialogue<'_> {
         let lead = self.play.score(&budget)?.as_ref().map(size);
         let best = self.play.best_move(&budget)?.unwrap_or_default();
         let best = self.play.short_form(&best, &self.budget())?;
-        Ok(self.say(&match (outcome, lead) {
-            (Outcome::Win, None) => format!("You can win: play {best}."),
-            (Outcome::Win, Some(lead)) => format!("You can win by {lead}: play {best}."),
-            (Outcome::Draw, _) => format!("You can hold a draw: play {best}."),
-            (Outcome::Lose, None) => format!("Every move loses against perfect play; try {best}."),
-            (Outcome::Lose, Some(lead)) => format!("At best you lose by {lead}: play {best}."),
+        Ok(self.say(match (outcome, lead) {
+            (Outcome::Win, None) => words!("You can win: play {best}.", "你可以获胜：走 {best}。"),
+            (Outcome::Win, Some(lead)) => {
+                words!("You can win by {lead}: play {best}.", "你可以赢 {lead} 分：走 {best}。")
+            }
+            (Outcome::Draw, _) => words!("You can hold a draw: play {best}.", "你可以保平：走 {best}。"),
+            (Outcome::Lose, None) => words!(
+                "Every move loses against perfect play; try {best}.",
+                "对方不失误的话，怎么走都会输；可以试试 {best}。"
+            ),
+            (Outcome::Lose, Some(lead)) => {
+                words!("At best you lose by {lead}: play {best}.", "最少也要输 {lead} 分：走 {best}。")
+            }
         })?)
     }
 
@@ -109,7 +144,7 @@ impl Dialogue<'_> {
         moves.truncate(LISTED_MOVES);
         if self.is_terse {
             moves.extend(further);
-            return Ok(self.say(&moves.join("; "))?);
+            return Ok(self.say(moves.join("; "))?);
         }
         let mut items = Vec::new();
         for number in 1..=moves.len() {
@@ -123,10 +158,15 @@ impl Dialogue<'_> {
     /// The grid and the points, where the game has them.
     pub(super) fn standing(&mut self) -> io::Result<()> {
         for line in self.play.grid().unwrap_or_default() {
-            self.say(&format!("  {line}"))?;
+            self.say(format!("  {line}"))?;
         }
         match self.play.points() {
-            Some([first, second]) => self.say(&format!("Points: {} {first}, {} {second}.", self.name(0), self.name(1))),
+            Some([first, second]) => self.say(words!(
+                "Points: {} {first}, {} {second}.",
+                "得分：{} {first}，{} {second}。",
+                self.name(0),
+                self.name(1)
+            )),
             None => Ok(()),
         }
     }
@@ -137,26 +177,40 @@ impl Dialogue<'_> {
         self.standing()?;
         if let Some(payoff) = self.play.payoff(&self.budget())?.filter(|payoff| *payoff != 0.into()) {
             let favoured = if payoff > 0.into() { mover } else { 1 - mover };
-            self.say(&format!("The ending is worth {} to {}.", size(&payoff), self.name(favoured)))?;
+            self.say(words!(
+                "The ending is worth {} to {}.",
+                "终局有 {} 分归 {}。",
+                size(&payoff),
+                self.name(favoured)
+            ))?;
         }
-        let margin = self.play.score(&self.budget())?.map(|lead| format!(" by {}", size(&lead))).unwrap_or_default();
+        let margin =
+            self.play.score(&self.budget())?.map(|lead| words!(" by {}", " {} 分", size(&lead))).unwrap_or_default();
         let verdict = match (result, mover == self.side) {
-            (Outcome::Draw, _) => self.context.paint(Paint::Yellow, "It is a draw."),
+            (Outcome::Draw, _) => self.context.paint(Paint::Yellow, words!("It is a draw.", "平局。")),
             (Outcome::Win, true) | (Outcome::Lose, false) => {
-                self.context.paint(Paint::Green, &format!("You win{margin}."))
+                self.context.paint(Paint::Green, words!("You win{margin}.", "你赢了{margin}。"))
             }
-            _ => self.context.paint(Paint::Red, &format!("{} wins{margin}.", self.name(1 - self.side))),
+            _ => self
+                .context
+                .paint(Paint::Red, words!("{} wins{margin}.", "{} 赢了{margin}。", self.name(1 - self.side))),
         };
-        let over = shown(&format!("The game is over{}, with {} to move.", self.place("at"), self.name(mover)));
-        Ok(writeln!(self.context.out, "{over} {verdict}")?)
+        let over =
+            words!("The game is over{}, with {} to move.", "游戏结束{}，轮到 {}。", self.place("at"), self.name(mover));
+        let over = shown(&self.context.said(&over));
+        Ok(self.context.say(&words!("{over} {verdict}", "{over}{verdict}"))?)
     }
 
     /// The computer has come back to a position without giving up its turn.
     pub(super) fn endless(&mut self) -> Result<(), Failure> {
         let close = match self.play.outcome(&self.budget())? {
-            Outcome::Draw => "It is a draw",
-            _ => "The game is left unfinished",
+            Outcome::Draw => words!("It is a draw", "结果是平局"),
+            _ => words!("The game is left unfinished", "对局没有下完"),
         };
-        Ok(self.say(&format!("{} can keep the turn for ever. {close}.", self.name(1 - self.side)))?)
+        Ok(self.say(words!(
+            "{} can keep the turn for ever. {close}.",
+            "{} 可以一直连走下去。{close}。",
+            self.name(1 - self.side)
+        ))?)
     }
 }

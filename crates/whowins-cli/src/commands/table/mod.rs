@@ -12,6 +12,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use whowins::{Budget, Game, TableOptions, TableSummary};
 use whowins_json::reply::{self, Column};
 use whowins_json::{Decimal, Named};
+use whowins_words::words;
 
 use crate::context::Context;
 use crate::failure::{Done, Exit, Failure};
@@ -110,8 +111,14 @@ impl Args {
     fn format_on_standard_output(&self, context: &Context) -> Result<Option<Format>, Failure> {
         match (context.flags.json, self.format) {
             (true, Some(_)) => Err(Failure::input(
-                "`--json` and `--format` each say how to write the rows",
-                "leave out one of them; `--format jsonl` streams JSON",
+                words!(
+                    "`--json` and `--format` each say how to write the rows",
+                    "`--json` 和 `--format` 都在指定各行的格式"
+                ),
+                words!(
+                    "leave out one of them; `--format jsonl` streams JSON",
+                    "请去掉其中一个；`--format jsonl` 可以逐行输出 JSON"
+                ),
             )),
             (true, None) => Ok(None),
             (false, format) => Ok(Some(format.unwrap_or(Format::Text))),
@@ -127,8 +134,8 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
     if args.summary {
         if args.format.is_some_and(|format| format != Format::Text) {
             return Err(Failure::input(
-                "`--summary` has no rows for `--format` to write",
-                "leave out one of them; `--json` suits a script",
+                words!("`--summary` has no rows for `--format` to write", "`--summary` 没有可供 `--format` 输出的行"),
+                words!("leave out one of them; `--json` suits a script", "请去掉其中一个；脚本可以用 `--json`"),
             ));
         }
         let summary = game.table_summary(&options, &context.budget)?;

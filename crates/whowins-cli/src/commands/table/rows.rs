@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use whowins::{Game, Integer, Outcome, Row, TableOptions, Value};
 use whowins_json::reply::{Cell, Column, Rows, TableRow};
 use whowins_json::{Decimal, Typed};
+use whowins_words::words;
 
 use super::Format;
 use crate::failure::Failure;
@@ -99,8 +100,11 @@ impl<'a> Printer<'a> {
             Style::JsonLines => listed.write(line),
             Style::Inputs { .. } | Style::Terms { .. } if row.inputs.is_empty() => {
                 return Err(Failure::input(
-                    "a b-file is a sequence of numbers, and this input is none",
-                    "use `--format csv`",
+                    words!(
+                        "a b-file is a sequence of numbers, and this input is none",
+                        "b-file 是数列，而这个输入不是数"
+                    ),
+                    words!("use `--format csv`", "请用 `--format csv`"),
                 ));
             }
             Style::JsonObject(rows) => return hold(rows, &listed),
@@ -146,8 +150,8 @@ fn widths(names: &[&str], inputs: usize, options: &TableOptions) -> Vec<usize> {
 fn distinct_keys(inputs: &[String], columns: &[Column]) -> Result<(), Failure> {
     match columns.iter().find(|column| inputs.iter().any(|input| input == column.name())) {
         Some(clash) => Err(Failure::input(
-            format!("an input and a column are both called `{}`", clash.name()),
-            "rename the input, or use `--format csv`",
+            words!("an input and a column are both called `{}`", "有一个输入和一列都叫 `{}`", clash.name()),
+            words!("rename the input, or use `--format csv`", "请给输入改名，或者用 `--format csv`"),
         )),
         None => Ok(()),
     }
@@ -156,13 +160,25 @@ fn distinct_keys(inputs: &[String], columns: &[Column]) -> Result<(), Failure> {
 /// Which sequence a b-file holds.
 fn sequence(names: usize, has_column: bool, has_filter: bool) -> Result<Style, Failure> {
     if names > 2 {
-        let hint = "ask for one column of a one-heap game, or use `--format csv`";
-        return Err(Failure::input("a b-file is one sequence: one input and one column", hint));
+        let hint = words!(
+            "ask for one column of a one-heap game, or use `--format csv`",
+            "请只要单堆游戏的一列，或者用 `--format csv`"
+        );
+        return Err(Failure::input(
+            words!("a b-file is one sequence: one input and one column", "b-file 只能是一个数列：一个输入和一列"),
+            hint,
+        ));
     }
     match (has_filter, has_column) {
         (true, true) => Err(Failure::input(
-            "a b-file has no gaps, and `--where` would leave some among the values of `--columns`",
-            "leave out `--columns` to list the kept inputs themselves, or use `--format csv`",
+            words!(
+                "a b-file has no gaps, and `--where` would leave some among the values of `--columns`",
+                "b-file 不能有空缺，而 `--where` 会使 `--columns` 的值出现空缺"
+            ),
+            words!(
+                "leave out `--columns` to list the kept inputs themselves, or use `--format csv`",
+                "去掉 `--columns` 就会列出保留的输入本身；也可以用 `--format csv`"
+            ),
         )),
         (true, false) => Ok(Style::Inputs { count: 0 }),
         (false, _) => Ok(Style::Terms { last: None }),
@@ -174,8 +190,17 @@ fn follows(last: Option<Integer>, listed: &TableRow<'_>) -> Result<(), Failure> 
     let input = &listed.row.inputs[0];
     let Some(last) = last.filter(|last| !is_next(last, input)) else { return Ok(()) };
     let name = &listed.inputs[0];
-    let message = format!("no input between {name} = {last} and {name} = {input} is legal, and a b-file has no gaps");
-    Err(Failure::input(message, "keep to one side with `--from` and `--to`, or use `--format csv`"))
+    let message = words!(
+        "no input between {name} = {last} and {name} = {input} is legal, and a b-file has no gaps",
+        "{name} = {last} 和 {name} = {input} 之间没有合法的输入，而 b-file 不能有空缺"
+    );
+    Err(Failure::input(
+        message,
+        words!(
+            "keep to one side with `--from` and `--to`, or use `--format csv`",
+            "请用 `--from` 和 `--to` 只取一侧，或者用 `--format csv`"
+        ),
+    ))
 }
 
 fn is_next(last: &Integer, input: &Integer) -> bool {
@@ -197,8 +222,18 @@ fn term(listed: &TableRow<'_>) -> Result<Integer, Failure> {
         })),
         Cell::Data(_) | Cell::Undefined => {
             let input = format!("{} = {}", listed.inputs[0], listed.row.inputs[0]);
-            let message = format!("`{}` is undefined for {input}, and a b-file has no gaps", column.name());
-            Err(Failure::input(message, "keep to one side with `--from` and `--to`, or use `--format csv`"))
+            let message = words!(
+                "`{}` is undefined for {input}, and a b-file has no gaps",
+                "`{}` 在 {input} 处没有定义，而 b-file 不能有空缺",
+                column.name()
+            );
+            Err(Failure::input(
+                message,
+                words!(
+                    "keep to one side with `--from` and `--to`, or use `--format csv`",
+                    "请用 `--from` 和 `--to` 只取一侧，或者用 `--format csv`"
+                ),
+            ))
         }
     }
 }
@@ -206,8 +241,11 @@ fn term(listed: &TableRow<'_>) -> Result<Integer, Failure> {
 fn hold(rows: &mut Rows, listed: &TableRow<'_>) -> Result<(), Failure> {
     rows.push(listed);
     if rows.bytes() > HELD_BYTES {
-        let hint = "`--format jsonl` streams any number of rows";
-        return Err(Failure::input("the table is too large for one JSON object", hint));
+        let hint = words!("`--format jsonl` streams any number of rows", "`--format jsonl` 可以输出任意多行");
+        return Err(Failure::input(
+            words!("the table is too large for one JSON object", "表太大，放不进一个 JSON 对象"),
+            hint,
+        ));
     }
     Ok(())
 }

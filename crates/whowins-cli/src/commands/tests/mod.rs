@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use layout::Style;
 use whowins::{Kill, Run, TestOptions};
 use whowins_json::reply;
+use whowins_words::words;
 
 use crate::context::{Context, Paint};
 use crate::failure::{Done, Exit, Failure};
@@ -55,8 +56,12 @@ pub struct Args {
 /// A judge would run a test that is left over, though its answer may be for other rules.
 fn remove(stale: &Path) -> Result<(), Failure> {
     fs::remove_file(stale).map_err(|cause| {
-        let message = format!("the tests are written, but {} of an earlier run is left: {cause}", stale.display());
-        Failure::input(message, "remove it by hand")
+        let message = words!(
+            "the tests are written, but {} of an earlier run is left: {cause}",
+            "测试数据已写好，但上次留下的 {} 没能删除：{cause}",
+            stale.display()
+        );
+        Failure::input(message, words!("remove it by hand", "请手动删除"))
     })
 }
 
@@ -73,14 +78,21 @@ pub fn run(args: &Args, context: &mut Context) -> Done {
         args.wrong.iter().map(|command| move |input: &str| launcher.run(&command.words, input)).collect();
     let wrong: Vec<&(dyn Fn(&str) -> Run + Sync)> = solutions.iter().map(|solution| solution as _).collect();
     let data = game.test_data_against(&options, &wrong, &launcher.budget);
-    launcher.require_started("give each as a command, as in `--wrong ./a.out` or `--wrong 'python3 greedy.py'`")?;
+    launcher.require_started(words!(
+        "give each as a command, as in `--wrong ./a.out` or `--wrong 'python3 greedy.py'`",
+        "每个都要写成命令，如 `--wrong ./a.out` 或 `--wrong 'python3 greedy.py'`"
+    ))?;
     let data = data?;
     data.warnings.iter().for_each(|warning| context.warn(warning));
     let files = layout::files(&data.tests, args.style, &args.out);
     let paths: Vec<&PathBuf> = files.iter().map(|(path, _)| path).collect();
     if let Some(taken) = paths.iter().find(|path| !args.force && path.symlink_metadata().is_ok()) {
-        let message = format!("{} exists already, so nothing was written", taken.display());
-        return Err(Failure::input(message, "choose another folder, or overwrite with `--force`"));
+        let message =
+            words!("{} exists already, so nothing was written", "{} 已经存在，所以什么也没有写入", taken.display());
+        return Err(Failure::input(
+            message,
+            words!("choose another folder, or overwrite with `--force`", "请换一个文件夹，或者用 `--force` 覆盖"),
+        ));
     }
     let earlier = if args.force { layout::earlier_files(&args.out) } else { Vec::new() };
     save_in_folders(&files)?;

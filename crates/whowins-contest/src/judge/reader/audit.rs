@@ -7,6 +7,7 @@ use whowins_budget::{Budget, Reservation, Stop};
 use whowins_engine::Fallible;
 use whowins_rules::format::{Measure, Slot};
 use whowins_rules::{Calculator, Datum, Diagnostic, Int, Setup, Span};
+use whowins_words::{Words, words};
 
 use super::Reader;
 use super::bounds::{Bounds, Breach, first_breach, measured};
@@ -122,7 +123,7 @@ impl<'a> Reader<'a> {
         let value = promise.claim.slot().map_or(Datum::Truth(true), |slot| self.value_of(slot, promise, spot.part));
         // An expression that fails holds for no input.
         let failed = |this: &Self, error: whowins_rules::Error| {
-            error.map_input(|cause| this.broken(audit, promise, spot, &format!(": {}", cause.message())))
+            error.map_input(|cause| this.broken(audit, promise, spot, words!(": {}", "：{}", cause.cause())))
         };
         let (slot, measure, bounds) = match &promise.claim {
             Claim::Within(slot, measure, allowed) => {
@@ -131,7 +132,7 @@ impl<'a> Reader<'a> {
             Claim::Natural(slot) => (*slot, Measure::Contents, Bounds::Natural),
             Claim::Holds(condition) => {
                 let holds = calculator.cond(condition).map_err(|error| failed(self, error))?;
-                return if holds { Ok(()) } else { Err(self.broken(audit, promise, spot, "").into()) };
+                return if holds { Ok(()) } else { Err(self.broken(audit, promise, spot, Words::default()).into()) };
             }
             Claim::Adds(index, slot, measure) => {
                 let last = audit.words_of(*slot).first().copied().unwrap_or(spot.start);
@@ -150,9 +151,10 @@ impl<'a> Reader<'a> {
         };
         let Some(breach) = first_breach(&value, measure, &bounds, &mut self.meter)? else { return Ok(()) };
         let word = self.word_at_fault(audit.words_of(slot), &breach, spot);
-        let message = format!("`{}`{} {}", self.game.slot_name(slot), self.of_case(" of"), breach.cause);
+        let name = self.of_case(words!("`{}`", " `{}` ", self.game.slot_name(slot)));
+        let message = words!("{name} {}", "{name}{}", breach.cause());
         let hint = match promise.claim {
-            Claim::Natural(_) => "the inputs of this game are natural numbers".to_owned(),
+            Claim::Natural(_) => words!("the inputs of this game are natural numbers", "这个游戏的输入必须是自然数"),
             _ => self.citing(promise.span),
         };
         Err(self.input.words.blame(word, message).hint(hint).into())
@@ -165,21 +167,25 @@ impl<'a> Reader<'a> {
         counted.or_else(|| words.iter().find(is_it)).copied().unwrap_or(spot.start)
     }
 
-    fn broken(&self, audit: &Audit<'_>, promise: &Promise<'_>, spot: Spot, detail: &str) -> Diagnostic {
+    fn broken(&self, audit: &Audit<'_>, promise: &Promise<'_>, spot: Spot, detail: Words) -> Diagnostic {
         let own_word = || audit.words_of(Slot::Input(*promise.parts.first()?)).get(spot.part?).copied();
-        let whole = match (spot.part, self.of_case("")) {
-            (Some(part), _) => format!("part {}{}", part + 1, self.of_case(" of")),
-            (None, case) if case.is_empty() => "the input".to_owned(),
-            (None, case) => case.trim_start().to_owned(),
+        let whole = match spot.part {
+            Some(part) => self.of_case(words!("part {}", "第 {} 部分", part + 1)),
+            None => self.present_case().unwrap_or(words!("the input", "输入")),
         };
-        let message = format!("{whole} breaks a promise{detail}");
+        let message = words!("{whole} breaks a promise{detail}", "{whole}不满足一项保证{detail}");
         self.input.words.blame(own_word().unwrap_or(spot.start), message).hint(self.citing(promise.span))
     }
 
-    fn citing(&self, span: Span) -> String {
+    fn citing(&self, span: Span) -> Words {
         let source = &self.game.source;
         let written: Vec<&str> = source.slice(span).lines().map(str::trim).collect();
-        format!("line {} of the rules says `{}`", source.line_and_column(span.start).0, written.join(" "))
+        words!(
+            "line {} of the rules says `{}`",
+            "规则的第 {} 行写着 `{}`",
+            source.line_and_column(span.start).0,
+            written.join(" ")
+        )
     }
 
     /// Checks the totals, at the end of the input.
@@ -187,10 +193,19 @@ impl<'a> Reader<'a> {
         for (&index, Total { sum, bounds, last }) in self.audit.iter().flat_map(|audit| &audit.totals) {
             let Some((low, high)) = bounds.as_ref().filter(|(low, high)| sum < low || sum > high) else { continue };
             let limit = &self.game.format.further_limits[index];
-            let what = if limit.measure == Measure::Contents { "total" } else { "total length" };
+            let what = if limit.measure == Measure::Contents {
+                words!("total", "总和")
+            } else {
+                words!("total length", "总长度")
+            };
             let name = self.game.slot_name(limit.slot);
-            let message =
-                format!("the {what} of `{name}` is {}, outside {}..{}", sum.brief(), low.brief(), high.brief());
+            let message = words!(
+                "the {what} of `{name}` is {}, outside {}..{}",
+                "`{name}` 的{what}是 {}，不在 {}..{} 之内",
+                sum.brief(),
+                low.brief(),
+                high.brief()
+            );
             return Err(self.input.words.blame(*last, message).hint(self.citing(limit.span)));
         }
         Ok(())

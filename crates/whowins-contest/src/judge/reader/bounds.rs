@@ -5,6 +5,7 @@ use whowins_budget::{Meter, Stop};
 use whowins_engine::Fallible;
 use whowins_rules::format::{Allowed, Measure};
 use whowins_rules::{Calculator, Datum, Int};
+use whowins_words::{Words, words};
 
 /// An [`Allowed`] with its expressions worked out.
 pub(super) enum Bounds {
@@ -16,12 +17,29 @@ pub(super) enum Bounds {
 
 /// What is outside a limit.
 pub(super) struct Breach {
-    /// It follows the name of the value: `is 12, outside 1..9`.
-    pub(super) cause: String,
+    /// Whether a length is at fault, and not a number or a character.
+    is_length: bool,
+    /// Whether the fault lies within the value.
+    is_inner: bool,
+    /// Such as `12, outside 1..9`.
+    found: Words,
     /// How the member at fault is written, where it is one word.
     pub(super) word: Option<String>,
     /// How many words of the value come before it.
     pub(super) words_before: usize,
+}
+
+impl Breach {
+    /// It follows the name of the value: `is 12, outside 1..9`.
+    pub(super) fn cause(&self) -> Words {
+        let found = &self.found;
+        match (self.is_length, self.is_inner) {
+            (false, false) => words!("is {found}", "是 {found}"),
+            (false, true) => words!("holds {found}", "含有 {found}"),
+            (true, false) => words!("has the length {found}", "的长度是 {found}"),
+            (true, true) => words!("has a member of length {found}", "有一个元素的长度是 {found}"),
+        }
+    }
 }
 
 fn characters(value: &Datum) -> impl Iterator<Item = char> {
@@ -41,12 +59,14 @@ impl Bounds {
     }
 
     /// Why `number` is not allowed, if it is not.
-    fn refusal(&self, number: &Int) -> Option<String> {
+    fn refusal(&self, number: &Int) -> Option<Words> {
         match self {
             Bounds::Numbers(low, high) if number < low || number > high => {
-                Some(format!("{}, outside {}..{}", number.brief(), low.brief(), high.brief()))
+                Some(words!("{}, outside {}..{}", "{}，不在 {}..{} 之内", number.brief(), low.brief(), high.brief()))
             }
-            Bounds::Natural if number.is_negative() => Some(format!("{}, which is negative", number.brief())),
+            Bounds::Natural if number.is_negative() => {
+                Some(words!("{}, which is negative", "{}，是负数", number.brief()))
+            }
             _ => None,
         }
     }
@@ -81,25 +101,28 @@ pub(super) fn first_breach(
     meter: &mut Meter,
 ) -> Result<Option<Breach>, Stop> {
     meter.tick(value.as_text().map_or(0, |text| text.len() as u64) + 2)?;
-    let breach = |cause: String, word: Option<String>| Breach { cause, word, words_before: 0 };
-    let in_number = |verb: &str, number: &Int| {
-        Some(breach(format!("{verb} {}", bounds.refusal(number)?), Some(number.to_string())))
-    };
+    let breach =
+        |found: Words, word: Option<String>| Breach { is_length: false, is_inner: false, found, word, words_before: 0 };
+    let within = |breach: Breach| Breach { is_inner: true, ..breach };
+    let in_number = |number: &Int| Some(breach(bounds.refusal(number)?, Some(number.to_string())));
     let as_word = || value.as_text().map(|text| text.iter().collect());
     let inner = match (measure, value, bounds) {
         (Measure::Length(0), ..) => {
-            return Ok(bounds.refusal(&length(value)).map(|why| breach(format!("has the length {why}"), as_word())));
+            return Ok(bounds.refusal(&length(value)).map(|why| Breach { is_length: true, ..breach(why, as_word()) }));
         }
         (Measure::Length(depth), ..) => Measure::Length(depth - 1),
-        (_, Datum::Number(number), _) => return Ok(in_number("is", number)),
+        (_, Datum::Number(number), _) => return Ok(in_number(number)),
         (_, Datum::Set(set), _) => {
-            return Ok(set.min().into_iter().chain(set.max()).find_map(|end| in_number("holds", end)));
+            return Ok(set.min().into_iter().chain(set.max()).find_map(in_number).map(within));
         }
         (_, Datum::Text(text), Bounds::Characters(allowed)) => {
             let stray = text.iter().find(|character| !allowed.contains(character));
-            return Ok(
-                stray.map(|stray| breach(format!("holds the character `{stray}`, which is not allowed"), as_word()))
-            );
+            return Ok(stray.map(|stray| {
+                within(breach(
+                    words!("the character `{stray}`, which is not allowed", "不允许的字符 `{stray}`"),
+                    as_word(),
+                ))
+            }));
         }
         _ => measure,
     };
@@ -109,11 +132,7 @@ pub(super) fn first_breach(
             if let (Datum::Tuple(_), Bounds::Columns(columns)) = (value, bounds) { &columns[index] } else { bounds };
         if let Some(mut breach) = first_breach(member, inner, own, meter)? {
             breach.words_before += members[..index].iter().map(words).sum::<usize>();
-            for (whole, part) in [("is ", "holds "), ("has the length ", "has a member of length ")] {
-                breach.cause =
-                    breach.cause.strip_prefix(whole).map_or(breach.cause.clone(), |rest| part.to_owned() + rest);
-            }
-            return Ok(Some(breach));
+            return Ok(Some(within(breach)));
         }
     }
     Ok(None)

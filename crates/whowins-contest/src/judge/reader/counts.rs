@@ -3,7 +3,9 @@
 use whowins_engine::Fallible;
 use whowins_rules::format::{Amount, Slot, params_behind};
 use whowins_rules::{Calculator, Instance, Int, Node, ParamValue, Span, Type};
+use whowins_words::{Words, words};
 
+use super::values::Aspect;
 use super::{Fault, Reader};
 
 /// A count that is too large by less than this is found where the input ends, which says more.
@@ -58,7 +60,8 @@ impl Reader<'_> {
             None => {
                 self.meter.tick(50 + (self.variables.len() + self.game.params.len()) as u64)?;
                 let computed = self.calculator([node]).and_then(|mut calculator| calculator.num(&amount.value));
-                computed.map_err(|error| error.map_input(|cause| cause.followed_by(&self.of_case(", in"))))?
+                let place = || self.present_case().map(|case| words!(", in {case}", "，见{case}")).unwrap_or_default();
+                computed.map_err(|error| error.map_input(|cause| cause.followed_by(place())))?
             }
         };
         let span = slot.and_then(|slot| self.places.get(&slot).copied()).unwrap_or(self.input.words.last);
@@ -67,7 +70,7 @@ impl Reader<'_> {
 
     /// Reads the length that leads a list.
     pub(super) fn leading_count(&mut self) -> Fallible<Count<'static>> {
-        let exact = self.any_number("the length of ")?;
+        let exact = self.any_number(Aspect::Length)?;
         self.natural(exact, None, self.input.words.last)
     }
 
@@ -75,7 +78,7 @@ impl Reader<'_> {
         let value = if exact.is_negative() { 0 } else { exact.to_usize().unwrap_or(usize::MAX) };
         let count = Count { value, exact, amount, span };
         if count.exact.is_negative() {
-            self.refuse_unless_zeros(self.fault(&count, "which is negative"))?;
+            self.refuse_unless_zeros(self.fault(&count, words!("which is negative", "是负数")))?;
         }
         Ok(count)
     }
@@ -89,15 +92,19 @@ impl Reader<'_> {
         }
         let mut slots = self.game.format.fields().flat_map(|field| field.slots());
         let has_words = slots.any(|slot| self.game.slot_type(slot).holds(&|part| *part == Type::Text));
-        let cause = format!("but only {} {} are left", words.left(), if has_words { "items" } else { "numbers" });
-        Err(self.placed(self.fault(count, &cause)).into())
+        let items = if has_words { words!("items", "项") } else { words!("numbers", "个数") };
+        let cause = words!("but only {} {items} are left", "但输入中只剩 {} {items}", words.left());
+        Err(self.placed(self.fault(count, cause)).into())
     }
 
-    fn fault(&self, count: &Count<'_>, cause: &str) -> Fault {
+    fn fault(&self, count: &Count<'_>, cause: Words) -> Fault {
         let name = match count.amount {
-            Some(amount) => format!("the count `{}`", self.game.source.slice(amount.span)),
-            None => self.wanted("the length of "),
+            Some(amount) => words!("the count `{}`", "数量 `{}` ", self.game.source.slice(amount.span)),
+            None => self.wanted(Aspect::Length),
         };
-        Fault { span: count.span, message: format!("{name} is {}, {cause}", count.exact.brief()) }
+        Fault {
+            span: count.span,
+            message: words!("{name} is {}, {cause}", "{name}是 {}，{cause}", count.exact.brief()),
+        }
     }
 }

@@ -13,15 +13,19 @@ use whowins_budget::{Budget, Meter};
 use whowins_engine::Fallible;
 use whowins_rules::format::{Cases, Field, Repeat, Slot};
 use whowins_rules::{Datum, Diagnostic, Game, Int, Node, Setup, Span, Type};
+use whowins_words::{Words, words};
 
 use super::input::{Case, Input, Negative, OuterCase};
-use super::words::Words;
+use super::words::Scanner;
 use audit::Audit;
 use params::Params;
 use spacing::Spacing;
 use values::Subject;
 
-const MISMATCH: &str = "check that the `read` and `cases` lines match the input";
+const MISMATCH: Words = Words::fixed(
+    "check that the `read` and `cases` lines match the input",
+    "请检查 `read` 和 `cases` 行是否与输入相符",
+);
 
 /// Whether the case that is being read may yet be the zeros that end the cases.
 #[derive(Default)]
@@ -36,7 +40,7 @@ struct Zeros {
 /// A message about the input, before it is placed. Placing takes time.
 struct Fault {
     span: Span,
-    message: String,
+    message: Words,
 }
 
 impl Zeros {
@@ -77,7 +81,7 @@ pub(super) fn read<'a>(setup: &'a Setup, bytes: &'a [u8], is_strict: bool, budge
     let format = &game.format;
     let variables = game.inputs.len() + format.counts.len();
     let mut room = budget.reservation();
-    let words = Words::new(bytes, &mut room)?;
+    let words = Scanner::new(bytes, &mut room)?;
     let input = Input {
         params: Vec::new(),
         cases: Vec::new(),
@@ -113,11 +117,15 @@ pub(super) fn read<'a>(setup: &'a Setup, bytes: &'a [u8], is_strict: bool, budge
 fn final_warning(input: &Input<'_>) -> Option<Diagnostic> {
     let words = &input.words;
     if words.is_done() {
-        return input.cases.is_empty().then(|| Diagnostic::new("the input holds no case"));
+        return input
+            .cases
+            .is_empty()
+            .then(|| Diagnostic::new(words!("the input holds no case", "输入中一组数据也没有")));
     }
     let left = words.left();
+    let verb = if left == 1 { "item is" } else { "items are" };
     let message =
-        format!("the last case is over, so {left} more {} ignored", if left == 1 { "item is" } else { "items are" });
+        words!("the last case is over, so {left} more {verb} ignored", "最后一组数据已经结束，后面的 {left} 项被忽略");
     Some(words.blame(words.ahead(), message).hint(MISMATCH))
 }
 
@@ -247,7 +255,7 @@ impl Reader<'_> {
         let input = &mut self.input;
         let params = self.params.entry(&mut input.params, &mut input.room)?;
         if let Some(negative) = self.negatives.iter().flatten().min_by_key(|negative| negative.span.start) {
-            input.room.grow(negative.name.len() as u64)?;
+            input.room.grow((negative.name.english().len() + negative.name.chinese().len()) as u64)?;
             input.room.push(&mut input.negatives, (input.cases.len(), negative.clone()))?;
         }
         input.room.push(&mut input.cases, Case { params, offset })?;

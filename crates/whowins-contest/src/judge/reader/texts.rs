@@ -4,7 +4,9 @@ use whowins_budget::{Meter, Stop};
 use whowins_engine::Fallible;
 use whowins_rules::format::Slot;
 use whowins_rules::{Collector, Datum, Diagnostic, Int, Span, text};
+use whowins_words::{Words, words};
 
+use super::values::Aspect;
 use super::{Fault, Reader};
 use crate::judge::words::quoted;
 
@@ -35,11 +37,14 @@ impl Reader<'_> {
             if self.audit.is_none() && self.open_zeros().is_some() {
                 return Ok(Span::default());
             }
-            let short = self.input.words.cut_short(&self.wanted(""));
-            let hint = "a count after a text reads that many words as parts of a sum; one word needs no count";
+            let short = self.input.words.cut_short(&self.wanted(Aspect::Value));
+            let hint = words!(
+                "a count after a text reads that many words as parts of a sum; one word needs no count",
+                "字符串后面带数量表示读入那么多个单词，作为和的各部分；只读一个单词不需要数量"
+            );
             return Err(if self.subject.is_parts { short.hint(hint) } else { short }.into());
         };
-        self.require_place("")?;
+        self.require_place(Aspect::Value)?;
         let word = self.input.words.word(span);
         if let Some(zeros) = &mut self.zeros {
             zeros.has_other_word |= word != "0";
@@ -54,14 +59,26 @@ impl Reader<'_> {
     /// Refuses a word that could not be decoded, and warns once of a guess.
     #[cold]
     fn check_encoding(&mut self, span: Span) -> Result<(), Diagnostic> {
-        const HINT: &str = "save the input in UTF-8";
+        const HINT: Words = Words::fixed("save the input in UTF-8", "请把输入保存为 UTF-8");
         let words = &self.input.words;
         if words.word(span).contains(char::REPLACEMENT_CHARACTER) {
-            return Err(words.blame(span, format!("{} holds bytes that are no character", self.wanted(""))).hint(HINT));
+            return Err(words
+                .blame(
+                    span,
+                    words!("{} holds bytes that are no character", "{}含有不是字符的字节", self.wanted(Aspect::Value)),
+                )
+                .hint(HINT));
         }
         if let Some(assumed) = self.input.words.assumed.take() {
-            let message = format!("the input is not in UTF-8, and {assumed} was assumed");
-            let warning = self.input.words.blame(span, message).hint(format!("if these letters are wrong, {HINT}"));
+            let message = words!(
+                "the input is not in UTF-8, and {assumed} was assumed",
+                "输入不是 UTF-8 编码，已按 {assumed} 读取"
+            );
+            let warning = self
+                .input
+                .words
+                .blame(span, message)
+                .hint(words!("if these letters are wrong, {HINT}", "如果这些字不对，{HINT}"));
             self.input.warnings.push(warning);
         }
         Ok(())
@@ -80,8 +97,15 @@ impl Reader<'_> {
             self.lookalikes.push(typed);
             self.meter.tick(rules.len() as u64 / 8)?;
             if self.input.warnings.is_empty() && !rules.contains(typed) {
-                let message = format!("{} holds `{typed}`, which is another character than `{plain}`", self.wanted(""));
-                let hint = format!("a word is kept as it is typed: write `{plain}` if that is meant");
+                let message = words!(
+                    "{} holds `{typed}`, which is another character than `{plain}`",
+                    "{}含有 `{typed}`，它与 `{plain}` 不是同一个字符",
+                    self.wanted(Aspect::Value)
+                );
+                let hint = words!(
+                    "a word is kept as it is typed: write `{plain}` if that is meant",
+                    "单词会原样保留：如果想写的是 `{plain}`，请改过来"
+                );
                 self.input.warnings.push(words.blame(span, message).hint(hint));
             }
         }
@@ -139,7 +163,12 @@ impl Reader<'_> {
             let word = quoted(self.input.words.word(span));
             Fault {
                 span,
-                message: format!("{} is {word}, whose length is {own} and not {}", self.wanted(""), length.brief()),
+                message: words!(
+                    "{} is {word}, whose length is {own} and not {}",
+                    "{}是 {word}，长度为 {own} 而不是 {}",
+                    self.wanted(Aspect::Value),
+                    length.brief()
+                ),
             }
         })
     }
@@ -148,7 +177,10 @@ impl Reader<'_> {
     pub(super) fn word_of_length(&mut self, length: usize) -> Fallible<Datum> {
         let text = if length == 0 { Datum::text("") } else { self.word()? };
         if let Some(fault) = self.misfit(&text, &length.into()) {
-            let hint = "each row is one word; where spaces part its characters, declare a `list of list of text`";
+            let hint = words!(
+                "each row is one word; where spaces part its characters, declare a `list of list of text`",
+                "每一行是一个单词；如果字符之间有空格，请声明为 `list of list of text`"
+            );
             self.refuse_unless_zeros(fault).map_err(|cause| cause.hint(hint))?;
         }
         Ok(text)
@@ -179,7 +211,11 @@ impl Reader<'_> {
             }
         }
         if let Some(count) = count.filter(|&count| taken > count || taken < count && self.spacing.is_some()) {
-            let message = format!("{} has {taken} characters here, and not {count}", self.wanted(""));
+            let message = words!(
+                "{} has {taken} characters here, and not {count}",
+                "{}在这里有 {taken} 个字符，而不是 {count} 个",
+                self.wanted(Aspect::Value)
+            );
             return Err(self.placed(Fault { span: self.input.words.last, message }).into());
         }
         letters.sort(&mut self.meter)?;

@@ -3,6 +3,7 @@
 use whowins_engine::Fallible;
 use whowins_rules::format::{Field, Length, Slot};
 use whowins_rules::{Collector, Datum, Diagnostic, Int, IntSet, Member, Span, Type};
+use whowins_words::{Words, words};
 
 use super::Reader;
 use super::counts::Count;
@@ -58,35 +59,57 @@ fn member_type(whole: &Type, is_parts: bool) -> &Type {
     }
 }
 
+/// What a number of the input is of the subject.
+#[derive(Clone, Copy)]
+pub(super) enum Aspect {
+    Value,
+    Length,
+}
+
 impl Reader<'_> {
-    /// ` of case 2` for the preposition `of`; nothing at the top of the input.
-    pub(super) fn of_case(&self, preposition: &str) -> String {
-        let name = match self.numbers[..] {
-            [outer, inner] if inner > 0 => case_name(inner, Some(outer)),
-            [number, ..] if number > 0 => case_name(number, None),
-            _ => return String::new(),
-        };
-        format!("{preposition} {name}")
-    }
-
-    /// What is being read, after `prefix`: `n` (3 of 5) of case 2.
-    pub(super) fn wanted(&self, prefix: &str) -> String {
-        let Subject { slot, items, .. } = &self.subject;
-        let name = slot.map_or("a number".to_owned(), |slot| format!("`{}`", self.game.slot_name(slot)));
-        let items: Vec<String> = items.iter().map(|(index, count)| format!("{} of {count}", index + 1)).collect();
-        let items = if items.is_empty() { String::new() } else { format!(" ({})", items.join(", then ")) };
-        format!("{prefix}{name}{items}{}", self.of_case(" of"))
-    }
-
-    /// Reads a number of either sign. `prefix` says what it is of the subject.
-    #[inline]
-    pub(super) fn any_number(&mut self, prefix: &str) -> Fallible<Int> {
-        if self.input.words.advance().is_none() {
-            return Err(self.input.words.cut_short(&self.wanted(prefix)).into());
+    /// The case that is being read; `None` at the top of the input.
+    pub(super) fn present_case(&self) -> Option<Words> {
+        match self.numbers[..] {
+            [outer, inner] if inner > 0 => Some(case_name(inner, Some(outer))),
+            [number, ..] if number > 0 => Some(case_name(number, None)),
+            _ => None,
         }
-        self.require_place(prefix)?;
-        let value = self.input.words.last_number(|| self.wanted(prefix))?;
-        self.require_plain_number(prefix)?;
+    }
+
+    /// `what`, of the case that is being read.
+    pub(super) fn of_case(&self, what: Words) -> Words {
+        match self.present_case() {
+            Some(case) => words!("{what} of {case}", "{case}的{what}"),
+            None => what,
+        }
+    }
+
+    /// What is being read: `n` (3 of 5) of case 2.
+    pub(super) fn wanted(&self, aspect: Aspect) -> Words {
+        let Subject { slot, items, .. } = &self.subject;
+        let mut name =
+            slot.map_or(words!("a number", "一个数"), |slot| words!("`{}`", " `{}` ", self.game.slot_name(slot)));
+        if !items.is_empty() {
+            let places =
+                items.iter().map(|(index, count)| words!("{} of {count}", "第 {} 个，共 {count} 个", index + 1));
+            name.push(&words!(" ({})", "（{}）", words!(", then ", "；其中").between(places.clone())));
+        }
+        let name = self.of_case(name);
+        match aspect {
+            Aspect::Value => name,
+            Aspect::Length => words!("the length of {name}", "{name}的长度"),
+        }
+    }
+
+    /// Reads a number of either sign. `aspect` says what it is of the subject.
+    #[inline]
+    pub(super) fn any_number(&mut self, aspect: Aspect) -> Fallible<Int> {
+        if self.input.words.advance().is_none() {
+            return Err(self.input.words.cut_short(&self.wanted(aspect)).into());
+        }
+        self.require_place(aspect)?;
+        let value = self.input.words.last_number(|| self.wanted(aspect))?;
+        self.require_plain_number(aspect)?;
         // Reading a long number takes quadratic time.
         let words = value.bits() / 64;
         self.meter.tick(2 + words * words / 16)?;
@@ -98,7 +121,7 @@ impl Reader<'_> {
 
     #[inline]
     fn number(&mut self) -> Fallible<Int> {
-        let value = self.any_number("")?;
+        let value = self.any_number(Aspect::Value)?;
         if value.is_negative() {
             self.note_negative()?;
         }
@@ -107,7 +130,7 @@ impl Reader<'_> {
 
     /// Refuses a negative count unless `print` may use it, and notes a negative input of a game that may be on numbers.
     fn note_negative(&mut self) -> Result<(), Diagnostic> {
-        let negative = || Negative { span: self.input.words.last, name: self.wanted("") };
+        let negative = || Negative { span: self.input.words.last, name: self.wanted(Aspect::Value) };
         match self.subject.slot {
             Some(Slot::Count(_)) if self.game.format.prints.is_empty() => return Err(self.input.refusal(&negative())),
             Some(Slot::Input(index)) if self.negatives[index].is_none() && self.game.has_numeric_inputs() => {

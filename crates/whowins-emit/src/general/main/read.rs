@@ -3,6 +3,7 @@
 use whowins_analysis::Extent;
 use whowins_rules::format::{Amount, Cases, Field, Length, Repeat, Slot};
 use whowins_rules::{Node, Num, Type as Declared};
+use whowins_words::words;
 
 use super::Main;
 use crate::code::{Block, Builtin, Expr, Stmt, Term, Type, Var, when};
@@ -65,9 +66,10 @@ impl Main<'_, '_> {
                 let first =
                     block.iter().position(|stmt| !matches!(stmt, Stmt::Let(..))).map(|place| (place, &block[place]));
                 let Some((place, Stmt::Read(vars))) = first else {
-                    return Err(Unfit::because(
+                    return Err(Unfit::because(words!(
                         "cases that end at a mark must start with a number, a word or a list led by its length",
-                    ));
+                        "以标记结束的数据必须以数、单词或带长度的列表开头"
+                    )));
                 };
                 let mark = if self.writer.code[vars[0]].kind == Type::Text {
                     Expr::Text(mark.to_string())
@@ -106,7 +108,10 @@ impl Main<'_, '_> {
         }
         numbers.extend(is_flagged.then(|| has_other.negated()));
         let Some(is_over) = if numbers.is_empty() { words } else { numbers }.into_iter().reduce(Term::and) else {
-            return Err(Unfit::because("cases that end at zeros must hold a number or a word"));
+            return Err(Unfit::because(words!(
+                "cases that end at zeros must hold a number or a word",
+                "以 0 结束的数据必须含有数或单词"
+            )));
         };
         block.push(when(is_over, [Stmt::Break]));
         Ok(block)
@@ -191,7 +196,7 @@ impl Main<'_, '_> {
                 self.rows(std::slice::from_ref(target), lengths, reading)?
             }
             (Declared::Number, _) => reading.number(*var),
-            (other, _) => return Err(Unfit::because(format!("it cannot read {}", other.in_words()))),
+            (other, _) => return Err(Unfit::because(words!("it cannot read {}", "它不能读入{}", other.in_words()))),
         }
         Ok(())
     }

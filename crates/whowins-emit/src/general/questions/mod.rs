@@ -8,6 +8,7 @@ use whowins_rules::{
     At, Clause, CmpOp, Cond, Data, Datum, Fold, Function, Game, Node, Num, Outcome, PartRule, Question, Rewrite, Set,
     Type,
 };
+use whowins_words::words;
 
 use super::automaton::Automaton;
 use super::givens::{Givens, changed};
@@ -158,8 +159,11 @@ impl Asker<'_> {
     }
 
     fn at_position(&self, position: &[Num]) -> Fit<Num> {
-        let value =
-            self.source.of_position.as_ref().ok_or_else(|| Unfit::because("it tells nothing about the moves"))?;
+        let value = self
+            .source
+            .of_position
+            .as_ref()
+            .ok_or_else(|| Unfit::because(words!("it tells nothing about the moves", "它没有给出走法")))?;
         Ok(self.givens.at(Node::Num(value), &Vec::from_iter(position.iter().cloned().map(Data::from))).into_num())
     }
 
@@ -210,7 +214,10 @@ impl Asker<'_> {
         let inputs = inputs.map_or(self.givens.inputs(), |inputs| self.other_inputs(inputs));
         match &self.start_at(&inputs)[..] {
             [PartRule { copies: None, target, .. }] if self.source.quantity != Quantity::Grundy => Ok(target.clone()),
-            _ => Err(Unfit::because("`plies` and `options` are not written for sums")),
+            _ => Err(Unfit::because(words!(
+                "`plies` and `options` are not written for sums",
+                "游戏之和的 `plies` 和 `options` 无法写成代码"
+            ))),
         }
     }
 

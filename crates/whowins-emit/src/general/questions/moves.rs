@@ -5,6 +5,7 @@ use whowins_rules::{
     BinOp, Clause, CmpOp, Cond, Data, Fold, Function, MoveRule, Node, Num, Outcome, PartRule, Pattern, Question,
     Rewrite, Set, Type, UnOp,
 };
+use whowins_words::words;
 
 use super::{Asker, Quantity, solved};
 use crate::general::givens::changed;
@@ -95,7 +96,12 @@ impl Asker<'_> {
                 };
                 parts.iter().enumerate().map(part).collect()
             }
-            _ => return Err(Unfit::because("`best` is not written for a start with copies")),
+            _ => {
+                return Err(Unfit::because(words!(
+                    "`best` is not written for a start with copies",
+                    "初始局面含有多份相同部分时，`best` 无法写成代码"
+                )));
+            }
         })
     }
 

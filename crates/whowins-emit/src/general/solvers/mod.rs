@@ -9,6 +9,7 @@ mod sweep;
 pub(super) use store::value_bytes;
 use whowins_analysis::{End, Interval};
 use whowins_rules::{BinOp, Data, Node, Num, Outcome, Question};
+use whowins_words::{Words, words};
 
 use super::census::{targets_from_lists, values_of_axes};
 use super::givens::Givens;
@@ -57,13 +58,13 @@ impl Method {
         Method { walk: Walk::Retrograde, is_hashed: true },
     ];
 
-    pub fn name(self) -> &'static str {
+    pub fn name(self) -> Words {
         match (self.walk, self.is_hashed) {
-            (Walk::Sweep, _) => "a table",
-            (Walk::Recursion | Walk::Stack, false) => "a search with an array",
-            (Walk::Recursion | Walk::Stack, true) => "a search with a hash map",
-            (Walk::Retrograde, false) => "retrograde analysis with an array",
-            (Walk::Retrograde, true) => "retrograde analysis with a hash map",
+            (Walk::Sweep, _) => words!("a table", "打表"),
+            (Walk::Recursion | Walk::Stack, false) => words!("a search with an array", "用数组的记忆化搜索"),
+            (Walk::Recursion | Walk::Stack, true) => words!("a search with a hash map", "用哈希表的记忆化搜索"),
+            (Walk::Retrograde, false) => words!("retrograde analysis with an array", "用数组的逆推"),
+            (Walk::Retrograde, true) => words!("retrograde analysis with a hash map", "用哈希表的逆推"),
         }
     }
 }
@@ -207,13 +208,17 @@ impl Solver<'_> {
         let with_marks = self.values().binary(BinOp::Add, &Interval::new(-2, 2));
         let is_too_large = |range: Interval| !range.fits(writer.bits());
         if let Some(axis) = self.reach.extents.iter().position(|extent| is_too_large(extent.numbers())) {
-            return Err(Unfit::too_large(format!(
+            return Err(Unfit::too_large(words!(
                 "no bound on `{}` within the language's integers was found",
+                "没有找到 `{}` 在该语言整数范围内的上界",
                 self.play.axes[axis].name
             )));
         }
         if is_too_large(with_marks) {
-            return Err(Unfit::too_large("the score may exceed the language's integers"));
+            return Err(Unfit::too_large(words!(
+                "the score may exceed the language's integers",
+                "分数可能超出该语言的整数范围"
+            )));
         }
         scope.facts.learn_answers(Question::Score, self.values());
         scope.facts.learn_answers(Question::Plies, Interval::new(-1, End::At(u32::MAX.into())));

@@ -2,6 +2,7 @@
 
 use whowins_analysis::{Extent, Interval};
 use whowins_rules::{BinOp, Int, Num};
+use whowins_words::words;
 
 use super::{Solver, packed};
 use crate::code::{Block, Builtin, Cell, Expr, Stmt, Type, Var};
@@ -90,7 +91,11 @@ impl Solver<'_> {
         let reach = if self.real.caps[axis].is_some() { self.reach } else { self.real };
         let range = reach.extents[axis].range();
         let (Some(low), Some(high)) = (range.low.finite(), range.high.finite()) else {
-            return Err(Unfit::too_large(format!("no bound on `{}` was found", self.play.axes[axis].name)));
+            return Err(Unfit::too_large(words!(
+                "no bound on `{}` was found",
+                "没有找到 `{}` 的上界",
+                self.play.axes[axis].name
+            )));
         };
         let capped = |cap: &Num| settled(&self.givens.facts, &cap.clone().op(BinOp::Min, high.clone()));
         let high = reach.caps[axis].as_ref().map_or(high.clone().into(), capped);
@@ -141,7 +146,7 @@ impl Solver<'_> {
     ) -> Fit<Store> {
         let cells = self.cells(&sides);
         if cells > MOST_CELLS {
-            return Err(Unfit::too_large(format!("it would have {} entries", roughly(cells))));
+            return Err(Unfit::too_large(words!("it would have {} entries", "它会有 {} 项", roughly(cells))));
         }
         let stage = self.stage(&Vec::from_iter(sides.iter().map(|side| side.high.clone())));
         let mut sizes = Vec::new();

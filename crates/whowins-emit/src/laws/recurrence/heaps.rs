@@ -4,6 +4,7 @@ use whowins_analysis::{Cuboid, End, Interval};
 use whowins_prove::laws::recurrence::terms::Terms;
 use whowins_prove::laws::recurrence::{Dwindling, Halving, LastTake, Share};
 use whowins_rules::{BinOp, Int, Node, Num};
+use whowins_words::words;
 
 use super::{Body, Draft, roughly};
 use crate::code::{Stmt, Term, Type, choice, when};
@@ -113,7 +114,7 @@ impl Draft<'_, '_> {
         let (mut round, mut changes) = (Vec::new(), Vec::new());
         for ((term, range), &var) in half.iter().zip(cuboid.iter()).zip(&self.coordinates) {
             if !range.encloses(&won.facts.range(term)) {
-                return Err(Unfit::because("the recurrence may leave the limits"));
+                return Err(Unfit::because(words!("the recurrence may leave the limits", "递推可能超出数据范围")));
             }
             let next = self.writer.num(&won, term)?;
             if next != var.into() {

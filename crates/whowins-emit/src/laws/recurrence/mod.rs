@@ -9,6 +9,7 @@ use whowins_prove::laws::recurrence::terms::holds_at;
 use whowins_prove::laws::recurrence::{RecurrenceLaw, Shape};
 use whowins_prove::{Formulas, Goal};
 use whowins_rules::{Node, Num};
+use whowins_words::words;
 
 use crate::code::{Block, Expr, Func, Term, Type, Var, when};
 use crate::lower::{Scope, Writer};
@@ -51,7 +52,7 @@ pub(super) fn proved<'w>(
 ) -> Fit<Program> {
     let is_misere_sum = law.knows_misere_sums() && problem.rules.starts_single();
     if problem.needs_grundy() && law.knows() != Goal::Grundy && !is_misere_sum {
-        return Err(Unfit::because("a sum needs Grundy values"));
+        return Err(Unfit::because(words!("a sum needs Grundy values", "游戏之和需要 SG 值")));
     }
     for (part, bound) in problem.rules.start.iter().flat_map(|part| law.claim().within.iter().map(move |it| (part, it)))
     {

@@ -2,6 +2,7 @@
 
 use whowins_analysis::Extent;
 use whowins_rules::{BinOp, Call, CmpOp, Data, Function, Num, Origin};
+use whowins_words::words;
 
 use super::{Scope, Writer, kind_for, number};
 use crate::code::{Block, Builtin, Expr, Op, Term, Type, Var};
@@ -114,7 +115,13 @@ impl Writer<'_> {
             Function::Subsets | Function::Partitions | Function::Product | Function::Reach | Function::Both => {
                 self.choices(scope, call, kind)?
             }
-            _ => return Err(Unfit::because(format!("`{}` has no code", function.name().unwrap_or("a function")))),
+            _ => {
+                return Err(Unfit::because(words!(
+                    "`{}` has no code",
+                    "`{}` 无法写成代码",
+                    function.name().unwrap_or("a function")
+                )));
+            }
         })
     }
 

@@ -22,6 +22,7 @@ pub(crate) use ahead::{Ahead, stage};
 pub(crate) use bindings::Visits;
 use whowins_analysis::Extent;
 use whowins_rules::{Data, Datum, Num, Question, Set};
+use whowins_words::words;
 
 use super::{Scope, Writer};
 use crate::code::{Block, Builtin, Expr, Func, Term, Type, choice};
@@ -39,7 +40,10 @@ pub(crate) fn kind_for(extent: &Extent) -> Fit<Type> {
         Extent::Truth => Type::Bool,
         Extent::Text(..) => Type::Text,
         Extent::Tuple(members) if members.len() > LONGEST_TUPLE => {
-            return Err(Unfit::because(format!("a tuple has more than {LONGEST_TUPLE} members")));
+            return Err(Unfit::because(words!(
+                "a tuple has more than {LONGEST_TUPLE} members",
+                "元组的元素超过 {LONGEST_TUPLE} 个"
+            )));
         }
         Extent::Tuple(members) => Type::Tuple(members.iter().map(kind_for).collect::<Fit<_>>()?),
         Extent::List(_, member) => Type::list(kind_for(member)?),
@@ -70,7 +74,7 @@ impl Writer<'_> {
         if self.code.kind_of(&value) == *kind {
             Ok(value)
         } else {
-            Err(Unfit::because("the type of a `[]` is unclear"))
+            Err(Unfit::because(words!("the type of a `[]` is unclear", "无法确定 `[]` 的类型")))
         }
     }
 
@@ -126,8 +130,9 @@ impl Writer<'_> {
             Data::Call(call) => self.call(scope, call, kind),
             Data::Fold(fold, item, clauses, _) => self.fold(scope, data, (*fold, item, clauses), kind),
             Data::Ask(question, Some(position), _) => self.ask(scope, *question, position),
-            _ => Err(Unfit::because(format!(
+            _ => Err(Unfit::because(words!(
                 "`{}` is used before it is read",
+                "`{}` 在读入之前就被用到了",
                 self.quote(scope, &data.clone().into_num())
             ))),
         }
@@ -135,7 +140,8 @@ impl Writer<'_> {
 
     fn ask(&mut self, scope: &Scope, question: Question, position: &[Data]) -> Fit<Expr> {
         let found = self.answers.iter().rfind(|(own, _)| *own == question);
-        let &(_, func) = found.ok_or_else(|| Unfit::because(format!("it does not give `{}`", question.name())))?;
+        let &(_, func) =
+            found.ok_or_else(|| Unfit::because(words!("it does not give `{}`", "它没有给出 `{}`", question.name())))?;
         let kinds = Vec::from_iter(self.code[func].params.iter().map(|&param| self.code[param].kind.clone()));
         let arguments = position.iter().zip(&kinds).map(|(coordinate, kind)| self.typed(scope, coordinate, kind));
         Ok(func.call(arguments.collect::<Fit<Vec<_>>>()?))
@@ -152,7 +158,10 @@ impl Writer<'_> {
                 Expr::Make(kind.clone(), members.iter().enumerate().map(&mut member).collect::<Fit<_>>()?)
             }
             Datum::Number(number) if number.bits() > self.bits() => {
-                return Err(Unfit::too_large("a list holds a number of more than 64 bits"));
+                return Err(Unfit::too_large(words!(
+                    "a list holds a number of more than 64 bits",
+                    "列表中有超过 64 位的数"
+                )));
             }
             Datum::Number(number) => number.clone().into(),
             Datum::Truth(holds) => (*holds).into(),
@@ -172,9 +181,10 @@ impl Writer<'_> {
             Language::Python => char::MAX as i64,
         };
         match extent {
-            Extent::Text(_, codes) if !codes.at_most(greatest) => Err(Unfit::because(
+            Extent::Text(_, codes) if !codes.at_most(greatest) => Err(Unfit::because(words!(
                 "it takes apart a text with characters that this language holds in several units; Python can",
-            )),
+                "它要拆开字符串，而其中有的字符在该语言里占多个单元；Python 没有这个问题"
+            ))),
             _ => Ok(()),
         }
     }

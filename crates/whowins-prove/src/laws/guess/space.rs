@@ -155,15 +155,15 @@ impl Space {
             })
         };
         let long: Vec<usize> = (0..axes.len()).filter(|&axis| axes[axis].1 - axes[axis].0 > 1).collect();
-        let volume = axes.iter().fold(1usize, |volume, (low, high)| volume.saturating_mul((high - low + 1) as usize));
+        let volume = axes.iter().fold(1_i64, |volume, (low, high)| volume.saturating_mul(high - low + 1));
         let mut points = Vec::new();
-        if volume <= count || long.len() == 1 && volume <= 8 * (axes[long[0]].1 - axes[long[0]].0 + 1) as usize {
+        if volume <= count as i64 || long.len() == 1 && volume <= 8 * (axes[long[0]].1 - axes[long[0]].0 + 1) {
             points.push(axes.iter().map(|&(low, _)| low).collect());
             for axis in 0..axes.len() {
                 points = points.iter().flat_map(|through| line(through, axis)).collect();
             }
         }
-        while points.len() < count.min(volume) {
+        while (points.len() as i64) < volume.min(count as i64) {
             let through = self.point(region, rng);
             points.extend(line(&through, rng.choice(&long).copied().unwrap_or(0)));
         }

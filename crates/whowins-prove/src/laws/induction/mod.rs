@@ -12,6 +12,7 @@ use whowins_budget::{Budget, Stop};
 use whowins_rules::{Cond, Family, Int};
 use whowins_verify::Ranking;
 use whowins_verify::laws::{Aim, Choice, Entailment, FormulaLaw, Induction, Ledger, Obligation, Statement, Strategy};
+use whowins_words::words;
 
 use crate::Obstacle;
 
@@ -149,7 +150,8 @@ impl Search<'_> {
             }
             self.situations.add_around(&situation)?;
         }
-        Err(Obstacle::Undecided("some move is as good as the formula says").into())
+        Err(Obstacle::Undecided(words!("some move is as good as the formula says", "总有走法能达到公式所说的结果"))
+            .into())
     }
 
     fn decide(&mut self, obligation: &Obligation) -> Step<Entailment> {
@@ -176,5 +178,5 @@ impl Search<'_> {
 }
 
 fn undecided(obligation: &Obligation) -> Judgement {
-    Obstacle::Undecided(obligation.name).into()
+    Obstacle::Undecided(obligation.name.clone()).into()
 }

@@ -9,6 +9,7 @@ use whowins_fit::unless_faulty;
 use whowins_rules::{Calculator, CmpOp, Cond, Error, Int, Node, Num, ParamValue, Sum};
 use whowins_verify::Ranking;
 use whowins_verify::laws::{Aim, Entailment, Formula, Induction, Move, Point, entails};
+use whowins_words::words;
 
 use super::{Judgement, Step};
 use crate::Obstacle;
@@ -202,7 +203,11 @@ impl<'a> Situations<'a> {
             }
         }
         if passing.is_empty() && !asked.is_empty() {
-            return Err(Obstacle::Undecided("a position with very many moves has a good one").into());
+            return Err(Obstacle::Undecided(words!(
+                "a position with very many moves has a good one",
+                "走法极多的局面中总有一步好棋"
+            ))
+            .into());
         }
         Ok(passing)
     }
@@ -304,7 +309,10 @@ impl<'a> Situations<'a> {
         };
         Ok(match self.passing(listed, &self.for_each_rule(is_untold), 1)?[..] {
             [] => self.refuted_at(&listed.situation, None),
-            _ => Obstacle::Undecided("some move is as good as the formula says").into(),
+            _ => {
+                Obstacle::Undecided(words!("some move is as good as the formula says", "总有走法能达到公式所说的结果"))
+                    .into()
+            }
         })
     }
 }

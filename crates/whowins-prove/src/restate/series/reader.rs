@@ -10,15 +10,25 @@ use std::collections::BTreeMap;
 
 use whowins_rules::{Diagnostic, Instance, Int, ParamValue, Span};
 use whowins_verify::{ArithmeticPeriod, Goal, LinearSeries, MexPairs, Series};
+use whowins_words::{Words, words};
 
 /// Work on a claim is not metered, so its length, its numbers and how far it reaches back are limited.
 const MOST_BYTES: usize = 10_000;
 const MOST_BITS: u64 = 4096;
 const LONGEST_LAG: u64 = 200;
 
-const PERIOD: &str = "an arithmetic period is written like `G(n + 18) = G(n) + 6 for n >= 4`";
-const LINEAR: &str = "losing inputs are written like `0, 1, 2, then a(k) = a(k - 1) + a(k - 2)`";
-const MEX: &str = "losing pairs are written like `(0, 1), (2, 2), then a(k) = mex, b(k) = a(k) + k`";
+const PERIOD: Words = Words::fixed(
+    "an arithmetic period is written like `G(n + 18) = G(n) + 6 for n >= 4`",
+    "算术周期写成 `G(n + 18) = G(n) + 6 for n >= 4`",
+);
+const LINEAR: Words = Words::fixed(
+    "losing inputs are written like `0, 1, 2, then a(k) = a(k - 1) + a(k - 2)`",
+    "必败的输入写成 `0, 1, 2, then a(k) = a(k - 1) + a(k - 2)`",
+);
+const MEX: Words = Words::fixed(
+    "losing pairs are written like `(0, 1), (2, 2), then a(k) = mex, b(k) = a(k) + k`",
+    "必败的数对写成 `(0, 1), (2, 2), then a(k) = mex, b(k) = a(k) + k`",
+);
 
 type Read<T> = Result<T, Diagnostic>;
 
@@ -59,7 +69,8 @@ pub fn goal_of(text: &str) -> Option<Goal> {
 /// The recurrence that `text` claims of `instance`. Its errors have a place in `text`.
 pub fn read(text: &str, instance: &Instance) -> Read<Series> {
     if text.len() > MOST_BYTES {
-        return Err(Diagnostic::new("the recurrence is too long").hint("list fewer terms before it"));
+        return Err(Diagnostic::new(words!("the recurrence is too long", "递推式太长"))
+            .hint(words!("list fewer terms before it", "前面少列几项")));
     }
     let tokens = tokens(text);
     let (rule, usage, inputs): (fn(&mut Reader<'_>) -> Read<Series>, _, _) = match goal_of(text) {
@@ -70,12 +81,29 @@ pub fn read(text: &str, instance: &Instance) -> Read<Series> {
     let mut reader = Reader { tokens, at: 0, end: text.len(), instance, usage };
     let game = instance.game();
     if game.inputs.len() != inputs || !instance.plays_on_numbers() {
-        let wanted = if inputs == 1 { "one input that is a number" } else { "two inputs that are numbers" };
-        let hint = if instance.plays_on_numbers() && game.inputs.len() == 2 { MEX } else { "claim a formula instead" };
-        return Err(reader.error_from(0, &format!("this recurrence is for a game with {wanted}")).hint(hint));
+        let wanted = if inputs == 1 {
+            words!("one input that is a number", "一个数")
+        } else {
+            words!("two inputs that are numbers", "两个数")
+        };
+        let hint = if instance.plays_on_numbers() && game.inputs.len() == 2 {
+            MEX
+        } else {
+            words!("claim a formula instead", "请改为给出公式")
+        };
+        return Err(reader
+            .error_from(
+                0,
+                words!("this recurrence is for a game with {wanted}", "这种递推式只适用于输入是{wanted}的游戏"),
+            )
+            .hint(hint));
     }
     let series = rule(&mut reader)?;
-    if reader.at < reader.tokens.len() { Err(reader.expected("the end of the claim")) } else { Ok(series) }
+    if reader.at < reader.tokens.len() {
+        Err(reader.expected(words!("the end of the claim", "命题的结尾")))
+    } else {
+        Ok(series)
+    }
 }
 
 /// What a sum may have multiples of.
@@ -99,7 +127,7 @@ struct Reader<'a> {
     at: usize,
     end: usize,
     instance: &'a Instance,
-    usage: &'static str,
+    usage: Words,
 }
 
 impl<'a> Reader<'a> {
@@ -114,20 +142,21 @@ impl<'a> Reader<'a> {
     }
 
     /// An error about the tokens from that one to the last that was read, or to the end if none was.
-    fn error_from(&self, first: usize, message: &str) -> Diagnostic {
+    fn error_from(&self, first: usize, message: Words) -> Diagnostic {
         let last = self.at.checked_sub(1).filter(|&last| last >= first).map(|last| self.tokens[last]);
         let start = self.tokens.get(first).map_or(self.end, |token| token.1);
         Diagnostic::at(Span { start, end: last.map_or(self.end, |(word, at)| at + word.len()) }, message)
-            .hint(self.usage)
+            .hint(self.usage.clone())
     }
 
-    fn expected(&self, what: &str) -> Diagnostic {
+    fn expected(&self, what: Words) -> Diagnostic {
         let (word, start) = self.tokens.get(self.at).copied().unwrap_or(("", self.end));
-        Diagnostic::at(Span { start, end: start + word.len() }, format!("expected {what}")).hint(self.usage)
+        Diagnostic::at(Span { start, end: start + word.len() }, words!("expected {what}", "这里应该是{what}"))
+            .hint(self.usage.clone())
     }
 
     fn expect(&mut self, word: &str) -> Read<()> {
-        if self.takes(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+        if self.takes(word) { Ok(()) } else { Err(self.expected(words!("`{word}`", " `{word}`"))) }
     }
 
     /// Digits, or the name of a param that is a number.
@@ -138,14 +167,18 @@ impl<'a> Reader<'a> {
             Some(ParamValue::Number(value)) => Some(value.clone()),
             _ => word.parse().ok().filter(|_| word.starts_with(|c: char| c.is_ascii_digit())),
         };
-        let value = value.ok_or_else(|| self.expected("a number"))?;
+        let value = value.ok_or_else(|| self.expected(words!("a number", "一个数")))?;
         self.at += 1;
         self.modest(value, self.at - 1)
     }
 
     /// `value`, which is written from the token `first` on, unless it is too large.
     fn modest(&self, value: Int, first: usize) -> Read<Int> {
-        if value.bits() > MOST_BITS { Err(self.error_from(first, "this number is too large")) } else { Ok(value) }
+        if value.bits() > MOST_BITS {
+            Err(self.error_from(first, words!("this number is too large", "这个数太大了")))
+        } else {
+            Ok(value)
+        }
     }
 
     /// `+ 1`, `- 4` or nothing, and the bracket after it.
@@ -168,7 +201,7 @@ impl<'a> Reader<'a> {
     fn head(&mut self) -> Read<Head<'a>> {
         let (sequence, index) = (self.peek(0), self.peek(2));
         if !self.is_at_term() || !index.starts_with(|c: char| c.is_alphabetic() || c == '_') {
-            return Err(self.expected("a term such as `a(k)`"));
+            return Err(self.expected(words!("a term such as `a(k)`", " `a(k)` 这样的项")));
         }
         self.at += 3;
         let offset = self.offset()?;
@@ -198,7 +231,10 @@ impl<'a> Reader<'a> {
             let found = if self.peek(1) == "(" {
                 [head.sequence, "(", head.index].into_iter().try_for_each(|word| self.expect(word))?;
                 let offset = self.offset()?.to_i64().filter(|offset| offset.unsigned_abs() <= LONGEST_LAG);
-                Summand::Term(offset.ok_or_else(|| self.error_from(first, "this term is too far away"))?)
+                Summand::Term(
+                    offset
+                        .ok_or_else(|| self.error_from(first, words!("this term is too far away", "这一项相隔太远")))?,
+                )
             } else if self.takes(head.index) {
                 Summand::Index
             } else {
@@ -207,7 +243,7 @@ impl<'a> Reader<'a> {
                 Summand::One
             };
             if found != Summand::One && std::mem::replace(&mut summand, found) != Summand::One {
-                return Err(self.error_from(first, "this product is not linear"));
+                return Err(self.error_from(first, words!("this product is not linear", "这个乘积不是线性的")));
             }
             // `2k` is `2 * k`.
             if !self.takes("*") && (found != Summand::One || ![head.sequence, head.index].contains(&self.peek(0))) {
@@ -233,7 +269,7 @@ impl<'a> Reader<'a> {
         let mut sum = self.sum(&head)?;
         let saltus = sum.remove(&Summand::One).unwrap_or_default();
         if head.offset <= Int::ZERO || sum != BTreeMap::from([(Summand::Term(0), Int::ONE)]) {
-            return Err(self.error_from(0, "this is no arithmetic period"));
+            return Err(self.error_from(0, words!("this is no arithmetic period", "这不是算术周期")));
         }
         let mut preperiod = Int::ZERO;
         if self.takes("for") {
@@ -254,21 +290,31 @@ impl<'a> Reader<'a> {
         for (summand, factor) in sum {
             let lag = if let Summand::Term(offset) = summand { (&head.offset - offset).to_usize() } else { None };
             let Some(lag @ 1..) = lag else {
-                return Err(self.error_from(start, "a term may depend only on earlier ones"));
+                return Err(
+                    self.error_from(start, words!("a term may depend only on earlier ones", "每一项只能依赖前面的项"))
+                );
             };
             if lag as u64 > LONGEST_LAG {
-                return Err(self.error_from(start, "the recurrence reaches too far back"));
+                return Err(
+                    self.error_from(start, words!("the recurrence reaches too far back", "递推式用到的项太靠前"))
+                );
             }
             if lag > first.len() {
-                return Err(
-                    self.error_from(0, "the recurrence reaches back beyond the terms that are listed before it")
-                );
+                return Err(self.error_from(
+                    0,
+                    words!(
+                        "the recurrence reaches back beyond the terms that are listed before it",
+                        "递推式用到了前面没有列出的项"
+                    ),
+                ));
             }
             factors.resize(factors.len().max(lag), Int::ZERO);
             factors[lag - 1] = factor;
         }
         let series = LinearSeries::new(first, factors, constant).map(Series::Linear);
-        series.ok_or_else(|| self.error_from(0, "the first terms must be listed, and rise"))
+        series.ok_or_else(|| {
+            self.error_from(0, words!("the first terms must be listed, and rise", "必须按递增的顺序列出开头几项"))
+        })
     }
 
     fn pair(&mut self) -> Read<[Int; 2]> {
@@ -290,11 +336,20 @@ impl<'a> Reader<'a> {
         let line = [Summand::Term(0), Summand::Index, Summand::One].map(|part| sum.remove(&part).unwrap_or_default());
         let is_same_place = smaller.offset.is_zero() && larger.offset.is_zero() && smaller.index == larger.index;
         if !sum.is_empty() || !is_same_place || smaller.sequence == larger.sequence {
-            return Err(
-                self.error_from(start, "the second number of a pair may depend only on the first, and on its index")
-            );
+            return Err(self.error_from(
+                start,
+                words!(
+                    "the second number of a pair may depend only on the first, and on its index",
+                    "数对的第二个数只能依赖第一个数和它的序号"
+                ),
+            ));
         }
         let pairs = MexPairs::new(first, line).map(Series::Mex);
-        pairs.ok_or_else(|| self.error_from(start, "the second number of a pair could be below the first"))
+        pairs.ok_or_else(|| {
+            self.error_from(
+                start,
+                words!("the second number of a pair could be below the first", "数对的第二个数可能小于第一个数"),
+            )
+        })
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use whowins_budget::Reservation;
+use whowins_words::words;
 
 use super::{Work, mistyped};
 use crate::{Datum, Diagnostic, Error, Int, IntSet, List};
@@ -43,8 +44,10 @@ impl Work<'_> {
     /// An edge's members, of which there are at least two.
     fn edge<'a>(&self, edge: &'a Datum) -> Result<&'a List, Error> {
         edge.as_list().filter(|members| members.len() >= 2).ok_or_else(|| {
-            let message = format!("{} is not an edge", edge.brief());
-            Diagnostic::at(self.span, message).hint("an edge starts with two vertices: `(from, to)`").into()
+            let message = words!("{} is not an edge", "{} 不是一条边", edge.brief());
+            Diagnostic::at(self.span, message)
+                .hint(words!("an edge starts with two vertices: `(from, to)`", "一条边以两个顶点开头：`(from, to)`"))
+                .into()
         })
     }
 

@@ -6,6 +6,7 @@ mod sequences;
 mod texts;
 
 use whowins_budget::Meter;
+use whowins_words::{Words, words};
 
 use super::arithmetic::guard;
 use crate::{Collector, Datum, Diagnostic, Error, Function, Int, List, Member, Sequence, Span};
@@ -18,7 +19,7 @@ pub(super) struct Work<'a> {
 
 /// The checker rules this out.
 pub(super) fn mistyped() -> Error {
-    Diagnostic::new("an expression has a value of the wrong type").into()
+    Diagnostic::new(words!("an expression has a value of the wrong type", "表达式的值类型不对")).into()
 }
 
 /// The same code for the members of a text and for those of a list.
@@ -76,10 +77,10 @@ impl Work<'_> {
             (Function::Letters, items) => self.letters(items),
             (Function::LetterRange, [first, last]) => self.letter_range(first, last),
             (Function::Step, [Number(step)]) => self.step(step).map(|_| Number(step.clone())),
-            (Function::Defined, [Number(plies)]) if plies.is_negative() => {
-                Err(self
-                    .fault("these plies are undefined, as the move draws or the game is played for a score".to_owned()))
-            }
+            (Function::Defined, [Number(plies)]) if plies.is_negative() => Err(self.fault(words!(
+                "these plies are undefined, as the move draws or the game is played for a score",
+                "这里的步数没有定义，因为这步棋是平局，或者游戏是计分的"
+            ))),
             (Function::Defined, [plies]) => Ok(plies.clone()),
             (Function::Subsets, [List(a)]) => self.subsets(a, 0..=a.len()),
             (Function::Subsets, [List(a), Number(kept)]) => match kept.to_usize().filter(|&kept| kept <= a.len()) {
@@ -97,7 +98,7 @@ impl Work<'_> {
     }
 
     /// An error that a condition to its left could prevent.
-    fn fault(&self, message: String) -> Error {
+    fn fault(&self, message: Words) -> Error {
         guard(self.span, message).into()
     }
 

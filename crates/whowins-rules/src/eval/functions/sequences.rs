@@ -1,5 +1,7 @@
 //! The functions that lists and texts share.
 
+use whowins_words::words;
+
 use super::{Work, mistyped, saturated};
 use crate::{Collector, Datum, Diagnostic, Error, Int, Member, Origin, Sequence};
 
@@ -28,14 +30,28 @@ impl Work<'_> {
     #[cold]
     fn out_of_range<T: Member>(&self, members: &Sequence<T>, origin: Origin, written: &Int) -> Error {
         let index = if origin == Origin::End { -written } else { written.clone() };
-        let message = format!("the index {} is out of range for {}", index.brief(), T::whole(members.clone()).brief());
+        let message = words!(
+            "the index {} is out of range for {}",
+            "下标 {} 超出了 {} 的范围",
+            index.brief(),
+            T::whole(members.clone()).brief()
+        );
         let hint = match members.len() {
-            0 => "it is empty: guard it with a condition to its left, such as `if len(a) > 0`".to_owned(),
+            0 => words!(
+                "it is empty: guard it with a condition to its left, such as `if len(a) > 0`",
+                "它是空的：请在左边加上条件，如 `if len(a) > 0`"
+            ),
             _ if written.is_negative() => {
-                "only a literal index such as `a[-1]` counts from the end: guard it, or write `a[len(a) - k]`"
-                    .to_owned()
+                words!(
+                    "only a literal index such as `a[-1]` counts from the end: guard it, or write `a[len(a) - k]`",
+                    "只有 `a[-1]` 这样直接写出的负下标才从末尾数起：请加上条件，或者写 `a[len(a) - k]`"
+                )
             }
-            len => format!("its members count from 0 to {}: guard it with a condition to its left", len - 1),
+            len => words!(
+                "its members count from 0 to {}: guard it with a condition to its left",
+                "它的下标从 0 到 {}：请在左边加上条件",
+                len - 1
+            ),
         };
         Diagnostic::at(self.span, message).hint(hint).into()
     }
@@ -44,15 +60,21 @@ impl Work<'_> {
         if *step > Int::ZERO {
             return Ok(step.to_usize().unwrap_or(usize::MAX));
         }
-        let hint = "a step is 1 or more; to go backwards, use `reversed`";
-        Err(Diagnostic::at(self.span, format!("the step {} is not positive", step.brief())).hint(hint).into())
+        let hint =
+            words!("a step is 1 or more; to go backwards, use `reversed`", "步长至少是 1；要倒序，请用 `reversed`");
+        Err(Diagnostic::at(self.span, words!("the step {} is not positive", "步长 {} 不是正数", step.brief()))
+            .hint(hint)
+            .into())
     }
 
     /// One end of a slice, cut to the length.
     fn end(&self, len: usize, (origin, written): (Origin, &Int)) -> Result<usize, Error> {
         if written.is_negative() {
-            let hint = "only a literal end such as `a[:-1]` counts from the end: write `max(k, 0)`, or `len(a) - k`";
-            let message = format!("this slice has the negative end {}", written.brief());
+            let hint = words!(
+                "only a literal end such as `a[:-1]` counts from the end: write `max(k, 0)`, or `len(a) - k`",
+                "只有 `a[:-1]` 这样直接写出的负端点才从末尾数起：请写 `max(k, 0)` 或 `len(a) - k`"
+            );
+            let message = words!("this slice has the negative end {}", "这个切片的端点 {} 是负数", written.brief());
             return Err(Diagnostic::at(self.span, message).hint(hint).into());
         }
         let distance = written.to_usize().unwrap_or(len).min(len);

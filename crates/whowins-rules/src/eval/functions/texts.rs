@@ -1,5 +1,7 @@
 //! The functions of texts and characters alone.
 
+use whowins_words::words;
+
 use super::{Work, mistyped};
 use crate::eval::too_large;
 use crate::limits::MAX_BITS;
@@ -14,13 +16,17 @@ impl Work<'_> {
         if let Some([only]) = value.as_text().map(|text| &text[..]) {
             return Ok(*only);
         }
-        let message = format!("expected one character, and this is {}", value.brief());
-        Err(Diagnostic::at(self.span, message).hint("a character is a text of length 1, such as `s[0]`").into())
+        let message = words!("expected one character, and this is {}", "这里应该是一个字符，而这是 {}", value.brief());
+        Err(Diagnostic::at(self.span, message)
+            .hint(words!("a character is a text of length 1, such as `s[0]`", "字符是长度为 1 的字符串，如 `s[0]`"))
+            .into())
     }
 
     pub(super) fn with_code(&self, code: &Int) -> Result<Datum, Error> {
         let character = code.to_u64().and_then(|code| char::from_u32(code.try_into().ok()?));
-        character.map(letter).ok_or_else(|| self.fault(format!("no character has the code {}", code.brief())))
+        character
+            .map(letter)
+            .ok_or_else(|| self.fault(words!("no character has the code {}", "没有编码为 {} 的字符", code.brief())))
     }
 
     pub(super) fn in_digits(&mut self, value: &Int) -> Result<Datum, Error> {
@@ -42,7 +48,11 @@ impl Work<'_> {
         match written.parse::<Int>() {
             Ok(value) if value.bits() > MAX_BITS => Err(too_large(self.span).into()),
             Ok(value) if digits.bytes().all(|byte| byte.is_ascii_digit()) => Ok(value),
-            _ => Err(self.fault(format!("`int` of {}, which is not a number", Datum::Text(text.clone()).brief()))),
+            _ => Err(self.fault(words!(
+                "`int` of {}, which is not a number",
+                "对 {} 求 `int`，而它不是一个数",
+                Datum::Text(text.clone()).brief()
+            ))),
         }
     }
 

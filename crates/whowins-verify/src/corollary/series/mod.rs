@@ -11,6 +11,7 @@ pub use period::ArithmeticPeriod;
 use whowins_budget::Budget;
 use whowins_logic::{Compiler, Dfa, Form, Formula, Track};
 use whowins_rules::Int;
+use whowins_words::words;
 
 use crate::error::{Error, Result};
 use crate::translation::big;
@@ -52,7 +53,10 @@ impl Series {
     pub fn mistake(&self, known: &LegalValues, budget: &Budget) -> Result<Option<Mistake>> {
         if known.tracks().len() != self.inputs() || (self.goal() == Goal::Grundy && known.values.goal() != Goal::Grundy)
         {
-            return Err(Error::outside("a recurrence for other values than the theorem's"));
+            return Err(Error::Outside(words!(
+                "a recurrence for other values than the theorem's",
+                "与定理不是同一种值的递推式"
+            )));
         }
         match self {
             Series::Period(period) => period.mistake(known, budget),
@@ -80,5 +84,5 @@ fn set_of(known: &LegalValues, tracks: &[Track], formula: Formula, budget: &Budg
 }
 
 fn illegal_terms() -> Error {
-    Error::outside("terms that are no legal inputs")
+    Error::Outside(words!("terms that are no legal inputs", "不是合法输入的项"))
 }

@@ -2,6 +2,7 @@
 
 use whowins_arith::{Poly, Prop};
 use whowins_rules::{BinOp, Clause, CmpOp, Cond, Num, Set, UnOp};
+use whowins_words::words;
 
 use super::{DEFINITION, Encoder};
 use crate::error::{Error, Result};
@@ -40,7 +41,9 @@ impl Encoder {
     pub(super) fn contains(&mut self, set: &Set, value: &Poly) -> Result<Prop> {
         self.meter.tick(100)?;
         let all = match set {
-            Set::Const(known) if known.runs().len() > MOST_RUNS => return Err(Error::outside("a very large set")),
+            Set::Const(known) if known.runs().len() > MOST_RUNS => {
+                return Err(Error::Outside(words!("a very large set", "很大的集合")));
+            }
             Set::Const(known) => {
                 let runs = known.runs().iter().map(|(low, high)| (Num::Const(low.clone()), Some(high.clone().into())));
                 vec![self.contains(&Set::List(runs.collect()), value)?]

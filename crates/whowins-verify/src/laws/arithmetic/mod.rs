@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use whowins_arith::{Answer, Poly, Problem, Prop};
 use whowins_budget::{Budget, Meter};
 use whowins_rules::{Cond, Int, Num};
+use whowins_words::Words;
 
 use crate::error::Result;
 
@@ -42,7 +43,7 @@ pub enum Entailment {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Obligation {
     /// What it says, in words that follow "that".
-    pub name: &'static str,
+    pub name: Words,
     /// The hypotheses.
     pub given: Vec<Cond>,
     /// The conclusion.

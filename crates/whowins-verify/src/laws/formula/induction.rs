@@ -1,6 +1,7 @@
 //! What an induction on a formula must show.
 
 use whowins_rules::{BinOp, CmpOp, Cond, Convention, Family, Node, Num, Outcome};
+use whowins_words::{Words, words};
 
 use super::{Formula, Statement};
 use crate::Ranking;
@@ -77,15 +78,20 @@ impl Induction {
             Formula::Outcome { lose, draw: Cond::Const(false) } if rules.has_splits() => {
                 Formula::Grundy { value: 0.into(), vague: lose.clone().negated() }
             }
-            Formula::Outcome { .. } if rules.has_splits() => return Err(Error::outside("draws in a game with splits")),
+            Formula::Outcome { .. } if rules.has_splits() => {
+                return Err(Error::Outside(words!("draws in a game with splits", "可拆分游戏中的平局")));
+            }
             formula => formula.clone(),
         };
         let is_normal = family.game().is_plain() && rules.convention() == Convention::Normal;
         if matches!(formula, Formula::Grundy { .. }) && !is_normal {
-            return Err(Error::outside("sums or Grundy values without normal play"));
+            return Err(Error::Outside(words!(
+                "sums or Grundy values without normal play",
+                "非正常规则下的和或 SG 值"
+            )));
         }
         if rules.moves.iter().any(|rule| rule.parts.len() > MOST_PARTS) {
-            return Err(Error::outside("a split into more than four parts"));
+            return Err(Error::Outside(words!("a split into more than four parts", "超过四部分的拆分")));
         }
         let premises = || statement.given.iter().map(Node::Cond);
         let nodes = || formula.nodes().into_iter().chain(premises());
@@ -93,7 +99,10 @@ impl Induction {
         if nodes().any(|node| node.uses_outer_loops() || node.walk().any(is_stray))
             || premises().any(Node::uses_variables)
         {
-            return Err(Error::outside("a name that is neither a coordinate nor a param"));
+            return Err(Error::Outside(words!(
+                "a name that is neither a coordinate nor a param",
+                "既不是状态也不是参数的名字"
+            )));
         }
         let free_slot = inner_slots(nodes()).map(|slot| slot + 1).fold(family.game().locals.len(), usize::max);
         let reading = Statement { given: statement.given.clone(), formula };
@@ -268,13 +277,15 @@ impl Induction {
         Cond::all(are_known.chain([test(total).substitute(&|_| None)]))
     }
 
-    fn obligation(&self, name: &'static str, more: impl IntoIterator<Item = Cond>, goal: Cond) -> Obligation {
+    fn obligation(&self, name: Words, more: impl IntoIterator<Item = Cond>, goal: Cond) -> Obligation {
         Obligation { name, given: self.domain().into_iter().chain(more).collect(), goal }
     }
 
-    fn of_every_move(&self, name: &'static str, test: impl Fn(&Move) -> Cond) -> Vec<Obligation> {
+    fn of_every_move(&self, name: Words, test: impl Fn(&Move) -> Cond) -> Vec<Obligation> {
         let steps = (0..self.play.rules().len()).map(|rule| self.any_move(rule));
-        steps.map(|step| self.obligation(name, [self.play.goes_on(), step.is_legal.clone()], test(&step))).collect()
+        steps
+            .map(|step| self.obligation(name.clone(), [self.play.goes_on(), step.is_legal.clone()], test(&step)))
+            .collect()
     }
 
     /// That neither the rules nor the statement are ever an error.
@@ -288,25 +299,32 @@ impl Induction {
         };
         let premises = defined(Node::Cond(&Cond::And(self.statement.given.clone())));
         let mut obligations = self.play.faultless(&self.statement.given);
-        obligations.push(Obligation { name: "the premises are never an error", given: Vec::new(), goal: premises });
-        obligations.push(self.obligation("the formula is never an error", [], formula));
+        obligations.push(Obligation {
+            name: words!("the premises are never an error", "前提不会出错"),
+            given: Vec::new(),
+            goal: premises,
+        });
+        obligations.push(self.obligation(words!("the formula is never an error", "公式不会出错"), [], formula));
         obligations
     }
 
     /// That the formula agrees with the endings.
     pub fn endings(&self) -> Obligation {
         let agrees = Outcome::ALL.map(|outcome| implies(self.play.ends(outcome), self.is(outcome)));
-        self.obligation("the formula agrees with the endings", [], Cond::all(agrees))
+        self.obligation(words!("the formula agrees with the endings", "公式与终局条件一致"), [], Cond::all(agrees))
     }
 
     /// For each rule: that none of its moves is better than the formula allows.
     pub fn no_better_move(&self) -> Vec<Obligation> {
-        self.of_every_move("no move is better than the formula says", |step| self.allows(step))
+        self.of_every_move(
+            words!("no move is better than the formula says", "没有比公式所说的更好的走法"),
+            |step| self.allows(step),
+        )
     }
 
     /// For each rule: that its moves do to the ranking what they must.
     pub fn descent(&self, ranking: &Ranking) -> Vec<Obligation> {
-        self.of_every_move("play ends", |step| self.descends(step, ranking))
+        self.of_every_move(words!("play ends", "对局一定会结束"), |step| self.descends(step, ranking))
     }
 
     /// That one of `choices` serves wherever the position calls for it. One that names no move does not count.
@@ -315,7 +333,7 @@ impl Induction {
         let no_move = (0..self.play.rules().len()).map(|rule| self.any_move(rule).is_legal.negated());
         let is_stuck = Cond::all([self.is_excused(aim)].into_iter().chain(no_move));
         self.obligation(
-            "some move is as good as the formula says",
+            words!("some move is as good as the formula says", "总有走法能达到公式所说的结果"),
             [self.calls_for(aim)],
             Cond::any(served.chain([is_stuck])),
         )

@@ -4,6 +4,7 @@
 //! function that is part of a shape, the arguments follow the position.
 
 use whowins_rules::{BinOp, Cond, Node, Num, Outcome};
+use whowins_words::{Words, words};
 
 use super::Claim;
 use super::terms::{Terms, holds_at, holds_of};
@@ -13,7 +14,7 @@ use crate::laws::{Choice, Move, Play, defined};
 #[derive(Clone, Debug)]
 pub struct Duty {
     /// What it says, in words that follow "that".
-    pub name: &'static str,
+    pub name: Words,
     /// How many unknowns it has.
     pub unknowns: usize,
     /// What it takes for granted, beyond [`Duties::standing`].
@@ -75,7 +76,10 @@ impl<'a> Duties<'a> {
         duties.require(claim.within.iter().all(|bound| is_over(Node::Cond(bound), family.width())));
         duties.standing.push(duties.covers(&duties.position()));
         claim.shape.theory().state(&mut duties);
-        duties.every_move_has("no move leaves the positions of the law", duties.covers(&duties.next()));
+        duties.every_move_has(
+            words!("no move leaves the positions of the law", "任何走法都不会离开定理所涵盖的局面"),
+            duties.covers(&duties.next()),
+        );
         for faultless in play.faultless(&[]) {
             duties.always(faultless.name, 0, [], faultless.goal);
         }
@@ -136,7 +140,7 @@ impl<'a> Duties<'a> {
         self.is_well_formed &= holds;
     }
 
-    pub(super) fn always(&mut self, name: &'static str, unknowns: usize, given: impl Premises, goal: Cond) {
+    pub(super) fn always(&mut self, name: Words, unknowns: usize, given: impl Premises, goal: Cond) {
         let given = Cond::all(given);
         if goal != Cond::Const(true) && given != Cond::Const(false) {
             self.facts.push(Duty { name, unknowns, given, goal });
@@ -145,7 +149,10 @@ impl<'a> Duties<'a> {
 
     /// Every move from a position where play goes on leads to a next one at which `goal` holds.
     pub(super) fn every_move(&mut self, goal: Cond) {
-        self.every_move_has("every move of the rules is one of the shape", goal);
+        self.every_move_has(
+            words!("every move of the rules is one of the shape", "规则中的每种走法都符合这种形式"),
+            goal,
+        );
     }
 
     pub(super) fn some_move(&mut self, unknowns: usize, given: impl Premises, goal: Cond) {
@@ -154,7 +161,12 @@ impl<'a> Duties<'a> {
 
     pub(super) fn some_move_from(&mut self, from: &[Num], unknowns: usize, given: impl Premises, goal: Cond) {
         let given = Cond::all([self.play.goes_on()].into_iter().chain(given));
-        let duty = Duty { name: "the rules have the moves of the shape", unknowns, given, goal };
+        let duty = Duty {
+            name: words!("the rules have the moves of the shape", "规则包含这种形式的所有走法"),
+            unknowns,
+            given,
+            goal,
+        };
         self.demands.push(Demand { duty, from: from.to_vec() });
     }
 
@@ -202,7 +214,7 @@ impl<'a> Duties<'a> {
 
     pub(super) fn natural(&mut self, term: &Num) {
         self.number(term);
-        self.always("the numbers of the shape are in range", 0, [], term.ge(0));
+        self.always(words!("the numbers of the shape are in range", "这种形式中的数都在范围之内"), 0, [], term.ge(0));
     }
 
     pub(super) fn positive_constant(&mut self, term: &Num) {
@@ -228,13 +240,16 @@ impl<'a> Duties<'a> {
     fn steady(&mut self, node: Node<'_>, arguments: usize) {
         self.require(is_over(node, self.width() + arguments));
         let kept = self.position().into_iter().zip(self.next()).filter(|(coordinate, _)| node.mentions(coordinate));
-        self.every_move_has("no move changes the constants of the shape", Cond::all(kept.map(|(a, b)| a.is(b))));
+        self.every_move_has(
+            words!("no move changes the constants of the shape", "任何走法都不改变这种形式中的常数"),
+            Cond::all(kept.map(|(a, b)| a.is(b))),
+        );
     }
 
-    fn every_move_has(&mut self, name: &'static str, goal: Cond) {
+    fn every_move_has(&mut self, name: Words, goal: Cond) {
         for Step { unknowns, holds, target } in self.steps(&self.position()) {
             let given = [self.play.goes_on(), holds, self.multiples_in(&target)];
-            self.always(name, unknowns, given, self.after(&goal, &target));
+            self.always(name.clone(), unknowns, given, self.after(&goal, &target));
         }
     }
 
@@ -260,8 +275,8 @@ impl<'a> Duties<'a> {
     }
 }
 
-const ENDS: &str = "the rules end play as the shape does";
-const DEFINED: &str = "the terms of the shape are never an error";
+const ENDS: Words = Words::fixed("the rules end play as the shape does", "规则的终局与这种形式一致");
+const DEFINED: Words = Words::fixed("the terms of the shape are never an error", "这种形式中的各项不会出错");
 
 /// Conditions that all hold.
 pub(super) trait Premises: IntoIterator<Item = Cond> {}

@@ -8,6 +8,7 @@
 //! than f(z) ≥ f(n).
 
 use whowins_rules::{Cond, Error, Int, Node, Num};
+use whowins_words::words;
 
 use super::duties::Duties;
 use super::site::{Site, last_where};
@@ -36,7 +37,12 @@ impl Theory for Dwindling {
         duties.number(heap);
         duties.function(Node::Num(&self.most), 1, 1);
         let given = [unknown.between(1, heap.minus(1))];
-        duties.always("the greatest take never grows", 1, given, f(&unknown.plus(1)).le(f(unknown)));
+        duties.always(
+            words!("the greatest take never grows", "最多可取的个数不会增大"),
+            1,
+            given,
+            f(&unknown.plus(1)).le(f(unknown)),
+        );
 
         // A take of more than the heap is as good as a take of all.
         let left = &at(heap, &duties.next());

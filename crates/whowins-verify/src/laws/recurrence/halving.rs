@@ -6,6 +6,7 @@
 //! **Proof.** By induction along play, the options of p have the value 0, and 1 more than each option of h(p) has.
 
 use whowins_rules::{Cond, Error, Int, Num};
+use whowins_words::words;
 
 use super::duties::Duties;
 use super::site::Site;
@@ -54,7 +55,12 @@ impl Theory for Halving {
 
         let half = |position: &[Num]| self.half.iter().map(|term| at(term, position)).collect::<Vec<_>>();
         let same = |a: &[Num], b: &[Num]| Cond::all(a.iter().zip(b).map(|(a, b)| a.is(b)));
-        duties.always("the smaller position is legal", 0, [is_won(here)], duties.covers(&self.half));
+        duties.always(
+            words!("the smaller position is legal", "缩小后的局面是合法的"),
+            0,
+            [is_won(here)],
+            duties.covers(&self.half),
+        );
         // `reply` counts on this order: demand 1 + i is for rule i.
         for step in duties.steps(&self.half) {
             let wanted = Cond::all([is_won(next), same(&half(next), &step.target)]);

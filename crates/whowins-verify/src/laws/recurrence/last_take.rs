@@ -13,6 +13,7 @@
 
 use whowins_budget::Reservation;
 use whowins_rules::{Cond, Error, Int, Node, Num};
+use whowins_words::words;
 
 use super::duties::Duties;
 use super::site::Site;
@@ -86,9 +87,19 @@ impl Theory for LastTake {
         duties.natural(heap);
         duties.number(&self.cap);
         duties.function(Node::Num(&self.next_cap), 1, 1);
-        duties.always("the next cap never falls", 1, [unknown.ge(1)], f(unknown).le(f(&unknown.plus(1))));
+        duties.always(
+            words!("the next cap never falls", "下一步的上限不会减小"),
+            1,
+            [unknown.ge(1)],
+            f(unknown).le(f(&unknown.plus(1))),
+        );
         if duties.is_misere() {
-            duties.always("the next cap allows a take", 0, [], f(&1.into()).ge(1));
+            duties.always(
+                words!("the next cap allows a take", "下一步的上限至少允许取一个"),
+                0,
+                [],
+                f(&1.into()).ge(1),
+            );
         }
 
         let most = &self.cap.least(heap);

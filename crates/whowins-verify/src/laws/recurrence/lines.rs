@@ -5,6 +5,7 @@
 //! to one, it is right, by induction on the sum of the numbers.
 
 use whowins_rules::{Cond, Error, Int, Node, Num};
+use whowins_words::words;
 
 use super::duties::Duties;
 use super::euclid::{Descent, line};
@@ -62,9 +63,19 @@ impl Theory for Lines {
                 Cond::If(q.is(0).into(), Cond::Const(is_exit_lost).into(), holds_of(lost, width, &[x, q]).into())
             };
             let given = [x.ge(1), j.between(1, q), is_lost(x, q), may_take([x, q, j])];
-            duties.always("no move joins two lost places", 3, given, is_lost(x, &q.minus(j)).negated());
+            duties.always(
+                words!("no move joins two lost places", "两个必败态之间没有走法"),
+                3,
+                given,
+                is_lost(x, &q.minus(j)).negated(),
+            );
             let given = [x.ge(1), q.ge(1), is_lost(x, q).negated(), j.is(applied(winning, width, &[x, q]))];
-            duties.always("the winning take wins", 3, given, Cond::all([j.between(1, q), is_lost(x, &q.minus(j))]));
+            duties.always(
+                words!("the winning take wins", "必胜的取法确实能获胜"),
+                3,
+                given,
+                Cond::all([j.between(1, q), is_lost(x, &q.minus(j))]),
+            );
 
             let count = &duties.unknown(0);
             let is_winning = count.is(applied(winning, width, &[&low, &place]));

@@ -33,6 +33,7 @@ pub use share::Share;
 use site::Site;
 use whowins_budget::Budget;
 use whowins_rules::{Cond, Convention, Error, Family, Int, ParamValue, Sum};
+use whowins_words::{Words, words};
 pub use wythoff::Wythoff;
 
 use super::{Choice, Entailment, Obligation, Play, Valuation};
@@ -137,13 +138,13 @@ impl RecurrenceLaw {
         claim: &Claim,
         choices: &[Vec<Choice>],
         budget: &Budget,
-    ) -> crate::Result<Result<RecurrenceLaw, &'static str>> {
+    ) -> crate::Result<Result<RecurrenceLaw, Words>> {
         let Some(duties) = Duties::of(play, claim).filter(|duties| duties.demands.len() == choices.len()) else {
-            return Ok(Err("the claim fits the rules"));
+            return Ok(Err(words!("the claim fits the rules", "命题与规则相符")));
         };
         let obligation = |duty: &Duty, goal| {
             let given = duties.standing.iter().chain([&duty.given]).cloned().collect();
-            Obligation { name: duty.name, given, goal }
+            Obligation { name: duty.name.clone(), given, goal }
         };
         let mut obligations: Vec<_> = duties.facts.iter().map(|duty| obligation(duty, duty.goal.clone())).collect();
         let mut demands = Vec::new();
@@ -154,7 +155,7 @@ impl RecurrenceLaw {
         }
         for obligation in &obligations {
             if obligation.decide(budget)?.entailment != Entailment::Holds {
-                return Ok(Err(obligation.name));
+                return Ok(Err(obligation.name.clone()));
             }
         }
         let (family, claim) = (play.family().clone(), claim.clone());

@@ -7,6 +7,7 @@
 //! then the mex. If a heap without a move counts as 1, the same holds with 0 and 1 swapped: so the game is tame.
 
 use whowins_rules::{Cond, Error, Int, Node, Num};
+use whowins_words::words;
 
 use super::duties::Duties;
 use super::site::{Curve, Site, last_where};
@@ -34,7 +35,12 @@ impl Theory for Share {
         duties.natural(heap);
         duties.function(Node::Num(&self.most), 1, 0);
         let growth = most(&unknown.plus(1)).minus(most(unknown));
-        duties.always("the greatest take grows by 0 or 1", 1, [unknown.ge(0)], growth.between(0, 1));
+        duties.always(
+            words!("the greatest take grows by 0 or 1", "最多可取的个数每次增加 0 或 1"),
+            1,
+            [unknown.ge(0)],
+            growth.between(0, 1),
+        );
 
         let left = &at(heap, &duties.next());
         duties.every_move(heap.minus(left).between(1, most(heap)));

@@ -206,7 +206,7 @@ impl Author<'_> {
     /// A winning heap whose result takes a few divisions to find.
     fn chain(&self, table: &Table, facts: &Facts<'_>) -> Option<String> {
         let locale = self.locale;
-        let verdict = |heap: i64| &table.rows[heap as usize % table.rows.len()].verdict;
+        let verdict = |heap: i64| &table.rows[(heap as u64 % table.rows.len() as u64) as usize].verdict;
         let onward = |&heap: &i64| match verdict(heap) {
             Verdict::Open(ways) if heap >= table.holds_from && verdict(heap).is_quick() => Some(ways[0].from(heap)),
             _ => None,
