@@ -49,7 +49,7 @@ const TECHNIQUES: [Technique; 18] = [
         write: by_theorem,
     },
     Technique {
-        name: Words::fixed("a law", "含参数的定理"),
+        name: Words::fixed("a law", "通用定理"),
         applies: |_| true,
         allowance: Allowance::Steps(STEPS_A_SECOND / 2),
         write: by_law,
@@ -101,7 +101,7 @@ const TECHNIQUES: [Technique; 18] = [
         write: by_runs,
     },
     Technique {
-        name: Words::fixed("a law", "含参数的定理"),
+        name: Words::fixed("a law", "通用定理"),
         applies: |request| request.law_is_unfinished,
         allowance: Allowance::Steps(4 * STEPS_A_SECOND),
         write: by_law,

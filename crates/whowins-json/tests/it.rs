@@ -50,10 +50,66 @@ fn ask(route: Route, body: &str) -> String {
 }
 
 #[test]
-fn the_page_reads_a_comma_by_the_number_of_inputs() {
-    let start = |rules: &str| ask(Route::Play, &format!(r#"{{"rules": "{rules}", "inputs": "1,100"}}"#));
-    assert!(start("state n; move n - 1").starts_with(r#"{"position":"1100","#));
-    assert!(start("state a, b; move (a - 1, b)").starts_with(r#"{"position":"(1, 100)","#));
+fn the_page_reads_a_start_in_one_way() {
+    let reading = |rules: &str, inputs: &str| {
+        let reply = ask(Route::Play, &format!(r#"{{"rules": "{rules}", "inputs": "{inputs}"}}"#));
+        let reply: serde_json::Value = serde_json::from_str(&reply).unwrap();
+        reply["reading"]
+            .as_array()
+            .map(|terms| Vec::from_iter(terms.iter().filter_map(|term| term.as_str())).join("; "))
+    };
+    for (inputs, expected) in [
+        ("1,100", Some("n = 1100")),
+        ("2 ^ 4 - 1", Some("n = 15")),
+        ("(2^4)-(1)", Some("n = 15")),
+        ("(1+2)*(3+4)", Some("n = 21")),
+        ("2^3+1", Some("n = 8; n = 1")),
+        ("（1＋2）＋ 3", Some("n = 3; n = 3")),
+        ("3 4", None),
+        ("3 +", None),
+        ("1,00", None),
+        ("(3", None),
+        ("3)+(4", None),
+    ] {
+        assert_eq!(reading("state n; move n - 1", inputs).as_deref(), expected, "{inputs}");
+    }
+    for (inputs, expected) in [
+        ("1,100", Some("a = 1, b = 100")),
+        ("1,100 2", Some("a = 1100, b = 2")),
+        ("1,000,2", Some("a = 1000, b = 2")),
+        ("2^4 - 1 5", Some("a = 15, b = 5")),
+        ("( 1 + 2 , 3 )", Some("a = 3, b = 3")),
+        ("(1) (2)", Some("a = 1, b = 2")),
+        ("(1,2)+3 4", Some("a = 1, b = 2; a = 3, b = 4")),
+        ("1,000", None),
+        ("1 2 3", None),
+        ("1 -2", None),
+    ] {
+        assert_eq!(reading("state a, b; move (a - 1, b)", inputs).as_deref(), expected, "{inputs}");
+    }
+}
+
+#[test]
+fn the_page_is_never_told_proved_and_nothing_else() {
+    let request = Request::read(br#"{"rules": "state n; move n - k for k in 1..n // 2"}"#).unwrap();
+    let mut seen = std::collections::BTreeSet::new();
+    for steps in
+        std::iter::successors(Some(1000), |steps| Some(steps + steps / 8)).take_while(|steps| *steps < 20_000_000)
+    {
+        let told = page::answer(Route::Theorem, &request, &Budget::default().with_steps(steps));
+        seen.insert(told.map_or_else(
+            |remark| remark.kind.unwrap().to_owned(),
+            |reply| {
+                let reply: serde_json::Value = serde_json::from_str(&reply).unwrap();
+                assert!(
+                    reply["status"] != "proved" || reply["lose"].is_string() || reply["losing"][0].is_array(),
+                    "{reply}"
+                );
+                reply["status"].as_str().unwrap().to_owned()
+            },
+        ));
+    }
+    assert!(seen.contains("unstated") && seen.contains("proved"), "{seen:?}");
 }
 
 #[test]

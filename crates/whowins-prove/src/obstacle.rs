@@ -139,9 +139,9 @@ impl fmt::Display for Obstacle {
                 words!("it would need {what}, which the prover's logic lacks", "这需要{what}，证明器的逻辑无法表达")
             }
             Obstacle::Unshown(step) => {
-                words!("the prover could not show for every length that {step}", "证明器没能对所有长度证明{step}")
+                words!("the prover could not show for every length that {step}", "证明器没能对所有长度证明“{step}”")
             }
-            Obstacle::Undecided(step) => words!("the prover could not show that {step}", "证明器没能证明{step}"),
+            Obstacle::Undecided(step) => words!("the prover could not show that {step}", "证明器没能证明“{step}”"),
             Obstacle::TooHard => words!("the prover's automata grew too large", "证明器的自动机变得太大"),
             Obstacle::Inconsistent => {
                 words!("the formula contradicts the rules at some position", "公式在某个局面与规则矛盾")

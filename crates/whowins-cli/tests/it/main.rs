@@ -1,6 +1,7 @@
 //! The binary, run as a user runs it.
 
 mod automata;
+mod chinese;
 mod docs;
 mod files;
 mod frame;

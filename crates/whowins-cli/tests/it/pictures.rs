@@ -14,6 +14,7 @@ fn the_files_name_chooses_the_format() {
     };
     assert!(written(&["plot", "wythoff", "--to", "90"], "a.PNG").unwrap().starts_with(b"\x89PNG"));
     assert!(written(&["plot", "box"], "a.svg").unwrap().starts_with(b"<svg"));
+    assert!(written(&["tree", "box", "4", "--depth", "2", "--unmerged"], "a.png").unwrap().starts_with(b"\x89PNG"));
     assert!(written(&["tree", "box", "4"], "a.gv").unwrap().starts_with(b"digraph"));
     assert!(written(&["plot", "box"], "a.jpg").unwrap_err().err.contains(".svg or .png"));
     assert!(written(&["plot", "box"], "none/a.svg").unwrap_err().err.contains("cannot write"));

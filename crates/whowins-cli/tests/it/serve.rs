@@ -1,5 +1,6 @@
 //! The server, asked over loopback, and the page in a browser.
 
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
@@ -7,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::run::{BINARY, feed, whowins};
+use crate::run::{BINARY, feed, root, whowins};
 
 const ENDLESS: &str = "state n; move n + k * k for k in 1..n + 1";
 
@@ -164,11 +165,22 @@ fn a_port_in_use_gets_a_clear_message() {
     assert!(ran.err.contains(&format!("port {port} is in use")) && ran.err.contains("--port 0"), "{ran:?}");
 }
 
+/// `setting` says which page the tests of `whowins-page` try.
+fn drive_chromium(setting: &str, value: impl AsRef<OsStr>) {
+    let mut npm = Command::new("npm");
+    npm.current_dir(root().join("crates/whowins-page/web")).arg("test").env_remove("WHOWINS_SITE").env(setting, value);
+    let ran = feed(&mut npm, b"");
+    assert_eq!(ran.code, 0, "{}{}", ran.out, ran.err);
+}
+
 #[test]
-#[ignore = "needs node, chromium, and `npm ci` in page/"]
-fn the_page_works_in_a_browser() {
-    let server = Server::start(&[]);
-    let mut node = Command::new("node");
-    node.current_dir(env!("CARGO_MANIFEST_DIR")).arg("page/test/drive.js").arg(format!("http://{}/", server.address));
-    feed(node.args(std::env::var_os("WHOWINS_SCREENSHOTS")), b"").ok();
+#[ignore = "needs node, chromium, and `npm ci` in crates/whowins-page/web"]
+fn the_served_page_works_in_a_browser() {
+    drive_chromium("WHOWINS", BINARY);
+}
+
+#[test]
+#[ignore = "needs the same, and `cargo site`"]
+fn the_static_page_works_in_a_browser() {
+    drive_chromium("WHOWINS_SITE", root().join("target/site"));
 }

@@ -1,6 +1,6 @@
 //! The page's questions and their answers, whatever carries them.
 
-mod html;
+pub mod html;
 mod play;
 mod reply;
 mod request;

@@ -1,7 +1,9 @@
 // The rules: line numbers, and errors marked at their place.
 
-import { remarkBox } from "./api.js";
 import { find, make } from "./dom.js";
+import { remarkBox } from "./remarks.js";
+
+/** @import { Remark } from "./types.js" */
 
 export const rules = find("rules", HTMLTextAreaElement);
 const mirror = find("mirror", HTMLElement);
@@ -9,7 +11,7 @@ const remarks = find("remarks", HTMLElement);
 
 /**
  * Copies the text to the mirror behind the textarea, with the places of `marked` marked.
- * @param {import("./api.js").Remark[]} marked
+ * @param {Remark[]} marked
  * @param {"error" | "warning"} level
  */
 export function redraw(marked = [], level = "error") {
@@ -25,11 +27,22 @@ export function redraw(marked = [], level = "error") {
 }
 
 /**
- * @param {import("./api.js").Remark[]} list
+ * @param {Remark[]} list
  * @param {"error" | "warning"} level
  */
 export function showRemarks(list, level) {
   redraw(list, level);
-  remarks.replaceChildren(...list.map((remark) => remarkBox(remark, level)));
+  remarks.replaceChildren(...list.map((remark) => remarkBox(remark, { level })));
   rules.setAttribute("aria-invalid", String(level === "error"));
+}
+
+/**
+ * Shows why a part of the page has no answer. A fault in the rules is marked there too.
+ * @param {HTMLElement} place
+ * @param {Remark} error
+ * @param {() => void} retry
+ */
+export function showFailure(place, error, retry) {
+  place.replaceChildren(remarkBox(error, { retry, level: error.kind === "no_program" ? "warning" : "error" }));
+  if (error.place?.origin === "rules") showRemarks([error], "error");
 }

@@ -1,62 +1,50 @@
-// Ties the page together: the address keeps the state, and every edit asks afresh.
+// Ties the page together: one state, of which every change asks afresh.
 
-import { ask, builtinGames, cancelAll } from "./api.js";
-import { find, make } from "./dom.js";
+import { moveOn, recall, remember, state, store, stored } from "./address.js";
+import { ask, forgetAll } from "./api.js";
+import { find, onSubmitted, onTyped } from "./dom.js";
 import { redraw, rules, showRemarks } from "./editor.js";
-import { clearFields, given, showFields } from "./fields.js";
-import { begin, endPlay, resumePlay } from "./play.js";
-import { editorial, picture, program, showNoTheorem, showPicture, showTheorem, withdrawTheorem } from "./results.js";
-import { cribLines, words } from "./words.js";
+import { hasStart, numbers, paramFields, resetFields, showFields, submitParams, submitStart } from "./fields.js";
+import { showHelp } from "./help.js";
+import { byFinger, markStart, picture, showNoPicture, showPicture } from "./picture.js";
+import { closePlay, openPlay } from "./play.js";
+import { remarkBox, trouble } from "./remarks.js";
+import { back, chosenRules, hasExamples, latestRules, loadExamples, menu, putAside, showMenu } from "./shelf.js";
+import { editorial, judged, program } from "./texts.js";
+import { theorem, values, verdict } from "./theorem.js";
+import { openings, translate, words } from "./words.js";
 
-/** How long typing must pause before the server is asked, in milliseconds. */
+/** @import { Question, Rules } from "./types.js" */
+
+/** How long typing must pause before the engine is asked, in milliseconds. */
 const PAUSE = 250;
-const FIRST_EXAMPLE = "last-ball";
-const TABS = ["picture", "editorial", "program"];
+const TABS = ["picture", "formula", "judge", "editorial", "program"];
+const INPUT = "whowins input";
 
-const menu = find("games", HTMLSelectElement);
 const grundy = find("grundy", HTMLInputElement);
+const plies = find("plies", HTMLInputElement);
+const conjectures = [find("judge-conjecture", HTMLInputElement), find("program-conjecture", HTMLInputElement)];
 const language = find("language", HTMLSelectElement);
-const games = await builtinGames();
-/**
- * `game` is what is known of the rules, while they are sound.
- * @type {{tab: string, lang: string, game: import("./api.js").Rules | null, timer: number}}
- */
-const state = { tab: "picture", lang: "en", game: null, timer: 0 };
+const claimed = find("claimed", HTMLSelectElement);
+const claim = find("typed-claim", HTMLInputElement);
+const input = find("judge-input", HTMLTextAreaElement);
+const paramError = find("param-error", HTMLElement);
 
-/** @returns {import("./api.js").Question} */
-function question() {
-  return {
-    rules: rules.value,
-    lang: state.lang,
-    grundy: grundy.checked,
-    language: language.value,
-    params: given.params,
-  };
-}
+/** @type {Rules | null} What is known of the rules, while they are sound. */
+let game = null;
+let timer = 0;
 
-function remember() {
-  const kept = new URLSearchParams({ lang: state.lang, tab: state.tab, code: language.value, rules: rules.value });
-  if (grundy.checked) kept.set("grundy", "1");
-  history.replaceState(null, "", `#${kept}`);
-}
+/** @returns {Question} */
+const question = () => ({ rules: rules.value, lang: state.lang, params: state.params });
 
-function translate() {
-  document.documentElement.lang = state.lang === "zh" ? "zh-CN" : "en";
-  const say = words();
-  for (const [key, text] of Object.entries(say.fixed)) {
-    for (const element of document.querySelectorAll(`[data-word=${key}]`)) element.textContent = text;
-    for (const element of document.querySelectorAll(`[data-label=${key}]`)) element.setAttribute("aria-label", text);
-    for (const element of document.querySelectorAll(`[data-placeholder=${key}]`))
-      element.setAttribute("placeholder", text);
-  }
-  find("lang", HTMLElement).textContent = say.other;
-  const crib = cribLines.flatMap((line, index) => [make("dt", "", line), make("dd", "", say.crib[index] ?? "")]);
-  find("crib", HTMLElement).replaceChildren(...crib);
-  menu.replaceChildren(new Option(say.fixed.examples, ""), ...games.map((game) => new Option(game.title, game.name)));
-}
+/** Whether a theorem can be looked for. */
+const hasPattern = () => game?.on_numbers || game?.inputs.some(([, type]) => /^(list|bag|text)/.test(type));
 
-/** Shows the chosen tab, and asks for its text if the rules are sound. */
-function showTab() {
+/** Makes the controls follow the state. */
+function showControls() {
+  grundy.checked = state.grundy;
+  plies.checked = state.plies;
+  for (const box of conjectures) box.checked = state.conjecture;
   for (const name of TABS) {
     const tab = find(`tab-${name}`, HTMLElement);
     tab.setAttribute("aria-selected", String(name === state.tab));
@@ -64,19 +52,38 @@ function showTab() {
     find(`panel-${name}`, HTMLElement).hidden = name !== state.tab;
   }
   remember();
-  if (state.game && state.tab === "editorial") editorial.show(question());
-  if (state.game && state.tab === "program") program.show(question(), state.game.on_numbers);
 }
 
-/**
- * Shows the table, or where the inputs are not numbers, the play from the start that was given.
- * @param {import("./api.js").Rules} game
- */
-function showView(game) {
-  find("plot-bar", HTMLElement).hidden = !game.takes_numbers;
-  if (game.takes_numbers || given.values) return showPicture({ ...question(), ...given });
-  picture.classList.remove("stale");
-  picture.replaceChildren(make("p", "faint", words().noPlot));
+/** Asks for the text of the chosen tab. */
+function showText() {
+  showControls();
+  if (!game) return;
+  const { code, conjecture } = state;
+  if (state.tab === "editorial") editorial.show({ ...question(), language: code });
+  if (state.tab === "program") program.show({ ...question(), language: code, conjecture });
+  if (state.tab === "judge" && input.value.trim()) judged.show({ ...question(), input: input.value, conjecture });
+  else if (state.tab === "judge") judged.withdraw("");
+}
+
+function showClaim() {
+  if (game && state.claim) verdict.show({ ...question(), claim: state.claim, claimed: state.claimed });
+  else verdict.withdraw("");
+}
+
+/** Shows the table, or where the inputs are not numbers, the play from the start that was given. */
+function showView() {
+  if (!game) return;
+  find("plot-bar", HTMLElement).classList.toggle("graph", !game.takes_numbers);
+  const { inputs, values, grundy, plies } = state;
+  if (game.takes_numbers || values) showPicture({ ...question(), inputs, values, grundy, plies });
+  else showNoPicture(words().noPlot);
+}
+
+/** The Grundy values have a card of their own, so that asking for them cannot touch the theorem. */
+function showValues() {
+  values.place.hidden = !(state.grundy && hasPattern());
+  if (values.place.hidden) values.withdraw("");
+  else values.show({ ...question(), grundy: true });
 }
 
 /**
@@ -84,88 +91,182 @@ function showView(game) {
  * @param {string} note
  */
 function withdraw(note) {
-  clearTimeout(state.timer);
-  cancelAll();
-  state.game = null;
-  withdrawTheorem(note);
-  editorial.withdraw(note);
-  program.withdraw(note);
+  clearTimeout(timer);
+  forgetAll();
+  game = null;
+  closePlay();
+  theorem.withdraw(note);
+  values.place.hidden = true;
+  for (const part of [values, verdict, editorial, program, judged]) part.withdraw(part === verdict ? "" : note);
   picture.classList.add("stale");
+  paramError.replaceChildren();
+}
+
+async function fillMenu() {
+  await loadExamples(state.lang);
+  showMenu(rules.value);
 }
 
 async function refresh() {
   withdraw(words().working);
-  showTab();
-  menu.value = games.find((game) => game.rules === rules.value)?.name ?? "";
-  const answer = await ask("rules", { rules: rules.value });
+  showControls();
+  showMenu(rules.value);
+  const answer = await ask("rules", question());
   if (!answer) return;
   if ("error" in answer) {
-    withdraw(words().mend);
-    return showRemarks([answer.error], "error");
+    const cause = trouble(answer.error);
+    withdraw(cause ?? words().mend);
+    showRemarks(cause ? [] : [answer.error], cause ? "warning" : "error");
+    return cause && theorem.fail(answer.error, refresh);
   }
-  state.game = answer;
+  if (!hasExamples()) fillMenu();
   showRemarks(answer.warnings, "warning");
   document.title = answer.title ? `${answer.title} · whowins` : "whowins";
   showFields(answer);
-  if (answer.inputs.length === 0 && !given.values) begin();
-  else resumePlay();
-  showView(answer);
-  const hasLists = answer.inputs.some(([, type]) => /^(list|bag|text)/.test(type));
-  if (answer.on_numbers || hasLists) showTheorem(question());
-  else showNoTheorem();
-  showTab();
+  if (answer.param_error) {
+    withdraw(words().mendParams);
+    return paramError.replaceChildren(remarkBox(answer.param_error, { retry: refresh }));
+  }
+  game = answer;
+  if (answer.inputs.length === 0) state.values = [];
+  if (hasPattern()) theorem.show(question());
+  else theorem.showNone();
+  openPlay(false);
+  showView();
+  showValues();
+  showClaim();
+  showText();
+}
+
+/** After a key in the rules or in a param. The moves may no longer be legal, so only the start stays. */
+function refreshSoon() {
+  state.rules = rules.value;
+  state.steps = [];
+  withdraw(words().working);
+  remember();
+  timer = setTimeout(refresh, PAUSE);
+}
+
+/** Makes the whole page follow the state. */
+function showState() {
+  rules.value = state.rules ?? words().opening;
+  state.rules = rules.value;
+  language.value = state.code;
+  claimed.value = state.claimed;
+  claim.value = state.claim;
+  resetFields();
+  redraw();
+  refresh();
+}
+
+function setLanguage() {
+  translate(state.lang);
+  showHelp(replaceRules);
+  if (hasExamples()) fillMenu();
+}
+
+/** @param {string | null | undefined} text */
+function replaceRules(text) {
+  if (!text) return;
+  putAside(rules.value);
+  moveOn({
+    rules: text,
+    grundy: false,
+    plies: false,
+    claim: "",
+    params: [],
+    inputs: "",
+    values: null,
+    steps: [],
+  });
+  showState();
+  rules.scrollIntoView({ block: "nearest" });
 }
 
 /** Takes the state from the address, as on a reload or a followed link. */
 function restore() {
-  const kept = new URLSearchParams(location.hash.slice(1));
-  state.lang = (kept.get("lang") ?? navigator.language).startsWith("zh") ? "zh" : "en";
-  state.tab = TABS.find((name) => name === kept.get("tab")) ?? "picture";
-  rules.value = kept.get("rules") ?? games.find((game) => game.name === FIRST_EXAMPLE)?.rules ?? "";
-  grundy.checked = kept.has("grundy");
-  language.value = [...language.options].find((option) => option.value === kept.get("code"))?.value ?? "cpp";
-  translate();
-  redraw();
-  endPlay();
-  refresh();
+  recall();
+  if (rules.value !== state.rules) putAside(rules.value);
+  state.lang = (state.lang || navigator.language).startsWith("zh") ? "zh" : "en";
+  const among = (/** @type {HTMLSelectElement} */ select, /** @type {string} */ value) =>
+    ([...select.options].find((option) => option.value === value) ?? select.options[0])?.value ?? "";
+  state.code = among(language, state.code);
+  state.claimed = among(claimed, state.claimed);
+  state.tab = TABS.includes(state.tab) ? state.tab : "picture";
+  setLanguage();
+  showState();
 }
 
-rules.addEventListener("input", () => {
-  redraw();
-  endPlay();
-  withdraw(words().working);
+function solveStart() {
+  submitStart();
+  state.steps = [];
   remember();
-  state.timer = setTimeout(refresh, PAUSE);
+  markStart();
+  if (!game) return;
+  openPlay(true);
+  if (!game.takes_numbers && hasStart()) showView();
+}
+
+rules.addEventListener("input", () => redraw());
+onTyped(rules, () => {
+  Object.assign(state, { inputs: "", values: null });
+  refreshSoon();
 });
-menu.addEventListener("change", () => {
-  const chosen = games.find((game) => game.name === menu.value);
+onTyped(paramFields, () => {
+  submitParams();
+  refreshSoon();
+});
+menu.addEventListener("change", () => replaceRules(chosenRules()));
+back.addEventListener("click", () => replaceRules(latestRules()));
+onSubmitted(find("start", HTMLFormElement), solveStart);
+picture.addEventListener("click", ({ target }) => {
+  const chosen =
+    target instanceof Element && !picture.classList.contains("stale") && target.getAttribute("data-inputs");
   if (!chosen) return;
-  // The browser's Back button brings the user's own rules back.
-  history.pushState(null, "", location.hash);
-  rules.value = chosen.rules;
-  grundy.checked = false;
-  clearFields();
-  redraw();
-  endPlay();
-  refresh();
+  numbers.value = chosen;
+  solveStart();
 });
-find("start", HTMLFormElement).addEventListener("submit", (event) => {
-  event.preventDefault();
-  const params = JSON.stringify(given.params);
-  begin();
-  if (state.game && (!state.game.takes_numbers || params !== JSON.stringify(given.params))) showView(state.game);
-  showTab();
+byFinger.addEventListener("change", showView);
+for (const box of [grundy, plies]) {
+  box.addEventListener("change", () => {
+    state.grundy = box === grundy && box.checked;
+    state.plies = box === plies && box.checked;
+    showControls();
+    showView();
+    showValues();
+  });
+}
+onSubmitted(find("formula", HTMLFormElement), () => {
+  Object.assign(state, { claim: claim.value.trim(), claimed: claimed.value });
+  remember();
+  showClaim();
+});
+onTyped(input, () => {
+  store("sessionStorage", INPUT, input.value);
+  judged.withdraw("");
+});
+onSubmitted(find("judging", HTMLFormElement), showText);
+for (const box of conjectures) {
+  box.addEventListener("change", () => {
+    state.conjecture = box.checked;
+    showText();
+  });
+}
+language.addEventListener("change", () => {
+  state.code = language.value;
+  showText();
 });
 find("lang", HTMLElement).addEventListener("click", () => {
   state.lang = state.lang === "zh" ? "en" : "zh";
-  translate();
-  refresh();
+  if (openings.includes(rules.value)) state.rules = null;
+  setLanguage();
+  showState();
 });
 TABS.forEach((name, index) => {
   const tab = find(`tab-${name}`, HTMLElement);
   tab.addEventListener("click", () => {
     state.tab = name;
-    showTab();
+    showText();
   });
   tab.addEventListener("keydown", ({ key }) => {
     const step = ["ArrowLeft", "", "ArrowRight"].indexOf(key) - 1;
@@ -175,7 +276,8 @@ TABS.forEach((name, index) => {
     next.click();
   });
 });
-grundy.addEventListener("change", refresh);
-language.addEventListener("change", showTab);
 addEventListener("hashchange", restore);
+
+find("unserved", HTMLElement).remove();
+input.value = String(stored("sessionStorage", INPUT) ?? "");
 restore();

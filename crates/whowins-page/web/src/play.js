@@ -1,27 +1,27 @@
-// Who wins one position, and playing on from it. The page keeps the list of moves; the server judges them.
+// Who wins one position, and playing on from it. The page keeps the list of moves; the engine judges them.
 
-import { ask, remarkBox } from "./api.js";
-import { find, make } from "./dom.js";
-import { rules } from "./editor.js";
-import { forgetFields, given, numbers, submitFields } from "./fields.js";
-import { picture } from "./results.js";
+import { remember, state } from "./address.js";
+import { ask, forget } from "./api.js";
+import { showBoards } from "./board.js";
+import { button, find, make, onSubmitted, withCode } from "./dom.js";
+import { hasStart } from "./fields.js";
+import { remarkBox } from "./remarks.js";
 import { words } from "./words.js";
 
+/** @import { Move, Position, Remark } from "./types.js" */
+
 const box = find("play", HTMLElement);
+const reading = find("reading", HTMLElement);
 const typed = find("typed-move", HTMLInputElement);
 const refusal = find("refusal", HTMLElement);
 const legal = find("legal", HTMLElement);
 const pass = find("pass", HTMLButtonElement);
 const undo = find("undo", HTMLButtonElement);
 
-/**
- * The moves after each of the user's actions, and the index of the player who is then to move.
- * @type {{steps: string[][], mover: number}}
- */
-const game = { steps: [], mover: 0 };
-
-/** @typedef {import("./api.js").Move} Move */
-/** @typedef {import("./api.js").Position} Position */
+/** @type {Position | null} What is shown. */
+let shown = null;
+/** Whether a move is being judged. */
+let isWaiting = false;
 
 /**
  * An arrow within quotes is part of a text.
@@ -53,17 +53,20 @@ function showVerdict(now) {
   const by = now.score === null ? say.by : say.bestMove;
   const how = now.best ? [by, make("code", "tuple", pretty(now.best.short))] : [say.whatever];
   const middle = now.over ? [say.over, result] : [say.toMove(now.players[now.mover] ?? ""), result, ...how];
-  const place = now.grid ? say.here : make("code", "", now.position);
+  const isPlain = now.grid?.every((line) => !line.includes(" = "));
+  const place = isPlain ? say.here : make("code", "", now.position);
   find("verdict", HTMLElement).replaceChildren(place, ...middle, say.stop);
 }
 
 /**
- * The grids and the points, where the game has them.
+ * The grids that are no boards, and the points, where the game has them.
  * @param {Position} now
  */
 function showStanding(now) {
   const say = words();
-  const grids = now.param_grids.map(([name, rows]) => [`${name}:`, ...rows]).concat(now.grid ? [now.grid] : []);
+  const plain = now.param_grids.filter(([name]) => now.boards.every((board) => board.name !== name));
+  const grids = plain.map(([name, rows]) => [`${name}:`, ...rows]);
+  if (now.grid && now.boards.length === 0) grids.push(now.grid);
   find("grids", HTMLElement).replaceChildren(...grids.map((rows) => make("pre", "", rows.join("\n"))));
   const points = now.points?.map((points, player) => `${now.players[player]} ${points}`);
   const favoured = now.players[now.payoff?.startsWith("-") ? 1 - now.mover : now.mover] ?? "";
@@ -71,99 +74,127 @@ function showStanding(now) {
   find("points", HTMLElement).textContent = points ? say.points(points) + payoff : "";
 }
 
-/** @param {Position} now */
-function show(now) {
-  showVerdict(now);
-  showStanding(now);
-  find("history", HTMLElement).replaceChildren(...listed(now, now.moves));
-  const rest = now.line_goes_on ? [make("li", "", "…")] : [];
-  find("line", HTMLElement).replaceChildren(...listed(now, now.line), ...rest);
-  find("best-line", HTMLElement).hidden = now.line.length === 0;
+/**
+ * How the start was understood, where numbers were typed.
+ * @param {Position} now
+ */
+function showReading(now) {
+  const say = words();
+  const terms = now.reading.map((term) => `\`${term}\``);
+  const text = terms.length > 1 ? say.readAsSum(terms) : say.readAs(terms.join(""));
+  reading.replaceChildren(state.inputs ? make("p", "faint", ...withCode(text)) : "");
+}
 
-  const hadFocus = legal.contains(document.activeElement);
+/** @param {Position} now */
+function showMoves(now) {
   const isBest = (/** @type {Move} */ move) => move.text === now.best?.text;
   const offered = now.best && !now.legal.some(isBest) ? [now.best, ...now.legal] : now.legal;
   const buttons = offered.map((move) => {
     const label = move.short.startsWith(`${now.position} ->`) ? move.short.slice(now.position.length + 1) : move.short;
-    const button = make("button", isBest(move) ? "best" : "", pretty(label));
-    button.addEventListener("click", () => advance([move.text], 1 - game.mover));
-    return button;
+    return button(isBest(move) ? "best" : "", pretty(label), (event) => makeMove(event, move.text));
   });
   legal.replaceChildren(now.over ? "" : make("span", "faint", words().choose), ...buttons, now.more ? "…" : "");
+  // A board shows the same moves better.
+  legal.hidden = now.gestures_complete && offered.every((move) => now.gestures.some(({ text }) => text === move.text));
+}
+
+/** @param {Position} now */
+function show(now) {
+  const hadFocus = box.contains(document.activeElement) && document.activeElement !== typed;
+  showReading(now);
+  showVerdict(now);
+  showStanding(now);
+  showBoards(now, makeMove);
+  showMoves(now);
+  find("history", HTMLElement).replaceChildren(...listed(now, now.moves));
+  const rest = now.line_goes_on ? [make("li", "", "…")] : [];
+  find("line", HTMLElement).replaceChildren(...listed(now, now.line), ...rest);
+  find("best-line", HTMLElement).hidden = now.line.length === 0;
   pass.disabled = now.over;
-  undo.disabled = game.steps.length < 2;
-  const opens = box.hidden;
+  undo.disabled = state.steps.length === 0;
   box.hidden = false;
-  if (opens) box.scrollIntoView({ block: "nearest" });
-  if (hadFocus) (buttons[0] ?? undo).focus();
+  const next = box.querySelector(".live, #legal:not([hidden]) button") ?? undo;
+  const isFocusLost = hadFocus && !box.contains(document.activeElement);
+  if (isFocusLost && (next instanceof HTMLElement || next instanceof SVGElement)) next.focus({ preventScroll: true });
+}
+
+/**
+ * Shows why a start or a move is refused, beside where it was typed.
+ * @param {Remark} error
+ * @param {() => void} retry
+ */
+function refuse(error, retry) {
+  const remark = remarkBox(error, { retry });
+  const forms = shown && error.kind === "input" ? shown.forms.map((form) => `\`${form}\``) : [];
+  if (forms.length) remark.append(make("small", "", ...withCode(words().howToMove(forms))));
+  (shown ? refusal : reading).replaceChildren(remark);
+  return remark;
 }
 
 /**
  * Shows the game after these moves and any reply. A refusal leaves it as it was.
- * @param {string[][]} earlier The steps that stay.
- * @param {string[]} moves
+ * @param {string[][]} steps The steps that stay.
+ * @param {string[]} more
  * @param {number | null} computer The player for whom the computer then moves.
+ * @param {boolean} isSought Whether the user looks for the result, so that it is brought into view.
  */
-async function replay(earlier, moves, computer) {
+async function replay(steps, more, computer, isSought = true) {
+  const { rules, lang, params, inputs, values } = state;
+  isWaiting = true;
   box.classList.add("stale");
-  refusal.replaceChildren(...(box.hidden ? [make("p", "faint", words().working)] : []));
-  const answer = await ask("play", { rules: rules.value, ...given, moves, computer });
-  if (!answer) return;
-  box.classList.remove("stale");
-  if ("error" in answer) return refusal.replaceChildren(remarkBox(answer.error));
   refusal.replaceChildren();
-  game.steps = [...earlier, answer.moves.map((move) => move.text)];
-  game.mover = answer.mover;
-  typed.value = "";
+  if (!shown) reading.replaceChildren(make("p", "faint", words().working));
+  const moves = [...steps.flat(), ...more];
+  const answer = await ask("play", { rules, lang, params, inputs, values, moves, computer });
+  if (!answer) return;
+  isWaiting = false;
+  box.classList.remove("stale");
+  if ("error" in answer) {
+    const remark = refuse(answer.error, () => replay(steps, more, computer));
+    return isSought && remark.scrollIntoView({ block: "nearest" });
+  }
+  const added = answer.moves.slice(steps.flat().length).map((move) => move.text);
+  const opens = !shown;
+  state.steps = added.length ? [...steps, added] : steps;
+  remember();
+  shown = answer;
+  if (more.includes(typed.value)) typed.value = "";
   show(answer);
+  if (opens && isSought) find("verdict", HTMLElement).scrollIntoView({ block: "nearest" });
 }
 
 /**
- * @param {string[]} more
- * @param {number | null} computer The player for whom the computer then moves.
+ * Whether to act on a click or a key. The second click of a double one would fall on the next position's move.
+ * @param {Event | null} event
  */
-function advance(more, computer) {
-  replay(game.steps, [...(game.steps.at(-1) ?? []), ...more], computer);
+const isMeant = (event) => !isWaiting && !(event instanceof MouseEvent && event.detail > 1);
+
+/**
+ * @param {Event | null} event
+ * @param {string} move
+ */
+function makeMove(event, move) {
+  if (shown && isMeant(event)) replay(state.steps, [move], 1 - shown.mover);
 }
 
-function closePlay() {
-  game.steps = [];
+/** Takes the game off the page. The state still has it. */
+export function closePlay() {
+  forget("play");
+  shown = null;
+  isWaiting = false;
   box.hidden = true;
-  refusal.replaceChildren();
+  reading.replaceChildren();
 }
 
-/** Forgets the game in progress, and its start. */
-export function endPlay() {
-  forgetFields();
+/**
+ * Shows the game that the state has, if any.
+ * @param {boolean} isSought
+ */
+export function openPlay(isSought) {
   closePlay();
+  if (hasStart()) replay(state.steps, [], null, isSought);
 }
 
-/** Shows the game in progress again, as after a change of language. */
-export function resumePlay() {
-  const moves = game.steps.at(-1);
-  if (moves) replay(game.steps.slice(0, -1), moves, null);
-}
-
-/** Solves the start that the fields hold. */
-export function begin() {
-  const isStart = submitFields();
-  for (const cell of picture.querySelectorAll("[data-inputs]")) {
-    cell.classList.toggle("chosen", cell.getAttribute("data-inputs") === given.inputs);
-  }
-  closePlay();
-  if (isStart) replay([], [], null);
-}
-
-picture.addEventListener("click", ({ target }) => {
-  const chosen =
-    target instanceof Element && !picture.classList.contains("stale") && target.getAttribute("data-inputs");
-  if (!chosen) return;
-  numbers.value = chosen;
-  find("start", HTMLFormElement).requestSubmit();
-});
-find("move", HTMLFormElement).addEventListener("submit", (event) => {
-  event.preventDefault();
-  if (typed.value.trim()) advance([typed.value], 1 - game.mover);
-});
-pass.addEventListener("click", () => advance([], game.mover));
-undo.addEventListener("click", () => replay(game.steps.slice(0, -2), game.steps.at(-2) ?? [], null));
+onSubmitted(find("move", HTMLFormElement), () => typed.value.trim() && makeMove(null, typed.value));
+pass.addEventListener("click", (event) => shown && isMeant(event) && replay(state.steps, [], shown.mover));
+undo.addEventListener("click", () => isWaiting || replay(state.steps.slice(0, -1), [], null));

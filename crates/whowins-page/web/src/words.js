@@ -3,14 +3,14 @@
 const english = {
   /** The texts of the elements that name one in `data-word`, `data-label` or `data-placeholder`. */
   fixed: {
-    tagline: "Type the rules, see the theorem.",
+    tagline: "Type the rules of a two-player game. See who wins, how, and the proof.",
     rules: "Rules",
     examples: "Examples…",
     howTo: "How to write rules",
     picture: "Picture",
     editorial: "Editorial",
     program: "Program",
-    anySize: "any size: 100, 10^18, 3 + 4",
+    anySize: "any size: 100 or 10^18; two games: 3 + 4",
     whoWins: "Who wins?",
     grundy: "Grundy values",
     yourMove: "Type a move",
@@ -21,47 +21,79 @@ const english = {
     click: "Click a position to see who wins, and to play from it.",
     copy: "Copy",
     language: "Programming language",
+    back: "Back to my rules",
+    formula: "My formula",
+    judge: "Judge input",
+    plies: "Win in 1, 2, …",
+    claimed: "What the formula gives",
+    claimsLose: "The first player loses exactly when",
+    claimsGrundy: "The Grundy value is",
+    claimsScore: "The score is",
+    claimExample: "n % 4 == 0",
+    check: "Prove or refute it",
+    pasteInput: "Paste a contest's input. The rules' read and cases lines say how it is read.",
+    input: "The contest's input",
+    runJudge: "Show the right output",
+    allowConjecture: "Allow a conjecture",
+    working: "Working…",
+    cancel: "Cancel",
+    otherLanguage: "中文",
   },
   troubles: {
-    time: "This took too long, so the result is unknown. Perhaps play never ends, or the numbers are too large.",
+    time: "The time ran out, so the result is unknown. The numbers may be too large, play may never end, or this machine may be busy.",
     memory:
       "This needs too much memory, so the result is unknown. Perhaps play never ends, or the numbers are too large.",
-    size: "The rules are too long for the page. Use the command line.",
-    busy: "The server is busy. Try again in a moment.",
+    unstated: "The time ran out between finding a proof and saying what it proves. This machine may be busy.",
+    cancelled: "Cancelled.",
+    size: "That is too long for the page.",
+    busy: "The server is busy with other work.",
     offline: "The server does not answer. Is whowins serve still running?",
+    unloaded: "The engine could not be loaded. Check the connection, and that the browser allows WebAssembly.",
+    crashed: "The engine stopped, so the result is unknown. The browser may be short of memory.",
+    fault: "whowins has a bug, so the result is unknown. The terminal shows where.",
   },
   /** Where the page sets what a hint is about. */
   settings: {
-    param: "Edit the `param` line to set it.",
     grundy: "Turn off “Grundy values” to see who wins.",
-    bounds: "The command line can set other bounds.",
-    budget: "The command line can take more time and memory than the page.",
+    conjecture: "Under “Program” and “Judge input” there is a box for that: “Allow a conjecture”.",
   },
-  crib: [
-    "A position is one or more natural numbers.",
-    "A move names the position that it leads to. A negative number makes it illegal.",
-    "Sets: 1..n, {1, 3}, squares upto n, divisors(n), powers(2) upto n.",
-    "A move that leaves two independent games.",
-    "The game ends at once, with that result for the player to move.",
-    "Who cannot move wins (misère). By default that player loses.",
-    "A constant.",
-    "A position may hold lists, bags (lists without an order) and texts.",
-    "The mover scores, and with again moves once more. The larger total wins.",
-    "The contest's input, for the program.",
-  ],
-  other: "中文",
+  opening: `# One heap of stones. Players take turns to take 1, 3 or 4.
+# Whoever cannot move loses. Change anything!
+state n
+move n - k for k in {1, 3, 4}
+`,
+  ownRules: "My rules",
+  tryIt: "try it",
+  retry: "Try again",
+  waitLonger: "Search for longer",
+  mendParams: "Mend the params to see the theorem.",
+  restsOnConjecture: "This rests on a conjecture, and may be wrong.",
+  cutShort: "Only the start is shown. “Copy” has all of it.",
+  readAs: (/** @type {string} */ term) => `Read as ${term}.`,
+  readAsSum: (/** @type {string[]} */ terms) =>
+    `Read as ${terms.length} games side by side: ${terms.join(" and ")}. To add numbers, put them in brackets, as in \`(2^64 + 1)\`.`,
+  howToMove: (/** @type {string[]} */ forms) => `Type a move like ${forms.join(" or ")}.`,
+  clickBoard: "Click the board to move.",
+  whichMove: "Which move?",
+  empty: "empty",
+  comma: ", ",
+  inputLine: (/** @type {number} */ line) => `Line ${line} of the input: `,
   copied: "Copied",
   notCopied: "Select it and copy by hand",
   working: "Working…",
   mend: "Mend the rules to see the theorem.",
-  status: { proved: "✓ Proved", conjecture: "? Conjecture, not proved", unknown: "Unknown" },
-  scope: { proved: "for every legal position", conjecture: "it may be false", unknown: "no pattern was found" },
+  status: { proved: "✓ Proved", conjecture: "? Conjecture, not proved", unknown: "Unknown", refuted: "✗ Refuted" },
+  scope: {
+    proved: "for every legal position",
+    conjecture: "it may be false",
+    unknown: "nothing was proved",
+    refuted: "it is false",
+  },
   line: (/** @type {number} */ line) => `Line ${line}: `,
   loses: (/** @type {string} */ name) => `${name}, who starts, loses exactly when`,
   seemsToLose: (/** @type {string} */ name) => `${name}, who starts, seems to lose when`,
   never: (/** @type {string} */ name) => `${name}, who starts, never loses.`,
   always: (/** @type {string} */ name) => `${name}, who starts, always loses.`,
-  onlyOutcomes: "That is for the Grundy values. Who wins is proved.",
   draws: "It is a draw when",
   value: "The Grundy value is",
   score: "The score is",
@@ -75,13 +107,10 @@ const english = {
     grundy: "Grundy value at the end",
     score: "score at the end",
   },
-  /** What leads to a formula that starts with `if`, which cannot go on a sentence. */
   bridges: { condition: " this is true:", value: " given by:" },
-  noFormula: "No short formula was found.",
   losing: "The first losing positions are",
   period: (/** @type {string} */ period, /** @type {string} */ start) => `Period ${period}, from ${start} on.`,
   checked: (/** @type {string} */ bound) => `Every input up to ${bound} was computed.`,
-  evidence: (/** @type {string} */ text) => text,
   toMove: (/** @type {string} */ name) => `, ${name} to move: `,
   over: ": the game is over. ",
   wins: (/** @type {string} */ name) => `${name} wins`,
@@ -105,14 +134,14 @@ const english = {
 /** @type {typeof english} */
 const chinese = {
   fixed: {
-    tagline: "写下规则，得到定理。",
+    tagline: "写下双人游戏的规则，看谁会赢、怎么赢，以及证明。",
     rules: "规则",
     examples: "示例…",
     howTo: "怎样写规则",
     picture: "打表",
     editorial: "题解",
     program: "程序",
-    anySize: "大小不限：100、10^18、3 + 4",
+    anySize: "大小不限：100 或 10^18；两局之和：3 + 4",
     whoWins: "谁会赢？",
     grundy: "SG 值",
     yourMove: "输入走法",
@@ -123,45 +152,72 @@ const chinese = {
     click: "点击一个局面，可以查看胜负，并从它开始对弈。",
     copy: "复制",
     language: "编程语言",
+    back: "回到我的规则",
+    formula: "我的公式",
+    judge: "评测输入",
+    plies: "几步必胜",
+    claimed: "公式给出的内容",
+    claimsLose: "先手必败，当且仅当",
+    claimsGrundy: "SG 值为",
+    claimsScore: "分差为",
+    claimExample: "n % 4 == 0",
+    check: "证明或推翻",
+    pasteInput: "粘贴题目的输入。读入方式由规则中的 read 和 cases 行决定。",
+    input: "题目的输入",
+    runJudge: "给出正确输出",
+    allowConjecture: "允许使用猜想",
+    working: "正在计算…",
+    cancel: "取消",
+    otherLanguage: "English",
   },
   troubles: {
-    time: "计算超时，结果未知。也许游戏不会结束，或者数太大了。",
+    time: "计算超时，结果未知。也许数太大，也许游戏不会结束，也可能是这台机器太忙。",
     memory: "内存不足，结果未知。也许游戏不会结束，或者数太大了。",
-    size: "规则太长，请改用命令行。",
-    busy: "服务器正忙，请稍后再试。",
+    unstated: "找到了证明，但还没来得及写出结论就超时了。这台机器可能太忙。",
+    cancelled: "已取消。",
+    size: "内容太长，页面无法处理。",
+    busy: "服务器正忙于别的计算。",
     offline: "服务器没有响应。whowins serve 还在运行吗？",
+    unloaded: "无法加载计算引擎。请检查网络，以及浏览器是否允许 WebAssembly。",
+    crashed: "计算引擎意外停止，结果未知。浏览器的内存可能不够。",
+    fault: "whowins 出现了内部错误，结果未知。终端里有出错的位置。",
   },
   settings: {
-    param: "请修改 `param` 一行来设置它。",
     grundy: "取消勾选“SG 值”即可查看胜负。",
-    bounds: "命令行可以指定别的范围。",
-    budget: "命令行可以使用更多的时间和内存。",
+    conjecture: "“程序”和“评测输入”里都可以勾选“允许使用猜想”。",
   },
-  crib: [
-    "局面由一个或几个自然数组成。",
-    "走法写的是走完之后的局面；出现负数的走法不合法。",
-    "集合：1..n、{1, 3}、squares upto n、divisors(n)、powers(2) upto n。",
-    "把局面分成两个独立的游戏。",
-    "游戏立即结束；胜负是对轮到的一方而言的。",
-    "无法行动者获胜（反常规则）；默认是无法行动者输。",
-    "常量。",
-    "局面可以包含列表、多重集（不计顺序的列表）和字符串。",
-    "走棋方得分；写了 again 就再走一步。总分高者获胜。",
-    "题目的输入格式，用于生成程序。",
-  ],
-  other: "English",
+  opening: `# 一堆石子，两人轮流取，每次取 1、3 或 4 个。
+# 无法行动者输。可以随意修改！
+state n
+move n - k for k in {1, 3, 4}
+`,
+  ownRules: "我的规则",
+  tryIt: "试一试",
+  retry: "重试",
+  waitLonger: "再多找一会儿",
+  mendParams: "改正参数后即可看到结论。",
+  restsOnConjecture: "这个结果依赖猜想，可能有错。",
+  cutShort: "这里只显示开头，“复制”可以得到全部内容。",
+  readAs: (term) => `读作 ${term}。`,
+  readAsSum: (terms) =>
+    `读作同时进行的 ${terms.length} 局：${terms.join(" 和 ")}。要把数相加，请加上括号，如 \`(2^64 + 1)\`。`,
+  howToMove: (forms) => `走法可以写成 ${forms.join(" 或 ")}。`,
+  clickBoard: "点击棋盘即可走棋。",
+  whichMove: "走哪一步？",
+  empty: "空",
+  comma: "，",
+  inputLine: (line) => `输入的第 ${line} 行：`,
   copied: "已复制",
   notCopied: "请选中后手动复制",
   working: "正在计算…",
   mend: "改正规则后即可看到结论。",
-  status: { proved: "✓ 已证明", conjecture: "? 猜想，未证明", unknown: "未知" },
-  scope: { proved: "对所有合法局面成立", conjecture: "可能是错的", unknown: "没有找到规律" },
+  status: { proved: "✓ 已证明", conjecture: "? 猜想，未证明", unknown: "未知", refuted: "✗ 已推翻" },
+  scope: { proved: "对所有合法局面成立", conjecture: "可能是错的", unknown: "没有证明任何结论", refuted: "它不成立" },
   line: (line) => `第 ${line} 行：`,
   loses: (name) => `先手 ${name} 必败，当且仅当`,
   seemsToLose: (name) => `先手 ${name} 必败的条件似乎是`,
   never: (name) => `先手 ${name} 不会输。`,
   always: (name) => `先手 ${name} 总是必败。`,
-  onlyOutcomes: "以上是就 SG 值而言；胜负已经证明。",
   draws: "平局的条件是",
   value: "SG 值为",
   score: "分差为",
@@ -175,11 +231,9 @@ const chinese = {
     score: "读完时的分差",
   },
   bridges: { condition: "：", value: "：" },
-  noFormula: "没有找到简短的公式。",
   losing: "最前面的几个必败态是",
   period: (period, start) => `从 ${start} 起，周期为 ${period}。`,
   checked: (bound) => `不超过 ${bound} 的输入都已算过。`,
-  evidence: () => "依据见“题解”。",
   toMove: (name) => `，轮到 ${name}：`,
   over: "：游戏结束，",
   wins: (name) => `${name} 胜`,
@@ -200,21 +254,23 @@ const chinese = {
   },
 };
 
-/** The lines that `crib` explains, in its order. */
-export const cribLines = [
-  "state a, b",
-  "move (a - k, b) for k in 1..3 if k != b",
-  "move n - k for k in primes upto n",
-  "split k, n - k for k in 1..n - 1",
-  "lose if n >= 100",
-  "stuck win",
-  "param m = 3",
-  "state a: list, b: bag, s: text",
-  "move a[1:] gains a[0] again if len(a) > 0",
-  "limits n in 1..10**9; read t; cases t: n",
-];
+/** The first game, in each language. */
+export const openings = [english.opening, chinese.opening];
+
+export const isChinese = () => document.documentElement.lang.startsWith("zh");
 
 /** @returns {typeof english} The words in the page's present language. */
-export function words() {
-  return document.documentElement.lang.startsWith("zh") ? chinese : english;
+export const words = () => (isChinese() ? chinese : english);
+
+/**
+ * Sets the page's language, and the texts that never change.
+ * @param {string} lang
+ */
+export function translate(lang) {
+  document.documentElement.lang = lang === "zh" ? "zh-CN" : "en";
+  for (const [key, text] of Object.entries(words().fixed)) {
+    for (const element of document.querySelectorAll(`[data-word=${key}]`)) element.textContent = text;
+    for (const element of document.querySelectorAll(`[data-label=${key}]`)) element.setAttribute("aria-label", text);
+    for (const field of document.querySelectorAll(`[data-placeholder=${key}]`)) field.setAttribute("placeholder", text);
+  }
 }

@@ -106,10 +106,14 @@ impl Graph {
         let Layers { row, x, paths } = layers::place(&widths, &links);
 
         let widest_label = links.iter().map(|link| link.label).fold(0.0, f64::max);
-        let reach = |at: usize| widths.get(at).map_or(widest_label + 4.0, |width| width / 2.0);
+        let reach = |at: usize| widths.get(at).map_or(widest_label / 2.0 + 4.0, |width| width / 2.0);
         let left = (0..x.len()).map(|at| x[at] - reach(at)).fold(f64::MAX, f64::min);
         let right = (0..x.len()).map(|at| x[at] + reach(at)).fold(f64::MIN, f64::max);
-        let pitch = if widest_label > 0.0 { 54.0 } else { (50.0 + (right - left) / 8.0).clamp(78.0, 150.0) };
+        let pitch = if widest_label > 0.0 {
+            (30.0 + (right - left) / 24.0).clamp(54.0, 90.0)
+        } else {
+            (50.0 + (right - left) / 8.0).clamp(78.0, 150.0)
+        };
         let tallest = self.nodes.iter().map(Node::height).fold(HEIGHT, f64::max);
         // With labels, boxes stand in every other row.
         let pitch = pitch + (tallest - HEIGHT) / if widest_label > 0.0 { 2.0 } else { 1.0 };
@@ -151,10 +155,13 @@ impl Graph {
                 points.reverse();
             }
             arrow(&mut pen, &points, edges[edge].stressed);
-            if !edges[edge].label.is_empty() {
-                let (x, y) = centre(path[1]);
-                pen.text((x + 4.0, y), &edges[edge].label, Type::label(Colour::INK, Anchor::Start));
-            }
+        }
+        // The labels come last, so that no arrow runs through one.
+        for (edge, path) in edges.iter().zip(&paths).filter(|(edge, _)| !edge.label.is_empty()) {
+            let (x, y) = centre(path[1]);
+            let width = Type::NOTE.width(&edge.label);
+            pen.rectangle(Area::new(x - width / 2.0, y - LINE / 2.0, width, LINE), Colour::PAPER);
+            pen.text((x, y), &edge.label, Type::label(Colour::INK, Anchor::Middle));
         }
         for edge in loops {
             let (x, y) = centre(edge.from);

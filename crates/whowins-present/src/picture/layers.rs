@@ -72,7 +72,7 @@ pub(super) fn place(widths: &[f64], links: &[Link]) -> Layers {
     for (link, &(upper, lower)) in links.iter().zip(&ends) {
         let mut path = vec![upper];
         for between in row[upper] + 1..row[lower] {
-            widths.push(if path.len() == 1 { 2.0 * link.label } else { 0.0 });
+            widths.push(if path.len() == 1 { link.label } else { 0.0 });
             path.push(row.len());
             row.push(between);
         }

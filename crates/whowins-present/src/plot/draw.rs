@@ -114,6 +114,9 @@ impl Plot {
                 (Cell::Paced(pace), _) if Type::NOTE.width(&pace.short(self.locale)) < place.width => {
                     pace.short(self.locale)
                 }
+                (Cell::Paced(pace), _) if Type::NOTE.width(&pace.moves.to_string()) < place.width => {
+                    pace.moves.to_string()
+                }
                 (Cell::Outcome(_), [axis]) if widest(axis) < place.width => tick(&axis.at(index)),
                 _ => continue,
             };

@@ -13,8 +13,8 @@ use crate::picture::{Colour, Key};
 
 /// The legend names the wins and the losses in up to so many moves, and the longest.
 const NAMED: u32 = 3;
-/// Okabe and Ito's bluish green, darkened so that it is as far from the palest shade as the blue of a loss.
-const WIN: Colour = Colour([0x00, 0x7a, 0x58]);
+/// Okabe and Ito's bluish green.
+const WIN: Colour = Colour([0x00, 0x9e, 0x73]);
 
 /// A win or a loss for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,14 +59,14 @@ pub(super) fn legend(cells: &[Cell], locale: Locale) -> Vec<Key> {
 }
 
 impl Pace {
-    /// Finished positions are grey. The others pale as the end recedes.
+    /// Finished positions are black or grey. The others pale as the end recedes, and a loss stays darker than a late win.
     pub fn colour(self) -> Colour {
-        let pallor = 0.85 * (1.0 - 2.0 / (f64::from(self.moves) + 1.0));
+        let pallor = 1.0 - 2.0 / (f64::from(self.moves) + 1.0);
         match (self.moves, self.outcome) {
             (0, Outcome::Lose) => Colour::INK,
             (0, _) => Colour::RULE,
-            (_, Outcome::Lose) => Colour::of(Outcome::Lose).towards(Colour::PAPER, pallor),
-            _ => WIN.towards(Colour::PAPER, pallor),
+            (_, Outcome::Lose) => Colour::of(Outcome::Lose).towards(Colour::PAPER, 0.35 * pallor),
+            _ => WIN.towards(Colour::PAPER, 0.3 + 0.6 * pallor.sqrt()),
         }
     }
 

@@ -4,6 +4,7 @@ mod any_format;
 mod budgets;
 mod check;
 mod choices;
+mod classroom;
 mod drawings;
 mod editorials;
 mod emit;
