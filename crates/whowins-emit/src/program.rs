@@ -2,7 +2,7 @@
 
 use whowins_contest::domain::USUAL_CASES;
 use whowins_rules::Game;
-use whowins_words::words;
+use whowins_words::{Words, words};
 
 use crate::code::{Code, Stmt};
 use crate::lower::Writer;
@@ -72,7 +72,7 @@ fn too_long() -> Unfit {
 /// A conjecture's warning comes first.
 fn heading_lines(game: &Game, heading: &Heading, language: Language) -> [String; 2] {
     let Heading { approach, result, evidence } = heading;
-    let title = game.title.as_ref().filter(|title| language != Language::Java || title.is_ascii());
+    let title = game.title.as_ref().map(Words::english).filter(|title| language != Language::Java || title.is_ascii());
     let claim = match title {
         Some(title) => format!("{title}: {result}"),
         None => result[..1].to_uppercase() + &result[1..],

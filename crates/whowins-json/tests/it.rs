@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use whowins::{Budget, Game, Integer, ProveOptions, TableOptions};
+use whowins::{Budget, Game, Integer, ProveOptions, Status, TableOptions};
 use whowins_json::page::{self, Request, Route};
 use whowins_json::{reply, to_text};
 
@@ -91,25 +91,22 @@ fn the_page_reads_a_start_in_one_way() {
 
 #[test]
 fn the_page_is_never_told_proved_and_nothing_else() {
-    let request = Request::read(br#"{"rules": "state n; move n - k for k in 1..n // 2"}"#).unwrap();
-    let mut seen = std::collections::BTreeSet::new();
-    for steps in
-        std::iter::successors(Some(1000), |steps| Some(steps + steps / 8)).take_while(|steps| *steps < 20_000_000)
-    {
-        let told = page::answer(Route::Theorem, &request, &Budget::default().with_steps(steps));
-        seen.insert(told.map_or_else(
-            |remark| remark.kind.unwrap().to_owned(),
-            |reply| {
-                let reply: serde_json::Value = serde_json::from_str(&reply).unwrap();
-                assert!(
-                    reply["status"] != "proved" || reply["lose"].is_string() || reply["losing"][0].is_array(),
-                    "{reply}"
-                );
-                reply["status"].as_str().unwrap().to_owned()
-            },
-        ));
-    }
-    assert!(seen.contains("unstated") && seen.contains("proved"), "{seen:?}");
+    let within = |steps| Budget::default().with_steps(steps).with_threads(1);
+    let told = |rules: &str| {
+        let prove = |steps| Game::parse(rules).unwrap().prove(&ProveOptions::default(), &within(steps)).unwrap();
+        // The fewest steps that give the proof leave none for its formula.
+        let (mut too_few, mut enough) = (0, 20_000_000);
+        while enough - too_few > 1 {
+            let middle = (too_few + enough) / 2;
+            *if prove(middle).status == Status::Proved { &mut enough } else { &mut too_few } = middle;
+        }
+        let request = Request { rules: rules.to_owned(), ..Request::default() };
+        page::answer(Route::Theorem, &request, &within(enough)).unwrap_or_else(|remark| to_text(&remark))
+    };
+    let listed = told("state n; move n - k for k in 1..n // 2");
+    assert!(listed.contains(r#""losing":[["0"],["1"],["3"]"#) && listed.ends_with(r#""may_wait":true}"#), "{listed}");
+    let bare = told("state n; start k -> 2 * k + 2; move n - k for k in 1..n // 2; draw if n == 4");
+    assert!(bare.ends_with(r#""kind":"unstated"}"#), "{bare}");
 }
 
 #[test]

@@ -66,7 +66,8 @@ pub(crate) fn shortened(text: &str, most: usize) -> String {
 
 /// The game's name, or a word for a game that has none.
 pub fn title(game: &rules::Game, locale: Locale) -> String {
-    let name = game.title.as_deref().map(printable).filter(|name| !name.trim().is_empty());
+    let name =
+        game.title.as_ref().map(|title| printable(crate::said(title, locale))).filter(|name| !name.trim().is_empty());
     let name = name.unwrap_or_else(|| locale.pick("Who wins?", "谁会赢？").to_owned());
     if game.swapped { name + locale.pick(" (misère)", "（胜负互换）") } else { name }
 }

@@ -4,6 +4,7 @@ import doctest
 import itertools
 import pickle
 import re
+import threading
 import warnings
 from pathlib import Path
 
@@ -93,6 +94,7 @@ def test_a_claim_is_proved_or_refuted():
     assert game.prove("n % 4", grundy=True).status == "proved"
     refuted = game.prove("n % 4 == 0 and n != 400")
     assert (refuted.status, refuted.counterexample) == ("refuted", 400)
+    assert game.prove("n % 4 == 0") and not refuted
     assert Game.load("bash").prove(vary={"m": range(1, 4)}).rows[2].period == 3
 
 
@@ -144,6 +146,34 @@ def test_check_takes_a_function_in_either_form():
     for wrong in (lambda a, b: "", lambda text: True, lambda text: None, "Y"):
         with pytest.raises(TypeError, match="a solution takes"):
             game.check(wrong)
+
+
+def test_a_solution_may_open_its_input_while_another_thread_prints():
+    asked, done = threading.Event(), threading.Event()
+    threading.Thread(target=lambda: (asked.wait(), print("noise"), done.set())).start()
+
+    def main():
+        asked.set()
+        done.wait()
+        print("Y" if int(open(0).read()) % 4 else "N")
+
+    assert Game(TAKE).check(main, runs=5).passed
+
+
+def test_a_sum_is_never_read_out_of_a_string():
+    nim = Game.load("nim")
+    with pytest.raises(TypeError, match="a list"):
+        nim.solve_sum("12")
+    with pytest.warns(whowins.Warning, match="solve_sum"):
+        assert nim.solve("3 + 3").grundy == 6
+    assert Game.load("wythoff").solve((3, 5)).outcome == "lose"
+
+
+def test_games_and_tables_can_be_pickled():
+    game = Game.load("bash").with_params(m=2).misere().with_first("Bob")
+    again = pickle.loads(pickle.dumps(game))
+    assert again.players == ("Bob", "Alice") and again.table(9) == game.table(9) != Game.load("bash").table(9)
+    assert pickle.loads(pickle.dumps(game.table(9)))[1].outcome == game.table(9)[1].outcome == "lose"
 
 
 def test_the_tests_agree_with_the_judge():

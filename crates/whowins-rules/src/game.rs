@@ -72,8 +72,8 @@ pub struct StateVar {
 pub struct Game {
     /// Its text.
     pub source: Arc<Source>,
-    /// Its `name`.
-    pub title: Option<String>,
+    /// Its `name`. Only a built-in game has another in Chinese.
+    pub title: Option<Words>,
     /// The first and the second player.
     pub players: [String; 2],
     /// Which of the players starts, unless that depends on the case: see [`Rules::starter`].

@@ -27,6 +27,6 @@ impl Game {
     pub fn explain(&self, options: &ExplainOptions, budget: &Budget) -> Result<Editorial, Error> {
         let resources = Resources::new(options.time_limit, options.memory_limit);
         let program = Options { language: options.language.inner(), resources, ..Options::default() };
-        call(|| whowins_present::explain::write(&self.setup_in(options.locale), options.locale, &program, &budget.0))
+        call(|| whowins_present::explain::write(&self.setup, options.locale, &program, &budget.0))
     }
 }

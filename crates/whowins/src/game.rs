@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use whowins_budget::{file, with_deep_stack};
 use whowins_present::notation::grid;
+use whowins_present::said;
 use whowins_rules::limits::MAX_SOURCE_BYTES;
 use whowins_rules::{self as rules, Datum, Diagnostic, Member, ParamValue, Setup, Type, did_you_mean, shorthand};
 use whowins_words::words;
@@ -75,7 +76,11 @@ impl Game {
     pub fn builtin(name: &str) -> Result<Game, Error> {
         let is_it = |known: &&Builtin| known.name.eq_ignore_ascii_case(name) || known.chinese_title == name;
         if let Some(found) = Builtin::all().iter().find(is_it) {
-            return Game::from_bytes(found.name, found.rules.as_bytes());
+            let mut game = Game::from_bytes(found.name, found.rules.as_bytes())?;
+            let chinese = found.chinese_title;
+            let title = &mut Arc::make_mut(&mut game.setup.game).title;
+            *title = title.take().map(|english| words!("{english}", "{chinese}"));
+            return Ok(game);
         }
         let unknown = Diagnostic::new(words!("no built-in game is called `{name}`", "没有叫 `{name}` 的内置游戏"));
         Err(Error::of(match did_you_mean(name, Builtin::all().iter().map(|known| known.name)) {
@@ -193,22 +198,12 @@ impl Game {
 
     /// Its `name`, if it has one.
     pub fn title(&self) -> Option<&str> {
-        self.setup.game.title.as_deref()
+        self.title_in(Locale::English)
     }
 
-    /// The same in that language, where these are the rules of a built-in game.
+    /// The same in that language. Only a game from [`Game::builtin`] has a title in each.
     pub fn title_in(&self, locale: Locale) -> Option<&str> {
-        let builtin = Builtin::all().iter().find(|known| known.rules.lines().eq(self.source().lines()));
-        builtin.filter(|_| locale == Locale::Chinese).map(|known| known.chinese_title).or(self.title())
-    }
-
-    /// Its setup, under the title that it has in that language.
-    pub(crate) fn setup_in(&self, locale: Locale) -> Setup {
-        let mut setup = self.setup.clone();
-        if self.title_in(locale) != self.title() {
-            Arc::make_mut(&mut setup.game).title = self.title_in(locale).map(str::to_owned);
-        }
-        setup
+        self.setup.game.title.as_ref().map(|title| said(title, locale))
     }
 
     /// The text of its rules.

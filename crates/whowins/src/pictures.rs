@@ -36,21 +36,14 @@ impl Game {
             locale: options.locale,
         };
         call(|| {
-            let mut session = Session::new(&self.setup_in(options.locale).instance(&budget.0)?, &budget.0);
+            let mut session = Session::new(&self.setup.instance(&budget.0)?, &budget.0);
             plot::compute(&mut session, &options, &budget.0)
         })
     }
 
     /// Draws the play from a sum of games, each given by its inputs.
     pub fn tree(&self, terms: &[impl AsRef<[Integer]>], options: &TreeOptions, budget: &Budget) -> Result<Tree, Error> {
-        call(|| {
-            tree::draw(
-                &self.setup_in(options.locale).instance(&budget.0)?,
-                &Integer::peel_terms(terms),
-                options,
-                &budget.0,
-            )
-        })
+        call(|| tree::draw(&self.setup.instance(&budget.0)?, &Integer::peel_terms(terms), options, &budget.0))
     }
 
     /// Like [`Game::tree`], for inputs of any type. A game without inputs has one term, which is empty.
@@ -60,13 +53,6 @@ impl Game {
         options: &TreeOptions,
         budget: &Budget,
     ) -> Result<Tree, Error> {
-        call(|| {
-            tree::draw(
-                &self.setup_in(options.locale).instance(&budget.0)?,
-                &Value::peel_terms(terms)?,
-                options,
-                &budget.0,
-            )
-        })
+        call(|| tree::draw(&self.setup.instance(&budget.0)?, &Value::peel_terms(terms)?, options, &budget.0))
     }
 }

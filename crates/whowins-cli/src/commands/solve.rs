@@ -191,7 +191,7 @@ fn print(game: &Game, solution: &Solution, context: &mut Context) -> io::Result<
             "a conjecture, which fits all that was tried but is not proved",
             "一个猜想，与试过的情形都吻合，但没有证明"
         ),
-        _ => words!("a table of the positions that play can reach", "对局能到达的局面的表"),
+        _ => words!("a table of the positions that play can reach", "可达局面表"),
     };
     context.say(&words!("Evidence: {evidence}.", "依据：{evidence}。"))
 }

@@ -7,7 +7,7 @@ use crate::run::{BINARY, Ran, feed};
 /// What may stand outside code in Chinese text: names, and words of the rule language and of the dialogue.
 const KEPT: &str = "Alice Bob SG Guy Smith Nim INPUTS hint moves undo help quit gains in and or not if then else \
                     powers true false rules input len max count stones heaps here edges nimsum zeros popcount \
-                    xor for upto limits cpp java python rust claim mex";
+                    xor for upto limits cpp java python rust claim mex min abs isqrt";
 
 fn on_system(language: &str, arguments: &str, input: &str) -> Ran {
     feed(Command::new(BINARY).args(shlex::split(arguments).unwrap()).env("LANGUAGE", language), input.as_bytes())

@@ -143,7 +143,7 @@ fn rules_are_never_a_path_and_errors_have_their_place() {
     std::fs::write(&path, "state n; move n - 1").unwrap();
     assert_eq!(server.ask("rules", json!({"rules": path})).0, 422);
     let (_, answer) = server.ask("theorem", json!({"rules": "state n\nmove n - j"}));
-    assert_eq!(answer["error"]["place"], json!({"line": 2, "column": 10}));
+    assert_eq!(answer["error"]["place"], json!({"origin": "rules", "line": 2, "column": 10}));
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn rules(request: &Request, budget: &Budget) -> Result<String, Error> {
     let game = set.as_ref().unwrap_or(&as_written);
     let warnings = game.warnings_within(budget).into_iter().map(|warning| Remark::warning(&warning.in_locale(locale)));
     Ok(to_text(&reply::Rules {
-        title: game.title_in(locale),
+        title: game.title(),
         inputs: game.inputs().iter().zip(game.input_types()).collect(),
         params,
         takes_numbers: takes_numbers(game),

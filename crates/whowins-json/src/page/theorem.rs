@@ -11,14 +11,16 @@ use crate::to_text;
 /// How long the page waits for a theorem while the user types.
 const PROOF_TIME: Duration = Duration::from_secs(5);
 
-/// Whether it says "proved", and not what. The time can run out between the proof and its wording.
-fn is_unstated(pattern: &Pattern) -> bool {
-    let formulas = [&pattern.lose, &pattern.grundy, &pattern.score];
-    let is_stated = formulas.iter().any(|formula| formula.is_some())
+/// Whether it says what holds of all inputs.
+fn is_stated(pattern: &Pattern) -> bool {
+    [&pattern.lose, &pattern.grundy, &pattern.score].iter().any(|formula| formula.is_some())
         || pattern.automaton.as_ref().is_some_and(|automaton| automaton.numeration.is_none())
         || !pattern.statement.is_empty()
-        || !pattern.first_losing.is_empty();
-    pattern.status == Status::Proved && !is_stated
+}
+
+/// Whether it says "proved", and not even the first losing inputs. The time can run out between a proof and its wording.
+fn is_bare(pattern: &Pattern) -> bool {
+    pattern.status == Status::Proved && !is_stated(pattern) && pattern.first_losing.is_empty()
 }
 
 /// `None` where a theorem is proved and could not be stated.
@@ -34,11 +36,12 @@ pub(super) fn answer(game: &Game, route: Route, request: &Request, budget: &Budg
     let brief = if request.patient { budget.clone() } else { budget.with_timeout(PROOF_TIME) };
     let mut pattern = game.prove(&options, &brief)?;
     let mut was_cut_short = brief.is_spent();
-    if is_unstated(&pattern) && !budget.is_spent() {
+    if is_bare(&pattern) && !budget.is_spent() {
         pattern = game.prove(&options, budget)?;
         was_cut_short = false;
     }
-    let may_wait = was_cut_short && !request.patient && matches!(pattern.status, Status::Conjecture | Status::Unknown);
+    let is_settled = pattern.status == Status::Refuted || pattern.status == Status::Proved && is_stated(&pattern);
+    let may_wait = was_cut_short && !request.patient && !is_settled;
     let [first, _] = game.players();
-    Ok((!is_unstated(&pattern)).then(|| to_text(&reply::Theorem::of(&pattern, first, may_wait))))
+    Ok((!is_bare(&pattern)).then(|| to_text(&reply::Theorem::of(&pattern, first, may_wait))))
 }

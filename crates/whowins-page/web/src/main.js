@@ -66,7 +66,7 @@ function showText() {
 }
 
 function showClaim() {
-  if (game && state.claim) verdict.show({ ...question(), claim: state.claim, claimed: state.claimed });
+  if (game && state.claim.trim()) verdict.show({ ...question(), claim: state.claim, claimed: state.claimed });
   else verdict.withdraw("");
 }
 
@@ -236,9 +236,16 @@ for (const box of [grundy, plies]) {
     showValues();
   });
 }
-onSubmitted(find("formula", HTMLFormElement), () => {
-  Object.assign(state, { claim: claim.value.trim(), claimed: claimed.value });
+/** No verdict outlives the formula that it was about. */
+function takeClaim() {
+  Object.assign(state, { claim: claim.value, claimed: claimed.value });
   remember();
+  verdict.withdraw("");
+}
+onTyped(claim, takeClaim);
+claimed.addEventListener("change", takeClaim);
+onSubmitted(find("formula", HTMLFormElement), () => {
+  takeClaim();
   showClaim();
 });
 onTyped(input, () => {

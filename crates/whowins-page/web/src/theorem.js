@@ -59,7 +59,8 @@ function statement(found, tellsOutcomes) {
   if (found.automaton) lines.push(...automatonTable(found.automaton));
   if (found.score) lines.push(claim(say.score, found.score, say.bridges.value));
   if (found.grundy) lines.push(claim(say.value, found.grundy, say.bridges.value));
-  if (tellsOutcomes) lines.push(...outcomes(found));
+  const statesValues = found.grundy || found.automaton || found.statement.length > 0;
+  if (tellsOutcomes || !statesValues) lines.push(...outcomes(found));
   lines.push(...found.statement.map((line) => make("p", "statement", ...withCode(line))));
   if (found.period) lines.push(make("p", "", say.period(found.period, found.preperiod ?? "0")));
   const checked = found.checked ? say.checked(found.checked) : "";

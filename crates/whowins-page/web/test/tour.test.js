@@ -100,6 +100,8 @@ visit("one's own formula is proved, refuted or refused", async (user) => {
   await user.page.select("#claimed", "grundy");
   await user.enter("#typed-claim", "n % 4");
   await user.shows("#claim .badge", "Proved");
+  await user.page.type("#typed-claim", " + 1");
+  assert.equal(await user.status("#claim"), "none");
   await user.enter("#typed-claim", "m % 4");
   await user.shows("#claim", "unknown name m");
   assert.equal(await user.status(), "proved");

@@ -115,6 +115,8 @@ visit("a double click makes one move", async (user) => {
 visit("a long job leaves the page alive, and once it is cancelled the page is idle", async (user) => {
   await user.open({ rules: ENDLESS, inputs: "1", tab: "editorial" });
   await user.shows("#reading", "Working…");
+  // A quick job never shows it.
+  await user.page.waitForSelector("#cancel", { visible: true });
   await user.click("#cancel");
   await user.shows("#reading", "Cancelled.");
   await user.idle();

@@ -71,7 +71,8 @@ pub(super) fn changed(old: &Datum, left: &[Datum], is_bag: bool) -> Vec<Vec<Spot
         let within = |row: usize| placings(&old_rows[row], &members(&new_members[row]).unwrap_or_default(), false);
         match outer[0][..] {
             [row] => within(row).into_iter().map(|places| in_row(row, places).collect()).collect(),
-            ref rows => vec![rows.iter().flat_map(|&row| in_row(row, within(row).swap_remove(0))).collect()],
+            // Rows of equal cells are taken to shrink from the right.
+            ref rows => vec![rows.iter().flat_map(|&row| in_row(row, within(row).pop().unwrap_or_default())).collect()],
         }
     };
     all.retain(|spots| !spots.is_empty());

@@ -89,11 +89,14 @@ impl Referee {
         Ok((steps, more))
     }
 
-    /// The ways in which the rules give a legal turn, up to `limit` in each part, where the game is not over.
+    /// The ways in which the rules give a legal turn, up to `limit` in each part.
     pub(crate) fn ways(&mut self, sum: &Sum, limit: usize) -> Fallible<Ways> {
         let lines = &self.instance.game().rules.moves;
         let mut ways = Ways { all: Vec::new(), is_complete: true, room: self.budget.reservation() };
         for (part, (position, _)) in sum.parts().enumerate() {
+            if self.evaluator.ending(position)?.is_some() {
+                continue;
+            }
             let most = ways.all.len().saturating_add(limit);
             self.evaluator.each_choice(position, |left, bonus, span, bound| {
                 if ways.all.len() == most {

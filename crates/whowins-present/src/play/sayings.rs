@@ -4,7 +4,7 @@ use whowins_engine::Fallible;
 use whowins_rules::{BinOp, Datum, Int, Node, Num, Sum, Type};
 
 use super::Referee;
-use super::board::scored_members;
+use super::board::{is_token, scored_members};
 use super::changes::{changed, rows};
 use super::way::{Way, worked_out, written};
 use crate::Locale;
@@ -22,10 +22,21 @@ enum Deed {
     Operation(&'static str, Int),
     /// The new value does not rest on the old.
     Set(Int),
+    /// It does, by no one operation.
+    Become(Int),
 }
 
 fn brief(value: &impl ToString) -> String {
     shortened(&value.to_string(), LONGEST)
+}
+
+/// Whether `target` adds to `own`, or takes from it.
+fn is_shift(target: &Num, own: &Num) -> bool {
+    match target.plain() {
+        Num::Binary(BinOp::Add, a, b, _) => is_shift(a, own) || is_shift(b, own),
+        Num::Binary(BinOp::Sub, a, _, _) => is_shift(a, own),
+        other => other == own,
+    }
 }
 
 impl Deed {
@@ -35,15 +46,15 @@ impl Deed {
 
     /// `name` says to what it is done, where that is not clear.
     fn said(&self, name: Option<&str>, locale: Locale) -> String {
-        let (Deed::Take(amount) | Deed::Operation(_, amount) | Deed::Set(amount)) = self;
+        let (Deed::Take(amount) | Deed::Operation(_, amount) | Deed::Set(amount) | Deed::Become(amount)) = self;
         let amount = brief(amount);
         match (self, name) {
             (Deed::Take(_), None) => say!(locale, "take {amount}", "取 {amount}"),
             (Deed::Take(_), Some(name)) => say!(locale, "take {amount} from {name}", "{name} 取 {amount}"),
             (Deed::Operation(sign, _), None) => format!("{sign}{amount}"),
             (Deed::Operation(sign, _), Some(name)) => format!("{name} {sign}{amount}"),
-            (Deed::Set(_), None) => say!(locale, "to {amount}", "到 {amount}"),
-            (Deed::Set(_), Some(name)) => format!("{name} = {amount}"),
+            (Deed::Set(_) | Deed::Become(_), None) => say!(locale, "to {amount}", "到 {amount}"),
+            (Deed::Set(_) | Deed::Become(_), Some(name)) => format!("{name} = {amount}"),
         }
     }
 }
@@ -97,15 +108,18 @@ impl Referee {
                 return Some(say!(locale, "remove {gone}", "去掉 {gone}"));
             }
             let deed = match spots[..] {
-                [[_, place]] if new.len() == row.len() => {
+                [[_, place]] if new.len() == row.len() && row[place].as_number().is_some() => {
                     let total = |members: &[Datum]| {
                         members.iter().try_fold(Int::ZERO, |total, member| Some(&total + member.as_number()?))
                     };
                     let name = if is_bag { brief(&row[place]) } else { format!("{}[{place}]", variable.name) };
-                    total(row)
-                        .zip(total(&new))
-                        .and_then(|(old, new)| Deed::between(&old, &new))
-                        .map(|deed| deed.said(Some(&name), locale))
+                    let (before, after) = total(row).zip(total(&new))?;
+                    match row[place].as_number() {
+                        Some(from) if is_token(game, index) || is_bag && after > before => {
+                            Some(format!("{} → {}", brief(from), brief(&(from + &(&after - &before)))))
+                        }
+                        _ => Deed::between(&before, &after).map(|deed| deed.said(Some(&name), locale)),
+                    }
                 }
                 _ => None,
             };
@@ -127,7 +141,11 @@ impl Referee {
             Num::Binary(BinOp::Mul, a, b, _) if *b.plain() == own => ("×", a),
             Num::Binary(BinOp::Div, a, b, _) if *a.plain() == own => ("÷", b),
             Num::Binary(BinOp::Pow, a, b, _) if *a.plain() == own => ("^", b),
-            _ if Node::Num(target).mentions(&own) => return Ok(Deed::between(old, new)),
+            Num::Binary(BinOp::Add, a, b, _) if *a.plain() == own && *b.plain() == own => {
+                return Ok(Some(Deed::Operation("×", 2.into())));
+            }
+            _ if is_shift(target, &own) => return Ok(Deed::between(old, new)),
+            _ if Node::Num(target).mentions(&own) => return Ok((old != new).then(|| Deed::Become(new.clone()))),
             _ => return Ok((old != new).then(|| Deed::Set(new.clone()))),
         };
         let value = |num| worked_out(num, &self.instance, way.step.origin(sum), &way.bound, &self.budget);
@@ -143,7 +161,7 @@ impl Referee {
             deeds.extend(self.deed(way, sum, index)?.map(|deed| (variable.name.as_str(), deed)));
         }
         // Beside a real change, a number that is just set keeps a record, such as of the last take.
-        if deeds.iter().any(|(_, deed)| !matches!(deed, Deed::Set(_))) {
+        if deeds.iter().any(|(_, deed)| matches!(deed, Deed::Take(_) | Deed::Operation(..))) {
             deeds.retain(|(_, deed)| !matches!(deed, Deed::Set(_)));
         }
         if let [(_, first @ Deed::Take(_)), _, ..] = &deeds[..]

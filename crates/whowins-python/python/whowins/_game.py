@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import copy
 import os
-from collections import namedtuple
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple, SupportsIndex, Union
 
 from . import _engine, _results
@@ -13,7 +14,7 @@ from ._documents import Editorial, Picture, Program, Tree
 from ._errors import InputError, OutOfMemory, warn
 from ._results import Count, Pattern, Report, Solution, Test
 from ._solutions import as_program
-from ._table import Table
+from ._table import Table, row_type
 
 Value = Union[SupportsIndex, str, Iterable[Any]]
 """An int of any size, a str, a tuple, or any other iterable for a list."""
@@ -23,6 +24,11 @@ Lang = Literal["en", "zh"]
 Language = Literal["cpp", "java", "python", "rust"]
 
 _CONJECTURE = {"en": "this rests on a conjecture, and may be wrong", "zh": "这个结果依赖猜想，可能有错"}
+
+_PLUS = {
+    "en": "this `+` adds numbers; for games side by side, use `solve_sum`",
+    "zh": "这里的 `+` 是数的加法；几个游戏的和请用 `solve_sum`",
+}
 
 
 class _Call(NamedTuple):
@@ -45,6 +51,8 @@ def _listed(bounds: Bounds) -> list[Any]:
 
 
 def _rows(start: Bounds, to: Bounds, length: int | None = None, where: str | None = None) -> dict[str, Any]:
+    if callable(where):
+        raise TypeError('`where` is a condition in the rule language, such as "outcome == lose"')
     return {"start": _listed(start), "to": _listed(to), "length": length, "filter": where}
 
 
@@ -63,6 +71,7 @@ class Game:
         self._call = call
         self._without_params = written
         self._params: dict[str, Value] = {}
+        self._changes: tuple[Callable[[Game], Game], ...] = ()
         self._game = written
         warn(written.warnings(call), frames_to_user=2)
 
@@ -82,8 +91,19 @@ class Game:
         loaded._begin(_engine.Game.load(call, game) if isinstance(game, str) else _engine.Game.open(call, game), call)
         return loaded
 
-    def _changed(self, without_params: _engine.Game, params: dict[str, Value]) -> Game:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self.rules, self._call, self._changes, self._params)
+
+    def __copy__(self) -> Game:
+        other = type(self).__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
+    def _changed(
+        self, without_params: _engine.Game, params: dict[str, Value], *changes: Callable[[Game], Game]
+    ) -> Game:
         other = copy.copy(self)
+        other._changes += changes
         other._without_params, other._params, other._game = without_params, params, without_params
         for name, value in params.items():
             other._game = other._game.with_param(self._call, name, value)
@@ -95,11 +115,13 @@ class Game:
 
     def with_first(self, player: str) -> Game:
         """With that player to start."""
-        return self._changed(self._without_params.with_first(self._call, player), self._params)
+        return self._changed(
+            self._without_params.with_first(self._call, player), self._params, partial(Game.with_first, player=player)
+        )
 
     def misere(self) -> Game:
         """With win and lose swapped in every ending."""
-        return self._changed(self._without_params.misere(), self._params)
+        return self._changed(self._without_params.misere(), self._params, Game.misere)
 
     def with_budget(
         self, *, timeout: float | None = None, max_memory: int | None = None, threads: int | None = None
@@ -112,10 +134,18 @@ class Game:
     def _within(self, timeout: float | None) -> _Call:
         return self._call if timeout is None else self._call._replace(timeout=timeout)
 
+    def _warn(self, texts: Mapping[str, str], frames_to_user: int) -> None:
+        text = texts[self._call.lang]
+        warn([(text, text, None, None)], frames_to_user + 1)
+
     def _disclose(self, method: str, frames_to_user: int) -> None:
         if method == "conjecture":
-            text = _CONJECTURE[self._call.lang]
-            warn([(text, text, None, None)], frames_to_user + 1)
+            self._warn(_CONJECTURE, frames_to_user + 1)
+
+    def _spread(self, inputs: tuple[Value, ...]) -> list[Value]:
+        """A position comes back as one tuple, so it may be given as one."""
+        is_packed = len(inputs) == 1 < len(self.inputs)
+        return list(inputs[0]) if is_packed and isinstance(inputs[0], tuple) else list(inputs)
 
     @property
     def title(self) -> str | None:
@@ -144,19 +174,25 @@ class Game:
         return f"<whowins.Game {self.title or self.rules!r}>"
 
     def _solve(self, terms: list[list[Value]], allow_conjecture: bool, timeout: float | None) -> Solution:
+        for inputs in terms:
+            for value, kind in zip(inputs, self.inputs.values()):
+                if kind == "number" and isinstance(value, str) and "+" in re.sub(r"\(.*\)", "", value):
+                    self._warn(_PLUS, frames_to_user=2)
         solution = _results.solution(self._game.solve(self._within(timeout), terms, allow_conjecture))
         self._disclose(solution.method, frames_to_user=2)
         return solution
 
     def solve(self, *inputs: Value, allow_conjecture: bool = False, timeout: float | None = None) -> Solution:
         """Who wins from these inputs, and how."""
-        return self._solve([list(inputs)], allow_conjecture, timeout)
+        return self._solve([self._spread(inputs)], allow_conjecture, timeout)
 
     def solve_sum(
         self, terms: Iterable[Any], *, allow_conjecture: bool = False, timeout: float | None = None
     ) -> Solution:
         """Who wins several games side by side: `[3, 4, 5]`, or with two inputs `[(1, 2), (3, 5)]`."""
-        listed = [[term] if len(self.inputs) == 1 else list(term) for term in terms]
+        if isinstance(terms, (str, bytes)):
+            raise TypeError("the terms of a sum are a list, such as [3, 4, 5]")
+        listed = [[term] if len(self.inputs) == 1 or isinstance(term, (str, bytes)) else list(term) for term in terms]
         return self._solve(listed, allow_conjecture, timeout)
 
     def prove(
@@ -202,9 +238,8 @@ class Game:
         columns = [*self.inputs, "outcome", *(name for name, is_wanted in wanted.items() if is_wanted)]
         # An input may have the name of a column.
         columns = [f"{name}_" if name in columns[at + 1 :] else name for at, name in enumerate(columns)]
-        row: Any = namedtuple("Row", columns, rename=True)  # type: ignore[misc]
         rows = self._game.table(
-            self._within(timeout), _rows(start, to, length, where), (plies, grundy, score), row._make
+            self._within(timeout), _rows(start, to, length, where), (plies, grundy, score), row_type(columns)._make
         )
         if rows is None:
             raise OutOfMemory(
@@ -313,6 +348,17 @@ class Game:
         timeout: float | None = None,
     ) -> Tree:
         """The graph of play from these inputs, cut at `nodes` positions: by default 30, or with a `depth` 200."""
+        if min(depth or 0, nodes or 0) < 0:
+            raise InputError("depth or nodes is negative", hint="give a count")
         nodes = nodes if nodes is not None else 30 if depth is None else 200
         branches = {"depth": depth, "nodes": nodes, "unmerged": unmerged, "labels": labels, "strategy": strategy}
-        return Tree(self._game.tree(self._within(timeout), [list(inputs)], branches))
+        return Tree(self._game.tree(self._within(timeout), [self._spread(inputs)], branches))
+
+
+def _unpickled(rules: str, call: _Call, changes: Iterable[Callable[[Game], Game]], params: dict[str, Value]) -> Game:
+    game = Game(rules, lang=call.lang).with_budget(
+        timeout=call.timeout, max_memory=call.max_memory, threads=call.threads
+    )
+    for change in changes:
+        game = change(game)
+    return game.with_params(**params)

@@ -93,6 +93,10 @@ class Pattern:
     rows: dict[Any, Pattern]
     """With varied params: the pattern under each of their values."""
 
+    def __bool__(self) -> bool:
+        """Only what is proved is true."""
+        return self.status == "proved"
+
     def __repr__(self) -> str:
         always = ("status", "lose", "grundy", "score", "period", "counterexample")
         unless_empty = ("given", "params", "free_params", "statement", "first_losing", "evidence")

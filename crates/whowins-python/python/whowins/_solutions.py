@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import io
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -24,13 +25,32 @@ def _takes(solution: Callable[..., Any], count: int) -> bool:
     return True
 
 
+class _Output(io.TextIOWrapper):
+    """What a solution prints. Threads that ran before it are not part of it, and print as ever."""
+
+    def __init__(self, printed: io.BytesIO) -> None:
+        super().__init__(printed, encoding="utf-8", newline="\n", write_through=True)
+        self._outer = sys.stdout
+        self._others = {thread.ident for thread in threading.enumerate()} - {threading.get_ident()}
+
+    def write(self, text: str) -> int:
+        return self._outer.write(text) if threading.get_ident() in self._others else super().write(text)
+
+
 def _on_standard_streams(main: Callable[[], Any], given: str) -> str:
+    builtins = sys.modules["builtins"].__dict__
+    kept = {name: builtins[name] for name in ("input", "open")}
+
+    def open_file(file: Any, mode: str = "r", *rest: Any, **named: Any) -> Any:
+        if file == 0:
+            return sys.stdin.buffer if "b" in mode else sys.stdin
+        return kept["open"](file, mode, *rest, **named)
+
     printed = io.BytesIO()
-    stdout = io.TextIOWrapper(printed, encoding="utf-8", newline="\n", write_through=True)
+    stdout = _Output(printed)
     stdin, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO(given.encode()), encoding="utf-8")
     # A notebook has an `input` of its own, which would ask the user.
-    builtins = sys.modules["builtins"].__dict__
-    ask, builtins["input"] = builtins["input"], _read_line
+    builtins.update(input=_read_line, open=open_file)
     try:
         with redirect_stdout(stdout):
             main()
@@ -38,7 +58,8 @@ def _on_standard_streams(main: Callable[[], Any], given: str) -> str:
         if end.code:
             raise
     finally:
-        sys.stdin, builtins["input"] = stdin, ask
+        sys.stdin = stdin
+        builtins.update(kept)
     return printed.getvalue().decode(errors="replace")
 
 

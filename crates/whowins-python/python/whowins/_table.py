@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import namedtuple
 from collections.abc import Iterable, Sequence
 from html import escape
 from importlib import import_module
@@ -19,6 +20,14 @@ def _dtype(values: Sequence[Any]) -> str:
     return "object"
 
 
+def row_type(columns: Sequence[str]) -> Any:
+    return namedtuple("Row", columns, rename=True)
+
+
+def _unpickled(columns: Sequence[str], rows: Iterable[Any]) -> Table:
+    return Table(columns, map(row_type(columns)._make, rows))
+
+
 class Table(list[Any]):
     """A list of named tuples, one for each legal input. `pandas.DataFrame` and `numpy.array` take it as it is."""
 
@@ -27,6 +36,9 @@ class Table(list[Any]):
     def __init__(self, columns: Sequence[str], rows: Iterable[Any]) -> None:
         super().__init__(rows)
         self.columns = tuple(columns)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self.columns, list(map(tuple, self)))
 
     def column(self, name: str) -> list[Any]:
         if name not in self.columns:

@@ -23,7 +23,7 @@ mod typed;
 
 use std::sync::Arc;
 
-use whowins_words::words;
+use whowins_words::{Words, words};
 
 pub(crate) use report::Case;
 pub(crate) use scope::{Checker, Meaning, too_deep, type_too_large};
@@ -64,7 +64,7 @@ pub(crate) fn game(source: &Arc<Source>, assumed: Option<&str>) -> Checked<Game>
     let slips = doubtful_encoding(&parser, assumed).into_iter().chain(parser.slips).chain(checker.slips);
     Ok(Game {
         source: Arc::clone(source),
-        title: title(&lines),
+        title: title(&lines).map(Words::verbatim),
         players,
         first: rules.starter.constant().map_or(0, |starter| usize::from(!starter.is_zero())),
         swapped: false,

@@ -177,7 +177,7 @@ impl Checker<'_> {
     }
 
     /// People write `n - 1 or n - 2` for two moves. With `|` that is legal, and something else.
-    fn require_one_target(&mut self, target: &Expr) -> Checked<()> {
+    fn require_one_target(&mut self, target: &Expr, is_split: bool, line: Span) -> Checked<()> {
         let is_worked_out =
             |side: &Expr| matches!(side.kind, Kind::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div, ..));
         let (sign, first, second) = match &target.kind {
@@ -188,11 +188,21 @@ impl Checker<'_> {
             }
             _ => return Ok(()),
         };
+        // In `n - 1 or 2`, the second side stands for the last operand of the first.
+        let shared = match (&first.kind, &second.kind) {
+            (Kind::Binary(_, _, last), Kind::Number(_)) => self.quoted(Span { end: last.span.start, ..first.span }),
+            _ => "",
+        };
+        let rest = self.quoted(Span { start: target.span.end, ..line });
         let [first, second] = [first, second].map(|side| self.quoted(side.span));
-        let hint = words!(
-            "give each move its own line: `move {first}`, then `move {second}`",
-            "每种走法各写一行：先写 `move {first}`，再写 `move {second}`"
-        );
+        let hint = if is_split {
+            words!("give each way to split its own `split` line", "每种分法各写一行 `split`")
+        } else {
+            words!(
+                "give each move its own line: `move {first}{rest}`, then `move {shared}{second}{rest}`",
+                "每种走法各写一行：先写 `move {first}{rest}`，再写 `move {shared}{second}{rest}`"
+            )
+        };
         let remark =
             Diagnostic::at(target.span, words!("`{sign}` does not join two moves", "`{sign}` 不能连接两种走法"))
                 .hint(hint);
@@ -229,8 +239,8 @@ impl Checker<'_> {
             )
             .hint(hint));
         }
-        if !written.split {
-            self.require_one_target(&written.parts[0].target)?;
+        for part in &written.parts {
+            self.require_one_target(&part.target, written.split, span)?;
         }
         let (clauses, mut rule) = self.under(&written.clauses, |this| {
             Ok(MoveRule {

@@ -132,8 +132,9 @@ impl<'a> Parser<'a> {
             Token::Sign(sign) => code(sign),
             Token::Break | Token::End => words!("the end of the line", "行尾"),
         };
-        Diagnostic::at(self.span(), words!("expected {what}, found {found}", "这里应该是{what}，却遇到了{found}"))
-            .hint(hint)
+        // Code is spaced off from Chinese characters, but not from punctuation.
+        let chinese = format_args!("这里应该是{}，却遇到了{}", what.chinese().trim_end(), found.chinese().trim_end());
+        Diagnostic::at(self.span(), Words::written(format_args!("expected {what}, found {found}"), chinese)).hint(hint)
     }
 
     pub(super) fn expect(&mut self, sign: &str, example: &str) -> Parsed<()> {

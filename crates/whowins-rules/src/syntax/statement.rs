@@ -170,9 +170,9 @@ impl Parser<'_> {
 
     fn declaration(&mut self, example: &str) -> Parsed<Declaration> {
         let name = self.name(example)?;
-        self.require_comma_after(&name)?;
         let mut room = MAX_TYPE_SIZE;
         let kind = if self.eat(":") { Some(self.declared_type(&mut room)?) } else { None };
+        self.require_comma_after(&name)?;
         Ok(Declaration { name, kind, range: self.expression_after("in")? })
     }
 

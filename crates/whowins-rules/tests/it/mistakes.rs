@@ -64,7 +64,10 @@ const ERRORS: &[&str] = &[
     "state a b",
     "state a list",
     "state n, m; cases 1: n m",
+    "state a: list b: list",
     "state n; move n - 1 or n - 2",
+    "state n; move n - 1 or 2 if n > 3",
+    "state n; split 1, n - 1 or 2, n - 2",
     "state a, b; move (a - 1, b) or (a, b - 1)",
     "state n; move n - k for k in 1..3 if k == 1 or 2",
 ];

@@ -10,7 +10,10 @@ const CLEAN: &str =
 
 fn meaning(bytes: &[u8]) -> (Option<String>, String) {
     let game = std::sync::Arc::new(Game::from_bytes("file", bytes).unwrap());
-    (game.title.clone(), moves(&Instance::new(&game, &[], &whowins_testkit::budget()).unwrap(), &[9]))
+    (
+        game.title.as_ref().map(ToString::to_string),
+        moves(&Instance::new(&game, &[], &whowins_testkit::budget()).unwrap(), &[9]),
+    )
 }
 
 #[test]

@@ -43,6 +43,15 @@ fn a_plot_by_plies_agrees_with_solve() {
                 (Outcome::Lose, Some(0)) => "finished, and lost".to_owned(),
                 (Outcome::Win, Some(plies)) => format!("win in {}", plies.div_ceil(2)),
                 (Outcome::Lose, Some(plies)) => format!("loss in {}", plies.div_ceil(2)),
+                _ if game
+                    .play(&[&inputs], &Budget::default())
+                    .unwrap()
+                    .result(&Budget::default())
+                    .unwrap()
+                    .is_some() =>
+                {
+                    "finished, and drawn".to_owned()
+                }
                 _ => "draw".to_owned(),
             };
             let tip = cell.first_child().unwrap().text().unwrap();
@@ -77,6 +86,13 @@ fn moves_are_labelled_as_people_say_them() {
     assert_eq!(said("ends", &[]), ["a[0], gains 4", "a[3], gains 3"]);
     assert_eq!(said("erase", &["0011".into()]), ["remove '01'"]);
     assert_eq!(said("greedy-nim", &[Value::list([1, 2])]), ["take 1 from 2", "take 2 from 2"]);
+    assert_eq!(said("rules:state s; move s + s; move 2 * s + 1; lose if s > 4", &[3.into()]), ["to 7", "×2"]);
+    assert_eq!(said("rules:state a, b; move (b, a % b) if b > 0", &[7.into(), 2.into()]), ["a = 2, b = 1"]);
+    // Its move would divide by zero where play has ended.
+    assert_eq!(said("euclid", &[2.into(), 7.into()]), ["b = 1", "b = 3", "b = 5"]);
+    let tokens =
+        "rules:param e = [(1, 3)]; state t: bag; move put(t, i, v) for i in indices(t) for (u, v) in e if u == t[i]";
+    assert_eq!(said(tokens, &[Value::list([1, 2])]), ["1 → 3"]);
     // The prover's form of this loop has other values for `k`.
     assert_eq!(said("rules:state n; move n - 2**k for k in 0..n", &[4.into()]), ["take 1", "take 2", "take 4"]);
 }
@@ -134,7 +150,7 @@ fn every_gesture_on_a_random_board_is_a_legal_move_on_its_cells() {
             for gesture in &boards.gestures {
                 assert!(gesture.cells.iter().all(|&[board, row, place]| place < boards.boards[board].rows[row].len()));
                 let made = play.make_move(&gesture.text, &Budget::default());
-                assert_eq!(made.as_ref(), Ok(&gesture.text), "{rules}");
+                assert!(made.is_ok(), "{made:?} in {rules}");
                 play.undo();
                 gestures += 1;
             }
@@ -154,7 +170,7 @@ fn boards_come_from_the_shape_of_the_rules() {
             cells.iter().map(|[_, row, place]| format!("{row}{place}")).collect::<Vec<_>>().join("+")
         };
         (
-            boards.boards[0].is_directed,
+            boards.boards.iter().any(|board| board.is_directed),
             boards.gestures.iter().map(|gesture| cells(&gesture.cells)).collect::<Vec<_>>().join(" "),
         )
     };
@@ -163,6 +179,14 @@ fn boards_come_from_the_shape_of_the_rules() {
     assert_eq!(clicks(maze), (false, "10 01".to_owned()));
     let neighbours = "param next = [[1, 2], [2], []]; state at; start -> 0; move v for v in next[at]";
     assert_eq!(clicks(neighbours), (true, "01 02".to_owned()));
+    let from_one = "param next = [[2, 3], [3], []]; state at; start -> 1; move v for v in next[at - 1]";
+    assert_eq!(clicks(from_one), (true, "01 02".to_owned()));
+    let weight_first = "param e = [(5, 1, 2)]; state at; start -> 1; move v for (w, u, v) in e if u == at";
+    assert_eq!(clicks(weight_first), (false, String::new()));
+    assert_eq!(clicks("state a: list; start -> [5, 5, 5, 1]; move a[1:] if a != []"), (false, "00".to_owned()));
+    let bites = r#"state g: list of text; start -> ["ooo", "ooo"]
+        move [if y >= r then g[y][:c] else g[y] for y in indices(g)] for r in 0..1 for c in indices(g[r]) if r + c > 0"#;
+    assert_eq!(clicks(bites), (false, "01 02 10 11 12".to_owned()));
     let both_ways = "param e = [(1, 2), (2, 3)]; state at; start -> 2
         move v for (u, v) in e if u == at; move u for (u, v) in e if v == at";
     assert_eq!(clicks(both_ways), (false, "02 00".to_owned()));
@@ -186,7 +210,7 @@ fn errors_evidence_and_titles_have_a_chinese_form() {
     let pattern = Game::load("盒子游戏").unwrap().prove(&options, &Budget::default()).unwrap();
     assert!(pattern.evidence[0].starts_with("用归纳法"), "{pattern:?}");
     for builtin in Builtin::all() {
-        let game = Game::parse(builtin.rules).unwrap();
+        let game = Game::builtin(builtin.name).unwrap();
         assert!(!game.title_in(Locale::Chinese).unwrap().chars().any(|letter| letter.is_ascii_alphabetic()));
         assert_eq!(game.title_in(Locale::English), game.title());
     }

@@ -207,7 +207,7 @@ impl Telling<'_> {
         match (&pattern.period, &pattern.preperiod) {
             (Some(period), Some(preperiod)) => Some(words!(
                 "The {values} have period {period} and preperiod {preperiod}.",
-                "{values}从 {preperiod} 起以 {period} 为周期。"
+                "从 {preperiod} 起，{values}以 {period} 为周期。"
             )),
             _ if pattern.aperiodic && pattern.arithmetic_period.is_none() => {
                 Some(words!("No period of the {values} can exist.", "{values}不可能有周期。"))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use whowins_rules::{Clause, Data, Datum, Function, Game, Int, Member, MoveRule, Node, Num, Pattern, Type};
+use whowins_rules::{BinOp, Clause, Data, Datum, Function, Game, Int, Member, MoveRule, Node, Num, Pattern, Type};
 
 use super::{Board, Cell, Scene, Touched};
 use crate::play::changes::{Spot, members, missing};
@@ -39,13 +39,21 @@ fn holds_edges(kind: &Type) -> bool {
     matches!(kind.member(), Some(Type::Tuple(members)) if members.starts_with(&[Type::Number, Type::Number]))
 }
 
-/// Whether some line loops over `list[…]`.
-fn holds_neighbours(game: &Game, kind: &Type, home: Home) -> bool {
-    let is_row = |clause: &Clause| {
-        matches!(clause, Clause::Each(_, row) if matches!(row.plain(), Data::Call(call)
-            if matches!(call.function, Function::Member(_)) && home.is(&call.arguments[0])))
+/// Where some line loops over `list[v]` or `list[v - 1]`: the vertex whose neighbours come first.
+fn first_with_neighbours(game: &Game, kind: &Type, home: Home) -> Option<Int> {
+    let first_vertex = |clause: &Clause| {
+        let Clause::Each(_, row) = clause else { return None };
+        let Data::Call(call) = row.plain() else { return None };
+        let (Function::Member(_), [list, index]) = (&call.function, &call.arguments[..]) else { return None };
+        let arithmetic = Node::Data(index).walk().filter(|node| matches!(node, Node::Num(Num::Binary(..))));
+        match Vec::from_iter(arithmetic)[..] {
+            [] if home.is(list) => Some(Int::ZERO),
+            [Node::Num(Num::Binary(BinOp::Sub, _, shift, _))] if home.is(list) => shift.constant().cloned(),
+            _ => None,
+        }
     };
-    *kind == Type::list(Type::list(Type::Number)) && game.rules.moves.iter().flat_map(|rule| &rule.clauses).any(is_row)
+    let mut clauses = game.rules.moves.iter().flat_map(|rule| &rule.clauses);
+    clauses.find_map(first_vertex).filter(|_| *kind == Type::list(Type::list(Type::Number)))
 }
 
 /// The slots that the loops of a line over lists bind.
@@ -54,7 +62,7 @@ fn members_bound(rule: &MoveRule) -> Vec<usize> {
 }
 
 /// Whether moves put members of a list in that state variable as they are, with no arithmetic.
-fn is_token(game: &Game, variable: usize) -> bool {
+pub(in crate::play) fn is_token(game: &Game, variable: usize) -> bool {
     let is_copied = |rule: &MoveRule, target: &Num| {
         let mut nodes = Node::Num(target).walk();
         let has_arithmetic = Node::Num(target).walk().any(|node| matches!(node, Node::Num(Num::Binary(..))));
@@ -66,22 +74,21 @@ fn is_token(game: &Game, variable: usize) -> bool {
         && game.rules.moves.iter().any(|rule| rule.parts.iter().any(|part| is_copied(rule, &part.target[variable])))
 }
 
-/// Whether the rules loop over the edges as they are, and never move a token to the first end of one.
-fn is_directed(game: &Game, home: Home, tokens: &[usize]) -> bool {
-    let mut first_ends = Vec::new();
+/// For each loop over the edges as they are: the members of an edge, by place, to which it moves a token.
+fn arrivals(game: &Game, home: Home, tokens: &[usize]) -> Vec<Vec<usize>> {
+    let mut loops = Vec::new();
     for rule in &game.rules.moves {
+        let targets = || rule.parts.iter().flat_map(|part| tokens.iter().map(|&token| Node::Num(&part.target[token])));
+        let is_reached = |member: &Pattern| matches!(member, Pattern::Slot(slot) if targets().flat_map(Node::walk).any(|node| node.local() == Some(*slot)));
         for clause in &rule.clauses {
-            if let Clause::Each(Pattern::Members(ends, _), edges) = clause
-                && let [Pattern::Slot(first), ..] = ends[..]
+            if let Clause::Each(Pattern::Members(members, _), edges) = clause
                 && home.is(edges)
             {
-                let targets = rule.parts.iter().flat_map(|part| tokens.iter().map(|&token| &part.target[token]));
-                first_ends
-                    .push(targets.flat_map(|target| Node::Num(target).walk()).any(|node| node.local() == Some(first)));
+                loops.push((0..members.len()).filter(|&place| is_reached(&members[place])).collect());
             }
         }
     }
-    !tokens.is_empty() && !first_ends.is_empty() && !first_ends.contains(&true)
+    loops
 }
 
 /// A number, or the members of a list.
@@ -116,11 +123,12 @@ impl Scene<'_> {
             if holds_edges(&kind) {
                 return Some((home, name.as_str(), list.to_vec(), false));
             }
-            let from = |(vertex, neighbours): (usize, &Datum)| {
-                vertices_in(neighbours).into_iter().map(move |other| Datum::tuple([vertex.into(), other]))
+            let first = first_with_neighbours(game, &kind, home)?;
+            let from = |(place, neighbours): (usize, &Datum)| {
+                let vertex = Datum::Number(&first + &Int::from(place));
+                vertices_in(neighbours).into_iter().map(move |other| Datum::tuple([vertex.clone(), other]))
             };
-            holds_neighbours(game, &kind, home)
-                .then(|| (home, name.as_str(), list.iter().enumerate().flat_map(from).collect(), true))
+            Some((home, name.as_str(), list.iter().enumerate().flat_map(from).collect(), true))
         })
     }
 
@@ -129,6 +137,12 @@ impl Scene<'_> {
         let game = self.referee.instance.game();
         let tokens: Vec<usize> = (0..game.state.len()).filter(|&variable| is_token(game, variable)).collect();
         let (home, name, listed, is_by_neighbours) = self.edges(!tokens.is_empty())?;
+        let arrivals = arrivals(game, home, &tokens);
+        // The ends are then not the first two members.
+        if arrivals.iter().flatten().any(|&place| place > 1) {
+            return None;
+        }
+        let is_one_way = !tokens.is_empty() && !arrivals.is_empty() && !arrivals.concat().contains(&0);
         let edges: Vec<_> = listed.iter().map(edge).collect::<Option<_>>()?;
         let mut standing = Vec::new();
         for (position, _) in self.sum.parts() {
@@ -160,7 +174,7 @@ impl Scene<'_> {
                 .iter()
                 .map(|(ends, _)| Some([place(&ends[0].clone().into())?, place(&ends[1].clone().into())?]))
                 .collect(),
-            is_directed: is_by_neighbours || is_directed(game, home, &tokens),
+            is_directed: is_by_neighbours || is_one_way,
         };
         let spots = |way: &Way| {
             let change = |variable| {

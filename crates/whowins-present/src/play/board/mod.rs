@@ -6,6 +6,7 @@
 mod graphs;
 mod params;
 
+pub(super) use graphs::is_token;
 pub(super) use params::scored_members;
 use whowins_budget::Budget;
 use whowins_engine::{Error, Fallible};
@@ -108,11 +109,28 @@ impl Board {
     }
 }
 
-/// Of many changed spots, those that two `for` variables in a row name, as where a bite of Chomp is taken.
-fn named_spots(way: &Way, spots: Vec<Spot>) -> Vec<Spot> {
-    let numbers: Vec<usize> = way.bound.iter().filter_map(|(_, value)| value.as_number()?.to_usize()).collect();
-    let named: Vec<Spot> = numbers.as_chunks().0.iter().copied().filter(|spot| spots.contains(spot)).collect();
-    if named.is_empty() { spots } else { named }
+/// The values of its `for` variables that could be places.
+fn places_named(way: &Way) -> Vec<usize> {
+    way.bound.iter().filter_map(|(_, value)| value.as_number()?.to_usize()).collect()
+}
+
+/// Of many changed spots of a grid, those that two `for` variables in a row name, as where a bite of Chomp is taken.
+fn named_spots(way: &Way, placings: Vec<Vec<Spot>>) -> Vec<Vec<Spot>> {
+    let is_changed = |spot: &Spot| placings.iter().any(|spots| spots.contains(spot));
+    let named: Vec<Spot> = places_named(way).as_chunks().0.iter().copied().filter(is_changed).collect();
+    if named.is_empty() { placings } else { vec![named] }
+}
+
+/// Of the cuts in a row that leave the same members, those that the line means: from where a `for` variable says,
+/// or at an end.
+fn meant_cuts(way: &Way, cuts: Vec<Vec<Spot>>, length: usize) -> Vec<Vec<Spot>> {
+    let named = places_named(way);
+    let is_meant = |cut: &&Vec<Spot>| {
+        let is_at_end = cut.contains(&[0, 0]) || cut.contains(&[0, length - 1]);
+        named.contains(&cut[0][1]) || is_at_end && (way.bound.is_empty() || named.contains(&cut.len()))
+    };
+    let meant: Vec<_> = cuts.iter().filter(is_meant).cloned().collect();
+    if meant.is_empty() { cuts } else { meant }
 }
 
 impl Scene<'_> {
@@ -125,14 +143,20 @@ impl Scene<'_> {
         let game = self.referee.instance.game();
         let variable = &game.state[index];
         let board = Board::of(&variable.name, value)?;
+        let is_bag = matches!(variable.kind, Type::Bag(_));
         let placings = |way: &Way| {
             let (old, left) = way.change(game, self.sum, index);
-            if way.step.part == part { changed(&old, &left, matches!(variable.kind, Type::Bag(_))) } else { Vec::new() }
+            if way.step.part == part { changed(&old, &left, is_bag) } else { Vec::new() }
         };
         // Where every move changes at most two cells, as a domino or a piece's step does, both are clicked.
         let is_sweeping = board.rows.len() > 1 && self.ways.iter().flat_map(placings).any(|spots| spots.len() > 2);
-        let narrowed = |way: &Way, spots| if is_sweeping { named_spots(way, spots) } else { spots };
-        Some(self.touched(board, |way| placings(way).into_iter().map(|spots| narrowed(way, spots)).collect()))
+        let row_length = if let [row] = &board.rows[..] { Some(row.len()) } else { None };
+        let narrowed = |way: &Way| match row_length {
+            Some(length) if !is_bag => meant_cuts(way, placings(way), length),
+            _ if is_sweeping => named_spots(way, placings(way)),
+            _ => placings(way),
+        };
+        Some(self.touched(board, narrowed))
     }
 
     /// The heaps of a sum.
@@ -177,8 +201,7 @@ impl Play {
             if sum.parts().len() > MOST_PARTS || (sum.single().is_some() && referee.instance.is_on_numbers()) {
                 return Ok(Boards::default());
             }
-            let limit = if referee.end(sum)?.is_some() { 0 } else { MOST_WAYS };
-            let ways = referee.ways(sum, limit)?;
+            let ways = referee.ways(sum, MOST_WAYS)?;
             let touched = Scene { referee, sum, ways: &ways.all }.boards(&scored)?;
             let mut gestures = Vec::new();
             for (index, way) in ways.all.iter().enumerate() {
