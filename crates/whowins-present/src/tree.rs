@@ -135,10 +135,9 @@ impl Walk<'_> {
         let mut arrows: Vec<Arrow> = Vec::new();
         for step in steps {
             let to = (self.referee.tidy(&step.after(sum))?, strategy && *ours == step.bonus.again);
+            let left = notation::sorted(&step.left);
             let is_it = |way: &&Way| {
-                way.step.part == step.part
-                    && way.step.bonus == step.bonus
-                    && notation::sorted(&way.step.left) == notation::sorted(&step.left)
+                way.step.part == step.part && way.step.bonus == step.bonus && notation::sorted(&way.step.left) == left
             };
             self.referee.budget.spend(10 * ways.all.len() as u64)?;
             let bare = Way::bare(step.clone());
@@ -266,7 +265,6 @@ pub(crate) fn draw_from(
     }
 
     let mut heading = Heading::of(instance, locale);
-
     let from = &nodes[0].label;
     let leader = shortened(&game.players[leader], 16);
     heading.notes.push(if options.strategy {

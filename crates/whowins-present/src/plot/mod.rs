@@ -200,12 +200,15 @@ fn cells(session: &mut Session, axes: &[Axis], shown: Shown, budget: &Budget) ->
     for index in 0..count {
         session.legal_start(&inputs_at(axes, index))?.iter().for_each(|sum| session.expect(sum));
     }
-    let mut referee = Referee::new(session.instance(), budget);
+    let mut referee = None;
     for index in 0..count {
         cells.push(match session.legal_start(&inputs_at(axes, index))? {
             None => Cell::Illegal,
             Some(sum) if shown == Shown::Outcomes => Cell::Outcome(session.outcome(&sum)?),
-            Some(sum) if shown == Shown::Plies => pace::cell(session, &mut referee, &sum)?,
+            Some(sum) if shown == Shown::Plies => {
+                let referee = referee.get_or_insert_with(|| Referee::new(session.instance(), budget));
+                pace::cell(session, referee, &sum)?
+            }
             Some(sum) => match session.grundy(&sum)?.and_then(|value| u32::try_from(value.to_u64()?).ok()) {
                 Some(value) => Cell::Grundy(value),
                 None => return Ok(None),
