@@ -131,15 +131,13 @@ impl Game {
     }
 
     fn with_param(&self, py: Python<'_>, call: Call, name: &str, value: Object<'_>) -> PyResult<Game> {
-        let value = match values::value(&value)? {
-            Value::Tuple(members) => [Value::Tuple(members.clone()), Value::List(members)].to_vec(),
-            other => vec![other],
-        };
+        let value = values::value(&value)?;
+        // As for inputs, a string may be the value written out, and a tuple may stand for a list.
         let set = |budget: &Budget| {
             let game = || self.0.clone();
-            game().with_param_value(name, &value[0], budget).or_else(|refusal| match &value[..] {
-                [Value::Text(text)] => game().with_param_within(name, text, budget),
-                [_, as_list] => game().with_param_value(name, as_list, budget),
+            game().with_param_value(name, &value, budget).or_else(|refusal| match value {
+                Value::Text(text) => game().with_param_within(name, &text, budget),
+                Value::Tuple(members) => game().with_param_value(name, &Value::List(members), budget),
                 _ => Err(refusal),
             })
         };
